@@ -52,6 +52,7 @@ std::vector<Case> simplifications(const Case& original) {
     }
   }
   const Daemon& daemon = original.daemon;
+  if (original.layout != Layout::one_file) add().layout = Layout::one_file;
   if (daemon.bound > 0) --add().daemon.bound;
   if (daemon.fairness != Fairness::unfair) add().daemon.fairness = Fairness::unfair;
   if (daemon.spread != Spread::central) add().daemon.spread = Spread::central;
@@ -61,14 +62,13 @@ std::vector<Case> simplifications(const Case& original) {
   return result;
 }
 
-}  // namespace
-
-std::string Case::text() const {
-  std::string result = fmt::format("# --graph {}\nprotocol generated\ndaemon {} {}{}\n", graph,
-                                   name_of(daemon.spread), name_of(daemon.fairness),
+std::string unmarked(const Case& drawn) {
+  const Daemon& daemon = drawn.daemon;
+  std::string result = fmt::format("# --graph {}\nprotocol generated\ndaemon {} {}{}\n",
+                                   drawn.graph, name_of(daemon.spread), name_of(daemon.fairness),
                                    daemon.bound > 0 ? fmt::format(" bound {}", daemon.bound) : "");
   bool hidden = false;
-  for (const char c : marked_text) {
+  for (const char c : drawn.marked_text) {
     if (c == opening || c == middle) {
       hidden = c == opening;
     } else if (!hidden && c != closing) {
@@ -78,11 +78,37 @@ std::string Case::text() const {
   return result;
 }
 
-Instance Case::instance() const {
+Network weighted_network(const std::string& graph) {
   NetworkPlan plan = read_graph(graph);
   for (const auto& [p, q] : plan.links) plan.weights[std::minmax(p, q)] = 1 + (p + q) % 2;
   for (Process p = 0; p < plan.size; ++p) plan.attributes["load"].push_back(p == 1 ? "2" : "1");
-  return {load_protocol({"generated.stab", text()}), Network(std::move(plan))};
+  return Network(std::move(plan));
+}
+
+}  // namespace
+
+std::string Case::text() const { return written_out(unmarked(*this), layout); }
+
+std::string Case::files() const {
+  if (layout == Layout::one_file) return text();
+  std::string all;
+  for (const auto& [name, file] : in_modules(unmarked(*this), layout, seed)) {
+    all += fmt::format("# {}.stab\n{}\n", name, file);
+  }
+  return all + "# written out\n" + text();
+}
+
+Instance Case::instance() const {
+  return {load_protocol({"generated.stab", text()}), weighted_network(graph)};
+}
+
+Instance Case::linked_instance() const {
+  if (layout == Layout::one_file) return instance();
+  const auto modules = in_modules(unmarked(*this), layout, seed);
+  const auto find = [&](const Source& /*importer*/, const std::string& name) {
+    return Source{name, modules.at(name)};
+  };
+  return {load_protocol(find({}, "main"), find), weighted_network(graph)};
 }
 
 Case shrink(Case original, const std::function<bool(const Case&)>& interesting) {

@@ -7,6 +7,7 @@
 
 #include "core/base/daemon.h"
 #include "core/semantics/instance.h"
+#include "tests/reference/layouts.h"
 
 namespace settle::reference {
 
@@ -23,9 +24,14 @@ struct Case {
   std::uint64_t seed = 0;
   bool risky = false;  // it was drawn with the rules that may well be a fault
 
-  std::string text() const;  // a whole file, with the graph and the daemon in it
-  // Its links have weights, and its nodes the attribute `load`. Throws Error for a faulty text.
-  Instance instance() const;
+  Layout layout = Layout::one_file;
+
+  std::string text() const;   // one whole file, with the graph and the daemon in it
+  std::string files() const;  // that one or, if the layout has modules, those and then that one
+  // The links have weights, and the nodes the attribute `load`. These throw Error for a faulty
+  // text.
+  Instance instance() const;         // of text()
+  Instance linked_instance() const;  // of the modules, if the layout has any
 };
 
 // The same seed gives the same case on every machine.

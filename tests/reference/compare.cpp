@@ -153,16 +153,26 @@ std::optional<Report> run_engine(const Instance& instance, const Daemon& daemon,
 
 }  // namespace
 
-Comparison compare(const Instance& instance, const Daemon& daemon, std::uint64_t variant) {
+Comparison compare(const Case& drawn) {
+  const Daemon& daemon = drawn.daemon;
+  const std::uint64_t variant = drawn.seed;
   Comparison result;
   std::string fault;
   try {
-    result.answers = check(instance, daemon, arcs_allowed);
+    result.answers = check(drawn.instance(), daemon, arcs_allowed);
   } catch (const Error& error) {
     fault = error.what();
   } catch (const TooLarge&) {
     return {.too_large = true};
   }
+
+  std::optional<Instance> linked;
+  try {
+    linked = drawn.linked_instance();
+  } catch (const Error& error) {
+    return {.topic = "refused modules", .details = error.what()};
+  }
+  const Instance& instance = *linked;
 
   std::vector<Setting> settings{setting_of(variant), setting_of(variant ^ 7), setting_of(variant),
                                 setting_of(variant ^ 9)};

@@ -1,9 +1,10 @@
-// The engine against the reference checker, on one instance.
+// The engine against the reference checker, on one case.
 #pragma once
 
 #include <optional>
 #include <string>
 
+#include "tests/reference/cases.h"
 #include "tests/reference/reference.h"
 
 namespace settle::reference {
@@ -17,9 +18,9 @@ struct Comparison {
   std::vector<std::string> reductions;  // that the engine used
 };
 
-// Runs the engine four times. The low bits of `variant` pick the first run's reductions and store.
+// Runs the engine four times. The low bits of the seed pick the first run's reductions and store.
 // The second has the opposite reductions, the third has three threads, and the last has the other
-// store. The runs on one store must give the same traces.
-Comparison compare(const Instance& instance, const Daemon& daemon, std::uint64_t variant);
+// store. The runs on one store must give the same traces. The case must have an instance.
+Comparison compare(const Case& drawn);
 
 }  // namespace settle::reference

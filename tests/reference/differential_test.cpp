@@ -41,7 +41,7 @@ const char* name_of(const Amount& amount) {
   return amount.value > 1 || !whole ? "telling" : "0 or 1";
 }
 
-void count(const Protocol& protocol, const Comparison& comparison, Tally& tally) {
+void count(const Protocol& protocol, Layout layout, const Comparison& comparison, Tally& tally) {
   constexpr const char* forms[] = {"always",
                                    "closed",
                                    "every step",
@@ -59,6 +59,8 @@ void count(const Protocol& protocol, const Comparison& comparison, Tally& tally)
           : comparison.answers ? "cases answered"
                                : "cases faulty"];
   if (!comparison.answers) return;
+  constexpr const char* layouts[] = {"one file", "merged", "fair", "hierarchical", "crossover"};
+  ++tally[fmt::format("layout: {}", layouts[static_cast<int>(layout)])];
   for (const std::string& reduction : comparison.reductions) {
     ++tally["runs with " + reduction.substr(0, reduction.find(" of order"))];
   }
@@ -79,12 +81,10 @@ void count(const Protocol& protocol, const Comparison& comparison, Tally& tally)
 
 std::string shrunk_report(const Case& drawn, const std::string& topic) {
   const Case smallest = shrink(drawn, [&](const Case& simpler) {
-    const std::optional<Instance> instance = instance_of(simpler);
-    return instance && compare(*instance, simpler.daemon, drawn.seed).topic == topic;
+    return instance_of(simpler) && compare(simpler).topic == topic;
   });
-  return fmt::format("seed {}, {}: {}\n{}", drawn.seed, topic,
-                     compare(smallest.instance(), smallest.daemon, drawn.seed).details,
-                     smallest.text());
+  return fmt::format("seed {}, {}: {}\n{}", drawn.seed, topic, compare(smallest).details,
+                     smallest.files());
 }
 
 // A comparison is worth little where one answer is nearly always right.
@@ -101,7 +101,8 @@ void expect_a_mix(Tally tally, std::uint64_t cases) {
     EXPECT_LE(number, (of("holds") + of("fails")) * 9 / 10) << what;
   }
   for (const char* what :
-       {"certainty: impossible", "certainty: possible", "certainty: almost sure",
+       {"layout: merged", "layout: fair", "layout: hierarchical", "layout: crossover",
+        "certainty: impossible", "certainty: possible", "certainty: almost sure",
         "certainty: certain", "measures worst case: telling", "measures worst case: unbounded",
         "measures expected steps: telling", "measures probability: telling",
         "measures rounds to ensure: telling", "measures rounds to ensure step: telling"}) {
@@ -117,15 +118,15 @@ TEST(Differential, TheEngineAgreesWithTheReference) {
   Tally tally;
   for (std::uint64_t seed = first; seed < first + cases; ++seed) {
     const Case drawn = generate(seed);
-    if (cases == 1) fmt::print("{}\n", drawn.text());
+    if (cases == 1) fmt::print("{}\n", drawn.files());
     const std::optional<Instance> instance = instance_of(drawn);
     if (!instance) {
       EXPECT_TRUE(drawn.risky) << "seed " << seed << " is refused:\n" << drawn.text();
       ++tally["cases refused"];
       continue;
     }
-    const Comparison comparison = compare(*instance, drawn.daemon, seed);
-    count(instance->protocol(), comparison, tally);
+    const Comparison comparison = compare(drawn);
+    count(instance->protocol(), drawn.layout, comparison, tally);
     if (comparison.topic.empty()) continue;
     ADD_FAILURE() << shrunk_report(drawn, comparison.topic);
     if (++tally["disagreements"] == max_disagreements) return;
@@ -144,7 +145,7 @@ TEST(Differential, AProbabilityOfZeroThatTheReferenceOnlyApproaches) {
   )",
                   "ring:3",
                   {Spread::central}};
-  const Comparison comparison = compare(slow.instance(), slow.daemon, 0);
+  const Comparison comparison = compare(slow);
   EXPECT_FALSE(comparison.too_large);
   EXPECT_EQ(comparison.details, "");
 }

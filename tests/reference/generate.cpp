@@ -58,7 +58,9 @@ class Generator {
     if (chance(55)) offers_ |= restless;
     anonymous_ = chance(45);
     if (!anonymous_) offers_ |= rooted | (chance(60) ? named : 0U);
+    choose_layout();
     declare(fmt::format("param K = {}", 1 + below(3)));
+    if (chance(5)) declare((offers_ & on_ring) != 0 ? "topology ring" : "require K < n + 2");
     declare_variables();
     declare_helpers();
     declare_actions();
@@ -117,11 +119,25 @@ class Generator {
     if (case_.daemon.spread == central) offers_ |= one_writer;
   }
 
+  // A composition says in which order it evaluates guards only as far as that cannot matter.
+  void choose_layout() {
+    using enum Layout;
+    if (!chance(25)) return;
+    case_.layout = case_.risky ? merged : one_of<Layout>({merged, fair, hierarchical, crossover});
+    if (case_.layout == fair && degrees_.size() > 3) case_.layout = hierarchical;
+    if (case_.layout == fair) configurations_ <<= degrees_.size();
+  }
+
+  bool is_composed() const { return case_.layout > Layout::merged; }
+
   void declare(const std::string& text) { case_.marked_text += marked("", text + "\n"); }
 
   void declare_variables() {
     const int largest = case_.daemon.spread == Spread::central ? 729 : 256;
-    const int budget = case_.daemon.bound > 0 ? 36 : chance(12) ? largest : 81;
+    const std::int64_t budget = std::max<std::int64_t>(case_.daemon.bound > 0 ? 36
+                                                       : chance(12)           ? largest
+                                                                              : 81,
+                                                       configurations_ * configurations_);
     std::vector<const VariableKind*> kinds;
     for (const VariableKind& kind : variable_kinds()) kinds.push_back(&kind);
     const bool cyclic = chance(15);
@@ -166,7 +182,7 @@ class Generator {
       rules_.push_back({'I', "Sum($O, $I mod 3)", 8});
       rules_.push_back({'I', "Sum($O, $I + 2)", 4, risky});
     }
-    if (chance(20)) {
+    if (chance(20) && case_.layout != Layout::crossover) {
       place.integers = {"k"};
       place.offers &= ~before_coins;
       declare(fmt::format("statement Do(p, k) {{ {} }}", expand('S', place, 1)));
@@ -183,12 +199,19 @@ class Generator {
     const bool gated = kept_apart && !shares_out;
     if (gated) declare("def Gate(p) = " + expand('B', place_in_action(), 0));
     for (const bool application : {false, true}) {
-      const bool numbered = chance(30);
-      const int count = application ? applications : one_of<int>({1, 1, 2, 2, 3});
+      const bool layered = is_composed() && !application;
+      const bool first_numbered = chance(30);
+      const bool second_numbered = layered ? chance(30) : first_numbered;
+      const int count = application ? applications
+                        : layered   ? 2 + below(3)
+                                    : one_of<int>({1, 1, 2, 2, 3});
       for (int i = 0; i < count; ++i) {
-        std::string rule = draw_action();
+        const bool numbered = i % 2 == 0 ? first_numbered : second_numbered;
+        // No `any` of the strong layer may come after a coin of the weak one.
+        const bool rides = layered && case_.layout == Layout::crossover && i % 2 == 0;
+        std::string rule = draw_action(rides);
         for (int tries = 0; shares_out && trespasses(rule, application); ++tries) {
-          rule = tries < 10 ? draw_action() : expand('B', place_in_action(), 1) + " -> skip";
+          rule = tries < 10 ? draw_action(rides) : expand('B', place_in_action(), 1) + " -> skip";
         }
         if (gated) {
           rule.insert(rule.find(" ->"), ")");
@@ -205,9 +228,11 @@ class Generator {
     }
   }
 
-  std::string draw_action() {
+  std::string draw_action(bool without_coins) {
     tossed_ = false;
-    return expand('R', place_in_action(), 1 + below(3));
+    Place place = place_in_action();
+    if (without_coins) place.offers &= ~coins;
+    return expand('R', place, 1 + below(3));
   }
 
   // The application has the last variable, and the program has the others.
@@ -231,13 +256,21 @@ class Generator {
     }
     for (int i = 0; i < 5; ++i) {
       Place place = place_in_claim(offers);
-      std::string text = fmt::format("{}{}: ", i < 4 ? "property c" : "measure m", i);
+      std::string text = fmt::format("{}{}: ",
+                                     i < 3   ? "property c"
+                                     : i < 4 ? "query c"
+                                             : "measure m",
+                                     i);
       for (int prefixes = one_of<int>({0, 0, 1, 1, 2, 3}); prefixes > 0; --prefixes) {
         const Rule& prefix = choose('Y', place, 2);
         const std::string words = fill(prefix, place, 2);
         text += marked("", words + " ");
       }
-      declare(text + expand(i < 4 ? 'C' : 'M', place, 1 + below(3)));
+      text += expand(i < 4 ? 'C' : 'M', place, 1 + below(3));
+      if (i < 4 && !case_.risky && chance(10)) {
+        text += marked("", " explain \"{e} of {n}\" where e in V: enabled(e)");
+      }
+      declare(text);
     }
   }
 

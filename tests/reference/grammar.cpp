@@ -368,6 +368,7 @@ const std::vector<VariableKind>& variable_kinds() {
         {'R', "p.@ < 2 and $B -> p.@ := max(1, p.@ * 4000000000000000)", 8},
         {'J', "sum(w in V: w.@) <= 1"}}},
       {"const @: 0..1", 1, [](Shape) { return 2; }, {{'I', "$P.@", 10}, {'B', "$P.@ == 1", 10}}},
+      {"global const @: bool", 1, [](Shape) { return 2; }, {{'B', "@", 10}}},
       {"const load: 0..9 from graph", 1, [](Shape) { return 1; }, {{'I', "$P.load", 10}}},
       {"ghost var @: bool = false",
        1,
