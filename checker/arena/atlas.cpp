@@ -4,7 +4,7 @@
 
 #include "checker/arena/arena.h"
 #include "checker/space/quotient_space.h"
-#include "core/base/grouped.h"
+#include "core/base/wording.h"
 #include "core/model/initial.h"
 #include "core/semantics/evaluate.h"
 

@@ -1,4 +1,4 @@
-#include "checker/graph/sweep.h"
+#include "checker/graph/loops.h"
 
 namespace settle::engine {
 
@@ -6,18 +6,14 @@ namespace {
 
 struct alignas(apart) PollingExpander {
   Steps& operator()(Node node) {
-    constexpr std::size_t edges_between_polls = 1 << 16;
     Steps& steps = expand(node);
-    if ((work += steps.size + 1) > edges_between_polls) {
-      work = 0;
-      watch->poll();
-    }
+    if (meter.is_due(steps)) watch->poll();
     return steps;
   }
 
   Expander expand;
   const Watch* watch;
-  std::size_t work = 0;
+  EdgeMeter meter;
 };
 
 }  // namespace

@@ -39,6 +39,21 @@ class PerWorker {
   std::vector<std::unique_ptr<Slot>> slots_;
 };
 
+// Says when a worker has made enough edges to look at the watch again.
+class EdgeMeter {
+ public:
+  bool is_due(const Steps& steps) {
+    if ((edges_ += steps.size + 1) <= edges_between_polls) return false;
+    edges_ = 0;
+    return true;
+  }
+
+ private:
+  static constexpr std::size_t edges_between_polls = 1 << 16;
+
+  std::size_t edges_ = 0;
+};
+
 // An expander for each worker, which polls the watch as it goes.
 class Expanders : public PerWorker<Expander> {
  public:

@@ -4,7 +4,7 @@
 #include <map>
 #include <mutex>
 
-#include "checker/graph/sweep.h"
+#include "checker/graph/loops.h"
 #include "checker/search/reach.h"
 #include "core/base/error.h"
 

@@ -9,7 +9,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "checker/graph/sweep.h"
+#include "checker/graph/loops.h"
 #include "core/base/hash.h"
 
 namespace settle::engine {

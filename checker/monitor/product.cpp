@@ -1,6 +1,6 @@
 #include "checker/monitor/product.h"
 
-#include "checker/graph/sweep.h"
+#include "checker/graph/loops.h"
 #include "core/base/hash.h"
 
 namespace settle::engine {

@@ -1,30 +1,67 @@
 #include "checker/runtime/memory.h"
 
 #include <fmt/format.h>
+#include <malloc.h>
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
 #include <limits>
 
 #include "core/base/error.h"
+#include "core/base/wording.h"
 
 namespace settle {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
 constexpr std::size_t mapped_from = std::size_t{1} << 20;
+// Of the heap, for what every run needs.
+constexpr std::uint64_t free_of_charge = std::uint64_t{8} << 20;
 
 std::atomic<std::uint64_t> limit = std::numeric_limits<std::int64_t>::max();
-std::atomic<std::uint64_t> used = 0;
+std::atomic<std::uint64_t> counted_bytes = 0;
+std::atomic<std::uint64_t> counted_on_heap = 0;
+std::atomic<std::uint64_t> other_bytes = 0;  // as last measured
+std::atomic<Clock::time_point> next_measurement;
+
+// It walks the allocator's free lists, so it waits long enough to take a fiftieth of the time.
+void measure_heap() {
+  const Clock::time_point began = Clock::now();
+  const std::uint64_t known = counted_on_heap + free_of_charge;
+  const struct mallinfo2 heap = mallinfo2();
+  other_bytes = std::max<std::uint64_t>(heap.uordblks + heap.hblkhd, known) - known;
+  next_measurement = began + std::chrono::milliseconds(2) + 50 * (Clock::now() - began);
+}
+
+// Another check may have ended since the last measurement, so only a fresh one says yes.
+bool is_past_limit() {
+  if (counted_bytes + other_bytes <= limit) return false;
+  measure_heap();
+  return counted_bytes + other_bytes > limit;
+}
+
+[[noreturn]] void refuse_memory(std::uint64_t wanted, bool by_limit) {
+  const std::string obstacle =
+      by_limit ? "the limit is " + describe_bytes(static_cast<double>(limit.load()))
+               : "the system refused it";
+  throw Unfinished(Unfinished::Cause::memory,
+                   fmt::format("out of memory: the check needs at least {}, and {}. Raise "
+                               "--memory, or take a smaller network or smaller parameters",
+                               describe_bytes(static_cast<double>(wanted)), obstacle));
+}
 
 void* obtain(std::size_t bytes) {
   if (bytes < mapped_from) {
     const std::size_t padded = (bytes / apart + 1) * apart;
     void* memory = std::aligned_alloc(apart, padded);
-    return memory != nullptr ? std::memset(memory, 0, bytes) : nullptr;
+    if (memory == nullptr) return nullptr;
+    counted_on_heap += bytes;
+    return std::memset(memory, 0, bytes);
   }
   void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED) return nullptr;
@@ -36,32 +73,34 @@ void* obtain(std::size_t bytes) {
 
 void set_memory_limit(std::uint64_t bytes) { limit = bytes; }
 std::uint64_t memory_limit() { return limit; }
-std::uint64_t memory_left() { return limit - std::min<std::uint64_t>(limit, used); }
+std::uint64_t memory_left() {
+  return limit - std::min<std::uint64_t>(limit, counted_bytes + other_bytes);
+}
 
-std::string describe_bytes(double bytes) {
-  constexpr std::array units{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
-  std::size_t unit = 0;
-  for (; bytes >= 1000 && unit + 1 < units.size(); ++unit) bytes /= 1024;
-  return fmt::format("{:.3g} {}", bytes, units[unit]);
+void poll_memory() {
+  const Clock::time_point now = Clock::now();
+  Clock::time_point due = next_measurement.load(std::memory_order_relaxed);
+  // One thread measures.
+  if (now < due || !next_measurement.compare_exchange_strong(due, now + std::chrono::seconds(1)))
+    return;
+  measure_heap();
+  // Without other bytes, the excess is another thread's request, which is being refused.
+  if (other_bytes > 0 && is_past_limit()) refuse_memory(counted_bytes + other_bytes, true);
 }
 
 void* allocate_counted(std::size_t bytes) {
-  const std::uint64_t wanted = used += bytes;
-  void* memory = wanted <= limit ? obtain(bytes) : nullptr;
+  const std::uint64_t wanted = counted_bytes += bytes;
+  const bool by_limit = is_past_limit();
+  void* memory = by_limit ? nullptr : obtain(bytes);
   if (memory != nullptr) return memory;
-  used -= bytes;
-  const std::string obstacle =
-      wanted <= limit ? "the system refused it"
-                      : "the limit is " + describe_bytes(static_cast<double>(limit.load()));
-  throw Unfinished(Unfinished::Cause::memory,
-                   fmt::format("out of memory: the check needs at least {}, and {}. Raise "
-                               "--memory, or take a smaller network or smaller parameters",
-                               describe_bytes(static_cast<double>(wanted)), obstacle));
+  counted_bytes -= bytes;
+  refuse_memory(wanted + other_bytes, by_limit);
 }
 
 void free_counted(void* memory, std::size_t bytes) noexcept {
-  used -= bytes;
+  counted_bytes -= bytes;
   if (bytes < mapped_from) {
+    counted_on_heap -= bytes;
     std::free(memory);
   } else {
     munmap(memory, bytes);

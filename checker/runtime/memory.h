@@ -1,9 +1,11 @@
-// All storage that grows with the state space is counted against one limit for the process.
+// One limit on the memory of the process.
+//
+// Storage that grows with the state space is counted as it is asked for. The rest of the heap, such
+// as the compiled protocol and the traces, is measured every few milliseconds.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -18,7 +20,8 @@ void set_memory_limit(std::uint64_t bytes);
 std::uint64_t memory_limit();
 std::uint64_t memory_left();
 
-std::string describe_bytes(double bytes);  // such as "1.5 GiB"
+// Throws Unfinished if the heap has grown past the limit. It is cheap enough for any poll.
+void poll_memory();
 
 // Zeroed memory that shares no cache line, and is on huge pages when it is large. Throws Unfinished
 // past the limit.

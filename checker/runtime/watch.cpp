@@ -1,5 +1,6 @@
 #include "checker/runtime/watch.h"
 
+#include "checker/runtime/memory.h"
 #include "core/base/error.h"
 
 namespace settle {
@@ -13,6 +14,11 @@ void request_interrupt() { interrupted = true; }
 bool interrupt_requested() { return interrupted; }
 
 void Watch::poll() const {
+  poll_time();
+  poll_memory();
+}
+
+void Watch::poll_time() const {
   if (interrupted) throw Unfinished(Unfinished::Cause::interrupt, "interrupted");
   if (deadline_ && Clock::now() >= *deadline_) {
     throw Unfinished(Unfinished::Cause::timeout, "the time limit was reached");

@@ -32,6 +32,8 @@ class Watch {
   explicit Watch(std::optional<Clock::time_point> deadline = {}) : deadline_(deadline) {}
 
   // Throws Unfinished after an interrupt or the deadline.
+  void poll_time() const;
+  // The same, and past the memory limit.
   void poll() const;
 
   void begin_task(std::string name, int tasks_done, int tasks);

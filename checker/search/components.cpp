@@ -3,7 +3,7 @@
 #include <mutex>
 #include <thread>
 
-#include "checker/graph/sweep.h"
+#include "checker/graph/loops.h"
 #include "checker/search/reach.h"
 #include "core/base/error.h"
 
@@ -117,7 +117,6 @@ class Searcher {
   static constexpr std::size_t many_pending = 1 << 18;
   static constexpr std::size_t kept_of_many = 3;
   static constexpr Position many_live = 1 << 19;
-  static constexpr std::size_t edges_between_polls = 1 << 16;
 
   struct Frame {
     Summary summary;
@@ -131,10 +130,7 @@ class Searcher {
 
   const Steps& expand(Node node) {
     const Steps& steps = expand_(node);
-    if ((work_ += steps.size + 1) > edges_between_polls) {
-      work_ = 0;
-      shared_.watch.advance(std::exchange(closed_, 0));
-    }
+    if (meter_.is_due(steps)) shared_.watch.advance(std::exchange(closed_, 0));
     return steps;
   }
 
@@ -262,7 +258,7 @@ class Searcher {
   CountedVector<Walk::Edge> pending_;
   std::size_t pending_count_ = 0;
   std::unique_lock<std::mutex> turn_;
-  std::size_t work_ = 0;
+  EdgeMeter meter_;
   Node closed_ = 0;
 };
 

@@ -61,6 +61,10 @@ Acceptance::Rule Acceptance::rule_of(Fairness fairness) {
                                       : Rule::strong;
 }
 
+Acceptance Acceptance::weakened() const {
+  return {rule == Rule::strong ? Rule::weak : rule, programs, coins, recurrent};
+}
+
 Mask Acceptance::owed(const Summary& summary) const {
   const bool program_moved = (summary.moved & programs) != 0;
   const Mask neglected = summary.enabled_everywhere & ~summary.moved;
@@ -90,9 +94,7 @@ bool search_fair_components(const Graph& graph, const NodeSet& roots, NodeSet re
                             const Acceptance& acceptance, const FairSearch& search, Watch& watch) {
   const bool random = acceptance.coins == Coins::random;
   const bool refines = random || acceptance.rule == Acceptance::Rule::strong;
-  // No part of a component pays a duty that is enabled all over it and never moves.
-  Acceptance necessary = acceptance;
-  if (necessary.rule == Acceptance::Rule::strong) necessary.rule = Acceptance::Rule::weak;
+  const Acceptance necessary = acceptance.weakened();
 
   std::unique_ptr<Blocks> blocks;
   std::unique_ptr<Blocks> next;

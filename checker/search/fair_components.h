@@ -24,6 +24,10 @@ struct Acceptance {
 
   static Rule rule_of(Fairness fairness);
 
+  // With weak fairness for strong. A component that this refuses has no part that the other
+  // accepts, since no part pays a duty that is enabled all over it and never moves.
+  Acceptance weakened() const;
+
   // The duties that an execution leaves unpaid if it goes through all of this again and again.
   Mask owed(const Summary& summary) const;
   // The duties that an edge pays, from a node where `enabled` are enabled.

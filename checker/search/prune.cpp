@@ -4,7 +4,7 @@
 #include <limits>
 #include <span>
 
-#include "checker/graph/sweep.h"
+#include "checker/graph/loops.h"
 
 namespace settle::engine {
 namespace {

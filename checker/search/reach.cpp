@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "checker/graph/sweep.h"
+#include "checker/graph/loops.h"
 
 namespace settle::engine {
 namespace {

@@ -1,7 +1,7 @@
 #include "checker/space/hashed_space.h"
 
 #include "checker/daemon/labeller.h"
-#include "checker/graph/sweep.h"
+#include "checker/graph/loops.h"
 #include "core/model/initial.h"
 
 namespace settle::engine {

@@ -2,8 +2,6 @@
 
 #include <unordered_map>
 
-#include "checker/graph/sweep.h"
-
 namespace settle::engine {
 namespace {
 
@@ -76,10 +74,7 @@ NodeSet IndexedSpace::select_below(Term condition, Node end, int& splits) {
       return node.op == Op::both ? std::move(set) & other : std::move(set) | other;
     }
   }
-  const Probe value = probe(condition);
-  PerWorker<Probe> probes([&] { return Probe(value); });
-  return keep_if(NodeSet::all(end), "a predicate", watch(),
-                 [&](Node node, int worker) { return probes[worker](node) != 0; });
+  return select_by_probing(condition, NodeSet::all(end));
 }
 
 Probe IndexedSpace::classes(std::span<const Term> terms,

@@ -3,7 +3,7 @@
 #include <span>
 #include <stdexcept>
 
-#include "checker/graph/sweep.h"
+#include "checker/graph/loops.h"
 #include "core/base/hash.h"
 
 namespace settle::engine {

@@ -1,15 +1,19 @@
 #include "checker/space/space.h"
 
-#include "checker/graph/sweep.h"
+#include "checker/graph/loops.h"
 
 namespace settle::engine {
 
 NodeSet Space::select(Term condition) {
   if (condition == false_term) return NodeSet(size());
   if (condition == true_term) return nodes();
+  return select_by_probing(condition, nodes());
+}
+
+NodeSet Space::select_by_probing(Term condition, const NodeSet& among) {
   const Probe value = probe(condition);
   PerWorker<Probe> probes([&] { return Probe(value); });
-  return keep_if(nodes(), "a predicate", watch_,
+  return keep_if(among, "a predicate", watch_,
                  [&](Node node, int worker) { return probes[worker](node) != 0; });
 }
 

@@ -43,6 +43,9 @@ class Space {
 
   virtual Graph graph(const StepRules& rules) = 0;
 
+ protected:
+  NodeSet select_by_probing(Term condition, const NodeSet& among);
+
  private:
   Model& model_;
   const Indexing& indexing_;

@@ -1,17 +1,18 @@
-// Large counts as people read them.
+// Numbers and lists as messages put them.
 #pragma once
-
-#include <fmt/core.h>
 
 #include <cstdint>
 #include <string>
+#include <string_view>
+#include <vector>
 
 namespace settle {
 
-// Such as "262,144".
-inline std::string grouped(std::uint64_t number) {
-  if (number < 1000) return std::to_string(number);
-  return fmt::format("{},{:03}", grouped(number / 1000), number % 1000);
-}
+std::string grouped(std::uint64_t number);  // such as "262,144"
+// "1 step" or "2 steps". The plural is `noun` with an s unless it is given.
+std::string counted(std::uint64_t number, std::string_view noun, std::string_view plural = {});
+std::string describe_bytes(double bytes);  // such as "1.5 GiB"
+
+std::string joined(const std::vector<std::string>& parts, std::string_view separator = ", ");
 
 }  // namespace settle

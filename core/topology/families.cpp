@@ -144,14 +144,14 @@ std::string kind_of(std::string_view item) {
   return colon == std::string_view::npos ? "" : words::lower(words::trim(item.substr(0, colon)));
 }
 
-bool is_file(std::string_view item) { return item == "-" || file_exists(std::string(item)); }
+bool names_a_file(std::string_view item) { return item == "-" || file_exists(std::string(item)); }
 
 // The commas of an edge list and of a suffix belong to one graph.
 std::vector<std::string_view> items_of(std::string_view argument) {
-  if (is_file(argument) || start_of_suffixes(argument) < argument.size()) return {argument};
+  if (names_a_file(argument) || start_of_suffixes(argument) < argument.size()) return {argument};
   auto items = words::split(argument, ",");
   const auto stands_alone = [](std::string_view item) {
-    return is_file(item) || Family::is_kind(kind_of(item)) || kind_of(item) == "graph6";
+    return names_a_file(item) || Family::is_kind(kind_of(item)) || kind_of(item) == "graph6";
   };
   if (std::none_of(items.begin(), items.end(), stands_alone)) return {argument};
   for (const std::string_view item : items) {
@@ -170,7 +170,7 @@ std::vector<NetworkPlan> read_family(const std::string& argument) {
   Family family;
   std::string kind;  // of the item before, for the 5 of ring:3,5
   for (const std::string_view item : items_of(argument)) {
-    if (is_file(item)) {
+    if (names_a_file(item)) {
       family.add_file(std::string(item));
     } else if (Family::is_kind(kind_of(item)) && start_of_suffixes(item) == item.size()) {
       kind = kind_of(item);

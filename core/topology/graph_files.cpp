@@ -1,14 +1,10 @@
 #include "core/topology/graph_files.h"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <cstdio>
-#include <system_error>
 
+#include "core/base/input.h"
 #include "core/base/words.h"
 #include "core/topology/graph6.h"
 
@@ -18,24 +14,7 @@ namespace {
 enum class Format { dot, graphml, graph6, edge_list, adjacency_list };
 
 std::shared_ptr<const Source> read_source(const std::string& path) {
-  const bool piped = path == "-";
-  Source source{piped ? "standard input" : path, {}};
-  const auto close = [](std::FILE* opened) { std::fclose(opened); };
-  const std::unique_ptr<std::FILE, decltype(close)> opened(
-      piped ? nullptr : std::fopen(path.c_str(), "rb"), close);
-  std::FILE* file = piped ? stdin : opened.get();
-  std::array<char, 1 << 16> block;
-  while (file != nullptr && std::feof(file) == 0 && std::ferror(file) == 0) {
-    source.text.append(block.data(), std::fread(block.data(), 1, block.size(), file));
-    if (source.text.size() > max_graph_file_bytes) {
-      throw Error(fmt::format("{} is past the limit of {} MiB for a graph file", source.name,
-                              max_graph_file_bytes >> 20));
-    }
-  }
-  if (file == nullptr || std::ferror(file) != 0) {
-    throw Error(
-        fmt::format("cannot read {}: {}", source.name, std::generic_category().message(errno)));
-  }
+  Source source{name_of_file(path), read_whole(path, max_graph_file_bytes)};
   if (source.text.starts_with("\xEF\xBB\xBF")) source.text.erase(0, 3);
   return std::make_shared<const Source>(std::move(source));
 }

@@ -73,8 +73,7 @@ void outlast(const Graph& graph, Walk& walk, std::size_t from, const Walk& loop,
 Timing worst_case(Arena& arena, const Goal& goal, Unit unit) {
   const Waiting waiting(arena, goal);
   const Graph graph = unit == Unit::moves ? arena.graph() : waiting.serial_graph();
-  Acceptance miss = arena.fairness(Coins::adversarial);
-  if (miss.rule == Acceptance::Rule::strong) miss.rule = Acceptance::Rule::weak;
+  const Acceptance miss = arena.fairness(Coins::adversarial).weakened();
   const LongestTimes times(graph, waiting.roots(), waiting.unmet(), unit, miss, arena.watch());
   if (times.pumps() || (times.may_miss() && waiting.can_miss(goal.coins))) return unbounded();
 

@@ -5,6 +5,7 @@
 #include <cctype>
 #include <optional>
 
+#include "core/base/wording.h"
 #include "core/semantics/evaluate.h"
 #include "core/semantics/schedule.h"
 #include "specs/replay/phrases.h"
@@ -128,9 +129,9 @@ class Narrator {
   std::string ending() const {
     if (!trace_.trap.empty()) {
       return fmt::format(
-          " The last configuration lies in a trap of {} {}: however the coins fall, the daemon "
+          " The last configuration lies in a trap of {}: however the coins fall, the daemon "
           "keeps the system there, with probability 1.",
-          trace_.trap.size(), trace_.trap.size() == 1 ? "state" : "states");
+          counted(trace_.trap.size(), "state"));
     }
     if (!trace_.loop) {
       return enabled_in(trace_.states.back()).empty()

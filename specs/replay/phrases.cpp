@@ -4,6 +4,7 @@
 
 #include <string_view>
 
+#include "core/base/wording.h"
 #include "core/base/words.h"
 #include "core/language/build.h"
 
@@ -27,8 +28,7 @@ std::string quote(const Protocol& protocol, const Expr& expr) {
 }
 
 std::string quantity(std::int64_t count, Unit unit) {
-  const char* name = unit == Unit::steps ? "step" : unit == Unit::moves ? "move" : "round";
-  return fmt::format("{} {}{}", count, name, count == 1 ? "" : "s");
+  return counted(count, unit == Unit::steps ? "step" : unit == Unit::moves ? "move" : "round");
 }
 
 }  // namespace settle

@@ -55,7 +55,7 @@ std::vector<CaseResult> run_cases(const std::vector<Case>& cases, Deadline deadl
   });
   const auto run = [&](std::size_t i, bool alone) {
     CaseResult result = run_case(cases[i], deadline);
-    Watch().poll();
+    Watch().poll_time();
     if (result.out_of_memory && !alone) return false;
     const std::scoped_lock lock(mutex);
     ++done;

@@ -27,12 +27,6 @@ std::string describe_enclosure(double low, double high) {
 
 }  // namespace
 
-std::string counted(std::uint64_t number, std::string_view noun, std::string_view plural) {
-  if (number == 1) return fmt::format("1 {}", noun);
-  if (plural.empty()) return fmt::format("{} {}s", grouped(number), noun);
-  return fmt::format("{} {}", grouped(number), plural);
-}
-
 std::string describe_seconds(double seconds) {
   if (seconds < 10) return fmt::format("{:.2f} s", seconds);
   if (seconds < 120) return fmt::format("{:.0f} s", seconds);
@@ -71,15 +65,6 @@ const char* name_of(Certainty certainty) {
 const char* plural_of(Unit unit) {
   constexpr std::array names{"steps", "moves", "rounds"};
   return names[static_cast<std::size_t>(unit)];
-}
-
-std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
-  std::string text;
-  for (const std::string& part : parts) {
-    if (&part != parts.data()) text += separator;
-    text += part;
-  }
-  return text;
 }
 
 std::vector<std::string> split(std::string_view text, std::string_view separator) {

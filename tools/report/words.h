@@ -6,20 +6,17 @@
 #include <string_view>
 #include <vector>
 
-#include "core/base/grouped.h"
+#include "core/base/wording.h"
 #include "specs/report.h"
 
 namespace settle {
 
-// "1 step" or "2 steps". The plural is `noun` with an s unless it is given.
-std::string counted(std::uint64_t number, std::string_view noun, std::string_view plural = {});
 std::string describe_seconds(double seconds);
 std::string describe(const Amount& amount);  // an enclosure is rounded outwards
 std::string describe(const Daemon& daemon);
 const char* name_of(Certainty certainty);
 const char* plural_of(Unit unit);
 
-std::string joined(const std::vector<std::string>& parts, std::string_view separator = ", ");
 // The parts between separators, without the blanks around them. Brackets protect a separator.
 std::vector<std::string> split(std::string_view text, std::string_view separator = ",");
 std::string shell_word(const std::string& word);  // quoted if a shell would change it

@@ -148,7 +148,7 @@ class Ledger : public Desk {
     };
     try {
       std::optional<Stop> stop = itinerary_.next();
-      if (stop) Watch(context_.deadline).poll();
+      if (stop) Watch(context_.deadline).poll_time();
       return stop;
     } catch (const Unfinished& limit) {
       halt(limit.what(), interrupt_requested() ? exit_interrupted : exit_unknown);

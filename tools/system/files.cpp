@@ -5,14 +5,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
 #include <system_error>
 
-#include "checker/runtime/memory.h"
-#include "checker/runtime/watch.h"
 #include "core/base/error.h"
 
 namespace settle {
@@ -33,32 +30,6 @@ bool is_standard_output(const std::string& path) {
 }
 
 }  // namespace
-
-Descriptor::~Descriptor() {
-  if (number_ >= 0) close(number_);
-}
-
-void throw_file_error(std::string_view verb, std::string_view name) {
-  const std::string cause = std::generic_category().message(errno);
-  throw Error(fmt::format("cannot {} {}: {}", verb, name, cause));
-}
-
-std::string read_whole(const std::string& path, std::size_t limit) {
-  const Descriptor file(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (file.number() < 0) throw_file_error("read", path);
-  std::string text;
-  std::array<char, 1 << 16> buffer;
-  while (const ssize_t count = read(file.number(), buffer.data(), buffer.size())) {
-    Watch().poll();
-    if (count < 0) throw_file_error("read", path);
-    text.append(buffer.data(), static_cast<std::size_t>(count));
-    if (text.size() > limit) {
-      throw Error(fmt::format("{} is larger than the limit of {}", path,
-                              describe_bytes(static_cast<double>(limit))));
-    }
-  }
-  return text;
-}
 
 void write_all(int descriptor, std::string_view text, std::string_view name) {
   while (!text.empty()) {
@@ -103,12 +74,6 @@ void expect_writable(const std::string& path) {
     throw Error(fmt::format("cannot write {}: it is a folder", path));
   }
   if (access(folder_of(real_path(path)).c_str(), W_OK) != 0) throw_file_error("write", path);
-}
-
-bool is_file(const std::string& path) {
-  std::error_code ignored;
-  const fs::file_status status = fs::status(path, ignored);
-  return fs::exists(status) && !fs::is_directory(status);
 }
 
 std::string folder_of(const std::string& path) { return fs::path(path).parent_path(); }

@@ -1,31 +1,11 @@
-// Reading and writing. Every failure is an Error that names the file and the cause.
+// Writing files, and finding them. Every failure is an Error that names the file and the cause.
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <string_view>
+#include "core/base/input.h"
 
 namespace settle {
-
-// An open file, closed with the object.
-class Descriptor {
- public:
-  explicit Descriptor(int number) : number_(number) {}
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor();
-
-  int number() const { return number_; }
-
- private:
-  int number_;
-};
-
-// Throws "cannot VERB NAME", with the cause that errno gives.
-[[noreturn]] void throw_file_error(std::string_view verb, std::string_view name);
-
-// "-" is standard input. A file of more than `limit` bytes is refused.
-std::string read_whole(const std::string& path, std::size_t limit);
 
 void write_all(int descriptor, std::string_view text, std::string_view name);
 void print(std::string_view text);       // to standard output
@@ -36,7 +16,6 @@ void replace_file(const std::string& path, std::string_view text);
 // Says before a long run what replace_file would say after it. An empty path passes.
 void expect_writable(const std::string& path);
 
-bool is_file(const std::string& path);  // it exists, and is no folder
 std::string folder_of(const std::string& path);
 std::string path_in(const std::string& folder, const std::string& path);  // keeps an absolute one
 std::string real_path(const std::string& path);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include "core/base/wording.h"
 
 namespace settle {
 namespace {
@@ -31,11 +32,10 @@ std::string noun(const Type& type, const Protocol& protocol, bool plural) {
     case Type::Kind::tuple:
       break;
   }
-  std::string items;
-  for (const Type& part : type.parts) {
-    items += (items.empty() ? "" : ", ") + noun(part, protocol, false);
-  }
-  return either("a tuple (", "tuples (") + items + ")";
+  std::vector<std::string> items;
+  items.reserve(type.parts.size());
+  for (const Type& part : type.parts) items.push_back(noun(part, protocol, false));
+  return either("a tuple (", "tuples (") + joined(items) + ")";
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/base/suggest.h"
+#include "core/base/wording.h"
 #include "core/language/build.h"
 #include "core/language/linker/draft.h"
 
@@ -242,14 +243,10 @@ class Merger {
 
   [[noreturn]] void refuse_parameter(const std::string& name) const {
     std::vector<std::string> known;
-    std::string list;
-    for (const Parameter& parameter : protocol_.parameters) {
-      known.push_back(parameter.name);
-      list += (list.empty() ? "its parameters are: " : ", ") + parameter.name;
-    }
+    for (const Parameter& parameter : protocol_.parameters) known.push_back(parameter.name);
     const std::string meant = did_you_mean(name, known);
     throw Error(fmt::format("the protocol '{}' has no parameter '{}'", protocol_.name, name), {},
-                meant.empty() ? list : meant);
+                meant.empty() && !known.empty() ? "its parameters are: " + joined(known) : meant);
   }
 
   const Modules& modules_;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/base/suggest.h"
+#include "core/base/wording.h"
 #include "core/language/build.h"
 #include "core/language/linker/built_ins.h"
 #include "core/language/linker/draft.h"
@@ -47,9 +48,9 @@ bool is_built_in(std::string_view name, bool called) {
 void check_arity(const Reference& reference, int arity) {
   const std::size_t given = reference.node->operands.size();
   if (given == static_cast<std::size_t>(arity)) return;
-  throw Error(fmt::format("'{}' takes {} argument{}, not {}", reference.name, arity,
-                          arity == 1 ? "" : "s", given),
-              reference.node->span);
+  throw Error(
+      fmt::format("'{}' takes {}, not {}", reference.name, counted(arity, "argument"), given),
+      reference.node->span);
 }
 
 // A call's procedure moves from its node into the statement, and a target must be a variable.
@@ -106,8 +107,8 @@ class Resolver {
       if (symbol != nullptr && symbol->kind == Symbol::Kind::constant) {
         const auto& constants = protocol_.enums[symbol->index].constants;
         error.hint = did_you_mean(text_of(error.span), constants);
-        error.hint += fmt::format("{}{} is one of: ", error.hint.empty() ? "" : "\n", name);
-        for (const auto& c : constants) error.hint += c + (&c == &constants.back() ? "" : ", ");
+        error.hint += fmt::format("{}{} is one of: {}", error.hint.empty() ? "" : "\n", name,
+                                  joined(constants));
       }
       throw;
     }

@@ -1,0 +1,50 @@
+#include "core/base/input.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <system_error>
+
+#include "core/base/error.h"
+#include "core/base/wording.h"
+
+namespace settle {
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+void throw_file_error(std::string_view verb, std::string_view name) {
+  const std::string cause = std::generic_category().message(errno);
+  throw Error(fmt::format("cannot {} {}: {}", verb, name, cause));
+}
+
+bool is_file(const std::string& path) {
+  struct stat status{};
+  return stat(path.c_str(), &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+std::string name_of_file(const std::string& path) { return path == "-" ? "standard input" : path; }
+
+std::string read_whole(const std::string& path, std::size_t limit) {
+  const Descriptor file(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (file.number() < 0) throw_file_error("read", path);
+  std::string text;
+  std::array<char, 1 << 16> buffer;
+  while (const ssize_t count = read(file.number(), buffer.data(), buffer.size())) {
+    if (count < 0 && errno == EINTR) throw Unfinished(Unfinished::Cause::interrupt, "interrupted");
+    if (count < 0) throw_file_error("read", name_of_file(path));
+    if (text.size() + count > limit) {
+      throw Error(fmt::format("{} is larger than the limit of {}", name_of_file(path),
+                              describe_bytes(static_cast<double>(limit))));
+    }
+    text.append(buffer.data(), static_cast<std::size_t>(count));
+  }
+  return text;
+}
+
+}  // namespace settle
