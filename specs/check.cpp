@@ -118,7 +118,7 @@ class Check {
     report_.configurations = world.space().count(reachable);
     if (legitimate) {
       world.refuse(world.select(predicate.faulty, reachable), [&](const Configuration& here) {
-        truth_of(evaluate(instance_, daemon, *legitimate, here), *legitimate);
+        holds_in(instance_, daemon, *legitimate, here);
       });
       report_.legitimate = world.space().count(world.select(predicate.holds, reachable));
     }
@@ -135,6 +135,15 @@ class Check {
 };
 
 }  // namespace
+
+Report unanswered(const Request& request, const Unfinished& stop) {
+  Report report{.stopped = stop};
+  for (const int claim : request.claims)
+    report.claims.push_back({.claim = claim, .explanation = stop.what()});
+  for (const int measure : request.measures)
+    report.measures.push_back({.measure = measure, .explanation = stop.what()});
+  return report;
+}
 
 Report check(const Instance& instance, const Request& request, Watch& watch) {
   const Supervision supervision([&] { watch.poll(); });

@@ -31,4 +31,7 @@ struct Request {
 // is at fault. Several checks may run at once.
 Report check(const Instance& instance, const Request& request, Watch& watch);
 
+// For a run that was stopped before it began on the request.
+Report unanswered(const Request& request, const Unfinished& stop);
+
 }  // namespace settle

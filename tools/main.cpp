@@ -1,3 +1,3 @@
-#include "tools/cli/program.h"
+#include "tools/commands/program.h"
 
 int main(int argc, char** argv) { return settle::run_program({argv + 1, argv + argc}); }

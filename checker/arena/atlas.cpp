@@ -7,6 +7,7 @@
 #include "core/base/wording.h"
 #include "core/model/initial.h"
 #include "core/semantics/evaluate.h"
+#include "core/semantics/steps.h"
 
 namespace settle::engine {
 namespace {
@@ -81,8 +82,7 @@ void Atlas::check_initial() {
   const Instance& instance = model_.instance();
   const auto refuse = [&](const Digits& digits) -> bool {
     report_fault(model_, digits, [&](const Configuration& here) {
-      const Expr& initial = *instance.protocol().initial;
-      truth_of(evaluate(instance, plan_.daemon, initial, here), initial);
+      holds_in(instance, plan_.daemon, *instance.protocol().initial, here);
     });
   };
   const Term faulty = model_.initial().faulty;

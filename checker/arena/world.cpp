@@ -5,25 +5,15 @@
 #include "checker/arena/arena.h"
 #include "checker/search/components.h"
 #include "checker/search/reach.h"
-#include "core/semantics/evaluate.h"
+#include "core/semantics/fault.h"
+#include "core/semantics/steps.h"
 
 namespace settle::engine {
 
 void report_fault(const Model& model, const Digits& digits,
                   const std::function<void(const Configuration&)>& evaluate) {
   const Configuration configuration = model.decode(digits);
-  const std::string shown = "in this configuration:\n" + model.instance().describe(configuration);
-  try {
-    evaluate(configuration);
-  } catch (Error& error) {
-    error.hint += (error.hint.empty() ? "" : "\n") + shown;
-    throw;
-  }
-  // The plain evaluator has no such limits.
-  throw Error(
-      "the model is past a limit: a range over a wide type has more than 1024 elements, or the "
-      "parts of a probability overflow",
-      {}, shown);
+  settle::report_fault(model.instance(), configuration, [&] { evaluate(configuration); });
 }
 
 World::World(Space& space, const Daemon& daemon, const Traits& traits)

@@ -12,8 +12,7 @@ class Arena;
 
 using SharedSet = std::shared_ptr<const NodeSet>;
 
-// Lets the plain evaluator meet a fault that the engine has found, and throws its Error with the
-// configuration added.
+// As that of core/semantics/fault.h, for a configuration of the engine.
 [[noreturn]] void report_fault(const Model& model, const Digits& digits,
                                const std::function<void(const Configuration&)>& evaluate);
 

@@ -21,6 +21,8 @@ struct Span {
   std::uint32_t end = 0;
 };
 
+std::size_t line_number(const Span& span);  // from 1; the span must have a place
+
 // Bad input, or an error in the model.
 class Error : public std::runtime_error {
  public:

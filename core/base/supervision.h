@@ -1,7 +1,8 @@
-// Lets a time limit or an interrupt stop the evaluation or expansion of an expression, which can
-// take any time and is too far down to be handed a watch.
+// Lets a limit or an interrupt stop work that can take any time and is too far down to be handed a
+// watch, such as the evaluation of an expression or the listing of a family of graphs.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <utility>
 
@@ -16,10 +17,14 @@ class Supervision {
   Supervision& operator=(const Supervision&) = delete;
   ~Supervision() { current_ = outer_; }
 
-  // Counts one small piece of work.
-  static void tick() {
-    if (current_ != nullptr && ++current_->ticks_ % ticks_per_poll == 0) current_->poll_();
+  // Counts small pieces of work, each of some tens of nanoseconds.
+  static void tick(std::uint64_t pieces = 1) {
+    if (current_ == nullptr || (current_->ticks_ += pieces) < ticks_per_poll) return;
+    current_->ticks_ = 0;
+    current_->poll_();
   }
+  // For a piece of work that may take a millisecond.
+  static void poll() { tick(ticks_per_poll); }
 
  private:
   static constexpr unsigned ticks_per_poll = 1 << 14;
@@ -27,7 +32,7 @@ class Supervision {
 
   std::function<void()> poll_;
   Supervision* outer_;
-  unsigned ticks_ = 0;
+  std::uint64_t ticks_ = 0;
 };
 
 }  // namespace settle

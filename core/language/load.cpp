@@ -18,7 +18,7 @@ std::shared_ptr<const Protocol> load_protocol(const Source& main, const FindSour
   check_expansion(draft.protocol);
   check_dependence(draft.protocol, leftovers);
   draft.protocol.reads = check_types(draft.protocol, leftovers);
-  check_probabilities(draft.protocol);
+  if (!amendments.saved) check_probabilities(draft.protocol);
   return std::make_shared<const Protocol>(std::move(draft.protocol));
 }
 

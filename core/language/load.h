@@ -20,6 +20,8 @@ using FindSource =
 struct Amendments {
   std::map<std::string, std::string> parameters;  // name to expression
   std::vector<Source> declarations;               // read as if in a file that imports the protocol
+  // The texts are those of a saved report, which opens even if a later check finds a slip in them.
+  bool saved = false;
 };
 
 // Throws Error at the first fault in the text.

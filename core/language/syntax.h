@@ -43,6 +43,11 @@ enum class ExprKind {
   greater_equal,
   member,  // element, set or list
 
+  // A ghost and its first value. A value outside the type must not rule a configuration out, and is
+  // a fault only where all else in `initial` holds. So each must_fit comes after every starts_at.
+  starts_at,  // they are equal, or the value is outside the type
+  must_fit,   // true, or a fault if the value is outside the type
+
   negate,    // a
   add,       // a, b: sum, union or concatenation
   subtract,  // a, b: difference of integers or of sets

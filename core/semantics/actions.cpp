@@ -67,16 +67,15 @@ class Runner {
     return !choices_.empty();
   }
 
-  Value choose(const Statement& statement, std::vector<Value> options) {
+  Site site_of(const Statement& statement) const {
     Site site = site_;
     site.emplace_back(&statement, Value());
-    for (const Choice& choice : choices_) {
-      if (choice.site != site) continue;
-      if (choice.options == options) return options[choice.taken];
-      throw Error("the set of this `any` depends on an earlier coin", statement.value->span);
-    }
-    choices_.push_back({std::move(site), std::move(options)});
-    return choices_.back().options.front();
+    return site;
+  }
+
+  const Choice* choice_at(const Statement& statement) const {
+    const auto found = std::ranges::find(choices_, site_of(statement), &Choice::site);
+    return found == choices_.end() ? nullptr : &*found;
   }
 
   Evaluator evaluator(const World& world) const {
@@ -122,6 +121,9 @@ class Runner {
   // The values that an assignment or a `let` may get, all equally likely.
   std::vector<Value> pick(const Statement& statement, const World& world) {
     if (statement.pick == Pick::value) return {evaluator(world).value(*statement.value)};
+    const Choice* made = statement.pick == Pick::any ? choice_at(statement) : nullptr;
+    // Before any coin, the same choices have led here as when the options were listed.
+    if (made != nullptr && world.probability == 1) return {made->options[made->taken]};
     std::vector<Value> options = evaluator(world).elements(*statement.value).list();
     if (options.empty()) {
       throw Error(fmt::format("`{}` of an empty set, at process {}",
@@ -129,7 +131,12 @@ class Runner {
                   statement.value->span);
     }
     if (statement.pick == Pick::random) return options;
-    return {choose(statement, std::move(options))};
+    if (made == nullptr) {
+      made = &choices_.emplace_back(Choice{site_of(statement), std::move(options)});
+    } else if (made->options != options) {
+      throw Error("the set of this `any` depends on an earlier coin", statement.value->span);
+    }
+    return {made->options[made->taken]};
   }
 
   Worlds store(const Statement& statement, const World& world) {

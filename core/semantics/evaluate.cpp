@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/semantics/evaluator.h"
+#include "core/semantics/fault.h"
 
 namespace settle {
 
@@ -14,6 +15,15 @@ Value evaluate(const Instance& instance, const Daemon& daemon, const Expr& expr,
                const Configuration& configuration, std::vector<Value> frame) {
   const Scene scene{.configuration = &configuration, .daemon = &daemon};
   return Evaluator(instance, scene, std::move(frame)).value(expr);
+}
+
+bool holds_in(const Instance& instance, const Daemon& daemon, const Expr& condition,
+              const Configuration& configuration, const std::vector<Value>& frame) {
+  bool holds = false;
+  in_configuration(instance, configuration, [&] {
+    holds = truth_of(evaluate(instance, daemon, condition, configuration, frame), condition);
+  });
+  return holds;
 }
 
 Value evaluate_step(const Instance& instance, const Daemon& daemon, const Expr& expr,

@@ -19,14 +19,14 @@ Value evaluate_constant(const Instance& instance, const Expr& expr, std::vector<
 Value evaluate(const Instance& instance, const Daemon& daemon, const Expr& expr,
                const Configuration& configuration, std::vector<Value> frame = {});
 
+// The same for a condition. Its Error shows the configuration.
+bool holds_in(const Instance& instance, const Daemon& daemon, const Expr& condition,
+              const Configuration& configuration, const std::vector<Value>& frame = {});
+
 // An expression of `every step`.
 Value evaluate_step(const Instance& instance, const Daemon& daemon, const Expr& expr,
                     const Configuration& before, const Step& step, const Configuration& after,
                     std::vector<Value> frame = {});
-
-// Throws the Error that some guard, statement or pair of writes meets in this configuration.
-void check_steps(const Instance& instance, const Daemon& daemon, const Configuration& configuration,
-                 bool with_environment);
 
 // The value of a condition, which must not be none. `where` is the expression that gave it.
 bool truth_of(const Value& value, const Expr& where);

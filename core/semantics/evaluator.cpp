@@ -7,20 +7,30 @@
 #include <utility>
 
 #include "core/base/supervision.h"
+#include "core/language/limits.h"
 #include "core/semantics/evaluate.h"
 #include "core/semantics/search.h"
 
 namespace settle {
 namespace {
 
-// Keeps the native stack within a worker thread's, whatever depth a definition allows itself.
-constexpr int max_depth = 3000;
-
-void descend(int& depth, const Expr& where) {
-  if (++depth > max_depth) {
-    throw Error(fmt::format("expressions and calls nest more than {} deep", max_depth), where.span);
+// One more level, for as long as it lives.
+class Descent {
+ public:
+  Descent(int& depth, const Expr& where) : depth_(depth) {
+    if (++depth_ > language_limits::evaluation_depth) {
+      throw Error(fmt::format("expressions and calls nest more than {} deep",
+                              language_limits::evaluation_depth),
+                  where.span);
+    }
   }
-}
+  Descent(const Descent&) = delete;
+  Descent& operator=(const Descent&) = delete;
+  ~Descent() { --depth_; }
+
+ private:
+  int& depth_;
+};
 
 Error undefined(const Instance& instance, const Expr& expr, const std::vector<Value>& arguments) {
   for (std::size_t i = 0; i < arguments.size(); ++i) {
@@ -56,7 +66,8 @@ class Evaluator::Call {
       : evaluator_(evaluator),
         index_(call.index),
         definition_(evaluator.instance_.protocol().definitions[call.index]),
-        other_frame_(evaluator.operands(call)) {
+        other_frame_(evaluator.operands(call)),
+        descent_(evaluator.depth_, call) {
     if (definition_.depth_limit) {
       const auto limit = Evaluator(evaluator.instance_, {}, {}).integer(*definition_.depth_limit);
       if (++evaluator.open_calls_[index_] > limit) {
@@ -64,14 +75,14 @@ class Evaluator::Call {
                     call.span);
       }
     }
-    descend(evaluator.depth_, call);
+
     evaluator.frame_.swap(other_frame_);
   }
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
   ~Call() {
     evaluator_.frame_.swap(other_frame_);
-    --evaluator_.depth_;
+
     if (definition_.depth_limit) --evaluator_.open_calls_.find(index_)->second;
   }
 
@@ -82,6 +93,7 @@ class Evaluator::Call {
   int index_;
   const Definition& definition_;
   std::vector<Value> other_frame_;
+  Descent descent_;
 };
 
 Evaluator::Evaluator(const Instance& instance, const Scene& scene, std::vector<Value> frame)
@@ -89,10 +101,8 @@ Evaluator::Evaluator(const Instance& instance, const Scene& scene, std::vector<V
 
 Value Evaluator::value(const Expr& expr) {
   Supervision::tick();
-  descend(depth_, expr);
-  Value result = compute(expr);
-  --depth_;
-  return result;
+  const Descent descent(depth_, expr);
+  return compute(expr);
 }
 
 bool Evaluator::truth(const Expr& expr) { return truth_of(value(expr), expr); }
@@ -107,8 +117,10 @@ Elements Evaluator::elements(const Expr& expr) {
   switch (expr.kind) {
     case ExprKind::range:
       return {integer(*expr.operands[0]), integer(*expr.operands[1]), expr.span};
-    case ExprKind::conditional:
+    case ExprKind::conditional: {
+      const Descent descent(depth_, expr);
       return elements(chosen_branch(expr));
+    }
     case ExprKind::call:
       return elements(Call(*this, expr).body());
     default:
@@ -117,21 +129,23 @@ Elements Evaluator::elements(const Expr& expr) {
 }
 
 Fraction Evaluator::fraction(const Expr& expr) {
+  Supervision::tick();
   switch (expr.kind) {
     case ExprKind::add:
     case ExprKind::subtract:
     case ExprKind::multiply:
     case ExprKind::divide: {
-      descend(depth_, expr);
+      const Descent descent(depth_, expr);
       const Fraction left = fraction(*expr.operands[0]);
       const Fraction right = fraction(*expr.operands[1]);
-      --depth_;
       return apply_exactly(expr, left, right);
     }
     case ExprKind::negate:
+    case ExprKind::conditional: {
+      const Descent descent(depth_, expr);
+      if (expr.kind == ExprKind::conditional) return fraction(chosen_branch(expr));
       return apply_exactly(expr, {}, fraction(*expr.operands[0]));
-    case ExprKind::conditional:
-      return fraction(chosen_branch(expr));
+    }
     case ExprKind::call:
       return fraction(Call(*this, expr).body());
     default:
@@ -199,6 +213,9 @@ Value Evaluator::compute(const Expr& expr) {
       const Value element = operand(expr, 0);
       return Value::boolean(elements(*expr.operands[1]).contains(element));
     }
+    case ExprKind::starts_at:
+    case ExprKind::must_fit:
+      return Value::boolean(meets_first_value(expr));
     case ExprKind::range:
       return Value::set(elements(expr).list());
     case ExprKind::set:
@@ -284,6 +301,20 @@ Value Evaluator::read(const Expr& expr) {
     if (written != scene_.writes->end()) return written->second;
   }
   return values[index];
+}
+
+bool Evaluator::meets_first_value(const Expr& expr) {
+  const Cell& ghost = instance_.cells()[cell(*expr.operands[0])];
+  const Value first = operand(expr, 1);
+  const bool fits = ghost.domain.digit(first).has_value();
+  if (expr.kind == ExprKind::starts_at) return !fits || operand(expr, 0) == first;
+  if (fits) return true;
+  const std::string whose =
+      ghost.owner == no_process ? "" : " at process " + instance_.network().name(ghost.owner);
+  throw Error(
+      fmt::format("the first value of `{}`{} is {}, outside its type {}", instance_.describe(ghost),
+                  whose, instance_.describe(first), instance_.describe(ghost.domain)),
+      expr.operands[1]->span);
 }
 
 Value Evaluator::graph_function(const Expr& expr) {

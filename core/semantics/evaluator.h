@@ -45,6 +45,7 @@ class Evaluator {
   const Expr& chosen_branch(const Expr& conditional);
   Process process(const Expr& expr);
   Value read(const Expr& expr);
+  bool meets_first_value(const Expr& expr);
   Value graph_function(const Expr& expr);
   Value extreme(const Expr& expr);
   Value quantify(const Expr& expr);

@@ -6,8 +6,9 @@
 #include <set>
 #include <utility>
 
+#include "core/base/supervision.h"
 #include "core/semantics/elements.h"
-#include "core/semantics/evaluate.h"
+#include "core/semantics/fault.h"
 
 namespace settle {
 namespace {
@@ -22,6 +23,7 @@ Alternatives alternatives_of(const Instance& instance, const Configuration& conf
 }
 
 void check_writes(const Instance& instance, Spread spread, const Alternatives& all) {
+  if (spread == Spread::central) return;
   std::map<int, std::set<std::pair<Move, Value>>> writers;
   for (const auto& [move, lotteries] : all) {
     for (const Lottery& lottery : lotteries) {
@@ -37,6 +39,7 @@ void check_writes(const Instance& instance, Spread spread, const Alternatives& a
       const auto others =
           std::find_if(a, writes.end(), [&](const auto& write) { return write.first != move; });
       for (; a != others; ++a) {
+        Supervision::tick(writes.size());
         for (auto b = others; b != writes.end(); ++b) {
           if (!may_move_together(instance.network(), spread, actor_of(protocol, move),
                                  actor_of(protocol, b->first)) ||
@@ -230,10 +233,14 @@ std::vector<Decision> decisions(const Instance& instance, Spread spread,
   return result;
 }
 
-void check_steps(const Instance& instance, const Daemon& daemon, const Configuration& configuration,
-                 bool with_environment) {
-  const std::vector<Move> enabled = enabled_moves(instance, configuration, with_environment);
-  check_writes(instance, daemon.spread, alternatives_of(instance, configuration, enabled));
+std::vector<Move> check_steps(const Instance& instance, const Daemon& daemon,
+                              const Configuration& configuration, bool with_environment) {
+  std::vector<Move> enabled;
+  in_configuration(instance, configuration, [&] {
+    enabled = enabled_moves(instance, configuration, with_environment);
+    check_writes(instance, daemon.spread, alternatives_of(instance, configuration, enabled));
+  });
+  return enabled;
 }
 
 }  // namespace settle

@@ -38,6 +38,11 @@ using Distribution = std::map<Configuration, double>;
 std::vector<Distribution> distributions(const Instance& instance, const Configuration& before,
                                         const Step& step);
 
+// The enabled moves. Throws the Error that some guard, statement or pair of writes meets in this
+// configuration.
+std::vector<Move> check_steps(const Instance& instance, const Daemon& daemon,
+                              const Configuration& configuration, bool with_environment);
+
 // All that the daemon decides in one step.
 struct Decision {
   Step step;

@@ -5,6 +5,8 @@
 #include <mutex>
 #include <numeric>
 
+#include "core/base/supervision.h"
+
 // nauty is C, and defines `set` and `graph`: it comes last, and in this file only.
 #define _Thread_local thread_local
 #include <nausparse.h>
@@ -15,7 +17,7 @@ namespace {
 struct Analysis {
   std::vector<std::vector<int>> generators;
   std::vector<int> order;  // the vertices in canonical order, if that was asked for
-  AutomorphismGroup group;
+  double log10_count = 0;
 };
 
 // Not every build of nauty is thread-safe, and its callback has no argument for a context.
@@ -64,7 +66,8 @@ class SparseGraph {
 Analysis analyze(const ColoredGraph& colored, bool canonical) {
   const std::vector<int>& colors = colored.colors;
   const std::size_t n = colors.size();
-  Analysis result{.order = std::vector<int>(n), .group = {.orbits = std::vector<int>(n)}};
+  Analysis result{.order = std::vector<int>(n)};
+  std::vector<int> orbits(n);
   std::vector<int>& order = result.order;
   std::iota(order.begin(), order.end(), 0);
   std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return colors[a] < colors[b]; });
@@ -85,10 +88,10 @@ Analysis analyze(const ColoredGraph& colored, bool canonical) {
 
   const std::lock_guard lock(nauty_mutex);
   running = &result;
-  sparsenauty(&input_view, order.data(), class_goes_on.data(), result.group.orbits.data(), &options,
-              &stats, &output_view);
+  sparsenauty(&input_view, order.data(), class_goes_on.data(), orbits.data(), &options, &stats,
+              &output_view);
   running = nullptr;
-  result.group.log10_order = std::log10(stats.grpsize1) + stats.grpsize2;
+  result.log10_count = std::log10(stats.grpsize1) + stats.grpsize2;
   return result;
 }
 
@@ -118,6 +121,7 @@ std::vector<std::vector<Process>> automorphism_generators(const Network& network
 }
 
 std::vector<int> canonical_form(const ColoredGraph& colored) {
+  Supervision::tick(64 * colored.colors.size());
   const std::vector<int> order = analyze(colored, true).order;
   const auto n = static_cast<int>(order.size());
   std::vector<int> form{n};
@@ -134,8 +138,8 @@ std::vector<int> canonical_form(const ColoredGraph& colored) {
   return form;
 }
 
-AutomorphismGroup automorphism_group(const ColoredGraph& colored) {
-  return analyze(colored, false).group;
+double log10_automorphisms(const ColoredGraph& colored) {
+  return analyze(colored, false).log10_count;
 }
 
 }  // namespace settle

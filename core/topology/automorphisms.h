@@ -23,11 +23,6 @@ struct ColoredGraph {
 // Equal for two graphs exactly if some isomorphism between them keeps the colours.
 std::vector<int> canonical_form(const ColoredGraph& colored);
 
-struct AutomorphismGroup {
-  double log10_order = 0;   // of the automorphism group
-  std::vector<int> orbits;  // for each vertex, the smallest one that it can be mapped to
-};
-
-AutomorphismGroup automorphism_group(const ColoredGraph& colored);
+double log10_automorphisms(const ColoredGraph& colored);  // of their number
 
 }  // namespace settle

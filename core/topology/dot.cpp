@@ -29,7 +29,7 @@ struct Reading {
   std::string_view complaint_line;
 
   bool too_large() const {
-    return nodes > Network::max_size || lines.size() > max_graph_file_edges;
+    return nodes > Network::max_size || lines.size() > GraphDraft::max_edges;
   }
 };
 
@@ -43,6 +43,12 @@ int feed(void* /*channel*/, char* buffer, int room) {
   if (rest.empty() || reading->too_large()) return 0;
   reading->line = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
   return static_cast<int>(reading->line.copy(buffer, room));
+}
+
+// One statement can join every two nodes many times over, so the edges stop here too.
+long give_id(void* state, int kind, char* name, IDTYPE* id, int create) {
+  const bool refused = create != 0 && kind == AGEDGE && reading != nullptr && reading->too_large();
+  return refused ? 0 : AgIdDisc.map(state, kind, name, id, create);
 }
 
 void note_object(void* /*state*/, int kind, void* object) {
@@ -62,6 +68,7 @@ int note_complaint(char* piece) {
 Graph parse(const std::shared_ptr<const Source>& source, Reading& state) {
   static Agiodisc_t input = {feed, AgIoDisc.putstr, AgIoDisc.flush};
   static Agiddisc_t ids = AgIdDisc;
+  ids.map = give_id;
   ids.idregister = note_object;
   static Agdisc_t discipline = {&AgMemDisc, &ids, &input};
   reading = &state;
@@ -76,7 +83,7 @@ Graph parse(const std::shared_ptr<const Source>& source, Reading& state) {
 
   if (state.too_large()) {
     throw Error(fmt::format("the graph is past the limit of {} nodes or {} edges",
-                            Network::max_size, max_graph_file_edges));
+                            Network::max_size, GraphDraft::max_edges));
   }
   if (!state.complaint.empty()) {
     const std::string_view first = words::split(state.complaint, "\n").front();

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <set>
 
+#include "core/base/supervision.h"
 #include "core/base/words.h"
 
 namespace settle {
@@ -34,9 +35,7 @@ int GraphDraft::node(std::string_view name, const Span& span) {
                 "A name is one line of text. Save the file as UTF-8.");
   }
   const auto index = static_cast<int>(nodes_.size());
-  if (index == Network::max_size) {
-    throw Error(fmt::format("the graph is past the limit of {} nodes", Network::max_size), span);
-  }
+  if (index > 0) expect_node_count(index + 1, span);
   nodes_.push_back({std::string(name), span, {}});
   by_name_.emplace(name, index);
   return index;
@@ -47,21 +46,31 @@ void GraphDraft::add(Edge edge) {
     throw Error(fmt::format("node {} has a self-loop", nodes_[edge.from].name), edge.span,
                 "A process reads its own variables without one, so leave this edge out.");
   }
+  if (edges_.size() == max_edges) {
+    throw Error(fmt::format("the graph is past the limit of {} edges", max_edges), edge.span);
+  }
+  Supervision::tick(8);
   edges_.push_back(std::move(edge));
 }
 
 void GraphDraft::set_attribute(int node, const std::string& name, std::string_view value) {
   value = words::trim(value);
   // Text in another encoding can be no constant of a protocol, and could not be saved in a trace.
-  if (!value.empty() && words::is_printable(name) && words::is_printable(value))
-    nodes_[node].attributes[name] = value;
+  if (value.empty() || !words::is_printable(name) || !words::is_printable(value)) return;
+  // The network keeps a column for each name, with an entry for every node.
+  constexpr std::size_t entry_bytes = 32;
+  if (attribute_names_.insert(name).second) attribute_bytes_ += Network::max_size * entry_bytes;
+  attribute_bytes_ += name.size() + value.size();
+  if (attribute_bytes_ > max_attribute_bytes) {
+    throw Error(fmt::format("the attributes of the nodes are past the limit of {} MiB",
+                            max_attribute_bytes >> 20),
+                nodes_[node].span);
+  }
+  nodes_[node].attributes[name] = value;
 }
 
 NetworkPlan GraphDraft::finish() && {
-  if (nodes_.size() < 2) {
-    throw Error(fmt::format("a graph needs at least two nodes, and this one has {}", nodes_.size()),
-                nodes_.empty() ? Span{} : nodes_[0].span);
-  }
+  expect_node_count(std::ssize(nodes_), nodes_.empty() ? Span{} : nodes_[0].span);
   number_nodes();
   NetworkPlan plan{.size = static_cast<int>(nodes_.size()), .ids = ids(), .root = root()};
   for (Process p = 0; p < plan.size; ++p) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,9 @@ namespace settle {
 
 class GraphDraft {
  public:
+  static constexpr std::size_t max_edges = 1'100'000;  // complete:1024, both ways
+  static constexpr std::size_t max_attribute_bytes = std::size_t{128} << 20;
+
   struct Node {
     std::string name;
     Span span;
@@ -27,7 +31,7 @@ class GraphDraft {
     Span span;
   };
 
-  // Finds the node, or adds it. Throws Error for one node too many.
+  // Finds the node, or adds it. These throw Error past a limit.
   int node(std::string_view name, const Span& span);
   void add(Edge edge);
   void set_attribute(int node, const std::string& name, std::string_view value);
@@ -49,6 +53,8 @@ class GraphDraft {
   std::map<std::string, int, std::less<>> by_name_;
   std::vector<Edge> edges_;
   std::string root_;
+  std::set<std::string> attribute_names_;
+  std::size_t attribute_bytes_ = 0;
 };
 
 }  // namespace settle

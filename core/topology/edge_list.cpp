@@ -39,6 +39,9 @@ constexpr std::array<std::array<std::string_view, 2>, 15> end_titles = {{
 constexpr std::array<std::string_view, 5> weight_titles = {"weight", "cost", "length", "distance",
                                                            "w"};
 
+constexpr std::array<std::string_view, 8> numbering_titles = {"id",     "edge",  "edgeid", "link",
+                                                              "linkid", "index", "no",     "row"};
+
 struct Header {
   std::size_t row = 0;
   std::size_t from = 0;
@@ -50,23 +53,34 @@ std::string_view cell(const TextRow& row, std::size_t column) {
   return column < row.fields.size() ? std::string_view(row.fields[column]) : "";
 }
 
-// Case, blanks, punctuation and a unit in brackets do not matter in a title.
-std::size_t column_titled(const TextRow& row, std::string_view title) {
-  for (std::size_t column = 0; column < row.fields.size(); ++column) {
-    const std::string_view field = row.fields[column];
-    std::string plain = words::lower(field.substr(0, field.find_first_of("([")));
-    std::erase_if(plain, [](unsigned char c) { return std::isalnum(c) == 0; });
-    if (plain == title) return column;
+// A row read as titles. Case, blanks, punctuation and a unit in brackets do not matter.
+class Titles {
+ public:
+  explicit Titles(const TextRow& row) {
+    for (std::size_t column = 0; column < row.fields.size(); ++column) {
+      const std::string_view field = row.fields[column];
+      std::string plain = words::lower(field.substr(0, field.find_first_of("([")));
+      std::erase_if(plain, [](unsigned char c) { return std::isalnum(c) == 0; });
+      if (plain.empty() || std::isalpha(plain[0]) != 0)
+        columns_.try_emplace(std::move(plain), column);
+    }
   }
-  return no_column;
-}
 
-std::size_t weight_column(const TextRow& row) {
-  for (const std::string_view title : weight_titles) {
-    if (const std::size_t column = column_titled(row, title); column != no_column) return column;
+  std::size_t column(std::string_view title) const {
+    const auto found = columns_.find(title);
+    return found == columns_.end() ? no_column : found->second;
   }
-  return no_column;
-}
+
+  std::size_t weight() const {
+    for (const std::string_view title : weight_titles) {
+      if (column(title) != no_column) return column(title);
+    }
+    return no_column;
+  }
+
+ private:
+  std::map<std::string, std::size_t, std::less<>> columns_;
+};
 
 // Nodes may be called "source" or "start" too, but then they come again in another row.
 bool names_nodes(const std::vector<TextRow>& rows, const Header& header) {
@@ -82,9 +96,9 @@ bool names_nodes(const std::vector<TextRow>& rows, const Header& header) {
 
 std::optional<Header> known_header(const std::vector<TextRow>& rows) {
   for (std::size_t i = 0; i < std::min(rows.size(), sample_rows); ++i) {
+    const Titles titles(rows[i]);
     for (const auto& [from, to] : end_titles) {
-      const Header header{i, column_titled(rows[i], from), column_titled(rows[i], to),
-                          weight_column(rows[i])};
+      const Header header{i, titles.column(from), titles.column(to), titles.weight()};
       if (header.from != no_column && header.to != no_column && !names_nodes(rows, header))
         return header;
     }
@@ -92,22 +106,54 @@ std::optional<Header> known_header(const std::vector<TextRow>& rows) {
   return std::nullopt;
 }
 
+bool is_number(std::string_view text) {
+  return text.find_first_not_of("0123456789+-.,eE") == std::string_view::npos;
+}
+
+// The columns of a first row whose titles for the ends are not known ones: the first two that hold
+// neither the weights nor a numbering of the rows.
+Header guess_columns(const std::vector<TextRow>& rows) {
+  const Titles titles(rows[0]);
+  const std::size_t width = rows[0].fields.size();
+  Header header{.weight = titles.weight()};
+  // A node may be called `w` too.
+  const auto has_weight = [&](const TextRow& row) { return is_number(cell(row, header.weight)); };
+  const bool all_words = std::ranges::none_of(rows[0].fields, [](const std::string& title) {
+    return !title.empty() && (is_number(title) || title.starts_with('{') || title == "->");
+  });
+  if (header.weight < 2 &&
+      (width < 3 || !all_words || !std::all_of(rows.begin() + 1, rows.end(), has_weight))) {
+    header.weight = no_column;
+  }
+  const auto is_first = [&](std::string_view title) { return titles.column(title) == 0; };
+  // pandas leaves the title of its index empty.
+  const bool numbered =
+      rows[0].fields[0].empty() || (width > (header.weight == no_column ? 2 : 3) && all_words &&
+                                    std::ranges::any_of(numbering_titles, is_first));
+  header.from = numbered ? 1 : 0;
+  if (header.from == header.weight) ++header.from;
+  header.to = header.from + 1;
+  if (header.to == header.weight) ++header.to;
+  return header;
+}
+
 // A first row with other titles is known by a title for weights, or by the numbers below it.
 std::optional<Header> find_header(const std::vector<TextRow>& rows) {
   if (auto header = known_header(rows)) return header;
   if (rows.size() < 2 || rows[0].fields.size() < 2) return std::nullopt;
-  const auto numbers = [](const TextRow& row) {
-    return (words::integer(cell(row, 0)) ? 1 : 0) + (words::integer(cell(row, 1)) ? 1 : 0);
+  const Header header = guess_columns(rows);
+  const auto numbers = [&](const TextRow& row) {
+    return (words::integer(cell(row, header.from)) ? 1 : 0) +
+           (words::integer(cell(row, header.to)) ? 1 : 0);
   };
-  Header header{.weight = weight_column(rows[0])};
-  if (header.weight < 2) header.weight = no_column;
   const bool above_numbers = std::all_of(rows.begin() + 1, rows.end(),
                                          [&](const TextRow& row) { return numbers(row) == 2; });
-  if (numbers(rows[0]) > 0 || (!above_numbers && header.weight == no_column)) return std::nullopt;
-  if (rows[0].fields[0].empty()) {  // pandas writes its index there
-    header.from = 1;
-    header.to = 2;
-  }
+  const bool numbered =
+      header.from > 0 && std::all_of(rows.begin() + 1, rows.end(), [](const TextRow& row) {
+        return words::integer(cell(row, 0)).has_value();
+      });
+  if (numbers(rows[0]) > 0 || (!above_numbers && !numbered && header.weight == no_column))
+    return std::nullopt;
   return header;
 }
 
@@ -124,10 +170,6 @@ char find_delimiter(const SourcePtr& source) {
     if (score(delimiter) >= std::max<std::ptrdiff_t>(by_blanks, 1)) return delimiter;
   }
   return ' ';
-}
-
-bool is_number(std::string_view text) {
-  return text.find_first_not_of("0123456789+-.,eE") == std::string_view::npos;
 }
 
 // From NetworkX's {'weight': 3, 'color': 'red'}. NumPy's numbers come as np.int64(3).
@@ -154,9 +196,9 @@ void refuse_matrix(const std::vector<TextRow>& rows) {
 class EdgeListReader {
  public:
   EdgeListReader(SourcePtr source, char delimiter)
-      : source_(std::move(source)), rows_(read_rows(source_, delimiter, max_graph_file_edges)) {
-    if (rows_.size() == max_graph_file_edges) {
-      throw Error(fmt::format("the file is past the limit of {} rows", max_graph_file_edges));
+      : source_(std::move(source)), rows_(read_rows(source_, delimiter, GraphDraft::max_edges)) {
+    if (rows_.size() == GraphDraft::max_edges) {
+      throw Error(fmt::format("the file is past the limit of {} rows", GraphDraft::max_edges));
     }
     if (!rows_.empty() && rows_[0].text.starts_with("sep=")) rows_.erase(rows_.begin());
   }
@@ -245,16 +287,37 @@ class EdgeListReader {
   // Edges written as on the command line. Where a row has several, they must be of numbers, since
   // names may hold hyphens.
   bool read_hyphenated(const TextRow& row, std::span<const std::string> fields) {
+    std::vector<std::array<std::string_view, 3>> edges;  // the ends and the weight
     for (const std::string& field : fields) {
-      const auto ends = words::split(field, "-");
+      // A number after the only edge is its weight.
+      if (fields.size() == 2 && edges.size() == 1 && edges[0][2].empty() && words::integer(field)) {
+        edges[0][2] = field;
+        break;
+      }
+      const auto parts = words::split(field, ":");
+      const bool weighted = parts.size() == 2 && words::integer(parts[1]) &&
+                            parts[0].find('-') != std::string_view::npos;
+      const auto ends = words::split(weighted ? parts[0] : field, "-");
       if (ends.size() != 2 || ends[1].starts_with('>')) return false;
-      if (fields.size() > 1 && !(words::count(ends[0]) && words::count(ends[1]))) return false;
+      if (fields.size() > 1 && !(words::count(ends[0]) && words::count(ends[1]))) {
+        refuse_named_edges(row, fields);
+        return false;
+      }
+      edges.push_back({ends[0], ends[1], weighted ? parts[1] : ""});
     }
-    for (const std::string& field : fields) {
-      const auto ends = words::split(field, "-");
-      add(row, ends[0], ends[1]);
-    }
+    for (const auto& [from, to, weight] : edges) add(row, from, to, weight);
     return true;
+  }
+
+  // As the whole file, `a-b,b-c` is more likely a path than one link between two odd names.
+  void refuse_named_edges(const TextRow& row, std::span<const std::string> fields) const {
+    const auto first = words::split(fields[0], "-");
+    const auto second = words::split(fields[1], "-");
+    if (rows_.size() > 1 || first.size() != 2 || second.size() != 2 || first[1] != second[0] ||
+        row.text.starts_with('"'))
+      return;
+    throw Error("this row may be several edges, or one between names with hyphens", place(row),
+                "Give each edge a row of its own, or put the names in quotes.");
   }
 
   void read_plain(const TextRow& row) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/base/supervision.h"
 #include "core/base/words.h"
 #include "core/topology/automorphisms.h"
 #include "core/topology/graph_files.h"
@@ -29,10 +30,7 @@ Range read_range(std::string_view text) {
   if (!low || !high)
     throw Error(words::quote(text) + " is neither a size nor a range such as 2..5");
   if (*low > *high) throw Error(fmt::format("the range {} is empty", text));
-  if (*high > Network::max_size) {
-    throw Error(
-        fmt::format("{} is past the limit of {} nodes", words::quote(text), Network::max_size));
-  }
+  if (*high > 1) expect_node_count(*high);
   return {*low, *high};
 }
 
@@ -75,6 +73,7 @@ class Family {
   }
 
   void add(NetworkPlan plan) {
+    Supervision::tick(plan.links.size());
     links_ += plan.links.size();
     if (plans_.size() == max_family_size || links_ > max_family_links) {
       throw Error(fmt::format("the family is past the limit of {} graphs or {} links in all",
@@ -84,7 +83,7 @@ class Family {
   }
 
   void add_file(const std::string& path) {
-    for (NetworkPlan& plan : read_graph_file(path)) add(std::move(plan));
+    read_graph_file(path, [&](NetworkPlan plan) { add(std::move(plan)); });
   }
 
   void add_sizes(std::string_view kind, std::string_view sizes) {

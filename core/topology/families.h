@@ -19,21 +19,4 @@ inline constexpr std::size_t max_family_size = 300'000;  // graphs, or variation
 // connected:N and trees:N hold each graph once up to isomorphism. Throws Error.
 std::vector<NetworkPlan> read_family(const std::string& argument);
 
-// What a network has beyond its links.
-struct Aspects {
-  bool ids = false;
-  bool root = false;
-  bool orientation = false;
-  bool ports = false;
-};
-
-// Drops each plan that is isomorphic to an earlier one, by a map that keeps the aspects that the
-// protocol reads, the weights and the node attributes.
-std::vector<NetworkPlan> without_isomorphic(std::vector<NetworkPlan> plans, Aspects read);
-
-// Every choice of the aspects that are both `read` and `varied`, once up to such isomorphism. The
-// ids are the plan's own in every order. The plan's own choice comes first. Throws Error, and does
-// so quickly, if there are more than max_family_size.
-std::vector<NetworkPlan> variations(const NetworkPlan& plan, Aspects read, Aspects varied);
-
 }  // namespace settle

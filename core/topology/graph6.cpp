@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/base/supervision.h"
 #include "core/base/words.h"
 #include "core/topology/labels.h"
 
@@ -74,10 +75,7 @@ NetworkPlan decode(std::string_view line) {
   BitReader bits(line);
   NetworkPlan plan{.size = bits.take(6)};
   if (plan.size == long_size) plan.size = bits.take(18);
-  if (plan.size < 2) throw Error("a graph needs at least two nodes");
-  if (plan.size > Network::max_size) {
-    throw Error(fmt::format("the graph is past the limit of {} nodes", Network::max_size));
-  }
+  expect_node_count(plan.size);
   sparse ? read_sparse(bits, plan) : read_matrix(bits, plan);
   plan.links = Network(plan).plan().links;
   plan.label = edge_list_label(plan);
@@ -112,14 +110,24 @@ NetworkPlan from_graph6(std::string_view line, const Span& where) {
   }
 }
 
-std::vector<NetworkPlan> read_graph6_lines(const std::shared_ptr<const Source>& source) {
-  std::vector<NetworkPlan> plans;
-  for (const std::string_view line : words::split(source->text, "\r\n")) {
+bool has_graph6_length(std::string_view line) {
+  const int n = line.front() - bias;
+  return n < 0 || n >= long_size || std::ssize(line) == 1 + (n * (n - 1) / 2 + 5) / 6;
+}
+
+void read_graph6_lines(const std::shared_ptr<const Source>& source,
+                       const std::function<void(NetworkPlan)>& take) {
+  bool found = false;
+  for (std::string_view rest = source->text; !rest.empty();) {
+    const std::size_t end = std::min(rest.find_first_of("\r\n"), rest.size() - 1) + 1;
+    const std::string_view line = words::trim(rest.substr(0, end));
+    rest.remove_prefix(end);
     if (line.empty() || line.starts_with('#') || line.ends_with("6<<")) continue;
-    plans.push_back(from_graph6(line, words::span_of(source, line)));
+    Supervision::tick(64 * line.size());
+    take(from_graph6(line, words::span_of(source, line)));
+    found = true;
   }
-  if (plans.empty()) throw Error(source->name + " holds no graph");
-  return plans;
+  if (!found) throw Error(source->name + " holds no graph");
 }
 
 }  // namespace settle

@@ -2,10 +2,10 @@
 // sparse6 and digraph6 encodings".
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "core/topology/network.h"
 
@@ -18,7 +18,11 @@ std::string to_graph6(const NetworkPlan& plan);
 // the line holds a connected simple graph.
 NetworkPlan from_graph6(std::string_view line, const Span& where = {});
 
-// One graph for each line that is neither blank nor a `#` comment.
-std::vector<NetworkPlan> read_graph6_lines(const std::shared_ptr<const Source>& source);
+// Whether the line is as long as its first characters ask. Any length will do for sparse6.
+bool has_graph6_length(std::string_view line);
+
+// Passes on a graph for each line that is neither blank nor a `#` comment.
+void read_graph6_lines(const std::shared_ptr<const Source>& source,
+                       const std::function<void(NetworkPlan)>& take);
 
 }  // namespace settle

@@ -32,7 +32,9 @@ Format format_by_content(std::string_view text) {
   const std::string_view line = words::trim(text.substr(0, text.find_first_of("\r\n")));
   const bool packed = line.size() > 1 && std::all_of(line.begin() + 1, line.end(),
                                                      [](char c) { return c >= '?' && c <= '~'; });
-  return packed || line.starts_with(">>") ? Format::graph6 : Format::edge_list;
+  // A row such as a|b has the characters of graph6 too.
+  const bool is_row = line.find('|') != std::string_view::npos && !has_graph6_length(line);
+  return (packed && !is_row) || line.starts_with(">>") ? Format::graph6 : Format::edge_list;
 }
 
 Format format_of(const Source& source) {
@@ -66,19 +68,20 @@ NetworkPlan read_single(const std::shared_ptr<const Source>& source, Format form
 
 bool file_exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
-std::vector<NetworkPlan> read_graph_file(const std::string& path) {
+void read_graph_file(const std::string& path, const std::function<void(NetworkPlan)>& take) {
   const auto source = read_source(path);
   if (words::trim(source->text).empty()) throw Error(source->name + " is empty");
   const Format format = format_of(*source);
-  if (format == Format::graph6) return read_graph6_lines(source);
+  if (format == Format::graph6) return read_graph6_lines(source, take);
+  NetworkPlan plan;
   try {
-    NetworkPlan plan = read_single(source, format);
-    plan.label = path;
-    return {std::move(plan)};
+    plan = read_single(source, format);
   } catch (const Error& error) {
     if (error.span.source) throw;
     throw Error(source->name + ": " + error.what(), {}, error.hint);
   }
+  plan.label = path;
+  take(std::move(plan));
 }
 
 }  // namespace settle

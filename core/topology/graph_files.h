@@ -2,20 +2,19 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "core/topology/network.h"
 
 namespace settle {
 
 inline constexpr std::size_t max_graph_file_bytes = std::size_t{64} << 20;
-inline constexpr std::size_t max_graph_file_edges = 1'100'000;  // complete:1024, both ways
 
-// Every graph of a file, or of standard input for "-". Only graph6 can hold more than one. The
-// extension gives the format or, if it is not a known one, the first words do.
-std::vector<NetworkPlan> read_graph_file(const std::string& path);
+// Passes on each graph of a file, or of standard input for "-". Only graph6 can hold more than one.
+// The extension gives the format or, if it is not a known one, the first words do.
+void read_graph_file(const std::string& path, const std::function<void(NetworkPlan)>& take);
 bool file_exists(const std::string& path);
 
 NetworkPlan read_dot(const std::shared_ptr<const Source>& source);

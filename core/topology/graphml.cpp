@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <pugixml.hpp>
 #include <set>
+#include <utility>
 
 #include "core/base/words.h"
 #include "core/topology/draft.h"
@@ -32,7 +33,7 @@ class GraphmlReader {
     const pugi::xml_node graph = parse();
     read_nodes(graph);
     for (const pugi::xml_node edge : children(graph, "edge")) read_edge(graph, edge);
-    const std::string root = data(graph, "graph")["root"];
+    const std::string root = datum(own_data(graph), "graph", "root").value_or("");
     if (root != "false")
       draft_.set_root(root);  // a key for all elements gives its default here too
     return std::move(draft_).finish();
@@ -72,6 +73,12 @@ class GraphmlReader {
       keys_[id] = {key.attribute("attr.name").as_string(id), key.attribute("for").as_string("all"),
                    defaults.empty() ? "" : defaults[0].text().get()};
     }
+    for (const auto& [id, key] : keys_) {
+      for (const char* domain : {"graph", "node", "edge"}) {
+        if (key.fallback.empty() || (key.domain != domain && key.domain != "all")) continue;
+        defaults_[domain][key.name] = words::trim(key.fallback);
+      }
+    }
     std::vector<pugi::xml_node> graphs;
     for (const pugi::xml_node top : tops) {
       for (const pugi::xml_node graph : children(top, "graph")) graphs.push_back(graph);
@@ -89,13 +96,9 @@ class GraphmlReader {
     if (!found.empty()) throw Error(message, place(found[0]));
   }
 
-  Data data(pugi::xml_node element, std::string_view domain) const {
+  // Without the defaults.
+  Data own_data(pugi::xml_node element) const {
     Data values;
-    for (const auto& [id, key] : keys_) {
-      if (!key.fallback.empty() && (key.domain == domain || key.domain == "all")) {
-        values[key.name] = words::trim(key.fallback);
-      }
-    }
     for (const pugi::xml_node item : children(element, "data")) {
       const std::string id = item.attribute("key").value();
       const auto key = keys_.find(id);
@@ -104,14 +107,21 @@ class GraphmlReader {
     return values;
   }
 
+  std::optional<std::string> datum(const Data& own, const char* domain, const char* name) {
+    for (const Data* values : {&own, &std::as_const(defaults_[domain])}) {
+      if (const auto found = values->find(name); found != values->end()) return found->second;
+    }
+    return std::nullopt;
+  }
+
   // igraph calls its nodes n0, n1, ... and keeps their real names as data.
-  std::vector<std::string> names(const std::vector<pugi::xml_node>& nodes) const {
+  std::vector<std::string> names(const std::vector<pugi::xml_node>& nodes) {
     std::vector<std::string> ids;
     std::vector<std::string> given;
     bool generated = true;
     for (const pugi::xml_node node : nodes) {
       ids.emplace_back(node.attribute("id").value());
-      given.push_back(data(node, "node")["name"]);
+      given.push_back(datum(own_data(node), "node", "name").value_or(""));
       generated &= ids.back() == fmt::format("n{}", ids.size() - 1) && !given.back().empty();
     }
     return generated && std::set(given.begin(), given.end()).size() == given.size() ? given : ids;
@@ -119,6 +129,8 @@ class GraphmlReader {
 
   void read_nodes(pugi::xml_node graph) {
     const auto nodes = children(graph, "node");
+    if (std::ssize(nodes) > Network::max_size)
+      expect_node_count(std::ssize(nodes), place(nodes[Network::max_size]));
     const auto shown = names(nodes);
     for (std::size_t i = 0; i < nodes.size(); ++i) {
       refuse(nodes[i], "graph", "a node holds a nested graph, and a network is flat");
@@ -126,8 +138,9 @@ class GraphmlReader {
       if (!by_id_.emplace(nodes[i].attribute("id").value(), index).second) {
         throw Error("node " + words::quote(shown[i]) + " is declared twice", place(nodes[i]));
       }
-      for (const auto& [name, value] : data(nodes[i], "node"))
-        draft_.set_attribute(index, name, value);
+      Data values = own_data(nodes[i]);
+      values.insert(defaults_["node"].begin(), defaults_["node"].end());
+      for (const auto& [name, value] : values) draft_.set_attribute(index, name, value);
     }
   }
 
@@ -140,14 +153,17 @@ class GraphmlReader {
                   place(edge));
     };
     const bool by_default = std::string_view(graph.attribute("edgedefault").value()) == "directed";
-    Data values = data(edge, "edge");
+    const Data own = own_data(edge);
+    const std::string weight =
+        datum(own, "edge", "Weight").value_or(datum(own, "edge", "weight").value_or(""));
     draft_.add({end("source"), end("target"), edge.attribute("directed").as_bool(by_default),
-                values[values.contains("Weight") ? "Weight" : "weight"], place(edge)});
+                weight, place(edge)});
   }
 
   std::shared_ptr<const Source> source_;
   pugi::xml_document document_;
   std::map<std::string, Key> keys_;
+  std::map<std::string, Data> defaults_;  // by domain
   std::map<std::string, int> by_id_;
   GraphDraft draft_;
 };

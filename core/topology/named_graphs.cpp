@@ -3,24 +3,13 @@
 #include <fmt/core.h>
 
 namespace settle {
-namespace {
-
-void expect_size(std::int64_t size, std::string_view kind) {
-  if (size < 2) throw Error(fmt::format("a {} graph needs at least two nodes", kind));
-  if (size > Network::max_size) {
-    throw Error(
-        fmt::format("this {} graph is past the limit of {} nodes", kind, Network::max_size));
-  }
-}
-
-}  // namespace
 
 bool is_sized_graph(std::string_view kind) {
   return kind == "ring" || kind == "path" || kind == "star" || kind == "complete";
 }
 
 NetworkPlan sized_graph(std::string_view kind, std::int64_t size) {
-  expect_size(size, kind);
+  expect_node_count(size);
   NetworkPlan plan{.label = fmt::format("{}:{}", kind, size), .size = static_cast<int>(size)};
   for (Process q = 1; q < plan.size; ++q) {
     if (kind == "complete") {
@@ -36,7 +25,7 @@ NetworkPlan sized_graph(std::string_view kind, std::int64_t size) {
 
 NetworkPlan grid_graph(std::int64_t rows, std::int64_t columns) {
   const std::int64_t longer = std::max(rows, columns);
-  expect_size(longer > Network::max_size ? longer : rows * columns, "grid");
+  expect_node_count(longer > Network::max_size ? longer : rows * columns);
   NetworkPlan plan{.label = fmt::format("grid:{}x{}", rows, columns),
                    .size = static_cast<int>(rows * columns)};
   const int width = static_cast<int>(columns);

@@ -35,11 +35,7 @@ void expect_distinct(const std::vector<T>& values, const char* what) {
 }
 
 void complete_nodes(NetworkPlan& plan) {
-  if (plan.size < 2) throw Error("a graph needs at least two nodes");
-  if (plan.size > Network::max_size) {
-    throw Error(
-        fmt::format("the graph has {} nodes, and the limit is {}", plan.size, Network::max_size));
-  }
+  expect_node_count(plan.size);
   if (plan.names.empty()) {
     for (Process p = 0; p < plan.size; ++p) plan.names.push_back(std::to_string(p));
   }
@@ -57,6 +53,15 @@ void complete_nodes(NetworkPlan& plan) {
 }
 
 }  // namespace
+
+void expect_node_count(std::int64_t count, const Span& where) {
+  if (count < 2) {
+    throw Error(fmt::format("a graph needs at least two nodes, and this one has {}", count), where);
+  }
+  if (count > Network::max_size) {
+    throw Error(fmt::format("the graph is past the limit of {} nodes", Network::max_size), where);
+  }
+}
 
 Network::Network(NetworkPlan plan) : plan_(std::move(plan)) {
   complete_nodes(plan_);

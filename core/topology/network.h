@@ -31,6 +31,9 @@ struct NetworkPlan {
   std::optional<Error> weight_fault;  // why the weights are unusable, should anything read one
 };
 
+// Throws Error unless a network can have so many nodes.
+void expect_node_count(std::int64_t count, const Span& where = {});
+
 class Network {
  public:
   static constexpr int max_size = 1024;

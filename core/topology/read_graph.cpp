@@ -73,10 +73,15 @@ NetworkPlan read_inline(std::string_view text) {
 NetworkPlan read_plain(const std::string& text) {
   if (auto plan = read_named(text)) return std::move(*plan);
   if (text == "-" || file_exists(text)) {
-    std::vector<NetworkPlan> plans = read_graph_file(text);
-    if (plans.size() == 1) return std::move(plans[0]);
-    throw Error(fmt::format("{} holds {} graphs, not one", words::quote(text), plans.size()), {},
-                "`settle sweep --graphs` checks them all.");
+    std::optional<NetworkPlan> only;
+    read_graph_file(text, [&](NetworkPlan plan) {
+      if (only) {
+        throw Error(words::quote(text) + " holds several graphs, not one", {},
+                    "`settle sweep --graphs` checks them all.");
+      }
+      only = std::move(plan);
+    });
+    return std::move(only).value();
   }
   const bool like_a_file = text.find_first_of("/.") < text.find(':');
   if (!like_a_file && text.find('-') < text.find(':')) return read_inline(text);

@@ -1,11 +1,16 @@
 #include "core/topology/table.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "core/base/words.h"
 
 namespace settle {
 namespace {
+
+constexpr std::size_t max_row_fields = 1'100'000;
+constexpr std::size_t max_fields = 20'000'000;
 
 class Scanner {
  public:
@@ -19,6 +24,11 @@ class Scanner {
     TextRow result;
     skip_blanks();
     while (!at_line_end() && !at_comment(result.fields.empty())) {
+      if (result.fields.size() == max_row_fields || ++fields_ > max_fields) {
+        throw Error(fmt::format("the file is past the limit of {} fields in a row or {} in all",
+                                max_row_fields, max_fields),
+                    words::span_of(source_, text_.substr(begin, 1)));
+      }
       result.fields.push_back(field());
       if (!at_line_end() && at_delimiter()) ++at_;
       skip_blanks();
@@ -83,6 +93,7 @@ class Scanner {
   std::string_view text_;
   char delimiter_;
   std::size_t at_ = 0;
+  std::size_t fields_ = 0;
 };
 
 }  // namespace

@@ -1,8 +1,8 @@
-// The choices of ids, root, orientation and ports for one graph, up to isomorphism.
-//
 // A choice is built one decision at a time: which node has this id, which neighbour is behind this
 // port. Isomorphic partial choices have isomorphic completions, so only one of them is kept after
 // each decision. The work then grows with the answer and not with n!.
+#include "core/topology/variations.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,6 +10,7 @@
 #include <set>
 #include <tuple>
 
+#include "core/base/supervision.h"
 #include "core/topology/automorphisms.h"
 #include "core/topology/families.h"
 #include "core/topology/labels.h"
@@ -109,7 +110,7 @@ class Enumeration {
           fmt::format("all ids or all ports can be tried on at most {} nodes, and {} has {}",
                       max_permuted_size, network_.plan().label, network_.size()));
     }
-    double log10_count = -automorphism_group(painter_.paint(network_, choices_[0])).log10_order;
+    double log10_count = -log10_automorphisms(painter_.paint(network_, choices_[0]));
     const auto permute = [&](std::size_t items) {
       for (; items > 1; --items) log10_count += std::log10(static_cast<double>(items));
     };
@@ -160,6 +161,7 @@ class Enumeration {
     const NetworkPlan& base = network_.plan();
     std::vector<NetworkPlan> result;
     for (const Choice& choice : choices_) {
+      Supervision::tick(base.links.size() + 64);
       NetworkPlan& plan = result.emplace_back(base);
       for (Process p = 0; p < plan.size; ++p) plan.ids[p] = choice.ids[p].value_or(base.ids[p]);
       plan.root = choice.root.value_or(base.root);

@@ -1,34 +1,15 @@
 #include "specs/claims/goal.h"
 
-#include <fmt/core.h>
-
 #include "checker/arena/step_condition.h"
 #include "checker/arena/tracer.h"
 #include "checker/search/reach.h"
 #include "core/semantics/actions.h"
 #include "core/semantics/evaluate.h"
+#include "core/semantics/scope.h"
 #include "specs/claims/safety.h"
 
 namespace settle::engine {
 namespace {
-
-constexpr std::size_t max_cases = 1 << 16;
-
-std::vector<std::vector<Value>> bindings_of(const Instance& instance, const Scope& scope) {
-  std::vector<std::vector<Value>> all{{}};
-  for (const Binder& binder : scope.forall) {
-    for (const std::vector<Value>& earlier : std::exchange(all, {})) {
-      const Value set = evaluate_constant(instance, *binder.set, earlier);
-      if (set.is_none()) throw Error("this set is none", binder.set->span);
-      for (const Value& value : set.items()) all.emplace_back(earlier).push_back(value);
-      if (all.size() > max_cases) {
-        throw Error(fmt::format("the `forall` prefixes make over {} cases", max_cases),
-                    binder.span);
-      }
-    }
-  }
-  return all;
-}
 
 // Fills in `pattern` for each case of the scope.
 std::vector<Goal> instantiate(Model& model, const Scope& scope, Goal pattern,
@@ -37,20 +18,12 @@ std::vector<Goal> instantiate(Model& model, const Scope& scope, Goal pattern,
   pattern.environment = !scope.without_environment;
   if (scope.almost_surely && has_coins(model.instance().protocol())) pattern.coins = Coins::random;
   std::vector<Goal> goals;
-  for (std::vector<Value>& bindings : bindings_of(model.instance(), scope)) {
+  for (std::vector<Value>& bindings : cases_of(model.instance(), scope)) {
     Goal& goal = goals.emplace_back(pattern);
     for (Condition* condition : {&goal.from, &goal.p, &goal.q}) {
       if (condition->expr) condition->predicate = model.compile(*condition->expr, bindings);
     }
-    if (bound) {
-      const Value value = evaluate_constant(model.instance(), *bound, bindings);
-      if (value.is_none() || value.number() < 0) {
-        throw Error(fmt::format("this bound is {}, and must be 0 or more",
-                                model.instance().describe(value)),
-                    bound->span);
-      }
-      goal.bound = value.number();
-    }
+    if (bound) goal.bound = bound_of(model.instance(), *bound, bindings);
     goal.bindings = std::move(bindings);
   }
   return goals;
@@ -132,9 +105,7 @@ World& world_for(Atlas& atlas, const std::vector<Goal>& goals, bool may_rename) 
 std::shared_ptr<Arena> arena_for(World& world, const Goal& goal) {
   const auto refuse = [&](const NodeSet& faulty, const Condition& condition) {
     world.refuse(faulty, [&](const Configuration& here) {
-      truth_of(
-          evaluate(world.model().instance(), world.daemon(), *condition.expr, here, goal.bindings),
-          *condition.expr);
+      holds_in(world.model().instance(), world.daemon(), *condition.expr, here, goal.bindings);
     });
   };
   SharedSet starts = goal.environment ? world.initial() : world.reachable();

@@ -1,24 +1,12 @@
 #include "specs/hunt/goal.h"
 
-#include "core/semantics/evaluate.h"
+#include "core/base/supervision.h"
+#include "core/semantics/scope.h"
 
 namespace settle::hunting {
 namespace {
 
 using Shape = Goal::Shape;
-
-std::vector<std::vector<Value>> all_bindings(const Instance& instance, const Scope& scope) {
-  std::vector<std::vector<Value>> frames(1);
-  for (const Binder& binder : scope.forall) {
-    std::vector<std::vector<Value>> longer;
-    for (const auto& frame : frames) {
-      const Value set = evaluate_constant(instance, *binder.set, frame);
-      for (const Value& value : set.items()) longer.emplace_back(frame).push_back(value);
-    }
-    frames = std::move(longer);
-  }
-  return frames;
-}
 
 class Builder {
  public:
@@ -42,7 +30,7 @@ class Builder {
     goal_.from_first_state = claim.form == Form::eventually;
     if (claim.within) {
       goal_.unit = claim.unit;
-      goal_.bound = evaluate_constant(model_.instance(), *claim.within, goal_.bindings).number();
+      goal_.bound = bound_of(model_.instance(), *claim.within, goal_.bindings);
     }
     switch (claim.form) {
       case Form::always:
@@ -132,7 +120,8 @@ class Builder {
 template <class Question>
 Goals build(Model& model, Distances& distances, Term initial, const Question& question) {
   Goals goals;
-  for (std::vector<Value>& bindings : all_bindings(model.instance(), question.scope)) {
+  for (std::vector<Value>& bindings : cases_of(model.instance(), question.scope)) {
+    Supervision::poll();
     Builder builder(model, distances, initial, question.scope, std::move(bindings));
     builder.describe(question);
     std::optional<Goal> goal = std::move(builder).finish();

@@ -140,6 +140,7 @@ class Hunt {
       const std::uint64_t share = std::min(epoch, (effort_.work - spent) / weights + 1);
       for (Question* question : open) question->allowance += share * question->weight();
       in_parallel(open.size() * team_size, [&](std::size_t i) {
+        const Supervision supervision([&] { watch_.poll(); });
         Question& question = *open[i % open.size()];
         question.team[i / open.size()].climb(question.allowance, watch_);
         watch_.advance(share * question.weight());
@@ -191,5 +192,12 @@ class Hunt {
 
 settle::Report settle::hunt(const Instance& instance, const Request& request, const Effort& effort,
                             Watch& watch) {
-  return hunting::Hunt(instance, request, effort, watch).run();
+  std::optional<hunting::Hunt> prepared;
+  try {
+    const Supervision supervision([&] { watch.poll(); });
+    prepared.emplace(instance, request, effort, watch);
+  } catch (const Unfinished& stop) {
+    return unanswered(request, stop);
+  }
+  return prepared->run();
 }

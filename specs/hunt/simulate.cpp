@@ -37,17 +37,23 @@ class Simulation {
         walker_(terrain_),
         random_(scenario.seed) {}
 
-  Report run(const std::vector<int>& claims, const Watch& watch) {
+  Report run(const std::vector<int>& claims) {
     Report report;
     start();
+    Trace& trace = report.execution.emplace();
+    trace.states = {here()};
+    Execution confirmed = Evidence(instance_, daemon_, Scope(), trace).execution();
     try {
-      walk(watch);
+      walk(trace, confirmed);
+      for (const int claim : claims) report.claims.push_back(judge(claim));
     } catch (const Unfinished& stop) {
       report.stopped = stop;
     }
-    static_cast<Path&>(report.execution.emplace()) = walker_.path(first_, script_, true);
-    const Evidence confirmed(instance_, daemon_, Scope(), *report.execution);
-    for (const int claim : claims) report.claims.push_back(judge(claim));
+    trace.steps.resize(confirmed.last());
+    trace.states.resize(confirmed.last() + 1);
+    for (std::size_t i = report.claims.size(); i < claims.size(); ++i) {
+      report.claims.push_back({.claim = claims[i], .explanation = report.stopped.value().what()});
+    }
     return report;
   }
 
@@ -63,15 +69,21 @@ class Simulation {
                      "no initial configuration was found; give more of it with --start");
   }
 
-  void walk(const Watch& watch) {
+  // Each step is confirmed as it is taken, so that a limit leaves an execution to show.
+  void walk(Path& path, Execution& confirmed) {
+    const auto take = [&](const Options& options) {
+      script_.push_back(walker_.step(options));
+      path.steps.push_back(walker_.step_of(script_.back()));
+      path.states.push_back(here());
+      confirmed.follow_step(path);
+    };
     for (const std::vector<Cue>& cues : scenario_.script) {
-      if (script_.size() < scenario_.steps) script_.push_back(walker_.step(follow(cues)));
+      if (script_.size() < scenario_.steps) take(follow(cues));
     }
     while (script_.size() < scenario_.steps && !has_arrived()) {
-      watch.poll();
       const Options options = walker_.random_step(random_);
       if (options.empty()) return;
-      script_.push_back(walker_.step(options));
+      take(options);
     }
   }
 
@@ -79,7 +91,7 @@ class Simulation {
 
   bool has_arrived() const {
     const ExprPtr& until = scenario_.until;
-    return until && truth_of(evaluate(instance_, daemon_, *until, here()), *until);
+    return until && holds_in(instance_, daemon_, *until, here());
   }
 
   Error refusal(const std::string& cause, const Span& span) const {
@@ -161,18 +173,21 @@ class Simulation {
     };
     Walker ahead(terrain_);
     ahead.start(first_, true);
+    // A later start in a part that was played shows nothing new, unless the first state matters.
+    auto unplayed = script_.cbegin();
     for (auto from = script_.cbegin(); true; ahead.step(ahead.resembling(*from++))) {
-      if (ahead.read(goal.admits, ahead.digits())[0] != 0) {
-        const Script rest(from, std::find_if(from, script_.cend(), has_application));
+      if (from >= unplayed && ahead.read(goal.admits, ahead.digits())[0] != 0) {
+        const auto end = std::find_if(from, script_.cend(), has_application);
+        const Script rest(from, end);
+        Supervision::tick(rest.size());
         Find find{&goal, play(goal, {ahead.digits()}, rest, nullptr, rest.size(), walker)};
         if (find.run.shows) {
           find.run.start.origin = first_;
           find.run.start.approach.assign(script_.cbegin(), from);
           return find;
         }
-        // A later start shows nothing new unless the first state matters, or this part was cut
-        // short.
-        if (!goal.from_first_state && !scope.without_environment) break;
+        if (!goal.from_first_state && end == script_.cend()) break;
+        if (!goal.from_first_state) unplayed = end + 1;
       }
       if (from == script_.cend() || !(scope.from || scope.without_environment)) break;
     }
@@ -212,5 +227,6 @@ class Simulation {
 
 settle::Report settle::simulate(const Instance& instance, const Request& request,
                                 const Scenario& scenario, Watch& watch) {
-  return hunting::Simulation(instance, request.daemon, scenario).run(request.claims, watch);
+  const Supervision supervision([&] { watch.poll(); });
+  return hunting::Simulation(instance, request.daemon, scenario).run(request.claims);
 }

@@ -2,12 +2,28 @@
 
 #include <algorithm>
 
+#include "core/semantics/evaluate.h"
+#include "core/semantics/fault.h"
+
 namespace settle::hunting {
 namespace {
 
+constexpr int boxes_to_try = 2000;
+
+// Throws Error if a short search finds `initial` at fault.
 Term initial_condition(Model& model, Term narrowing) {
+  const Instance& instance = model.instance();
   const Predicate initial = model.initial();
   Terms& terms = model.terms();
+  const auto refuse = [&](const Digits& digits) -> bool {
+    const Configuration here = model.decode(digits);
+    report_fault(instance, here,
+                 [&] { holds_in(instance, {}, *instance.protocol().initial, here); });
+  };
+  int boxes = boxes_to_try;
+  Solutions(model, terms.both(initial.faulty, narrowing)).for_each(refuse, [&] {
+    return --boxes > 0;
+  });
   return terms.both(terms.both(initial.holds, terms.negation(initial.faulty)), narrowing);
 }
 
@@ -21,7 +37,7 @@ Starts::Starts(Model& model, Distances& distances, Term narrowing)
       kin_(instance_.protocol().variables.size()) {
   for (int cell = 0; cell < std::ssize(instance_.cells()); ++cell)
     kin_[instance_.cells()[cell].variable].push_back(cell);
-  int boxes = 2000;
+  int boxes = boxes_to_try;
   if (solutions_.for_each([](const Digits&) { return false; }, [&] { return --boxes > 0; })) {
     const ExprPtr& written = instance_.protocol().initial;
     throw Error(narrowing == true_term ? "no configuration is initial"

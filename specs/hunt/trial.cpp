@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "core/semantics/evaluate.h"
+#include "core/semantics/fault.h"
 
 namespace settle::hunting {
 namespace {
@@ -191,7 +192,7 @@ class Trial {
     if (values[0] == 0) return values[1];
     const Configuration before = terrain.model.decode(before_);
     const Expr& condition = *goal_.conditions.back();
-    raise_fault(terrain.instance(), before, [&] {
+    report_fault(terrain.instance(), before, [&] {
       truth_of(evaluate_step(terrain.instance(), terrain.daemon, condition, before,
                              walker_.step_of(turn), terrain.model.decode(walker_.digits()),
                              goal_.bindings),
@@ -202,10 +203,9 @@ class Trial {
   [[noreturn]] void raise_state_fault() const {
     const Terrain& terrain = walker_.terrain();
     const Configuration here = terrain.model.decode(walker_.digits());
-    raise_fault(terrain.instance(), here, [&] {
+    report_fault(terrain.instance(), here, [&] {
       for (const Expr* condition : goal_.conditions) {
-        truth_of(evaluate(terrain.instance(), terrain.daemon, *condition, here, goal_.bindings),
-                 *condition);
+        holds_in(terrain.instance(), terrain.daemon, *condition, here, goal_.bindings);
       }
     });
   }

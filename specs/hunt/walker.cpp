@@ -4,7 +4,7 @@
 #include <map>
 #include <numeric>
 
-#include "core/semantics/evaluate.h"
+#include "core/semantics/fault.h"
 #include "core/semantics/steps.h"
 
 namespace settle::hunting {
@@ -45,6 +45,7 @@ auto telling_digits(const Terms& terms, const std::vector<Term>& roots,
 Terrain::Terrain(const Model& compiled, const Daemon& scheduler)
     : model(compiled), daemon(scheduler), readers(compiled.instance().cells().size()) {
   for (const CompiledActor& actor : model.actors()) {
+    Supervision::poll();
     const std::vector<Term> roots = actor.behavior.all_terms();
     const std::vector<Term> subterms = model.terms().subterms(roots);
     for (auto& [cell, digits] : telling_digits(model.terms(), roots, subterms)) {
@@ -52,18 +53,6 @@ Terrain::Terrain(const Model& compiled, const Daemon& scheduler)
     }
     costs.push_back(subterms.size() + roots.size());
   }
-}
-
-void raise_fault(const Instance& instance, const Configuration& configuration,
-                 const std::function<void()>& evaluate) {
-  try {
-    evaluate();
-  } catch (Error& error) {
-    if (error.hint.empty())
-      error.hint = "in this configuration:\n" + instance.describe(configuration);
-    throw;
-  }
-  throw std::logic_error("the compiled model meets a fault that the plain evaluator does not");
 }
 
 Walker::Walker(const Terrain& terrain)
@@ -136,8 +125,8 @@ void Walker::refresh() {
 
 void Walker::raise() const {
   const Configuration here = terrain_.model.decode(digits_);
-  raise_fault(terrain_.instance(), here,
-              [&] { check_steps(terrain_.instance(), terrain_.daemon, here, true); });
+  report_fault(terrain_.instance(), here,
+               [&] { check_steps(terrain_.instance(), terrain_.daemon, here, true); });
 }
 
 void Walker::count_moves(const Options& options) {
@@ -151,6 +140,7 @@ void Walker::count_moves(const Options& options) {
 }
 
 void Walker::set_counter(std::size_t counter, int value) {
+  if (counters_[counter] == value) return;
   counters_hash_ ^= share(~counter, counters_[counter]) ^ share(~counter, value);
   counters_[counter] = value;
 }
@@ -171,6 +161,7 @@ Deed Walker::deed(Option option) const {
 
 bool Walker::overtakes(int actor, const Options& others) const {
   if (bound_ == 0 || actor >= size_) return false;
+  Supervision::tick(size_);
   for (Process p = 0; p < size_; ++p) {
     if (counters_[p * size_ + actor] == bound_ && !has_actor(others, p)) return true;
   }

@@ -3,10 +3,10 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <vector>
 
+#include "core/base/supervision.h"
 #include "core/model/model.h"
 #include "core/semantics/trace.h"
 #include "specs/hunt/probe.h"
@@ -53,10 +53,6 @@ struct Deed {
 using Turn = std::vector<Deed>;
 using Script = std::vector<Turn>;
 
-// `evaluate` runs the plain evaluator where the model has found a fault. This throws its Error.
-[[noreturn]] void raise_fault(const Instance& instance, const Configuration& configuration,
-                              const std::function<void()>& evaluate);
-
 // Every configuration that it is put in must be reachable, since a fault there throws Error.
 class Walker {
  public:
@@ -94,12 +90,18 @@ class Walker {
 
   // The values of a probe's roots, until the next reading. It must outlive the walker.
   std::span<const std::int64_t> read(const Probe& probe, std::span<const std::int64_t> inputs) {
-    return meter_.run(probe, inputs, work_);
+    std::uint64_t operations = 0;
+    const auto values = meter_.run(probe, inputs, operations);
+    charge(operations);
+    return values;
   }
 
   // The operations done so far: a measure of time that is the same in every run.
   std::uint64_t work() const { return work_; }
-  void charge(std::uint64_t operations) { work_ += operations; }
+  void charge(std::uint64_t operations) {
+    work_ += operations;
+    Supervision::tick(operations / 4);
+  }
 
   Step step_of(const Turn& turn) const;
   // Starts, and follows a script that fits.

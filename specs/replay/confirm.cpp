@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/semantics/evaluate.h"
+#include "core/semantics/scope.h"
 #include "core/semantics/search.h"
 #include "core/semantics/steps.h"
 #include "specs/replay/evidence.h"
@@ -29,6 +29,7 @@ class Judge : private Evidence {
       confirm_holding(claim, result);
     } else if (result.verdict == Verdict::fails && shows_failure) {
       confirm_failure(claim);
+      if (claim.within && result.worst_case) confirm_worst_case(claim, *result.worst_case);
     } else {
       throw Rejected(fmt::format("no trace can show the verdict `{}` of `{}`",
                                  name_of(result.verdict), claim.name));
@@ -43,7 +44,7 @@ class Judge : private Evidence {
         measure.kind == MeasureKind::least_probability) {
       if (!is_finite() || last() > 0) throw Rejected("the trace should be one configuration");
     } else if (measure.kind == MeasureKind::worst_case && amount.kind == Amount::Kind::unbounded) {
-      expect_endless_wait(target, measure.unit, 0);
+      expect_endless_wait(measure.scope, target, measure.unit, 0);
     } else if (!counted) {
       throw Rejected(fmt::format("no trace can show this value of `{}`", measure.name));
     } else if (measure.kind == MeasureKind::worst_case) {
@@ -131,11 +132,18 @@ class Judge : private Evidence {
       throw Rejected(fmt::format("the trace waits {} for {}, which is within the bound",
                                  quantity(time, claim.unit), text(*claim.q)));
     }
-    expect_endless_wait(*claim.q, claim.unit, from);
+    expect_endless_wait(claim.scope, *claim.q, claim.unit, from);
+  }
+
+  // Of a bound that fails. Another case of `forall` may be the worst, and the trace of a time
+  // without a maximum may stop once it is past the bound.
+  void confirm_worst_case(const Claim& claim, const Amount& worst) const {
+    if (worst.kind != Amount::Kind::exact || !claim.scope.forall.empty()) return;
+    expect_wait(*claim.q, claim.unit, start_of_wait(claim), worst);
   }
 
   std::int64_t bound_of(const Claim& claim) const {
-    return evaluate_constant(rules().instance, *claim.within, trace().bindings).number();
+    return settle::bound_of(rules().instance, *claim.within, trace().bindings);
   }
 
   std::size_t start_of_wait(const Claim& claim) const {
@@ -159,15 +167,18 @@ class Judge : private Evidence {
     }
   }
 
-  void expect_endless_wait(const Expr& target, Unit unit, std::size_t from) const {
+  void expect_endless_wait(const Scope& scope, const Expr& target, Unit unit,
+                           std::size_t from) const {
     expect_none(target, from);
     expect_not_recurring(target);
-    if (!trace().pumped) {
-      expect_whole_execution();
-    } else if (!execution().time_grows(unit, from, *trace().loop)) {
+    // A loop that takes time shows that there is no maximum, however unlikely it is.
+    if (trace().loop && execution().time_grows(unit, from, *trace().loop)) return;
+    if (trace().pumped) {
       throw Rejected(fmt::format("repeating the loop from {} adds {}", name_of_step(*trace().loop),
                                  quantity(0, unit)));
     }
+    expect_whole_execution();
+    if (scope.almost_surely) expect_no_luck();
   }
 
   void expect_bad_rounds(const Measure& measure, std::int64_t rounds) const {

@@ -15,9 +15,7 @@ Evidence::Evidence(const Instance& instance, const Daemon& daemon, const Scope& 
                    const Trace& trace)
     : rules_{instance, daemon, !scope.without_environment},
       trace_(trace),
-      execution_(rules_, trace) {
-  check_bindings(scope);
-  check_start(scope);
+      execution_(from_checked_start(scope)) {
   if (trace.focus > last()) throw Rejected("the trace's focus is past its last state");
   if (trace.pumped && !trace.loop) throw Rejected("the trace has no loop to repeat");
   if (trace.loop) check_loop(*trace.loop);
@@ -45,27 +43,31 @@ void Evidence::check_bindings(const Scope& scope) const {
   }
 }
 
-void Evidence::check_start(const Scope& scope) const {
+// The start comes first: a fault of the model counts only in a configuration that is reachable.
+Execution Evidence::from_checked_start(const Scope& scope) const {
+  check_bindings(scope);
   const Protocol& protocol = rules_.instance.protocol();
   const Path& beginning = trace_.approach ? *trace_.approach : trace_;
+  if (beginning.states.empty() || trace_.states.empty()) throw Rejected("the trace has no state");
+  if (trace_.approach && !scope.from && !scope.without_environment) {
+    throw Rejected("the trace has an approach, but the claim starts in initial configurations");
+  }
+  const std::string suffix = trace_.approach ? " of the approach" : "";
+  rules_.check_configuration(beginning.states[0], "the first state" + suffix);
+  if (protocol.initial &&
+      !holds_in(rules_.instance, rules_.daemon, *protocol.initial, beginning.states[0])) {
+    throw Rejected(fmt::format("the first state{} is not initial", suffix));
+  }
   if (trace_.approach) {
-    if (!scope.from && !scope.without_environment) {
-      throw Rejected("the trace has an approach, but the claim starts in initial configurations");
-    }
-    const Execution approach({rules_.instance, rules_.daemon}, beginning, " of the approach");
+    const Execution approach({rules_.instance, rules_.daemon}, beginning, suffix);
     if (beginning.states[approach.last()] != trace_.states[0]) {
       throw Rejected("the approach does not end in the first state");
     }
   }
-  if (protocol.initial &&
-      !truth_of(evaluate(rules_.instance, rules_.daemon, *protocol.initial, beginning.states[0]),
-                *protocol.initial)) {
-    throw Rejected(
-        fmt::format("the first state{} is not initial", trace_.approach ? " of the approach" : ""));
-  }
   if (scope.from && !holds(*scope.from, 0)) {
     throw Rejected(fmt::format("the first state does not meet {}", quote(protocol, *scope.from)));
   }
+  return {rules_, trace_};
 }
 
 void Evidence::check_loop(std::size_t loop) const {
@@ -81,9 +83,7 @@ void Evidence::check_loop(std::size_t loop) const {
 }
 
 bool Evidence::holds(const Expr& predicate, const Configuration& configuration) const {
-  return truth_of(
-      evaluate(rules_.instance, rules_.daemon, predicate, configuration, trace_.bindings),
-      predicate);
+  return holds_in(rules_.instance, rules_.daemon, predicate, configuration, trace_.bindings);
 }
 
 bool Evidence::holds(const Expr& predicate, std::size_t state) const {

@@ -32,7 +32,7 @@ class Evidence {
   bool recurs(const Expr& predicate, bool value) const;
 
  private:
-  void check_start(const Scope& scope) const;
+  Execution from_checked_start(const Scope& scope) const;
   void check_bindings(const Scope& scope) const;
   void check_loop(std::size_t loop) const;
 

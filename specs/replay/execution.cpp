@@ -5,7 +5,6 @@
 #include <map>
 #include <set>
 
-#include "core/semantics/evaluate.h"
 #include "core/semantics/steps.h"
 #include "specs/replay/replay.h"
 
@@ -30,8 +29,7 @@ void Rules::check_configuration(const Configuration& configuration,
 }
 
 std::vector<Move> Rules::enabled_in(const Configuration& configuration) const {
-  check_steps(instance, daemon, configuration, with_environment);
-  return enabled_moves(instance, configuration, with_environment);
+  return check_steps(instance, daemon, configuration, with_environment);
 }
 
 void Rules::check_selection(const std::vector<Move>& enabled, const Step& step,
@@ -82,22 +80,27 @@ Execution::Execution(const Rules& rules, const Path& path, const std::string& su
     throw Rejected(fmt::format("the {} steps{} need {} states, and there are {}", path.steps.size(),
                                suffix, path.steps.size() + 1, path.states.size()));
   }
-  const Protocol& protocol = rules.instance.protocol();
   rules.check_configuration(path.states[0], "the first state" + suffix);
-  std::vector<Move> enabled = rules.enabled_in(path.states[0]);
-  enabled_.push_back(duties_of(protocol, enabled));
-  for (std::size_t i = 0; i < path.steps.size(); ++i) {
-    const std::string where = name_of_step(i) + suffix;
-    rules.check_selection(enabled, path.steps[i], where);
-    rules.check_configuration(path.states[i + 1], "the state after " + where);
-    if (!can_lead_to(rules.instance, path.states[i], path.steps[i], path.states[i + 1])) {
-      throw Rejected(where + ": its moves do not lead to the state that follows it");
-    }
-    enabled = rules.enabled_in(path.states[i + 1]);
-    enabled_.push_back(duties_of(protocol, enabled));
-    moved_.push_back(duties_of(protocol, path.steps[i]));
-    counters_ = counters_after(counters_, i, suffix);
+  arrive(path.states[0]);
+  while (last() < path.steps.size()) follow_step(path, suffix);
+}
+
+void Execution::arrive(const Configuration& state) {
+  last_moves_ = rules_.enabled_in(state);
+  enabled_.push_back(duties_of(rules_.instance.protocol(), last_moves_));
+}
+
+void Execution::follow_step(const Path& path, const std::string& suffix) {
+  const std::size_t i = last();
+  const std::string where = name_of_step(i) + suffix;
+  rules_.check_selection(last_moves_, path.steps[i], where);
+  rules_.check_configuration(path.states[i + 1], "the state after " + where);
+  if (!can_lead_to(rules_.instance, path.states[i], path.steps[i], path.states[i + 1])) {
+    throw Rejected(where + ": its moves do not lead to the state that follows it");
   }
+  arrive(path.states[i + 1]);
+  moved_.push_back(duties_of(rules_.instance.protocol(), path.steps[i]));
+  counters_ = counters_after(counters_, i, suffix);
 }
 
 Round Execution::round_after(const Round& round, std::size_t step) const {

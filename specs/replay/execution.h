@@ -37,6 +37,9 @@ class Execution {
   // in a message. Throws Rejected.
   Execution(const Rules& rules, const Path& path, const std::string& suffix = "");
 
+  // Confirms the next step of the path, which has grown.
+  void follow_step(const Path& path, const std::string& suffix = "");
+
   std::size_t last() const { return moved_.size(); }  // the index of the last state
   bool may_end() const { return enabled_.back().empty(); }
   const BoundCounters& final_counters() const { return counters_; }
@@ -51,13 +54,15 @@ class Execution {
   bool time_grows(Unit unit, std::size_t from, std::size_t loop) const;
 
  private:
+  void arrive(const Configuration& state);
   Round round_after(const Round& round, std::size_t step) const;
   BoundCounters counters_after(const BoundCounters& counters, std::size_t step,
                                const std::string& suffix) const;
 
   Rules rules_;
-  std::vector<Duties> enabled_;  // in each state
-  std::vector<Duties> moved_;    // in each step
+  std::vector<Duties> enabled_;   // in each state
+  std::vector<Duties> moved_;     // in each step
+  std::vector<Move> last_moves_;  // those enabled in the last state
   BoundCounters counters_;
 };
 

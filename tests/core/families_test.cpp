@@ -8,6 +8,7 @@
 
 #include "core/topology/automorphisms.h"
 #include "core/topology/read_graph.h"
+#include "core/topology/variations.h"
 
 namespace settle {
 namespace {

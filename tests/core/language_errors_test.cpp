@@ -184,11 +184,19 @@ TEST(LanguageErrors, RoundedProbabilities) {
       {"param r = 1/2" + toss + "r / 2 { skip }", "'1/2' is rounded down"},
       {"def F(r) = 1 - r" + toss + "F(1/n) { skip }", "'1/n' is rounded down"},
       {toss + "min(1/2, 2/n) { skip }", "'1/2' is rounded down"},
+      {toss + "min(q in N(p): 1/degree(q)) { skip }", "'1/degree(q)' is rounded down"},
+      {toss + "sum(q in N(p): 1/4) { skip }", "'1/4' is rounded down"},
+      {toss + "[1/2, 1/3][0] { skip }", "'1/2' is rounded down"},
+      {"action A: true -> let r = any {1/2, 1}; with probability r { skip }",
+       "'1/2' is rounded down"},
+      {"recursive(3) def F(k, r) = if k == 0 then r else F(k - 1, r)" + toss + "F(2, 1/2) { skip }",
+       "'1/2' is rounded down"},
       {"action A: true -> for i in 0..1 { let r = i/n; with probability r { skip } }",
        "'i/n' is rounded down"},
       {"statement S(r) { with probability r { skip } } action A: true -> S(1/3)",
        "'1/3' is rounded down"},
   });
+  EXPECT_EQ(failure(toss + "1 / max(q in N(p): degree(q) + 1) { skip }"), "");
   EXPECT_EQ(failure("def r = 1/2" + toss + "r { skip }"), "");
   EXPECT_EQ(failure("param half = n/2" + toss + "1 / half { skip }"), "");
 }
@@ -215,6 +223,7 @@ TEST(LanguageErrors, Limits) {
       {"def F = 1" + repeat(" + 1", 50'000), "chains more"},
       {"def F = root" + repeat(".x", 50'000), "chains more"},
       {"action A: true -> " + repeat("let v = 1; ", 5'000), "more local names"},
+      {"def " + repeat("F", 1001) + " = 1", "limit of 1000 bytes"},
       {chain("@(a) + @(a)", 70), "limit of 10000000 terms"},
       {chain("@(a)", 5'000), "limit of 1000 levels"},
       {chain("@(a)", 5'000, true), "limit of 1000 levels"},

@@ -173,11 +173,10 @@ TEST(LanguageComposition, HierarchicalWaitsForTheFirstLayer) {
       action (0) C: not Low(p) and p.b -> let w = false; p.b := w)");
 }
 
-TEST(LanguageComposition, CrossoverRidesOnTheStrongLayer) {
-  expect_rewriting("crossover", "Poke U+S W+S S", R"(
-      action (1) A: p.b and p.u == 0 -> if true { let v = 1; p.u := v }; let w = false; p.b := w
-      action (2) B: p.b and p.u == 1 -> if true { p.u := 2 }; let w = false; p.b := w
-      action (1) C: p.b and not Low(p) -> let w = false; p.b := w)");
+// tests/reference compares what the actions do.
+TEST(LanguageComposition, CrossoverNamesEachPairOfActions) {
+  const auto composed = load("import low import high compose crossover low, high", library());
+  EXPECT_EQ(names(composed->actions), "Poke U+S W+S S");
   const auto protocol = load(
       "import low import high compose crossover low, high query c: every step moved(root, S)\n"
       "query d: always enabled(root, W)",

@@ -161,15 +161,6 @@ TEST(LanguageSyntax, ExplanationsJoinTheirStrings) {
   EXPECT_EQ(explanation.holes[1]->operands[1]->operands[0]->index, 2);
 }
 
-TEST(LanguageSyntax, GhostValuesJoinInitial) {
-  EXPECT_EQ(shape(load("ghost var g[neighbor]: 0..9 = sum(q in V: 1)")->initial),
-            shape(load("var g[neighbor]: 0..9\n"
-                       "initial: forall p in V, i in N(p): p.g[i] == sum(q in V: 1)")
-                      ->initial));
-  EXPECT_EQ(shape(load("initial: true global ghost var g: bool = false")->initial),
-            shape(load("global var g: bool initial: true and g == false")->initial));
-}
-
 TEST(LanguageSyntax, DaemonWordsComeInAnyOrder) {
   const Daemon daemon = load("daemon bound 2 strong locally-central var x: bool")->daemon;
   EXPECT_EQ(daemon.spread, Spread::locally_central);

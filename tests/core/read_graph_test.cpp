@@ -9,6 +9,7 @@
 
 #include "core/topology/families.h"
 #include "core/topology/graph6.h"
+#include "core/topology/variations.h"
 
 namespace settle {
 namespace {
@@ -203,6 +204,17 @@ TEST(GraphFiles, AreReadAsUsersHaveThem) {
       {"g.csv", "Weight,Note,Target,Source\n2,\"x,\ny\",b,a\n3,,c,b\n", heavy},
       {"g.csv", "u,v\n0,1.0\n1,2\n", numbers},
       {"g.csv", "left,right,weight\na,b,2\nb,c,3\n", heavy},
+      {"g.csv", "weight,u,v\n2,a,b\n3,b,c\n", heavy},
+      {"g.csv", "u,cost,v\na,2,b\nb,3,c\n", heavy},
+      {"g.csv", "edge,u,v\n7,0,1\n8,1,2\n", numbers},
+      {"g.csv", "No.,left,right,weight\n1,a,b,2\n2,b,c,3\n", heavy},
+      {"g.csv", ",u,v\n0,a,b\n1,b,c\n", abc},
+      {"g.txt", "w x 2\nx y 3\n", "w x y | w-x:2 x-y:3"},
+      {"g.txt", "w -- x\nx -- y\n", "w x y | w-x x-y"},
+      {"g.txt", "a-b:2\nb-c:3\n", heavy},
+      {"g.txt", "0-1 5\n1-2 5\n", "0 1 2 | 0-1:5 1-2:5"},
+      {"g.txt", "a|b\nb|c\n", abc},
+      {"g.txt", "\"a-b\",b-c\n", "a-b b-c | a-b-b-c"},
       {"g.tsv", "New York\tSt. Louis\n", "New York St. Louis | New York-St. Louis"},
       {"g.csv", "source,target\ntarget,x\n", "source target x | source-target target-x"},
       {"g.txt", "0.0e+00 1.000e+00\n1.0E+00 2 1.2E+03\n", "0 1 2 | 0-1 1-2:1200"},
@@ -241,7 +253,8 @@ TEST(GraphFiles, FaultsAreNamedWithTheirLine) {
       {"g.graphml", graphml("<node id='a'/><node id='a'/>"), "declared twice"},
       {"g.graphml", graphml("<node id='a'><graph/></node>"), "nested graph"},
       {"g.graphml", graphml("<hyperedge/>"), "hyperedge"},
-      {"g.g6", "Bg\nBw\n", "2 graphs"},
+      {"g.g6", "Bg\nBw\n", "several graphs"},
+      {"g.txt", "a-b,b-c\n", "1: this row may be several edges"},
       {"g.g6", "Bg\nB_\n", "2: the graph is not connected"},
       {"g.txt", "a b\nc d\n", "not connected"},
       {"g.txt", "a b\nc\n", "2: an edge needs two nodes"},

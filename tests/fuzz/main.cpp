@@ -1,5 +1,6 @@
 // The entry points of libFuzzer. SETTLE_FUZZ names the target. The script `run` starts it.
 #include <algorithm>
+#include <cctype>
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <random>
@@ -26,6 +27,29 @@ void mutate_text(std::string& text) {
   const std::size_t size = text.size();
   text.resize(size + 64);
   text.resize(LLVMFuzzerMutate(reinterpret_cast<std::uint8_t*>(text.data()), size, text.size()));
+}
+
+// Puts one word, number or line of the text in the place of another, which often leaves it
+// readable.
+std::string with_word_changed(std::string text, std::minstd_rand& random) {
+  constexpr const char* odd_words[] = {
+      "0",  "1", "-1", "63",   "1024", "65537", "9223372036854775807", "none", "{}",
+      "[]", "n", "p",  "root", "V",    "true"};
+  const bool lines = random() % 4 == 0;
+  const auto belongs = [&](unsigned char c) {
+    return lines ? c != '\n' : std::isalnum(c) != 0 || c == '_';
+  };
+  const auto piece = [&] {
+    const auto at = text.begin() + static_cast<std::ptrdiff_t>(random() % (text.size() + 1));
+    const auto end = std::find_if_not(std::find_if(at, text.end(), belongs), text.end(), belongs);
+    return std::pair(std::find_if_not(std::reverse_iterator(end), text.rend(), belongs).base(),
+                     end);
+  };
+  const auto [from, to] = piece();
+  const std::string other = lines || random() % 3 != 0 ? std::string(from, to)
+                                                       : odd_words[random() % std::size(odd_words)];
+  const auto [begin, end] = piece();
+  return text.replace(begin, end, other);
 }
 
 // A change of bytes seldom leaves JSON that parses, so this changes one value.
@@ -71,12 +95,16 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
                                                std::size_t room, unsigned seed) {
   std::minstd_rand random(seed);
-  if (chosen->name != "trace" || random() % 8 == 0 || !Json::accept(data, data + size)) {
-    return LLVMFuzzerMutate(data, size, room);
+  const bool is_json = chosen->name == "trace" && Json::accept(data, data + size);
+  if (random() % (is_json ? 8 : 2) == 0) return LLVMFuzzerMutate(data, size, room);
+  std::string text(data, data + size);
+  if (is_json) {
+    Json json = Json::parse(text);
+    mutate_value(json, random);
+    text = json_line(json);
+  } else {
+    text = with_word_changed(std::move(text), random);
   }
-  Json json = Json::parse(data, data + size);
-  mutate_value(json, random);
-  const std::string text = json_line(json);
   if (text.size() > room) return LLVMFuzzerMutate(data, size, room);
   std::ranges::copy(text, data);
   return text.size();

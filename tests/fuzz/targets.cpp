@@ -12,10 +12,10 @@
 #include "tools/commands/commands.h"
 #include "tools/job/job.h"
 #include "tools/json/json.h"
-#include "tools/report/diagnostic.h"
 #include "tools/suite/suite.h"
 #include "tools/sweep/journal.h"
 #include "tools/system/limits.h"
+#include "tools/text/diagnostic.h"
 
 namespace settle {
 namespace {

@@ -205,6 +205,8 @@ class Generator {
       const int count = application ? applications
                         : layered   ? 2 + below(3)
                                     : one_of<int>({1, 1, 2, 2, 3});
+      const bool has_outsider =
+          layered && count > 2 && !first_numbered && !second_numbered && chance(50);
       for (int i = 0; i < count; ++i) {
         const bool numbered = i % 2 == 0 ? first_numbered : second_numbered;
         // No `any` of the strong layer may come after a coin of the weak one.
@@ -217,7 +219,12 @@ class Generator {
           rule.insert(rule.find(" ->"), ")");
           rule.insert(0, application ? "not Gate(p) and (" : "Gate(p) and (");
         }
-        const std::string name = fmt::format("{}{}", application ? "Env" : "Act", i);
+        const bool outside = has_outsider && i == count - 1;
+        const std::string name = fmt::format("{}{}",
+                                             application ? "Env"
+                                             : outside   ? "Out"
+                                                         : "Act",
+                                             i);
         const char* role = !application ? "action"
                            : chance(50) ? "environment"
                                         : "fair environment";

@@ -48,6 +48,10 @@ bool starts_with_any(const std::string& line, std::initializer_list<const char*>
   return std::ranges::any_of(words, [&](const char* word) { return line.starts_with(word); });
 }
 
+bool is_layered(const std::string& line) {
+  return line.starts_with("action") && !line.starts_with("action Out");
+}
+
 std::string with_signs(std::string text) {
   constexpr std::pair<const char*, const char*> signs[] = {
       {" not in ", " ∉ "}, {" in ", " ∈ "},     {"forall ", "∀"}, {"exists ", "∃"},
@@ -152,7 +156,7 @@ std::map<std::string, std::string> in_modules(const std::string& text, Layout la
     // It depends on the name alone, so that shrinking does not change it.
     const std::string head = line.substr(0, std::min(line.find(" ="), line.find(':')));
     const std::uint64_t way = (mix(seed, head.size() * 256 + head.back()) >> 32) % 3;
-    if (starts_with_any(line, {"action", "environment", "fair environment"})) {
+    if (is_layered(line) || starts_with_any(line, {"environment", "fair environment"})) {
       const ActionText action(line);
       std::string& home = layers[action.layer()];
       if (way == 0) {
@@ -172,7 +176,7 @@ std::map<std::string, std::string> in_modules(const std::string& text, Layout la
       base += "needs" + head.substr(head.find(' ')) + '\n';
       main += line + '\n';
     } else if (starts_with_any(line, {"#", "protocol", "daemon", "legitimate", "property", "query",
-                                      "measure", "initial"})) {
+                                      "measure", "initial", "action"})) {
       main += line + '\n';
     } else {
       base += line + '\n';
@@ -198,7 +202,7 @@ std::string written_out(const std::string& text, Layout layout) {
   std::string rest;
   std::array<LayerText, 2> layers;
   for (const std::string& line : lines_in(text)) {
-    if (line.starts_with("action")) {
+    if (is_layered(line)) {
       layers[ActionText(line).layer()].emplace_back(line);
     } else {
       rest += line + '\n';

@@ -2,7 +2,8 @@
 //
 // The engine gets the first and the reference checker the second, so a comparison also covers
 // imports, overrides, private names and compositions. Both take declarations that are one to a
-// line. The program actions with an even number at the end of their name are the first layer.
+// line. The program actions with an even number at the end of their name are the first layer, and
+// one whose name starts with "Out" is in neither.
 #pragma once
 
 #include <cstdint>

@@ -13,7 +13,6 @@ using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
 
-constexpr const char* livelock = "settle check dijkstra --graph ring:4 -p K=2 --daemon central";
 // It takes minutes, in little memory.
 constexpr const char* endless =
     "settle check dijkstra3 --graph ring:15 --serialization off --symmetry off --tables off "
@@ -118,6 +117,32 @@ TEST_F(Check, ImportsAreFoundBesideTheFileAndReplayNeedsNoFile) {
   EXPECT_THAT(output("rm -r a; settle replay t.json"), HasSubstr("Confirmed 1 trace."));
 }
 
+TEST_F(Check, TwoFilesWithOneTextAreOneModuleOnlyIfTheirImportsAre) {
+  for (const std::string folder : {"a/", "b/"}) {
+    write(folder + "layer.stab", "module layer\nimport part\n");
+    write(folder + "part.stab", "module part\nvar x: bool\n");
+  }
+  write("m.stab",
+        "protocol m\nimport \"a/layer.stab\"\nimport \"b/layer.stab\"\nproperty c: closed root.x");
+  output("settle check m.stab --graph path:2");
+  write("b/part.stab", "module part\naction Drop: p.x -> p.x := false\n");
+  output("settle check m.stab --graph path:2", 1);
+}
+
+TEST_F(Check, ACrossoverRanksAmongOtherActionsAsItsStrongLayerDoes) {
+  write("weak.stab",
+        "module weak\nvar x: bool\naction (1) Ride: true -> skip\naction (2) Late: true -> skip");
+  write("strong.stab", "module strong\nimport weak\naction (5) Carry: true -> skip");
+  write("m.stab", R"(protocol m
+import strong
+compose crossover weak, strong
+action (2) Before: p.x -> skip
+action (5) Beside: true -> skip
+property ranks: forall q in V: always enabled(q, Before) == q.x and not enabled(q, Late)
+    and enabled(q, Ride) != q.x and enabled(q, Beside) != q.x)");
+  output("settle check m.stab --graph path:2");
+}
+
 TEST_F(Check, LimitsGiveUnknown) {
   for (const std::string& command :
        {std::string(endless) + " --timeout 0.001",
@@ -218,89 +243,6 @@ TEST_F(Errors, AFaultInTheModelGetsNoVerdict) {
 
 TEST_F(Errors, AFailedWriteIsAnError) {
   expect_refusal("settle check bfs --graph path:2 >/dev/full", "cannot write to standard output");
-}
-
-class Replay : public Shell {
- protected:
-  json saved(const std::string& command, int status) {
-    return json::parse(output(command + " --json", status));
-  }
-
-  Outcome replay(const json& report) {
-    write("t.json", report.dump(2));
-    return run("settle replay t.json");
-  }
-};
-
-TEST_F(Replay, ConfirmsEveryKindOfTrace) {
-  write("v.stab", R"(protocol v
-enum Colour { Red, Green }
-var seen: set of neighbor
-var link[neighbor]: Colour?
-global var turn: process
-action Paint: p.seen != {} -> p.seen := {}; for q in N(p) { p.link[q] := Red }
-property empty: forall q in V: always q.seen == {} or turn == q
-)");
-  for (const char* arguments :
-       {"v.stab --graph path:3 --ids 5,1,3", "lra_mutex --graph star:3 --fairness unfair",
-        "dijkstra --graph ring:4 -p K=n-2 --root 2 --bound 1 --measure moves",
-        "bfs --graph star:3 --measure steps,rounds --eval 'eventually terminal within 9 rounds'",
-        "\"$SOURCE/tests/traps/fair_coin.stab\" --graph path:2 --daemon central --fairness unfair",
-        "herman --graph ring:3 --measure expected-steps"}) {
-    EXPECT_THAT(output(std::string("settle check --json ") + arguments + " | settle replay -"),
-                ContainsRegex("Confirmed [0-9]+ trace"))
-        << arguments;
-  }
-}
-
-TEST_F(Replay, NeedsOnlyStatesStepsAndLoop) {
-  json report =
-      saved("settle check lra_mutex --graph star:3 --fairness unfair --property served", 1);
-  json& trace = report["properties"][0]["trace"];
-  trace = {{"states", trace["states"]}, {"steps", trace["steps"]}, {"loop", trace["loop"]}};
-  const Outcome outcome = replay(report);
-  EXPECT_EQ(outcome.status, 0) << outcome;
-  EXPECT_THAT(outcome.out, HasSubstr("served fails: a counterexample, for q = "));
-}
-
-TEST_F(Replay, RejectsATamperedTraceAndNamesTheStep) {
-  const json original = saved(std::string(livelock) + " --property convergence", 1);
-  const std::function<void(json&)> tamperings[] = {
-      [](json& t) {
-        t["states"][2]["processes"][1]["x"] = 1 - t["states"][2]["processes"][1]["x"].get<int>();
-      },
-      [](json& t) { t["states"][2]["processes"][1]["x"] = 2; },
-      [](json& t) { t["states"][2]["processes"][1]["x"] = "1"; },
-      [](json& t) { t["steps"][1][0]["action"] = "Jump"; },
-      [](json& t) { t["steps"][1][0]["process"] = 4; },
-      [](json& t) { t["steps"][1] = json::array(); }};
-  for (const auto& tamper : tamperings) {
-    json report = original;
-    tamper(report["properties"][0]["trace"]);
-    const Outcome outcome = replay(report);
-    EXPECT_EQ(outcome.status, 1) << outcome;
-    EXPECT_THAT(outcome.err, HasSubstr("step 2"));
-  }
-  json report = original;
-  report["properties"][0]["trace"]["loop"] = nullptr;
-  EXPECT_EQ(replay(report).status, 1);
-}
-
-TEST_F(Replay, RefusesAMalformedFile) {
-  const json original = saved(livelock, 1);
-  const std::pair<const char*, json> damages[] = {
-      {"/format", 2},       {"/sources", json::array()},       {"/graph/links/0/1", 9},
-      {"/parameters/K", 3}, {"/daemon/kind", "lazy"},          {"/properties/1/name", "other"},
-      {"/graph/size", -4},  {"/properties/1/trace/states", 0}, {"/properties/1/trace/loop", "0"}};
-  for (const auto& [place, value] : damages) {
-    json report = original;
-    report[json::json_pointer(place)] = value;
-    EXPECT_EQ(replay(report).status, 2) << place;
-  }
-  write("deep.json", std::string(100'000, '['));
-  expect_refusal("settle replay deep.json", "nests");
-  expect_refusal("echo '{\"format\": 1' | settle replay -", "is not JSON");
-  expect_refusal("settle replay absent.json", "cannot read absent.json");
 }
 
 }  // namespace

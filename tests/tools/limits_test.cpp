@@ -59,6 +59,44 @@ TEST_F(Limits, AProtocolThatIsTooLargeIsRefused) {
   }
 }
 
+TEST_F(Limits, RecursionStopsBeforeTheStackDoes) {
+  const std::string deep = "recursive(1000000) def F(a) = if a == 0 then ";
+  std::string signs;
+  std::string cases;
+  for (int i = 0; i < 150; ++i) {
+    signs += "- ";
+    cases += "0..1 else if a == 0 then ";
+  }
+  for (const std::string& declarations :
+       {deep + "0 else 1 + F(a - 1) legitimate: F(900000) > 0",
+        deep + cases + "0..1 else F(a - 1) var y: F(2900)",
+        deep + "1/2 else " + signs +
+            "F(a - 1) action A: true -> with probability F(2900) { skip }"}) {
+    expect_end(checking(declarations, "path:2"), 2, "more than 3000 deep");
+    expect_end("settle sweep p.stab --graphs path:2..5 --threads 4", 2, "more than 3000 deep");
+  }
+}
+
+TEST_F(Limits, AGraphFileThatIsTooLargeIsRefused) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"(echo 'graph { subgraph s {'; seq 500; echo '} subgraph t {'; seq 501 1000; echo '} "
+       "subgraph s {}';"
+       "yes ' -- subgraph t {} -- subgraph s {}' | head -20; echo '}') > g",
+       "1100000 edges"},
+      {"(echo 'graph { node ['; seq -f 'a%g=1' 9000; echo '] 0 -- 1 }') > g", "limit of 128 MiB"},
+      {"head -c 16000000 /dev/zero | tr '\\0' , > g", "1100000 fields"},
+      {"yes Bw | head -2000000 > g", "several graphs"}};
+  for (const auto& [making, message] : cases) {
+    expect_end(std::string(making) + "; settle check bfs --graph g", 2, message);
+  }
+}
+
+TEST_F(Limits, ASavedReportThatIsTooLargeIsRefused) {
+  expect_end("(echo {; seq -f '\"k%g\": 0,' 20000) | settle replay -", 2, "more than 10000 keys");
+  expect_end("(echo [; yes 0,0,0,0,0,0,0,0,0,0, | head -8000000) | settle replay -", 3,
+             "out of memory");
+}
+
 TEST_F(Limits, ANetworkThatIsTooLargeIsRefused) {
   expect_end("settle check bfs --graph ring:1025", 2, "limit of 1024 nodes");
   expect_end("settle sweep bfs --graphs connected:30", 2, " 8 nodes");
@@ -79,6 +117,27 @@ TEST_F(Limits, ASpaceOfUnknownSizeStopsAtTheMemoryLimit) {
   // With room for little more than the limit, it is the limit that speaks and not the system.
   expect_end("ulimit -d 65536; " + command + " --memory 16M", 3, "the limit is 16 MiB");
   expect_end("ulimit -d 65536; " + command + " --memory 3G", 3, "out of memory");
+}
+
+TEST_F(Limits, TheMemoryLimitCountsMoreThanTheConfigurations) {
+  const std::string limited = " --memory 16M";
+  for (const std::string& command :
+       {checking("legitimate: forall i in 0..1499, j in 0..999: root.x * i + V[1].x * j != 7",
+                 "ring:3"),
+        std::string("settle hunt lra --graph ring:1000"),
+        std::string("settle simulate dijkstra --graph ring:20 --steps 400000"),
+        std::string("settle sweep bfs --graphs complete:2..400")}) {
+    expect_end("ulimit -d 262144; " + command + limited + " --threads 2", 3, "the limit is 16 MiB");
+  }
+}
+
+TEST_F(Limits, ATimeLimitHoldsWhileWorkIsPrepared) {
+  for (const std::string command :
+       {"hunt lra --graph ring:1000", "hunt dijkstra --graph ring:1000 --bound 1",
+        "sweep lra --graphs path:9 --ids all", "sweep bfs --graphs trees:2..16",
+        "simulate dijkstra --graph ring:20 --steps 400000"}) {
+    expect_end("ulimit -t 5; settle " + command + " --timeout 0.1", 3, "time limit");
+  }
 }
 
 TEST_F(Limits, ATimeLimitStopsAnEndlessExpression) {

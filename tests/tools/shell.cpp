@@ -8,8 +8,8 @@
 #include <fstream>
 #include <sstream>
 
-#include "tools/report/words.h"
 #include "tools/system/files.h"
+#include "tools/text/words.h"
 
 namespace settle {
 

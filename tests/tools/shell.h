@@ -38,6 +38,10 @@ class Shell : public testing::Test {
 
 std::vector<std::string> lines_of(const std::string& text);
 
+// Two values are too few for this ring, so convergence fails with a loop.
+inline constexpr const char* livelock =
+    "settle check dijkstra --graph ring:4 -p K=2 --daemon central";
+
 // Counts to Top at each process, one move at a time: (Top + 1)^n configurations, n * Top moves.
 inline constexpr const char* climb = R"(protocol climb
 daemon central

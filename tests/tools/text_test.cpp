@@ -5,12 +5,12 @@
 #include "specs/bundle.h"
 #include "tests/tools/shell.h"
 #include "tools/cli/flags.h"
+#include "tools/commands/present.h"
 #include "tools/job/side_by_side.h"
-#include "tools/report/diagnostic.h"
-#include "tools/report/present.h"
-#include "tools/report/words.h"
 #include "tools/suite/run_case.h"
 #include "tools/sweep/journal.h"
+#include "tools/text/diagnostic.h"
+#include "tools/text/words.h"
 
 namespace settle {
 namespace {
@@ -40,7 +40,7 @@ TEST(Text, NumbersAndWords) {
   EXPECT_EQ(describe(Amount{Amount::Kind::enclosure, 0, 1.33333291, 1.33333412}),
             "between 1.3333329 and 1.3333342");
   EXPECT_EQ(describe(Amount{Amount::Kind::enclosure, 0, 0.25, 0.25}), "0.25");
-  EXPECT_THAT(split("1, max(2, 3) ,4"), ElementsAre("1", "max(2, 3)", "4"));
+  EXPECT_THAT(split_outside_brackets("1, max(2, 3) ,4"), ElementsAre("1", "max(2, 3)", "4"));
   EXPECT_EQ(shell_word("it's $x"), R"('it'\''s $x')");
 }
 

@@ -50,6 +50,8 @@ struct Command {
   std::vector<FlagGroup> groups;
   std::vector<std::string> examples;
   int (*run)(const Options&) = nullptr;  // gives the exit status
+
+  std::string synopsis() const { return "settle " + name + (usage.empty() ? "" : " " + usage); }
 };
 
 }  // namespace settle

@@ -8,7 +8,8 @@
 #include <limits>
 
 #include "core/base/suggest.h"
-#include "tools/report/words.h"
+#include "tools/system/files.h"
+#include "tools/text/words.h"
 
 namespace settle {
 namespace {
@@ -29,7 +30,7 @@ Number read_within(Text text, Number least, Number greatest, const char* kind) {
 // `choices` are separated by bars, and `set` gets the position of the one that was given.
 Flag choice_flag(std::string name, Text choices, std::string help, void (*set)(Options&, int)) {
   return {std::move(name), choices, std::move(help), [=](Options& options, Text text) {
-            const std::vector<std::string> words = split(choices, "|");
+            const std::vector<std::string> words = split_outside_brackets(choices, "|");
             const auto chosen = std::ranges::find(words, text);
             if (chosen == words.end()) refuse_name("choice", text, words);
             set(options, static_cast<int>(chosen - words.begin()));
@@ -38,7 +39,7 @@ Flag choice_flag(std::string name, Text choices, std::string help, void (*set)(O
 
 void add_parameter(Options& options, Text text) {
   const std::size_t sign = text.find('=');
-  const std::string name = split(text, "=").front();
+  const std::string name = split_outside_brackets(text, "=").front();
   if (sign == std::string::npos || name.empty() || sign + 1 == text.size()) {
     throw Misuse(fmt::format("expected NAME=VALUE, not '{}'", text));
   }
@@ -46,7 +47,7 @@ void add_parameter(Options& options, Text text) {
 }
 
 void add_names(std::vector<std::string>& names, Text list) {
-  for (std::string& name : split(list)) names.push_back(std::move(name));
+  for (std::string& name : split_outside_brackets(list)) names.push_back(std::move(name));
 }
 
 }  // namespace
@@ -91,6 +92,15 @@ Flag text_flag(std::string names, std::string value, std::string help,
             if (text.empty()) throw Misuse("the value is empty");
             options.*field = text;
           }};
+}
+
+Flag output_flag(std::string name, std::string help, std::string Options::* field) {
+  Flag flag = text_flag(std::move(name), "FILE", std::move(help), field);
+  flag.set = [=, store = flag.set](Options& options, Text path) {
+    store(options, path);
+    expect_writable(path);
+  };
+  return flag;
 }
 
 Flag switch_flag(std::string names, std::string help, bool Options::* field) {

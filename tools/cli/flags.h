@@ -20,8 +20,21 @@ std::uint64_t read_bytes(const std::string& text);  // such as 8G, 512MiB or 1.5
 [[noreturn]] void refuse_name(const std::string& kind, const std::string& name,
                               const std::vector<std::string>& known);
 
+// The place of the item with that name. Throws as refuse_name does.
+template <class Item>
+int find_named(const std::vector<Item>& items, const std::string& kind, const std::string& name) {
+  std::vector<std::string> names;
+  for (const Item& item : items) {
+    if (item.name == name) return static_cast<int>(names.size());
+    names.push_back(item.name);
+  }
+  refuse_name(kind, name, names);
+}
+
 Flag text_flag(std::string names, std::string value, std::string help,
                std::string Options::* field);
+// A path that cannot be written is refused before the run, and not after it.
+Flag output_flag(std::string name, std::string help, std::string Options::* field);
 Flag switch_flag(std::string names, std::string help, bool Options::* field);
 Flag operand_flag(std::string name, std::string help, Flag::Use use = Flag::Use::required);
 Flag full_flag();

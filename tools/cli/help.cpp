@@ -2,14 +2,15 @@
 
 #include <fmt/core.h>
 
-#include "tools/report/words.h"
+#include "tools/text/words.h"
 
 namespace settle {
 namespace {
 
 std::string flag_help(const Flag& flag) {
   const std::string indent(26, ' ');
-  const std::string form = fmt::format("  {} {}", joined(split(flag.names)), flag.value);
+  const std::string form =
+      fmt::format("  {} {}", joined(split_outside_brackets(flag.names)), flag.value);
   std::string text = paragraph(flag.help, indent);
   if (form.size() + 2 > indent.size()) return form + '\n' + text;
   return text.replace(0, form.size(), form);
@@ -34,8 +35,8 @@ std::string program_help(const std::vector<Command>& commands) {
 }
 
 std::string command_help(const Command& command) {
-  std::string text = fmt::format("settle {0}: {1}\n\nUsage: settle {0} {2}\n", command.name,
-                                 command.summary, command.usage);
+  std::string text = fmt::format("settle {0}: {1}\n\nUsage: {2}\n", command.name, command.summary,
+                                 command.synopsis());
   for (const FlagGroup& group : command.groups) {
     text += fmt::format("\n{}:\n", group.title);
     for (const Flag& flag : group.flags) text += flag_help(flag);

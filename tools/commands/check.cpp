@@ -1,8 +1,8 @@
 #include "tools/cli/flags.h"
 #include "tools/commands/commands.h"
+#include "tools/commands/present.h"
 #include "tools/export/export.h"
 #include "tools/job/job.h"
-#include "tools/report/present.h"
 #include "tools/system/limits.h"
 
 namespace settle {

@@ -2,8 +2,8 @@
 
 #include "tools/cli/flags.h"
 #include "tools/commands/commands.h"
-#include "tools/report/words.h"
 #include "tools/system/files.h"
+#include "tools/text/words.h"
 
 namespace settle {
 namespace {
@@ -30,7 +30,7 @@ complete -o default -F _settle settle
 
 // The words in small letters of a value such as "K|none".
 std::string literal_values(const Flag& flag) {
-  std::vector<std::string> words = split(flag.value, "|");
+  std::vector<std::string> words = split_outside_brackets(flag.value, "|");
   std::erase_if(words, [](const std::string& word) { return word.empty() || word[0] < 'a'; });
   return joined(words, " ");
 }
@@ -46,7 +46,7 @@ int run_completion(const Options& options) {
     for (const FlagGroup& group : command.groups) {
       for (const Flag& flag : group.flags) {
         if (flag.is_operand()) continue;
-        own.push_back(split(flag.names).back());
+        own.push_back(split_outside_brackets(flag.names).back());
         if (!literal_values(flag).empty()) choices[own.back()] = literal_values(flag);
       }
     }

@@ -1,10 +1,12 @@
 #include "specs/hunt/hunt.h"
 
+#include <algorithm>
+
 #include "tools/cli/flags.h"
 #include "tools/commands/commands.h"
+#include "tools/commands/present.h"
 #include "tools/export/export.h"
 #include "tools/job/job.h"
-#include "tools/report/present.h"
 #include "tools/system/limits.h"
 
 namespace settle {
@@ -34,10 +36,13 @@ Command hunt_command() {
        "do this many times the usual work, which takes some seconds; the "
        "default is 1, or with --timeout no limit",
        [](Options& o, const std::string& text) { o.effort = read_number(text, 1e-6, 1e9); }});
+  FlagGroup questions = question_flags();
+  std::ranges::find(questions.flags, "--measure", &Flag::names)->help =
+      "also look for long executions in steps, moves, rounds or a declared measure";
   return {"hunt",
           "PROTOCOL --graph GRAPH [options]",
           "search for violations and long executions where exhaustion is out of reach",
-          {protocol_flags(), network_flags(), daemon_flags(), question_flags(), report_flags(),
+          {protocol_flags(), network_flags(), daemon_flags(), questions, report_flags(),
            export_flags(), resources},
           {"settle hunt matching --graph complete:12 --daemon distributed",
            "settle hunt lra_greedy --graph grid:4x4 --property computation_end --html starved.html",

@@ -1,7 +1,7 @@
 #include "specs/bundle.h"
 #include "tools/commands/commands.h"
-#include "tools/report/words.h"
 #include "tools/system/files.h"
+#include "tools/text/words.h"
 
 namespace settle {
 namespace {

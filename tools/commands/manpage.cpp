@@ -2,8 +2,8 @@
 
 #include "tools/cli/help.h"
 #include "tools/commands/commands.h"
-#include "tools/report/words.h"
 #include "tools/system/files.h"
+#include "tools/text/words.h"
 
 namespace settle {
 namespace {
@@ -18,12 +18,13 @@ std::string roff(std::string_view text) {
 }
 
 std::string command_section(const Command& command) {
-  std::string text = ".SS " + roff(fmt::format("settle {} {}", command.name, command.usage));
+  std::string text = ".SS " + roff(command.synopsis());
   text += roff(command.summary);
   for (const FlagGroup& group : command.groups) {
     text += ".PP\n.I " + roff(group.title);
     for (const Flag& flag : group.flags) {
-      text += ".TP\n.B " + roff(joined(split(flag.names)) + " " + flag.value) + roff(flag.help);
+      text += ".TP\n.B " + roff(joined(split_outside_brackets(flag.names)) + " " + flag.value) +
+              roff(flag.help);
     }
   }
   text += ".PP\n.I Examples\n.IP\n.nf\n";

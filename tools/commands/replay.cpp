@@ -5,16 +5,17 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "core/semantics/evaluate.h"
+#include "core/base/supervision.h"
+#include "core/semantics/scope.h"
 #include "specs/replay/evidence.h"
 #include "tools/cli/flags.h"
 #include "tools/commands/commands.h"
 #include "tools/export/export.h"
 #include "tools/json/read_report.h"
-#include "tools/report/diagnostic.h"
 #include "tools/report/text_report.h"
-#include "tools/report/words.h"
 #include "tools/system/files.h"
+#include "tools/text/diagnostic.h"
+#include "tools/text/words.h"
 
 namespace settle {
 namespace {
@@ -26,20 +27,16 @@ using Bindings = std::vector<Value>;
 // The values of the `forall` prefixes that the trace states, or all if it states none.
 std::vector<Bindings> candidate_bindings(const Instance& instance, const Scope& scope,
                                          const Field& trace) {
+  std::vector<Bindings> candidates = cases_of(instance, scope);
   const std::optional<Field> stated = trace.find("bindings");
-  std::vector<Bindings> candidates(1);
-  for (std::size_t i = 0; i < scope.forall.size(); ++i) {
-    const Json* wanted = stated ? &stated->items(scope.forall.size())[i].json() : nullptr;
-    std::vector<Bindings> longer;
-    for (const Bindings& start : candidates) {
-      const Value set = evaluate_constant(instance, *scope.forall[i].set, start);
-      for (const Value& value : set.items()) {
-        if (wanted != nullptr && !stands_for(instance.protocol(), *wanted, value)) continue;
-        longer.emplace_back(start).push_back(value);
-      }
-    }
-    candidates = std::move(longer);
-  }
+  if (!stated || scope.forall.empty()) return candidates;
+  const std::vector<Field> wanted = stated->items(scope.forall.size());
+  const auto same = [&](const Field& field, const Value& value) {
+    return stands_for(instance.protocol(), field.json(), value);
+  };
+  std::erase_if(candidates, [&](const Bindings& bindings) {
+    return !std::ranges::equal(wanted, bindings, same);
+  });
   return candidates;
 }
 
@@ -63,7 +60,7 @@ void confirm_saved(const Job& job, const Scope& scope, const Field& saved, Resul
   std::optional<std::string> objection;
   for (const Bindings& bindings : candidate_bindings(job.instance, scope, saved)) {
     for (const std::size_t focus : foci) {
-      Watch().poll();
+      Supervision::poll();
       trace.bindings = bindings;
       trace.focus = focus;
       try {
@@ -88,7 +85,12 @@ class Replay {
       report["format"].refuse(
           fmt::format("is {}, and this settle reads only format {}", format, json_format));
     }
+    if (!report.find("parameters") && (report.find("error") || report.find("stopped"))) {
+      return print(fmt::format("{} on {} has no answers, and so no trace.\n\n",
+                               report["protocol"].text(), report["graph"]["label"].text()));
+    }
     const Job job = read_inquiry(report).on(read_plan(report));
+    check_stated(report, "protocol", job.protocol->name);
     check_parameters(job.instance, report["parameters"]);
     print(text_heading(job, {}, layout_.style));
     confirmed_ = {};
@@ -117,6 +119,13 @@ class Replay {
   }
 
  private:
+  // A field that only repeats what the sources say may be left out, but must not differ.
+  static void check_stated(const Field& object, const char* key, const Json& right) {
+    const std::optional<Field> stated = object.find(key);
+    if (stated && stated->json() != right)
+      stated->refuse("must be " + right.dump() + ", as the sources say");
+  }
+
   static void check_parameters(const Instance& instance, const Field& stated) {
     const Protocol& protocol = instance.protocol();
     for (int i = 0; i < std::ssize(protocol.parameters); ++i) {
@@ -154,7 +163,13 @@ class Replay {
       result.worst_case = read_amount(*worst, property.flag("lower_bound"));
     }
     replay(job, protocol.claims[result.claim].scope, name, property, result);
-    if (result.trace) confirmed_.claims.push_back(std::move(result));
+    if (!result.trace) return;
+    if (const Claim& claim = protocol.claims[result.claim]; claim.within && rejected_ == 0) {
+      check_stated(property, "unit", plural_of(claim.unit));
+      check_stated(property, "within",
+                   bound_of(job.instance, *claim.within, result.trace->bindings));
+    }
+    confirmed_.claims.push_back(std::move(result));
   }
 
   void add_measure(const Job& job, const std::string& name, const Field& amount,
@@ -206,6 +221,7 @@ int run_replay(const Options& options) {
   if (reports.size() > 1 && wants_export(options)) {
     throw Misuse(fmt::format("a picture shows one report, and {} holds {}", file, reports.size()));
   }
+  const Supervision supervision([] { Watch().poll(); });
   Replay replay(options);
   for (std::size_t i = 0; i < reports.size(); ++i) {
     const std::string name = reports.size() == 1 ? file : fmt::format("{}:{}", file, i + 1);

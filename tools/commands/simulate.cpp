@@ -98,8 +98,7 @@ Scenario scenario_of(const Setup& setup, const Options& options) {
 std::vector<bool> truths(const Job& job, const Condition& condition, const Path& path) {
   std::vector<bool> result;
   for (const Configuration& state : path.states) {
-    result.push_back(truth_of(evaluate(job.instance, job.request.daemon, *condition.expr, state),
-                              *condition.expr));
+    result.push_back(holds_in(job.instance, job.request.daemon, *condition.expr, state));
   }
   return result;
 }

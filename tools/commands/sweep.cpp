@@ -2,8 +2,8 @@
 
 #include "tools/cli/flags.h"
 #include "tools/commands/commands.h"
-#include "tools/export/gallery.h"
 #include "tools/sweep/cluster.h"
+#include "tools/sweep/gallery.h"
 #include "tools/sweep/write_summary.h"
 #include "tools/system/files.h"
 
@@ -12,9 +12,6 @@ namespace {
 
 int sweep_and_report(const Options& options, MpiLink* link) {
   const auto start = Watch::Clock::now();
-  expect_writable(options.csv);
-  expect_writable(options.latex);
-  expect_writable(options.html);
   Gallery gallery;
   SweepContext context{deadline_after(options.timeout), link, true};
   if (options.json || !options.html.empty()) {
@@ -88,10 +85,10 @@ Command sweep_command() {
            {"Output",
             {switch_flag("--json", "print a report on each line, and the summary on standard error",
                          &Options::json),
-             text_flag("--csv", "FILE", "write the table by size as CSV", &Options::csv),
-             text_flag("--latex", "FILE", "write it as a LaTeX tabular", &Options::latex),
-             text_flag("--html", "FILE", "write a page with a gallery of the graphs, and plots",
-                       &Options::html),
+             output_flag("--csv", "write the table by size as CSV", &Options::csv),
+             output_flag("--latex", "write it as a LaTeX tabular", &Options::latex),
+             output_flag("--html", "write a page with a gallery of the graphs, and plots",
+                         &Options::html),
              text_flag("--journal", "FILE|none",
                        "keep the results here, and reuse them; by default they are kept in "
                        "~/.cache/settle until the sweep is complete",

@@ -11,10 +11,9 @@
 #include "tools/commands/commands.h"
 #include "tools/job/job.h"
 #include "tools/job/side_by_side.h"
-#include "tools/report/diagnostic.h"
-#include "tools/report/words.h"
 #include "tools/suite/junit.h"
 #include "tools/system/files.h"
+#include "tools/text/words.h"
 
 namespace settle {
 namespace {
@@ -22,20 +21,23 @@ namespace {
 bool matches(const CaseResult& result) { return !result.faulty && result.differences.empty(); }
 
 std::string describe(const Case& test, const CaseResult& result, Style style) {
-  const Place place = *place_of(test.span);
   const std::string mark = matches(result) ? style(Ink::good, "ok   ")
                                            : style(Ink::bad, result.faulty ? "ERROR" : "FAIL ");
-  std::string text = fmt::format("{} {}:{}: {}\n", mark, place.file, place.line, test.title());
-  if (matches(result)) return text;
+  std::string text =
+      fmt::format("{} {}:{}: {}\n", mark, test.span.source->name, test.line, test.title());
+  if (matches(result))
+    return expects_no_answer(test) ? text : text + paragraph(result.detail, "      ");
   for (const std::string& difference : result.differences) text += paragraph(difference, "      ");
   text += result.detail;
   return result.faulty ? text : text + "      to run it: " + command_line(test) + '\n';
 }
 
+Command command_of(const Case& test) { return test.sweep ? sweep_command() : check_command(); }
+
 // The options of a case that needs the process to itself.
 std::optional<Options> exclusive_options(const Case& test) {
   try {
-    Options options = options_of(test);
+    Options options = options_of(test, command_of(test));
     if (test.sweep || options.threads || options.memory) return options;
   } catch (const Misuse&) {
     return std::nullopt;  // the run of the case reports it
@@ -54,7 +56,7 @@ std::vector<CaseResult> run_cases(const std::vector<Case>& cases, Deadline deadl
     results.push_back(std::move(result));
   });
   const auto run = [&](std::size_t i, bool alone) {
-    CaseResult result = run_case(cases[i], deadline);
+    CaseResult result = run_case(cases[i], command_of(cases[i]), deadline);
     Watch().poll_time();
     if (result.out_of_memory && !alone) return false;
     const std::scoped_lock lock(mutex);
@@ -85,16 +87,23 @@ void record(std::vector<Case> cases, const std::vector<CaseResult>& results,
             const std::string& path) {
   for (std::size_t i = 0; i < cases.size(); ++i) {
     Case& test = cases[i];
-    if (!results[i].detail.empty() && !matches(results[i])) {
+    if (!results[i].detail.empty() && !(matches(results[i]) && expects_no_answer(test))) {
       throw Error("nothing is recorded, since this case has no answer", test.span);
     }
     test.expected = results[i].answers;
-    const auto rebase = [&](std::string& file) {
-      if (file.starts_with('/')) return;
-      file = path_seen_from(folder_of(path), path_in(test.folder, file));
+    // The place of a sweep's error changes with the working folder, and with each edit.
+    if (Answer& last = test.expected.back(); test.sweep && last.key == "error") {
+      constexpr std::string_view mark = "error: ";
+      if (const auto at = last.text.find(mark); at != std::string::npos)
+        last.text.erase(0, at + mark.size());
+    }
+    const auto rebased = [&](const std::string& file) {
+      if (file.starts_with('/')) return file;
+      const std::string moved = path_seen_from(folder_of(path), path_in(test.folder, file));
+      return find_bundled(moved) != nullptr ? "./" + moved : moved;
     };
-    if (find_bundled(test.protocol) == nullptr) rebase(test.protocol);
-    if (is_file(path_in(test.folder, test.graph))) rebase(test.graph);
+    if (find_bundled(test.protocol) == nullptr) test.protocol = rebased(test.protocol);
+    test.graph = with_graph_files_moved(test.graph, test.folder, rebased);
   }
   replace_file(path, suite_text(cases));
   print(fmt::format("Recorded {} in {}.\n", counted(cases.size(), "case"), path));
@@ -106,8 +115,6 @@ int run_test(const Options& options) {
   for (const std::string& path : options.operands) {
     for (Case& test : read_suite(path)) cases.push_back(std::move(test));
   }
-  expect_writable(options.junit);
-  expect_writable(options.record);
   const std::vector<CaseResult> results = run_cases(cases, deadline_after(options.timeout));
   const auto matched = static_cast<std::size_t>(std::ranges::count_if(results, matches));
   const bool all = matched == cases.size();
@@ -132,9 +139,9 @@ Command test_command() {
       "run suites of checks and sweeps against their expected answers",
       {{"Input", {operand_flag("SUITE", "TOML files of [[case]] tables", Flag::Use::one_or_more)}},
        {"Output",
-        {text_flag("--junit", "FILE", "write the results as JUnit XML", &Options::junit),
-         text_flag("--record", "FILE", "write the cases with today's answers as a new suite",
-                   &Options::record)}},
+        {output_flag("--junit", "write the results as JUnit XML", &Options::junit),
+         output_flag("--record", "write the cases with today's answers as a new suite",
+                     &Options::record)}},
        resource_flags()},
       {"settle test proofs.toml --junit results.xml",
        "settle test draft.toml --record proofs.toml"},

@@ -4,33 +4,22 @@
 
 #include <algorithm>
 
+#include "tools/cli/flags.h"
 #include "tools/export/figures.h"
 #include "tools/export/html.h"
 #include "tools/export/itf.h"
 #include "tools/system/files.h"
 
 namespace settle {
-namespace {
-
-// A path that cannot be written is refused before the run, and not after it.
-Flag file_flag(std::string name, std::string help, std::string Options::* field) {
-  return {std::move(name), "FILE", std::move(help), [=](Options& options, const std::string& path) {
-            if (path.empty()) throw Misuse("the value is empty");
-            expect_writable(path);
-            options.*field = path;
-          }};
-}
-
-}  // namespace
 
 FlagGroup export_flags() {
   return {"Pictures",
-          {file_flag("--html", "write one offline page with the verdicts and a trace player",
-                     &Options::html),
-           file_flag("--tikz", "draw the first counterexample, or else the first trace, in TikZ",
-                     &Options::tikz),
-           file_flag("--dot", "draw that trace in DOT", &Options::dot),
-           file_flag("--itf", "write that trace in the Informal Trace Format", &Options::itf)}};
+          {output_flag("--html", "write one offline page with the verdicts and a trace player",
+                       &Options::html),
+           output_flag("--tikz", "draw the first counterexample, or else the first trace, in TikZ",
+                       &Options::tikz),
+           output_flag("--dot", "draw that trace in DOT", &Options::dot),
+           output_flag("--itf", "write that trace in the Informal Trace Format", &Options::itf)}};
 }
 
 bool wants_export(const Options& options) {

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "tools/export/drawing.h"
-#include "tools/report/words.h"
+#include "tools/text/words.h"
 
 namespace settle {
 namespace {

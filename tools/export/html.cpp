@@ -7,8 +7,8 @@
 
 #include "tools/export/drawing.h"
 #include "tools/export/storyboard.h"
-#include "tools/report/diagnostic.h"
 #include "tools/report/text_report.h"
+#include "tools/text/diagnostic.h"
 
 namespace settle {
 namespace {
@@ -84,21 +84,6 @@ bool is_pointer(const Instance& instance, const Cell& cell) {
          });
 }
 
-}  // namespace
-
-Json page_drawing(const Network& network, double width, double height, double gap) {
-  const Drawing drawing = draw_network(network, {width, height}, gap);
-  const auto pair = [](Point point) {
-    return Json::array({std::lround(point.x), std::lround(point.y)});
-  };
-  Json centers = Json::array();
-  for (const Point& center : drawing.centers) centers.push_back(pair(center));
-  return {{"node", pair({width, height})},
-          {"size", pair(drawing.size)},
-          {"centers", std::move(centers)},
-          {"links", network.plan().links}};
-}
-
 Json page_run(const Job& job, const Report& report) {
   const Instance& instance = job.instance;
   const Network& network = instance.network();
@@ -136,6 +121,21 @@ Json page_run(const Job& job, const Report& report) {
   const Exhibit* leading = leading_exhibit(exhibits);
   run["leading"] = leading != nullptr ? leading - exhibits.data() : 0;
   return run;
+}
+
+}  // namespace
+
+Json page_drawing(const Network& network, double width, double height, double gap) {
+  const Drawing drawing = draw_network(network, {width, height}, gap);
+  const auto pair = [](Point point) {
+    return Json::array({std::lround(point.x), std::lround(point.y)});
+  };
+  Json centers = Json::array();
+  for (const Point& center : drawing.centers) centers.push_back(pair(center));
+  return {{"node", pair({width, height})},
+          {"size", pair(drawing.size)},
+          {"centers", std::move(centers)},
+          {"links", network.plan().links}};
 }
 
 std::string html_page(const Json& data) {

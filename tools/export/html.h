@@ -11,8 +11,7 @@ namespace settle {
 
 std::string html_report(const Job& job, const Report& report);
 
-// Its parts: what the page shows of one instance, where nodes of a size go, and the page itself.
-Json page_run(const Job& job, const Report& report);
+// What the page of a sweep shares with it: where nodes of a size go, and the page around its data.
 Json page_drawing(const Network& network, double width, double height, double gap);
 std::string html_page(const Json& data);
 

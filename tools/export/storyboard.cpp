@@ -7,7 +7,7 @@
 #include "core/semantics/actions.h"
 #include "tools/report/text_report.h"
 #include "tools/report/timeline.h"
-#include "tools/report/words.h"
+#include "tools/text/words.h"
 
 namespace settle {
 namespace {

@@ -9,6 +9,8 @@
 #include "checker/runtime/memory.h"
 #include "checker/runtime/parallel.h"
 #include "core/base/supervision.h"
+#include "core/base/wording.h"
+#include "core/base/words.h"
 #include "core/topology/read_graph.h"
 #include "tools/cli/flags.h"
 #include "tools/job/sources.h"
@@ -16,16 +18,6 @@
 
 namespace settle {
 namespace {
-
-template <class Item>
-int find_named(const std::vector<Item>& items, const std::string& kind, const std::string& name) {
-  std::vector<std::string> names;
-  for (const Item& item : items) {
-    if (item.name == name) return static_cast<int>(names.size());
-    names.push_back(item.name);
-  }
-  refuse_name(kind, name, names);
-}
 
 void add_once(std::vector<int>& list, int item) {
   if (std::ranges::find(list, item) == list.end()) list.push_back(item);
@@ -51,7 +43,7 @@ int find_measure(const Protocol& protocol, const std::string& name) {
 
 Job Inquiry::on(NetworkPlan plan, const Watch& watch) const {
   const Supervision supervision([&] { watch.poll(); });
-  return {Instance(protocol, Network(std::move(plan))), amendments, request, queries_count};
+  return {*this, Instance(protocol, Network(std::move(plan)))};
 }
 
 Inquiry prepare_inquiry(const Options& options, const Source& main, const FindSource& find) {
@@ -89,9 +81,27 @@ void label_network(NetworkPlan& plan, const Options& options) {
   if (!options.root.empty()) plan.root = read_node(options.root, plan);
 }
 
+std::string with_graph_files_moved(const std::string& argument, const std::string& folder,
+                                   const std::function<std::string(const std::string&)>& move) {
+  if (is_file(path_in(folder, argument))) return move(argument);
+  const std::size_t end = start_of_suffixes(argument);
+  const std::string graph = argument.substr(0, end);
+  if (is_file(path_in(folder, graph))) return move(graph) + argument.substr(end);
+  std::vector<std::string> items;
+  bool any = false;
+  for (const std::string_view item : words::split(graph, ",")) {
+    std::string& text = items.emplace_back(item);
+    if (!is_file(path_in(folder, text))) continue;
+    text = move(text);
+    any = true;
+  }
+  return any ? joined(items, ",") + argument.substr(end) : argument;
+}
+
 std::string locate_graph(const std::string& argument, const std::string& folder) {
-  const std::string path = path_in(folder, argument);
-  return is_file(path) ? path : argument;
+  if (folder.empty()) return argument;
+  return with_graph_files_moved(argument, folder,
+                                [&](const std::string& file) { return path_in(folder, file); });
 }
 
 Job prepare_job(const Options& options, const Watch& watch) {
@@ -119,10 +129,7 @@ Report check_job(const Job& job, Watch& watch) {
   try {
     return check(job.instance, job.request, watch);
   } catch (const std::bad_alloc&) {
-    Report report{.stopped = refused_memory()};
-    for (const int claim : job.request.claims) report.claims.push_back({.claim = claim});
-    for (const int measure : job.request.measures) report.measures.push_back({.measure = measure});
-    return report;
+    return unanswered(job.request, refused_memory());
   }
 }
 

@@ -12,24 +12,22 @@
 
 namespace settle {
 
-struct Job {
-  Instance instance;
-  Amendments amendments;  // with which its protocol was loaded
-  Request request;
-  bool queries_count = false;  // the claims were named, so a query sets the exit status too
-
-  bool decides(const Claim& claim) const { return queries_count || !claim.query; }
-};
+struct Job;
 
 // A protocol as the options amend it, and what they ask of it. It fits any network.
 struct Inquiry {
   std::shared_ptr<const Protocol> protocol;
-  Amendments amendments;
+  Amendments amendments;  // with which it was loaded
   Request request;
-  bool queries_count = false;
+  bool queries_count = false;  // the claims were named, so a query sets the exit status too
 
+  bool decides(const Claim& claim) const { return queries_count || !claim.query; }
   // Throws as Network, Instance and the watch do.
   Job on(NetworkPlan plan, const Watch& watch = Watch()) const;
+};
+
+struct Job : Inquiry {
+  Instance instance;
 };
 
 // These throw Misuse for a name that the protocol or the network does not have.
@@ -39,7 +37,10 @@ Job prepare_job(const Options& options, const Watch& watch);
 int find_claim(const Protocol& protocol, const std::string& name);
 int find_measure(const Protocol& protocol, const std::string& name);
 
-// A graph argument, with a file looked for in `folder` first.
+// A graph or family argument, with `move` applied to each name in it of a file in `folder`.
+std::string with_graph_files_moved(const std::string& argument, const std::string& folder,
+                                   const std::function<std::string(const std::string&)>& move);
+// The argument as it is written from outside that folder.
 std::string locate_graph(const std::string& argument, const std::string& folder);
 
 // Applies --threads and --memory to the process.

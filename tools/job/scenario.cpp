@@ -7,7 +7,7 @@
 #include "core/base/words.h"
 #include "core/topology/labels.h"
 #include "tools/cli/flags.h"
-#include "tools/report/words.h"
+#include "tools/text/words.h"
 
 namespace settle {
 namespace {
@@ -39,24 +39,14 @@ Value read_value(const Instance& instance, const Cell& cell, const std::string& 
 }
 
 std::pair<std::string, std::string> read_assignment(const std::string& text) {
-  const std::vector<std::string> sides = split(text, "=");
+  const std::vector<std::string> sides = split_outside_brackets(text, "=");
   if (sides.size() != 2) throw Misuse(fmt::format("expected NAME=VALUE, not '{}'", text));
   return {sides[0], sides[1]};
 }
 
-template <class Item>
-int find_by_name(const std::vector<Item>& items, const std::string& kind, const std::string& name) {
-  std::vector<std::string> names;
-  names.reserve(items.size());
-  for (const Item& item : items) names.push_back(item.name);
-  const auto found = std::ranges::find(names, name);
-  if (found == names.end()) refuse_name(kind, name, names);
-  return static_cast<int>(found - names.begin());
-}
-
 std::map<int, Value> read_result(const Instance& instance, Process mover, std::string_view text) {
   std::map<int, Value> result;
-  for (const std::string& item : split(text)) {
+  for (const std::string& item : split_outside_brackets(text)) {
     const auto [name, value] = read_assignment(item);
     std::vector<Named> own;
     std::vector<int> cells;
@@ -66,7 +56,7 @@ std::map<int, Value> read_result(const Instance& instance, Process mover, std::s
       own.push_back({instance.describe(cell)});
       cells.push_back(c);
     }
-    const int cell = cells[find_by_name(own, "variable", name)];
+    const int cell = cells[find_named(own, "variable", name)];
     result[cell] = read_value(instance, instance.cells()[cell], value);
   }
   return result;
@@ -80,8 +70,8 @@ Cue read_cue(const Instance& instance, std::string_view text, const Span& span) 
     Cue cue{.process = read_node(words::trim(move.substr(0, colon)), instance.network().plan()),
             .span = span};
     if (colon != std::string_view::npos) {
-      cue.action = find_by_name(instance.protocol().actions, "action",
-                                std::string(words::trim(move.substr(colon + 1))));
+      cue.action = find_named(instance.protocol().actions, "action",
+                              std::string(words::trim(move.substr(colon + 1))));
     }
     if (bracket != std::string_view::npos) {
       cue.result =
@@ -100,12 +90,12 @@ std::map<int, Value> read_start(const Instance& instance, const std::string& tex
   for (const std::string_view item : words::split(text, ";\n")) {
     if (item.empty()) continue;
     const auto [name, list] = read_assignment(std::string(item));
-    const int variable = find_by_name(instance.protocol().variables, "variable", name);
+    const int variable = find_named(instance.protocol().variables, "variable", name);
     std::vector<int> cells;
     for (int c = 0; c < std::ssize(instance.cells()); ++c) {
       if (instance.cells()[c].variable == variable) cells.push_back(c);
     }
-    std::vector<std::string> values = split(list);
+    std::vector<std::string> values = split_outside_brackets(list);
     if (values.size() == 1) values.resize(cells.size(), std::string(values[0]));
     if (values.size() != cells.size()) {
       throw Misuse(fmt::format("--start gives {} for {}, which needs {} or one for all",
@@ -126,7 +116,7 @@ std::vector<std::vector<Cue>> read_script(const Instance& instance, const std::s
     if (step.empty()) continue;
     std::size_t at = 0;
     script.emplace_back();
-    for (const std::string& mover : split(step)) {
+    for (const std::string& mover : split_outside_brackets(step)) {
       at = step.find(mover, at);
       script.back().push_back(
           read_cue(instance, mover, words::span_of(source, step.substr(at, mover.size()))));

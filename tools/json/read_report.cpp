@@ -88,6 +88,16 @@ void read_variables(const Instance& instance, const Field& object, Process owner
   if (object.members().size() != expected) object.refuse("has a variable that is not declared");
 }
 
+Configuration read_state(const Instance& instance, const Field& state, const std::string& place) {
+  Configuration values(instance.cells().size());
+  Process p = 0;
+  for (const Field& process : state["processes"].items(instance.network().size())) {
+    read_variables(instance, process, p++, place, values);
+  }
+  read_variables(instance, state["globals"], no_process, place, values);
+  return values;
+}
+
 Step read_step(const Instance& instance, const Field& moves, const std::string& place) {
   const Protocol& protocol = instance.protocol();
   Step step;
@@ -140,7 +150,7 @@ TrapState read_place(const Instance& instance, const Field& field, const std::st
 }  // namespace
 
 Inquiry read_inquiry(const Field& report) {
-  Amendments amendments;
+  Amendments amendments{.saved = true};
   for (const auto& [name, value] : report["amendments"]["parameters"].members()) {
     amendments.parameters[name] = value.text();
   }
@@ -198,16 +208,6 @@ Amount read_amount(const Field& amount, bool lower_bound) {
   if (amount.is_text() && amount.text() == "unbounded") return {unbounded};
   if (amount.is_text() && amount.text() == "unknown") return {unknown};
   return {lower_bound ? at_least : exact, amount.integer(0)};
-}
-
-Configuration read_state(const Instance& instance, const Field& state, const std::string& place) {
-  Configuration values(instance.cells().size());
-  Process p = 0;
-  for (const Field& process : state["processes"].items(instance.network().size())) {
-    read_variables(instance, process, p++, place, values);
-  }
-  read_variables(instance, state["globals"], no_process, place, values);
-  return values;
 }
 
 Trace read_trace(const Instance& instance, const Field& trace) {

@@ -20,8 +20,6 @@ Amount read_amount(const Field& amount, bool lower_bound = false);
 
 // Without its bindings, which only the claim can give a type.
 Trace read_trace(const Instance& instance, const Field& trace);
-// `place` says in a message which state it is.
-Configuration read_state(const Instance& instance, const Field& state, const std::string& place);
 
 // Whether the JSON stands for the value. The elements of a set may come in any order.
 bool stands_for(const Protocol& protocol, const Json& json, const Value& value);

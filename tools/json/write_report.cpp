@@ -5,10 +5,10 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "tools/report/diagnostic.h"
 #include "tools/report/text_report.h"
 #include "tools/report/timeline.h"
-#include "tools/report/words.h"
+#include "tools/text/diagnostic.h"
+#include "tools/text/words.h"
 
 namespace settle {
 namespace {
@@ -147,6 +147,15 @@ Json graph_json(const NetworkPlan& plan) {
 
 Json source_json(const Source& source) { return {{"name", source.name}, {"text", source.text}}; }
 
+Json parameters_json(const Instance& instance) {
+  const Protocol& protocol = instance.protocol();
+  Json json = Json::object();
+  for (int i = 0; i < std::ssize(protocol.parameters); ++i) {
+    json[protocol.parameters[i].name] = value_json(protocol, instance.parameter(i));
+  }
+  return json;
+}
+
 }  // namespace
 
 Json value_json(const Protocol& protocol, const Value& value) {
@@ -182,15 +191,6 @@ std::vector<int> cells_as_written(const Instance& instance, int variable, Proces
 Json stop_json(const Unfinished& stop) {
   constexpr std::array causes{"memory", "size", "timeout", "interrupt"};
   return {{"cause", causes[static_cast<std::size_t>(stop.cause)]}, {"message", stop.what()}};
-}
-
-Json parameters_json(const Instance& instance) {
-  const Protocol& protocol = instance.protocol();
-  Json json = Json::object();
-  for (int i = 0; i < std::ssize(protocol.parameters); ++i) {
-    json[protocol.parameters[i].name] = value_json(protocol, instance.parameter(i));
-  }
-  return json;
 }
 
 Json subject_json(const Protocol& protocol, const Amendments& amendments, const NetworkPlan& plan,

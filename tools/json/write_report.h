@@ -15,7 +15,6 @@ std::string report_line(const Job& job, const Report& report);
 Json subject_json(const Protocol& protocol, const Amendments& amendments, const NetworkPlan& plan,
                   const Daemon& daemon);
 Json stop_json(const Unfinished& stop);
-Json parameters_json(const Instance& instance);
 Json value_json(const Protocol& protocol, const Value& value);
 
 // The cells of a variable in the order of its JSON array. Keys that are processes go by index,

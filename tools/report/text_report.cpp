@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "core/semantics/evaluate.h"
-#include "tools/report/words.h"
+#include "core/semantics/scope.h"
+#include "tools/text/words.h"
 
 namespace settle {
 namespace {
@@ -101,9 +101,8 @@ std::string claim_notes(const Claim& claim, const ClaimResult& result) {
 std::optional<std::int64_t> claimed_bound(const Instance& instance, const ClaimResult& result) {
   const Claim& claim = instance.protocol().claims[result.claim];
   if (!result.worst_case || (!result.trace && !claim.scope.forall.empty())) return std::nullopt;
-  return evaluate_constant(instance, *claim.within,
-                           result.trace ? result.trace->bindings : std::vector<Value>())
-      .number();
+  return bound_of(instance, *claim.within,
+                  result.trace ? result.trace->bindings : std::vector<Value>());
 }
 
 std::string text_outcome(const Job& job, const Report& report, Style style) {

@@ -5,7 +5,7 @@
 
 #include "tools/job/job.h"
 #include "tools/report/text_trace.h"
-#include "tools/report/words.h"
+#include "tools/text/words.h"
 
 namespace settle {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "tools/report/timeline.h"
-#include "tools/report/words.h"
+#include "tools/text/words.h"
 
 namespace settle {
 namespace {
@@ -25,6 +25,35 @@ std::string describe_variable(const Instance& instance, const Configuration& con
                       instance.describe(configuration[cell]));
   }
   return "[" + joined(entries) + "]";
+}
+
+// One row for each process, one column for each variable, and a line for the globals.
+std::string configuration_table(const Instance& instance, const Configuration& configuration,
+                                Style style) {
+  const Protocol& protocol = instance.protocol();
+  const Network& network = instance.network();
+  std::vector<Row> rows{{"process"}};
+  if (protocol.reads.ids) rows[0].emplace_back("id");
+  for (Process p = 0; p < network.size(); ++p) {
+    rows.push_back({network.name(p)});
+    if (protocol.reads.ids) rows.back().push_back(std::to_string(network.id(p)));
+  }
+  std::vector<std::string> globals;
+  for (int v = 0; v < std::ssize(protocol.variables); ++v) {
+    const Variable& variable = protocol.variables[v];
+    if (variable.global) {
+      globals.push_back(variable.name + " = " +
+                        describe_variable(instance, configuration, v, no_process));
+      continue;
+    }
+    rows[0].push_back(variable.name);
+    for (Process p = 0; p < network.size(); ++p) {
+      rows[p + 1].push_back(describe_variable(instance, configuration, v, p));
+    }
+  }
+  for (std::string& title : rows[0]) title = style(Ink::faint, title);
+  if (!globals.empty()) rows.push_back({"global " + joined(globals)});
+  return table(rows, margin);
 }
 
 class TracePrinter {
@@ -139,7 +168,7 @@ class TracePrinter {
   }
 
   std::string one_line(const Configuration& state) const {
-    std::vector<std::string> owners = split(instance_.describe(state), "\n");
+    std::vector<std::string> owners = split_outside_brackets(instance_.describe(state), "\n");
     std::erase(owners, "");
     return joined(owners, " | ");
   }
@@ -180,34 +209,6 @@ class TracePrinter {
 };
 
 }  // namespace
-
-std::string configuration_table(const Instance& instance, const Configuration& configuration,
-                                Style style) {
-  const Protocol& protocol = instance.protocol();
-  const Network& network = instance.network();
-  std::vector<Row> rows{{"process"}};
-  if (protocol.reads.ids) rows[0].emplace_back("id");
-  for (Process p = 0; p < network.size(); ++p) {
-    rows.push_back({network.name(p)});
-    if (protocol.reads.ids) rows.back().push_back(std::to_string(network.id(p)));
-  }
-  std::vector<std::string> globals;
-  for (int v = 0; v < std::ssize(protocol.variables); ++v) {
-    const Variable& variable = protocol.variables[v];
-    if (variable.global) {
-      globals.push_back(variable.name + " = " +
-                        describe_variable(instance, configuration, v, no_process));
-      continue;
-    }
-    rows[0].push_back(variable.name);
-    for (Process p = 0; p < network.size(); ++p) {
-      rows[p + 1].push_back(describe_variable(instance, configuration, v, p));
-    }
-  }
-  for (std::string& title : rows[0]) title = style(Ink::faint, title);
-  if (!globals.empty()) rows.push_back({"global " + joined(globals)});
-  return table(rows, margin);
-}
 
 std::string text_trace(const Instance& instance, const Trace& trace, const TraceView& view) {
   return TracePrinter(instance, view).print(trace);

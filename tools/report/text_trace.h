@@ -21,10 +21,6 @@ struct TraceView {
   bool focus = false;  // mark the state that the explanation speaks of
 };
 
-// One row for each process, one column for each variable, and a line for the globals.
-std::string configuration_table(const Instance& instance, const Configuration& configuration,
-                                Style style);
-
 // The approach, the first configuration, each step, the loop and the trap.
 std::string text_trace(const Instance& instance, const Trace& trace, const TraceView& view);
 

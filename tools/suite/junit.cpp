@@ -6,8 +6,7 @@
 #include <pugixml.hpp>
 #include <sstream>
 
-#include "tools/report/diagnostic.h"
-#include "tools/report/words.h"
+#include "tools/text/words.h"
 
 namespace settle {
 namespace {
@@ -35,12 +34,12 @@ void tally(pugi::xml_node node, const CaseResult& result) {
 }
 
 void add_case(pugi::xml_node suite, const Case& test, const CaseResult& result) {
-  const Place place = *place_of(test.span);
+  const std::string& file = test.span.source->name;
   pugi::xml_node node = suite.append_child("testcase");
   set(node, "name", test.title());
-  set(node, "classname", place.file);
-  set(node, "file", place.file);
-  set(node, "line", std::to_string(place.line));
+  set(node, "classname", file);
+  set(node, "file", file);
+  set(node, "line", std::to_string(test.line));
   set(node, "time", fmt::format("{:.3f}", result.seconds));
   if (!result.faulty && result.differences.empty()) return;
   pugi::xml_node problem = node.append_child(result.faulty ? "error" : "failure");

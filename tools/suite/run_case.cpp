@@ -8,13 +8,12 @@
 
 #include "specs/bundle.h"
 #include "tools/cli/arguments.h"
-#include "tools/commands/commands.h"
 #include "tools/job/job.h"
 #include "tools/job/sources.h"
-#include "tools/report/diagnostic.h"
-#include "tools/report/words.h"
 #include "tools/sweep/sweep.h"
 #include "tools/system/files.h"
+#include "tools/text/diagnostic.h"
+#include "tools/text/words.h"
 
 namespace settle {
 namespace {
@@ -22,8 +21,7 @@ namespace {
 constexpr double tolerance = 1e-5;
 
 std::vector<std::string> arguments_of(const Case& test) {
-  std::vector<std::string> words{test.protocol, test.sweep ? "--graphs" : "--graph",
-                                 locate_graph(test.graph, test.folder)};
+  std::vector<std::string> words{test.protocol, test.sweep ? "--graphs" : "--graph", test.graph};
   words.insert(words.end(), test.args.begin(), test.args.end());
   std::vector<std::string> measures;
   for (const Answer& answer : test.expected) {
@@ -96,7 +94,7 @@ void add_least_values(const Summary& summary, std::vector<Answer>& answers) {
 }
 
 void answer_sweep(const Case& test, const Options& options, Deadline deadline, CaseResult& result) {
-  check_names(test, *ParameterRanges(options).inquiry({}).protocol);
+  check_names(test, *ParameterRanges(options).inquiry({})->protocol);
   const Summary summary = sweep(options, {deadline});
   std::vector<Answer>& answers = result.answers;
   answers = {number_answer("exit", "", summary.status)};
@@ -147,25 +145,32 @@ void compare(const Case& test, CaseResult& result) {
 
 }  // namespace
 
-Options options_of(const Case& test) {
+bool expects_no_answer(const Case& test) {
+  return expects_error(test) || std::ranges::any_of(test.expected, [](const Answer& answer) {
+           return answer.text == "unknown" || (answer.key == "exit" && answer.text == "3");
+         });
+}
+
+Options options_of(const Case& test, const Command& command) {
   Options options{.folder = test.folder};
-  parse_arguments(test.sweep ? sweep_command() : check_command(), arguments_of(test), options);
+  parse_arguments(command, arguments_of(test), options);
   return options;
 }
 
 std::string command_line(const Case& test) {
   std::vector<std::string> words = arguments_of(test);
   if (find_bundled(test.protocol) == nullptr) words[0] = path_in(test.folder, test.protocol);
+  words[2] = locate_graph(test.graph, test.folder);
   for (std::string& word : words) word = shell_word(word);
   return (test.sweep ? "settle sweep " : "settle check ") + joined(words, " ");
 }
 
-CaseResult run_case(const Case& test, Deadline deadline) {
+CaseResult run_case(const Case& test, const Command& command, Deadline deadline) {
   const auto start = Watch::Clock::now();
   CaseResult result;
   bool well_formed = false;
   try {
-    const Options options = options_of(test);
+    const Options options = options_of(test, command);
     find_protocol(options.protocol, options.folder);
     well_formed = true;
     const auto answer = test.sweep ? answer_sweep : answer_check;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "tools/cli/command.h"
 #include "tools/cli/options.h"
 #include "tools/suite/suite.h"
 #include "tools/system/limits.h"
@@ -20,13 +21,17 @@ struct CaseResult {
   double seconds = 0;
 };
 
-// The options of the case's command, with the measures that it expects. Throws Misuse.
-Options options_of(const Case& test);
+// The options of the case, with the measures that it expects. `command` is `check` or `sweep`, as
+// the case asks. Throws Misuse.
+Options options_of(const Case& test, const Command& command);
 
 // That command, as a shell would take it.
 std::string command_line(const Case& test);
 
-CaseResult run_case(const Case& test, Deadline deadline);
+CaseResult run_case(const Case& test, const Command& command, Deadline deadline);
+
+// Whether the case says that it meets an error or a limit.
+bool expects_no_answer(const Case& test);
 
 // Numbers that are not exact agree within a relative 1e-5.
 bool agrees(const Answer& expected, const Answer& given);

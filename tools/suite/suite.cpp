@@ -8,8 +8,8 @@
 #include <sstream>
 
 #include "core/base/suggest.h"
-#include "tools/report/words.h"
 #include "tools/system/files.h"
+#include "tools/text/words.h"
 
 namespace settle {
 namespace {
@@ -25,7 +25,7 @@ bool among(const Words& words, const std::string& word) {
 
 // In the order in which they are recorded.
 Words keys_of_case(bool sweep) {
-  return split(
+  return split_outside_brackets(
       sweep ? "protocol,graph,graphs,args,exit,error,instances,failures,least,verdicts,measures"
             : "protocol,graph,graphs,args,exit,error,configurations,legitimate,verdicts,counts,"
               "measures");
@@ -140,6 +140,7 @@ class SuiteReader {
 
   Case read_case(const toml::table& table) const {
     Case test{.span = span(table.source()),
+              .line = table.source().begin.line,
               .folder = folder_of(source_->name),
               .sweep = table.contains("graphs")};
     check_keys(table, keys_of_case(test.sweep), test.sweep ? "a case with 'graphs'" : "a case");

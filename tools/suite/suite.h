@@ -23,7 +23,8 @@ struct Answer {
 
 struct Case {
   Span span;
-  std::string folder;  // of its suite
+  std::size_t line = 0;  // of that span
+  std::string folder;    // of its suite
   std::string protocol;
   std::string graph;
   bool sweep = false;  // then `graph` is a family

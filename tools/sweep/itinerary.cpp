@@ -6,6 +6,8 @@
 #include <numeric>
 #include <set>
 
+#include "core/base/supervision.h"
+#include "core/topology/families.h"
 #include "core/topology/labels.h"
 
 namespace settle {
@@ -52,6 +54,7 @@ std::vector<NetworkPlan> all_numberings(const std::vector<NetworkPlan>& plans, A
     std::vector<Process> to(plan.size);
     std::iota(to.begin(), to.end(), 0);
     do {
+      Supervision::tick(256);
       NetworkPlan moved = renumbered(plan, to, read);
       if (seen.insert(moved.label).second) result.push_back(std::move(moved));
     } while (std::ranges::next_permutation(to).found);
@@ -70,11 +73,12 @@ Itinerary::Itinerary(const Options& options)
       ranges_(options),
       varied_{options.ids == "all", options.root == "all", options.all_orientations,
               options.all_ports} {
-  note(first_inquiry().protocol->reads);
+  note(first_inquiry()->protocol->reads);
   Options fixed = options;
   if (varied_.ids) fixed.ids.clear();
   if (varied_.root) fixed.root.clear();
   for (const NetworkPlan& given : read_family(locate_graph(options.graphs, options.folder))) {
+    Supervision::tick(64 * given.links.size());
     const NetworkPlan base = Network(given).plan();
     NetworkPlan& plan = graphs_.emplace_back(base);
     label_network(plan, fixed);
@@ -82,7 +86,7 @@ Itinerary::Itinerary(const Options& options)
   }
   if (graphs_.empty()) throw Misuse(options.graphs + " holds no graph");
   for (const Setting& setting : ranges_.settings(Network(graphs_.back()))) {
-    note(ranges_.inquiry(setting).protocol->reads);
+    note(ranges_.inquiry(setting)->protocol->reads);
   }
   if (reads_.numbering && !options.all_numberings) return;
   // Graphs whose ids are varied differ no more by where those ids are, but still by what they are.
@@ -121,13 +125,14 @@ std::optional<Stop> Itinerary::next() {
       if (next_graph_ == graphs_.size()) return std::nullopt;
       const std::vector<Setting> settings = ranges_.settings(Network(graphs_[next_graph_++]));
       settings_.assign(settings.begin(), settings.end());
+      if (settings.empty()) out_of_range_.push_back(current_graph().label);
     }
     setting_ = std::move(settings_.front());
     settings_.pop_front();
-    const Reads& reads = ranges_.inquiry(setting_).protocol->reads;
+    const Reads reads = ranges_.inquiry(setting_)->protocol->reads;
     for (NetworkPlan& plan : choices(current_graph(), reads)) plans_.push_back(std::move(plan));
   }
-  Stop stop{next_graph_ - 1, std::move(plans_.front()), setting_, &ranges_.inquiry(setting_)};
+  Stop stop{next_graph_ - 1, std::move(plans_.front()), setting_, ranges_.inquiry(setting_)};
   plans_.pop_front();
   return stop;
 }

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "core/topology/families.h"
-#include "tools/report/words.h"
+#include "core/topology/variations.h"
 #include "tools/sweep/ranges.h"
+#include "tools/text/words.h"
 
 namespace settle {
 
@@ -16,7 +16,7 @@ struct Stop {
   std::size_t graph = 0;  // its place in the family
   NetworkPlan plan;       // whose label is a --graph argument
   Setting setting;
-  const Inquiry* inquiry = nullptr;  // lives as long as the itinerary
+  std::shared_ptr<const Inquiry> inquiry;
 };
 
 // What the instances stand for, beyond their graphs.
@@ -35,7 +35,9 @@ class Itinerary {
   const std::vector<NetworkPlan>& graphs() const { return graphs_; }
   const NetworkPlan& current_graph() const { return graphs_[next_graph_ - 1]; }  // after next()
   std::size_t duplicates() const { return duplicates_; }  // dropped from the family as isomorphic
-  const Inquiry& first_inquiry() { return ranges_.inquiry({}); }
+  // The labels of the graphs so far on which the range of some parameter is empty.
+  const std::vector<std::string>& out_of_range() const { return out_of_range_; }
+  std::shared_ptr<const Inquiry> first_inquiry() { return ranges_.inquiry({}); }
   Coverage coverage() const;
 
  private:
@@ -49,6 +51,7 @@ class Itinerary {
   bool orientation_matters_ = false;
   std::vector<NetworkPlan> graphs_;
   std::size_t duplicates_ = 0;
+  std::vector<std::string> out_of_range_;
 
   std::size_t next_graph_ = 0;
   std::deque<Setting> settings_;  // left for the current graph

@@ -8,8 +8,8 @@
 #include "tools/cli/help.h"
 #include "tools/json/read_report.h"
 #include "tools/json/write_report.h"
-#include "tools/report/diagnostic.h"
 #include "tools/system/files.h"
+#include "tools/text/diagnostic.h"
 
 namespace settle {
 namespace {

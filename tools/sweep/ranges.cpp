@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <set>
 
+#include "core/base/supervision.h"
 #include "tools/job/sources.h"
-#include "tools/report/words.h"
+#include "tools/text/words.h"
 
 namespace settle {
 namespace {
@@ -54,8 +55,8 @@ ParameterRanges::ParameterRanges(const Options& options)
       find_(find_imports()) {
   for (auto& [name, text] : options_.parameters) {
     Axis axis{name, {}};
-    for (const std::string& item : split(text)) {
-      if (axis.items.emplace_back(split(item, "..")).size() <= 2) continue;
+    for (const std::string& item : split_outside_brackets(text)) {
+      if (axis.items.emplace_back(split_outside_brackets(item, "..")).size() <= 2) continue;
       throw Misuse(fmt::format("-p: '{}' is neither a value nor a range such as 2..5", item));
     }
     if (axis.items.size() == 1 && axis.items[0].size() == 1) continue;
@@ -68,7 +69,8 @@ ParameterRanges::ParameterRanges(const Options& options)
     std::set<int> used;
     for (const std::vector<std::string>& item : axis.items) {
       for (const std::string& end : item) {
-        const Protocol& protocol = *inquiry({{axis.name, end}}).protocol;
+        const auto loaded = inquiry({{axis.name, end}});
+        const Protocol& protocol = *loaded->protocol;
         add_parameters_used(protocol,
                             *protocol.parameters[parameter_index(protocol, axis.name)].value, used);
       }
@@ -78,11 +80,15 @@ ParameterRanges::ParameterRanges(const Options& options)
   std::ranges::stable_sort(axes_, {}, [&](const Axis& axis) { return depth[axis.name]; });
 }
 
-const Inquiry& ParameterRanges::inquiry(const Setting& setting) {
+std::shared_ptr<const Inquiry> ParameterRanges::inquiry(const Setting& setting) {
+  constexpr std::size_t most_kept = 64;
   if (const auto known = inquiries_.find(setting); known != inquiries_.end()) return known->second;
+  Supervision::poll();
+  if (inquiries_.size() == most_kept) inquiries_.clear();
   Options options = options_;
   for (const auto& [name, value] : setting) options.parameters[name] = value;
-  return inquiries_.emplace(setting, prepare_inquiry(options, main_, find_)).first->second;
+  auto made = std::make_shared<const Inquiry>(prepare_inquiry(options, main_, find_));
+  return inquiries_[setting] = std::move(made);
 }
 
 std::vector<std::string> ParameterRanges::values(const Axis& axis, const Setting& earlier,
@@ -93,7 +99,8 @@ std::vector<std::string> ParameterRanges::values(const Axis& axis, const Setting
     for (const std::string& expression : item) {
       Setting setting = earlier;
       setting.emplace_back(axis.name, expression);
-      const Protocol& protocol = *inquiry(setting).protocol;
+      const auto loaded = inquiry(setting);
+      const Protocol& protocol = *loaded->protocol;
       const Instance instance = parameters_only(protocol, network);
       const Value& value = instance.parameter(parameter_index(protocol, axis.name));
       if (item.size() == 1) {

@@ -56,18 +56,19 @@ Amount Summary::worst(const Quantity& quantity) const {
 }
 
 Group& Summary::group_of(const Stop& stop) {
-  for (auto group = groups.rbegin(); group != groups.rend() && group->size == stop.plan.size;
-       ++group) {
-    if (group->setting == stop.setting) return *group;
-  }
-  return groups.emplace_back(Group{.size = stop.plan.size, .setting = stop.setting});
+  const auto [place, fresh] = places_.try_emplace({stop.plan.size, stop.setting}, groups.size());
+  if (fresh) groups.push_back({.size = stop.plan.size, .setting = stop.setting});
+  return groups[place->second];
+}
+
+void Summary::skip(const Finding& unsuitable) {
+  ++skipped;
+  if (!first_skipped) first_skipped = unsuitable;
 }
 
 void Summary::add(const Stop& stop, const Field& result) {
   if (const std::optional<Field> reason = result.find("skipped")) {
-    ++skipped;
-    note_first(first_skipped, stop, reason->text());
-    return;
+    return skip({stop.plan.label, stop.setting, reason->text()});
   }
   if (last_graph_ != stop.graph) ++graphs;
   last_graph_ = stop.graph;
@@ -104,7 +105,7 @@ void Summary::add_answers(const Stop& stop, const Field& result, Group& group) {
   const std::vector<Field> answers = result["properties"].items();
   for (std::size_t i = 0; i < inquiry.request.claims.size(); ++i) {
     const Claim& claim = inquiry.protocol->claims[inquiry.request.claims[i]];
-    ClaimTally& counts = named(claims, {claim.name, inquiry.queries_count || !claim.query});
+    ClaimTally& counts = named(claims, {claim.name, inquiry.decides(claim)});
     const bool answered = i < answers.size();
     const Verdict verdict = answered ? read_verdict(answers[i]["verdict"]) : Verdict::unknown;
     if (claim.within) {

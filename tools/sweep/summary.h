@@ -80,6 +80,7 @@ struct Summary {
 
   // Results come in the order of the itinerary.
   void add(const Stop& stop, const Field& result);
+  void skip(const Finding& unsuitable);
   // No instance was started from this size on.
   void stop(int size, const std::string& why, ExitStatus outcome);
 
@@ -90,6 +91,7 @@ struct Summary {
   void add_answers(const Stop& stop, const Field& result, Group& group);
   void add_warnings(const Field& result);
 
+  std::map<std::pair<int, Setting>, std::size_t> places_;  // of the groups
   std::optional<std::size_t> last_graph_;
   bool any_warnings_seen_ = false;
 };

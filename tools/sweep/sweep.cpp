@@ -6,12 +6,13 @@
 #include <mutex>
 #include <nlohmann/json.hpp>
 
+#include "core/base/supervision.h"
 #include "core/language/build.h"
 #include "tools/job/side_by_side.h"
-#include "tools/report/diagnostic.h"
 #include "tools/sweep/cluster.h"
 #include "tools/sweep/journal.h"
 #include "tools/sweep/order.h"
+#include "tools/text/diagnostic.h"
 
 namespace settle {
 namespace {
@@ -51,13 +52,20 @@ Setting parameters_as_written(const Protocol& protocol, const Options& options) 
   return written;
 }
 
+// It gets a second in any case, since only a sweep with an itinerary can say how far it came.
+Itinerary plan_within(const Options& options, Deadline deadline) {
+  const Watch watch(deadline ? std::max(deadline, deadline_after(1)) : deadline);
+  const Supervision supervision([&] { watch.poll(); });
+  return Itinerary(options);
+}
+
 // The desk of rank 0. An instance that the journal has is never handed out.
 class Ledger : public Desk {
  public:
   Ledger(const Options& options, const SweepContext& context)
       : options_(options),
         context_(context),
-        itinerary_(options),
+        itinerary_(plan_within(options, context.deadline)),
         journal_(open_journal(options, context.attended)) {}
 
   std::optional<Ticket> take() override {
@@ -65,7 +73,9 @@ class Ledger : public Desk {
     const Guard guard{*this};
     while (std::optional<Stop> stop = next_stop()) {
       Ticket ticket{issued_++, std::make_shared<Json>(order_for(*stop, options_))};
-      Entry entry{*std::move(stop), ticket.json, journal_ ? digest(json_line(*ticket.json)) : ""};
+      const Json& sources = (*ticket.json)["sources"];
+      if (!sources_ || *sources_ != sources) sources_ = std::make_shared<Json>(sources);
+      Entry entry{*std::move(stop), sources_, journal_ ? digest(json_line(*ticket.json)) : ""};
       const std::optional<std::string> saved = journal_ ? journal_->find(entry.key) : std::nullopt;
       if (!saved) {
         open_.emplace(ticket.position, std::move(entry));
@@ -100,10 +110,13 @@ class Ledger : public Desk {
   }
 
   Summary conclude() {
-    const Inquiry& inquiry = itinerary_.first_inquiry();
-    summary_.protocol = inquiry.protocol->name;
-    summary_.parameters = parameters_as_written(*inquiry.protocol, options_);
-    summary_.daemon = inquiry.request.daemon;
+    const auto inquiry = itinerary_.first_inquiry();
+    summary_.protocol = inquiry->protocol->name;
+    summary_.parameters = parameters_as_written(*inquiry->protocol, options_);
+    summary_.daemon = inquiry->request.daemon;
+    for (const std::string& graph : itinerary_.out_of_range()) {
+      summary_.skip({graph, {}, "a parameter's range is empty"});
+    }
     summary_.coverage = itinerary_.coverage();
     summary_.duplicates = itinerary_.duplicates();
     if (halt_) summary_.stop(halt_->size, halt_->why, halt_->status);
@@ -114,8 +127,7 @@ class Ledger : public Desk {
     }
     if (summary_.tally.total() == 0 && !halt_) {
       throw Error("the sweep has no instance to check", {},
-                  summary_.first_skipped ? "all were skipped: " + summary_.first_skipped->account
-                                         : "a parameter's range is empty");
+                  "all were skipped: " + summary_.first_skipped.value().account);
     }
     return std::move(summary_);
   }
@@ -123,7 +135,7 @@ class Ledger : public Desk {
  private:
   struct Entry {
     Stop stop;
-    std::shared_ptr<const Json> order;
+    std::shared_ptr<const Json> sources;
     std::string key;
     std::shared_ptr<const Json> result;
   };
@@ -147,8 +159,11 @@ class Ledger : public Desk {
       halt_ = {graph.size, fmt::format("{}; the sweep had come to {}", why, graph.label), status};
     };
     try {
+      // The memory may be an instance's, which that one's own watch sees to.
+      const Watch watch(context_.deadline);
+      const Supervision supervision([&] { watch.poll_time(); });
       std::optional<Stop> stop = itinerary_.next();
-      if (stop) Watch(context_.deadline).poll_time();
+      if (stop) watch.poll_time();
       return stop;
     } catch (const Unfinished& limit) {
       halt(limit.what(), interrupt_requested() ? exit_interrupted : exit_unknown);
@@ -166,7 +181,7 @@ class Ledger : public Desk {
     failed_ = summary_.tally.fails;
     if (!context_.on_report || entry.result->contains("skipped")) return;
     Json report = *entry.result;
-    report["sources"] = (*entry.order)["sources"];
+    report["sources"] = *entry.sources;
     context_.on_report(report);
   }
 
@@ -176,7 +191,8 @@ class Ledger : public Desk {
   Itinerary itinerary_;
   std::unique_ptr<Journal> journal_;
   std::size_t issued_ = 0;
-  std::map<std::size_t, Entry> open_;  // handed out, by position
+  std::shared_ptr<const Json> sources_;  // the latest, which entries that wait their turn share
+  std::map<std::size_t, Entry> open_;    // handed out, by position
   InOrder<Entry> in_order_{[this](const Entry& entry) { deliver(entry); }};
   Summary summary_;
   std::optional<Halt> halt_;

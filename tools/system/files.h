@@ -7,6 +7,9 @@
 
 namespace settle {
 
+// Keeps a file that is opened later from taking the place of a closed standard stream.
+void reserve_standard_streams();
+
 void write_all(int descriptor, std::string_view text, std::string_view name);
 void print(std::string_view text);       // to standard output
 void print_note(std::string_view text);  // to standard error, where a failure has nowhere to go

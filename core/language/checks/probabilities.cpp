@@ -1,10 +1,11 @@
 // Division is exact only in the text of a probability and of the definitions that it calls. A
-// fraction that comes there through a parameter, a local or an argument has been rounded down on
-// its way, which would quietly make a coin that always falls on one side.
+// fraction that comes there through a parameter, a local, an argument, a set or a list has been
+// rounded down on its way, which would quietly make a coin that always falls on one side.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/language/build.h"
 #include "core/language/checks/checks.h"
@@ -44,7 +45,8 @@ class RoundedOdds {
       } else if (statement.kind != StatementKind::assign) {
         if (statement.kind == StatementKind::chance) check_odds(*statement.value, frame);
         Frame inner = frame;
-        if (statement.kind == StatementKind::loop) inner.push_back(nullptr);
+        if (statement.kind == StatementKind::loop)
+          inner.push_back(trace(*statement.value, frame, false).rounded);
         check(statement.body, inner);
         check(statement.otherwise, inner);
       }
@@ -65,8 +67,10 @@ class RoundedOdds {
     throw Error(fmt::format("'{}' is rounded down to an integer before it becomes this probability",
                             text_of(rounded->span)),
                 odds.span,
-                "a parameter, local or argument is an integer. Divide in the probability itself, "
-                "as in 'with probability a / b', or name the fraction with 'def'");
+                "parameters, locals, arguments, and what min, max, sum, sets and lists hold are "
+                "integers. Divide in the probability itself, "
+                "as in 'with probability a / b' or '1 / max(q in N(p): E)', or name the fraction "
+                "with 'def'");
   }
 
   Frame frame_for(const std::vector<ExprPtr>& arguments, const Frame& frame) {
@@ -89,8 +93,12 @@ class RoundedOdds {
         return parameters_[expr.index];
       case ExprKind::call: {
         const Definition& definition = protocol_.definitions[expr.index];
-        if (definition.depth_limit) return {};
-        return trace(*definition.body, frame_for(expr.operands, frame), exactly);
+        const Frame inner = frame_for(expr.operands, frame);
+        // A recursive call has no division that its first one lacks.
+        if (!open_.insert(expr.index).second) return {};
+        const Divisions found = trace(*definition.body, inner, exactly);
+        open_.erase(expr.index);
+        return found;
       }
       case ExprKind::divide:
         if (!exactly) return {false, &expr};
@@ -105,7 +113,24 @@ class RoundedOdds {
       case ExprKind::absolute:
       case ExprKind::smaller:
       case ExprKind::larger:
+      case ExprKind::set:
+      case ExprKind::sequence:
+      case ExprKind::least:
+      case ExprKind::greatest:
         return trace_operands(expr, 0, frame, false);
+      case ExprKind::item:
+      case ExprKind::take:
+      case ExprKind::drop:
+      case ExprKind::filter:
+        return trace(*expr.operands[0], frame, false);
+      case ExprKind::sum:
+      case ExprKind::minimum:
+      case ExprKind::maximum:
+      case ExprKind::image: {
+        Frame inner = frame;
+        inner.push_back(trace(*expr.operands[0], frame, false).rounded);
+        return trace(*expr.operands[1], inner, false);
+      }
       default:
         return {};
     }
@@ -122,6 +147,7 @@ class RoundedOdds {
 
   const Protocol& protocol_;
   std::map<int, Divisions> parameters_;
+  std::set<int> open_;  // the definitions that are being traced
   WalkLimit limit_;
 };
 

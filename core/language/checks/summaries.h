@@ -1,6 +1,8 @@
 // What a check has found out about each definition, for each kind of arguments that it gets.
 #pragma once
 
+#include <fmt/core.h>
+
 #include <map>
 #include <utility>
 
@@ -18,8 +20,10 @@ class WalkLimit {
     Visit(WalkLimit& limit, const Span& span) : limit_(limit) {
       if (++limit_.depth_ > 2 * language_limits::expanded_height ||
           ++limit_.visits_ > language_limits::work) {
-        throw Error("the definitions expand past the limit while they are checked", span,
-                    "they are used with too many kinds of arguments, or nest too deeply");
+        throw Error(fmt::format("the definitions expand past the limit of {} terms or {} levels "
+                                "while they are checked",
+                                language_limits::work, 2 * language_limits::expanded_height),
+                    span, "they are used with too many kinds of arguments, or nest too deeply");
       }
     }
     Visit(const Visit&) = delete;

@@ -71,10 +71,8 @@ Type Typer::instantiate(const Named& callee, const std::vector<ExprPtr>& argumen
   } catch (Error& error) {
     if (!arguments.empty() && call.source && text_of(call).starts_with(callee.name) &&
         error.hint.find("in the call") == std::string::npos) {
-      const std::string& text = call.source->text;
-      error.hint += fmt::format(
-          "{}in the call {} on line {} of {}", error.hint.empty() ? "" : "\n", text_of(call),
-          1 + std::count(text.begin(), text.begin() + call.begin, '\n'), call.source->name);
+      error.hint += fmt::format("{}in the call {} on line {} of {}", error.hint.empty() ? "" : "\n",
+                                text_of(call), line_number(call), call.source->name);
     }
     throw;
   }
@@ -133,6 +131,8 @@ Type Typer::infer(const Expr& expr, Frame& frame) {
     case greater:
     case greater_equal:
     case member:
+    case starts_at:
+    case must_fit:
     case smaller:
     case larger:
       return comparison(expr, frame);
@@ -265,7 +265,8 @@ Type Typer::comparison(const Expr& expr, Frame& frame) {
   if (expr.kind == ExprKind::smaller || expr.kind == ExprKind::larger) {
     return ordered(common, expr.span);
   }
-  const bool is_order = expr.kind != ExprKind::equal && expr.kind != ExprKind::not_equal;
+  const bool is_order = expr.kind != ExprKind::equal && expr.kind != ExprKind::not_equal &&
+                        expr.kind != ExprKind::starts_at && expr.kind != ExprKind::must_fit;
   if (is_order && common.kind != Kind::set) ordered(common, expr.span);
   return {Kind::boolean};
 }

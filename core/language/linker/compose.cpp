@@ -37,13 +37,10 @@ void check_numbering(const Layer& rules, bool of_program) {
               fmt::format("number all {} actions or none", of_program ? "program" : "environment"));
 }
 
-// The place of each priority of the layer among them all, from 0.
-std::map<int, int> ranks_of(const Layer& layer) {
-  std::map<int, int> ranks;
-  for (const Rule& rule : layer) ranks[rule.action.priority] = 0;
-  int next = 0;
-  for (auto& [priority, rank] : ranks) rank = next++;
-  return ranks;
+int last_priority(const Layer& layer) {
+  int last = layer.front().action.priority;
+  for (const Rule& rule : layer) last = std::max(last, rule.action.priority);
+  return last;
 }
 
 ExprPtr both(const ExprPtr& a, const ExprPtr& b) {
@@ -148,12 +145,16 @@ class Composer {
 
   // Whether the layer has an action enabled at p. It tries the guards in the order of their
   // priorities, so it evaluates none that the layer alone would not.
-  ExprPtr has_move(Layer layer, const Named& name) {
-    std::stable_sort(layer.begin(), layer.end(), [](const Rule& x, const Rule& y) {
-      return x.action.priority < y.action.priority;
-    });
+  ExprPtr has_move(const Layer& layer, const Named& name,
+                   std::optional<int> before_priority = std::nullopt) {
+    std::multimap<int, ExprPtr> by_priority;
+    for (const Rule& rule : layer) by_priority.emplace(rule.action.priority, rule.action.guard);
     std::vector<ExprPtr> guards;
-    for (const Rule& rule : layer) guards.push_back(rule.action.guard);
+    for (const auto& [priority, guard] : by_priority) {
+      if (priority == before_priority) break;
+      guards.push_back(guard);
+    }
+    if (guards.empty()) return make_boolean(false, name.span);
     auto& definitions = draft_.protocol.definitions;
     definitions.push_back({{fmt::format("enabled in {}", name.name), name.span},
                            1,
@@ -198,7 +199,7 @@ class Composer {
       std::string name = "Yield_" + (side == 0 ? composition.first : composition.second).name;
       while (!names_.insert(name).second) name += '_';
       const ExprPtr guard = both(both(has_turn, negation(can_move[side])), can_move[1 - side]);
-      const int last = ranks_of(layer).rbegin()->first;
+      const int last = last_priority(layer);
       composed.push_back({{{name, span}, Role::program, last, guard, {pass}}, {{}, {name}}});
     }
     return composed;
@@ -214,26 +215,43 @@ class Composer {
     return composed;
   }
 
-  // Priorities go by the strong action first and the weak one second.
+  // Makes the body a statement of its own, which many actions can call and whose locals stay in it.
+  Statement call_of(const Action& action) {
+    auto& procedures = draft_.protocol.procedures;
+    procedures.push_back({{"the action " + action.name, action.span}, 1, action.body});
+    return {StatementKind::call, action.span,
+            make_expr(ExprKind::call, action.span, {make_local(0, action.span)},
+                      static_cast<int>(procedures.size()) - 1)};
+  }
+
+  // The layer with its priorities moved into its guards, and with calls for bodies.
+  Layer riders_of(const Layer& layer, const Named& name) {
+    std::map<int, ExprPtr> none_before;  // by priority
+    Layer riders = layer;
+    for (Rule& rider : riders) {
+      Action& action = rider.action;
+      ExprPtr& is_first = none_before[action.priority];
+      if (!is_first) is_first = negation(has_move(layer, name, action.priority));
+      action.guard = both(is_first, action.guard);
+      action.body = {call_of(action)};
+    }
+    return riders;
+  }
+
+  // Each action keeps the priority of its strong part, which also ranks it among the actions that
+  // are in neither layer.
   Layer crossover(const Layer& weak, const Layer& strong, const Composition& composition) {
-    const Span& span = composition.span;
     const ExprPtr idle = negation(has_move(weak, composition.first));
-    const std::map<int, int> weak_ranks = ranks_of(weak);
-    const std::map<int, int> strong_ranks = ranks_of(strong);
-    const auto stride = static_cast<int>(weak_ranks.size());
+    const Layer riders = riders_of(weak, composition.first);
     Layer composed;
     for (Rule alone : strong) {
-      alone.action.priority = 1 + stride * strong_ranks.at(alone.action.priority);
-      for (const Rule& rider : weak) {
+      alone.action.body = {call_of(alone.action)};
+      for (const Rule& rider : riders) {
         Rule joint = alone;
         joint.action.name = rider.action.name + "+" + alone.action.name;
         joint.action.span = rider.action.span;
-        joint.action.priority += weak_ranks.at(rider.action.priority);
         joint.action.guard = both(alone.action.guard, rider.action.guard);
-        // A block of its own keeps the weak action's locals out of the strong one's frame.
-        joint.action.body.insert(joint.action.body.begin(),
-                                 {StatementKind::branch, span, nullptr, Pick::value,
-                                  make_boolean(true, span), rider.action.body});
+        joint.action.body.insert(joint.action.body.begin(), rider.action.body.front());
         joint.origin.names.insert(joint.origin.names.end(), rider.origin.names.begin(),
                                   rider.origin.names.end());
         composed.push_back(std::move(joint));

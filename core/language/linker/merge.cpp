@@ -23,9 +23,7 @@ struct Placed {
 };
 
 std::string place_of(const Span& span) {
-  const std::string& text = span.source->text;
-  const auto line = 1 + std::count(text.begin(), text.begin() + span.begin, '\n');
-  return fmt::format("line {} of {}", line, span.source->name);
+  return fmt::format("line {} of {}", line_number(span), span.source->name);
 }
 
 [[noreturn]] void refuse_duplicate(const Named& second, const Span& first, bool can_override) {
@@ -58,6 +56,7 @@ class Merger {
       check_versions(versions, has_legitimacy && is_given);
     }
     for (const Placed& original : originals) add(original);
+    initial_.insert(initial_.end(), must_fit_.begin(), must_fit_.end());
     if (!initial_.empty()) protocol_.initial = join_all(ExprKind::logical_and, initial_);
     if (legitimacy_ != nullptr) add_stabilization(*legitimacy_);
     give_parameters();
@@ -158,7 +157,10 @@ class Merger {
     } else if (const auto* variable = std::get_if<Variable>(&d.what)) {
       declare(variable->global ? draft_.values : draft_.fields, Symbol::Kind::variable,
               protocol_.variables, *variable);
-      if (d.initial) initial_.push_back(variable->global ? d.initial : at_every_process(d.initial));
+      if (d.first_value) {
+        initial_.push_back(at_every_owner(*variable, d.first_value->starts_at));
+        must_fit_.push_back(at_every_owner(*variable, d.first_value->must_fit));
+      }
     } else if (const auto* definition = std::get_if<Definition>(&d.what)) {
       declare(draft_.values, Symbol::Kind::definition, protocol_.definitions, *definition);
     } else if (const auto* procedure = std::get_if<Procedure>(&d.what)) {
@@ -176,7 +178,8 @@ class Merger {
     }
   }
 
-  static ExprPtr at_every_process(const ExprPtr& condition) {
+  static ExprPtr at_every_owner(const Variable& variable, const ExprPtr& condition) {
+    if (variable.global) return condition;
     const ExprPtr processes =
         make_expr(ExprKind::graph, condition->span, {}, static_cast<int>(GraphFunction::processes));
     return make_expr(ExprKind::forall, condition->span, {processes, condition});
@@ -254,6 +257,7 @@ class Merger {
   Protocol& protocol_;
   std::map<Key, std::vector<Placed>> versions_;
   std::vector<ExprPtr> initial_;
+  std::vector<ExprPtr> must_fit_;
   const Legitimacy* legitimacy_ = nullptr;
 };
 

@@ -41,14 +41,23 @@ class Loader {
   }
 
  private:
-  // One file can be reached under two names, so its text identifies it too.
-  static bool same(const Source& a, const Source& b) {
-    return a.name == b.name || a.text == b.text;
+  // A copy of a file, such as that of a bundled module beside the user's protocol, is the same
+  // module as long as its imports are the same too.
+  bool is_loaded_as(const Source& source, int module) {
+    const Source& loaded = *result_.all[module].file.source;
+    if (source.name == loaded.name) return true;
+    if (source.text != loaded.text) return false;
+    const auto [known, fresh] = copies_.try_emplace({source.name, module}, true);
+    if (!fresh) return known->second;
+    return known->second = std::ranges::all_of(followed_[loaded.name], [&](const auto& import) {
+             const std::optional<Source> found = find_(source, import.first);
+             return !found || is_loaded_as(*found, import.second);
+           });
   }
 
   int load(const Source& source, const Span& imported_at) {
-    for (std::size_t i = 0; i < result_.all.size(); ++i) {
-      if (same(*result_.all[i].file.source, source)) return static_cast<int>(i);
+    for (int i = 0; i < std::ssize(result_.all); ++i) {
+      if (is_loaded_as(source, i)) return i;
     }
     refuse_cycle(source, imported_at);
     ParsedFile file = parse_file(source);
@@ -65,7 +74,7 @@ class Loader {
   void refuse_cycle(const Source& source, const Span& imported_at) const {
     std::string cycle;
     for (const Source* open : open_) {
-      if (!cycle.empty() || same(*open, source)) cycle += open->name + " -> ";
+      if (!cycle.empty() || open->name == source.name) cycle += open->name + " -> ";
     }
     if (!cycle.empty())
       throw Error("the imports form a cycle: " + cycle + source.name, imported_at);
@@ -93,14 +102,20 @@ class Loader {
     return index;
   }
 
-  void follow(const Import& import, Module& importer) {
-    const Source& from = *importer.file.source;
+  int module_for(const Import& import, const Source& from) {
+    const std::map<std::string, int>& known = followed_[from.name];
+    if (const auto again = known.find(import.name); again != known.end()) return again->second;
     const std::optional<Source> found = find_ ? find_(from, import.name) : std::nullopt;
     if (!found) {
       throw Error(fmt::format("cannot find the module '{}'", import.name), import.span,
                   "import a bundled module by its name, and a file by its path in quotes");
     }
-    const int index = load(*found, import.span);
+    return followed_[from.name][import.name] = load(*found, import.span);
+  }
+
+  void follow(const Import& import, Module& importer) {
+    const Source& from = *importer.file.source;
+    const int index = module_for(import, from);
     const Module& imported = result_.all[index];
     result_.imports[from.name][import.name] = imported.file.source->name;
     importer.sees.insert(imported.sees.begin(), imported.sees.end());
@@ -173,6 +188,8 @@ class Loader {
   const FindSource& find_;
   Modules result_;
   std::vector<const Source*> open_;  // the chain of imports that is being followed
+  std::map<std::string, std::map<std::string, int>> followed_;  // by source and import: the module
+  std::map<std::pair<std::string, int>, bool> copies_;          // what is_loaded_as has found
   std::map<std::string, ExprPtr> defaults_;
   std::set<std::string> overridden_;
   std::size_t bytes_ = 0;

@@ -7,6 +7,7 @@
 #include "core/base/suggest.h"
 #include "core/base/wording.h"
 #include "core/language/build.h"
+#include "core/language/limits.h"
 #include "core/language/linker/built_ins.h"
 #include "core/language/linker/draft.h"
 
@@ -79,7 +80,11 @@ void finish_statements(Block& block, const Protocol& protocol) {
 class Resolver {
  public:
   Resolver(const Modules& modules, Draft& draft)
-      : modules_(modules), draft_(draft), protocol_(draft.protocol) {}
+      : modules_(modules), draft_(draft), protocol_(draft.protocol) {
+    for (int i = 0; i < std::ssize(draft.origins); ++i) {
+      for (const std::string& name : draft.origins[i].names) performers_[name].push_back(i);
+    }
+  }
 
   void run() {
     // A misspelt value may have chosen no module, which would cause all sorts of other errors.
@@ -207,7 +212,7 @@ class Resolver {
     }
   }
 
-  void link(const Reference& reference, const Symbol& symbol) const {
+  void link(const Reference& reference, const Symbol& symbol) {
     Expr& node = *reference.node;
     node.index = symbol.index;
     node.number = symbol.ordinal;
@@ -227,10 +232,11 @@ class Resolver {
   }
 
   // Turns a range between two constants of one enum into a set.
-  static void list_constants(Expr& range) {
+  void list_constants(Expr& range) {
     Expr constant = *range.operands[0];
     const Expr last = *range.operands[1];
     if (constant.kind != ExprKind::enum_constant || constant.index != last.index) return;
+    count_terms(std::max<std::int64_t>(last.number - constant.number, 0), range.span);
     range.kind = ExprKind::set;
     range.operands.clear();
     for (; constant.number <= last.number; ++constant.number) {
@@ -260,7 +266,7 @@ class Resolver {
                 reference.node->span, usages);
   }
 
-  void link_built_in(const Reference& reference) const {
+  void link_built_in(const Reference& reference) {
     const BuiltIn& built_in = find_built_in(reference);
     Expr& node = *reference.node;
     node.kind = built_in.kind;
@@ -286,22 +292,30 @@ class Resolver {
   }
 
   // After a cross-over composition, several actions perform the one that is named.
-  void link_action(Expr& node) const {
+  void link_action(Expr& node) {
     const Span& span = node.operands[1]->span;
-    std::vector<std::string> known;
-    std::vector<ExprPtr> cases;
-    for (int i = 0; i < static_cast<int>(draft_.origins.size()); ++i) {
-      for (const std::string& name : draft_.origins[i].names) {
-        known.push_back(name);
-        if (name == text_of(span))
-          cases.push_back(make_expr(node.kind, node.span, {node.operands[0]}, i));
-      }
-    }
-    if (cases.empty()) {
+    const auto found = performers_.find(text_of(span));
+    if (found == performers_.end()) {
+      std::vector<std::string> known;
+      known.reserve(performers_.size());
+      for (const auto& performer : performers_) known.push_back(performer.first);
       throw Error(fmt::format("no action is named '{}'", text_of(span)), span,
                   did_you_mean(text_of(span), known));
     }
+    count_terms(std::ssize(found->second) - 1, span);
+    std::vector<ExprPtr> cases;
+    for (const int action : found->second) {
+      cases.push_back(make_expr(node.kind, node.span, {node.operands[0]}, action));
+    }
     node = *join_all(ExprKind::logical_or, cases);
+  }
+
+  void count_terms(std::int64_t more, const Span& span) {
+    if ((terms_ += more) <= language_limits::terms) return;
+    throw Error(fmt::format("ranges of constants and names of composed actions are written out to "
+                            "more than the limit of {} terms",
+                            language_limits::terms),
+                span);
   }
 
   // What the name is, if it is declared as something that cannot stand here.
@@ -355,6 +369,8 @@ class Resolver {
   Protocol& protocol_;
   int module_ = everywhere;  // where the names at hand are written
   std::set<const Reference*> resolved_;
+  std::map<std::string, std::vector<int>, std::less<>> performers_;  // of each declared action
+  std::int64_t terms_ = 0;                                           // that it has made
 };
 
 }  // namespace

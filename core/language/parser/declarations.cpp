@@ -231,16 +231,15 @@ void Parser::variables(const Declaration& marks, ParsedFile& into) {
       in_.expect("graph");
       variable.from_graph = true;
     }
-    if (in_.at("=")) made.initial = first_value(variable);
+    if (in_.at("=")) made.first_value = first_value(variable);
     made.what = std::move(variable);
     made.references = std::exchange(references_, {});
     into.declarations.push_back(std::move(made));
   }
 }
 
-// Reads `= E` and returns `forall p in V: forall i in INDICES: p.x[i] == E`, less what is not
-// needed. The merger adds the outer quantifier.
-ExprPtr Parser::first_value(const Variable& variable) {
+// Reads `= E`, for each entry of an array. The merger adds the quantifier over processes.
+FirstValue Parser::first_value(const Variable& variable) {
   const Level level(*this);
   const std::size_t first = in_.position();
   if (!variable.ghost) {
@@ -257,8 +256,12 @@ ExprPtr Parser::first_value(const Variable& variable) {
     bind("");
     cell = subscript(cell, first, key);
   }
-  const Node equation = node(ExprKind::equal, first, {cell, expression()});
-  return variable.indices ? node(ExprKind::forall, first, {variable.indices, equation}) : equation;
+  const ExprPtr value = expression();
+  const auto for_each_entry = [&](ExprKind kind) {
+    const Node one = node(kind, first, {cell, value});
+    return variable.indices ? node(ExprKind::forall, first, {variable.indices, one}) : one;
+  };
+  return {for_each_entry(ExprKind::starts_at), for_each_entry(ExprKind::must_fit)};
 }
 
 TypeExpr Parser::type() {

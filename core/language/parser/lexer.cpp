@@ -127,6 +127,11 @@ class Lexer {
       at_ += std::max<std::size_t>(letter_bytes(), 1);
     }
     add(Token::Kind::word, begin, text_.substr(begin, at_ - begin));
+    if (at_ - begin > language_limits::name_bytes) {
+      fail(begin, at_,
+           fmt::format("this name is longer than the limit of {} bytes",
+                       language_limits::name_bytes));
+    }
   }
 
   void read_integer() {

@@ -39,14 +39,20 @@ struct Legitimacy : Named {
   bool almost_surely = false;
 };
 
+// What a ghost's first value adds to `initial`, as the two kinds of ExprKind say.
+struct FirstValue {
+  ExprPtr starts_at;
+  ExprPtr must_fit;
+};
+
 struct Declaration {
   std::variant<Enum, Parameter, Variable, Definition, Procedure, Action, Claim, Measure, Legitimacy>
       what;
   bool overrides = false;
   bool is_private = false;
-  bool keeps_text = false;       // `override query NAME` alone: it changes only the kind of a claim
-  bool numbered = false;         // an action with a priority
-  ExprPtr initial;               // what a ghost's first value adds to `initial`
+  bool keeps_text = false;  // `override query NAME` alone: it changes only the kind of a claim
+  bool numbered = false;    // an action with a priority
+  std::optional<FirstValue> first_value;
   std::vector<Named> constants;  // of an enum
   std::vector<Reference> references;
 

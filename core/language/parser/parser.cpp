@@ -50,9 +50,12 @@ Parser::Node Parser::node(ExprKind kind, std::size_t first, std::vector<ExprPtr>
                 in_.since(in_.position() - 1), "use a quantifier or a set, or add parentheses");
   }
   // Shorthands such as `forall p, q in S` read their text more than once.
-  if (++nodes_ > static_cast<std::int64_t>(language_limits::file_bytes)) {
-    throw Error("the file has more terms than the limit once its shorthands are written out",
-                made->span);
+  if (++nodes_ > language_limits::terms) {
+    throw Error(
+        fmt::format(
+            "the file has more terms than the limit of {} once its shorthands are written out",
+            language_limits::terms),
+        made->span);
   }
   return made;
 }
@@ -86,17 +89,15 @@ void Parser::bind(const std::string& name) {
 
 // A word such as `not` or `always` is a keyword where an operand follows it. If the user has also
 // made it a name, the name wins wherever the text can be read that way.
-bool Parser::at_prefix(std::string_view keyword, std::size_t ahead) const {
-  if (!in_.at(keyword, ahead)) return false;
-  if (in_.at(Token::Kind::symbol, ahead)) return true;
-  const std::size_t next = ahead + 1;
-  if (!in_.at_operand(next)) return false;
+bool Parser::at_prefix(std::string_view keyword) const {
+  if (!in_.at(keyword)) return false;
+  if (in_.at(Token::Kind::symbol)) return true;
+  if (!in_.at_operand(1)) return false;
   const bool local = find_local(locals_, keyword).has_value();
-  if ((local || in_.callable(keyword)) &&
-      (in_.at("(", next) || in_.at("[", next) || in_.at("-", next))) {
+  if ((local || in_.callable(keyword)) && (in_.at("(", 1) || in_.at("[", 1) || in_.at("-", 1))) {
     return false;
   }
-  return !((local || in_.declares(keyword)) && in_.at_declaration(next));
+  return !((local || in_.declares(keyword)) && in_.at_declaration(1));
 }
 
 bool Parser::accept_prefix(std::string_view keyword) {

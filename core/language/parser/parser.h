@@ -41,7 +41,7 @@ class Parser {
   Node subscript(const Node& base, std::size_t first, ExprPtr position);
   void bind(const std::string& name);
   int frame_size() const { return locals_ ? locals_->position + 1 : 0; }
-  bool at_prefix(std::string_view keyword, std::size_t ahead = 0) const;
+  bool at_prefix(std::string_view keyword) const;
   bool accept_prefix(std::string_view keyword);
 
   // expressions.cpp
@@ -83,7 +83,7 @@ class Parser {
   Daemon daemon();
   void declaration(ParsedFile& into);
   void variables(const Declaration& marks, ParsedFile& into);
-  ExprPtr first_value(const Variable& variable);
+  FirstValue first_value(const Variable& variable);
   TypeExpr type();
   Enum enumeration(Declaration& into);
   Definition definition();

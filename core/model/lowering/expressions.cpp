@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/base/supervision.h"
+#include "core/language/limits.h"
 #include "core/model/lowering/lowering.h"
 
 namespace settle {
@@ -53,6 +54,7 @@ void Lowering::as(Process actor, bool after_step, const std::function<void()>& w
 Predicate Lowering::predicate(const Expr& expr, std::span<const Value> frame) {
   Frame locals;
   for (const Value& value : frame) locals.push_back(algebra_.constant(value));
+  depth_ = 0;
   Predicate result;
   result.faulty = faults_of([&] { result.holds = number(expr, locals); });
   return result;
@@ -64,7 +66,10 @@ Symbolic Lowering::lower(const Expr& expr, Frame& frame) {
     if (++work_ > max_work) {
       throw Error(fmt::format("the protocol takes more than {} steps to expand", max_work));
     }
-    return lower_kind(expr, frame);
+    ++depth_;
+    Symbolic value = lower_kind(expr, frame);
+    --depth_;
+    return value;
   } catch (Error& error) {
     if (!error.span.source) error.span = expr.span;
     throw;
@@ -131,6 +136,9 @@ Symbolic Lowering::lower_kind(const Expr& expr, Frame& frame) {
     case ExprKind::greater_equal:
     case ExprKind::member:
       return Symbolic::scalar(comparison(expr, frame));
+    case ExprKind::starts_at:
+    case ExprKind::must_fit:
+      return Symbolic::scalar(first_value(expr, frame));
     case ExprKind::negate:
     case ExprKind::absolute: {
       const Term value = number(operand(0), frame);
@@ -201,7 +209,10 @@ Symbolic Lowering::call(const Expr& expr, Frame& frame, bool as_fraction) {
     Frame empty;
     const std::int64_t opens = definition.depth_limit ? 1 : 0;
     Result result{.faulty = true_term};
-    if (opens == 0 || open_calls_[expr.index] < t_[number(*definition.depth_limit, empty)].number) {
+    // The plain evaluator counts at least these levels, so it is at fault here too.
+    if (depth_ <= language_limits::evaluation_depth &&
+        (opens == 0 ||
+         open_calls_[expr.index] < t_[number(*definition.depth_limit, empty)].number)) {
       open_calls_[expr.index] += opens;
       result.faulty = faults_of([&] {
         result.value = as_fraction ? fraction(*definition.body, arguments)
@@ -277,6 +288,14 @@ Symbolic Lowering::arithmetic(const Expr& expr, Frame& frame) {
 }
 
 Symbolic Lowering::fraction(const Expr& expr, Frame& frame) {
+  Supervision::tick();
+  ++depth_;
+  Symbolic value = fraction_kind(expr, frame);
+  --depth_;
+  return value;
+}
+
+Symbolic Lowering::fraction_kind(const Expr& expr, Frame& frame) {
   const auto part = [&](int i) { return fraction(*expr.operands[i], frame); };
   const auto times = [&](Term a, Term b) { return checked(Op::multiply, a, b); };
   switch (expr.kind) {

@@ -77,11 +77,13 @@ class Lowering {
   Symbolic quantifier(const Expr& expr, Frame& frame);
   Symbolic extreme(const Symbolic& set, bool greatest);
   Symbolic fraction(const Expr& expr, Frame& frame);  // a pair: numerator, denominator
+  Symbolic fraction_kind(const Expr& expr, Frame& frame);
 
   // state.cpp
   Symbolic read(int cell);
   std::vector<std::pair<Value, Term>> cases(const Symbolic& value, bool is_process);
   std::vector<std::pair<int, Term>> locate(const Expr& place, Frame& frame, bool to_write);
+  Term first_value(const Expr& expr, Frame& frame);
   Symbolic graph_function(const Expr& expr, Frame& frame);
   Term observation(const Expr& expr, Frame& frame);
   Term temporal(const Expr& expr, Frame& frame);
@@ -115,6 +117,7 @@ class Lowering {
   std::vector<Fork> forks_;
   std::vector<std::int64_t> open_calls_;  // for each recursive definition
   std::uint64_t work_ = 0;
+  int depth_ = 0;
   std::unordered_map<int, Symbolic> decoded_;
   std::map<std::pair<Process, bool>, Guards> guards_;
   std::vector<Nested> nested_;

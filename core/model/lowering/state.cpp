@@ -93,6 +93,22 @@ std::vector<std::pair<int, Term>> Lowering::locate(const Expr& place, Frame& fra
   return found;
 }
 
+Term Lowering::first_value(const Expr& expr, Frame& frame) {
+  const auto ghosts = locate(*expr.operands[0], frame, false);
+  const Symbolic first = lower(*expr.operands[1], frame);
+  Term all = true_term;
+  for (const auto& [cell, here] : ghosts) {
+    const auto [fits, digit] = algebra_.encode(instance_.cells()[cell].domain, first);
+    if (expr.kind == ExprKind::must_fit) {
+      fault(t_.both(here, t_.negation(fits)));
+    } else {
+      all = t_.both(all,
+                    t_.choose(t_.both(here, fits), algebra_.equal(read(cell), first), true_term));
+    }
+  }
+  return all;
+}
+
 Symbolic Lowering::graph_function(const Expr& expr, Frame& frame) {
   const auto function = static_cast<GraphFunction>(expr.index);
   std::vector<std::pair<std::vector<Value>, Term>> calls{{{}, true_term}};

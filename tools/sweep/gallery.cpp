@@ -1,4 +1,4 @@
-#include "tools/export/gallery.h"
+#include "tools/sweep/gallery.h"
 
 #include <fmt/core.h>
 

@@ -1,10 +1,10 @@
-#include "tools/report/diagnostic.h"
+#include "tools/text/diagnostic.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "tools/report/words.h"
+#include "tools/text/words.h"
 
 namespace settle {
 namespace {

@@ -1,13 +1,13 @@
-#include "tools/report/present.h"
+#include "tools/commands/present.h"
 
 #include <fmt/core.h>
 
 #include "tools/export/export.h"
 #include "tools/json/write_report.h"
-#include "tools/report/diagnostic.h"
 #include "tools/report/text_report.h"
-#include "tools/report/words.h"
 #include "tools/system/files.h"
+#include "tools/text/diagnostic.h"
+#include "tools/text/words.h"
 
 namespace settle {
 

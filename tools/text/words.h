@@ -18,7 +18,8 @@ const char* name_of(Certainty certainty);
 const char* plural_of(Unit unit);
 
 // The parts between separators, without the blanks around them. Brackets protect a separator.
-std::vector<std::string> split(std::string_view text, std::string_view separator = ",");
+std::vector<std::string> split_outside_brackets(std::string_view text,
+                                                std::string_view separator = ",");
 std::string shell_word(const std::string& word);  // quoted if a shell would change it
 
 // Characters on the screen: UTF-8 is decoded, and colour codes take no room.

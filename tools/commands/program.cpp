@@ -1,4 +1,4 @@
-#include "tools/cli/program.h"
+#include "tools/commands/program.h"
 
 #include <fmt/core.h>
 
@@ -10,9 +10,9 @@
 #include "tools/cli/help.h"
 #include "tools/commands/commands.h"
 #include "tools/job/job.h"
-#include "tools/report/diagnostic.h"
 #include "tools/system/files.h"
 #include "tools/system/limits.h"
+#include "tools/text/diagnostic.h"
 
 namespace settle {
 namespace {
@@ -59,6 +59,7 @@ int complain(const Error& error, int status) {
 }  // namespace
 
 int run_program(const std::vector<std::string>& words) {
+  reserve_standard_streams();
   handle_signals();
   try {
     return dispatch(words);

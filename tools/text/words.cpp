@@ -1,4 +1,4 @@
-#include "tools/report/words.h"
+#include "tools/text/words.h"
 
 #include <fmt/core.h>
 
@@ -67,7 +67,7 @@ const char* plural_of(Unit unit) {
   return names[static_cast<std::size_t>(unit)];
 }
 
-std::vector<std::string> split(std::string_view text, std::string_view separator) {
+std::vector<std::string> split_outside_brackets(std::string_view text, std::string_view separator) {
   std::vector<std::string> parts;
   std::size_t begin = 0;
   int depth = 0;

@@ -1,0 +1,18 @@
+// What the prefixes and the bound of a claim come to on one instance.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/semantics/instance.h"
+
+namespace settle {
+
+// The values of the `forall` prefixes, for each case. Throws Error if there are too many.
+std::vector<std::vector<Value>> cases_of(const Instance& instance, const Scope& scope);
+
+// The number after `within`. Throws Error unless it is 0 or more.
+std::int64_t bound_of(const Instance& instance, const Expr& bound,
+                      const std::vector<Value>& bindings);
+
+}  // namespace settle
