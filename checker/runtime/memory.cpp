@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 #include <malloc.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <limits>
 
 #include "core/base/error.h"
@@ -20,7 +22,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t mapped_from = std::size_t{1} << 20;
-// Of the heap, for what every run needs.
+// For what every run needs.
 constexpr std::uint64_t free_of_charge = std::uint64_t{8} << 20;
 
 std::atomic<std::uint64_t> limit = std::numeric_limits<std::int64_t>::max();
@@ -29,19 +31,38 @@ std::atomic<std::uint64_t> counted_on_heap = 0;
 std::atomic<std::uint64_t> other_bytes = 0;  // as last measured
 std::atomic<Clock::time_point> next_measurement;
 
-// It walks the allocator's free lists, so it waits long enough to take a fiftieth of the time.
-void measure_heap() {
+std::uint64_t beyond(std::uint64_t bytes, std::uint64_t known) {
+  return std::max(bytes, known + free_of_charge) - known - free_of_charge;
+}
+
+// Without the program's code.
+std::uint64_t resident_bytes() {
+  std::uint64_t size = 0;
+  std::uint64_t resident = 0;
+  std::uint64_t shared = 0;
+  std::ifstream("/proc/self/statm") >> size >> resident >> shared;
+  return (resident - shared) * sysconf(_SC_PAGESIZE);
+}
+
+// The resident size is quick to read, but has free memory in it. So past the limit, the allocator
+// gives that back and says what is in use, which takes longer. Either way the next measurement
+// waits long enough for all of them to take a twentieth of the time.
+void measure_other_bytes() {
   const Clock::time_point began = Clock::now();
-  const std::uint64_t known = counted_on_heap + free_of_charge;
-  const struct mallinfo2 heap = mallinfo2();
-  other_bytes = std::max<std::uint64_t>(heap.uordblks + heap.hblkhd, known) - known;
-  next_measurement = began + std::chrono::milliseconds(2) + 50 * (Clock::now() - began);
+  std::uint64_t found = beyond(resident_bytes(), counted_bytes);
+  if (found > 0 && counted_bytes + found > limit) {
+    malloc_trim(0);
+    const struct mallinfo2 heap = mallinfo2();
+    found = std::min(found, beyond(heap.uordblks + heap.hblkhd, counted_on_heap));
+  }
+  other_bytes = found;
+  next_measurement = began + std::chrono::milliseconds(2) + 20 * (Clock::now() - began);
 }
 
 // Another check may have ended since the last measurement, so only a fresh one says yes.
 bool is_past_limit() {
   if (counted_bytes + other_bytes <= limit) return false;
-  measure_heap();
+  measure_other_bytes();
   return counted_bytes + other_bytes > limit;
 }
 
@@ -83,7 +104,7 @@ void poll_memory() {
   // One thread measures.
   if (now < due || !next_measurement.compare_exchange_strong(due, now + std::chrono::seconds(1)))
     return;
-  measure_heap();
+  measure_other_bytes();
   // Without other bytes, the excess is another thread's request, which is being refused.
   if (other_bytes > 0 && is_past_limit()) refuse_memory(counted_bytes + other_bytes, true);
 }

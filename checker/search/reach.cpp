@@ -1,13 +1,16 @@
 #include "checker/search/reach.h"
 
 #include <mutex>
+#include <span>
 
 #include "checker/graph/loops.h"
 
 namespace settle::engine {
 namespace {
 
-using Level = CountedVector<Node>;
+using Nodes = CountedVector<Node>;
+// Nothing stands for the sources, which are not listed.
+using Level = std::optional<std::span<const Node>>;
 
 class Search {
  public:
@@ -19,36 +22,34 @@ class Search {
     watch.begin_pass("breadth-first search", 0);
   }
 
-  // Calls visit(node, steps, worker) for each node of a level, or for each source if there is none.
+  // Calls visit(node, steps, worker) for each node of a level.
   template <class Visit>
-  void scan(const Level* level, const Visit& visit) {
-    for_each_block(level != nullptr ? level->size() : sources_.size(), watch_,
-                   [&](Node begin, Node end, int worker) {
-                     Expander& expand = expanders_[worker];
-                     for (Node i = begin; (level != nullptr ? i : i = sources_.next(i, end)) < end;
-                          ++i) {
-                       const Node node = level != nullptr ? (*level)[i] : i;
-                       visit(node, expand(node), worker);
-                     }
-                   });
+  void scan(const Level& level, const Visit& visit) {
+    const auto visit_block = [&](Node begin, Node end, int worker) {
+      Expander& expand = expanders_[worker];
+      for (Node i = begin; (level ? i : i = sources_.next(i, end)) < end; ++i) {
+        const Node node = level ? (*level)[i] : i;
+        visit(node, expand(node), worker);
+      }
+    };
+    for_each_block(level ? level->size() : sources_.size(), watch_, visit_block);
   }
 
-  Level advance(const Level* level) {
+  // Appends the next level to `out`, in which this one may lie.
+  void advance(const Level& level, Nodes& out) {
     scan(level, [&](Node /*node*/, const Steps& steps, int worker) {
       for (std::size_t i = 0; i < steps.size; ++i) {
         if (seen_.claim(steps.target[i])) found_[worker].push_back(steps.target[i]);
       }
     });
-    Level next;
-    found_.for_each([&](Level& part) {
-      next.insert(next.end(), part.begin(), part.end());
+    found_.for_each([&](Nodes& part) {
+      out.insert(out.end(), part.begin(), part.end());
       part.clear();
     });
-    return next;
   }
 
   // The plainest edge to a node from the level before it.
-  std::pair<Node, Walk::Edge> edge_to(Node target, const Level* level) {
+  std::pair<Node, Walk::Edge> edge_to(Node target, const Level& level) {
     std::mutex mutex;
     std::optional<std::pair<Node, Walk::Edge>> best;
     scan(level, [&](Node node, const Steps& steps, int /*worker*/) {
@@ -71,14 +72,19 @@ class Search {
   Watch& watch_;
   Expanders expanders_;
   NodeSet seen_;
-  PerWorker<Level> found_;
+  PerWorker<Nodes> found_;
 };
 
 }  // namespace
 
 NodeSet reach(const Graph& graph, const NodeSet& sources, Watch& watch) {
   Search search(graph, sources, watch);
-  for (Level level = search.advance(nullptr); !level.empty();) level = search.advance(&level);
+  Nodes level;
+  search.advance(std::nullopt, level);
+  while (!level.empty()) {
+    const Nodes before = std::exchange(level, {});
+    search.advance(before, level);
+  }
   return search.take_seen();
 }
 
@@ -86,21 +92,25 @@ std::optional<Walk> shortest_walk(const Graph& graph, const NodeSet& sources, co
                                   Watch& watch) {
   if (sources.intersects(goals)) return Walk{*(sources & goals).least()};
   Search search(graph, sources, watch);
-  CountedVector<Level> levels;
-  const auto last_level = [&] { return levels.empty() ? nullptr : &levels.back(); };
+  // All levels lie in one array, since there may be millions of small ones.
+  Nodes met;
+  CountedVector<std::size_t> ends{0};
+  const auto last_level = [&]() -> Level {
+    if (ends.size() == 1) return std::nullopt;
+    return std::span(met).first(ends.back()).subspan(*(ends.end() - 2));
+  };
   Walk walk{graph.size};
   while (true) {
-    Level level = search.advance(last_level());
-    if (level.empty()) return std::nullopt;
-    for (const Node node : level) {
+    search.advance(last_level(), met);
+    if (met.size() == ends.back()) return std::nullopt;
+    for (const Node node : std::span(met).subspan(ends.back())) {
       if (goals.test(node)) walk.start = std::min(walk.start, node);
     }
     if (walk.start < graph.size) break;
-    levels.push_back(std::move(level));
+    ends.push_back(met.size());
   }
-  for (;; levels.pop_back()) {
+  for (; !ends.empty(); ends.pop_back()) {
     std::tie(walk.start, walk.edges.emplace_back()) = search.edge_to(walk.start, last_level());
-    if (levels.empty()) break;
   }
   std::reverse(walk.edges.begin(), walk.edges.end());
   return walk;

@@ -124,6 +124,8 @@ TEST_F(Limits, TheMemoryLimitCountsMoreThanTheConfigurations) {
   for (const std::string& command :
        {checking("legitimate: forall i in 0..1499, j in 0..999: root.x * i + V[1].x * j != 7",
                  "ring:3"),
+        std::string("settle check \"$SOURCE/benchmarks/workloads/counter.stab\" --graph path:30 -p "
+                    "Top=6000 --json"),
         std::string("settle hunt lra --graph ring:1000"),
         std::string("settle simulate dijkstra --graph ring:20 --steps 400000"),
         std::string("settle sweep bfs --graphs complete:2..400")}) {

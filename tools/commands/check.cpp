@@ -12,8 +12,7 @@ int run_check(const Options& options) {
   Watch watch(deadline_after(options.timeout));
   const Job job = prepare_job(options, watch);
   const Report report = with_progress(watch, [&] { return check_job(job, watch); });
-  present(job, report, options);
-  return exit_status(job, report);
+  return present(job, report, options);
 }
 
 }  // namespace

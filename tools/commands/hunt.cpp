@@ -23,8 +23,7 @@ int run_hunt(const Options& options) {
   const Job job = prepare_job(options, watch);
   const Report report = with_progress(
       watch, [&] { return hunt(job.instance, job.request, effort_of(options), watch); });
-  present(job, report, options);
-  return worse(exit_status(job, report), exit_unknown);
+  return worse(present(job, report, options), exit_unknown);
 }
 
 }  // namespace

@@ -30,11 +30,18 @@ Report with_progress(const Watch& watch, const std::function<Report()>& work) {
   return work();
 }
 
-void present(const Job& job, const Report& report, const Options& options) {
+ExitStatus present(const Job& job, const Report& report, const Options& options) {
   for (const Warning& warning : report.warnings) print_note(draw(warning, note_style()));
-  print(options.json ? report_line(job, report)
-                     : text_report(job, report, {output_style(), options.full}));
+  try {
+    print(options.json ? report_line(job, report)
+                       : text_report(job, report, {output_style(), options.full}));
+  } catch (const Unfinished& stop) {
+    const Report without_traces = unanswered(job.request, stop);
+    print(report_line(job, without_traces));
+    return exit_status(job, without_traces);
+  }
   export_report(job, report, options);
+  return exit_status(job, report);
 }
 
 }  // namespace settle

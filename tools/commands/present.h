@@ -15,6 +15,7 @@ std::string describe(const Watch::Progress& progress, Watch::Clock::time_point n
 Report with_progress(const Watch& watch, const std::function<Report()>& work);
 
 // Prints the warnings on standard error, and the report in the form that the options ask for.
-void present(const Job& job, const Report& report, const Options& options);
+// If the traces do not fit in memory as JSON, every answer is unknown.
+ExitStatus present(const Job& job, const Report& report, const Options& options);
 
 }  // namespace settle

@@ -11,6 +11,18 @@
 #include "tools/system/files.h"
 
 namespace settle {
+namespace {
+
+// The answers have been printed, so a limit that is met here is a failed write.
+void write_whole(const std::string& path, const std::function<std::string()>& text) {
+  try {
+    replace_file(path, text());
+  } catch (const Unfinished& stop) {
+    throw Error(fmt::format("cannot write {}: {}", path, stop.what()));
+  }
+}
+
+}  // namespace
 
 FlagGroup export_flags() {
   return {"Pictures",
@@ -27,7 +39,7 @@ bool wants_export(const Options& options) {
 }
 
 void export_report(const Job& job, const Report& report, const Options& options) {
-  if (!options.html.empty()) replace_file(options.html, html_report(job, report));
+  if (!options.html.empty()) write_whole(options.html, [&] { return html_report(job, report); });
   const std::vector<Exhibit> exhibits = exhibits_of(job, report);
   const Exhibit* chosen = leading_exhibit(exhibits);
   const auto traces = std::ranges::count_if(
@@ -36,7 +48,7 @@ void export_report(const Job& job, const Report& report, const Options& options)
     if (path.empty()) return;
     if (chosen == nullptr)
       return print_note(fmt::format("There is no trace, so {} is not written.\n", path));
-    replace_file(path, text());
+    write_whole(path, text);
     if (traces == 1) return;
     print_note(fmt::format("{} has the trace of {}, one of {}. --property chooses another.\n", path,
                            chosen->declaration->name, traces));

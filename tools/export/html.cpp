@@ -5,6 +5,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "checker/runtime/memory.h"
 #include "tools/export/drawing.h"
 #include "tools/export/storyboard.h"
 #include "tools/report/text_report.h"
@@ -42,6 +43,7 @@ Json moves_of(const std::vector<Move>& moves) {
 // A panel gives only the cells that differ from the panel before.
 Json panel_of(const Instance& instance, const Panel& panel, const Configuration* before) {
   constexpr std::array parts{"approach", "stem", "loop", "trap"};
+  poll_memory();
   Json changes = Json::array();
   for (std::size_t c = 0; c < panel.state->size(); ++c) {
     const Value& value = (*panel.state)[c];
@@ -87,11 +89,11 @@ bool is_pointer(const Instance& instance, const Cell& cell) {
 Json page_run(const Job& job, const Report& report) {
   const Instance& instance = job.instance;
   const Network& network = instance.network();
-  Json run = {{"title", instance.protocol().name + " on " + network.plan().label},
-              {"facts", heading_rows(job, report)},
-              {"outcome", report.claims.empty() ? "" : text_outcome(job, report, {})},
-              {"drawing", page_drawing(network, 40, 40, 50)},
-              {"names", network.plan().names}};
+  Json run = with_room({{"title", instance.protocol().name + " on " + network.plan().label},
+                        {"facts", heading_rows(job, report)},
+                        {"outcome", report.claims.empty() ? "" : text_outcome(job, report, {})},
+                        {"drawing", page_drawing(network, 40, 40, 50)},
+                        {"names", network.plan().names}});
   for (const char* list : {"titles", "cells", "actions", "warnings", "exhibits"})
     run[list] = Json::array();
   for (Process p = 0; p < network.size(); ++p) run["titles"].push_back(card_title(instance, p));

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "checker/runtime/memory.h"
 #include "tools/json/json.h"
 
 namespace settle {
@@ -50,6 +51,7 @@ Json variable_of(const Instance& instance, const Configuration& state, int varia
 }
 
 void add_state(const Instance& instance, const Path& path, std::size_t i, Json& states) {
+  poll_memory();
   const Protocol& protocol = instance.protocol();
   const Network& network = instance.network();
   Json moves = Json::array();

@@ -53,6 +53,11 @@ std::string json_line(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
+Json with_room(Json object, std::size_t keys) {
+  object.get_ref<Json::object_t&>().reserve(keys);
+  return object;
+}
+
 Json parse_json(std::string_view text, const std::string& name) {
   check_shape(text, name);
   try {

@@ -13,6 +13,9 @@ inline constexpr int json_format = 1;
 
 std::string json_line(const Json& json);  // with its line break
 
+// An object that is to hold a trace. One that outgrows its room copies all that it has.
+Json with_room(Json object, std::size_t keys = 32);
+
 // One value. Throws Error, which calls the text `name`.
 Json parse_json(std::string_view text, const std::string& name);
 

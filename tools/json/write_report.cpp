@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "checker/runtime/memory.h"
 #include "tools/report/text_report.h"
 #include "tools/report/timeline.h"
 #include "tools/text/diagnostic.h"
@@ -43,6 +44,7 @@ Json variables_json(const Instance& instance, const Configuration& state, Proces
 }
 
 Json state_json(const Instance& instance, const Configuration& state) {
+  poll_memory();
   Json processes = Json::array();
   for (Process p = 0; p < instance.network().size(); ++p) {
     processes.push_back(variables_json(instance, state, p));
@@ -52,6 +54,7 @@ Json state_json(const Instance& instance, const Configuration& state) {
 }
 
 Json moves_json(const Instance& instance, const std::vector<Move>& moves) {
+  poll_memory();
   return array_of(moves, [&](const Move& move) {
     return Json{{"process", move.process},
                 {"action", instance.protocol().actions[move.action].name}};
@@ -62,10 +65,12 @@ Json path_json(const Instance& instance, const Path& path, bool with_environment
   const auto moves = [&](const std::vector<Move>& list) { return moves_json(instance, list); };
   const auto state = [&](const Configuration& values) { return state_json(instance, values); };
   const Timeline timeline = timeline_of(instance, path, with_environment);
-  return {{"states", array_of(path.states, state)},
-          {"steps", array_of(path.steps, moves)},
-          {"enabled", array_of(timeline.enabled, moves)},
-          {"round_ends", timeline.round_ends}};
+  Json json = with_room(Json::object());
+  json["states"] = array_of(path.states, state);
+  json["steps"] = array_of(path.steps, moves);
+  json["enabled"] = array_of(timeline.enabled, moves);
+  json["round_ends"] = timeline.round_ends;
+  return json;
 }
 
 Json place_json(const Instance& instance, const TrapState& place) {
@@ -101,7 +106,7 @@ void add_evidence(Json& json, const Instance& instance, const Scope& scope, cons
 
 Json claim_json(const Instance& instance, const ClaimResult& result) {
   const Claim& claim = instance.protocol().claims[result.claim];
-  Json json{{"name", claim.name}, {"verdict", name_of(result.verdict)}};
+  Json json = with_room({{"name", claim.name}, {"verdict", name_of(result.verdict)}});
   if (claim.query) json["query"] = true;
   if (result.count) json["count"] = *result.count;
   if (result.worst_case) {
@@ -212,12 +217,12 @@ Json subject_json(const Protocol& protocol, const Amendments& amendments, const 
 Json report_json(const Job& job, const Report& report) {
   const Instance& instance = job.instance;
   const Protocol& protocol = instance.protocol();
-  Json json{{"format", json_format},
-            {"protocol", protocol.name},
-            {"configurations", or_null(report.configurations)},
-            {"legitimate", or_null(report.legitimate)}};
+  Json json = with_room({{"format", json_format},
+                         {"protocol", protocol.name},
+                         {"configurations", or_null(report.configurations)},
+                         {"legitimate", or_null(report.legitimate)}});
   Json measures = Json::object();
-  Json details = Json::object();
+  Json details = with_room(Json::object(), report.measures.size());
   for (const MeasureResult& result : report.measures) {
     const Measure& measure = protocol.measures[result.measure];
     measures[measure.name] = amount_json(result.amount);

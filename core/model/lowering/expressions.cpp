@@ -32,8 +32,7 @@ Lowering::Lowering(const Instance& instance, Terms& terms)
     : instance_(instance),
       protocol_(instance.protocol()),
       t_(terms),
-      algebra_(instance.network(), terms, [this](Term where) { fault(where); }),
-      open_calls_(protocol_.definitions.size()) {}
+      algebra_(instance.network(), terms, [this](Term where) { fault(where); }) {}
 
 Term Lowering::faults_of(const std::function<void()>& work) {
   const Term outer = std::exchange(faulty_, false_term);
@@ -199,26 +198,26 @@ Symbolic Lowering::lower_kind(const Expr& expr, Frame& frame) {
 Symbolic Lowering::call(const Expr& expr, Frame& frame, bool as_fraction) {
   const Definition& definition = protocol_.definitions[expr.index];
   Frame arguments;
-  std::vector<std::int64_t> key{expr.index, as_fraction};
+  std::vector<std::int64_t> key{expr.index, as_fraction, std::ssize(open_calls_)};
   for (const ExprPtr& operand : expr.operands) {
     arguments.push_back(lower(*operand, frame));
     arguments.back().flatten(key);
   }
-  key.insert(key.end(), open_calls_.begin(), open_calls_.end());
+  for (const auto& [index, open] : open_calls_) key.insert(key.end(), {index, open});
   if (!view_.calls.contains(key)) {
     Frame empty;
-    const std::int64_t opens = definition.depth_limit ? 1 : 0;
+    const bool counted = definition.depth_limit != nullptr;
+    const std::int64_t open = open_calls_.contains(expr.index) ? open_calls_[expr.index] : 0;
     Result result{.faulty = true_term};
     // The plain evaluator counts at least these levels, so it is at fault here too.
     if (depth_ <= language_limits::evaluation_depth &&
-        (opens == 0 ||
-         open_calls_[expr.index] < t_[number(*definition.depth_limit, empty)].number)) {
-      open_calls_[expr.index] += opens;
+        (!counted || open < t_[number(*definition.depth_limit, empty)].number)) {
+      if (counted) open_calls_[expr.index] = open + 1;
       result.faulty = faults_of([&] {
         result.value = as_fraction ? fraction(*definition.body, arguments)
                                    : lower(*definition.body, arguments);
       });
-      open_calls_[expr.index] -= opens;
+      if (counted && --open_calls_[expr.index] == 0) open_calls_.erase(expr.index);
     } else if (as_fraction) {
       result.value = pair_of(Shape::sequence, false_term, true_term);
     }

@@ -115,7 +115,7 @@ class Lowering {
   View view_;
   Term faulty_ = false_term;
   std::vector<Fork> forks_;
-  std::vector<std::int64_t> open_calls_;  // for each recursive definition
+  std::map<int, std::int64_t> open_calls_;  // of the recursive definitions that have any
   std::uint64_t work_ = 0;
   int depth_ = 0;
   std::unordered_map<int, Symbolic> decoded_;
