@@ -87,16 +87,22 @@ void Atlas::check_initial() {
   };
   const Term faulty = model_.initial().faulty;
   if (faulty == false_term) return;
+  const auto search = [&](std::uint64_t boxes) {
+    return Solutions(model_, faulty).for_each(refuse, [&] {
+      watch_.poll();
+      return boxes-- > 0;
+    });
+  };
+  // In a product too large to index, `initial` is narrow or the check hopeless. A narrow one is
+  // soon gone through, though its diagram may be too large.
+  if (indexing_.configurations() > Chunks::max_index && search(1 << 17)) return;
   if (const auto built = diagrams_.build({&faulty, 1})) {
     diagrams_.for_each_leaf(built->front(), [&](Diagram leaf, const Digits& digits) {
       if (diagrams_.value(leaf) != 0) refuse(digits);
     });
     return;
   }
-  Solutions(model_, faulty).for_each(refuse, [&] {
-    watch_.poll();
-    return true;
-  });
+  search(~std::uint64_t{0});
 }
 
 // A stored configuration costs far more time and memory than an indexed one. So where the product

@@ -22,6 +22,8 @@ struct Pool {
 
   int threads;
   tbb::global_control limit;
+  // As the main thread's: a worker may evaluate the deepest expression that the limits allow.
+  tbb::global_control stack{tbb::global_control::thread_stack_size, std::size_t{8} << 20};
   tbb::task_arena arena;
 };
 

@@ -75,14 +75,12 @@ class Evaluator::Call {
                     call.span);
       }
     }
-
     evaluator.frame_.swap(other_frame_);
   }
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
   ~Call() {
     evaluator_.frame_.swap(other_frame_);
-
     if (definition_.depth_limit) --evaluator_.open_calls_.find(index_)->second;
   }
 

@@ -1,15 +1,23 @@
 #include "core/semantics/fault.h"
 
 namespace settle {
+namespace {
+
+constexpr const char* fault_heading = "in this configuration:\n";
+
+}  // namespace
+
+std::string shown_with_a_fault(const Instance& instance, const Configuration& configuration) {
+  return fault_heading + instance.describe(configuration);
+}
 
 void in_configuration(const Instance& instance, const Configuration& configuration,
                       const std::function<void()>& work) {
   try {
     work();
   } catch (Error& error) {
-    const std::string heading = "in this configuration:\n";
-    if (error.hint.find(heading) == std::string::npos) {
-      error.hint += (error.hint.empty() ? "" : "\n") + heading + instance.describe(configuration);
+    if (error.hint.find(fault_heading) == std::string::npos) {
+      error.hint += (error.hint.empty() ? "" : "\n") + shown_with_a_fault(instance, configuration);
     }
     throw;
   }
@@ -22,7 +30,7 @@ void report_fault(const Instance& instance, const Configuration& configuration,
   throw Error(
       "the model is past a limit: a range over a wide type has more than 1024 elements, or the "
       "parts of a probability overflow",
-      {}, "in this configuration:\n" + instance.describe(configuration));
+      {}, shown_with_a_fault(instance, configuration));
 }
 
 }  // namespace settle

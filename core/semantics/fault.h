@@ -7,6 +7,8 @@
 
 namespace settle {
 
+std::string shown_with_a_fault(const Instance& instance, const Configuration& configuration);
+
 // Runs `work`, and adds the configuration to an Error that it throws.
 void in_configuration(const Instance& instance, const Configuration& configuration,
                       const std::function<void()>& work);

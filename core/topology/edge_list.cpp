@@ -39,8 +39,8 @@ constexpr std::array<std::array<std::string_view, 2>, 15> end_titles = {{
 constexpr std::array<std::string_view, 5> weight_titles = {"weight", "cost", "length", "distance",
                                                            "w"};
 
-constexpr std::array<std::string_view, 8> numbering_titles = {"id",     "edge",  "edgeid", "link",
-                                                              "linkid", "index", "no",     "row"};
+constexpr std::array<std::string_view, 4> edge_titles = {"edge", "edgeid", "link", "linkid"};
+constexpr std::array<std::string_view, 3> numbering_titles = {"id", "index", "no"};
 
 struct Header {
   std::size_t row = 0;
@@ -110,51 +110,58 @@ bool is_number(std::string_view text) {
   return text.find_first_not_of("0123456789+-.,eE") == std::string_view::npos;
 }
 
-// The columns of a first row whose titles for the ends are not known ones: the first two that hold
-// neither the weights nor a numbering of the rows.
-Header guess_columns(const std::vector<TextRow>& rows) {
-  const Titles titles(rows[0]);
-  const std::size_t width = rows[0].fields.size();
-  Header header{.weight = titles.weight()};
-  // A node may be called `w` too.
-  const auto has_weight = [&](const TextRow& row) { return is_number(cell(row, header.weight)); };
-  const bool all_words = std::ranges::none_of(rows[0].fields, [](const std::string& title) {
-    return !title.empty() && (is_number(title) || title.starts_with('{') || title == "->");
-  });
-  if (header.weight < 2 &&
-      (width < 3 || !all_words || !std::all_of(rows.begin() + 1, rows.end(), has_weight))) {
-    header.weight = no_column;
-  }
-  const auto is_first = [&](std::string_view title) { return titles.column(title) == 0; };
-  // pandas leaves the title of its index empty.
-  const bool numbered =
-      rows[0].fields[0].empty() || (width > (header.weight == no_column ? 2 : 3) && all_words &&
-                                    std::ranges::any_of(numbering_titles, is_first));
-  header.from = numbered ? 1 : 0;
-  if (header.from == header.weight) ++header.from;
-  header.to = header.from + 1;
-  if (header.to == header.weight) ++header.to;
-  return header;
+bool has_digits(std::string_view text) {
+  return is_number(text) && text.find_first_of("0123456789") != std::string_view::npos;
 }
 
-// A first row with other titles is known by a title for weights, or by the numbers below it.
+// Such as `u` and `v`, or `n1` and `n2`.
+bool are_twin_titles(std::string_view a, std::string_view b) {
+  return !a.empty() && a.size() == b.size() && a.starts_with(b.substr(0, b.size() - 1));
+}
+
+// Whether the first column names the edges. Under `id` it is a node, unless the ends plainly
+// follow.
+bool names_edges(const TextRow& first_row) {
+  const Titles titles(first_row);
+  const auto is_first = [&](std::string_view title) { return titles.column(title) == 0; };
+  if (first_row.fields.size() < (titles.weight() == no_column ? 3 : 4)) return false;
+  return std::ranges::any_of(edge_titles, is_first) ||
+         (std::ranges::any_of(numbering_titles, is_first) && titles.weight() > 2 &&
+          are_twin_titles(cell(first_row, 1), cell(first_row, 2)));
+}
+
+// A first row with other titles is known by a title for weights, or by the numbers below it. The
+// ends are then its first two columns that hold neither the weights nor names of the edges.
 std::optional<Header> find_header(const std::vector<TextRow>& rows) {
   if (auto header = known_header(rows)) return header;
   if (rows.size() < 2 || rows[0].fields.size() < 2) return std::nullopt;
-  const Header header = guess_columns(rows);
-  const auto numbers = [&](const TextRow& row) {
-    return (words::integer(cell(row, header.from)) ? 1 : 0) +
-           (words::integer(cell(row, header.to)) ? 1 : 0);
+  const auto all_below = [&](std::size_t column, const auto& test) {
+    return std::all_of(rows.begin() + 1, rows.end(),
+                       [&](const TextRow& row) { return test(cell(row, column)); });
   };
-  const bool above_numbers = std::all_of(rows.begin() + 1, rows.end(),
-                                         [&](const TextRow& row) { return numbers(row) == 2; });
-  const bool numbered =
-      header.from > 0 && std::all_of(rows.begin() + 1, rows.end(), [](const TextRow& row) {
-        return words::integer(cell(row, 0)).has_value();
-      });
-  if (numbers(rows[0]) > 0 || (!above_numbers && !numbered && header.weight == no_column))
+  const auto is_integer = [](std::string_view text) { return words::integer(text).has_value(); };
+  // A node may be called `w` or `edge` too, and then its row has a weight or an arrow.
+  const bool all_words = std::ranges::none_of(rows[0].fields, [](const std::string& title) {
+    return has_digits(title) || title.starts_with('{') || title.starts_with('-');
+  });
+  Header header{.weight = Titles(rows[0]).weight()};
+  if (header.weight < 2 &&
+      !(all_words && rows[0].fields.size() > 2 && all_below(header.weight, has_digits))) {
+    header.weight = no_column;
+  }
+  // pandas leaves the title of its index empty.
+  const bool skips_first = rows[0].fields[0].empty() || (all_words && names_edges(rows[0]));
+  header.from = skips_first ? 1 : 0;
+  if (header.from == header.weight) ++header.from;
+  header.to = header.from + 1;
+  if (header.to == header.weight) ++header.to;
+
+  if (is_integer(cell(rows[0], header.from)) || is_integer(cell(rows[0], header.to)))
     return std::nullopt;
-  return header;
+  const bool above_numbers =
+      (skips_first && all_below(0, is_integer)) ||
+      (all_below(header.from, is_integer) && all_below(header.to, is_integer));
+  return above_numbers || header.weight != no_column ? std::optional(header) : std::nullopt;
 }
 
 char find_delimiter(const SourcePtr& source) {
@@ -207,7 +214,8 @@ class EdgeListReader {
     const std::optional<Header> header = find_header(rows_);
     if (!header) {
       refuse_matrix(rows_);
-      for (const TextRow& row : rows_) read_plain(row);
+      const bool weighted_pairs = std::ranges::all_of(rows_, is_weighted_pair);
+      for (const TextRow& row : rows_) weighted_pairs ? read_weighted_pair(row) : read_plain(row);
       return std::move(draft_).finish();
     }
     const TextRow& titles = rows_[header->row];
@@ -289,11 +297,6 @@ class EdgeListReader {
   bool read_hyphenated(const TextRow& row, std::span<const std::string> fields) {
     std::vector<std::array<std::string_view, 3>> edges;  // the ends and the weight
     for (const std::string& field : fields) {
-      // A number after the only edge is its weight.
-      if (fields.size() == 2 && edges.size() == 1 && edges[0][2].empty() && words::integer(field)) {
-        edges[0][2] = field;
-        break;
-      }
       const auto parts = words::split(field, ":");
       const bool weighted = parts.size() == 2 && words::integer(parts[1]) &&
                             parts[0].find('-') != std::string_view::npos;
@@ -313,11 +316,25 @@ class EdgeListReader {
   void refuse_named_edges(const TextRow& row, std::span<const std::string> fields) const {
     const auto first = words::split(fields[0], "-");
     const auto second = words::split(fields[1], "-");
-    if (rows_.size() > 1 || first.size() != 2 || second.size() != 2 || first[1] != second[0] ||
-        row.text.starts_with('"'))
+    if (rows_.size() > 1 || first.size() != 2 || second.size() != 2 || row.text.starts_with('"'))
       return;
+    const bool letters = fields[0].size() == 3 && fields[1].size() == 3;
+    if (first[1] != second[0] && !letters) return;
     throw Error("this row may be several edges, or one between names with hyphens", place(row),
                 "Give each edge a row of its own, or put the names in quotes.");
+  }
+
+  // Such as `0-1 5`. Only a file of nothing else is read so, since a node may be called `0-1`.
+  static bool is_weighted_pair(const TextRow& row) {
+    const auto ends = words::split(row.fields[0], "-");
+    return row.fields.size() == 2 && ends.size() == 2 && words::count(ends[0]) &&
+           words::count(ends[1]) && ends[0] != ends[1] && has_digits(row.fields[1]) &&
+           row.fields[1].find('-', 1) == std::string::npos;
+  }
+
+  void read_weighted_pair(const TextRow& row) {
+    const auto ends = words::split(row.fields[0], "-");
+    add(row, ends[0], ends[1], row.fields[1]);
   }
 
   void read_plain(const TextRow& row) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/semantics/evaluate.h"
+#include "core/semantics/fault.h"
 #include "core/semantics/steps.h"
 #include "specs/hunt/findings.h"
 #include "specs/replay/evidence.h"
@@ -43,14 +44,27 @@ class Simulation {
     Trace& trace = report.execution.emplace();
     trace.states = {here()};
     Execution confirmed = Evidence(instance_, daemon_, Scope(), trace).execution();
-    try {
-      walk(trace, confirmed);
-      for (const int claim : claims) report.claims.push_back(judge(claim));
-    } catch (const Unfinished& stop) {
-      report.stopped = stop;
-    }
+    const auto until_stopped = [&](const std::function<void()>& work) {
+      try {
+        work();
+      } catch (const Unfinished& stop) {
+        if (!report.stopped) report.stopped = stop;
+      }
+    };
+    until_stopped([&] { walk(trace, confirmed); });
+    script_.resize(confirmed.last());
     trace.steps.resize(confirmed.last());
     trace.states.resize(confirmed.last() + 1);
+    // What was walked before a limit may already refute a claim, so judging gets a second more.
+    std::optional<Supervision> grace;
+    if (report.stopped) {
+      grace.emplace([stop = *report.stopped, end = Watch::Clock::now() + std::chrono::seconds(1)] {
+        if (Watch::Clock::now() > end) throw Unfinished(stop);
+      });
+    }
+    until_stopped([&] {
+      for (const int claim : claims) report.claims.push_back(judge(claim));
+    });
     for (std::size_t i = report.claims.size(); i < claims.size(); ++i) {
       report.claims.push_back({.claim = claims[i], .explanation = report.stopped.value().what()});
     }
@@ -101,7 +115,7 @@ class Simulation {
                              instance_.protocol().actions[move.action].name);
     }
     return Error(fmt::format("step {} of the script: {}", script_.size() + 1, cause), span,
-                 fmt::format("in this configuration:\n{}\nenabled:{}", instance_.describe(here()),
+                 fmt::format("{}\nenabled:{}", shown_with_a_fault(instance_, here()),
                              enabled.empty() ? " nothing" : enabled));
   }
 

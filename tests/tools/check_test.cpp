@@ -141,6 +141,10 @@ action (5) Beside: true -> skip
 property ranks: forall q in V: always enabled(q, Before) == q.x and not enabled(q, Late)
     and enabled(q, Ride) != q.x and enabled(q, Beside) != q.x)");
   output("settle check m.stab --graph path:2");
+  output(
+      "sed -i 's/(5) Carry/Carry/' strong.stab; sed -i 's/(2) Before/(1) Before/' m.stab;"
+      "settle check m.stab --graph path:2 --eval 'witness enabled(root, Before) and enabled(root, "
+      "Ride)'");
 }
 
 TEST_F(Check, LimitsGiveUnknown) {

@@ -69,6 +69,7 @@ TEST_F(Limits, RecursionStopsBeforeTheStackDoes) {
   }
   for (const std::string& declarations :
        {deep + "0 else 1 + F(a - 1) legitimate: F(900000) > 0",
+        deep + "0 else sum(i in {1}: max(j in {1}: min({F(a - 1)}))) legitimate: F(900000) > 0",
         deep + cases + "0..1 else F(a - 1) var y: F(2900)",
         deep + "1/2 else " + signs +
             "F(a - 1) action A: true -> with probability F(2900) { skip }"}) {

@@ -58,6 +58,12 @@ TEST_F(Simulate, JudgesClaimsOnItsOneExecution) {
               HasSubstr("fails"));
 }
 
+TEST_F(Simulate, JudgesWhatItWalkedBeforeALimit) {
+  EXPECT_THAT(
+      output(ring + "--script 0 --steps 1000000 --eval 'always root.x == 0' --timeout 0.5", 1),
+      AllOf(HasSubstr("fails"), HasSubstr("Stopped after")));
+}
+
 TEST_F(Simulate, SavesAnExecutionThatReplayChecks) {
   output(ring + "--script '0; 3' --json > run.json");
   EXPECT_THAT(output("settle replay run.json"), HasSubstr("Confirmed 1 trace"));

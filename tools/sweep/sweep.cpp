@@ -56,7 +56,13 @@ Setting parameters_as_written(const Protocol& protocol, const Options& options) 
 Itinerary plan_within(const Options& options, Deadline deadline) {
   const Watch watch(deadline ? std::max(deadline, deadline_after(1)) : deadline);
   const Supervision supervision([&] { watch.poll(); });
-  return Itinerary(options);
+  try {
+    return Itinerary(options);
+  } catch (const Unfinished& stop) {
+    throw Unfinished(
+        stop.cause,
+        fmt::format("the sweep stopped while it listed its graphs and settings: {}", stop.what()));
+  }
 }
 
 // The desk of rank 0. An instance that the journal has is never handed out.

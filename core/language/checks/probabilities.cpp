@@ -24,8 +24,9 @@ bool tosses(const Block& block) {
 bool is_proper_fraction(const Expr& division) {
   const Expr& top = *division.operands[0];
   const Expr& bottom = *division.operands[1];
-  return top.kind == ExprKind::integer && bottom.kind == ExprKind::integer && 0 < top.number &&
-         top.number < bottom.number;
+  if (top.kind != ExprKind::integer) return false;
+  return bottom.kind == ExprKind::integer ? 0 < top.number && top.number < bottom.number
+                                          : top.number == 1;
 }
 
 class RoundedOdds {
@@ -94,10 +95,12 @@ class RoundedOdds {
       case ExprKind::call: {
         const Definition& definition = protocol_.definitions[expr.index];
         const Frame inner = frame_for(expr.operands, frame);
-        // A recursive call has no division that its first one lacks.
-        if (!open_.insert(expr.index).second) return {};
+        std::pair<int, std::vector<bool>> use{expr.index, {}};
+        for (const Expr* rounded : inner) use.second.push_back(rounded != nullptr);
+        // A recursive call adds nothing, unless it rounds another argument.
+        if (!open_.insert(use).second) return {};
         const Divisions found = trace(*definition.body, inner, exactly);
-        open_.erase(expr.index);
+        open_.erase(use);
         return found;
       }
       case ExprKind::divide:
@@ -147,7 +150,8 @@ class RoundedOdds {
 
   const Protocol& protocol_;
   std::map<int, Divisions> parameters_;
-  std::set<int> open_;  // the definitions that are being traced
+  // The definitions that are being traced, each with which of its arguments are rounded.
+  std::set<std::pair<int, std::vector<bool>>> open_;
   WalkLimit limit_;
 };
 

@@ -245,6 +245,8 @@ class Composer {
     const Layer riders = riders_of(weak, composition.first);
     Layer composed;
     for (Rule alone : strong) {
+      // Beside numbered actions, a strong layer without numbers has the first.
+      if (!alone.origin.numbered && weak.front().origin.numbered) alone.action.priority = 1;
       alone.action.body = {call_of(alone.action)};
       for (const Rule& rider : riders) {
         Rule joint = alone;
