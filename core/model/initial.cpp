@@ -1,11 +1,15 @@
 #include "core/model/initial.h"
 
 #include <algorithm>
+#include <tuple>
 
 namespace settle {
 
 Solutions::Solutions(const Model& model, Term condition) : terms_(model.terms()) {
-  for (const Cell& cell : model.instance().cells()) whole_.push_back({0, cell.domain.size() - 1});
+  for (const Cell& cell : model.instance().cells()) {
+    whole_.push_back({0, cell.domain.size() - 1});
+    is_ghost_.push_back(model.instance().protocol().variables[cell.variable].ghost);
+  }
   const std::vector<Term> order = terms_.subterms({&condition, 1});
   const auto place = [&](Term term) -> std::size_t {
     return std::lower_bound(order.begin(), order.end(), term) - order.begin();
@@ -29,7 +33,8 @@ Bounds Solutions::evaluate(const Box& box, std::vector<Bounds>& scratch) const {
 }
 
 // The cell with the widest range among those on which the condition still depends. Wide ones go
-// first so that cells which constrain each other, as in `x == y and y < 3`, narrow together.
+// first so that cells which constrain each other, as in `x == y and y < 3`, narrow together. Of
+// narrow ones the ghosts go last, since the others mostly fix their first values.
 int Solutions::cell_to_split(const Box& box, const std::vector<Bounds>& values) const {
   std::vector<char> matters(code_.size());
   matters.back() = 1;
@@ -39,7 +44,9 @@ int Solutions::cell_to_split(const Box& box, const std::vector<Bounds>& values) 
     if (matters[i] == 0 || values[i].fixed()) continue;
     matters[step.a] = matters[step.b] = matters[step.c] = 1;
     if (step.cell < 0) continue;
-    const auto rank = [&](int cell) { return std::pair(box[cell].span() >> 6, -cell); };
+    const auto rank = [&](int cell) {
+      return std::tuple(box[cell].span() >> 6, !is_ghost_[cell], -cell);
+    };
     if (widest < 0 || rank(step.cell) > rank(widest)) widest = step.cell;
   }
   return widest;

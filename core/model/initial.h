@@ -46,6 +46,7 @@ class Solutions {
 
   const Terms& terms_;
   Box whole_;
+  std::vector<bool> is_ghost_;  // by cell
   std::vector<Instruction> code_;
 };
 
