@@ -67,12 +67,12 @@ TEST_F(Limits, RecursionStopsBeforeTheStackDoes) {
     signs += "- ";
     cases += "0..1 else if a == 0 then ";
   }
-  for (const std::string& declarations :
-       {deep + "0 else 1 + F(a - 1) legitimate: F(900000) > 0",
-        deep + "0 else sum(i in {1}: max(j in {1}: min({F(a - 1)}))) legitimate: F(900000) > 0",
-        deep + cases + "0..1 else F(a - 1) var y: F(2900)",
-        deep + "1/2 else " + signs +
-            "F(a - 1) action A: true -> with probability F(2900) { skip }"}) {
+  const std::string recursions[] = {
+      deep + "0 else 1 + F(a - 1) legitimate: F(900000) > 0",
+      deep + "0 else sum(i in {1}: max(j in {1}: min({F(a - 1)}))) legitimate: F(900000) > 0",
+      deep + cases + "0..1 else F(a - 1) var y: F(2900)",
+      deep + "1/2 else " + signs + "F(a - 1) action A: true -> with probability F(2900) { skip }"};
+  for (const std::string& declarations : recursions) {
     expect_end(checking(declarations, "path:2"), 2, "more than 3000 deep");
     expect_end("settle sweep p.stab --graphs path:2..5 --threads 4", 2, "more than 3000 deep");
   }
@@ -121,7 +121,6 @@ TEST_F(Limits, ASpaceOfUnknownSizeStopsAtTheMemoryLimit) {
 }
 
 TEST_F(Limits, TheMemoryLimitCountsMoreThanTheConfigurations) {
-  const std::string limited = " --memory 16M";
   for (const std::string& command :
        {checking("legitimate: forall i in 0..1499, j in 0..999: root.x * i + V[1].x * j != 7",
                  "ring:3"),
@@ -130,7 +129,8 @@ TEST_F(Limits, TheMemoryLimitCountsMoreThanTheConfigurations) {
         std::string("settle hunt lra --graph ring:1000"),
         std::string("settle simulate dijkstra --graph ring:20 --steps 400000"),
         std::string("settle sweep bfs --graphs complete:2..400")}) {
-    expect_end("ulimit -d 262144; " + command + limited + " --threads 2", 3, "the limit is 16 MiB");
+    expect_end("ulimit -d 262144; " + command + " --memory 16M --threads 2", 3,
+               "the limit is 16 MiB");
   }
 }
 
