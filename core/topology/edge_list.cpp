@@ -5,6 +5,7 @@
 #include <array>
 #include <cctype>
 #include <span>
+#include <tuple>
 
 #include "core/base/words.h"
 #include "core/topology/draft.h"
@@ -131,7 +132,7 @@ bool names_edges(const TextRow& first_row) {
 }
 
 // A first row with other titles is known by a title for weights, or by the numbers below it. The
-// ends are then its first two columns that hold neither the weights nor names of the edges.
+// ends are then `u` and `v`, or its first two columns that hold neither weights nor names of edges.
 std::optional<Header> find_header(const std::vector<TextRow>& rows) {
   if (auto header = known_header(rows)) return header;
   if (rows.size() < 2 || rows[0].fields.size() < 2) return std::nullopt;
@@ -144,7 +145,8 @@ std::optional<Header> find_header(const std::vector<TextRow>& rows) {
   const bool all_words = std::ranges::none_of(rows[0].fields, [](const std::string& title) {
     return has_digits(title) || title.starts_with('{') || title.starts_with('-');
   });
-  Header header{.weight = Titles(rows[0]).weight()};
+  const Titles titles(rows[0]);
+  Header header{.weight = titles.weight()};
   if (header.weight < 2 &&
       !(all_words && rows[0].fields.size() > 2 && all_below(header.weight, has_digits))) {
     header.weight = no_column;
@@ -155,6 +157,9 @@ std::optional<Header> find_header(const std::vector<TextRow>& rows) {
   if (header.from == header.weight) ++header.from;
   header.to = header.from + 1;
   if (header.to == header.weight) ++header.to;
+  if (all_words && titles.column("u") != no_column && titles.column("v") != no_column) {
+    std::tie(header.from, header.to) = std::minmax({titles.column("u"), titles.column("v")});
+  }
 
   if (is_integer(cell(rows[0], header.from)) || is_integer(cell(rows[0], header.to)))
     return std::nullopt;

@@ -209,6 +209,7 @@ TEST(GraphFiles, AreReadAsUsersHaveThem) {
       {"g.csv", "edge,u,v\n7,0,1\n8,1,2\n", numbers},
       {"g.csv", "No.,n1,n2,weight\n1,a,b,2\n2,b,c,3\n", heavy},
       {"g.csv", ",u,v\n0,a,b\n1,b,c\n", abc},
+      {"g.csv", "u,edge,v\n0,7,1\n1,8,2\n", numbers},
       {"g.csv", "id,d,e\n7,0,1\n8,1,2\n", numbers},
       {"g.csv", "row,col,weight,note\n0,1,1,x\n1,2,1,y\n", numbers},
       {"g.csv", "id,parent,depth,note\n1,0,1\n2,1,2\n", numbers},
