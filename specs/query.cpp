@@ -4,6 +4,7 @@
 
 #include "core/base/supervision.h"
 #include "core/language/build.h"
+#include "core/semantics/bound.h"
 #include "core/semantics/scope.h"
 
 namespace settle {

@@ -6,6 +6,7 @@
 #include "checker/exhaustion/answers/answer.h"
 #include "checker/exhaustion/answers/audit.h"
 #include "checker/exhaustion/answers/census.h"
+#include "checker/exhaustion/pasts.h"
 #include "checker/replay/confirmed.h"
 #include "core/semantics/evaluate.h"
 
@@ -17,7 +18,7 @@ using namespace engine;
 class Check {
  public:
   Check(const Instance& instance, const Request& request, Context& context)
-      : instance_(instance), request_(request), context_(context), compiler_(instance) {
+      : instance_(instance), request_(request), context_(context) {
     for (const int claim : request.claims) report_.claims.push_back({claim});
     for (const int measure : request.measures) report_.measures.push_back({measure});
   }
@@ -37,7 +38,7 @@ class Check {
       ClaimResult& result = *next;
       fill_in(result, protocol.claims[result.claim].name, no_start, [&] {
         ClaimResult found =
-            answer_claim(*spaces_, lower_claim(compiler_, result.claim), report_.warnings);
+            answer_claim(*spaces_, lower_claim(*compiler_, result.claim), report_.warnings);
         found.claim = result.claim;
         return found;
       });
@@ -46,7 +47,7 @@ class Check {
       fill_in(result, protocol.measures[result.measure].name, no_start, [&] {
         std::optional<Unfinished> stopped;
         MeasureResult found =
-            answer_measure(*spaces_, lower_measure(compiler_, result.measure, request_.averaging),
+            answer_measure(*spaces_, lower_measure(*compiler_, result.measure, request_.averaging),
                            request_.precision, stopped);
         note(stopped);
         found.measure = result.measure;
@@ -93,7 +94,7 @@ class Check {
       if (!result.trace) return;
       context_.begin_pass("replaying", 0);
       publish_unconfirmed(result);
-      confirm_and_explain(instance_, request_.daemon, result, report_, context_);
+      confirm_and_explain(compiler_->instance(), request_.daemon, result, report_, context_);
     };
     if (!obstacle) obstacle = attempt(name, task);
     if (obstacle) result.explanation = obstacle->what();
@@ -113,7 +114,7 @@ class Check {
     if (const std::optional<int> listed = asked.listed) {
       attempt("the list", [&] {
         report_.listing =
-            list_configurations(*spaces_, lower_claim(compiler_, *listed), asked.list_limit);
+            list_configurations(*spaces_, lower_claim(*compiler_, *listed), asked.list_limit);
       });
     }
     for (const int measure : request_.measures) {
@@ -121,8 +122,8 @@ class Check {
       const bool ranked = std::ranges::count(asked.ranked, measure) > 0;
       if (!counted && !ranked) continue;
       attempt("the starts", [&] {
-        StartCensus census =
-            census_of_starts(*spaces_, lower_measure(compiler_, measure), ranked ? asked.worst : 0);
+        StartCensus census = census_of_starts(*spaces_, lower_measure(*compiler_, measure),
+                                              ranked ? asked.worst : 0);
         census.measure = measure;
         census.wants_histogram = counted;
         report_.censuses.push_back(std::move(census));
@@ -133,10 +134,14 @@ class Check {
   // Counts the configurations, and meets any error in the actions.
   void survey() {
     refuse_if_hopeless(instance_, request_, context_);
-    const Model& model = model_.emplace(compiler_, request_.daemon);
+    compiler_.emplace(
+        instance_.faults().awaits_search
+            ? searched_.emplace(with_pasts_searched(instance_, PastSearch::whole, context_))
+            : instance_);
+    const Model& model = model_.emplace(*compiler_, request_.daemon);
     spaces_.emplace(planner_.emplace(model, request_, context_));
     const ExprPtr& legitimate = instance_.protocol().legitimate;
-    const Predicate predicate = legitimate ? compiler_.predicate(*legitimate) : Predicate();
+    const Predicate predicate = legitimate ? compiler_->predicate(*legitimate) : Predicate();
     KripkeStructure& structure = spaces_->structure_of(planner_->quotient_for_counting(predicate));
     const NodeSet& reachable = *structure.reachable();
     report_.configurations = structure.space().count(reachable);
@@ -154,7 +159,8 @@ class Check {
   const Instance& instance_;
   const Request& request_;
   Context& context_;
-  Compiler compiler_;
+  std::optional<Instance> searched_;  // in place of that instance, if it awaits a search
+  std::optional<Compiler> compiler_;
   std::optional<Model> model_;
   std::optional<Planner> planner_;
   std::optional<StateSpaces> spaces_;

@@ -9,6 +9,7 @@ FairnessTracker::FairnessTracker(const Simulator& simulator)
 
 void FairnessTracker::start() {
   std::fill(entries_.begin(), entries_.end(), Entry());
+  lossy_links_.clear();
   now_ = 0;
   program_moved_ = -1;
   restart_clock();
@@ -23,6 +24,10 @@ void FairnessTracker::record(const RecordedStep& turn) {
   for (const RecordedMove& recorded : turn) {
     for (const int constraint : model_.constraints_of(recorded.actor, recorded.action))
       entries_[constraint].moved = now_;
+    const Action& action = model_.instance().protocol().actions[recorded.action];
+    const Process p = model_.actors()[recorded.actor].process;
+    if (action.loses_on) lossy_links_[{p, *action.loses_on}].lost = now_;
+    if (action.delivers_on) lossy_links_[{p, *action.delivers_on}].delivered = now_;
     if (model_.actors()[recorded.actor].application) continue;
     ++moves_;
     if (std::exchange(program_moved_, now_) != now_) ++steps_;
@@ -56,6 +61,11 @@ std::vector<int> FairnessTracker::neglected_since(std::size_t first) const {
     const Fairness fairness = model_.constraints()[constraint].fairness;
     if (fairness == Fairness::unfair && program_moved_ >= state) continue;
     if (entry.disabled < state || fairness == Fairness::strong) neglected.push_back(constraint);
+  }
+  for (const auto& [direction, link] : lossy_links_) {
+    if (link.lost >= state && link.delivered < state)
+      neglected.push_back(
+          model_.constraint_of(model_.position_of({direction.first}), any_program_action));
   }
   if (model_.daemon().fairness != Fairness::global) return neglected;
   // One execution can be seen to take every possible step only where no step changes anything.

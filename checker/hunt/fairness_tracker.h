@@ -2,6 +2,7 @@
 // was enabled and was disabled, which is enough to judge a loop back to any earlier state.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "checker/hunt/simulator.h"
@@ -19,7 +20,8 @@ class FairnessTracker {
   void record(const RecordedStep& turn);
 
   bool may_end() const { return !any_enabled_; }
-  // The fairness constraints that repeating the steps since that state would neglect.
+  // The fairness constraints that repeating the steps since that state would neglect. A link that
+  // would only lose counts as the constraint of its receiver's program.
   std::vector<int> neglected_since(std::size_t first) const;
   // Whether repeating them would end rounds again and again.
   bool ends_rounds_since(std::size_t first) const;
@@ -35,12 +37,18 @@ class FairnessTracker {
     std::int64_t disabled = -1;
   };
 
+  struct LinkEntry {
+    std::int64_t lost = -1;  // these two are as Entry::moved
+    std::int64_t delivered = -1;
+  };
+
   void observe();
   bool can_change_something(int actor) const;
 
   const Simulator& simulator_;
   const Model& model_;
   std::vector<Entry> entries_;  // by constraint
+  std::map<Recurrence::Direction, LinkEntry> lossy_links_;
   std::int64_t now_ = 0;
   std::int64_t program_moved_ = -1;
   bool any_enabled_ = false;

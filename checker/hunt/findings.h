@@ -15,7 +15,4 @@ ClaimResult claim_shown_by(int claim, bool wants_witness, const ScoredRun& found
 // positive.
 MeasureResult measure_shown_by(int measure, const ScoredRun& found, Simulator& simulator);
 
-// Warns of each race for a global that some configuration of the report's traces allows.
-void warn_of_races(const Model& model, Report& report);
-
 }  // namespace settle::hunting

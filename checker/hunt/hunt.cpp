@@ -113,7 +113,6 @@ class Hunt {
       for (MeasureResult& result : report.measures)
         mark_unconfirmed(model_.instance(), result, report.warnings);
     }
-    warn_of_races(model_, report);
     return report;
   }
 

@@ -9,6 +9,7 @@
 #include "checker/replay/replay.h"
 #include "core/semantics/evaluate.h"
 #include "core/semantics/evaluation_error.h"
+#include "core/semantics/faults.h"
 #include "core/semantics/steps.h"
 
 namespace settle::hunting {
@@ -64,7 +65,6 @@ class Simulation {
     for (std::size_t i = report.claims.size(); i < claims.size(); ++i) {
       report.claims.push_back({.claim = claims[i], .explanation = report.stopped.value().what()});
     }
-    warn_of_races(model_, report);
     return report;
   }
 
@@ -116,7 +116,8 @@ class Simulation {
     });
   }
 
-  Option follow(const Cue& cue) {
+  Option follow(Cue cue) {
+    if (cue.action) cue.action = action_taken(instance_, here(), {cue.process, *cue.action});
     const bool application = cue.action && simulated_.role(*cue.action) != Role::program;
     const int actor = model_.position_of({cue.process, application});
     Options fitting;

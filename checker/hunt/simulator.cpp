@@ -4,6 +4,7 @@
 #include <map>
 #include <numeric>
 #include "core/semantics/channels.h"
+#include "core/semantics/steps.h"
 
 namespace settle::hunting {
 namespace {
@@ -88,11 +89,14 @@ RecordedStep Simulator::step(const Options& options) {
     return a.cell == b.cell && a.digit != b.digit;
   };
   if (std::adjacent_find(pending_.begin(), pending_.end(), clash) != pending_.end()) raise();
+  if (may_race(options)) check_plainly();
   if (bound_ > 0) count_moves(options);
-  for (const Moves::Write& write : pending_) set(write.cell, write.digit);
-  if (!model().instance().shared_channels().empty()) {
+  if (model().instance().shared_channels().empty()) {
+    for (const Moves::Write& write : pending_) set(write.cell, write.digit);
+  } else {
     Digits completed = digits_;
-    complete_step(model().instance(), completed);
+    for (const Moves::Write& write : pending_) completed[write.cell] = write.digit;
+    if (complete_step(model().instance(), completed)) check_plainly();
     for (int cell = 0; cell < std::ssize(completed); ++cell) set(cell, completed[cell]);
   }
   refresh();
@@ -148,6 +152,26 @@ void Simulator::refresh() {
 
 void Simulator::raise() const { report_step_error(model(), digits_, true); }
 
+// Whether two of the movers change one cell that each can update from its old value.
+bool Simulator::may_race(const Options& options) const {
+  std::vector<int> cells;
+  for (const Option option : options) {
+    const std::map<int, Term>& updates = model().actors()[option.actor].behavior.updates;
+    if (updates.empty()) continue;
+    for (const Moves::Write& write : writes(option)) {
+      if (write.digit == digits_[write.cell] || !updates.contains(write.cell)) continue;
+      if (std::ranges::count(cells, write.cell) > 0) return true;
+      cells.push_back(write.cell);
+    }
+  }
+  return false;
+}
+
+// Throws the error that a step from here has, if there is one.
+void Simulator::check_plainly() const {
+  check_steps(model().instance(), model().daemon(), model().decode(digits_), true);
+}
+
 void Simulator::count_moves(const Options& options) {
   for (int p = 0; p < programs_; ++p) {
     if (!enabled(p)) continue;
@@ -193,6 +217,9 @@ void Simulator::make_legal(Options& options) const {
   const Concurrency& concurrency = model().concurrency();
   if (options.empty()) return;
   if (concurrency.one_at_a_time) options.resize(1);
+  if (concurrency.faults_act_alone && options.size() == 1 &&
+      model().instance().protocol().actions[outcome(options.front()).action].is_fault)
+    return;
   for (int actor = 0; actor < actors_; ++actor) {
     if (concurrency.forced[actor] && enabled(actor) && !has_actor(options, actor))
       options.push_back({actor, 0});

@@ -118,6 +118,8 @@ class Simulator {
   void set(int cell, std::int64_t digit);
   void refresh();
   bool overtakes(int actor, const Options& others) const;
+  bool may_race(const Options& options) const;
+  void check_plainly() const;
   void count_moves(const Options& options);
   void set_counter(std::size_t counter, int value);
   [[noreturn]] void raise() const;

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include <fmt/format.h>
+#include "checker/exhaustion/pasts.h"
 #include "checker/hunt/hunt.h"
 #include "checker/proof/answers/errors.h"
 #include "checker/proof/answers/liveness.h"
@@ -102,7 +103,7 @@ class Prover {
   // Compiles the model, and looks for its errors.
   void survey() {
     knowledge_.emplace(Knowledge{model_.emplace(compiler_, request_.daemon), context_});
-    if (!instance_.shared_channels().empty()) return;
+    if (!instance_.shared_channels().empty() || instance_.faults().awaits_search) return;
     suggest_invariants();
     Budget budget(context_, work());
     knowledge_->doubt = rule_out_model_errors({*knowledge_, budget, true});
@@ -184,6 +185,10 @@ class Prover {
     if (!instance_.shared_channels().empty())
       return "A proof takes channels only under the central daemon. `settle check` takes them "
              "under any.";
+    if (instance_.faults().awaits_search)
+      return "A proof needs all the legitimate configurations that the fault can strike, and there "
+             "are "
+             "too many to search. `settle check` can search longer.";
     if (!is_safety && extension != nullptr)
       return fmt::format(
           "With {}, a proof covers only safety claims. `settle check` covers this one.", extension);
@@ -285,7 +290,14 @@ class Prover {
 
 Report prove(const Instance& instance, const Request& request, Context& context, double effort) {
   const Context::Scope scope(context);
-  return Prover(instance, request, context, effort).run();
+  if (!instance.faults().awaits_search) return Prover(instance, request, context, effort).run();
+  try {
+    return Prover(with_pasts_searched(instance, PastSearch::quick, context), request, context,
+                  effort)
+        .run();
+  } catch (const Unfinished& stop) {
+    return unanswered(request, stop);
+  }
 }
 
 }  // namespace settle

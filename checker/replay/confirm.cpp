@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "checker/replay/evidence.h"
@@ -9,9 +10,9 @@
 #include "checker/replay/phrases.h"
 #include "checker/replay/replay.h"
 #include "core/language/build.h"
-#include "core/language/models.h"
+#include "core/language/walk.h"
+#include "core/semantics/bound.h"
 #include "core/semantics/evaluate.h"
-#include "core/semantics/scope.h"
 #include "core/semantics/search.h"
 #include "core/semantics/steps.h"
 
@@ -55,7 +56,8 @@ class Judge : private Evidence {
         measure.kind == MeasureKind::expected && amount.kind == Amount::Kind::unbounded;
     if (infinite && result.averaging.uniform_scheduler) {
       expect_none(target, 0);
-      expect_out_of_reach(target);
+      // The trace does not have the strategy of an adversary, if there is one.
+      if (!has_adversary_of_faults(rules().instance, measure.scope)) expect_out_of_reach(target);
     } else if (infinite && measure.optimum == Optimum::greatest) {
       expect_endless_expectation(target, measure.unit);
     } else if (measure.kind == MeasureKind::expected || measure.kind == MeasureKind::probability) {
@@ -378,6 +380,11 @@ class Judge : private Evidence {
 
 bool has_nested_claim(const Protocol& protocol, const Expr& expr) {
   return mentions(protocol, expr, {ExprKind::always, ExprKind::possibly});
+}
+
+bool has_adversary_of_faults(const Instance& instance, const Scope& scope) {
+  return !scope.without_environment &&
+         std::ranges::any_of(instance.protocol().actions, &Action::is_fault);
 }
 
 void confirm(const Instance& instance, const Daemon& daemon, const ClaimResult& result) {

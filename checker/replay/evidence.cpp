@@ -78,7 +78,8 @@ void Evidence::check_loop(std::size_t loop) const {
   }
   execution_.check_bound_for_ever(loop);
   if (!trace_.pumped) {
-    rules_.check_fairness(execution_.recurrence(loop), "the loop from " + name_of_step(loop));
+    rules_.check_fairness(execution_.recurrence(trace_, loop),
+                          "the loop from " + name_of_step(loop));
   }
 }
 

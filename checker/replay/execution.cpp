@@ -62,6 +62,13 @@ void Rules::check_bound(const BoundCounters& counters, const Constraints& moved,
 }
 
 void Rules::check_fairness(const Recurrence& recurrence, const std::string& where) const {
+  if (const auto losing = recurrence.only_losing()) {
+    const auto& [receiver, link] = *losing;
+    throw Rejected(fmt::format(
+        "{} is not fair: `{}` loses messages from process {} to process {}, and delivers none",
+        where, instance.protocol().variables[link.channel].name,
+        instance.network().name(link.sender), instance.network().name(receiver)));
+  }
   const Constraints neglected = recurrence.neglected(daemon.fairness);
   if (neglected.empty()) return;
   const Constraint& constraint = *neglected.begin();
@@ -70,7 +77,7 @@ void Rules::check_fairness(const Recurrence& recurrence, const std::string& wher
       "{} is not fair: {} is enabled {} and never moves", where,
       constraint.action == any_program_action ? who
       : constraint.action == group_of_actions
-          ? instance.protocol().fairness_groups[constraint.group].name + " at " + who
+          ? instance.protocol().fairness_groups[constraint.group] + " at " + who
           : describe(instance, Move{constraint.process, constraint.action}),
       recurrence.always_enabled().contains(constraint) ? "throughout" : "again and again"));
 }
@@ -141,9 +148,10 @@ void Execution::check_bound_for_ever(std::size_t loop) const {
   }
 }
 
-Recurrence Execution::recurrence(std::size_t loop) const {
+Recurrence Execution::recurrence(const Path& path, std::size_t loop) const {
   Recurrence result;
-  for (std::size_t step = loop; step < last(); ++step) result.add(enabled_[step], moved_[step]);
+  for (std::size_t step = loop; step < last(); ++step)
+    result.add(rules_.instance.protocol(), enabled_[step], path.steps[step]);
   return result;
 }
 

@@ -50,7 +50,7 @@ class Execution {
 
   // These take the steps from state `loop` on to repeat for ever.
   void check_bound_for_ever(std::size_t loop) const;
-  Recurrence recurrence(std::size_t loop) const;
+  Recurrence recurrence(const Path& path, std::size_t loop) const;
   bool time_grows(Unit unit, std::size_t from, std::size_t loop) const;
 
  private:

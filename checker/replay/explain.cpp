@@ -10,9 +10,9 @@
 #include "checker/replay/replay.h"
 #include "core/base/wording.h"
 #include "core/language/build.h"
+#include "core/semantics/bound.h"
 #include "core/semantics/evaluate.h"
 #include "core/semantics/schedule.h"
-#include "core/semantics/scope.h"
 #include "core/semantics/steps.h"
 
 namespace settle {
@@ -129,6 +129,15 @@ class Narrator {
  private:
   std::string tell_of_infinite_mean(const Measure& measure, Averaging averaging) const {
     const std::string target = text(*measure.target);
+    if (averaging.uniform_scheduler && has_adversary_of_faults(instance_, measure.scope)) {
+      return sentence(fmt::format(
+          measure.optimum == Optimum::least
+              ? fmt::runtime("from this configuration, whatever the faults do, {} may never hold")
+              : fmt::runtime("with a positive probability the execution goes this way, and then "
+                             "the faults can "
+                             "put off {} for as long as they like"),
+          target));
+    }
     if (averaging.uniform_scheduler) {
       return sentence(fmt::format(
           "with a positive probability the execution goes this way, and no execution leads from "

@@ -25,4 +25,7 @@ std::string explain(const Instance& instance, const Daemon& daemon, const Measur
 // Whether the expression has a nested `always` or `possibly`, also through a definition.
 bool has_nested_claim(const Protocol& protocol, const Expr& expr);
 
+// Whether an adversary has crashes or Byzantine steps to take, also under the uniform scheduler.
+bool has_adversary_of_faults(const Instance& instance, const Scope& scope);
+
 }  // namespace settle

@@ -93,7 +93,7 @@ void confirm_trap(const Rules& rules, const Trap& trap, const BoundCounters& cou
       const std::string where = name_of_choice(place, i);
       rules.check_selection(moves, choices[i].step, where);
       check_outcomes(rules.instance, trap, configuration, choices[i], where);
-      recurrence.add(enabled.back(), constraints_of(protocol, choices[i].step));
+      recurrence.add(protocol, enabled.back(), choices[i].step);
       for (const std::size_t next : choices[i].outcomes) {
         forward[place].push_back(next);
         backward[next].push_back(place);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 
 #include "checker/replay/replay.h"
 #include "checker/sampling/runs/runner.h"
@@ -13,7 +12,6 @@
 #include "core/base/wording.h"
 #include "core/language/build.h"
 #include "core/semantics/evaluate.h"
-#include "specs/races.h"
 
 namespace settle::sampling {
 namespace {
@@ -122,10 +120,6 @@ class RandomHunt {
             std::cmp_greater_equal(runner.actions_taken(), moves))
           break;
       }
-      for (const int global : runner.races()) {
-        if (races_.insert(global).second)
-          report_.warnings.push_back(race_warning(instance_.protocol().variables[global]));
-      }
       const std::uint64_t work = work_of_a_move * (size + runner.actions_taken());
       spent += work;
       context.advance(work);
@@ -211,7 +205,6 @@ class RandomHunt {
   Report report_;
   std::vector<ExprPtr> conditions_;
   std::vector<Suspicion> open_;
-  std::set<int> races_;  // the globals that have their warning
   std::int64_t runs_ = 0;
 };
 

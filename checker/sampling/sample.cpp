@@ -7,10 +7,8 @@
 #include <bit>
 #include <mutex>
 #include <numeric>
-#include <set>
 
 #include "checker/sampling/runs/runner.h"
-#include "specs/races.h"
 
 namespace settle::sampling {
 namespace {
@@ -143,9 +141,6 @@ class Runs {
               .links = static_cast<int>(network.plan().links.size())};
     record.unreached = go_to_targets(run, runner, max_moves(network.size()));
     record.uniform_steps = runner.steps_are_uniform();
-    if (runner.races().empty()) return;
-    const std::lock_guard lock(mutex_);
-    races_.insert(runner.races().begin(), runner.races().end());
   }
 
   std::optional<Unreached> go_to_targets(std::int64_t run, Runner& runner, std::int64_t limit) {
@@ -182,8 +177,6 @@ class Runs {
       if (tally.runs++ == 0) tally.first = run + 1;
       for (CountedVector<std::int64_t>& times : times_) times[run] = -1;
     }
-    for (const int global : races_)
-      result.warnings.push_back(race_warning(experiment_.protocol->variables[global]));
     if (result.runs > 0) result.links /= static_cast<double>(result.runs);
     for (const CountedVector<std::int64_t>& times : times_)
       result.statistics.push_back(statistics_of(times));
@@ -199,7 +192,6 @@ class Runs {
   std::vector<std::unique_ptr<Runner>> runners_;  // by worker
   std::atomic<int> size_ = 0;
   std::mutex mutex_;
-  std::set<int> races_;
   std::atomic<std::int64_t> first_error_ = Experiment::max_runs;
   std::exception_ptr error_;
 };

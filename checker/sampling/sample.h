@@ -67,7 +67,6 @@ struct Sample {
   std::array<Tally, 4> unreached;      // by Unreached
   std::int64_t nonuniform_starts = 0;  // in how many runs
   std::int64_t nonuniform_steps = 0;
-  std::vector<Warning> warnings;  // of the races for globals that some run has had
   bool gave_up = false;  // each of the first runs met the default limit, so no more were made
   std::vector<std::optional<Statistics>> statistics;  // of each time, over the finished runs
   std::optional<Unfinished> stopped;

@@ -63,7 +63,7 @@ std::vector<bool> replayed_truths(const Instance& instance, const Daemon& daemon
 
 }  // namespace
 
-// The Model also finds movers of one step that race for a global.
+// The Model also finds movers that could race for a global, where this execution keeps them apart.
 bool needs_all_states(const Instance& instance, const Request& request, const Scenario& scenario) {
   const bool may_race = request.daemon.kind != DaemonKind::central &&
                         std::ranges::any_of(instance.protocol().variables, &Variable::global);
@@ -78,7 +78,6 @@ SimulationResult run_simulation(const Instance& instance, const Request& request
   std::optional<Walk> walked = walk_if_supported(instance, request.daemon, scenario, on_model);
   if (walked && !on_model) {
     Report report{.stopped = walked->stopped};
-    report.warnings = walked->warnings;
     return {std::move(report), std::move(*walked), true};
   }
 

@@ -9,7 +9,6 @@
 #include "core/semantics/evaluate.h"
 #include "core/semantics/evaluation_error.h"
 #include "core/semantics/steps.h"
-#include "specs/races.h"
 
 namespace settle::sampling {
 namespace {
@@ -43,8 +42,6 @@ class Walker {
       walk_.stopped = stop;
     }
     walk_.start_is_uniform = runner_.start_is_uniform();
-    for (const int global : runner_.races())
-      walk_.warnings.push_back(race_warning(instance_.protocol().variables[global]));
     return std::move(walk_);
   }
 

@@ -15,7 +15,6 @@ struct Walk {
   DeltaPath path;
   std::vector<std::vector<Cue>> script;  // that gives the same steps, if it was asked for
   bool start_is_uniform = true;
-  std::vector<Warning> warnings;  // of races for globals
   std::optional<Unfinished> stopped;
 };
 

@@ -23,6 +23,9 @@ struct Amendments {
   // The sources come from a saved report. It must still open, so the check for rounded
   // probabilities is skipped.
   bool saved = false;
+  // That report has the first semantics. Each word whose meaning has changed since is replaced by
+  // the one that has its old meaning. The value is its daemon, on which one of them depends.
+  std::optional<DaemonKind> migrate_under;
 };
 
 // Throws Error at the first mistake in the text.

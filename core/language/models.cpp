@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 #include <vector>
+
+#include "core/language/walk.h"
 
 namespace settle {
 namespace {
@@ -16,7 +17,8 @@ void split_conjunction(const ExprPtr& condition, std::vector<ExprPtr>& parts) {
   for (const ExprPtr& operand : condition->operands) split_conjunction(operand, parts);
 }
 
-constexpr std::array fault_names{"none", "transient", "link", "crash", "byzantine"};
+constexpr std::array fault_names{"none",  "transient", "link",
+                                 "crash", "byzantine", "byzantine-broadcast"};
 
 }  // namespace
 
@@ -41,6 +43,10 @@ bool has_channels(const Protocol& protocol) {
   return std::ranges::count(protocol.variables, Purpose::channel, &Variable::purpose) > 0;
 }
 
+bool has_blocking_channels(const Protocol& protocol) {
+  return std::ranges::count(protocol.variables, Overflow::blocks, &Variable::overflow) > 0;
+}
+
 const char* model_extension(const Protocol& protocol, const Daemon& daemon) {
   if (protocol.faults.kind != FaultKind::none) return "faults";
   if (is_population(protocol)) return "interactions";
@@ -51,32 +57,16 @@ const char* model_extension(const Protocol& protocol, const Daemon& daemon) {
   return daemon.by_action && daemon.fairness != Fairness::unfair ? "fairness by action" : nullptr;
 }
 
-bool mentions(const Protocol& protocol, const Expr& expr, std::initializer_list<ExprKind> kinds) {
-  std::set<const Expr*> seen{&expr};
-  for (std::vector<const Expr*> open{&expr}; !open.empty();) {
-    const Expr& next = *open.back();
-    open.pop_back();
-    if (std::ranges::count(kinds, next.kind) > 0) return true;
-    std::vector<ExprPtr> parts = next.operands;
-    if (next.kind == ExprKind::call) parts.push_back(protocol.definitions[next.index].body);
-    if (next.kind == ExprKind::legitimate) parts.push_back(protocol.legitimate);
-    for (const ExprPtr& part : parts) {
-      if (part && seen.insert(part.get()).second) open.push_back(part.get());
-    }
-  }
-  return false;
-}
-
 InitialAroundFault initial_around_fault(const Protocol& protocol) {
   std::vector<ExprPtr> parts;
   split_conjunction(protocol.initial, parts);
   InitialAroundFault sides;
   for (const ExprPtr& part : parts) {
     using enum ExprKind;
-    const bool is_after =
-        mentions(protocol, *part, {starts_at, must_fit, faulty, crashed, before}) ||
-        part->span.source->name.starts_with("--");
-    (is_after ? sides.after : sides.before).push_back(part);
+    const bool only_after = mentions(protocol, *part, {faulty, crashed, before}) ||
+                            part->span.source->name.starts_with("--");
+    if (!only_after) sides.before.push_back(part);
+    if (only_after || mentions(protocol, *part, {starts_at, must_fit})) sides.after.push_back(part);
   }
   return sides;
 }

@@ -16,15 +16,14 @@ std::string describe(const Faults& faults);  // such as "transient:1"
 
 bool is_population(const Protocol& protocol);
 bool has_channels(const Protocol& protocol);
+bool has_blocking_channels(const Protocol& protocol);
 
 // What makes the protocol under this daemon more than plain actions in shared memory, such as
 // "channels". It is null if nothing does.
 const char* model_extension(const Protocol& protocol, const Daemon& daemon);
 
-// Whether the expression has one of these kinds in it, also through a definition.
-bool mentions(const Protocol& protocol, const Expr& expr, std::initializer_list<ExprKind> kinds);
-
-// The conjuncts of `initial`, by the side of a transient or a link fault that each speaks of.
+// The conjuncts of `initial`, by the side of a transient or a link fault that each speaks of. The
+// first value of a ghost is on both sides.
 struct InitialAroundFault {
   std::vector<ExprPtr> before;
   std::vector<ExprPtr> after;

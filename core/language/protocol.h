@@ -35,7 +35,12 @@ enum class Purpose {
   faulty,   // which processes are
   crashed,
   before,  // the value that a variable had before the fault
+  face,    // the value that a Byzantine process shows to each neighbour but the first
 };
+
+// What a send to a full channel does: it is an error in the model, its message is lost, or its
+// action is not enabled.
+enum class Overflow { error, drops, blocks };
 
 struct Variable : Named {
   TypeExpr type;
@@ -45,9 +50,14 @@ struct Variable : Named {
   bool ghost = false;
   bool from_graph = false;  // a constant whose value is the node attribute of the same name
   Purpose purpose = Purpose::state;
-  bool lossy = false;  // of a channel
+  bool has_first_value = false;  // of a ghost
+  bool merges = false;  // of a global: equal updates by the movers of one step count as one
+  bool lossy = false;   // these two are of a channel
+  Overflow overflow = Overflow::error;
+  int original = 0;  // the variable that a face copies, or the channel of a transit variable
 
   bool is_on_links() const { return purpose == Purpose::channel || purpose == Purpose::transit; }
+  bool is_corruptible() const { return !global && !constant && !ghost; }
   bool is_hidden() const { return purpose == Purpose::transit || purpose == Purpose::before; }
 };
 
@@ -55,6 +65,10 @@ struct Definition : Named {
   int arity = 0;
   ExprPtr body;
   ExprPtr depth_limit;  // for a recursive one: how many of its calls may be open at once
+  // The linker makes these two kinds, and the rewrite of the channels completes them.
+  std::optional<int>
+      tests_if_full;  // it is a `full` of this channel, given a sender and a receiver
+  std::optional<int> tests_room_for;  // it says that no full channel blocks this procedure
 };
 
 struct Procedure : Named {
@@ -72,6 +86,14 @@ struct Binder : Named {
 // The priority of an action that neither waits for others nor holds them back.
 inline constexpr int no_priority = -1;
 
+// One direction of a lossy channel, as its receiver sees it.
+struct LossyLink {
+  int channel = 0;
+  int sender = 0;
+
+  friend auto operator<=>(const LossyLink&, const LossyLink&) = default;
+};
+
 struct Action : Named {
   Role role = Role::program;
   int priority = 0;  // the same for all actions of an actor when they are not numbered
@@ -81,6 +103,8 @@ struct Action : Named {
   std::vector<Binder> binders;
   ExprPtr receives_from;     // the field that names the channel, if it takes a message
   bool interaction = false;  // its one binder is the other end of a link, which it may write too
+  // The targets of the assignments that compute a global from its old value, unless it merges.
+  std::set<const Expr*> updates;
 
   // The rewrites fill in the rest. They leave a family in its place, at no process, and append its
   // members.
@@ -90,12 +114,17 @@ struct Action : Named {
   std::optional<int> partner;          // the other process of an interaction
   bool idle = false;                   // it is the meeting in which no rule applies
   std::vector<int> groups;             // the fairness groups that it is in
-};
+  std::optional<int> owed_with;        // the fair environment action whose constraint it shares
+  std::optional<LossyLink> loses_on;
+  std::optional<LossyLink> delivers_on;
+  // It is a crash or an act of a Byzantine process. No fairness is owed to it, and an adversary
+  // chooses it under every scheduler.
+  bool is_fault = false;
+  // Such an action, of the same name, that takes its place where a Byzantine process is involved.
+  std::optional<int> at_byzantine;
 
-// Some actions of a program, to which fairness is owed together: one of them must be taken.
-struct FairnessGroup {
-  std::string name;     // such as "`Read(2)`"
-  bool strong = false;  // if not, it gets the daemon's fairness
+  // Whether it is the step in which a Byzantine process gives its variables any values.
+  bool is_corruption() const { return is_fault && !family; }
 };
 
 // What a trace shows, in the words of the specification.
@@ -177,7 +206,7 @@ struct Requirement {
 
 enum class Topology { ring, path, tree };
 
-enum class FaultKind { none, transient, link, crash, byzantine };
+enum class FaultKind { none, transient, link, crash, byzantine, byzantine_broadcast };
 
 struct Faults {
   FaultKind kind = FaultKind::none;
@@ -186,6 +215,9 @@ struct Faults {
 
   // Whether the fault is over when an execution starts.
   bool precede_the_start() const { return kind == FaultKind::transient || kind == FaultKind::link; }
+  bool are_byzantine() const {
+    return kind == FaultKind::byzantine || kind == FaultKind::byzantine_broadcast;
+  }
 };
 
 // Which facts beyond the bare graph can change a result.
@@ -217,12 +249,17 @@ struct Protocol {
   std::vector<Definition> definitions;
   std::vector<Procedure> procedures;
   std::vector<Action> actions;
-  std::vector<FairnessGroup> fairness_groups;
+  // Each is some actions of a program, of which the daemon's fairness makes it take one. These are
+  // their names, such as "`Read(2)`".
+  std::vector<std::string> fairness_groups;
   ExprPtr initial;                // may be empty
   ExprPtr legitimate;             // may be empty
   std::vector<Claim> claims;      // with `closure` and `convergence` first, given `legitimate`
   std::vector<Measure> measures;  // with steps, moves, rounds and their expectations, likewise
   Reads reads;
+  // It comes from a report of the first semantics, whose traces must still open. So a division in a
+  // bound may round, and a link fault may have no legitimate past.
+  bool is_migrated = false;
 };
 
 }  // namespace settle

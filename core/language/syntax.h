@@ -88,6 +88,7 @@ enum class ExprKind {
   graph,  // arguments; index: a GraphFunction
 
   deliverable,  // a field that names a channel: the set of the messages that can be received now
+  can_send,     // arguments; index: a procedure, which has some picks that no full channel blocks
 
   enabled,     // process, [arguments of the action]; index: the action, or any_program_action
   terminal,    //
@@ -139,16 +140,18 @@ struct Statement;
 using Block = std::vector<Statement>;
 
 enum class StatementKind {
-  assign,  // target (a field or a global) := pick of value
-  let,     // pushes pick of value
-  branch,  // if value { body } else { otherwise }
-  chance,  // with probability value { body } else { otherwise }
-  loop,    // for x in value { body }
-  call,    // arguments; index: the procedure
+  assign,   // target (a field or a global) := pick of value
+  let,      // pushes pick of value
+  branch,   // if value { body } else { otherwise }
+  chance,   // with probability value { body } else { otherwise }
+  loop,     // for x in value { body }
+  call,     // arguments; index: the procedure
+  blocked,  // a full channel rules out the picks that lead here, however the coins fall
 };
 
 // An assignment to a channel puts its value, a list of one message, into it or takes that out.
-enum class Transfer { none, send, receive };
+// A Byzantine process forges a message, which is a send that is lost if there is no room.
+enum class Transfer { none, send, receive, forge };
 
 struct Statement {
   StatementKind kind = StatementKind::branch;

@@ -234,6 +234,8 @@ Statement Localizer::statement(const Statement& original, Frame& frame) {
       frame.pop_back();
       return result;
     }
+    case StatementKind::blocked:
+      break;
     case StatementKind::call: {
       Frame inner;
       for (ExprPtr& argument : result.arguments) {

@@ -1,6 +1,7 @@
 // Predicates and the behaviour of an actor, as terms.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "core/base/error.h"
@@ -35,6 +36,7 @@ struct Behavior {
     std::vector<Outcome> outcomes;
     std::vector<std::int64_t> picks;  // which way each `any` goes, in the order of the text
     int partner = -1;                 // the other end of an interaction
+    bool is_fault = false;            // as its action is
   };
 
   // `erroneous`, then for each outcome `happens`, its fractions and its writes, in that order.
@@ -44,6 +46,8 @@ struct Behavior {
 
   Term erroneous = false_term;
   std::vector<Alternative> alternatives;
+  // For the cell of a global: where the actor may change it by one of Action::updates.
+  std::map<int, Term> updates;
 };
 
 }  // namespace settle

@@ -18,10 +18,10 @@ int urgency_of(const Protocol& protocol, const Variable& variable) {
 
 }  // namespace
 
-Solutions::Solutions(const Model& model, Term condition) : terms_(model.terms()) {
-  for (const Cell& cell : model.instance().cells()) {
+Solutions::Solutions(const Instance& instance, const Terms& terms, Term condition) : terms_(terms) {
+  for (const Cell& cell : instance.cells()) {
     whole_.push_back({0, cell.domain.size() - 1});
-    const Protocol& protocol = model.instance().protocol();
+    const Protocol& protocol = instance.protocol();
     is_ghost_.push_back(protocol.variables[cell.variable].ghost);
     urgency_.push_back(urgency_of(protocol, protocol.variables[cell.variable]));
   }

@@ -16,7 +16,9 @@ namespace settle {
 class Solutions {
  public:
   // The condition reads cells only.
-  Solutions(const Model& model, Term condition);
+  Solutions(const Instance& instance, const Terms& terms, Term condition);
+  Solutions(const Model& model, Term condition)
+      : Solutions(model.instance(), model.terms(), condition) {}
 
   // Visits each solution until `visit` returns false, and says whether it saw them all. `tick` is
   // called for each box, and also stops the search by returning false.

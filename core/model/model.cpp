@@ -51,6 +51,7 @@ Model::Model(Compiler& compiler, const Daemon& daemon)
     if (!plain.application) ++program_count_;
   }
   concurrency_ = concurrency_of(daemon, instance_.network(), plain_actors);
+  concurrency_.faults_act_alone = instance_.faults().act_between_steps;
   constraints_ = fairness_constraints_of(daemon, instance_, plain_actors);
   constraints_by_actor_.resize(actors_.size());
   for (int i = 0; i < std::ssize(constraints_); ++i)
@@ -59,6 +60,10 @@ Model::Model(Compiler& compiler, const Daemon& daemon)
 }
 
 int Model::constraint_of(int actor, int action) const {
+  if (action >= 0) {
+    const Action& taken = instance_.protocol().actions[action];
+    if (taken.role == Role::fair_environment) action = taken.owed_with.value_or(action);
+  }
   for (const int constraint : constraints_by_actor_[actor]) {
     const int covered = constraints_[constraint].action;
     if (covered == action || covered == any_program_action) return constraint;
@@ -172,49 +177,6 @@ CellSet Model::cells_read(std::span<const Term> roots) const {
     }
   }
   return cells;
-}
-
-// Two actors can disagree on a cell where both may write it and not all those digits are equal.
-Term Model::conflict(const CompiledActor& a, const CompiledActor& b) const {
-  struct Written {
-    Term some = false_term, least{}, greatest{};
-  };
-  const auto written = [&](const CompiledActor& actor, int cell) {
-    Written range{.least = terms_.constant(instance_.cells()[cell].domain.size())};
-    for (const auto& write : actor.behavior.all_writes()) {
-      if (write.cell != cell) continue;
-      const auto widen = [&](Op op, Term& end) {
-        end = terms_.choose(write.happens, terms_.apply(op, end, write.digit), end);
-      };
-      range.some = terms_.either(range.some, write.happens);
-      widen(Op::smaller, range.least);
-      widen(Op::larger, range.greatest);
-    }
-    return range;
-  };
-  Term found = false_term;
-  const CellSet shared = a.writes & b.writes;
-  for (auto cell = shared.find_first(); cell != CellSet::npos; cell = shared.find_next(cell)) {
-    const Written x = written(a, static_cast<int>(cell));
-    const Written y = written(b, static_cast<int>(cell));
-    const Term differ =
-        terms_.either(terms_.less(x.least, y.greatest), terms_.less(y.least, x.greatest));
-    found = terms_.either(found, terms_.both(terms_.both(x.some, y.some), differ));
-  }
-  return found;
-}
-
-Term Model::step_error(bool with_environment) const {
-  const int count = with_environment ? static_cast<int>(actors_.size()) : program_count_;
-  Term found = false_term;
-  for (int a = 0; a < count; ++a) {
-    found = terms_.either(found, actors_[a].behavior.erroneous);
-    for (int b = 0; b < a && !concurrency_.one_at_a_time; ++b) {
-      if (actors_[a].writes.intersects(actors_[b].writes) && concurrency_.may_move_together(a, b))
-        found = terms_.either(found, conflict(actors_[a], actors_[b]));
-    }
-  }
-  return found;
 }
 
 void report_evaluation_error(const Model& model, const Digits& digits,

@@ -100,12 +100,13 @@ class Model {
   // time, which changes none that are there. The two members after it add some.
   Terms& terms() const { return terms_; }
   Term digit(int cell) const;
-  // Where some guard or statement has an error, or two actors that may move together write
-  // different values to one cell.
+  // Where some guard or statement has an error, where two actors that may move together write
+  // different values to one cell or both update it, and where a step overflows a channel.
   Term step_error(bool with_environment) const;
 
  private:
   Term conflict(const CompiledActor& a, const CompiledActor& b) const;
+  Term overflow(const SharedChannel& channel, bool with_environment) const;
 
   const Instance& instance_;
   Terms& terms_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/base/supervision.h"
-#include "core/language/models.h"
+#include "core/language/walk.h"
 #include "core/model/diagram.h"
 #include "core/model/lowering/lowering.h"
 #include "core/semantics/scope.h"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace settle {
 
@@ -53,22 +54,23 @@ std::vector<FairnessConstraint> fairness_constraints_of(const Daemon& daemon,
     if (!actors[actor].application)
       constraints.push_back({actor, any_program_action, daemon.fairness});
   }
-  for (int action = 0; action < std::ssize(protocol.actions); ++action) {
-    if (protocol.actions[action].role != Role::fair_environment) continue;
-    for (int actor = 0; actor < std::ssize(actors); ++actor) {
-      if (actors[actor].application &&
-          std::ranges::binary_search(instance.actions_at(actors[actor].process), action))
-        constraints.push_back({actor, action, Fairness::weak});
+  std::set<std::pair<int, int>> fair_actions;  // each with an actor that has it
+  for (int actor = 0; actor < std::ssize(actors); ++actor) {
+    if (!actors[actor].application) continue;
+    for (const int index : instance.actions_at(actors[actor].process)) {
+      const Action& action = protocol.actions[index];
+      if (action.role == Role::fair_environment)
+        fair_actions.emplace(action.owed_with.value_or(index), actor);
     }
   }
+  for (const auto& [action, actor] : fair_actions)
+    constraints.push_back({actor, action, Fairness::weak});
   for (int actor = 0; actor < std::ssize(actors) && !actors[actor].application; ++actor) {
     std::set<int> groups;
     for (const int action : instance.actions_at(actors[actor].process))
       groups.insert(protocol.actions[action].groups.begin(), protocol.actions[action].groups.end());
     for (const int group : groups) {
-      constraints.push_back(
-          {actor, group_of_actions,
-           protocol.fairness_groups[group].strong ? Fairness::strong : daemon.fairness, group});
+      constraints.push_back({actor, group_of_actions, daemon.fairness, group});
     }
   }
   return constraints;

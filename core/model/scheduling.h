@@ -22,6 +22,8 @@ struct Concurrency {
   std::vector<std::vector<int>> excluded;
   // For each actor, whether it is part of every step in which it is enabled.
   std::vector<bool> forced;
+  // One action that is a fault may be a step by itself all the same.
+  bool faults_act_alone = false;
   // How often a program may move while another one waits, or 0 if that is not limited.
   int bound = 0;
 };

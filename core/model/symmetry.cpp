@@ -217,7 +217,11 @@ bool Symmetries::try_to_add(const Symmetry& symmetry) {
     if (!commutes) return false;
   }
   const Predicate initial = model_.initial();
-  const std::vector<Term> terms{initial.holds, initial.erroneous};
+  std::vector<Term> terms{initial.holds, initial.erroneous};
+  // A race does not show in the moves.
+  const auto updates = [](const CompiledActor& actor) { return !actor.behavior.updates.empty(); };
+  if (!model_.concurrency().one_at_a_time && std::ranges::any_of(model_.actors(), updates))
+    terms.push_back(model_.step_error(true));
   if (!maps(symmetry, terms, terms)) return false;
   generators_.push_back(symmetry);
   return true;

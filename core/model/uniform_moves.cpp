@@ -31,15 +31,17 @@ void share_out(const Behavior& behavior, std::span<Moves::Outcome> outcomes, std
 
 }  // namespace
 
+DrawKey draw_key(const Behavior& behavior, const Moves::Outcome& outcome) {
+  const Behavior::Alternative& alternative = behavior.alternatives[outcome.alternative];
+  return {alternative.is_fault ? outcome.alternative : -1, alternative.partner};
+}
+
 void weigh_uniformly(const Behavior& behavior, Moves& moves) {
-  const auto partner = [&](const Moves::Outcome& outcome) {
-    return behavior.alternatives[outcome.alternative].partner;
-  };
-  if (!std::ranges::is_sorted(moves.outcomes, {}, partner))
-    std::ranges::stable_sort(moves.outcomes, {}, partner);
+  const auto key = [&](const Moves::Outcome& outcome) { return draw_key(behavior, outcome); };
+  if (!std::ranges::is_sorted(moves.outcomes, {}, key))
+    std::ranges::stable_sort(moves.outcomes, {}, key);
   for (auto begin = moves.outcomes.begin(); begin != moves.outcomes.end();) {
-    const auto end =
-        std::ranges::upper_bound(begin, moves.outcomes.end(), partner(*begin), {}, partner);
+    const auto end = std::ranges::upper_bound(begin, moves.outcomes.end(), key(*begin), {}, key);
     share_out(behavior, {begin, end}, 0);
     begin = end;
   }

@@ -3,11 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
 #include <set>
 #include <string>
 #include <utility>
 
+#include "core/language/walk.h"
+#include "core/semantics/channels.h"
 #include "core/semantics/evaluator.h"
 
 namespace settle {
@@ -30,38 +33,57 @@ using Branches = std::vector<Branch>;
 // earlier one takes its next option.
 class ActionRunner {
  public:
-  ActionRunner(const Instance& instance, const Configuration& configuration, const Move& move)
+  ActionRunner(const Instance& instance, const Configuration& configuration, const Action& action,
+               std::vector<Value> frame)
       : instance_(instance),
         configuration_(configuration),
-        process_(move.process),
-        action_(instance.protocol().actions[move.action]) {}
+        process_(frame.front().index()),
+        action_(action),
+        frame_(std::move(frame)) {}
+  ActionRunner(const Instance& instance, const Configuration& configuration, const Move& move)
+      : ActionRunner(instance, configuration, instance.protocol().actions[move.action],
+                     {instance.process(move.process)}) {}
 
   std::vector<WriteDistribution> alternatives() {
     std::vector<WriteDistribution> result;
     std::set<WriteDistribution> seen;
-    std::int64_t runs = 0;
-    do {
-      limit_listing(++runs, "ways to choose in this action", action_.span);
+    for_each_run([&](Branches branches) {
       WriteDistribution distribution;
-      for (Branch& branch : run(action_.body, {.frame = {instance_.process(process_)}})) {
-        distribution[std::move(branch.writes)] += branch.probability;
-      }
+      for (Branch& branch : branches) distribution[std::move(branch.writes)] += branch.probability;
       if (seen.insert(distribution).second) result.push_back(std::move(distribution));
-    } while (turn_choices());
+    });
     return result;
   }
 
+  // Each `any` in turn picks uniformly among its options that some run takes.
   WriteDistribution mean() {
+    using Picks = std::vector<std::size_t>;
+    std::vector<std::pair<Picks, Branches>> runs;
+    std::map<Picks, std::set<std::size_t>> taken_after;
+    for_each_run([&](Branches branches) {
+      Picks picks;
+      for (const Choice& choice : choices_) {
+        taken_after[picks].insert(choice.taken);
+        picks.push_back(choice.taken);
+      }
+      runs.emplace_back(std::move(picks), std::move(branches));
+    });
     WriteDistribution result;
-    std::int64_t runs = 0;
-    do {
-      limit_listing(++runs, "ways to choose in this action", action_.span);
-      Branches branches = run(action_.body, {.frame = {instance_.process(process_)}});
+    for (auto& [picks, branches] : runs) {
       double ways = 1;
-      for (const Choice& choice : choices_) ways *= static_cast<double>(choice.options.size());
+      while (!picks.empty()) {
+        picks.pop_back();
+        ways *= static_cast<double>(taken_after[picks].size());
+      }
       for (Branch& branch : branches) result[std::move(branch.writes)] += branch.probability / ways;
-    } while (turn_choices());
+    }
     return result;
+  }
+
+  std::map<int, Span> updates() {
+    std::map<int, Span> all;
+    for_each_run([&](const Branches& /*branches*/) { all.merge(updates_); });
+    return all;
   }
 
  private:
@@ -73,6 +95,18 @@ class ActionRunner {
     std::vector<Value> options;
     std::size_t taken = 0;
   };
+
+  // Passes over the runs that a full channel blocks.
+  void for_each_run(const std::function<void(Branches)>& visit) {
+    std::int64_t runs = 0;
+    do {
+      limit_listing(++runs, "ways to choose in this action", action_.span);
+      updates_.clear();
+      is_blocked_ = false;
+      Branches branches = run(action_.body, {.frame = frame_});
+      if (!is_blocked_) visit(std::move(branches));
+    } while (turn_choices());
+  }
 
   bool turn_choices() {
     while (!choices_.empty() && ++choices_.back().taken == choices_.back().options.size()) {
@@ -130,6 +164,9 @@ class ActionRunner {
         return loop(statement, std::move(branch));
       case StatementKind::call:
         return call(statement, std::move(branch));
+      case StatementKind::blocked:
+        is_blocked_ = true;
+        return {};
       default:
         return store(statement, branch);
     }
@@ -168,6 +205,8 @@ class ActionRunner {
         const int cell = evaluator(branch).cell(*statement.target);
         check_write(statement, instance_.cells()[cell], value);
         next.writes[cell] = value;
+        if (action_.updates.contains(statement.target.get()) && value != configuration_[cell])
+          updates_.emplace(cell, statement.span);
       }
     }
     return branches;
@@ -184,6 +223,9 @@ class ActionRunner {
                   statement.target->span);
     }
     if (!cell.domain.digit(value)) {
+      // A send has tried its message alone before it writes a longer list.
+      if (instance_.protocol().variables[cell.variable].is_on_links() && value.items().size() > 1)
+        throw overflow_error(instance_, cell, statement.span);
       throw Error(fmt::format("process {} gives `{}` the value {}, outside its type {}", name(),
                               instance_.describe(cell), instance_.describe(value),
                               instance_.describe(cell.domain)),
@@ -251,19 +293,12 @@ class ActionRunner {
   const Configuration& configuration_;
   Process process_;
   const Action& action_;
+  std::vector<Value> frame_;
   ChoicePoint site_;
   std::vector<Choice> choices_;
+  std::map<int, Span> updates_;  // these two are of the run under way
+  bool is_blocked_ = false;
 };
-
-bool has_coins(const Protocol& protocol, const Block& block) {
-  return std::any_of(block.begin(), block.end(), [&](const Statement& statement) {
-    if (statement.kind == StatementKind::call) {
-      return has_coins(protocol, protocol.procedures[statement.index].body);
-    }
-    return statement.kind == StatementKind::chance || statement.pick == Pick::random ||
-           has_coins(protocol, statement.body) || has_coins(protocol, statement.otherwise);
-  });
-}
 
 // The place of an error may be a definition that every action and process uses, so say whose it is.
 template <typename Work>
@@ -333,6 +368,28 @@ std::vector<WriteDistribution> alternatives(const Instance& instance,
 WriteDistribution uniform_writes(const Instance& instance, const Configuration& configuration,
                                  const Move& move) {
   return ActionRunner(instance, configuration, move).mean();
+}
+
+std::map<int, Span> updated_globals(const Instance& instance, const Configuration& configuration,
+                                    const Move& move) {
+  if (instance.protocol().actions[move.action].updates.empty()) return {};
+  return ActionRunner(instance, configuration, move).updates();
+}
+
+bool can_send(const Instance& instance, const Configuration& configuration, int procedure,
+              std::vector<Value> arguments) {
+  const Procedure& called = instance.protocol().procedures[procedure];
+  Action action{called};
+  action.body = called.body;
+  return !ActionRunner(instance, configuration, action, std::move(arguments))
+              .alternatives()
+              .empty();
+}
+
+bool has_coins(const Protocol& protocol, const Block& block) {
+  return any_statement(protocol, block, [](const Statement& statement) {
+    return statement.kind == StatementKind::chance || statement.pick == Pick::random;
+  });
 }
 
 bool has_coins(const Protocol& protocol) {

@@ -45,7 +45,17 @@ std::vector<WriteDistribution> alternatives(const Instance& instance,
 WriteDistribution uniform_writes(const Instance& instance, const Configuration& configuration,
                                  const Move& move);
 
-// Whether some action has `random` or `with probability` in its text.
+// The cells of globals that an enabled move may change by one of its Action::updates, each with the
+// place of that assignment.
+std::map<int, Span> updated_globals(const Instance& instance, const Configuration& configuration,
+                                    const Move& move);
+
+// The value of ExprKind::can_send. The first argument is the acting process.
+bool can_send(const Instance& instance, const Configuration& configuration, int procedure,
+              std::vector<Value> arguments);
+
+// Whether the block, or some action, has `random` or `with probability` in its text.
+bool has_coins(const Protocol& protocol, const Block& block);
 bool has_coins(const Protocol& protocol);
 
 }  // namespace settle

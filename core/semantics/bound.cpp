@@ -1,27 +1,58 @@
 #include "core/semantics/bound.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
+#include <optional>
+#include <string>
 #include <utility>
 
 #include "core/base/supervision.h"
+#include "core/language/build.h"
 #include "core/semantics/evaluator.h"
+#include "core/semantics/real_interval.h"
 
 namespace settle {
+
+namespace {
+
+struct BoundValue {
+  Fraction value;
+  bool decimal = false;  // it was computed from a decimal, so dividing it does not round
+  std::optional<RealInterval> real;  // in place of `value`, if it is irrational
+};
+
+}  // namespace
 
 // Follows the arithmetic of a bound, and leaves all else, such as conditions, to the Evaluator.
 class BoundEvaluator {
  public:
-  BoundEvaluator(const Instance& instance, std::vector<Value> bindings)
-      : protocol_(instance.protocol()), plain_(instance, {}, std::move(bindings)) {}
+  // The first division that has rounded. If that is in a parameter or an argument, where no decimal
+  // can stand, `through` is the parameter or the call.
+  struct Rounding {
+    const Expr* division = nullptr;
+    const Expr* through = nullptr;
+    Fraction exact;
+  };
 
+  BoundEvaluator(const Instance& instance, std::vector<Value> bindings, bool never_rounds)
+      : protocol_(instance.protocol()),
+        plain_(instance, {}, std::move(bindings)),
+        never_rounds_(never_rounds) {}
+
+  std::int64_t rounded_down(const Expr& bound) {
+    const BoundValue result = number(bound);
+    return result.real ? result.real->rounded(/*up=*/false, bound) : result.value.floor();
+  }
+  const std::optional<Rounding>& rounding() const { return rounding_; }
+
+ private:
   BoundValue number(const Expr& expr) {
     Supervision::tick();
     switch (expr.kind) {
-      case ExprKind::decimal: {
-        const Fraction value = plain_.fraction(expr);
-        return {value, true, value};
-      }
+      case ExprKind::decimal:
+        return {plain_.fraction(expr), true};
       case ExprKind::local:
         if (arguments_.contains(expr.index)) return arguments_.at(expr.index);
         break;
@@ -60,8 +91,7 @@ class BoundEvaluator {
     return whole(plain_.integer(expr));
   }
 
- private:
-  static BoundValue whole(std::int64_t integer) { return {{integer}, false, Fraction{integer}}; }
+  static BoundValue whole(std::int64_t integer) { return {{integer}}; }
 
   // An operator with one operand has it in `b`, and zero in `a`.
   static Fraction apply(const Expr& where, Fraction a, Fraction b) {
@@ -86,9 +116,7 @@ class BoundEvaluator {
   }
 
   static BoundValue irrational(const Expr& where, const BoundValue& a, const BoundValue& b) {
-    return {.decimal = true,
-            .rounding = a.rounding != nullptr ? a.rounding : b.rounding,
-            .real = apply_to_intervals(where, interval_of(a), interval_of(b))};
+    return {.decimal = true, .real = apply_to_intervals(where, interval_of(a), interval_of(b))};
   }
 
   // min and max give one of their operands, which keeps an exact one exact.
@@ -105,73 +133,83 @@ class BoundEvaluator {
     return irrational(where, a, b);
   }
 
-  BoundValue real_function(const Expr& expr) {
-    const Evaluator::Level level(plain_.depth_, expr);
-    const bool outer = std::exchange(divides_exactly_, true);
-    const BoundValue a = expr.operands.size() == 2 ? number(*expr.operands[0]) : whole(0);
-    const BoundValue b = number(*expr.operands.back());
-    divides_exactly_ = outer;
-    BoundValue result;
-    if (expr.kind == ExprKind::round_down || expr.kind == ExprKind::round_up) {
-      const bool up = expr.kind == ExprKind::round_up;
-      result = whole(b.real ? b.real->rounded(up, expr)
-                            : b.value.floor() + (up && b.value.denominator != 1 ? 1 : 0));
-    } else {
-      const bool is_power = expr.kind == ExprKind::power;
-      const std::optional<Fraction> exact = a.real || b.real ? std::nullopt
-                                            : is_power       ? exact_power(expr, a.value, b.value)
-                                                             : exact_log2(expr, b.value);
-      if (!exact) return irrational(expr, a, b);
-      result = {*exact, !is_power || a.decimal || b.decimal || b.value.numerator < 0, exact};
-    }
-    result.rounding = a.rounding != nullptr ? a.rounding : b.rounding;
-    if (result.rounding != nullptr) result.unrounded.reset();
+  // `floor` of a parameter or a call says that the divisions in it are meant to round.
+  BoundValue meant_to_round(const Expr& expr) {
+    const bool outer = std::exchange(never_rounds_, false);
+    const std::optional<Rounding> earlier = rounding_;
+    const BoundValue result = number(expr);
+    never_rounds_ = outer;
+    rounding_ = earlier;
     return result;
   }
 
-  BoundValue combine(const Expr& where, const BoundValue& a, const BoundValue& b) const {
-    if (a.real || b.real) return with_irrational(where, a, b);
-    BoundValue result{apply(where, a.value, b.value), a.decimal || b.decimal, std::nullopt,
-                      a.rounding != nullptr ? a.rounding : b.rounding};
-    if (divides_exactly_ && where.kind == ExprKind::divide) result.decimal = true;
-    if (!result.decimal && result.value.denominator != 1) {
-      result.value = {result.value.floor()};
-      if (result.rounding == nullptr) result.rounding = &where;
+  BoundValue real_function(const Expr& expr) {
+    const Evaluator::Level level(plain_.depth_, expr);
+    const Expr& last = *expr.operands.back();
+    const bool is_meant = expr.kind == ExprKind::round_down &&
+                          (last.kind == ExprKind::parameter || last.kind == ExprKind::call);
+    const bool outer = std::exchange(divides_exactly_, true);
+    const BoundValue a = expr.operands.size() == 2 ? number(*expr.operands[0]) : whole(0);
+    const BoundValue b = is_meant ? meant_to_round(last) : number(last);
+    divides_exactly_ = outer;
+    if (expr.kind == ExprKind::round_down || expr.kind == ExprKind::round_up) {
+      const bool up = expr.kind == ExprKind::round_up;
+      return whole(b.real ? b.real->rounded(up, expr)
+                          : b.value.floor() + (up && b.value.denominator != 1 ? 1 : 0));
     }
-    try {
-      if (a.unrounded && b.unrounded) result.unrounded = apply(where, *a.unrounded, *b.unrounded);
-    } catch (const Error&) {
-      result.unrounded.reset();  // the bound as it is written has no error
+    const bool is_power = expr.kind == ExprKind::power;
+    const std::optional<Fraction> exact = a.real || b.real ? std::nullopt
+                                          : is_power       ? exact_power(expr, a.value, b.value)
+                                                           : exact_log2(expr, b.value);
+    if (!exact) return irrational(expr, a, b);
+    return {*exact, !is_power || a.decimal || b.decimal || b.value.numerator < 0};
+  }
+
+  BoundValue combine(const Expr& where, const BoundValue& a, const BoundValue& b) {
+    if (a.real || b.real) return with_irrational(where, a, b);
+    BoundValue result{apply(where, a.value, b.value), a.decimal || b.decimal};
+    if ((divides_exactly_ || never_rounds_) && where.kind == ExprKind::divide)
+      result.decimal = true;
+    if (!result.decimal && result.value.denominator != 1) {
+      if (!rounding_) rounding_ = {&where, through_, result.value};
+      result.value = {result.value.floor()};
     }
     return result;
   }
 
   // A parameter, an argument and a definition have the same value wherever they are used.
-  BoundValue as_written(const Expr& expr) {
+  BoundValue as_written(const Expr& expr, const Expr* through = nullptr) {
     const bool outer = std::exchange(divides_exactly_, false);
+    const Expr* outermost = std::exchange(through_, through_ != nullptr ? through_ : through);
     const BoundValue result = number(expr);
     divides_exactly_ = outer;
+    through_ = outermost;
     return result;
   }
 
   BoundValue parameter(const Expr& use) {
-    if (!parameters_.contains(use.index)) {
+    const std::pair key(use.index, never_rounds_);
+    if (!parameters_.contains(key)) {
       std::vector<Value> frame = std::exchange(plain_.frame_, {});
       Arguments arguments = std::exchange(arguments_, {});
       auto open_calls = std::exchange(plain_.open_calls_, {});
-      parameters_[use.index] = as_written(*protocol_.parameters[use.index].value);
+      const std::optional<Rounding> earlier = std::exchange(rounding_, std::nullopt);
+      const BoundValue value = as_written(*protocol_.parameters[use.index].value, &use);
+      parameters_[key] = {value, std::exchange(rounding_, earlier)};
       plain_.frame_ = std::move(frame);
       arguments_ = std::move(arguments);
       plain_.open_calls_ = std::move(open_calls);
     }
-    return parameters_[use.index];
+    const auto& [value, rounding] = parameters_[key];
+    if (!rounding_) rounding_ = rounding;
+    return value;
   }
 
   BoundValue call(const Expr& expr) {
     Arguments arguments;
     for (int i = 0; i < std::ssize(expr.operands); ++i) {
       if (plain_.operand(expr, i).kind() != Value::Kind::integer) continue;
-      arguments[i] = as_written(*expr.operands[i]);
+      arguments[i] = as_written(*expr.operands[i], &expr);
     }
     const Evaluator::Call open_call(plain_, expr);
     arguments_.swap(arguments);
@@ -199,15 +237,62 @@ class BoundEvaluator {
   const Protocol& protocol_;
   Evaluator plain_;
   Arguments arguments_;  // of the innermost open call
-  std::map<int, BoundValue> parameters_;
+  std::map<std::pair<int, bool>, std::pair<BoundValue, std::optional<Rounding>>> parameters_;
+  bool never_rounds_;
   bool divides_exactly_ = false;
+  const Expr* through_ = nullptr;
+  std::optional<Rounding> rounding_;
 };
 
-BoundValue evaluate_bound(const Instance& instance, const Expr& bound,
-                          const std::vector<Value>& bindings) {
-  BoundValue result = BoundEvaluator(instance, bindings).number(bound);
-  if (result.real) result.value = {result.real->rounded(/*up=*/false, bound)};
-  return result;
+namespace {
+
+// A way to write the division so that it does not round.
+std::string exact_spelling(const BoundEvaluator::Rounding& rounding) {
+  const Expr& division = *rounding.division;
+  const std::string_view text = text_of(division.span);
+  if (division.operands[1]->kind != ExprKind::integer ||
+      !text.ends_with(text_of(division.operands[1]->span)))
+    return fmt::format("1.0 * {}", text);
+  const auto [numerator, denominator] = rounding.exact;
+  if (division.operands[0]->kind == ExprKind::integer && 1000 % denominator == 0 &&
+      numerator < 1'000'000)
+    return fmt::format("{}", static_cast<double>(numerator) / static_cast<double>(denominator));
+  return fmt::format("{}.0", text);
+}
+
+Error two_readings(const BoundEvaluator::Rounding& rounding, std::int64_t as_written,
+                   std::optional<std::int64_t> exact) {
+  const std::string_view division = text_of(rounding.division->span);
+  const std::string exactly = exact ? std::to_string(*exact) : "not defined";
+  return Error(fmt::format("this bound is {} if `{}` is exact, and {} if it rounds down", exactly,
+                           division, as_written),
+               rounding.division->span,
+               rounding.through == nullptr
+                   ? fmt::format("Write `{}` for the first, or `floor({})` for the second.",
+                                 exact_spelling(rounding), division)
+                   : fmt::format("Write `{}` in the bound itself for the first, or `floor({})` "
+                                 "there for the second.",
+                                 exact_spelling(rounding), text_of(rounding.through->span)));
+}
+
+}  // namespace
+
+std::int64_t bound_of(const Instance& instance, const Expr& bound,
+                      const std::vector<Value>& bindings) {
+  BoundEvaluator as_written(instance, bindings, /*never_rounds=*/false);
+  const std::int64_t whole = as_written.rounded_down(bound);
+  if (const auto& rounding = as_written.rounding(); rounding && !instance.protocol().is_migrated) {
+    std::optional<std::int64_t> exact;
+    try {
+      exact = BoundEvaluator(instance, bindings, /*never_rounds=*/true).rounded_down(bound);
+    } catch (const Error&) {
+      exact.reset();  // as where only a rounded divisor is not zero
+    }
+    if (exact != whole) throw two_readings(*rounding, whole, exact);
+  }
+  if (whole < 0)
+    throw Error(fmt::format("this bound is {}, and must be 0 or more", whole), bound.span);
+  return whole;
 }
 
 }  // namespace settle

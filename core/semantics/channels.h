@@ -1,4 +1,4 @@
-// The end of a step in which both ends of a channel may have acted.
+// The end of a step in which both ends of a channel may have acted, and channels that overflow.
 #pragma once
 
 #include <cstdint>
@@ -11,6 +11,10 @@ namespace settle {
 // Takes out of each shared channel what was received or lost, adds what was sent as far as there is
 // room, and clears the notes of all that. Most instances have no such channel.
 void complete_step(const Instance& instance, Configuration& configuration);
-void complete_step(const Instance& instance, std::vector<std::int64_t>& digits);
+// It also says whether a message found no room in a channel that must not overflow.
+bool complete_step(const Instance& instance, std::vector<std::int64_t>& digits);
+
+// The error of a send to a full channel. The cell is the channel's, or one of its notes.
+Error overflow_error(const Instance& instance, const Cell& cell, const Span& send);
 
 }  // namespace settle

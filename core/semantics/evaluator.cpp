@@ -234,6 +234,8 @@ Value Evaluator::compute(const Expr& expr) {
       return observe(expr);
     case ExprKind::deliverable:
       return deliverable(*expr.operands[0]);
+    case ExprKind::can_send:
+      return Value::boolean(can_send(instance_, configuration(expr), expr.index, operands(expr)));
     case ExprKind::faulty:
     case ExprKind::crashed:
     case ExprKind::before:
@@ -296,7 +298,8 @@ Value Evaluator::read(const Expr& expr) {
     const auto written = context_.writes->find(index);
     if (written != context_.writes->end()) return written->second;
   }
-  return values[index];
+  const std::optional<int> face = face_of(instance_, index, context_.actor);
+  return values[face && is_faulty(instance_, values, owner) ? *face : index];
 }
 
 bool Evaluator::meets_first_value(const Expr& expr) {

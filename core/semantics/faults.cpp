@@ -7,15 +7,23 @@
 namespace settle {
 namespace {
 
+bool is_true_of(const Instance& instance, const Configuration& configuration,
+                const ExprPtr& condition, Process p) {
+  return condition && Evaluator(instance, {.configuration = &configuration}, {instance.process(p)})
+                          .truth(*condition);
+}
+
 std::vector<Process> processes_with(const Instance& instance, const Configuration& configuration,
                                     const ExprPtr& condition) {
   std::vector<Process> found;
   for (Process p = 0; condition && p < instance.network().size(); ++p) {
-    if (Evaluator(instance, {.configuration = &configuration}, {instance.process(p)})
-            .truth(*condition))
-      found.push_back(p);
+    if (is_true_of(instance, configuration, condition, p)) found.push_back(p);
   }
   return found;
+}
+
+Value key_of_face(const Value& reader, const std::optional<Value>& entry) {
+  return entry ? Value::sequence({reader, *entry}) : reader;
 }
 
 }  // namespace
@@ -28,6 +36,41 @@ std::vector<Process> faulty_processes(const Instance& instance,
 std::vector<Process> crashed_processes(const Instance& instance,
                                        const Configuration& configuration) {
   return processes_with(instance, configuration, instance.faults().is_crashed);
+}
+
+bool is_faulty(const Instance& instance, const Configuration& configuration, Process p) {
+  return is_true_of(instance, configuration, instance.faults().is_faulty, p);
+}
+
+std::vector<std::optional<Value>> keys_of_faces(const Instance& instance, int variable,
+                                                Process owner) {
+  const std::vector<Process>& neighbors = instance.network().neighbors(owner);
+  std::vector<std::optional<Value>> keys;
+  for (const auto& entry : instance.keys_of(instance.protocol().variables[variable], owner)) {
+    for (const Process reader : neighbors) {
+      if (reader != std::ranges::min(neighbors))
+        keys.emplace_back(key_of_face(instance.process(reader), entry));
+    }
+  }
+  std::sort(keys.begin(), keys.end());
+  return keys;
+}
+
+std::optional<int> face_of(const Instance& instance, int cell, Process reader) {
+  const Cell& shown = instance.cells()[cell];
+  const auto faces = instance.faults().faces.find(shown.variable);
+  if (faces == instance.faults().faces.end() || reader == no_process) return std::nullopt;
+  return instance.find_cell(faces->second, shown.owner,
+                            key_of_face(instance.process(reader), shown.key));
+}
+
+int action_taken(const Instance& instance, const Configuration& configuration, Move move) {
+  const Action& action = instance.protocol().actions[move.action];
+  const bool is_replaced =
+      action.at_byzantine &&
+      (is_faulty(instance, configuration, move.process) ||
+       (action.partner && is_faulty(instance, configuration, *action.partner)));
+  return is_replaced ? action.at_byzantine.value_or(0) : move.action;
 }
 
 BeforeTheFault before_the_fault(const Instance& instance, const Configuration& configuration) {

@@ -1,15 +1,29 @@
 // What a configuration says of the faults.
 #pragma once
 
+#include <optional>
 #include <vector>
 
-#include "core/semantics/instance.h"
+#include "core/semantics/trace.h"
 
 namespace settle {
 
 std::vector<Process> faulty_processes(const Instance& instance, const Configuration& configuration);
 std::vector<Process> crashed_processes(const Instance& instance,
                                        const Configuration& configuration);
+
+bool is_faulty(const Instance& instance, const Configuration& configuration, Process p);
+
+// Under the synchronous daemon a Byzantine process has a copy of its variables for each neighbour.
+// The neighbour of the least index reads the variables themselves, and each other one a *face*. The
+// key of a face is that neighbour, or for an entry of an array the pair of it and the entry's key.
+std::vector<std::optional<Value>> keys_of_faces(const Instance& instance, int variable,
+                                                Process owner);
+// What `reader` sees in place of the cell, if the cell's owner is Byzantine.
+std::optional<int> face_of(const Instance& instance, int cell, Process reader);
+
+// The action that a move of this name is in the configuration. See Action::at_byzantine.
+int action_taken(const Instance& instance, const Configuration& configuration, Move move);
 
 // The legitimate configuration that a transient or a link fault has struck.
 struct BeforeTheFault {

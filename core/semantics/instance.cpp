@@ -7,6 +7,7 @@
 #include "core/base/words.h"
 #include "core/language/models.h"
 #include "core/semantics/evaluator.h"
+#include "core/semantics/faults.h"
 #include "core/semantics/rewrite/rewrite.h"
 #include "core/semantics/types.h"
 #include "core/topology/labels.h"
@@ -107,6 +108,12 @@ Instance Instance::with(Protocol changed) const {
   return other;
 }
 
+Instance Instance::after_search(Protocol changed) const {
+  Instance other = with(std::move(changed));
+  other.faults_.awaits_search = false;
+  return other;
+}
+
 void Instance::index_actions() {
   actions_at_.resize(protocol_ != declared_ ? network_.size() : 1);
   for (int action = 0; action < std::ssize(protocol_->actions); ++action) {
@@ -159,6 +166,7 @@ void Instance::check_network() const {
 // The receivers of a channel may be given as one process, and none among them stands for nobody.
 std::vector<std::optional<Value>> Instance::keys_of(const Variable& variable, Process owner) const {
   if (!variable.indices) return {std::nullopt};
+  if (variable.purpose == Purpose::face) return keys_of_faces(*this, variable.original, owner);
   Evaluator evaluator(*this, {}, frame_of(*this, owner));
   if (!variable.is_on_links()) {
     const std::vector<Value> set = evaluator.elements(*variable.indices).list();

@@ -48,6 +48,14 @@ struct FaultEncoding {
   ExprPtr is_crashed;
   std::vector<Past> pasts;  // one for a transient fault, and one for each link that may change
   int first_copy = 0;       // the variable `before(x)` of each x is so many positions after it
+  // Such a fault strikes every legitimate configuration that `initial` leads to, and a link fault
+  // needs one in each past. Only a search can tell those. While this is set, `initial` admits just
+  // the faults that strike an initial configuration, so no claim can be said to hold.
+  bool awaits_search = false;
+  int is_reached = 0;        // the definition that admits a configuration before the fault
+  std::map<int, int> faces;  // for a variable, the one that holds its other faces
+  // Under the synchronous daemon, a fault may be a step by itself.
+  bool act_between_steps = false;
 };
 
 // The cells of a channel on which the two ends may act in one step.
@@ -57,6 +65,7 @@ struct SharedChannel {
   int taken = 0;  // these two hold 0, or 1 + the position of a message that leaves the queue
   int lost = 0;
   std::int64_t capacity = 0;
+  bool must_not_overflow = false;  // a step that leaves no room for a message is an error
 };
 
 // How many values the listed types of all cells may have together.
@@ -83,6 +92,8 @@ class Instance {
   // The same with other claims, measures or initial configurations. `changed` is made from
   // protocol().
   Instance with(Protocol changed) const;
+  // The same, once `changed` admits all that a search has found. See FaultEncoding::awaits_search.
+  Instance after_search(Protocol changed) const;
   const Daemon& daemon() const { return daemon_; }  // on which the rewrites depend
   const std::vector<int>& actions_at(Process p) const {
     return actions_at_[is_rewritten() ? p : 0];

@@ -19,12 +19,12 @@ int programs_in(const Constraints& constraints) {
 Constraints constraints_of(const Protocol& protocol, const std::vector<Move>& moves) {
   Constraints constraints;
   for (const Move& move : moves) {
-    const Role role = protocol.actions[move.action].role;
-    if (role == Role::program) constraints.insert(program_of(move.process));
-    if (role == Role::fair_environment) constraints.insert({move.process, move.action});
-    for (const int group : protocol.actions[move.action].groups)
-      constraints.insert(
-          {move.process, group_of_actions, group, protocol.fairness_groups[group].strong});
+    const Action& action = protocol.actions[move.action];
+    if (action.role == Role::program) constraints.insert(program_of(move.process));
+    if (action.role == Role::fair_environment)
+      constraints.insert({move.process, action.owed_with.value_or(move.action)});
+    for (const int group : action.groups)
+      constraints.insert({move.process, group_of_actions, group});
   }
   return constraints;
 }
@@ -64,14 +64,29 @@ void Recurrence::add(const Constraints& enabled, const Constraints& moved) {
   moved_.insert(moved.begin(), moved.end());
 }
 
+void Recurrence::add(const Protocol& protocol, const Constraints& enabled, const Step& step) {
+  add(enabled, constraints_of(protocol, step));
+  for (const Move& move : step) {
+    const Action& action = protocol.actions[move.action];
+    if (action.loses_on) losing_.emplace(move.process, *action.loses_on);
+    if (action.delivers_on) delivering_.emplace(move.process, *action.delivers_on);
+  }
+}
+
+std::optional<Recurrence::Direction> Recurrence::only_losing() const {
+  for (const Direction& direction : losing_) {
+    if (!delivering_.contains(direction)) return direction;
+  }
+  return std::nullopt;
+}
+
 Constraints Recurrence::neglected(Fairness fairness) const {
   Constraints result;
   for (const Constraint& constraint : sometimes_enabled_) {
     if (moved_.contains(constraint)) continue;
     bool owed = always_enabled_.contains(constraint);
-    const bool of_the_daemon =
-        is_program(constraint) || (constraint.action == group_of_actions && !constraint.strong);
-    if (constraint.strong || (of_the_daemon && fairness == Fairness::strong)) owed = true;
+    const bool of_the_daemon = is_program(constraint) || constraint.action == group_of_actions;
+    if (of_the_daemon && fairness == Fairness::strong) owed = true;
     if (of_the_daemon && fairness == Fairness::unfair && programs_in(moved_) > 0) owed = false;
     if (owed) result.insert(constraint);
   }

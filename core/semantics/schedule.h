@@ -20,8 +20,7 @@ inline constexpr int group_of_actions = -2;  // in place of an action
 struct Constraint {
   Process process = 0;
   int action = any_program_action;
-  int group = 0;        // in Protocol::fairness_groups
-  bool strong = false;  // the group is, under any daemon
+  int group = 0;  // in Protocol::fairness_groups
 
   friend auto operator<=>(const Constraint&, const Constraint&) = default;
 };
@@ -50,19 +49,26 @@ class BoundCounters {
 // The steps that an execution takes infinitely often.
 class Recurrence {
  public:
+  using Direction = std::pair<Process, LossyLink>;  // with its receiver
+
   void add(const Constraints& enabled, const Constraints& moved);
+  void add(const Protocol& protocol, const Constraints& enabled, const Step& step);
 
   const Constraints& moved() const { return moved_; }
   const Constraints& always_enabled() const { return always_enabled_; }
   const Constraints& sometimes_enabled() const { return sometimes_enabled_; }
-  // The constraints that such an execution violates. It is fair if there are none.
+  // The constraints that such an execution violates, and a direction of a link that loses messages
+  // and delivers none. It is fair if there is neither.
   Constraints neglected(Fairness fairness) const;
+  std::optional<Direction> only_losing() const;
 
  private:
   bool empty_ = true;
   Constraints moved_;
   Constraints always_enabled_;
   Constraints sometimes_enabled_;
+  std::set<Direction> losing_;
+  std::set<Direction> delivering_;
 };
 
 // The fairness constraints that the current round still waits for.

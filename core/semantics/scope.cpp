@@ -4,7 +4,6 @@
 
 #include <utility>
 
-#include "core/semantics/bound.h"
 #include "core/semantics/evaluate.h"
 
 namespace settle {
@@ -24,15 +23,6 @@ std::vector<std::vector<Value>> cases_of(const Instance& instance, const Scope& 
     }
   }
   return all;
-}
-
-std::int64_t bound_of(const Instance& instance, const Expr& bound,
-                      const std::vector<Value>& bindings) {
-  const std::int64_t whole = evaluate_bound(instance, bound, bindings).value.floor();
-  if (whole < 0) {
-    throw Error(fmt::format("this bound is {}, and must be 0 or more", whole), bound.span);
-  }
-  return whole;
 }
 
 }  // namespace settle

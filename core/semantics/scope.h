@@ -1,7 +1,6 @@
-// The values of a claim's `forall` prefixes and of its bound, on one instance.
+// The values of a claim's `forall` prefixes, on one instance.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "core/semantics/instance.h"
@@ -10,10 +9,5 @@ namespace settle {
 
 // The values of the `forall` prefixes, for each case. Throws Error if there are too many.
 std::vector<std::vector<Value>> cases_of(const Instance& instance, const Scope& scope);
-
-// The number after `within`, rounded down: within 7.5 steps means within 7.
-// Throws Error unless it is 0 or more.
-std::int64_t bound_of(const Instance& instance, const Expr& bound,
-                      const std::vector<Value>& bindings);
 
 }  // namespace settle

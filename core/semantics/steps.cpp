@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <set>
 #include <utility>
 
@@ -23,8 +24,77 @@ Alternatives alternatives_of(const Instance& instance, const Configuration& conf
   return result;
 }
 
+// Whether the move may be a step by itself, even under the synchronous daemon.
+bool may_be_alone(const Instance& instance, const Move& move) {
+  return instance.faults().act_between_steps && instance.protocol().actions[move.action].is_fault;
+}
+
+// Whether `test` is true of the writes of some outcome.
+bool can_write(const std::vector<WriteDistribution>& distributions,
+               const std::function<bool(const Writes&)>& test) {
+  return std::ranges::any_of(distributions, [&](const WriteDistribution& distribution) {
+    return std::ranges::any_of(distribution,
+                               [&](const auto& outcome) { return test(outcome.first); });
+  });
+}
+
+// Only the synchronous daemon can make a receiver take a message in the step that needs its room.
+// Under the others a send finds out by itself that the channel is full.
+void check_room(const Instance& instance, const Configuration& configuration,
+                const SharedChannel& channel, const Alternatives& all) {
+  const Protocol& protocol = instance.protocol();
+  const Cell& queue = instance.cells()[channel.queue];
+  std::optional<bool> is_taken;
+  for (const auto& [move, distributions] : all) {
+    if (actor_of(protocol, move) != Actor{queue.key.value().index()}) continue;
+    is_taken = is_taken.value_or(true) && !can_write(distributions, [&](const Writes& writes) {
+                 return !writes.contains(channel.taken);
+               });
+  }
+  for (const auto& [move, distributions] : all) {
+    const Action& action = protocol.actions[move.action];
+    if (move.process != queue.owner || action.is_corruption()) continue;
+    const bool gets_room = is_taken.value_or(false) && !may_be_alone(instance, move);
+    const std::int64_t room =
+        channel.capacity - std::ssize(configuration[channel.queue].items()) + (gets_room ? 1 : 0);
+    if (can_write(distributions, [&](const Writes& writes) {
+          return writes.contains(channel.sent) &&
+                 std::ssize(writes.at(channel.sent).items()) > room;
+        })) {
+      throw overflow_error(instance, queue, action.span);
+    }
+  }
+}
+
+void check_updates(const Instance& instance, DaemonKind kind, const Configuration& configuration,
+                   const Alternatives& all) {
+  const Protocol& protocol = instance.protocol();
+  std::map<int, std::vector<Move>> updaters;
+  for (const auto& [move, distributions] : all) {
+    for (const auto& [cell, span] : updated_globals(instance, configuration, move)) {
+      for (const Move& other : updaters[cell]) {
+        Supervision::tick();
+        if (!may_move_together(instance.network(), kind, actor_of(protocol, other),
+                               actor_of(protocol, move)))
+          continue;
+        const Cell& global = instance.cells()[cell];
+        throw Error(
+            fmt::format("two actors update `{}` from its old value in one step: {}, and {}",
+                        instance.describe(global), describe(instance, other),
+                        describe(instance, move)),
+            span,
+            fmt::format(
+                "Both would see the old value, so one update would be lost. Take the central "
+                "daemon, or a guard that only one process meets. If equal updates are meant to "
+                "count as one, add `merges` to the declaration of `{}`.",
+                protocol.variables[global.variable].name));
+      }
+      updaters[cell].push_back(move);
+    }
+  }
+}
+
 void check_writes(const Instance& instance, DaemonKind kind, const Alternatives& all) {
-  if (kind == DaemonKind::central) return;
   std::map<int, std::set<std::pair<Move, Value>>> writers;
   for (const auto& [move, distributions] : all) {
     for (const WriteDistribution& distribution : distributions) {
@@ -56,6 +126,18 @@ void check_writes(const Instance& instance, DaemonKind kind, const Alternatives&
         }
       }
     }
+  }
+}
+
+// The errors that no mover has by itself.
+void check_joint_moves(const Instance& instance, DaemonKind kind,
+                       const Configuration& configuration, const Alternatives& all) {
+  if (kind == DaemonKind::central) return;
+  check_writes(instance, kind, all);
+  check_updates(instance, kind, configuration, all);
+  for (const SharedChannel& channel : instance.shared_channels()) {
+    if (channel.must_not_overflow && kind == DaemonKind::synchronous)
+      check_room(instance, configuration, channel, all);
   }
 }
 
@@ -134,7 +216,10 @@ std::vector<Step> legal_steps(const Instance& instance, DaemonKind kind,
     }
     steps = std::move(extended);
   }
-  std::erase(steps, Step{});
+  const bool forces_some = std::erase(steps, Step{}) == 0;
+  for (const Move& move : enabled) {
+    if (forces_some && may_be_alone(instance, move)) steps.push_back({move});
+  }
   return steps;
 }
 
@@ -185,7 +270,7 @@ std::optional<std::string> objection_to(const Instance& instance, DaemonKind kin
       }
     }
   }
-  if (kind == DaemonKind::synchronous) {
+  if (kind == DaemonKind::synchronous && !(step.size() == 1 && may_be_alone(instance, step[0]))) {
     if (const auto idle = idle_program(protocol, enabled, step)) {
       return fmt::format("the synchronous daemon may not leave out {}", describe(instance, *idle));
     }
@@ -250,7 +335,7 @@ std::vector<Decision> decisions(const Instance& instance, DaemonKind kind,
                                 const Configuration& configuration,
                                 const std::vector<Move>& enabled) {
   const Alternatives all = alternatives_of(instance, configuration, enabled);
-  check_writes(instance, kind, all);
+  check_joint_moves(instance, kind, configuration, all);
   std::vector<Decision> result;
   std::size_t size = 0;
   for (const Step& step : legal_steps(instance, kind, enabled)) {
@@ -267,7 +352,8 @@ std::vector<Move> check_steps(const Instance& instance, const Daemon& daemon,
   std::vector<Move> enabled;
   in_configuration(instance, configuration, [&] {
     enabled = enabled_moves(instance, configuration, with_environment);
-    check_writes(instance, daemon.kind, alternatives_of(instance, configuration, enabled));
+    check_joint_moves(instance, daemon.kind, configuration,
+                      alternatives_of(instance, configuration, enabled));
   });
   return enabled;
 }

@@ -42,7 +42,7 @@ std::vector<Distribution> distributions(const Instance& instance, const Configur
 Distribution uniform_distribution(const Instance& instance, const Configuration& before,
                                   const Step& step);
 
-// Returns the enabled moves. Throws the Error that some guard, statement or pair of writes meets in
+// Returns the enabled moves. Throws the Error that some guard, statement or pair of movers meets in
 // this configuration.
 std::vector<Move> check_steps(const Instance& instance, const Daemon& daemon,
                               const Configuration& configuration, bool with_environment);

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <set>
 
+#include "core/semantics/bound.h"
 #include "core/semantics/evaluate.h"
-#include "core/semantics/scope.h"
 #include "tests/reference/quantities.h"
 
 namespace settle::reference {

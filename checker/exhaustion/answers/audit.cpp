@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "specs/races.h"
-
 namespace settle::engine {
 namespace {
 
@@ -33,9 +31,10 @@ std::vector<bool> sample_enabled(KripkeStructure& structure) {
 std::vector<Term> enabled_anywhere(const Model& model, const std::vector<bool>& seen) {
   std::vector<Term> enabled(seen.size(), false_term);
   for (const CompiledActor& actor : model.actors()) {
-    for (const auto& [action, outcomes, picks, partner] : actor.behavior.alternatives) {
+    for (const Behavior::Alternative& alternative : actor.behavior.alternatives) {
+      const int action = alternative.action;
       if (seen[action]) continue;
-      for (const auto& outcome : outcomes)
+      for (const auto& outcome : alternative.outcomes)
         enabled[action] = model.terms().either(enabled[action], outcome.happens);
     }
   }
@@ -73,9 +72,6 @@ std::vector<Warning> audit_actions(KripkeStructure& structure) {
     if (used[i] || model.instance().protocol().faults.precede_the_start()) continue;
     warnings.push_back(
         {fmt::format("the action '{}' is never enabled", actions[i].name), actions[i].span});
-  }
-  for (const Race& race : races_of(model)) {
-    if (is_reached(race.possible)) warnings.push_back(race.warning);
   }
   return warnings;
 }

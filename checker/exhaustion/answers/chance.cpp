@@ -1,11 +1,14 @@
 #include "checker/exhaustion/answers/chance.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <functional>
 
 #include "checker/exhaustion/answers/liveness.h"
 #include "checker/exhaustion/chance/enclosure.h"
 #include "checker/exhaustion/chance/probability_errors.h"
+#include "checker/exhaustion/chance/scheduler_and_faults.h"
 #include "checker/exhaustion/measure/longest.h"
 #include "checker/exhaustion/search/reach.h"
 #include "checker/exhaustion/structure/tracer.h"
@@ -20,15 +23,20 @@ Acceptance passing_time(const Graph& graph, Unit unit) {
   return acceptance;
 }
 
-// The wait of a query, as the daemon or the uniform scheduler plays it.
+// The wait of a query, as the daemon plays it, or the uniform scheduler with the adversary of the
+// faults.
 class ChanceSearch {
  public:
   ChanceSearch(ExecutionGraph& executions, const Cost& cost)
       : executions_(executions),
         context_(executions.context()),
         cost_(cost),
-        uniform_(cost.averaging.uniform_scheduler),
-        search_(executions, {cost.wait}) {}
+        rules_(rules_of(executions, cost)),
+        marks_(executions.layout(rules_).fault_marks()),
+        uniform_(cost.averaging.uniform_scheduler && marks_.faults.empty()),
+        search_(executions, {cost.wait}) {
+    if (has_adversary_of_faults()) check_applications();
+  }
 
   Measurement expected_time(double precision) {
     NodeSet region = search_.without_target();
@@ -42,16 +50,17 @@ class ChanceSearch {
       region = surely_left();
       if (!(search_.roots() - region).empty())
         return infinite("From some start, no daemon reaches the target with probability 1.");
+    } else if (has_adversary_of_faults()) {
+      if (!stalled_by_faults().empty()) return infinite(faults_put_it_off);
     } else if (can_be_put_off()) {
       return infinite(
           "With some probability the daemon can keep the system from the target for as long as it "
           "likes, or for good.");
     }
-    Graph graph = graph_of_choices();
     const NodeSet safe = region | ~search_.without_target();
-    if (!uniform_ && cost_.optimum == Optimum::least) graph = confine(graph, safe);
     const std::optional<Optimum> extreme = over_starts(Optimum::greatest);
-    if (cost_.unit == Unit::rounds) return expected_rounds(graph, region, extreme, precision);
+    if (cost_.unit == Unit::rounds) return expected_rounds(region, safe, extreme, precision);
+    const Graph graph = kept_safe(graph_of_choices(), safe);
 
     DecisionProcess::Rules rules = common_rules(std::identity());
     rules.time = time_in(cost_.unit, graph.programs);
@@ -80,7 +89,8 @@ class ChanceSearch {
     // Under global fairness the daemon can stay only where there is no way out, which has the value
     // 0 anyway.
     if (!uniform_ && cost_.optimum == Optimum::least && !executions_.is_globally_fair())
-      rules.may_stay = executions_.fairness(Coins::random);
+      rules.may_stay = has_adversary_of_faults() ? fair_to_the_scheduler(graph)
+                                                 : executions_.fairness(Coins::random);
     const DecisionProcess process(graph, search_.roots(), region, rules, context_);
     StartValues starts{over_starts(cost_.optimum)};
     executions_.starts().for_each([&](Node node) {
@@ -106,6 +116,7 @@ class ChanceSearch {
       const Node start = (search_.roots() - surely_left()).least().value();
       return trace_of(executions_, {start}, executions_.rules());
     }
+    if (has_adversary_of_faults()) return way_to_a_stall();
     if (search_.can_miss(Coins::random)) return search_.miss(Coins::random);
     Trace trace = search_.stay(passing_time(graph, cost_.unit));
     trace.pumped = true;
@@ -113,6 +124,16 @@ class ChanceSearch {
   }
 
  private:
+  static constexpr const char* faults_put_it_off =
+      "With some probability the faults can keep the system from the target for as long as they "
+      "like, or for good.";
+
+  static StepRules rules_of(ExecutionGraph& executions, const Cost& cost) {
+    StepRules rules = executions.rules();
+    rules.picks_uniformly = cost.averaging.uniform_scheduler;
+    return rules;
+  }
+
   static Measurement infinite(std::string remark) {
     return {{Amount::Kind::unbounded}, {}, std::move(remark)};
   }
@@ -128,11 +149,54 @@ class ChanceSearch {
     return cost_.averaging.average_starts ? std::nullopt : std::optional(extreme);
   }
 
-  Graph graph_of_choices() {
-    if (!uniform_) return executions_.graph();
-    StepRules rules = executions_.rules();
-    rules.picks_uniformly = true;
-    return executions_.graph(rules);
+  bool has_adversary_of_faults() const { return !marks_.faults.empty(); }
+  bool faults_join_steps() const {
+    const Concurrency& concurrency = executions_.structure().model().concurrency();
+    return concurrency.forces_any() && !concurrency.faults_act_alone;
+  }
+
+  void check_applications() const {
+    const auto is_scheduled_application = [](const Action& action) {
+      return action.role != Role::program && !action.is_fault;
+    };
+    const std::vector<Action>& actions =
+        executions_.structure().model().instance().protocol().actions;
+    if ((!faults_join_steps() && !cost_.limit) ||
+        std::ranges::none_of(actions, is_scheduled_application))
+      return;
+    throw Unfinished(
+        Unfinished::Cause::size,
+        fmt::format("with both faults and an environment, the uniform scheduler {}",
+                    cost_.limit ? "takes no horizon" : "does not take the synchronous daemon"));
+  }
+
+  Graph steps() { return rules_.picks_uniformly ? executions_.graph(rules_) : executions_.graph(); }
+  Graph choices_among(const Graph& steps) const {
+    return has_adversary_of_faults() ? with_one_scheduled_choice(steps, marks_, faults_join_steps())
+                                     : steps;
+  }
+  Graph graph_of_choices() { return choices_among(steps()); }
+
+  // The best daemon takes no choice after which the target may be missed.
+  Graph kept_safe(const Graph& graph, const NodeSet& safe) const {
+    return !uniform_ && cost_.optimum == Optimum::least ? confine(graph, safe) : graph;
+  }
+
+  // Where the adversary of the faults can end the execution, or have it go on for ever.
+  NodeSet stalled_by_faults() {
+    const Graph graph = graph_of_choices();
+    const AcceptedNodes found = find_accepted(graph, search_.roots(), search_.without_target(),
+                                              fair_to_the_scheduler(graph), context_);
+    return found.cycles | found.ends;
+  }
+
+  // If only rounds of faults have no bound, it is just a start.
+  Trace way_to_a_stall() {
+    Walk walk = shortest_walk(confine(graph_of_choices(), search_.without_target()),
+                              search_.roots(), stalled_by_faults(), context_)
+                    .value_or(Walk{search_.roots().least().value()});
+    for (Walk::Edge& edge : walk.edges) edge.moved -= marks_.unused;
+    return trace_of(executions_, walk, rules_);
   }
 
   // What the starts lead to before the target.
@@ -156,9 +220,10 @@ class ChanceSearch {
   // keep to such nodes, however the coins fall.
   NodeSet surely_left() {
     const NodeSet target = ~search_.without_target();
+    const Graph all = graph_of_choices();
     for (NodeSet kept = waiting();;) {
       const NodeSet safe = kept | target;
-      const Graph choices = confine(executions_.graph(), safe);
+      const Graph choices = confine(all, safe);
       const Graph edges{choices.size, choices.programs,
                         [&](Coins /*coins*/) { return choices.expander(Coins::random); }};
       NodeSet able = able_to_reach(edges, kept, target, context_);
@@ -187,20 +252,26 @@ class ChanceSearch {
 
   // Unlike a worst case, a mean depends on just where rounds end. So it takes the product with the
   // round monitor, in which the step that begins a round takes the time of that round.
-  Measurement expected_rounds(const Graph& graph, const NodeSet& region,
+  Measurement expected_rounds(const NodeSet& region, const NodeSet& safe,
                               std::optional<Optimum> extreme, double precision) {
-    const Graph until_target = adapt(graph, [&](Node node, Steps& steps) {
+    const Graph until_target = adapt(steps(), [&](Node node, Steps& steps) {
       if (!search_.without_target().test(node)) steps.size = 0;
     });
     const int marks_end = executions_.layout(executions_.rules()).constraint_marks_end();
     const Product rounds(until_target, round_monitor(marks_end), search_.roots(), context_);
-    const NodeSet between = rounds.at_zero(NodeSet::all(graph.size));
+    const NodeSet between = rounds.at_zero(NodeSet::all(until_target.size));
     const NodeSet roots = rounds.at_zero(search_.roots());
+    const NodeSet safe_rounds = rounds.lift(safe);
+    const Graph graph = kept_safe(choices_among(rounds.graph(until_target)), safe_rounds);
+    // Faults alone can end one round after another.
+    if (has_adversary_of_faults() && cost_.optimum == Optimum::greatest &&
+        can_stay(graph, roots, rounds.lift(region), {.coins = Coins::random, .recurrent = &between},
+                 context_))
+      return infinite(faults_put_it_off);
     DecisionProcess::Rules rules = common_rules([&](Node node) { return rounds.base_of(node); });
     rules.time = [&](Node source, MarkSet /*moved*/) { return between.test(source) ? 1 : 0; };
     rules.has_free_steps = true;
-    const DecisionProcess process(rounds.graph(until_target), roots, rounds.lift(region), rules,
-                                  context_);
+    const DecisionProcess process(graph, roots, rounds.lift(region), rules, context_);
     StartValues starts{extreme};
     roots.for_each(
         [&](Node node) { add_start(starts, rounds.base_of(node), process.row_of(node)); });
@@ -216,10 +287,10 @@ class ChanceSearch {
     const auto denominator = [this, &space, base_of = std::move(base_of)](Node node) {
       Digits digits;
       space.decode(executions_.configuration_of(base_of(node)), digits);
-      return common_denominator(space.model(), digits, uniform_);
+      return common_denominator(space.model(), digits, rules_.picks_uniformly);
     };
     return {.uniform = uniform_,
-            .roundings = roundings_in_a_step(space.model(), uniform_),
+            .roundings = roundings_in_a_step(space.model(), rules_.picks_uniformly),
             .denominator = denominator};
   }
 
@@ -251,7 +322,9 @@ class ChanceSearch {
   ExecutionGraph& executions_;
   Context& context_;
   const Cost& cost_;
-  bool uniform_;
+  StepRules rules_;
+  FaultMarks marks_;
+  bool uniform_;  // chance decides everything
   LivenessSearch search_;
   std::optional<NodeSet> waiting_;
 };

@@ -16,7 +16,7 @@ using Merged = std::map<Node, std::vector<Node>>;  // by their least node
 Merged end_components_of(const Graph& graph, const NodeSet& nodes, Context& context) {
   Merged merged;
   std::mutex mutex;
-  const auto merge = [&](std::span<const Node> component) {
+  const auto merge = [&](std::span<const Node> component, MarkSet /*excluded*/) {
     std::vector<Node> sorted(component.begin(), component.end());
     std::sort(sorted.begin(), sorted.end());
     const std::scoped_lock lock(mutex);
@@ -78,7 +78,13 @@ class DecisionProcess::Writer {
     if (!rules_.uniform) {
       for (std::size_t begin = 0, end = 0; begin < steps.size; begin = end) {
         end = steps.end_of_choice(begin);
-        add_edges(steps, begin, end, 1, rules_.time(node, steps.moved[begin]));
+        if (end == steps.size && steps.joined > 1) {
+          denominator_ *= static_cast<double>(steps.joined);
+          for (std::size_t i = begin; i < end; ++i)
+            add_edges(steps, i, i + 1, 1, rules_.time(node, steps.moved[i]));
+        } else {
+          add_edges(steps, begin, end, 1, rules_.time(node, steps.moved[begin]));
+        }
         finish_choice(row, part);
       }
       return;
@@ -96,7 +102,8 @@ class DecisionProcess::Writer {
     }
   }
 
-  // Adds one choice of the graph, with its share, to the choice that is being put together.
+  // Adds one choice of the graph or one edge, with its share, to the choice that is being put
+  // together.
   void add_edges(const Steps& steps, std::size_t begin, std::size_t end, double share, int time) {
     const Row* const row_of = process_.row_.data();
     double* const sums = sums_.data();
@@ -118,7 +125,7 @@ class DecisionProcess::Writer {
     edges_ += end - begin;
     open_.takes_time = open_.takes_time || time > 0;
     if (rules_.goal == nullptr) {
-      open_.reward += share * time;
+      open_.reward += share * time * (end - begin == 1 ? steps.probability_of(begin) : 1);
       return;
     }
     for (std::size_t i = begin; i < end; ++i) {
@@ -179,7 +186,10 @@ DecisionProcess::DecisionProcess(const Graph& graph, const NodeSet& roots, const
   NodeSet lost(graph.size);
   if (rules.has_free_steps && !rules.uniform) {
     const Graph free = adapt(graph, [&](Node node, Steps& steps) {
-      steps.filter([&](std::size_t i) { return rules.time(node, steps.moved[i]) == 0; });
+      steps.filter_choices([&](std::size_t begin, std::size_t end) {
+        return std::all_of(steps.moved + begin, steps.moved + end,
+                           [&](MarkSet moved) { return rules.time(node, moved) == 0; });
+      });
     });
     merged = end_components_of(free, taken, context);
     if (rules.may_stay && !merged.empty())

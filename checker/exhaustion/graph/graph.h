@@ -35,7 +35,10 @@ struct Steps {
     std::size_t kept = 0;
     for (std::size_t begin = 0, end = 0; begin < size; begin = end) {
       end = end_of_choice(begin);
-      if (!keep(begin, end)) continue;
+      if (!keep(begin, end)) {
+        if (end == size) joined = 1;
+        continue;
+      }
       for (std::size_t i = begin; i < end; ++i) copy(i, kept++);
     }
     size = kept;
@@ -63,6 +66,24 @@ struct Steps {
   // these two, every edge is a choice of its own.
   bool* first = nullptr;
   double* probability = nullptr;
+  // How many equally likely choices have been joined into the last one, whose marks then differ.
+  std::size_t joined = 1;
+};
+
+// The marks of one direction of a lossy link. An execution that has `loss` again and again is fair
+// only if it also has `delivery` again and again.
+struct LossMarks {
+  friend bool operator==(const LossMarks&, const LossMarks&) = default;
+
+  MarkSet loss;
+  MarkSet delivery;
+};
+
+// What tells the moves of an adversary from those of the uniform scheduler.
+struct FaultMarks {
+  MarkSet faults;
+  MarkSet scheduled;
+  MarkSet unused;  // one mark that no edge has
 };
 
 // For one thread. The steps last until its next call.

@@ -160,7 +160,7 @@ StayingNodes staying_nodes(BlockGraph& graph, const NodeSet& nodes, const Accept
   try {
     if (!stops_at_ends || found.ends.empty()) {
       BlockCycles(graph, set, everything, acceptance).shrink();
-      found.decided = true;
+      found.decided = acceptance.lossy_links.empty();  // the fixpoint lets every link lose for ever
     }
   } catch (const BlocksDoNotPay&) {
     ++graph.context().counts.block_remainders;

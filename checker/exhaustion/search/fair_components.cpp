@@ -14,7 +14,8 @@ class Blocks {
   // Without labels it keeps only their union, which is enough to tell components apart.
   Blocks(Node size, bool labelled) : nodes(size), labels_(labelled ? size : 0) {}
 
-  void add(std::span<const Node> block) {
+  // The edges with one of the `excluded` marks are no longer part of it.
+  void add(std::span<const Node> block, MarkSet excluded) {
     for (const Node node : block) nodes.claim(node);
     if (labels_.size() == 0 || block.empty()) return;
     std::unique_lock lock(mutex_);
@@ -22,19 +23,24 @@ class Blocks {
       throw Unfinished(Unfinished::Cause::size, "there are over 2^32 components");
     }
     sizes_.push_back(block.size());
+    excluded_.push_back(excluded);
     const auto label = static_cast<std::uint32_t>(sizes_.size());
     lock.unlock();
     for (const Node node : block) labels_[node] = label;
   }
 
   Node size_of_block(Node node) const { return sizes_[labels_[node] - 1]; }
+  MarkSet excluded_at(Node node) const {
+    return labels_.size() == 0 ? MarkSet() : excluded_[labels_[node] - 1];
+  }
 
   // The graph with only the choices that stay in their block.
   Graph confine(const Graph& graph) const {
     return adapt(graph, [this](Node node, Steps& steps) {
       steps.filter_choices([&](std::size_t begin, std::size_t end) {
         return std::all_of(steps.target + begin, steps.target + end,
-                           [&](Node target) { return labels_[target] == labels_[node]; });
+                           [&](Node target) { return labels_[target] == labels_[node]; }) &&
+               !steps.moved[begin].intersects(excluded_at(node));
       });
     });
   }
@@ -44,6 +50,7 @@ class Blocks {
  private:
   ZeroedArray<std::uint32_t> labels_;
   CountedVector<Node> sizes_;
+  CountedVector<MarkSet> excluded_;
   std::mutex mutex_;
 };
 
@@ -58,6 +65,7 @@ bool has_recurrent_node(const Acceptance& acceptance, std::span<const Node> node
 Acceptance Acceptance::weakened() const {
   Acceptance weaker = *this;
   weaker.strong = {};
+  weaker.lossy_links.clear();
   return weaker;
 }
 
@@ -65,22 +73,34 @@ MarkSet Acceptance::unmet(const Summary& summary) const {
   if (rule == Rule::any) return {};
   const bool program_moved = summary.moved.intersects(programs);
   if (rule == Rule::some_program_moves) return program_moved ? MarkSet() : programs;
-  const MarkSet due = summary.enabled_everywhere | (summary.enabled_somewhere & strong);
+  MarkSet due = summary.enabled_everywhere | (summary.enabled_somewhere & strong);
+  for (const LossMarks& link : lossy_links) {
+    if (summary.moved.intersects(link.loss)) due |= link.delivery;
+  }
   return due - summary.moved - (program_moved ? unfair : MarkSet());
 }
 
 MarkSet Acceptance::met_by_edge(MarkSet unmet, MarkSet enabled, MarkSet moved) const {
   const bool program_moved = moved.intersects(programs);
   if (rule == Rule::some_program_moves) return program_moved ? unmet : MarkSet();
-  return (unmet & moved) | (unmet - enabled - strong) |
-         (program_moved ? unmet & unfair : MarkSet());
+  MarkSet excused = unmet - enabled - strong;
+  for (const LossMarks& link : lossy_links) excused -= link.delivery;
+  return (unmet & moved) | excused | (program_moved ? unmet & unfair : MarkSet());
+}
+
+Graph without_marks(const Graph& graph, MarkSet excluded) {
+  if (excluded.empty()) return graph;
+  return adapt(graph, [excluded](Node /*node*/, Steps& steps) {
+    steps.filter([&](std::size_t i) { return !steps.moved[i].intersects(excluded); });
+  });
 }
 
 bool search_fair_components(const Graph& graph, const NodeSet& roots, NodeSet region,
                             const Acceptance& acceptance, const FairSearch& search,
                             Context& context) {
   const bool random = acceptance.coins == Coins::random;
-  const bool refines = random || !acceptance.strong.empty();
+  const bool drops_edges = random || !acceptance.lossy_links.empty();
+  const bool refines = drops_edges || !acceptance.strong.empty();
   const Acceptance necessary = acceptance.weakened();
 
   std::unique_ptr<Blocks> blocks;
@@ -96,25 +116,29 @@ bool search_fair_components(const Graph& graph, const NodeSet& roots, NodeSet re
     }
     if (!component.cyclic || !necessary.unmet(component.summary).empty()) return true;
     if (!has_recurrent_node(acceptance, nodes)) return true;
+    MarkSet excluded = blocks ? blocks->excluded_at(nodes.front()) : MarkSet();
     if (random && (!blocks || blocks->size_of_block(nodes.front()) != nodes.size())) {
-      next->add(nodes);
+      next->add(nodes, excluded);
       return true;
     }
     const MarkSet starved = acceptance.unmet(component.summary);
-    if (starved.empty()) return search.at_component(nodes);
+    if (starved.empty()) return search.at_component(nodes, excluded);
+    for (const LossMarks& link : acceptance.lossy_links) {
+      if (starved.intersects(link.delivery)) excluded |= link.loss;
+    }
     CountedVector<Node> rest;
     for (const Node node : nodes) {
       if (!component.steps_of(node).enabled.intersects(starved)) rest.push_back(node);
     }
-    next->add(rest);
+    next->add(rest, excluded);
     return true;
   };
 
   while (true) {
-    next = std::make_unique<Blocks>(refines ? graph.size : 0, random);
+    next = std::make_unique<Blocks>(refines ? graph.size : 0, drops_edges);
     const ComponentSearch round{blocks ? acceptance.coins : Coins::adversarial, false,
                                 "fair cycles", visit};
-    if (!search_components(blocks && random ? blocks->confine(graph) : graph,
+    if (!search_components(blocks && drops_edges ? blocks->confine(graph) : graph,
                            blocks ? blocks->nodes : roots, region, round, context)) {
       return false;
     }
@@ -127,7 +151,7 @@ bool search_fair_components(const Graph& graph, const NodeSet& roots, NodeSet re
 
 bool can_stay(const Graph& graph, const NodeSet& roots, NodeSet region,
               const Acceptance& acceptance, Context& context) {
-  const auto stop = [](const auto& /*place*/) { return false; };
+  const auto stop = [](const auto&... /*place*/) { return false; };
   return !search_fair_components(graph, roots, std::move(region), acceptance, {stop, stop},
                                  context);
 }
@@ -135,7 +159,7 @@ bool can_stay(const Graph& graph, const NodeSet& roots, NodeSet region,
 AcceptedNodes find_accepted(const Graph& graph, const NodeSet& roots, NodeSet region,
                             const Acceptance& acceptance, Context& context) {
   AcceptedNodes accepted{NodeSet(graph.size), NodeSet(graph.size)};
-  const auto at_component = [&](std::span<const Node> nodes) {
+  const auto at_component = [&](std::span<const Node> nodes, MarkSet /*excluded*/) {
     for (const Node node : nodes) accepted.cycles.claim(node);
     return true;
   };

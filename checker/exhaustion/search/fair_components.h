@@ -2,9 +2,10 @@
 //
 // Fairness is judged on edges: a constraint counts as taken in a component only along an edge
 // within it. A component that neglects a strong constraint may still have a fair part, so it is
-// searched again without the nodes that enable that constraint. Under random coins a choice counts
-// only if all its outcomes stay in the component, so a component that splits is searched again too,
-// and what is left are end components.
+// searched again without the nodes that enable that constraint. Likewise one that loses messages on
+// a link and delivers none there is searched again without the edges that lose them. Under random
+// coins a choice counts only if all its outcomes stay in the component, so a component that splits
+// is searched again too, and what is left are end components.
 #pragma once
 
 #include "checker/exhaustion/search/components.h"
@@ -15,12 +16,13 @@ namespace settle::engine {
 struct Acceptance {
   enum class Rule { any, some_program_moves, fair };
 
-  // With weak constraints in place of the strong ones. If this refuses a component, the original
-  // refuses each part of it, since a constraint that is enabled all over it is never taken there.
+  // With weak constraints in place of the strong ones, and with any losses allowed. If this refuses
+  // a component, the original refuses each part of it, since a constraint that is enabled all over
+  // it is never taken there.
   Acceptance weakened() const;
 
-  // The constraints that an execution neglects if it goes through all these nodes and edges again
-  // and again. The execution is accepted if there are none.
+  // The constraints and deliveries that an execution neglects if it goes through all these nodes
+  // and edges again and again. The execution is accepted if there are none.
   MarkSet unmet(const Summary& summary) const;
   // Which of the `unmet` marks an edge makes up for, from a node where `enabled` are enabled.
   MarkSet met_by_edge(MarkSet unmet, MarkSet enabled, MarkSet moved) const;
@@ -34,13 +36,18 @@ struct Acceptance {
   MarkSet unfair;
   MarkSet strong;
   const NodeSet* recurrent = nullptr;  // if given, one of these must come again and again
+  std::vector<LossMarks> lossy_links;  // under Rule::fair
 };
 
 struct FairSearch {
   // Each may be called by several workers at once. Returning false ends the search.
-  std::function<bool(std::span<const Node>)> at_component;  // for the maximal accepted ones
+  // For the maximal accepted components. Their edges are those with none of the `excluded` marks.
+  std::function<bool(std::span<const Node>, MarkSet excluded)> at_component;
   std::function<bool(Node)> at_end;  // where an execution may end; it may be left out
 };
+
+// The graph without the edges that have one of these marks.
+Graph without_marks(const Graph& graph, MarkSet excluded);
 
 // Searches what the roots lead to within the region. Says whether it ran to its end.
 bool search_fair_components(const Graph& graph, const NodeSet& roots, NodeSet region,

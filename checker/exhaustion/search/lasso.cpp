@@ -18,14 +18,16 @@ class ComponentWalker {
   ComponentWalker(const Graph& graph, const NodeSet& cycles, Node entry,
                   const Acceptance& acceptance, Context& context)
       : acceptance_(acceptance), context_(context), component_(graph.size) {
-    const auto keep_if_entered = [&](std::span<const Node> nodes) {
+    MarkSet excluded;
+    const auto keep_if_entered = [&](std::span<const Node> nodes, MarkSet without) {
       if (std::find(nodes.begin(), nodes.end(), entry) == nodes.end()) return true;
       for (const Node node : nodes) component_.set(node);
+      excluded = without;
       return false;
     };
     search_fair_components(graph, NodeSet::only(entry, graph.size), cycles, acceptance,
                            {keep_if_entered}, context);
-    expand_ = confine(graph, component_).expander(acceptance.coins);
+    expand_ = confine(without_marks(graph, excluded), component_).expander(acceptance.coins);
     context.begin_pass("a counterexample", 0);
     summary_ = Summary(expand_(entry).enabled);
     note_node(entry);

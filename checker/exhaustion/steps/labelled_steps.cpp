@@ -6,7 +6,7 @@
 namespace settle::engine {
 
 // A label is a number in mixed radix, with a digit for each enabled actor: 0 if it stays, or else
-// 1 + its option. A forced actor cannot stay, so its digit is just the option. Where actors move
+// 1 + its option. The digit of an actor that cannot stay is just the option. Where actors move
 // one at a time, such a number could overflow for no need, and the options of all are counted
 // through.
 Steps& LabelledSteps::compose(const Digits& digits) {
@@ -22,7 +22,7 @@ Steps& LabelledSteps::compose(const Digits& digits) {
     offered_.push_back(&local);
     weights_.push_back(weight);
     const Node options = local.options.size();
-    const Node first_digit = local.forced ? 0 : 1;
+    const Node first_digit = may_stay(local) ? 1 : 0;
     for (Node k = 0; k < options; ++k)
       local.options[k].delta = one_at_a_time ? weight + k : weight * (first_digit + k);
     if (one_at_a_time) {
@@ -39,10 +39,10 @@ void LabelledSteps::for_each_mover(Node label, const Visit& visit) const {
   const bool one_at_a_time = layout_.model().concurrency().one_at_a_time;
   for (std::size_t i = weights_.size(); i-- > 0;) {
     const LocalMoves& local = *offered_[i];
-    if (label < weights_[i] && !local.forced) continue;
+    if (label < weights_[i] && may_stay(local)) continue;
     const Node option = local.options.size() == 1 ? 0
                         : one_at_a_time           ? label - weights_[i]
-                                                  : label / weights_[i] - (local.forced ? 0 : 1);
+                                                  : label / weights_[i] - (may_stay(local) ? 1 : 0);
     visit(local, local.moves.outcomes[option]);
     label -= local.options[option].delta;
   }

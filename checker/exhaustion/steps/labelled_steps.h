@@ -20,6 +20,9 @@ class LabelledSteps {
   void apply_to_key(Node label, const Digits& digits, std::uint64_t* key);
 
  private:
+  bool may_stay(const LocalMoves& local) const {
+    return !local.forced || layout_.model().concurrency().faults_act_alone;
+  }
   template <class Visit>
   void for_each_mover(Node label, const Visit& visit) const;
 

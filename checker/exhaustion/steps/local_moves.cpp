@@ -27,20 +27,19 @@ void merge_repeats(Moves& moves) {
   }
 }
 
-// Makes one alternative of them all, or in a population one for each partner. The outcomes of an
-// action that write the same are joined.
+// Makes one alternative of those with each DrawKey. The outcomes of an action that write the same
+// are joined.
 void merge_uniformly(const Behavior& behavior, Moves& moves) {
   weigh_uniformly(behavior, moves);
-  std::map<int, std::map<std::pair<int, std::vector<Moves::Write>>, double>> by_partner;
+  std::map<DrawKey, std::map<std::pair<int, std::vector<Moves::Write>>, double>> draws;
   for (const Moves::Outcome& outcome : moves.outcomes) {
     std::vector<Moves::Write> writes(moves.writes_of(outcome).begin(),
                                      moves.writes_of(outcome).end());
     std::sort(writes.begin(), writes.end());
-    by_partner[behavior.alternatives[outcome.alternative].partner]
-              [{outcome.action, std::move(writes)}] += outcome.probability;
+    draws[draw_key(behavior, outcome)][{outcome.action, std::move(writes)}] += outcome.probability;
   }
   moves = {};
-  for (const auto& [partner, distribution] : by_partner) {
+  for (const auto& [key, distribution] : draws) {
     bool first = true;
     for (const auto& [effect, probability] : distribution) {
       const auto begin = static_cast<std::uint32_t>(moves.writes.size());

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "checker/exhaustion/steps/mark_layout.h"
 
 namespace settle::engine {
@@ -22,6 +24,8 @@ MarkLayout::MarkLayout(const Model& model, const StepRules& rules, MarkPool& poo
     constraints_ |= by_constraint_.emplace_back(shares ? mover : fresh_mark());
   }
   constraint_marks_end_ = mark_count;
+  if (rules.environment) mark_lossy_links(fresh_mark);
+  if (rules.environment && picks_uniformly_) mark_faults(fresh_mark);
 
   const Protocol& protocol = model.instance().protocol();
   for (const Move move : rules.observed) {
@@ -41,6 +45,39 @@ MarkLayout::MarkLayout(const Model& model, const StepRules& rules, MarkPool& poo
   for (const std::vector<int>& others : concurrency.excluded) excluded_.push_back(moved(others));
 }
 
+void MarkLayout::mark_lossy_links(const std::function<MarkSet()>& fresh_mark) {
+  const Instance& instance = model_.instance();
+  if (std::ranges::none_of(instance.protocol().variables, &Variable::lossy)) return;
+  for (Process p = 0; p < instance.network().size(); ++p) {
+    std::map<LossyLink, LossMarks> links;
+    for (const int index : instance.actions_at(p)) {
+      const Action& action = instance.protocol().actions[index];
+      const std::optional<LossyLink> link = action.loses_on ? action.loses_on : action.delivers_on;
+      if (!link) continue;
+      if (!links.contains(*link))
+        links[*link] = lossy_links_.emplace_back(LossMarks{fresh_mark(), fresh_mark()});
+      by_move_[{p, index}] |= action.loses_on ? links[*link].loss : links[*link].delivery;
+    }
+  }
+}
+
+// Each application has marks of its own, so that those of a step can be added up.
+void MarkLayout::mark_faults(const std::function<MarkSet()>& fresh_mark) {
+  const Instance& instance = model_.instance();
+  if (std::ranges::none_of(instance.protocol().actions, &Action::is_fault)) return;
+  fault_marks_ = {.scheduled = programs_, .unused = fresh_mark()};
+  for (Process p = 0; p < instance.network().size(); ++p) {
+    const MarkSet fault = fresh_mark();
+    const MarkSet scheduled = fresh_mark();
+    fault_marks_.faults |= fault;
+    fault_marks_.scheduled |= scheduled;
+    for (const int index : instance.actions_at(p)) {
+      const Action& action = instance.protocol().actions[index];
+      if (action.role != Role::program) by_move_[{p, index}] |= action.is_fault ? fault : scheduled;
+    }
+  }
+}
+
 MarkSet MarkLayout::moved(const std::vector<int>& actors) const {
   MarkSet all;
   for (const int actor : actors) all |= by_actor_[actor];
@@ -51,8 +88,11 @@ MarkSet MarkLayout::marks_of(int actor, int action) const {
   MarkSet marks = by_actor_[actor];
   for (const int constraint : model_.constraints_of(actor, action))
     marks |= by_constraint_[constraint];
-  const auto observed = observations_.find({model_.actors()[actor].process, action});
-  return observed != observations_.end() ? marks | observed->second : marks;
+  for (const auto* table : {&observations_, &by_move_}) {
+    const auto found = table->find({model_.actors()[actor].process, action});
+    if (found != table->end()) marks |= found->second;
+  }
+  return marks;
 }
 
 MarkSet MarkLayout::constraints_with(Fairness fairness) const {

@@ -1,13 +1,16 @@
 // Which actors take part in a graph, and what the marks on its edges stand for.
 //
-// An edge has marks of three kinds, and each user of a graph looks at one kind only:
+// An edge has marks of several kinds, and each user of a graph looks at one kind only:
 // - who moved, which time is counted from and the daemon's rules speak of;
 // - which fairness constraints it takes. A node lists the same marks for those that are enabled;
+// - on which directions of links it loses or delivers a message;
+// - under the uniform scheduler, which applications take a fault, and which another action;
 // - which of the observed actions it has, for a predicate on steps.
 // A constraint on all the actions of a program is taken just when the program moves, so the two
 // share a mark. The mark of the program at position i among the actors is i.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <vector>
 
@@ -22,7 +25,7 @@ struct StepRules {
   std::vector<Move> observed;  // the actions that a predicate on steps asks about
   StepReduction reduction;     // if it leaves out actors, then `enabled` is not complete
   // Each mover picks its action and the values of `any` at random. Then a choice of the daemon is
-  // just a set of movers.
+  // just a set of movers, with what each fault among them does.
   bool picks_uniformly = false;
 };
 
@@ -47,6 +50,10 @@ class MarkLayout {
   MarkSet constraints() const { return constraints_; }
   MarkSet constraints_with(Fairness fairness) const;
   int constraint_marks_end() const { return constraint_marks_end_; }
+  const std::vector<LossMarks>& lossy_links() const { return lossy_links_; }
+
+  // They are empty unless the movers pick uniformly, and some action is a fault.
+  const FaultMarks& fault_marks() const { return fault_marks_; }
 
   // The mark that an edge has just if this move is part of it. It must be an observed one.
   MarkSet observation(Move move) const { return observations_.at(move); }
@@ -55,6 +62,8 @@ class MarkLayout {
   const CellSet& shared_writes() const { return shared_writes_; }
 
  private:
+  void mark_lossy_links(const std::function<MarkSet()>& fresh_mark);
+  void mark_faults(const std::function<MarkSet()>& fresh_mark);
   MarkSet moved(const std::vector<int>& actors) const;
 
   const Model& model_;
@@ -67,6 +76,9 @@ class MarkLayout {
   std::vector<MarkSet> by_actor_;
   std::vector<MarkSet> by_constraint_;
   std::map<Move, MarkSet> observations_;
+  std::map<Move, MarkSet> by_move_;  // the marks of losses, deliveries and faults
+  std::vector<LossMarks> lossy_links_;
+  FaultMarks fault_marks_;
   MarkSet programs_;
   MarkSet constraints_;
   std::vector<MarkSet> excluded_;

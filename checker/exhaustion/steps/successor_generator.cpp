@@ -216,6 +216,26 @@ std::size_t SuccessorGenerator::add_singles(Node origin, EnabledActors enabled_a
   return end;
 }
 
+// Puts at the end the steps that are one fault and nothing else.
+std::size_t SuccessorGenerator::add_lone_faults(Node origin, std::size_t end,
+                                                EnabledActors enabled_actors) {
+  const std::vector<Action>& actions = layout_.model().instance().protocol().actions;
+  for (const LocalMoves* local : enabled_actors) {
+    for (std::size_t k = 0; k < local->options.size(); ++k) {
+      const Moves::Outcome& outcome = local->moves.outcomes[k];
+      if (!actions[outcome.action].is_fault) continue;
+      seed(end, origin + local->options[k].delta);
+      moved_[end] = local->options[k].moved;
+      if (keeps_choices_) {
+        first_[end] = outcome.first;
+        probability_[end] = outcome.probability;
+      }
+      ++end;
+    }
+  }
+  return end;
+}
+
 // Puts the steps of two or more of these movers at the end.
 std::size_t SuccessorGenerator::add_subsets(std::size_t end, MoverSet movers,
                                             EnabledActors enabled_actors) {
@@ -321,6 +341,8 @@ Steps& SuccessorGenerator::compose(Node origin, MarkSet enabled, EnabledActors e
       if (is_fixed(local)) continue;
       end = local->forced ? force(0, end, *local) : extend(0, end, end, *local);
     }
+    if (begin == 0 && layout_.model().concurrency().faults_act_alone)
+      end = add_lone_faults(origin, end, enabled_actors);
   }
   if (end - begin > max_steps) refuse_steps();
   steps_ = {enabled, end - begin, target_.data() + begin, moved_.data() + begin};

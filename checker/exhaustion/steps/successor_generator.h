@@ -51,6 +51,7 @@ class SuccessorGenerator {
   std::size_t force(std::size_t begin, std::size_t end, const LocalMoves& local);
   std::size_t multiply(std::size_t begin, std::size_t end, const LocalMoves& local);
   std::size_t add_singles(Node origin, EnabledActors enabled_actors);
+  std::size_t add_lone_faults(Node origin, std::size_t end, EnabledActors enabled_actors);
   std::size_t add_subsets(std::size_t end, MoverSet movers, EnabledActors enabled_actors);
   std::size_t add_groups(Node origin, EnabledActors enabled_actors, const Refinement& refine);
 

@@ -16,7 +16,7 @@ KripkeStructure::KripkeStructure(Space& space, Planner& planner, const Traits& t
     throw NoInitialConfiguration(
         condition->span,
         protocol.faults.precede_the_start()
-            ? "a fault needs a configuration that meets both `legitimate` and `initial`, and "
+            ? "a fault needs a legitimate configuration that `initial` leads to, and "
               "something in it to change"
             : "");
   }

@@ -145,10 +145,30 @@ void Unrolling::add_concurrency(int time) {
   }
   const Literal anyone =
       circuit_.either(transition.a_program_moves, transition.an_application_moves);
+  const Literal forces = circuit_.both(anyone, !is_a_lone_fault(time));
   for (const int actor : movers_) {
     if (rules.forced[actor] && !partial_)
-      circuit_.add({!anyone, !holds(enabled_term(model_, actor), time), moves(actor, time)});
+      circuit_.add({!forces, !holds(enabled_term(model_, actor), time), moves(actor, time)});
   }
+}
+
+// A literal that can be true only if the step is one fault and nothing else, where the daemon
+// allows that.
+Literal Unrolling::is_a_lone_fault(int time) {
+  if (!model_.concurrency().faults_act_alone) return false_literal;
+  const Literal alone = circuit_.fresh();
+  Literals faults;
+  for (const auto& [actor, choices] : steps_[time].choices) {
+    for (const Choice& choice : choices) {
+      if (choice.alternative->is_fault) {
+        faults.push_back(circuit_.both(alone, choice.taken));
+      } else {
+        circuit_.add({!alone, !choice.taken});
+      }
+    }
+  }
+  circuit_.require_at_most_one(faults);
+  return alone;
 }
 
 // A step with conflicting writes, or with a value outside its type, has no solution. Such a step

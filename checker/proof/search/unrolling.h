@@ -67,6 +67,7 @@ class Unrolling {
   const Transition& step(int time);
   void add_step();
   void add_concurrency(int time);
+  Literal is_a_lone_fault(int time);
   void add_writes(int time);
   Number unknown_digit(int cell);
 

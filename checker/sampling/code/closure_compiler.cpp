@@ -12,7 +12,12 @@ namespace settle::sampling {
 Rule ClosureCompiler::rule(const Action& action) {
   if (action.partner) partner_ = layout_.rank(*action.partner);
   push_local(Reach::actor);
-  Rule rule{action.priority, value(*action.guard), block(action.body)};
+  Rule rule{action.priority, value(*action.guard)};
+  updates_ = &action.updates;
+  rule.body = block(action.body);
+  updates_ = nullptr;
+  if (may_block_)
+    rule.body = closure([body = rule.body](Machine& m) { return m.run_unblocked(body, true); });
   pop_local();
   partner_.reset();
   return rule;

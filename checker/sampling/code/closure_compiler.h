@@ -5,11 +5,13 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <tuple>
 #include <utility>
 #include <vector>
 
 #include "checker/sampling/code/program.h"
+#include "core/language/models.h"
 #include "core/semantics/operators.h"
 
 namespace settle::sampling {
@@ -22,7 +24,8 @@ class ClosureCompiler {
       : program_(program),
         layout_(program.layout()),
         protocol_(program.instance().protocol()),
-        use_(use) {}
+        use_(use),
+        may_block_(has_blocking_channels(protocol_)) {}
 
   Rule rule(const Action& action);
   Code expression(const Expr& expr, int locals);
@@ -103,6 +106,7 @@ class ClosureCompiler {
   // statements.cpp
   Code block(const Block& statements);
   Code statement(const Statement& statement);
+  Code can_send(const Expr& expr);
   Code pick(const Statement& statement);
   Code assignment(const Statement& statement);
   Probability probability(const Expr& expr);
@@ -111,7 +115,9 @@ class ClosureCompiler {
   const CellLayout& layout_;
   const Protocol& protocol_;
   Use use_;
-  std::optional<Word> partner_;  // in an interaction
+  bool may_block_;
+  const std::set<const Expr*>* updates_ = nullptr;  // of the action that is being compiled
+  std::optional<Word> partner_;                     // in an interaction
   std::vector<Code> locals_;
   int top_ = 0;    // the first free slot
   int depth_ = 0;  // of the expression that is being compiled

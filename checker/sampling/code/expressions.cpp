@@ -93,6 +93,8 @@ Code ClosureCompiler::translate(const Expr& expr, bool keep_range) {
 
     case ExprKind::deliverable:
       return deliverable(*expr.operands[0]);
+    case ExprKind::can_send:
+      return can_send(expr);
     case ExprKind::faulty:
     case ExprKind::crashed:
       return closure([q = operand(expr, 0)](Machine& m) { return number(q(m)) < 0; });  // nobody is

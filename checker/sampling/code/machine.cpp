@@ -45,9 +45,16 @@ Machine::Machine(const Dimensions& dimensions)
   reset();
 }
 
-void Machine::recover() {
+void Machine::undo_writes() {
   for (const Write& old : std::views::reverse(undo_)) state[old.cell] = old.stored;
   undo_.clear();
+}
+
+void Machine::recover() {
+  undo_writes();
+  updates.clear();
+  trial_.reset();
+  is_blocked = false;
   reader_ = no_reader;
   frame = stack_.data();
   arena.rewind({});
@@ -68,8 +75,7 @@ void Machine::reset() {
 
 void Machine::take_writes(std::vector<Write>& writes) {
   for (const Write& old : undo_) writes.push_back({old.cell, state[old.cell]});
-  for (const Write& old : std::views::reverse(undo_)) state[old.cell] = old.stored;
-  undo_.clear();
+  undo_writes();
 }
 
 void Machine::commit(const Write& write) {

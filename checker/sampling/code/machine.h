@@ -2,6 +2,7 @@
 #pragma once
 
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "checker/sampling/code/code.h"
@@ -35,7 +36,12 @@ class Machine {
   void write(int cell, Word stored) { undo_.push_back({cell, std::exchange(state[cell], stored)}); }
   // Appends the last value of each cell that the action has written.
   void take_writes(std::vector<Write>& writes);
+  void undo_writes();
   void commit(const Write& write);
+
+  // Runs statements that a full channel may block. Each pick tries its values, at random or in
+  // turn, until the statements run through. Says whether they do.
+  bool run_unblocked(const Code& statements, bool at_random);
 
   // Runs `work`. If a cell that it reads changes later, the actor is added to `stale_actors`.
   template <class Work>
@@ -52,6 +58,7 @@ class Machine {
 
   std::int64_t draw(std::int64_t options) {
     if (options == 1) return 0;
+    if (trial_) return next_pick(options);
     ++draws;
     return random.below(options);
   }
@@ -62,6 +69,8 @@ class Machine {
   Word actor = 0;  // the process whose action is evaluated
   int enabled_programs = 0;
   std::vector<int> stale_actors;
+  std::vector<Write> updates;  // the running action's writes by one of Action::updates
+  bool is_blocked = false;     // that action has met a full channel, and skips its other statements
   Random random{0};
   std::uint64_t draws = 0;               // the random choices so far
   std::vector<std::int64_t> open_calls;  // of each recursive definition
@@ -80,6 +89,22 @@ class Machine {
     Wide total = 0;
   };
 
+  // The picks of run_unblocked. Each lists its other values only once the first has been blocked.
+  struct Trial {
+    struct Pick {
+      std::int64_t options = 0;
+      std::int64_t taken = 0;
+      std::optional<std::vector<std::int64_t>> untried;
+    };
+
+    bool at_random = false;
+    std::vector<Pick> picks;
+    std::size_t made = 0;  // in the attempt under way
+  };
+
+  std::int64_t next_pick(std::int64_t options);
+  std::int64_t choose_in_trial(std::int64_t options);
+  bool change_last_pick();
   void depend_on(int cell) {
     if (reader_ == no_reader) return;
     if (--reads_left_ > 0) return readers_.add(cell, reader_);
@@ -99,6 +124,7 @@ class Machine {
   std::vector<Memory> memories_;
   CountedVector<Word> stack_;
   std::vector<Write> undo_;
+  std::optional<Trial> trial_;
 };
 
 inline Word Code::operator()(Machine& machine) const {

@@ -29,48 +29,6 @@ CellLayout supported_layout(const Instance& instance) {
   return CellLayout(instance);
 }
 
-// Finds the globals that an action may read, also through definitions and named statements.
-class GlobalReads {
- public:
-  explicit GlobalReads(const Protocol& protocol) : protocol_(protocol) {}
-
-  std::set<int> of(const Action& action) && {
-    add(action.guard);
-    add(action.body);
-    return std::move(globals_);
-  }
-
- private:
-  void add(const ExprPtr& expr) {
-    if (!expr) return;
-    Supervision::tick();
-    if (expr->kind == ExprKind::global) globals_.insert(expr->index);
-    if (expr->kind == ExprKind::call && definitions_.insert(expr->index).second)
-      add(protocol_.definitions[expr->index].body);
-    add(expr->operands);
-  }
-
-  void add(const std::vector<ExprPtr>& expressions) {
-    for (const ExprPtr& expr : expressions) add(expr);
-  }
-
-  void add(const Block& block) {
-    for (const Statement& statement : block) {
-      if (statement.target) add(statement.target->operands);
-      add(statement.value);
-      add(statement.arguments);
-      add(statement.body);
-      add(statement.otherwise);
-      if (statement.kind == StatementKind::call && procedures_.insert(statement.index).second)
-        add(protocol_.procedures[statement.index].body);
-    }
-  }
-
-  const Protocol& protocol_;
-  std::set<int> globals_;
-  std::set<int> definitions_, procedures_;  // that have been looked into
-};
-
 }  // namespace
 
 Program::Program(const Instance& instance) : layout_(supported_layout(instance)) {
@@ -80,14 +38,13 @@ Program::Program(const Instance& instance) : layout_(supported_layout(instance))
   dimensions_.definitions = static_cast<int>(protocol.definitions.size());
   dimensions_.most_reads = 1024 + 8 * instance.network().max_degree();
   dimensions_.stack = 1;
-  const bool has_globals = std::ranges::any_of(protocol.variables, &Variable::global);
   ClosureCompiler compiler(*this, ClosureCompiler::Use::action);
   for (const Action& action : protocol.actions) {
     Rule rule = compiler.rule(action);
     rule.constraints = action.groups;
-    if (has_globals) rule.globals_read = GlobalReads(protocol).of(action);
     if (action.role == Role::fair_environment)
-      rule.constraints.push_back(static_cast<int>(protocol.fairness_groups.size() + rules_.size()));
+      rule.constraints.push_back(static_cast<int>(std::ssize(protocol.fairness_groups) +
+                                                  action.owed_with.value_or(std::ssize(rules_))));
     if (action.role != Role::program) dimensions_.actors = 2 * layout_.size();
     rules_.push_back(std::move(rule));
   }

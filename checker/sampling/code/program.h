@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <deque>
 #include <memory>
-#include <set>
 #include <vector>
 
 #include "checker/sampling/code/cell_layout.h"
@@ -29,7 +28,6 @@ struct Rule {
   Code guard;
   Code body;
   std::vector<int> constraints;  // of fairness, beside that of its program
-  std::set<int> globals_read;
 };
 
 struct Meeting {

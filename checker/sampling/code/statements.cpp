@@ -2,6 +2,7 @@
 
 #include "checker/sampling/code/closure_compiler.h"
 #include "core/base/supervision.h"
+#include "core/semantics/actions.h"
 #include "core/semantics/elements.h"
 
 namespace settle::sampling {
@@ -11,6 +12,12 @@ Code ClosureCompiler::block(const Block& statements) {
   std::vector<Code> parts;
   for (const Statement& each : statements) parts.push_back(statement(each));
   while (locals_.size() > locals) pop_local();
+  if (may_block_) {
+    return closure([parts](Machine& m) {
+      for (auto part = parts.begin(); part != parts.end() && !m.is_blocked; ++part) (*part)(m);
+      return 0;
+    });
+  }
   if (parts.size() == 1) return parts[0];
   return closure([parts](Machine& m) {
     for (const Code& part : parts) part(m);
@@ -59,11 +66,29 @@ Code ClosureCompiler::statement(const Statement& statement) {
         return 0;
       });
     }
+    case StatementKind::blocked:
+      return closure([](Machine& m) { return m.is_blocked = true; });
     default: {
       const Inlined inlined(*this, statement.arguments);
       return inlined.before(block(protocol_.procedures[statement.index].body));
     }
   }
+}
+
+Code ClosureCompiler::can_send(const Expr& expr) {
+  const Block& statements = protocol_.procedures[expr.index].body;
+  if (has_coins(protocol_, statements)) {
+    throw Unsupported(
+        "a random run takes no action that both tosses a coin and sends on a channel which blocks",
+        expr.span, "Declare the channel with `drops`, and ask `full` in the guard.");
+  }
+  dependence_.on_state = true;
+  const Inlined inlined(*this, expr.operands);
+  return inlined.before(closure([body = block(statements)](Machine& m) {
+    const bool runs_through = m.run_unblocked(body, false);
+    m.undo_writes();
+    return runs_through;
+  }));
 }
 
 Code ClosureCompiler::pick(const Statement& statement) {
@@ -87,6 +112,7 @@ Code ClosureCompiler::assignment(const Statement& statement) {
   const Code owner = owner_of(target);
   const Code key = is_array ? value(*target.operands.back()) : Code();
   const bool is_channel = protocol_.variables[target.index].is_on_links();
+  const bool updates = updates_ != nullptr && updates_->contains(&target);
   return closure([=, partner = partner_](Machine& m) {
     const Word assigned = picked(m);
     const Word q = owner(m);
@@ -97,6 +123,7 @@ Code ClosureCompiler::assignment(const Statement& statement) {
         global || q == m.actor || q == partner || (is_channel && entry == m.actor);
     if (digit < 0 || !may_write) fail();
     m.write(cell, column->holds_digits ? digit : assigned);
+    if (updates) m.updates.push_back({cell, m.state[cell]});
     return 0;
   });
 }

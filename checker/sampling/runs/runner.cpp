@@ -1,10 +1,8 @@
 #include "checker/sampling/runs/runner.h"
 
 #include <algorithm>
-#include <map>
 
 #include "core/base/supervision.h"
-#include "specs/bundle.h"
 
 namespace settle::sampling {
 
@@ -36,7 +34,6 @@ void Runner::start(std::uint64_t seed) {
   awaited_ = steps_ = moves_ = rounds_ = actions_taken_ = 0;
   meeting_rounds_.assign(program_.meetings().size(), 0);
   last_busy_round_ = 0;
-  races_.clear();
   if (!meeting_rounds_.empty()) return;
   try {
     for (int actor = 0; actor < std::ssize(sole_actions_); ++actor) refresh(actor);
@@ -121,6 +118,7 @@ void Runner::run_action(int actor, int action) {
   machine_.actor = machine_.frame[0] = actor < size_ ? actor : actor - size_;
   rule.body(machine_);
   machine_.take_writes(writes_);
+  if (!machine_.updates.empty()) check_races(actor);
   taken_.push_back({actor, action, writes_.size()});
   if (actor < size_) {
     ++moves_;
@@ -140,25 +138,10 @@ void Runner::check_conflicts() const {
   if (std::ranges::adjacent_find(sorted, clash) != sorted.end()) fail();
 }
 
-// A race among bundled actions is meant, and no user could mend it.
-void Runner::note_races() {
-  const auto is_users = [&](const Taken* taken) {
-    const Span& span = program_.instance().protocol().actions[taken->action].span;
-    return !span.source || !is_bundled(*span.source);
-  };
-  std::map<int, const Taken*> first_to_change;  // by cell
-  std::size_t end = 0;
-  for (const Taken& taken : taken_) {
-    const std::size_t begin = std::exchange(end, taken.writes_end);
-    const std::set<int>& read = program_.rule(taken.action).globals_read;
-    for (std::size_t i = begin; i < end && !read.empty(); ++i) {
-      const auto [cell, stored] = writes_[i];
-      const int variable = program_.layout().place_of(cell).variable;
-      if (stored == machine_.state[cell] || !read.contains(variable) || races_.contains(variable))
-        continue;
-      const Taken* first = first_to_change.try_emplace(cell, &taken).first->second;
-      if (first != &taken && (is_users(first) || is_users(&taken))) races_.insert(variable);
-    }
+void Runner::check_races(int actor) {
+  for (const auto [cell, stored] : std::exchange(machine_.updates, {})) {
+    if (stored != machine_.state[cell] && updaters_.try_emplace(cell, actor).first->second != actor)
+      fail();
   }
 }
 
@@ -167,16 +150,14 @@ void Runner::step() {
     if (awaited_ == 0) begin_round();
     taken_.clear();
     writes_.clear();
+    updaters_.clear();
     const std::int64_t moves_before = moves_;
     if (meeting_rounds_.empty()) {
       for (const int actor : scheduler_.choose(machine_)) run_action(actor, choose_action(actor));
     } else {
       meet();
     }
-    if (may_conflict_ && taken_.size() > 1) {
-      check_conflicts();
-      note_races();
-    }
+    if (may_conflict_ && taken_.size() > 1) check_conflicts();
     steps_ += moves_ > moves_before ? 1 : 0;
     actions_taken_ += std::ssize(taken_);
     if (!sampler_.channels().empty()) sampler_.channels().complete(machine_, completed_ = writes_);

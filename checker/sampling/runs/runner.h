@@ -3,7 +3,7 @@
 #pragma once
 
 #include <cstdint>
-#include <set>
+#include <map>
 #include <vector>
 
 #include "checker/sampling/runs/sampler.h"
@@ -42,8 +42,6 @@ class Runner {
   std::int64_t actions_taken() const { return actions_taken_; }  // the applications' too
   bool start_is_uniform() const { return start_is_uniform_; }
   bool steps_are_uniform() const { return scheduler_.is_uniform(); }
-  // The globals that several movers of one step have read and changed since the start.
-  const std::set<int>& races() const { return races_; }
 
   const Machine& machine() const { return machine_; }
   // Of the last step.
@@ -64,7 +62,7 @@ class Runner {
   void run_action(int actor, int action);
   void meet();
   void check_conflicts() const;
-  void note_races();
+  void check_races(int actor);
 
   const Sampler& sampler_;
   const Program& program_;
@@ -84,7 +82,8 @@ class Runner {
   std::int64_t awaited_ = 0;
   std::int64_t steps_ = 0, moves_ = 0, rounds_ = 0, actions_taken_ = 0;
   bool start_is_uniform_ = true;
-  std::set<int> races_;
+  std::map<int, int>
+      updaters_;  // of the step under way: the actor that has updated each global cell
 };
 
 }  // namespace settle::sampling

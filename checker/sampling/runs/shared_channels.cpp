@@ -47,6 +47,7 @@ Word SharedChannels::contents_after(Machine& machine, const SharedChannel& chann
   for (std::int64_t i = 1; i <= queue.size(); ++i) {
     if (i != notes.taken && i != notes.lost) messages[size++] = queue[i - 1];
   }
+  if (channel.must_not_overflow && size + sent.size() > channel.capacity) fail();
   for (std::int64_t i = 0; i < sent.size() && size < channel.capacity; ++i)
     messages[size++] = sent[i];
   const int variable = layout_.place_of(channel.queue).variable;

@@ -34,4 +34,7 @@ void check_decimals(const Protocol& protocol);
 // No probability is a fraction that an integer division has already rounded.
 void check_probabilities(const Protocol& protocol);
 
+// Fills in Action::updates.
+void find_updates_of_globals(Protocol& protocol);
+
 }  // namespace settle

@@ -188,7 +188,8 @@ class Dependence {
     const Facts facts = facts_of(*expr, frame);
     forbid(facts, specification, "this is for specifications only, but an action uses it");
     forbid(facts, reads_channel, "an action cannot look into a channel",
-           "it takes a message with 'receive m on CHANNEL from SENDER' in its guard");
+           "it takes a message with 'receive m on CHANNEL from SENDER' in its guard, and may ask "
+           "'full(CHANNEL to RECEIVER)' of its own channels");
     return facts;
   }
 
@@ -246,6 +247,7 @@ class Dependence {
       const Facts part = facts_of(*operand, frame);
       if (is_body) frame.pop_back();
       arguments.push_back(taint_of(part));
+      if (expr.kind == ExprKind::call) arguments.back().is_actor = is_actor(*operand, frame);
       facts.include(part);
     }
     switch (expr.kind) {
@@ -257,7 +259,11 @@ class Dependence {
         }
         break;
       case ExprKind::call:
-        facts.include(summary(*protocol_.definitions[expr.index].body, std::move(arguments)));
+        if (protocol_.definitions[expr.index].tests_if_full && arguments.front().is_actor) {
+          facts.add(expr, {varies});
+        } else {
+          facts.include(summary(*protocol_.definitions[expr.index].body, std::move(arguments)));
+        }
         break;
       case ExprKind::field:
       case ExprKind::global:

@@ -184,6 +184,8 @@ Type Typer::infer(const Expr& expr, Frame& frame) {
       return quantifier(expr, frame);
     case graph:
       return graph_type(expr, frame);
+    case can_send:  // only a rewrite adds it
+      return {Kind::boolean};
     case deliverable:
       return set_of(type_of(*expr.operands[0], frame).element());
     case enabled:
@@ -419,6 +421,8 @@ void Typer::check(const Block& block, Frame& frame) {
         reads_.ids |= frame.back().has_process();
         check(statement.body, frame);
         frame.pop_back();
+        break;
+      case StatementKind::blocked:  // only a rewrite adds it
         break;
       case StatementKind::call: {
         const Procedure& procedure = protocol_.procedures[statement.index];

@@ -11,6 +11,7 @@
 #include "core/language/build.h"
 #include "core/language/limits.h"
 #include "core/language/linker/linker.h"
+#include "core/language/models.h"
 
 namespace settle {
 namespace {
@@ -48,14 +49,6 @@ ExprPtr both(const ExprPtr& a, const ExprPtr& b) {
 }
 
 ExprPtr negation(const ExprPtr& a) { return make_expr(ExprKind::logical_not, a->span, {a}); }
-
-// That the guard holds for some values of the action's binders.
-ExprPtr some_member(const Action& action) {
-  ExprPtr guard = action.guard;
-  for (auto binder = action.binders.rbegin(); binder != action.binders.rend(); ++binder)
-    guard = make_expr(ExprKind::exists, guard->span, {binder->set, guard});
-  return guard;
-}
 
 void check_composable(const Layer& layer, const Composition& composition) {
   for (const Rule& rule : layer) {
@@ -170,6 +163,29 @@ class CompositionRewriter {
       rule.origin.numbered = a.front().origin.numbered || b.front().origin.numbered;
       rules_.push_back(std::move(rule));
     }
+  }
+
+  // That no full channel blocks the action. The rewrite of the channels fills in the definition.
+  ExprPtr has_room(const Action& action) {
+    Protocol& protocol = state_.protocol;
+    std::vector<ExprPtr> frame;
+    for (int i = 0; i <= std::ssize(action.binders); ++i)
+      frame.push_back(make_local(i, action.span));
+    const int arity = static_cast<int>(frame.size());
+    protocol.definitions.push_back({{"", action.span}, arity, make_boolean(true, action.span)});
+    protocol.definitions.back().tests_room_for = static_cast<int>(protocol.procedures.size());
+    protocol.procedures.push_back({{"the action " + action.name, action.span}, arity, action.body});
+    return make_expr(ExprKind::call, action.span, frame,
+                     static_cast<int>(protocol.definitions.size()) - 1);
+  }
+
+  // That the action, priorities aside, is enabled for some values of its binders.
+  ExprPtr some_member(const Action& action) {
+    ExprPtr guard = action.guard;
+    if (has_blocking_channels(state_.protocol)) guard = both(guard, has_room(action));
+    for (auto binder = action.binders.rbegin(); binder != action.binders.rend(); ++binder)
+      guard = make_expr(ExprKind::exists, guard->span, {binder->set, guard});
+    return guard;
   }
 
   // Whether the layer has an action enabled at p. It tries the guards in the order of their

@@ -11,8 +11,8 @@ namespace settle {
 // faulty process.
 void add_radius(Protocol& protocol) {
   const Faults& faults = protocol.faults;
-  const bool has_meaning = (faults.precede_the_start() || faults.kind == FaultKind::byzantine) &&
-                           !is_population(protocol);
+  const bool has_meaning =
+      (faults.precede_the_start() || faults.are_byzantine()) && !is_population(protocol);
   if (!has_meaning || std::ranges::count(protocol.measures, "radius", &Measure::name) > 0) return;
   const Span& span = faults.span;
   const auto graph = [&](GraphFunction function, std::vector<ExprPtr> arguments = {}) {

@@ -220,7 +220,9 @@ class Resolver {
 
   void resolve(const Reference& reference) {
     if (!resolved_.insert(&reference).second) return;
-    if (reference.use == Use::field || reference.use == Use::statement) {
+    if (reference.use == Use::full) {
+      link_full(reference);
+    } else if (reference.use == Use::field || reference.use == Use::statement) {
       const bool is_field = reference.use == Use::field;
       const Symbol* symbol = find(is_field ? state_.fields : state_.procedures, reference.name);
       if (symbol == nullptr) refuse_unknown(reference);
@@ -251,6 +253,27 @@ class Resolver {
                   fmt::format("write {}[...]", text_of(node.span)));
     }
     absorb_index(reference);
+  }
+
+  // Each `full` calls a definition of its own, so that an error in it has the place of the call.
+  void link_full(const Reference& reference) {
+    const Symbol* symbol = find(state_.fields, reference.name);
+    if (symbol == nullptr || protocol_.variables[symbol->index].purpose != Purpose::channel)
+      throw Error(fmt::format("'{}' is not a channel", reference.name), reference.span);
+    const Span& span = reference.node->span;
+    const ExprPtr messages =
+        make_expr(ExprKind::field, span, {make_local(0, span), make_local(1, span)}, symbol->index);
+    const ExprPtr& capacity = protocol_.variables[symbol->index].type.expr;
+    std::vector<Definition>& definitions = protocol_.definitions;
+    definitions.push_back({{"", span}, 1, capacity});
+    const ExprPtr most = make_expr(ExprKind::call, span, {make_local(0, span)},
+                                   static_cast<int>(definitions.size()) - 1);
+    reference.node->index = static_cast<int>(definitions.size());
+    definitions.push_back({{"", span},
+                           2,
+                           make_expr(ExprKind::greater_equal, span,
+                                     {make_expr(ExprKind::size, span, {messages}), most})});
+    definitions.back().tests_if_full = symbol->index;
   }
 
   // Turns a range between two constants of one enum into a set.

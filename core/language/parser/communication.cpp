@@ -13,7 +13,8 @@ constexpr int tighter_than_comparison = 4;
 
 }  // namespace
 
-// `channel c: TYPE capacity K`, and then in any order `to WHOM`, `lossy` and `unordered`.
+// `channel c: TYPE capacity K`, and then in any order `to WHOM`, `lossy`, `unordered`, and
+// `drops` or `blocks`.
 Variable Parser::channel() {
   Variable made{in_.expect_name("the name of the channel")};
   made.purpose = Purpose::channel;
@@ -30,6 +31,10 @@ Variable Parser::channel() {
       made.lossy = true;
     } else if (in_.accept("unordered")) {
       made.type.ascending = true;
+    } else if (in_.at("drops") || in_.at("blocks")) {
+      if (made.overflow != Overflow::error)
+        throw Error("a full channel either drops or blocks: write one of the two", in_.here());
+      made.overflow = in_.advance().text == "drops" ? Overflow::drops : Overflow::blocks;
     } else if (!made.indices && in_.accept("to")) {
       made.indices = expression();
     } else {
@@ -37,6 +42,7 @@ Variable Parser::channel() {
     }
   }
   if (!made.indices) made.indices = neighbors_of_p(first);
+  if (made.lossy && made.overflow == Overflow::error) made.overflow = Overflow::drops;
   return made;
 }
 
@@ -131,6 +137,12 @@ void Parser::receive(Action& into, std::size_t ahead) {
                 .transfer = Transfer::receive}};
 }
 
+int Parser::position_of_sender() const {
+  const std::optional<int> self = find_local(locals_, "p");
+  if (!self) throw Error("the sender is always p, and there is no p here", in_.here());
+  return *self;
+}
+
 // A statement or a global may be named `send`, so a bracket after the word decides nothing by
 // itself.
 bool Parser::at_send() const {
@@ -144,8 +156,7 @@ bool Parser::at_send() const {
 // `send E on c to q`.
 void Parser::send(Statement& into) {
   const std::size_t first = in_.position();
-  const std::optional<int> self = find_local(locals_, "p");
-  if (!self) throw Error("the sender is always p, and there is no p here", in_.here());
+  const int self = position_of_sender();
   in_.advance();
   const std::size_t message = in_.position();
   into.value = node(ExprKind::sequence, message, {expression()});
@@ -155,10 +166,22 @@ void Parser::send(Statement& into) {
   if (!in_.accept("to")) in_.expected("'to'", {}, usage);
   const Node receiver = expression(tighter_than_comparison);
   const Node sender = node(ExprKind::local, first);
-  sender->index = *self;
+  sender->index = self;
   into.kind = StatementKind::assign;
   into.target = channel_between(name, first, sender, receiver);
   into.transfer = Transfer::send;
+}
+
+// The `(c to q)` after the word `full`, which stands at `first`.
+Parser::Node Parser::full(std::size_t first) {
+  in_.expect("(");
+  const Node sender = node(ExprKind::local, first);
+  sender->index = position_of_sender();
+  const Named name = in_.expect_name("the name of a channel");
+  in_.expect("to");
+  const Node receiver = expression();
+  in_.expect(")");
+  return reference(Reference::Use::full, name, first, {sender, receiver});
 }
 
 }  // namespace settle

@@ -33,12 +33,16 @@ int small_number(Cursor& in, std::string_view what, int least) {
 // What follows the word `faults`, which stands at `first`.
 Faults faults_of(Cursor& in, std::size_t first) {
   if (in.accept("none")) return {.span = in.since(first)};
-  const std::optional<FaultKind> kind = parse_fault_kind(in.peek().text);
+  std::optional<FaultKind> kind = parse_fault_kind(in.peek().text);
   if (!kind) {
-    in.expected("transient, link, crash, byzantine or none",
+    in.expected("transient, link, crash, byzantine, byzantine-broadcast or none",
                 {"transient", "link", "crash", "byzantine", "none"});
   }
   in.advance();
+  if (kind == FaultKind::byzantine && in.accept("-")) {
+    in.expect("broadcast");
+    kind = FaultKind::byzantine_broadcast;
+  }
   if (!in.accept(":")) in.expected("':' and the number of faults, as in transient:1");
   const int count = small_number(in, "a number of faults, 1 or more", 1);
   if (kind == FaultKind::link && count != 1)
@@ -262,11 +266,24 @@ void Parser::variables(const Declaration& marks, ParsedFile& into) {
       in_.expect("graph");
       variable.from_graph = true;
     }
+    accept_merges(variable);
     if (in_.at("=")) made.first_value = first_value(variable);
+    variable.has_first_value = made.first_value.has_value();
+    accept_merges(variable);
     made.what = std::move(variable);
     made.references = std::exchange(references_, {});
     into.declarations.push_back(std::move(made));
   }
+}
+
+void Parser::accept_merges(Variable& variable) {
+  if (!in_.at("merges")) return;
+  if (!variable.global || variable.constant) {
+    throw Error("only a global variable can be declared 'merges'", in_.here(),
+                "it lets several processes update the variable in one step");
+  }
+  in_.advance();
+  variable.merges = true;
 }
 
 // Reads `= E`, for each entry of an array. The merger adds the quantifier over processes.

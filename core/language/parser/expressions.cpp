@@ -160,6 +160,8 @@ Parser::Node Parser::name_or_call() {
     read->index = *local;
     return read;
   }
+  if (name.name == "full" && in_.at(Token::Kind::word, 1) && in_.at("to", 2) && in_.at_new_name(1))
+    return full(first);
   for (const auto& [spelling, kind] : aggregates) {
     if (name.name != spelling || !at_binder(in_, 1)) continue;
     if (in_.callable(spelling) && !in_.find_inside(":")) break;

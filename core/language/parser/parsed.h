@@ -25,7 +25,7 @@ using Locals = std::shared_ptr<const Local>;
 std::optional<int> find_local(const Locals& locals, std::string_view name);
 
 struct Reference : Named {
-  enum class Use { value, call, field, statement };
+  enum class Use { value, call, field, statement, full };
 
   Use use = Use::value;
   std::shared_ptr<Expr> node;     // of kind `call`, with the arguments or the field's process

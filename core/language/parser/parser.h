@@ -85,6 +85,7 @@ class Parser {
   Daemon daemon();
   void declaration(ParsedFile& into);
   void variables(const Declaration& marks, ParsedFile& into);
+  void accept_merges(Variable& variable);
   FirstValue first_value(const Variable& variable);
   TypeExpr type();
   Enum enumeration(Declaration& into);
@@ -99,8 +100,10 @@ class Parser {
   void interaction_ends(Action& into);
   std::optional<std::size_t> find_receive() const;
   void receive(Action& into, std::size_t ahead);
+  int position_of_sender() const;
   bool at_send() const;
   void send(Statement& into);
+  Node full(std::size_t first);
 
   Cursor in_;
   Locals locals_;

@@ -105,7 +105,7 @@ Symbolic Lowering::lower_kind(const Expr& expr, Frame& frame) {
     case ExprKind::global: {
       std::optional<Symbolic> value;
       for (const auto& [cell, here] : locate(expr, frame, false)) {
-        value = value ? algebra_.choose(here, read(cell), *value) : read(cell);
+        value = value ? algebra_.choose(here, read_as_shown(cell), *value) : read_as_shown(cell);
       }
       return value.value_or(Symbolic());
     }
@@ -183,6 +183,8 @@ Symbolic Lowering::lower_kind(const Expr& expr, Frame& frame) {
       return Symbolic::scalar(observation(expr, frame));
     case ExprKind::deliverable:
       return deliverable(operand(0), frame);
+    case ExprKind::can_send:
+      return Symbolic::scalar(can_send(expr, frame));
     case ExprKind::faulty:
     case ExprKind::crashed:
       return Symbolic::scalar(fault_state(expr, frame));

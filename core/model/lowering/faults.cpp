@@ -1,4 +1,4 @@
-// Lowering of `faulty`, `crashed` and `before`.
+// Lowering of `faulty`, `crashed` and `before`, and of the faces of a Byzantine process.
 #include "core/semantics/faults.h"
 
 #include <optional>
@@ -6,6 +6,17 @@
 #include "core/model/lowering/lowering.h"
 
 namespace settle {
+
+Term Lowering::is_faulty(Process p) {
+  Frame who{algebra_.constant(instance_.process(p))};
+  return number(*instance_.faults().is_faulty, who);
+}
+
+Symbolic Lowering::read_as_shown(int cell) {
+  const std::optional<int> face = face_of(instance_, cell, view_.actor);
+  return face ? algebra_.choose(is_faulty(instance_.cells()[cell].owner), read(*face), read(cell))
+              : read(cell);
+}
 
 Term Lowering::fault_state(const Expr& expr, Frame& frame) {
   const FaultEncoding& faults = instance_.faults();
@@ -20,10 +31,6 @@ Term Lowering::fault_state(const Expr& expr, Frame& frame) {
 Symbolic Lowering::before_the_fault(const Expr& expr, Frame& frame) {
   expect_a_past(instance_, expr.span);
   const FaultEncoding& faults = instance_.faults();
-  const auto is_faulty = [&](Process p) {
-    Frame who{algebra_.constant(instance_.process(p))};
-    return number(*faults.is_faulty, who);
-  };
   std::optional<Symbolic> result;
   for (std::size_t i = 0; i < faults.pasts.size(); ++i) {
     const Past& past = faults.pasts[i];

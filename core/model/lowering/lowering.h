@@ -13,6 +13,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include "core/model/behavior.h"
 #include "core/model/lowering/symbolic.h"
 #include "core/semantics/instance.h"
@@ -91,6 +92,7 @@ class Lowering {
   // state.cpp
   Term digit(int cell, bool after_step);
   Symbolic read(int cell);
+  Symbolic read_as_shown(int cell);
   std::vector<std::pair<Value, Term>> cases(const Symbolic& value, bool is_process);
   std::vector<std::pair<int, Term>> locate(const Expr& place, Frame& frame, bool to_write);
   Term first_value(const Expr& expr, Frame& frame);
@@ -103,6 +105,7 @@ class Lowering {
   const Guards& guards(Process p, bool application);
 
   // faults.cpp
+  Term is_faulty(Process p);
   Term fault_state(const Expr& expr, Frame& frame);
   Symbolic before_the_fault(const Expr& expr, Frame& frame);
 
@@ -113,8 +116,10 @@ class Lowering {
   Symbolic pick(const Statement& statement, Frame& frame, Term reached);
   Term fork(std::int64_t ways, const Span& span);
   bool reads_coin(std::span<const Term> roots) const;
-  void write(int cell, const Symbolic& value, Term here);
-  void add_alternatives(int action, Term enabled, Behavior& behavior);
+  Term write(int cell, const Symbolic& value, Term here);
+  void add_alternatives(int action, const Block& body, Frame& frame, Term enabled,
+                        Behavior& behavior);
+  Term can_send(const Expr& expr, Frame& frame);
 
   void error_where(Term where) { erroneous_ = t_.either(erroneous_, where); }
   // Runs `work`, whose errors count only where `condition` holds. Skips it if that is nowhere.
@@ -130,7 +135,12 @@ class Lowering {
   Algebra algebra_;
   View view_;
   Term erroneous_ = false_term;
+  // Of the action under way: its forks, where a full channel has blocked it, the assignments that
+  // update a global, and by cell where one of them changes it.
   std::vector<Fork> forks_;
+  Term blocked_ = false_term;
+  const std::set<const Expr*>* updating_ = nullptr;
+  std::map<int, Term> updates_;
   std::map<int, std::int64_t> open_calls_;  // of the recursive definitions that have any
   std::uint64_t work_ = 0;
   int depth_ = 0;

@@ -7,6 +7,21 @@
 #include "core/model/lowering/lowering.h"
 
 namespace settle {
+namespace {
+
+// Lets the alternative happen only where the condition holds, and drops what then never happens.
+void keep_only_where(Behavior::Alternative& alternative, Term condition, Terms& terms) {
+  const auto never_happens = [](const auto& part) { return part.happens == false_term; };
+  for (Behavior::Outcome& outcome : alternative.outcomes) {
+    outcome.happens = terms.both(outcome.happens, condition);
+    for (Behavior::Write& write : outcome.writes)
+      write.happens = terms.both(write.happens, condition);
+    std::erase_if(outcome.writes, never_happens);
+  }
+  std::erase_if(alternative.outcomes, never_happens);
+}
+
+}  // namespace
 
 Behavior Lowering::behavior(Process p, bool application) {
   const Guards& all = guards(p, application);
@@ -16,19 +31,40 @@ Behavior Lowering::behavior(Process p, bool application) {
     as(p, false, [&] {
       Frame frame{algebra_.constant(instance_.process(p))};
       view_.partner = protocol_.actions[entry.first].partner;
-      forks_.clear();
-      erroneous_ = false_term;
-      run(protocol_.actions[entry.first].body, frame, true_term);
-      add_alternatives(entry.first, entry.second, result);
+      updating_ = &protocol_.actions[entry.first].updates;
+      add_alternatives(entry.first, protocol_.actions[entry.first].body, frame, entry.second,
+                       result);
     });
   }
   return result;
 }
 
+// It stands in a guard, so no action is under way.
+Term Lowering::can_send(const Expr& expr, Frame& frame) {
+  Frame arguments;
+  for (const ExprPtr& operand : expr.operands) arguments.push_back(lower(*operand, frame));
+  Behavior trial;
+  updating_ = nullptr;
+  errors_of([&] {
+    as(view_.actor, false, [&] {
+      add_alternatives(any_program_action, protocol_.procedures[expr.index].body, arguments,
+                       true_term, trial);
+    });
+  });
+  error_where(trial.erroneous);
+  Term some = false_term;
+  for (const Behavior::Alternative& alternative : trial.alternatives) {
+    for (const Behavior::Outcome& outcome : alternative.outcomes)
+      some = t_.either(some, outcome.happens);
+  }
+  return some;
+}
+
 void Lowering::run(const Block& block, Frame& frame, Term reached) {
-  if (reached == false_term) return;
   const std::size_t outer = frame.size();
   for (const Statement& statement : block) {
+    reached = t_.both(reached, t_.negation(blocked_));
+    if (reached == false_term) break;
     try {
       run(statement, frame, reached);
     } catch (Error& error) {
@@ -46,7 +82,10 @@ void Lowering::run(const Statement& statement, Frame& frame, Term reached) {
       where(reached, [&] {
         const Symbolic value = pick(statement, frame, reached);
         for (const auto& [cell, here] : locate(*statement.target, frame, true)) {
-          write(cell, value, here);
+          const Term written = write(cell, value, here);
+          if (updating_ == nullptr || !updating_->contains(statement.target.get())) continue;
+          const Term changes = t_.negation(t_.equal(written, digit(cell, false)));
+          updates_[cell] = t_.either(updates_[cell], t_.both(t_.both(reached, here), changes));
         }
       });
       break;
@@ -100,6 +139,9 @@ void Lowering::run(const Statement& statement, Frame& frame, Term reached) {
       run(protocol_.procedures[statement.index].body, arguments, reached);
       break;
     }
+    case StatementKind::blocked:
+      blocked_ = t_.either(blocked_, reached);
+      break;
   }
 }
 
@@ -173,8 +215,8 @@ Symbolic Lowering::pick(const Statement& statement, Frame& frame, Term reached) 
   return is_range ? std::move(counted) : algebra_.item(set, way);
 }
 
-// `here` says where the assignment means this cell.
-void Lowering::write(int cell, const Symbolic& value, Term here) {
+// `here` says where the assignment means this cell. Returns the digit of the value.
+Term Lowering::write(int cell, const Symbolic& value, Term here) {
   const auto [fits, digit] = algebra_.encode(instance_.cells()[cell].domain, value);
   error_where(t_.both(here, t_.negation(fits)));
   Symbolic seen = algebra_.choose(here, value, read(cell));
@@ -182,9 +224,16 @@ void Lowering::write(int cell, const Symbolic& value, Term here) {
   written = {std::move(seen), t_.either(written.happens, here),
              t_.choose(here, digit, written.digit)};
   view_.calls.clear();
+  return digit;
 }
 
-void Lowering::add_alternatives(int action, Term enabled, Behavior& behavior) {
+void Lowering::add_alternatives(int action, const Block& body, Frame& frame, Term enabled,
+                                Behavior& behavior) {
+  forks_.clear();
+  updates_.clear();
+  erroneous_ = blocked_ = false_term;
+  run(body, frame, true_term);
+
   // The terms of one outcome, with the forks still open.
   Behavior open{t_.both(enabled, erroneous_), {{action, {{enabled}}}}};
   Behavior::Outcome& shape = open.alternatives[0].outcomes[0];
@@ -199,7 +248,9 @@ void Lowering::add_alternatives(int action, Term enabled, Behavior& behavior) {
     shape.writes.push_back({cell, masked(written.happens), masked(written.digit)});
   }
   open.erroneous = t_.both(open.erroneous, shape.happens);
-  const std::vector<Term> roots = open.all_terms();
+  std::vector<Term> roots = open.all_terms();
+  roots.push_back(masked(blocked_));
+  for (const auto& [cell, where] : updates_) roots.push_back(masked(where));
 
   std::vector<std::int64_t> ways(forks_.size());
   const auto advance = [&](bool coins) {
@@ -211,8 +262,12 @@ void Lowering::add_alternatives(int action, Term enabled, Behavior& behavior) {
     return false;
   };
   do {
-    Behavior::Alternative alternative{.action = action,
-                                      .partner = view_.partner.value_or(no_process)};
+    Behavior::Alternative alternative{
+        .action = action,
+        .partner = view_.partner.value_or(no_process),
+        .is_fault = action >= 0 && protocol_.actions[action].is_fault};
+    Term blocked = false_term;
+    std::map<int, Term> updates;
     for (std::size_t i = 0; i < forks_.size(); ++i) {
       if (!forks_[i].coin) alternative.picks.push_back(ways[i]);
     }
@@ -227,9 +282,14 @@ void Lowering::add_alternatives(int action, Term enabled, Behavior& behavior) {
       outcome.happens = *next++;
       for (auto& fraction : outcome.fractions) fraction = {*next++, *next++};
       for (auto& write : outcome.writes) write = {write.cell, *next++, *next++};
-      std::erase_if(outcome.writes, [](const auto& write) { return write.happens == false_term; });
+      blocked = t_.either(blocked, *next++);
+      for (const auto& [cell, where] : updates_) updates[cell] = t_.either(updates[cell], *next++);
       if (outcome.happens != false_term) alternative.outcomes.push_back(std::move(outcome));
     } while (advance(true));
+    const Term is_open = t_.negation(blocked);
+    keep_only_where(alternative, is_open, t_);
+    for (const auto& [cell, where] : updates)
+      behavior.updates[cell] = t_.either(behavior.updates[cell], t_.both(is_open, where));
     if (!alternative.outcomes.empty()) behavior.alternatives.push_back(std::move(alternative));
   } while (advance(false));
 }

@@ -7,9 +7,11 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <utility>
 
+#include "core/language/build.h"
+#include "core/language/models.h"
+#include "core/language/walk.h"
 #include "core/semantics/evaluator.h"
 #include "core/semantics/rewrite/rewrite.h"
 #include "core/semantics/rewrite/tree_builder.h"
@@ -36,6 +38,7 @@ class ChannelRewriter {
       check_one_user(Transfer::send);
       check_one_user(Transfer::receive);
       add_transit_variables();
+      complete_tests_if_full();
     }
 
     for (Action& action : protocol_.actions) replace_transfers(action.body);
@@ -83,23 +86,13 @@ class ChannelRewriter {
     }
   }
 
-  // Also in a statement that the block calls. Those in `called` have been searched.
-  bool has_transfer(const Block& block, Transfer way, std::set<int>& called) const {
-    return std::ranges::any_of(block, [&](const Statement& statement) {
-      if (statement.kind == StatementKind::call) {
-        return called.insert(statement.index).second &&
-               has_transfer(instance_.protocol().procedures[statement.index].body, way, called);
-      }
-      return (statement.transfer == way && statement.target->index == variable_) ||
-             has_transfer(statement.body, way, called) ||
-             has_transfer(statement.otherwise, way, called);
-    });
-  }
-
   const Action* first_user(Transfer way, bool of_program) const {
-    std::set<int> called;
+    const auto uses = [&](const Statement& statement) {
+      return statement.transfer == way && statement.target->index == variable_;
+    };
     for (const Action& action : instance_.protocol().actions) {
-      if ((action.role == Role::program) == of_program && has_transfer(action.body, way, called))
+      if ((action.role == Role::program) == of_program &&
+          any_statement(instance_.protocol(), action.body, uses))
         return &action;
     }
     return nullptr;
@@ -123,6 +116,7 @@ class ChannelRewriter {
       Variable made{
           {fmt::format("{}({})", what, channel_.name)}, std::move(type), channel_.indices};
       made.purpose = Purpose::transit;
+      made.original = variable_;
       const int index = build_.add_variable(std::move(made));
       std::vector<ExprPtr> are_empty;
       for (Cell cell : instance_.cells()) {
@@ -140,20 +134,45 @@ class ChannelRewriter {
     lost_ = add("lost", position, Value::integer(0));
   }
 
-  // The first assignment meets the error of a message outside the type, also if there is no room.
-  Block sending() const {
+  // What the channel holds, with all that the action has sent so far.
+  ExprPtr contents() const { return is_shared_ ? plus(queue(), cell_of(sent_)) : queue(); }
+
+  void complete_tests_if_full() {
+    for (Definition& definition : protocol_.definitions) {
+      if (definition.tests_if_full == variable_)
+        definition.body =
+            make_expr(ExprKind::greater_equal, definition.span, {size_of(contents()), capacity_});
+    }
+  }
+
+  // A list that is too long for its type is the error of a full channel. Before that, the first
+  // assignment meets the error of a message outside the type, also if there is no room.
+  Block sending(Overflow overflow) const {
     const ExprPtr target = is_shared_ ? cell_of(sent_) : queue();
     const ExprPtr message = build_.local(2);
     const ExprPtr old = build_.local(3);
-    ExprPtr longer = build_.node(ExprKind::take, {plus(old, message), capacity_});
+    const ExprPtr held = build_.local(4);
+    Block block{build_.let(target), build_.let(contents()), build_.assign(target, message)};
+    const ExprPtr is_full = build_.node(ExprKind::greater_equal, {size_of(held), capacity_});
+    if (overflow == Overflow::blocks)
+      block.push_back(build_.branch(is_full, {{StatementKind::blocked, channel_.span}}));
+    // A synchronous step may make room, so there the step as a whole is tested.
+    if (overflow == Overflow::error && is_shared_ &&
+        instance_.daemon().kind != DaemonKind::synchronous)
+      block.push_back(build_.assign(target, plus(held, message)));
+
+    ExprPtr longer = plus(old, message);
     if (channel_.type.ascending && !is_shared_) {
-      const ExprPtr position = position_of(message, old, 4);
-      const ExprPtr inserted = plus(plus(build_.node(ExprKind::take, {old, position}), message),
-                                    build_.node(ExprKind::drop, {old, position}));
-      longer = build_.node(ExprKind::conditional,
-                           {build_.node(ExprKind::less, {size_of(old), capacity_}), inserted, old});
+      const ExprPtr position = position_of(message, old, 5);
+      longer = plus(plus(build_.node(ExprKind::take, {old, position}), message),
+                    build_.node(ExprKind::drop, {old, position}));
     }
-    return {build_.let(target), build_.assign(target, message), build_.assign(target, longer)};
+    if (overflow != Overflow::error) {
+      longer = build_.node(ExprKind::conditional,
+                           {build_.node(ExprKind::less, {size_of(old), capacity_}), longer, old});
+    }
+    block.push_back(build_.assign(target, longer));
+    return block;
   }
 
   Block removal(const ExprPtr& position, int note) const {
@@ -171,9 +190,10 @@ class ChannelRewriter {
       if (statement.transfer == Transfer::none || statement.target->index != variable_) continue;
       const std::vector<ExprPtr>& ends = statement.target->operands;
       build_.move_to(statement.span);
-      Block body = statement.transfer == Transfer::send
-                       ? sending()
-                       : removal(position_of(build_.local(2), queue(), 3), taken_);
+      Block body = statement.transfer == Transfer::receive
+                       ? removal(position_of(build_.local(2), queue(), 3), taken_)
+                       : sending(statement.transfer == Transfer::forge ? Overflow::drops
+                                                                       : channel_.overflow);
       statement = build_.call(build_.add_procedure(3, std::move(body)),
                               {ends[0], ends[1], statement.value});
     }
@@ -201,6 +221,7 @@ class ChannelRewriter {
       loss.body = {build_.call(lose, ends)};
       loss.at = std::move(at);
       loss.family = family;
+      loss.loses_on = {variable_, sender};
       protocol_.actions.push_back(loss);
     }
   }
@@ -215,9 +236,33 @@ class ChannelRewriter {
   int sent_ = 0, taken_ = 0, lost_ = 0;  // variables
 };
 
+// An action that sends on a channel which blocks is enabled only if its statements can run through.
+void guard_blocking_sends(Protocol& protocol) {
+  const auto may_block = [&](const Block& block) {
+    return any_statement(protocol, block, [&](const Statement& statement) {
+      return statement.transfer == Transfer::send &&
+             protocol.variables[statement.target->index].overflow == Overflow::blocks;
+    });
+  };
+  for (Definition& definition : protocol.definitions) {
+    const std::optional<int> procedure = definition.tests_room_for;
+    if (!procedure || !may_block(protocol.procedures[*procedure].body)) continue;
+    std::vector<ExprPtr> frame(definition.arity);
+    for (int i = 0; i < definition.arity; ++i) frame[i] = make_local(i, definition.span);
+    definition.body = make_expr(ExprKind::can_send, definition.span, frame, *procedure);
+  }
+  for (Action& action : protocol.actions) {
+    if (!may_block(action.body)) continue;
+    TreeBuilder build(protocol, action.span);
+    action.guard = build.all({action.guard, build.node(ExprKind::can_send, {build.local(0)},
+                                                       build.add_procedure(1, action.body))});
+  }
+}
+
 }  // namespace
 
 void implement_channels(const Instance& declared, Protocol& protocol) {
+  if (has_blocking_channels(protocol)) guard_blocking_sends(protocol);
   const std::vector<Variable>& variables = declared.protocol().variables;
   for (int variable = 0; variable < std::ssize(variables); ++variable) {
     if (variables[variable].purpose == Purpose::channel)
@@ -239,8 +284,9 @@ std::vector<SharedChannel> find_shared_channels(const Instance& instance) {
       const auto note = [&](int i) {
         return instance.find_cell(notes + i, cell.owner, cell.key).value();
       };
-      found.push_back(
-          {queue, note(0), note(1), note(2), instance.cells()[note(1)].domain.size() - 1});
+      found.push_back({queue, note(0), note(1), note(2),
+                       instance.cells()[note(1)].domain.size() - 1,
+                       variables[variable].overflow == Overflow::error});
     }
     notes += 3;
   }

@@ -7,6 +7,7 @@
 
 #include "core/base/wording.h"
 #include "core/language/models.h"
+#include "core/language/walk.h"
 #include "core/semantics/evaluate.h"
 #include "core/semantics/evaluator.h"
 #include "core/semantics/rewrite/rewrite.h"
@@ -98,12 +99,15 @@ class FamilyExpander {
     const int arity = 1 + static_cast<int>(family.binders.size());
     const int guard = build.add_definition(arity, family.guard);
     const int body = build.add_procedure(arity, family.body);
+    std::map<std::vector<Value>, int> first_with;  // these values of the binders
     for (auto& [member, at] : members) {
       const auto& [values, sender] = member;
       Action made{{name_with(family.name, values), family.span}, family.role, family.priority};
       made.at = std::move(at);
       made.family = index;
       made.interaction = family.interaction;
+      made.updates = family.updates;
+      made.owed_with = first_with.try_emplace(values, std::ssize(protocol_.actions)).first->second;
       if (family.interaction) made.partner = values[0].index();
       std::vector<ExprPtr> frame{build.local(0)};
       for (const Value& value : values) frame.push_back(build.literal(value));
@@ -132,12 +136,7 @@ class FamilyExpander {
       values.push_back(instance_.process(sender));
       member.name = name_with(family.name, values);
     }
-    if (member.role != Role::program) return;
-    join_group(member,
-               fmt::format("the delivery on `{}` from process {}",
-                           protocol_.variables[family.receives_from->index].name,
-                           instance_.network().name(sender)),
-               /*strong=*/true);
+    member.delivers_on = {family.receives_from->index, sender};
   }
 
   void owe_by_action(Action& action, const std::string& name) {
@@ -148,9 +147,9 @@ class FamilyExpander {
     }
   }
 
-  void join_group(Action& action, const std::string& name, bool strong = false) {
+  void join_group(Action& action, const std::string& name) {
     const auto [entry, is_new] = groups_.try_emplace(name, static_cast<int>(groups_.size()));
-    if (is_new) protocol_.fairness_groups.push_back({name, strong});
+    if (is_new) protocol_.fairness_groups.push_back(name);
     action.groups.push_back(entry->second);
   }
 

@@ -4,11 +4,11 @@
 // set. A transient or a link fault is over at the start: constant copies of the variables hold the
 // legitimate configuration before it, and `initial` says how the two may differ.
 #include <algorithm>
-#include <map>
 #include <tuple>
 #include <utility>
 
 #include "core/language/models.h"
+#include "core/semantics/actions.h"
 #include "core/semantics/rewrite/pasts.h"
 #include "core/semantics/rewrite/rewrite.h"
 #include "core/semantics/rewrite/tree_builder.h"
@@ -36,7 +36,11 @@ class FaultRewriter {
     const ExprPtr allowed = add_faulty_set();
     if (faults_.precede_the_start()) start_after_the_fault();
     if (faults_.kind == FaultKind::crash) add_crashes();
-    if (faults_.kind == FaultKind::byzantine) add_byzantine_steps();
+    if (faults_.are_byzantine()) add_byzantine_processes(instance_, protocol_, encoding_);
+    // An adversary that had to act along with a synchronous step would not see that step's coins.
+    encoding_.act_between_steps =
+        instance_.daemon().kind == DaemonKind::synchronous && has_coins(protocol_) &&
+        (faults_.kind == FaultKind::crash || faults_.kind == FaultKind::byzantine);
     build_.restrict_initial(allowed);
     return std::move(encoding_);
   }
@@ -51,13 +55,12 @@ class FaultRewriter {
   Value ends_of(const Past& past) const {
     return Value::set({instance_.process(past.link->first), instance_.process(past.link->second)});
   }
-  TypeExpr booleans() const {
-    return {.expr = build_.literal(Value::set({Value::boolean(false), Value::boolean(true)}))};
-  }
 
   bool is_corruptible(const Cell& cell) const {
-    const Variable& variable = protocol_.variables[cell.variable];
-    return !variable.global && !variable.constant && !variable.ghost;
+    return protocol_.variables[cell.variable].is_corruptible();
+  }
+  bool starts_anew(const Cell& cell) const {
+    return protocol_.variables[cell.variable].has_first_value;
   }
 
   // Every set that may be faulty, unless there are too many to list.
@@ -83,7 +86,7 @@ class FaultRewriter {
   // One cell for the whole set wastes no index, and a bit for each process has no limit. Returns
   // what `initial` must say of it.
   ExprPtr add_faulty_set() {
-    Variable variable{{"faulty"}, booleans()};
+    Variable variable{{"faulty"}, {.expr = build_.booleans()}};
     variable.constant = true;
     variable.purpose = Purpose::faulty;
     ExprPtr allowed = build_.all({});
@@ -109,8 +112,8 @@ class FaultRewriter {
     return cell;
   }
 
-  // A file's `initial` speaks of the configuration before the fault. The first values of ghosts,
-  // what speaks of the fault, and --initial speak of the start.
+  // A file's `initial` says where the execution before the fault began. What speaks of the fault,
+  // and --initial, speak of the start. A ghost takes its first value in both.
   void start_after_the_fault() {
     encoding_.first_copy = static_cast<int>(protocol_.variables.size());
     for (const Variable& original : instance_.protocol().variables) {
@@ -123,11 +126,15 @@ class FaultRewriter {
       build_.add_variable(std::move(copy));
     }
     auto [earlier, later] = initial_around_fault(protocol_);
-    earlier.push_back(protocol_.legitimate);
+    const auto before = [&](const ExprPtr& condition) {
+      return make_expr(ExprKind::before, faults_.span, {condition}, 0, nobody_is_faulty);
+    };
+    encoding_.awaits_search = !earlier.empty() || faults_.kind == FaultKind::link;
+    encoding_.is_reached = build_.add_definition(0, before(build_.all(earlier)));
     later.insert(
         later.begin(),
         {faults_.kind == FaultKind::link ? changed_by_a_link() : changed_at_the_faulty(),
-         make_expr(ExprKind::before, faults_.span, {build_.all(earlier)}, 0, nobody_is_faulty)});
+         build_.node(ExprKind::call, {}, encoding_.is_reached), before(protocol_.legitimate)});
     protocol_.initial = build_.all(later);
   }
 
@@ -135,6 +142,7 @@ class FaultRewriter {
     std::vector<ExprPtr> conditions;
     std::vector<std::vector<ExprPtr>> kept(instance_.network().size());
     for (const Cell& cell : instance_.cells()) {
+      if (starts_anew(cell)) continue;
       (is_corruptible(cell) ? kept[cell.owner] : conditions)
           .push_back(build_.equal(build_.place_of(cell), build_.place_of(copy_of(cell))));
     }
@@ -179,64 +187,32 @@ class FaultRewriter {
     for (const auto& [domain, links] : narrower)
       conditions.push_back(implication(
           is_one_of(links), build_.node(ExprKind::member, {copy, build_.values_of(domain)})));
-    if (instance_.find_cell(cell.variable, cell.owner, cell.key))
+    if (instance_.find_cell(cell.variable, cell.owner, cell.key) && !starts_anew(cell))
       conditions.push_back(build_.any(
           {is_one_of(absent), build_.node(ExprKind::starts_at, {build_.place_of(cell), copy})}));
   }
 
   void add_crashes() {
-    Variable variable{{"crashed"}, booleans()};
+    Variable variable{{"crashed"}, {.expr = build_.booleans()}};
     variable.purpose = Purpose::crashed;
     const int index = build_.add_variable(std::move(variable));
     const ExprPtr crashed = encoding_.is_crashed =
         build_.node(ExprKind::field, {build_.local(0)}, index);
     for (Action& action : protocol_.actions) {
-      if (action.role != Role::program) continue;
       std::vector<ExprPtr> stopped{crashed};
       if (action.partner)
         stopped.push_back(build_.node(ExprKind::field, {build_.process(*action.partner)}, index));
       action.guard = build_.all({build_.negation(build_.any(stopped)), action.guard});
     }
-    build_.add_action({{"Crash"},
-                       Role::environment,
-                       no_priority,
-                       build_.all({encoding_.is_faulty, build_.negation(crashed)}),
-                       {build_.assign(crashed, build_.all({}))}});
+    Action crash{{"Crash"},
+                 Role::environment,
+                 no_priority,
+                 build_.all({encoding_.is_faulty, build_.negation(crashed)}),
+                 {build_.assign(crashed, build_.all({}))}};
+    crash.is_fault = true;
+    build_.add_action(std::move(crash));
     build_.restrict_initial(build_.node(
         ExprKind::forall, {build_.processes(), implication(crashed, encoding_.is_faulty)}));
-  }
-
-  // On a channel it sends any message, or none.
-  Block corruption_of(const Cell& cell) const {
-    const ExprPtr place = build_.place_of(cell);
-    if (protocol_.variables[cell.variable].purpose != Purpose::channel)
-      return {build_.assign(place, build_.values_of(cell.domain), Pick::any)};
-    std::vector<Value> lists = cell.domain.values;
-    std::erase_if(lists, [](const Value& list) { return list.items().size() > 1; });
-    Statement send = build_.assign(place, build_.local(1));
-    send.transfer = Transfer::send;
-    return {build_.branch(build_.all({}),
-                          {build_.let(build_.literal(Value::set(lists)), Pick::any), send})};
-  }
-
-  // A Byzantine member of a population still meets the others, or it could do them no harm.
-  void add_byzantine_steps() {
-    for (Action& action : protocol_.actions) {
-      if (action.role == Role::program && !action.interaction)
-        action.guard = build_.all({build_.negation(encoding_.is_faulty), action.guard});
-    }
-    std::map<Process, Block> by_process;
-    for (const Cell& cell : instance_.cells()) {
-      if (!is_corruptible(cell)) continue;
-      for (Statement& statement : corruption_of(cell))
-        by_process[cell.owner].push_back(std::move(statement));
-    }
-    Block body;
-    for (auto& [p, block] : by_process)
-      body.push_back(
-          build_.branch(build_.equal(build_.local(0), build_.process(p)), std::move(block)));
-    build_.add_action(
-        {{"Byzantine"}, Role::environment, no_priority, encoding_.is_faulty, std::move(body)});
   }
 
   const Instance& instance_;

@@ -3,9 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <string>
 #include <utility>
 
 #include "core/base/supervision.h"
+#include "core/base/wording.h"
+#include "core/language/build.h"
+#include "core/language/checks/checks.h"
+#include "core/language/models.h"
 #include "core/semantics/elements.h"
 #include "core/semantics/rewrite/rewrite.h"
 #include "core/semantics/rewrite/tree_builder.h"
@@ -15,15 +20,62 @@ namespace {
 
 constexpr int most_nodes_with_link_faults = 64;
 
-// The protocol with no faults, and with its parameters fixed at the values that they have here.
-std::shared_ptr<const Protocol> without_faults(const Instance& instance) {
-  Protocol protocol = instance.protocol();
+// The protocol as it ran before the fault.
+Protocol without_faults(Protocol protocol) {
+  const std::vector<ExprPtr> conditions = initial_around_fault(protocol).before;
+  protocol.initial = conditions.empty() ? nullptr : join_all(ExprKind::logical_and, conditions);
   protocol.faults = {};
+  return protocol;
+}
+
+// The same, with its parameters fixed at the values that they have here.
+std::shared_ptr<const Protocol> with_the_parameters_of(const Instance& instance) {
+  Protocol protocol = without_faults(instance.protocol());
   for (int i = 0; i < std::ssize(protocol.parameters); ++i) {
     Parameter& parameter = protocol.parameters[i];
     parameter.value = TreeBuilder(protocol, parameter.span).literal(instance.parameter(i));
   }
   return std::make_shared<const Protocol>(std::move(protocol));
+}
+
+// A claim that reads `pred` or `succ` speaks of this graph, and rules out no earlier one.
+bool needs_orientation(Protocol protocol) {
+  if (protocol.is_migrated) return protocol.reads.orientation;
+  protocol.claims.clear();
+  protocol.measures.clear();
+  return check_types(protocol, {}).orientation;
+}
+
+std::string name_of_past(const Network& network, Link link) {
+  return fmt::format("the graph {} the link {}-{}",
+                     network.adjacent(link.first, link.second) ? "without" : "with",
+                     network.name(link.first), network.name(link.second));
+}
+
+// Names each parameter that would have another value on the earlier graph, if that graph suited the
+// protocol with those values. It is empty if there is none.
+std::string advice_on_parameters(const Instance& instance, const Network& earlier) {
+  const auto protocol = std::make_shared<const Protocol>(without_faults(*instance.declared()));
+  std::vector<std::string> differences;
+  std::string example;
+  try {
+    const Instance there = Instance::without_cells(protocol, earlier, instance.daemon());
+    for (int i = 0; i < std::ssize(protocol->parameters); ++i) {
+      if (there.parameter(i) == instance.parameter(i)) continue;
+      const std::string& name = protocol->parameters[i].name;
+      const std::string value = instance.describe(there.parameter(i));
+      differences.push_back(fmt::format("`{}` is {} here and would be {} there", name,
+                                        instance.describe(instance.parameter(i)), value));
+      example += fmt::format(" -p {}={}", name, value);
+    }
+  } catch (const Error&) {
+    return {};
+  }
+  if (differences.empty()) return {};
+  return fmt::format(
+      "The parameter {}. A fault changes no parameter, so give a value that suits "
+      "both graphs, as in{}.",
+      joined(differences), example);
 }
 
 bool is_bridge(const Network& network, Link link) {
@@ -88,7 +140,7 @@ Domain joined_domain(const Domain& a, const Domain& b, const Span& where) {
 std::vector<Past> pasts_of(const Instance& declared) {
   const Faults& faults = declared.protocol().faults;
   const Network& network = declared.network();
-  const std::shared_ptr<const Protocol> protocol = without_faults(declared);
+  const std::shared_ptr<const Protocol> protocol = with_the_parameters_of(declared);
   if (faults.kind == FaultKind::transient)
     return {{std::make_shared<Instance>(protocol, network, declared.daemon())}};
 
@@ -98,18 +150,24 @@ std::vector<Past> pasts_of(const Instance& declared) {
         faults.span);
   }
   std::vector<Past> pasts;
+  const bool is_oriented = needs_orientation(*protocol);
   for (Process p = 0; p < network.size(); ++p) {
     for (Process q = p + 1; q < network.size(); ++q) {
       Supervision::poll();
       if (network.adjacent(p, q) && is_bridge(network, {p, q})) continue;
-      Network earlier = with_link_toggled(network, {p, q});
-      if (protocol->reads.orientation && !earlier.is_ring() && !earlier.is_path()) continue;
+      const Network earlier = with_link_toggled(network, {p, q});
+      if (is_oriented && !earlier.is_ring() && !earlier.is_path()) continue;
       try {
         pasts.push_back(
-            {std::make_shared<Instance>(protocol, std::move(earlier), declared.daemon()),
-             Link(p, q)});
-      } catch (const Unsuitable&) {
-        continue;  // the protocol cannot have run there
+            {std::make_shared<Instance>(protocol, earlier, declared.daemon()), Link(p, q)});
+      } catch (const Unsuitable& unsuitable) {
+        // The protocol cannot have run there, unless only the values of its parameters forbid it.
+        const std::string advice = advice_on_parameters(declared, earlier);
+        if (advice.empty() || protocol->is_migrated) continue;
+        throw Error(
+            fmt::format("with the parameters of this graph, {} does not meet this requirement",
+                        name_of_past(network, {p, q})),
+            unsuitable.span, advice);
       }
     }
   }
@@ -120,6 +178,19 @@ std::vector<Past> pasts_of(const Instance& declared) {
         faults.span, "Such a graph must meet each `topology` and `require`, too.");
   }
   return pasts;
+}
+
+Error nothing_to_strike(const Instance& instance, const Past& past) {
+  const std::string advice = advice_on_parameters(instance, past.instance->network());
+  return Error(
+      fmt::format(
+          "{} has no legitimate configuration{}, so the fault of that link cannot be checked",
+          name_of_past(instance.network(), past.link.value()),
+          past.instance->declared()->initial ? " that `initial` leads to" : ""),
+      instance.protocol().legitimate->span,
+      advice.empty()
+          ? "If the protocol is not meant for that graph, say so with `topology` or `require`."
+          : advice);
 }
 
 std::map<std::optional<Value>, Domain> layout_of_copy(const std::vector<Past>& pasts, int variable,

@@ -23,6 +23,9 @@ class TreeBuilder {
   ExprPtr integer(std::int64_t value) const { return make_integer(value, span_); }
   ExprPtr literal(const Value& value) const;
   ExprPtr values_of(const Domain& domain) const;  // as a set
+  ExprPtr booleans() const {
+    return literal(Value::set({Value::boolean(false), Value::boolean(true)}));
+  }
   ExprPtr processes() const;
   ExprPtr process(Process p) const;
   ExprPtr place_of(const Cell& cell) const;

@@ -41,7 +41,7 @@ void set_faults(Options& options, Text text) {
   const std::optional<FaultKind> kind = parse_fault_kind(text.substr(0, colon));
   if (!kind)
     refuse_name("kind of fault", text.substr(0, colon),
-                {"transient", "link", "crash", "byzantine", "none"});
+                {"transient", "link", "crash", "byzantine", "byzantine-broadcast", "none"});
   if (text != "none" && (colon == std::string::npos || kind == FaultKind::none))
     throw Misuse(
         fmt::format("expected none, or a kind and a number such as transient:1, not '{}'", text));
@@ -136,14 +136,16 @@ Flag timeout_flag() {
 }
 
 FlagGroup protocol_flags() {
-  return {"Protocol",
-          {{"PROTOCOL", "", "a .stab file, or a name from 'settle list'",
-            [](Options& o, Text text) { o.protocol = text; }, Flag::Use::required},
-           {"-p,--param", "NAME=VALUE", "give a parameter a value (repeatable)", add_parameter},
-           {"--initial", "COND", "start only in the initial configurations that meet COND",
-            [](Options& o, Text text) { o.initial.push_back(text); }},
-           {"--faults", "KIND:K",
-            "up to K faults: transient:K, link:1, crash:K, byzantine:K, or none", set_faults}}};
+  return {
+      "Protocol",
+      {{"PROTOCOL", "", "a .stab file, or a name from 'settle list'",
+        [](Options& o, Text text) { o.protocol = text; }, Flag::Use::required},
+       {"-p,--param", "NAME=VALUE", "give a parameter a value (repeatable)", add_parameter},
+       {"--initial", "COND", "start only in the initial configurations that meet COND",
+        [](Options& o, Text text) { o.initial.push_back(text); }},
+       {"--faults", "KIND:K",
+        "up to K faults: transient:K, link:1, crash:K, byzantine:K, byzantine-broadcast:K, or none",
+        set_faults}}};
 }
 
 FlagGroup network_flags() {

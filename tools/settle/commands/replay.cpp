@@ -9,6 +9,7 @@
 
 #include "checker/replay/evidence.h"
 #include "core/base/supervision.h"
+#include "core/semantics/bound.h"
 #include "core/semantics/scope.h"
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/commands/commands.h"

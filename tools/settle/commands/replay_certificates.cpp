@@ -6,6 +6,7 @@
 #include "checker/replay/replay.h"
 #include "core/locality/footprint.h"
 #include "core/locality/local_protocol.h"
+#include "core/semantics/bound.h"
 #include "core/semantics/scope.h"
 #include "specs/linear_bound.h"
 #include "tools/settle/json/certificate_json.h"

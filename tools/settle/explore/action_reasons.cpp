@@ -8,6 +8,7 @@
 #include "core/base/wording.h"
 #include "core/semantics/channels.h"
 #include "core/semantics/evaluate.h"
+#include "core/semantics/evaluator.h"
 #include "core/semantics/faults.h"
 #include "tools/settle/explore/reasons.h"
 
@@ -59,21 +60,31 @@ const Action* as_declared(const Instance& instance, int action) {
   return index < std::ssize(declared) ? &declared[index] : nullptr;
 }
 
+// The guard of an action that may block is its own, and then the test for room.
+bool is_blocked(const Instance& instance, const Configuration& state, const Move& move) {
+  const Expr& guard = *instance.protocol().actions[move.action].guard;
+  if (guard.kind != ExprKind::logical_and || guard.operands[1]->kind != ExprKind::can_send)
+    return false;
+  Evaluator evaluator(instance, {.configuration = &state, .actor = move.process},
+                      {instance.process(move.process)});
+  return evaluator.truth(*guard.operands[0]) && !evaluator.truth(*guard.operands[1]);
+}
+
 // What holds a move back whatever its guard says, as a clause. Empty if nothing does.
 std::string obstacle_to(const Instance& instance, const Position& position, const Move& move) {
   const Protocol& protocol = instance.protocol();
   const Action& action = protocol.actions[move.action];
-  if (action.role == Role::program) {
-    for (const Process p : crashed_processes(instance, position.state())) {
-      if (p == move.process || p == action.partner)
-        return fmt::format(", since process {} has crashed", instance.network().name(p));
-    }
-    if (protocol.faults.kind == FaultKind::byzantine && !action.interaction &&
-        std::ranges::count(faulty_processes(instance, position.state()), move.process) > 0) {
-      return ", since the process is Byzantine";
-    }
-  }
   const Action* own = as_declared(instance, move.action);
+  for (const Process p : crashed_processes(instance, position.state())) {
+    if ((own != nullptr || action.idle) && (p == move.process || p == action.partner))
+      return fmt::format(", since process {} has crashed", instance.network().name(p));
+  }
+  if (protocol.faults.are_byzantine() && action.role == Role::program &&
+      is_faulty(instance, position.state(), move.process)) {
+    return ", since the process is Byzantine";
+  }
+  if (is_blocked(instance, position.state(), move))
+    return ", since it sends on a channel that is full";
   for (const Move& other : position.enabled) {
     const Action* rival = as_declared(instance, other.action);
     if (own != nullptr && rival != nullptr && rival->priority < own->priority &&
@@ -95,7 +106,8 @@ std::string reasons_for_actions(const Instance& instance, const Daemon& daemon,
   for (const int index : instance.actions_at(p)) {
     const Action& each = instance.protocol().actions[index];
     if (action ? index != *action && each.family != action : each.idle) continue;
-    const Move move{p, index};
+    if (each.is_fault && each.family) continue;  // it is shown in the place of its original
+    const Move move{p, action_taken(instance, state, {p, index})};
     text += fmt::format("  {} {}\n", style(Ink::strong, each.name),
                         std::ranges::count(position.enabled, move) > 0
                             ? "is enabled, and gives " + describe_outcomes(instance, state, move)

@@ -58,8 +58,10 @@ Transition StepChooser::cued(const Position& from, const std::vector<Cue>& cues,
     bool enabled = false;
     for (const Move& move : from.enabled) {
       const Action& action = instance_.protocol().actions[move.action];
-      const bool is_meant = cue.action ? move.action == cue.action || action.family == cue.action
-                                       : action.role == Role::program && !action.idle;
+      const bool is_meant = cue.action
+                                ? action.name == instance_.protocol().actions[*cue.action].name ||
+                                      action.family == cue.action
+                                : action.role == Role::program && !action.idle;
       if (move.process != cue.process || !is_meant) continue;
       enabled = true;
       std::ranges::copy_if(outcomes_of(from, move), std::back_inserter(fitting), is_as_cued);

@@ -4,18 +4,18 @@
 
 #include <algorithm>
 #include <array>
-#include <iterator>
 #include <numeric>
 
+#include "checker/exhaustion/pasts.h"
 #include "core/base/wording.h"
 #include "core/base/words.h"
 #include "core/language/models.h"
+#include "core/semantics/bound.h"
+#include "core/semantics/scope.h"
 #include "core/topology/random_graphs.h"
 #include "core/topology/read_graph.h"
 #include "tools/settle/cli/flags.h"
-#include "tools/settle/job/bound_warnings.h"
 #include "tools/settle/job/census_request.h"
-#include "tools/settle/job/model_warnings.h"
 #include "tools/settle/job/sources.h"
 #include "tools/settle/system/files.h"
 
@@ -57,6 +57,19 @@ Daemon daemon_of(const Options& options, const Daemon& declared) {
   return daemon;
 }
 
+// The engines meet these errors too, but perhaps only after a long search.
+void check_bounds(const Instance& instance, const Request& request) {
+  const auto check = [&](const Scope& scope, const ExprPtr& bound) {
+    if (!bound) return;
+    for (const std::vector<Value>& bindings : cases_of(instance, scope))
+      bound_of(instance, *bound, bindings);
+  };
+  const Protocol& protocol = instance.protocol();
+  for (const int i : request.claims) check(protocol.claims[i].scope, protocol.claims[i].within);
+  for (const int i : request.measures)
+    check(protocol.measures[i].scope, protocol.measures[i].horizon);
+}
+
 [[noreturn]] void refuse_radius(const Protocol& protocol) {
   if (is_population(protocol))
     throw Misuse(
@@ -92,8 +105,9 @@ int find_measure(const Protocol& protocol, const std::string& name) {
 Job JobTemplate::on(NetworkPlan plan, const Context& context) const {
   const Context::Scope scope(context);
   Job job{*this, Instance(protocol, Network(std::move(plan)), request.daemon)};
-  job.warnings = bound_warnings(job.instance, request);
-  std::ranges::move(model_warnings(*protocol, request), std::back_inserter(job.warnings));
+  check_bounds(job.instance, request);
+  if (job.instance.faults().awaits_search)
+    job.instance = with_pasts_searched(job.instance, PastSearch::quick, context);
   for (const GraphWarning& warning : job.instance.network().plan().warnings) {
     if (!warning.about_weights || protocol->reads.weights)
       job.warnings.push_back({warning.message, warning.span, true});

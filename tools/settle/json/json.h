@@ -10,6 +10,9 @@ namespace settle {
 using Json = nlohmann::ordered_json;
 
 inline constexpr int json_format = 1;
+// The version of the language's meaning, by which a report's sources are read. A report without one
+// has the first.
+inline constexpr int json_semantics = 2;
 
 std::string json_line(const Json& json);  // with its line break
 

@@ -8,6 +8,7 @@
 
 #include "checker/replay/replay.h"
 #include "core/semantics/actions.h"
+#include "core/semantics/faults.h"
 #include "tools/settle/json/write_report.h"
 
 namespace settle {
@@ -100,7 +101,8 @@ Configuration read_state(const Instance& instance, const Field& state, const std
   return values;
 }
 
-Step read_step(const Instance& instance, const Field& moves, const std::string& place) {
+Step read_step(const Instance& instance, const Configuration& before, const Field& moves,
+               const std::string& place) {
   const Protocol& protocol = instance.protocol();
   Step step;
   for (const Field& move : moves.items()) {
@@ -113,8 +115,9 @@ Step read_step(const Instance& instance, const Field& moves, const std::string& 
     if (action == protocol.actions.end()) {
       throw Rejected(fmt::format("{}: there is no action '{}'", place, name));
     }
-    step.push_back(
-        {static_cast<Process>(process), static_cast<int>(action - protocol.actions.begin())});
+    const Move named{static_cast<Process>(process),
+                     static_cast<int>(action - protocol.actions.begin())};
+    step.push_back({named.process, action_taken(instance, before, named)});
   }
   std::ranges::sort(step, {}, [&](const Move& move) { return actor_of(protocol, move); });
   return step;
@@ -127,15 +130,14 @@ Path read_path(const Instance& instance, const Field& field, const std::string& 
     const std::string place = i == 0 ? "before step 1" : fmt::format("after step {}", i);
     path.states.push_back(read_state(instance, state, place + suffix));
   }
-  for (const Field& step : field["steps"].items()) {
-    const std::string place = fmt::format("step {}{}", path.steps.size() + 1, suffix);
-    path.steps.push_back(read_step(instance, step, place));
+  const std::vector<Field> steps = field["steps"].items();
+  if (path.states.size() != steps.size() + 1) {
+    throw Rejected(fmt::format("step {0}{1}: {0} steps need {2} states, and there are {3}",
+                               steps.size(), suffix, steps.size() + 1, path.states.size()));
   }
-  if (path.states.size() != path.steps.size() + 1) {
-    throw Rejected(fmt::format("step {}{}: {} steps need {} states, and there are {}",
-                               path.steps.size(), suffix, path.steps.size(), path.steps.size() + 1,
-                               path.states.size()));
-  }
+  for (std::size_t i = 0; i < steps.size(); ++i)
+    path.steps.push_back(
+        read_step(instance, path.states[i], steps[i], fmt::format("step {}{}", i + 1, suffix)));
   return path;
 }
 
@@ -143,8 +145,8 @@ TrapState read_place(const Instance& instance, const Field& field, const std::st
   TrapState place{read_state(instance, field["state"], name), {}};
   for (const Field& choice : field["choices"].items()) {
     const std::vector<int> outcomes = read_indices(choice["outcomes"]);
-    place.choices.push_back(
-        {read_step(instance, choice["step"], name), {outcomes.begin(), outcomes.end()}});
+    place.choices.push_back({read_step(instance, place.configuration, choice["step"], name),
+                             {outcomes.begin(), outcomes.end()}});
   }
   return place;
 }
@@ -160,6 +162,9 @@ void check_format(const Field& report) {
 
 JobTemplate read_job_template(const Field& report) {
   Amendments amendments{.saved = true};
+  const std::optional<Field> semantics = report.find("semantics");
+  if (!semantics || semantics->integer(1, json_semantics) == 1)
+    amendments.migrate_under = read_daemon(report["daemon"]).kind;
   for (const auto& [name, value] : report["amendments"]["parameters"].members()) {
     amendments.parameters[name] = value.text();
   }

@@ -264,7 +264,8 @@ Json stop_json(const Unfinished& stop) {
 
 Json subject_json(const Protocol& protocol, const Amendments& amendments, const NetworkPlan& plan,
                   const Daemon& daemon) {
-  return {{"graph", graph_json(plan)},
+  return {{"semantics", protocol.is_migrated ? 1 : json_semantics},
+          {"graph", graph_json(plan)},
           {"ids", plan.ids},
           {"root", plan.root},
           {"daemon", daemon_json(daemon)},

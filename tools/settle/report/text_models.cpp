@@ -21,10 +21,9 @@ std::string name_of_channel(const Instance& instance, const Cell& cell) {
 }
 
 std::vector<std::string> fault_marks(const Instance& instance, const Configuration& configuration) {
-  const FaultKind kind = instance.protocol().faults.kind;
   std::vector<std::string> marks(instance.network().size());
   for (const Process p : faulty_processes(instance, configuration))
-    marks[p] = kind == FaultKind::byzantine ? "Byzantine" : "faulty";
+    marks[p] = instance.protocol().faults.are_byzantine() ? "Byzantine" : "faulty";
   for (const Process p : crashed_processes(instance, configuration)) marks[p] = "crashed";
   return marks;
 }

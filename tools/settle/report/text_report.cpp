@@ -5,7 +5,7 @@
 #include "core/base/supervision.h"
 #include "core/language/models.h"
 #include "core/model/quantifier_order.h"
-#include "core/semantics/scope.h"
+#include "core/semantics/bound.h"
 #include "tools/settle/report/text_census.h"
 #include "tools/settle/report/text_certificate.h"
 #include "tools/settle/report/text_statistics.h"

@@ -218,8 +218,6 @@ std::vector<std::string> cautions_of(const SampledNetwork& network) {
                     "enabled at once.",
                     of_runs(sample.nonuniform_steps, sample)));
   }
-  for (const Warning& warning : sample.warnings)
-    cautions.push_back(fmt::format("A run has shown that {}.", warning.message));
   if (sample.stopped && !is_stop_request(*sample.stopped))
     cautions.push_back(fmt::format("Stopped: {}.", sample.stopped->what()));
   return cautions;
