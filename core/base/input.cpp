@@ -8,6 +8,7 @@
 #include <array>
 #include <cerrno>
 #include <system_error>
+#include <utility>
 
 #include "core/base/error.h"
 #include "core/base/wording.h"
@@ -48,6 +49,21 @@ std::string read_whole(const std::string& path, std::size_t limit) {
     text.append(buffer.data(), static_cast<std::size_t>(count));
   }
   return text;
+}
+
+std::string with_line_feeds(std::string text) {
+  for (std::size_t at = 0; (at = text.find('\r', at)) != std::string::npos; ++at) {
+    if (text[at + 1] != '\n') text[at] = '\n';
+  }
+  return text;
+}
+
+std::string plain_text(std::string text) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+  // XML may be UTF-16, where the byte of a carriage return is part of other characters too.
+  if (text.find('\0') != std::string::npos) return text;
+  return with_line_feeds(std::move(text));
 }
 
 }  // namespace settle

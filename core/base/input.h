@@ -30,4 +30,10 @@ std::string name_of_file(const std::string& path);  // as messages show it
 // "-" is standard input. A file of more than `limit` bytes is refused.
 std::string read_whole(const std::string& path, std::size_t limit);
 
+// Puts a line feed in place of each carriage return that ends a line by itself. No offset changes.
+std::string with_line_feeds(std::string text);
+
+// What a user wrote, with_line_feeds and without a byte-order mark.
+std::string plain_text(std::string text);
+
 }  // namespace settle
