@@ -21,8 +21,9 @@ namespace {
 ErrorList lint_file(const std::string& file, const Options& options) {
   try {
     const Source source =
-        file == "-" ? Source{name_of_file(file), read_whole(file, language_limits::file_bytes)}
-                    : find_protocol(file, options.folder);
+        file == "-"
+            ? Source{name_of_file(file), plain_text(read_whole(file, language_limits::file_bytes))}
+            : find_protocol(file, options.folder);
     return find_errors(source, find_imports(), {options.parameters, {}});
   } catch (const Error& error) {
     return {{error}};

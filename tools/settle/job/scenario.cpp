@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/base/input.h"
 #include "core/base/words.h"
 #include "core/topology/labels.h"
 #include "tools/settle/cli/flags.h"
@@ -90,7 +91,8 @@ std::map<int, Value> read_values(const Instance& instance, Process owner, std::s
 
 std::map<int, Value> read_start(const Instance& instance, const std::string& text) {
   std::map<int, Value> start;
-  for (const std::string_view item : words::split(text, ";\n")) {
+  const std::string lines = plain_text(text);
+  for (const std::string_view item : words::split(lines, ";\n")) {
     if (item.empty()) continue;
     const auto [name, list] = read_assignment(std::string(item));
     const int variable = find_named(instance.protocol().variables, "variable", name);
@@ -113,7 +115,7 @@ std::map<int, Value> read_start(const Instance& instance, const std::string& tex
 }
 
 std::vector<std::vector<Cue>> read_script(const Instance& instance, const std::string& text) {
-  const auto source = std::make_shared<const Source>(Source{"--script", text});
+  const auto source = std::make_shared<const Source>(Source{"--script", plain_text(text)});
   std::vector<std::vector<Cue>> script;
   for (const std::string_view step : words::split(source->text, ";\n")) {
     if (step.empty()) continue;

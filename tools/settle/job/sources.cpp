@@ -10,7 +10,7 @@ namespace settle {
 namespace {
 
 Source read_source(const std::string& path) {
-  Source source{path, read_whole(path, language_limits::file_bytes)};
+  Source source{path, plain_text(read_whole(path, language_limits::file_bytes))};
   if (is_bundled(source)) source.name.insert(0, "./");
   return source;
 }
