@@ -13,6 +13,7 @@
 #include "core/base/random.h"
 #include "core/base/supervision.h"
 #include "core/base/words.h"
+#include "core/topology/regular_graphs.h"
 
 namespace settle {
 namespace {
@@ -160,56 +161,6 @@ Links tree_links(int size, Random& random) {
   Links links;
   for (Process q = 1; q < size; ++q)
     links.emplace_back(labels[std::min(q - 1, random.below(size))], labels[q]);
-  return links;
-}
-
-// Pairs the ends of links at random, and pairs anew those that made a loop or a double link. This
-// is uniform only in the limit of many nodes. It gives no links at all if it gets stuck.
-Links paired_links(int size, int degree, Random& random) {
-  constexpr int most_idle_passes = 50;
-  std::vector<std::vector<Process>> around(size);
-  std::vector<Process> ends;
-  for (Process p = 0; p < size; ++p) ends.insert(ends.end(), degree, p);
-  Links links;
-  for (int idle = 0; !ends.empty();) {
-    random.shuffle(ends);
-    std::vector<Process> left;
-    for (std::size_t i = 0; i < ends.size(); i += 2) {
-      Supervision::tick(1 + degree / 16);
-      const auto [p, q] = std::minmax(ends[i], ends[i + 1]);
-      if (p == q || std::ranges::find(around[p], q) != around[p].end()) {
-        left.insert(left.end(), {p, q});
-      } else {
-        around[p].push_back(q);
-        links.emplace_back(p, q);
-      }
-    }
-    idle = left.size() == ends.size() ? idle + 1 : 0;
-    if (idle == most_idle_passes) return {};
-    ends = std::move(left);
-  }
-  return links;
-}
-
-Links regular_links(int size, int degree, Random& random) {
-  Links links;
-  if (degree == 2) {  // connected, so a ring
-    std::vector<Process> order(size);
-    std::iota(order.begin(), order.end(), 0);
-    random.shuffle(order);
-    for (int i = 0; i < size; ++i) links.emplace_back(order[i], order[(i + 1) % size]);
-    return links;
-  }
-  if (2 * degree < size) return paired_links(size, degree, random);
-  Links missing = paired_links(size, size - 1 - degree, random);
-  if (missing.empty() && degree < size - 1) return {};
-  std::ranges::sort(missing);
-  for (Process p = 0; p < size; ++p) {
-    Supervision::tick(size);
-    for (Process q = p + 1; q < size; ++q) {
-      if (!std::ranges::binary_search(missing, Link{p, q})) links.emplace_back(p, q);
-    }
-  }
   return links;
 }
 

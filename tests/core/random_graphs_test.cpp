@@ -36,6 +36,31 @@ TEST(RandomGraphs, TreesAndConnectedGraphsAreUniform) {
   }
 }
 
+TEST(RandomGraphs, SmallRegularGraphsAreUniform) {
+  // There are 70 labelled cubic graphs on six nodes.
+  const auto seen = frequencies("regular:6", 200 * 70);
+  EXPECT_EQ(seen.size(), 70U);
+  for (const auto& [links, times] : seen) EXPECT_NEAR(times, 200, 55);
+}
+
+double mean_triangles(const std::string& argument, int draws) {
+  int corners = 0;
+  for (int seed = 0; seed < draws; ++seed) {
+    const Network network(read_graph(argument, seed));
+    for (const auto& [p, q] : network.plan().links) {
+      for (const Process r : network.neighbors(p)) corners += network.adjacent(q, r) ? 1 : 0;
+    }
+  }
+  return corners / 3.0 / draws;
+}
+
+TEST(RandomGraphs, RegularGraphsHaveTheTrianglesOfUniformOnes) {
+  // As the graph grows, their number tends to a Poisson variable with the mean (d - 1)^3 / 6. Each
+  // margin is about four standard errors. Degree 3 is drawn by rejection, and 8 with switchings.
+  EXPECT_NEAR(mean_triangles("regular:200", 1500), 8.0 / 6, 0.12);
+  EXPECT_NEAR(mean_triangles("regular:100+degree=8", 300), 343.0 / 6, 1.7);
+}
+
 TEST(RandomGraphs, HaveTheDegreesThatWereAskedFor) {
   for (const int degree : {2, 3, 7, 10, 18, 19}) {
     const Network network(read_graph("regular:20+degree=" + std::to_string(degree)));
