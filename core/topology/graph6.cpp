@@ -13,7 +13,7 @@ namespace settle {
 namespace {
 
 constexpr int bias = 63;       // each character is six bits plus this
-constexpr int long_size = 63;  // this first value means that the size is in the next 18 bits
+constexpr int long_size = 63;  // the size is in the next 18 bits, or after this twice in 36
 
 class BitReader {
  public:
@@ -35,8 +35,19 @@ class BitReader {
   std::int64_t position_ = 0;
 };
 
+std::int64_t read_size(BitReader& bits) {
+  const int first = bits.take(6);
+  if (first != long_size) return first;
+  const std::int64_t second = bits.take(6);
+  if (second != long_size) return second << 12 | bits.take(12);
+  const std::int64_t high = bits.take(18);
+  return high << 18 | bits.take(18);
+}
+
 void read_matrix(BitReader& bits, NetworkPlan& plan) {
   for (Process q = 1; q < plan.size; ++q) {
+    Supervision::tick(q / 16);
+    expect_link_count(std::ssize(plan.links));
     for (Process p = 0; p < q; ++p) {
       if (bits.take(1) != 0) plan.links.emplace_back(p, q);
     }
@@ -49,7 +60,9 @@ void read_matrix(BitReader& bits, NetworkPlan& plan) {
 void read_sparse(BitReader& bits, NetworkPlan& plan) {
   const auto width = static_cast<int>(std::bit_width(static_cast<unsigned>(plan.size - 1)));
   Process current = 0;
-  while (bits.left() > width) {
+  while (bits.left() > width && current < plan.size) {
+    Supervision::tick();
+    expect_link_count(std::ssize(plan.links));
     current += bits.take(1);
     const Process other = bits.take(width);
     if (other > current) {
@@ -73,9 +86,9 @@ NetworkPlan decode(std::string_view line) {
     }
   }
   BitReader bits(line);
-  NetworkPlan plan{.size = bits.take(6)};
-  if (plan.size == long_size) plan.size = bits.take(18);
-  expect_node_count(plan.size);
+  const std::int64_t size = read_size(bits);
+  expect_node_count(size);
+  NetworkPlan plan{.size = static_cast<int>(size)};
   sparse ? read_sparse(bits, plan) : read_matrix(bits, plan);
   plan.links = Network(plan).plan().links;
   plan.label = edge_list_label(plan);

@@ -11,7 +11,8 @@
 
 namespace settle {
 
-// Encodes only the links, with the nodes in the order of their indices.
+// Encodes only the links, with the nodes in the order of their indices. The plan has at most
+// Network::max_size nodes.
 std::string to_graph6(const NetworkPlan& plan);
 
 // Reads graph6 or sparse6, and labels the plan with its edge list. Throws Error at `where` unless
