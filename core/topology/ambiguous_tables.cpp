@@ -7,6 +7,7 @@
 #include <span>
 
 #include "core/base/words.h"
+#include "core/topology/draft.h"
 
 namespace settle {
 namespace {
@@ -179,7 +180,7 @@ void refuse_matrix(const std::vector<TextRow>& rows) {
 }
 
 void check_for_other_readings(const std::shared_ptr<const Source>& source,
-                              const std::vector<TextRow>& rows, GraphDraft& draft) {
+                              const std::vector<TextRow>& rows) {
   if (rows.size() < 2) return;
   const Span first_row = words::span_of(source, rows[0].text);
   const auto refuse = [&](const std::string& cause, const std::string& remedy) {
@@ -214,10 +215,8 @@ void check_for_other_readings(const std::shared_ptr<const Source>& source,
         "An edge is `1 2`, `1 -- 2` or `1 -> 2`, and a DIMACS file needs its line `p edge`.");
   }
   if (may_start_with_an_index(rows)) {
-    draft.warn(
-        "the rows are read as two nodes and a weight, but the first column may be an index; a "
-        "header such as `source,target,weight` or `index,source,target` says which",
-        first_row);
+    refuse("each row may be an edge with its weight, or an index and an edge",
+           "If the first column is an index, put the header `index source target` above the rows.");
   }
 }
 

@@ -5,7 +5,6 @@
 #include <memory>
 #include <vector>
 
-#include "core/topology/draft.h"
 #include "core/topology/table.h"
 
 namespace settle {
@@ -14,8 +13,8 @@ namespace settle {
 void refuse_matrix(const std::vector<TextRow>& rows);
 
 // For rows without a header. Throws Error, with the cause and the remedy, if they have a second
-// plausible reading. Where that reading is far-fetched, the draft gets a warning instead.
+// plausible reading.
 void check_for_other_readings(const std::shared_ptr<const Source>& source,
-                              const std::vector<TextRow>& rows, GraphDraft& draft);
+                              const std::vector<TextRow>& rows);
 
 }  // namespace settle

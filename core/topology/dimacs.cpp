@@ -19,10 +19,15 @@ constexpr std::array<std::string_view, 9> graph_problems = {"edge", "edges", "co
 
 struct DimacsLine {
   std::string_view text;
-  std::vector<std::string> words;  // in lower case; no line of the format has five
+  std::vector<std::string> words;  // in lower case; no line that is read has five
 };
 
-// Removes the next line that is neither blank nor a comment. At the end, the result has no words.
+// The dimension, the coordinates of a node and a parameter say how the graph was generated.
+bool describes_the_generator(std::string_view word) {
+  return word == "d" || word == "v" || word == "x";
+}
+
+// Removes the next line that says something about the graph. At the end, the result has no words.
 DimacsLine take_dimacs_line(std::string_view& rest) {
   DimacsLine line;
   while (!rest.empty() && line.words.empty()) {
@@ -35,6 +40,7 @@ DimacsLine take_dimacs_line(std::string_view& rest) {
       line.words.push_back(words::lower(left.substr(0, left.find_first_of(" \t"))));
       left = words::trim(left.substr(line.words.back().size()));
     }
+    if (!line.words.empty() && describes_the_generator(line.words[0])) line.words.clear();
   }
   return line;
 }
@@ -54,7 +60,7 @@ class DimacsReader {
     if (announced != edge_lines_ && announced != links) {
       const std::string mismatch = fmt::format(
           "the problem line announces {} edges, but the file has {}", announced, edge_lines_);
-      if (announced != 2 * links) {
+      if (announced != 2 * links || edge_lines_ != links) {
         throw Error(mismatch, place(problem), "Is the file cut short? If not, correct the count.");
       }
       draft_.warn(mismatch, place(problem));

@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 #include <mutex>
 #include <unordered_map>
 #include <utility>
 
 #include "core/base/words.h"
+#include "core/topology/dot_chains.h"
 #include "core/topology/draft.h"
 #include "core/topology/graph_files.h"
 
@@ -25,12 +27,16 @@ struct ParserState {
   std::string_view text;
   std::string_view line = text.substr(0, 0);          // the last piece that the parser got
   std::unordered_map<void*, std::string_view> lines;  // by node or edge
-  std::size_t nodes = 0;
+  // cgraph takes a name that starts with % for one of its own, and forgets it after the parse.
+  std::unordered_map<void*, std::string> names;  // by node
+  std::vector<ChainCut> cuts = find_chain_cuts(text);
+  std::size_t next_cut = 0;
+  std::deque<std::string_view> inserted;  // what is left to feed of the last cut
   std::string message;
   std::string_view message_line;
 
   bool too_large() const {
-    return std::cmp_greater(nodes, node_limit()) || lines.size() > GraphDraft::max_edges;
+    return std::cmp_greater(names.size(), node_limit()) || lines.size() > GraphDraft::max_edges;
   }
 };
 
@@ -40,11 +46,26 @@ ParserState* current_parse = nullptr;
 
 // A piece also ends at a closing brace, since newer versions drop what they read beyond a graph.
 int feed(void* /*channel*/, char* buffer, int room) {
-  const std::string_view rest =
-      current_parse->text.substr(current_parse->line.end() - current_parse->text.begin(), room);
-  if (rest.empty() || current_parse->too_large()) return 0;
-  current_parse->line = rest.substr(0, std::min(rest.find_first_of("\n}"), rest.size() - 1) + 1);
-  return static_cast<int>(current_parse->line.copy(buffer, room));
+  ParserState& state = *current_parse;
+  if (state.too_large()) return 0;
+  const std::size_t offset = state.line.end() - state.text.begin();
+  const auto next_stop = [&] {
+    return state.next_cut < state.cuts.size() ? state.cuts[state.next_cut].offset
+                                              : std::string_view::npos;
+  };
+  if (offset == next_stop()) {
+    const ChainCut& cut = state.cuts[state.next_cut++];
+    state.inserted = {cut.attributes, ";", cut.operand};
+  }
+  for (; !state.inserted.empty(); state.inserted.pop_front()) {
+    const std::size_t count = state.inserted.front().copy(buffer, room);
+    state.inserted.front().remove_prefix(count);
+    if (count > 0) return static_cast<int>(count);
+  }
+  const std::string_view rest = state.text.substr(offset, next_stop() - offset).substr(0, room);
+  if (rest.empty()) return 0;
+  state.line = rest.substr(0, std::min(rest.find_first_of("\n}"), rest.size() - 1) + 1);
+  return static_cast<int>(state.line.copy(buffer, room));
 }
 
 // One line can create millions of edges, so past the limit cgraph is denied the ids for new ones.
@@ -56,7 +77,7 @@ long allocate_id(void* state, int kind, char* name, IDTYPE* id, int create) {
 
 void record_line(void* /*state*/, int kind, void* object) {
   if (kind == AGRAPH) return;
-  if (kind == AGNODE) ++current_parse->nodes;
+  if (kind == AGNODE) current_parse->names[object] = agnameof(object);
   current_parse->lines[object] = current_parse->line;
 }
 
@@ -138,7 +159,7 @@ class Converter {
   NetworkPlan convert() && {
     std::vector<Agedge_t*> edges;
     for (Agnode_t* node = agfstnode(graph_); node != nullptr; node = agnxtnode(graph_, node)) {
-      const int index = draft_.node(agnameof(node), place(node));
+      const int index = draft_.node(name_of(node), place(node));
       for (Agsym_t* key = nullptr; (key = agnxtattr(graph_, AGNODE, key)) != nullptr;) {
         draft_.set_attribute(index, key->name, agxget(node, key));
       }
@@ -161,9 +182,13 @@ class Converter {
     return std::string(words::trim(value == nullptr ? "" : value));
   }
 
+  const std::string& name_of(Agnode_t* node) const { return state_.names.at(node); }
+
   void add(Agedge_t* edge) {
-    GraphDraft::Edge result{.from = draft_.node(agnameof(agtail(edge)), {}),
-                            .to = draft_.node(agnameof(aghead(edge)), {}),
+    const std::string is_link = words::lower(attribute(edge, "link"));
+    if (is_link == "false") return;
+    GraphDraft::Edge result{.from = draft_.node(name_of(agtail(edge)), {}),
+                            .to = draft_.node(name_of(aghead(edge)), {}),
                             .weight = attribute(edge, "weight"),
                             .span = place(edge)};
     std::string direction = attribute(edge, "dir");
@@ -171,7 +196,8 @@ class Converter {
       direction = agisdirected(graph_) != 0 ? "forward" : "none";
     result.directed = direction == "forward" || direction == "back";
     if (direction == "back") std::swap(result.from, result.to);
-    result.invisible = is_invisible(edge);
+    result.invisible = is_link != "true" && is_invisible(edge);
+    result.weight_may_be_layout = true;
     draft_.add(std::move(result));
     for (Agsym_t* key = nullptr; (key = agnxtattr(graph_, AGEDGE, key)) != nullptr;) {
       draft_.note_edge_attribute(key->name, agxget(edge, key));
@@ -186,7 +212,7 @@ class Converter {
 
   // The parser looks one token ahead, which may be on a later line.
   Span place(Agnode_t* node) const {
-    const std::string_view name = agnameof(node);
+    const std::string_view name = name_of(node);
     const std::string_view line = state_.lines.at(node);
     const std::size_t at = state_.text.rfind(name, line.end() - state_.text.begin() - name.size());
     return words::span_of(
@@ -199,8 +225,8 @@ class Converter {
     const std::string_view arrow = agisdirected(graph_) != 0 ? "->" : "--";
     const std::size_t at = line.find(arrow);
     const bool here = at != std::string_view::npos &&
-                      line.find(agnameof(agtail(edge))) < line.rfind(arrow) &&
-                      line.find(agnameof(aghead(edge)), at) != std::string_view::npos;
+                      line.find(name_of(agtail(edge))) < line.rfind(arrow) &&
+                      line.find(name_of(aghead(edge)), at) != std::string_view::npos;
     const std::size_t before = state_.text.rfind(arrow, line.begin() - state_.text.begin());
     if (!here && before != std::string_view::npos) {
       line = state_.text.substr(state_.text.rfind('\n', before) + 1);

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <boost/pending/disjoint_sets.hpp>
 #include <set>
+#include <utility>
 
 #include "core/base/supervision.h"
 #include "core/base/words.h"
@@ -15,25 +15,21 @@ namespace settle {
 namespace {
 
 // Attributes of edges whose numbers identify the edge or say how to draw it.
-constexpr std::array<std::string_view, 19> never_weights = {"",
-                                                            "id",
-                                                            "index",
-                                                            "key",
-                                                            "edge",
-                                                            "edgeid",
-                                                            "edge id",
-                                                            "link",
-                                                            "r",
-                                                            "g",
-                                                            "b",
-                                                            "color",
-                                                            "penwidth",
-                                                            "fontsize",
-                                                            "arrowsize",
-                                                            "minlen",
-                                                            "labelfontsize",
-                                                            "labelangle",
-                                                            "labeldistance"};
+bool is_never_a_weight(std::string_view name) {
+  static const std::vector<std::string_view> names = words::split(
+      ",id,index,key,edge,edgeid,edge id,link,directed,r,g,b,color,fillcolor,fontcolor,penwidth,"
+      "fontsize,arrowsize,minlen,labelfontsize,labelangle,labeldistance,labelfloat,pos,lp,xlp,"
+      "head_lp,tail_lp,headport,tailport,samehead,sametail,headclip,tailclip,constraint,decorate",
+      ",");
+  return std::ranges::count(names, name) > 0;
+}
+
+// As in "5 km" or "w=5". The digits of a name such as "e1" do not count.
+bool has_a_number(std::string_view label) {
+  return std::ranges::any_of(words::split(label, " =:()[]<>$~"), [](std::string_view word) {
+    return is_numeral(word.substr(0, word.find_first_not_of("+-.0123456789")));
+  });
+}
 
 std::string attribute(const GraphDraft::Node& node, const std::string& name) {
   const auto found = node.attributes.find(name);
@@ -49,6 +45,11 @@ bool is_marked_as_root(const GraphDraft::Node& node) {
 }
 
 }  // namespace
+
+void GraphDraft::Edge::point_as_drawn(bool head_at_from, bool head_at_to) {
+  directed = head_at_from != head_at_to;
+  if (head_at_from) std::swap(from, to);
+}
 
 int GraphDraft::node(std::string_view name, const Span& span) {
   if (const auto found = by_name_.find(name); found != by_name_.end()) return found->second;
@@ -101,25 +102,26 @@ void GraphDraft::set_label(int node, std::string_view label) {
 void GraphDraft::note_edge_attribute(std::string_view name, std::string_view value) {
   const Edge& edge = edges_.back();
   value = words::trim(value);
-  if (value.empty() || std::ranges::any_of(warnings_, &GraphWarning::about_weights)) return;
+  if (value.empty() || weight_doubt_ || edge.invisible) return;
   const std::string key = words::lower(name);
   const bool is_label = key.ends_with("label");
-  const bool has_digits = value.find_first_of("0123456789") != std::string_view::npos;
-  // Graphviz's own use of `weight` is the layout, so a label may hold the real weight beside it.
-  const bool suspect =
-      edge.weight.empty()
-          ? is_numeral(value) || (is_label && has_digits)
-          : is_label && is_numeral(value) && words::integer(value) != words::integer(edge.weight);
-  if (!suspect || std::ranges::count(never_weights, key) > 0 || !words::is_printable(name) ||
-      !words::is_printable(value)) {
+  const bool suspect = edge.weight.empty()
+                           ? is_numeral(value) || (is_label && has_a_number(value))
+                           : edge.weight_may_be_layout && is_label && is_numeral(value) &&
+                                 words::integer(value) != words::integer(edge.weight);
+  // A 1 agrees with the default weight.
+  if (!suspect || (edge.weight.empty() && words::integer(value) == 1) || is_never_a_weight(key) ||
+      !words::is_printable(name) || !words::is_printable(value)) {
     return;
   }
-  warnings_.push_back(
-      {fmt::format("the protocol reads weights, and {} has the weight {}, although its {} is {}; "
-                   "only `weight` gives a weight",
-                   describe(edge), words::integer(edge.weight).value_or(1), words::quote(name),
-                   words::quote(value)),
-       edge.span, true});
+  weight_doubt_ = Error(
+      fmt::format("{} has {}, and its {} is {}, which may be meant as the weight", describe(edge),
+                  edge.weight.empty() ? "no weight" : "the weight " + words::quote(edge.weight),
+                  words::quote(name), words::quote(value)),
+      edge.span,
+      edge.weight.empty()
+          ? "Give each edge its weight under the name `weight`, even if that is 1."
+          : "Graphviz also uses `weight` for the layout. Make the two agree, or remove one.");
 }
 
 NetworkPlan GraphDraft::finish() && {
@@ -136,10 +138,11 @@ NetworkPlan GraphDraft::finish() && {
       plan.attributes.try_emplace(name, nodes_.size()).first->second[p] = value;
     }
   }
+  drop_invisible_edges();
   link(plan);
+  if (!plan.weight_error) plan.weight_error = weight_doubt_;
   expect_connected(plan);
   orient(plan);
-  warn_of_invisible_links();
   plan.warnings = std::move(warnings_);
   return plan;
 }
@@ -173,8 +176,8 @@ void GraphDraft::apply_labels(NetworkPlan& plan) {
     return node.label != node.name && by_name_.contains(node.label);
   });
   if (clash != nodes_.end()) {
-    warn(fmt::format("the label {} of node {} is the name of another node; reports and options "
-                     "such as --root use the names",
+    warn(fmt::format("the label {} of node {} is the name of another node, so reports show "
+                     "the names",
                      words::quote(clash->label), clash->name),
          clash->span);
   }
@@ -193,21 +196,20 @@ void GraphDraft::apply_labels(NetworkPlan& plan) {
   }
 }
 
-void GraphDraft::warn_of_invisible_links() {
+// An invisible edge beside a visible one only shapes the drawing. Any other may be a link or not.
+void GraphDraft::drop_invisible_edges() {
   if (std::ranges::none_of(edges_, &Edge::invisible)) return;
-  std::set<Link> seen;
+  std::set<Link> visible;
   for (const Edge& edge : edges_) {
-    if (!edge.invisible) seen.insert(std::minmax(edge.from, edge.to));
+    if (!edge.invisible) visible.insert(std::minmax(edge.from, edge.to));
   }
-  std::vector<const Edge*> hidden;
   for (const Edge& edge : edges_) {
-    if (seen.insert(std::minmax(edge.from, edge.to)).second) hidden.push_back(&edge);
+    if (visible.contains(std::minmax(edge.from, edge.to))) continue;
+    throw Error(describe(edge) + " is invisible, so it may be a link or only shape the drawing",
+                edge.span,
+                "Make it visible or remove it. In DOT, `link=true` or `link=false` says which.");
   }
-  if (hidden.empty()) return;
-  warn(fmt::format("{} is invisible in the drawing, but it is a link of the network{}",
-                   describe(*hidden[0]),
-                   hidden.size() == 1 ? "" : fmt::format(", like {} more", hidden.size() - 1)),
-       hidden[0]->span);
+  std::erase_if(edges_, [](const Edge& edge) { return edge.invisible; });
 }
 
 // Repeated edges make one link. An unusable weight is no error until a protocol reads weights.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -31,6 +32,10 @@ class GraphDraft {
     std::string weight;  // as written; empty for none
     Span span;
     bool invisible = false;
+    bool weight_may_be_layout = false;  // the format also has `weight` to say how to draw an edge
+
+    // It is an arrow if it has a head at exactly one end.
+    void point_as_drawn(bool head_at_from, bool head_at_to);
   };
 
   // Finds the node, or adds it. These throw Error past a limit.
@@ -44,7 +49,8 @@ class GraphDraft {
   void set_label(int node, std::string_view label);
   void prefer_labels() { prefers_labels_ = true; }
 
-  // Reports an attribute of the last edge. A number in it may have been meant as the weight.
+  // Reports an attribute of the last edge. If a number in it may have been meant as the weight,
+  // the weights are unusable.
   void note_edge_attribute(std::string_view name, std::string_view value);
   void warn(std::string message, const Span& span) {
     warnings_.push_back({std::move(message), span});
@@ -56,7 +62,7 @@ class GraphDraft {
  private:
   void number_nodes();
   void apply_labels(NetworkPlan& plan);
-  void warn_of_invisible_links();
+  void drop_invisible_edges();
   void link(NetworkPlan& plan) const;
   void expect_connected(const NetworkPlan& plan) const;
   void orient(NetworkPlan& plan) const;
@@ -70,6 +76,7 @@ class GraphDraft {
   std::string root_;
   bool prefers_labels_ = false;
   std::vector<GraphWarning> warnings_;
+  std::optional<Error> weight_doubt_;
   std::set<std::string> attribute_names_;
   std::size_t attribute_bytes_ = 0;
 };

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <set>
 #include <span>
 
 #include "core/base/words.h"
@@ -52,6 +54,28 @@ bool says_directed(std::string_view title, std::string_view cell) {
          ((value == "true" || value == "yes" || value == "1") && plain_title(title) == "directed");
 }
 
+// What is left of a name without letter case, the punctuation around it, the full-width forms of
+// East Asian keyboards, and the blanks that come unseen with pasted text.
+std::string plain_spelling(std::string_view name) {
+  std::string plain;
+  for (std::size_t length = 0; !name.empty(); name.remove_prefix(length)) {
+    const std::string_view three = name.substr(0, 3);
+    length = 3;
+    if (three >= "\uFF01" && three <= "\uFF5E" && three.size() == 3) {
+      plain += static_cast<char>(' ' + ((three[1] & 1) << 6 | (three[2] & 0x3F)));
+    } else if (name.starts_with("\u00A0")) {
+      plain += ' ';
+      length = 2;
+    } else if (three != "\u200B" && three != "\uFEFF") {
+      plain += name[0];
+      length = 1;
+    }
+  }
+  plain.erase(plain.find_last_not_of(" .:]}") + 1);
+  plain.erase(0, plain.find_first_not_of(" [{"));
+  return words::lower(plain);
+}
+
 class EdgeListReader {
  public:
   EdgeListReader(SourcePtr source, char delimiter)
@@ -69,7 +93,7 @@ class EdgeListReader {
       header = custom_header(source_, rows_);
     }
     if (!header) {
-      check_for_other_readings(source_, rows_, draft_);
+      check_for_other_readings(source_, rows_);
       const bool weighted_pairs = std::ranges::all_of(rows_, is_weighted_pair);
       for (const TextRow& row : rows_) weighted_pairs ? read_weighted_pair(row) : read_plain(row);
       return finish();
@@ -78,8 +102,15 @@ class EdgeListReader {
     for (const TextRow& row : std::span(rows_).subspan(header->row + 1)) {
       if (row.fields != titles.fields) read_titled(row, *header);
     }
+    refuse_edges_above(*header);
     NetworkPlan plan = finish();
     if (missing_weight_) plan.weight_error = missing_weight_;
+    if (const std::size_t rival = rival_of_weights(titles, *header); rival != no_column) {
+      plan.weight_error = Error(
+          fmt::format("both {} and {} may hold the weights",
+                      words::quote(titles.cell(header->weight)), words::quote(titles.cell(rival))),
+          place(titles), "Give one of them the title `weight`.");
+    }
     if (header->weight == no_column && titles.fields.size() == 3 &&
         std::max(header->from, header->to) == 1) {
       plan.weight_error =
@@ -99,21 +130,45 @@ class EdgeListReader {
   }
 
  private:
+  struct WordUses {
+    const TextRow* first = nullptr;
+    std::size_t count = 0;
+  };
+
   Span place(const TextRow& row) const { return words::span_of(source_, row.text); }
 
-  // One word among numbers is likely a damaged cell, such as NaN.
+  // The only word among numbers is likely a damaged cell or the title of a total, unless it is in
+  // quotes or comes again. A word for a missing value may come any number of times.
   NetworkPlan finish() {
-    const auto& [word, span] = first_word_;
-    if (words_as_nodes_ == 1 && spellings_.size() > 3 && word != "root")
-      draft_.warn(words::quote(word) + " is the only node that is not a number", span);
+    if (words_.size() != 1) return std::move(draft_).finish();
+    const auto& [word, uses] = *words_.begin();
+    const std::set<std::string> missing{"nan", "na", "<na>", "n/a", "null", "none", "?", "-"};
+    const bool suspect = missing.contains(words::lower(word)) ||
+                         (uses.count == 1 && spellings_.size() > 3 && word != "root");
+    if (suspect && uses.first->text.find('"' + word + '"') == std::string_view::npos) {
+      throw Error(words::quote(word) + " is the only node that is not a number", place(*uses.first),
+                  "If it is a node, put it in double quotes. If not, mend or remove its row.");
+    }
     return std::move(draft_).finish();
+  }
+
+  // Titles and notes above a header are skipped, but an edge must not be lost with them.
+  void refuse_edges_above(const TableHeader& header) const {
+    for (const TextRow& row : std::span(rows_).first(header.row)) {
+      const std::array ends{row.cell(header.from), row.cell(header.to)};
+      const auto is_named_node = [&](std::string_view end) { return words_.contains(end); };
+      if ((words::integer(ends[0]) && words::integer(ends[1])) ||
+          (row.fields.size() == rows_[header.row].fields.size() &&
+           std::ranges::any_of(ends, is_named_node))) {
+        throw Error("this row is above the header, but it may be an edge", place(row),
+                    "Move it below the header, or put a # before it.");
+      }
+    }
   }
 
   // Rows do not declare their nodes, so a misspelt name would silently add a node.
   void refuse_respelling(const TextRow& row, std::string_view name) {
-    std::string plain = words::lower(name.substr(0, name.find_last_not_of(".:]}") + 1));
-    plain.erase(0, plain.find_first_not_of("[{"));
-    const std::string& first = spellings_.try_emplace(plain, name).first->second;
+    const std::string& first = spellings_.try_emplace(plain_spelling(name), name).first->second;
     if (first == name || (first.size() == 1 && name.size() == 1)) return;
     throw Error(
         fmt::format("{} and {} may be one node or two", words::quote(first), words::quote(name)),
@@ -129,7 +184,7 @@ class EdgeListReader {
     const auto number = words::integer(name);
     const std::string spelling = number ? std::to_string(*number) : std::string(name);
     refuse_respelling(row, spelling);
-    if (!number && words_as_nodes_++ == 0) first_word_ = {spelling, place(row)};
+    if (!number) ++words_.try_emplace(spelling, WordUses{&row}).first->second.count;
     return draft_.node(spelling, place(row));
   }
 
@@ -238,8 +293,7 @@ class EdgeListReader {
   SourcePtr source_;
   std::vector<TextRow> rows_;
   std::map<std::string, std::string> spellings_;
-  std::size_t words_as_nodes_ = 0;  // how often a node is not a number
-  std::pair<std::string, Span> first_word_;
+  std::map<std::string, WordUses, std::less<>> words_;  // the nodes that are not numbers
   std::optional<Error> missing_weight_;
   GraphDraft draft_;
 };

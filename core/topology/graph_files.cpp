@@ -7,25 +7,24 @@
 
 #include "core/base/input.h"
 #include "core/base/words.h"
+#include "core/topology/gml_syntax.h"
 #include "core/topology/graph6.h"
 
 namespace settle {
 namespace {
 
-enum class Format { dot, graphml, graph6, dimacs, edge_list, adjacency_list };
+enum class Format { dot, graphml, gml, graph6, dimacs, edge_list, adjacency_list };
 
 constexpr const char* readable_formats =
-    "Save the graph as DOT, GraphML, graph6, DIMACS, CSV or an edge list.";
+    "Save the graph as DOT, GraphML, GML, graph6, DIMACS, CSV or an edge list.";
 
 // How files in other formats begin, in lower case and without blanks.
-constexpr std::array<std::pair<std::string_view, const char*>, 16> foreign_beginnings = {{
+constexpr std::array<std::pair<std::string_view, const char*>, 14> foreign_beginnings = {{
     {"%%matrixmarket", "Matrix Market"},
     {"%bipunweighted", "KONECT's format for bipartite graphs"},
     {"%bippos", "KONECT's format for bipartite graphs"},
     {"*vertices", "Pajek's format"},
     {"*network", "Pajek's format"},
-    {"graph[", "GML"},
-    {"creator\"", "GML"},
     {"leda.graph", "LEDA's format"},
     {"(tlp", "Tulip's format"},
     {"nodedef>", "GDF"},
@@ -38,9 +37,8 @@ constexpr std::array<std::pair<std::string_view, const char*>, 16> foreign_begin
 }};
 
 std::shared_ptr<const Source> read_source(const std::string& path) {
-  Source source{name_of_file(path), read_whole(path, max_graph_file_bytes)};
-  if (source.text.starts_with("\xEF\xBB\xBF")) source.text.erase(0, 3);
-  return std::make_shared<const Source>(std::move(source));
+  return std::make_shared<const Source>(
+      Source{name_of_file(path), plain_text(read_whole(path, max_graph_file_bytes))});
 }
 
 void refuse_foreign_format(const Source& source) {
@@ -78,17 +76,20 @@ Format format_of(const Source& source) {
                        [&](std::string_view extension) { return name.ends_with(extension); });
   };
   if (is({".graphml", ".xml"})) return Format::graphml;
-  if (is({".gml", ".gexf", ".json", ".net", ".mtx", ".tgf", ".lgl", ".metis", ".xls", ".xlsx",
-          ".ods", ".gz", ".stab"})) {
+  if (is({".gexf", ".json", ".net", ".mtx", ".tgf", ".lgl", ".metis", ".xls", ".xlsx", ".ods",
+          ".gz", ".stab"})) {
     throw Error(source.name + " is not in a graph format that settle reads", {}, readable_formats);
   }
   if (source.text.find('\0') != std::string::npos) {
     throw Error(source.name + " is not UTF-8 text", {}, "If it is UTF-16, save it as UTF-8.");
   }
   if (is({".dot", ".gv"})) return Format::dot;
+  if (is({".gml"}))
+    return words::trim(source.text).starts_with('<') ? Format::graphml : Format::gml;
   if (is({".g6", ".s6", ".graph6"})) return Format::graph6;
   if (is({".adjlist"})) return Format::adjacency_list;
   if (is_dimacs(source.text, is({".col", ".clq", ".gr", ".dimacs"}))) return Format::dimacs;
+  if (starts_like_gml(source.text)) return Format::gml;
   refuse_foreign_format(source);
   if (is({".csv", ".tsv", ".edges", ".edgelist"})) return Format::edge_list;
   return format_by_content(source.text);
@@ -97,6 +98,7 @@ Format format_of(const Source& source) {
 NetworkPlan read_single(const std::shared_ptr<const Source>& source, Format format) {
   if (format == Format::dot) return read_dot(source);
   if (format == Format::graphml) return read_graphml(source);
+  if (format == Format::gml) return read_gml(source);
   if (format == Format::dimacs) return read_dimacs(source);
   return format == Format::edge_list ? read_edge_list(source) : read_adjacency_list(source);
 }

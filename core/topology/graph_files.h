@@ -20,6 +20,7 @@ bool file_exists(const std::string& path);
 
 NetworkPlan read_dot(const std::shared_ptr<const Source>& source);
 NetworkPlan read_graphml(const std::shared_ptr<const Source>& source);
+NetworkPlan read_gml(const std::shared_ptr<const Source>& source);
 NetworkPlan read_dimacs(const std::shared_ptr<const Source>& source);
 NetworkPlan read_edge_list(const std::shared_ptr<const Source>& source);  // CSV too
 NetworkPlan read_adjacency_list(const std::shared_ptr<const Source>& source);

@@ -29,18 +29,28 @@ std::vector<pugi::xml_node> children(pugi::xml_node parent, std::string_view nam
   return found;
 }
 
+// Comments, processing instructions and CDATA sections split the text of an element into pieces.
+std::string whole_text(pugi::xml_node element) {
+  std::string text;
+  for (const pugi::xml_node child : element) {
+    if (child.type() == pugi::node_pcdata || child.type() == pugi::node_cdata)
+      text += child.value();
+  }
+  return std::string(words::trim(text));
+}
+
 // yEd keeps the look of a node or an edge in elements of its own, deep inside the data.
 pugi::xml_node yed_element(pugi::xml_node owner, std::string_view name) {
   return owner.find_node([&](pugi::xml_node inner) { return local_name(inner) == name; });
 }
 
 // The first label with a text, as yEd or yEd Live writes it.
-std::string_view yed_label(pugi::xml_node owner) {
+std::string yed_label(pugi::xml_node owner) {
   const auto text_of = [](pugi::xml_node inner) {
     const std::string_view name = local_name(inner);
-    if (name == "Label") return words::trim(inner.attribute("Text").value());
+    if (name == "Label") return std::string(words::trim(inner.attribute("Text").value()));
     const bool is_label = name == "NodeLabel" || name == "EdgeLabel" || name == "Label.Text";
-    return words::trim(is_label ? inner.text().get() : "");
+    return is_label ? whole_text(inner) : "";
   };
   return text_of(owner.find_node([&](pugi::xml_node inner) { return !text_of(inner).empty(); }));
 }
@@ -82,7 +92,8 @@ class GraphmlReader {
   }
 
   pugi::xml_node parse() {
-    const auto parsed = document_.load_buffer(source_->text.data(), source_->text.size());
+    const auto parsed = document_.load_buffer(source_->text.data(), source_->text.size(),
+                                              pugi::parse_default | pugi::parse_ws_pcdata);
     if (!parsed) {
       throw Error("this is not valid XML: " + words::lower(parsed.description()),
                   place(parsed.offset));
@@ -96,12 +107,12 @@ class GraphmlReader {
       const char* id = key.attribute("id").value();
       const auto defaults = children(key, "default");
       keys_[id] = {key.attribute("attr.name").as_string(id), key.attribute("for").as_string("all"),
-                   defaults.empty() ? "" : defaults[0].text().get()};
+                   defaults.empty() ? "" : whole_text(defaults[0])};
     }
     for (const auto& [id, key] : keys_) {
       for (const char* domain : {"graph", "node", "edge"}) {
         if (key.fallback.empty() || (key.domain != domain && key.domain != "all")) continue;
-        defaults_[domain][key.name] = words::trim(key.fallback);
+        defaults_[domain][key.name] = key.fallback;
       }
     }
     std::vector<pugi::xml_node> graphs;
@@ -127,7 +138,7 @@ class GraphmlReader {
     for (const pugi::xml_node item : children(element, "data")) {
       const std::string id = item.attribute("key").value();
       const auto key = keys_.find(id);
-      values[key == keys_.end() ? id : key->second.name] = words::trim(item.text().get());
+      values[key == keys_.end() ? id : key->second.name] = whole_text(item);
     }
     return values;
   }
@@ -166,7 +177,7 @@ class GraphmlReader {
       Data values = own_data(nodes[i]);
       values.insert(defaults_["node"].begin(), defaults_["node"].end());
       for (const auto& [name, value] : values) draft_.set_attribute(index, name, value);
-      const std::string_view drawn = yed_label(nodes[i]);
+      const std::string drawn = yed_label(nodes[i]);
       draft_.set_label(
           index, drawn.empty() ? values[values.contains("label") ? "label" : "Label"] : drawn);
     }
@@ -194,8 +205,7 @@ class GraphmlReader {
       const auto has_head = [&](const char* role) {
         return std::string_view(arrows.attribute(role).as_string("none")) != "none";
       };
-      result.directed = has_head("source") != has_head("target");
-      if (has_head("source")) std::swap(result.from, result.to);
+      result.point_as_drawn(has_head("source"), has_head("target"));
     }
     result.invisible = !yed_element(edge, "LineStyle").attribute("hasColor").as_bool(true);
     draft_.add(std::move(result));

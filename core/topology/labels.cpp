@@ -123,6 +123,26 @@ Process read_node(std::string_view text, const NetworkPlan& plan) {
                           words::quote(text), plan.size - 1));
 }
 
+Process read_root(std::string_view text, const NetworkPlan& plan) {
+  const Process named = read_node(text, plan);
+  std::set<Process> labelled;
+  for (auto [alias, end] = plan.aliases.equal_range(text); alias != end; ++alias)
+    labelled.insert(alias->second);
+  if (const auto labels = plan.attributes.find("label"); labels != plan.attributes.end()) {
+    for (Process p = 0; p < plan.size; ++p) {
+      if (labels->second[p] == text) labelled.insert(p);
+    }
+  }
+  if (labelled.empty() || labelled.contains(named)) return named;
+  const std::string& other = plan.names[*labelled.begin()];
+  throw Error(
+      fmt::format("the root {} may be node {}, or node {}, which has that label",
+                  words::quote(text), plan.names[named], other),
+      {},
+      fmt::format("Put +root={} or +root={} after the name of the file. It takes a node's name.",
+                  plan.names[named], other));
+}
+
 std::string with_node_names(std::string_view value, const NetworkPlan& plan) {
   std::string result;
   auto copied = value.begin();

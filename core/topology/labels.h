@@ -22,8 +22,11 @@ void apply_suffixes(std::string_view suffixes, NetworkPlan& plan);
 // The argument of --ids: one distinct integer for each node, in the order of the nodes.
 std::vector<std::int64_t> read_ids(std::string_view text, int size);
 
-// The argument of --root: the name of a node, or else an alias, or else an index.
+// The name of a node, or else an alias, or else an index.
 Process read_node(std::string_view text, const NetworkPlan& plan);
+
+// The argument of --root: as read_node, but a word that a drawing shows on another node is refused.
+Process read_root(std::string_view text, const NetworkPlan& plan);
 
 // A written value, such as {n0, n2}, with each alias in it replaced by the name of its node.
 std::string with_node_names(std::string_view value, const NetworkPlan& plan);

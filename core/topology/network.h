@@ -20,7 +20,7 @@ using Link = std::pair<Process, Process>;
 struct GraphWarning {
   std::string message;
   Span span;
-  bool about_weights = false;  // it matters only to a protocol that reads weights
+  bool about_weights = false;  // only in stored reports; the readers set weight_error instead
 };
 
 // A network as plain data. An empty field takes its default.

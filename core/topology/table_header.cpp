@@ -97,6 +97,18 @@ std::string plain_title(std::string_view title) {
   return plain;
 }
 
+std::size_t rival_of_weights(const TextRow& titles, const TableHeader& header) {
+  const Titles columns(titles);
+  if (header.weight == no_column || header.weight == columns.column("weight")) return no_column;
+  for (const std::string_view title : weight_titles) {
+    const std::size_t column = columns.column(title);
+    if (column != no_column && column != header.weight && column != header.from &&
+        column != header.to)
+      return column;
+  }
+  return no_column;
+}
+
 std::optional<TableHeader> standard_header(const std::vector<TextRow>& rows) {
   for (std::size_t i = 0; i < std::min(rows.size(), header_search_rows); ++i) {
     const Titles titles(rows[i]);

@@ -27,6 +27,9 @@ std::optional<TableHeader> standard_header(const std::vector<TextRow>& rows);
 std::optional<TableHeader> custom_header(const std::shared_ptr<const Source>& source,
                                          const std::vector<TextRow>& rows);
 
+// A second column with a title for weights, if none is titled `weight` itself. Else no_column.
+std::size_t rival_of_weights(const TextRow& titles, const TableHeader& header);
+
 // A title in lower case, without blanks, punctuation or a unit in brackets.
 std::string plain_title(std::string_view title);
 

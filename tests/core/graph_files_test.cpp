@@ -1,4 +1,5 @@
 // Edge lists, DOT, GraphML and DIMACS.
+#include "core/topology/labels.h"
 #include "core/topology/variations.h"
 #include "tests/core/graph_support.h"
 
@@ -40,6 +41,24 @@ TEST(GraphFiles, AreReadAsUsersHaveThem) {
       {"g.dot", "graph { edge [weight=3]; a -- b [weight=\"2.0\"]; b -- c }", heavy},
       {"g.dot", "graph { 10 -- 2 -- 1 }", "1 2 10 | 1-2 2-10"},
       {"g.dot", "digraph { a -> b -> a; b -> c [dir=none] }", abc},
+      {"g.dot", "# 1\rgraph { // a path\r a -- b\r b -- c\r}\r", abc},
+      {"g.dot", "graph { \"%a\" -- \"%1\" -- b -- \"%a\" }", "%a %1 b | %a-%1 %a-b %1-b"},
+      {"g.dot", "graph { a -- b -- c; a -- c [style=invis, link=false] }", abc},
+      {"g.dot", "graph { a -- b; b -- c [style=invis, link=true] }", abc},
+      {"g.dot", "graph { a -- b -- c; a -- b [style=invis, weight=100] }", abc},
+      {"g.graphml",
+       graphml(
+           "<node id='n0'><data key='d1'>x<!-- a --> <![CDATA[<y>]]></data></node><node id='n1'>"
+           "<data key='d1'>z</data></node><edge source='n0' target='n1'>"
+           "<data key='d0'>\n<!-- km -->1<!-- and -->2<?pi?><![CDATA[3]]>\n</data></edge>"),
+       "x <y> z | x <y>-z:123"},
+      {"g.col",
+       "x SEED 7\np edge 3 2\nd 2 L2\nv 0.5 0.1\nv 1 2\nv 0 3\nx MAXLENGTH 2\ne 1 2\ne 2 3\n",
+       "1 2 3 | 1-2 2-3"},
+      {"g.txt", "x v\nv d\n", "x v d | x-v v-d"},
+      {"g.csv", "0,1\n1,2\n2,\"exit\"\n", "0 1 2 exit | 0-1 1-2 2-exit"},
+      {"g.csv", "index,source,target\n0,1,2\n1,2,3\n", "1 2 3 | 1-2 2-3"},
+      {"g.csv", "Nodes,3\nsource,target\n1,2\n2,3\n", "1 2 3 | 1-2 2-3"},
       {"g.graphml",
        graphml("<edge source='a' target='b'><data key='d0'>2.0</data></edge><node id='a'/><node "
                "id='b'/>"
@@ -119,6 +138,7 @@ TEST(GraphFiles, ErrorsAreNamedWithTheirLine) {
     long_path += std::to_string(i) + " -- " + std::to_string(i + 1) + "\n";
   const std::vector<FileCase> cases = {
       {"g.dot", "graph {\na -- b\nb -- ;\n}", "3: this is not valid DOT: syntax error"},
+      {"g.dot", "graph {\ra -- b\rb -- ;\r}", "3: this is not valid DOT: syntax error"},
       {"g.dot", "graph {\na -- \"b\n}", "not valid DOT"},
       {"g.dot", "graph {\na -- 1b\n}", "2: this is not valid DOT"},
       {"g.dot", "graph {\na -- b\nb -- b\nc -- a\n}", "3: node b has a self-loop"},
@@ -165,6 +185,8 @@ TEST(GraphFiles, ErrorsAreNamedWithTheirLine) {
       {"g.csv", "\n", "is empty"},
       {"g.csv", "0,1\n#N/A,1\n", "2: '#N/A' is a spreadsheet's error"},
       {"g.csv", "Lyon,Nice\nlyon,Nice\n", "2: 'Lyon' and 'lyon' may be one node or two"},
+      {"g.csv", "Lyon,Nice\nＬｙｏｎ,Nice\n", "2: 'Lyon' and 'Ｌｙｏｎ' may be one node or two"},
+      {"g.csv", "Le Mans,Nice\n\uFEFFLe\u00A0Mans\u00A0,Nice\n", "may be one node or two"},
       {"g.csv", "source,target,weight\na,b,\n", "2: this edge has no weight"},
       {"g.csv", "source,target\n", "at least two nodes"},
       {"g.xlsx", "PK", "not in a graph format"},
@@ -213,14 +235,24 @@ TEST(GraphFiles, AreRefusedIfTheyMayBeAnotherGraph) {
        "Matrix Market"},
       {"g.edges", "% bip unweighted\n1 2\n2 3\n", "bipartite"},
       {"g.txt", "*Vertices 2\n1 a\n2 b\n*Edges\n1 2\n", "Pajek"},
-      {"g", "graph\n[\n node [ id 1 ]\n]\n", "GML"},
+      {"g.csv", "0,1,2\n1,2,3\n2,3,4\n3,4,1\n",
+       "1: each row may be an edge with its weight, or an index"},
+      {"g.csv", "source,target\nNaN,2\n2,1\n1,NaN\n",
+       "2: 'NaN' is the only node that is not a number"},
+      {"g.csv", "0,1\n1,2\n2,3\nTotal,3\n", "4: 'Total' is the only node that is not a number"},
+      {"g.csv", "0,2\nsource,target\n0,1\n1,2\n", "1: this row is above the header"},
+      {"g.csv", "a,b\nsource,target\nb,c\n", "1: this row is above the header"},
+      {"g.dot", "graph { a -- b -- c\na -- c [style=\"bold,invis\"] }",
+       "2: the edge a-c is invisible"},
+      {"g.dot", "graph { edge [color=transparent]; a -- b -- c }", "a-b is invisible"},
+      {"g.col", "p edge 3 4\ne 1 2\ne 2 1\ne 2 3\n", "1: the problem line announces 4 edges"},
       {"g.txt", "[[0, 1], [1, 2]]", "JSON"},
       {"g.csv", "Source,Target,Type\na,b,Directed\na,c,Directed\n", "3: this directed graph"},
       {"g.dot", "graph { edge [dir=forward]; a -- b; a -- c }", "two edges leave node a"},
       {"g.col", "p edge 4 4\ne 1 2\ne 2 3\ne 3 4\n", "1: the problem line announces 4 edges"},
       {"g.col", "p edge 4 2\ne 1 2\ne 2 3\n", "no path leads from node 4"},
       {"g.col", "p edge 3 2\ne 0 1\ne 1 2\n", "2: '0' is not a node"},
-      {"g.col", "p edge 3 2\ne 1 2\nx 2 3\n", "3: this line of a DIMACS file is not an edge"},
+      {"g.col", "p edge 3 2\ne 1 2\nz 2 3\n", "3: this line of a DIMACS file is not an edge"},
       {"g.col", "c no problem\ne 1 2\n", "2: a DIMACS file starts with a problem line"},
       {"g.col", "p edge 99999999999 1\n", "limit of 1024"},
       {"g.dimacs", "p cnf 2 1\n1 2 0\n", "does not read the DIMACS problem 'cnf'"},
@@ -282,6 +314,11 @@ TEST(GraphFiles, LabelsNameNodesAndIdsStillDo) {
       from_file("g.dot", "graph { a [label=1]; b [label=2]; a -- b -- c }").plan();
   EXPECT_THAT(dot.names, ElementsAre("a", "b", "c"));
   EXPECT_EQ(read_node("1", dot), 1);  // an index, as it is without labels
+  EXPECT_THROW(read_root("1", dot), Error);
+  EXPECT_THROW(read_root("1", shifted), Error);
+  EXPECT_EQ(read_root("0", shifted), 0);
+  EXPECT_EQ(read_root("1", star.plan()), 0);
+  EXPECT_EQ(read_root("Rome", cities), 3);
   for (const NetworkPlan& base : {star.plan(), cities, shifted, dot}) {
     for (NetworkPlan moved = base; ++moved.root < base.size;) {
       const std::string label = label_with_changes(base, moved);
@@ -311,33 +348,45 @@ TEST(GraphFiles, EveryKindOfArrowGivesTheOrientation) {
       ElementsAre(0, 1, 2));
 }
 
-TEST(GraphFiles, WarnOfWhatMayMislead) {
+TEST(GraphFiles, WeightsAreUnusableIfAnotherNumberMayBeMeant) {
   const std::vector<FileCase> cases = {
-      {"g.dot", "graph { a -- b -- c; a -- c [style=\"bold,invis\"] }", "a-c is invisible"},
-      {"g.dot", "graph { edge [color=transparent]; a -- b -- c }",
-       "link of the network, like 1 more"},
-      {"g.dot", "graph { a -- b; a -- b [style=invis] }", ""},
+      {"g.dot", "graph { a -- b [label=9] }", "a-b has no weight, and its 'label' is '9'"},
+      {"g.dot", "graph { a -- b [label=\"w=9\"] }", "its 'label' is 'w=9'"},
+      {"g.dot", "graph { a -- b [weight=2, xlabel=9] }", "weight '2', and its 'xlabel' is '9'"},
+      {"g.dot",
+       "graph { a -- b [weight=9, label=9, len=2]; b -- c [penwidth=2, label=e1, lp=\"2,3\"] }",
+       "accepted: a b c | a-b:9 b-c"},
+      {"g.dot", "graph { a -- b [label=1] }", "accepted"},
       {"g.graphml",
-       yed(yed_edge(0, 1) + yed_edge(1, 2, "<y:LineStyle hasColor='false'/><y:Arrows/>")),
-       "2-3 is invisible"},
-      {"g.dot", "graph { a -- b [label=9] }",
-       "weights: the protocol reads weights, and the edge a-b has the weight 1, although its "
-       "'label' is '9'"},
-      {"g.dot", "graph { a -- b [weight=2, xlabel=9] }", "weight 2, although its 'xlabel' is '9'"},
-      {"g.dot", "graph { a -- b [weight=9, label=9, len=2]; b -- c [penwidth=2, label=x] }", ""},
-      {"g.graphml", yed(yed_edge(0, 1, "<y:EdgeLabel>5 km</y:EdgeLabel>") + yed_edge(1, 2, "")),
-       "its 'label' is '5 km'"},
+       yed(yed_edge(0, 1, "<y:EdgeLabel>5<!-- -->0 km</y:EdgeLabel>") + yed_edge(1, 2, "")),
+       "its 'label' is '50 km'"},
       {"g.graphml",
        graphml("<node id='a'/><node id='b'/><edge source='a' target='b'><data "
                "key='cost'>4</data></edge>"),
        "its 'cost' is '4'"},
       {"g.txt", "a b {'cost': 4}\n", "its 'cost' is '4'"},
       {"g.csv", "source,target,id,km\na,b,7,4\n", "its 'km' is '4'"},
+      {"g.csv", "source,target,cost,length\na,b,7,4\n", "both 'cost' and 'length' may hold"},
+      {"g.csv", "source,target,weight,length,label\na,b,7,4,2\n", "accepted: a b | a-b:7"},
+  };
+  for (const FileCase& item : cases) {
+    const Network network = from_file(item.name, item.text);
+    EXPECT_THAT(refusal([&] { return network.plan(); }), HasSubstr(item.expected)) << item.text;
+  }
+}
+
+TEST(GraphFiles, AnInvisibleEdgeOfYedIsRefused) {
+  const ScratchFile file(
+      "g.graphml",
+      yed(yed_edge(0, 1) + yed_edge(1, 2, "<y:LineStyle hasColor='false'/><y:Arrows/>")));
+  EXPECT_THAT(refusal([&] { return read_graph(file.path()); }), HasSubstr("2-3 is invisible"));
+}
+
+TEST(GraphFiles, WarnOfWhatIsUnusual) {
+  const std::vector<FileCase> cases = {
       {"g.graphml", zoo({"1", "2", "3"}), "the label '1' of node 0 is the name of another node"},
       {"g.graphml", zoo({"0", "1", "x"}), ""},
-      {"g.csv", "0,1,2\n1,2,3\n2,3,4\n3,4,1\n", "the first column may be an index"},
       {"g.csv", "0,1,5\n1,2,5\n2,0,5\n", ""},
-      {"g.csv", "source,target\nNaN,2\n2,1\n1,0\n", "'NaN' is the only node that is not a number"},
       {"g.txt", "hub 1\nhub 2\nhub 3\n", ""},
       {"g.col", "p col 3 4\ne 1 2\ne 2 3\n", "announces 4 edges, but the file has 2"},
   };
@@ -345,8 +394,41 @@ TEST(GraphFiles, WarnOfWhatMayMislead) {
     const std::vector<GraphWarning> warnings = from_file(item.name, item.text).plan().warnings;
     ASSERT_EQ(warnings.size(), item.expected.empty() ? 0 : 1) << item.text;
     if (warnings.empty()) continue;
-    EXPECT_THAT((warnings[0].about_weights ? "weights: " : "") + warnings[0].message,
-                HasSubstr(item.expected));
+    EXPECT_THAT(warnings[0].message, HasSubstr(item.expected));
+  }
+}
+
+TEST(GraphFiles, ADotNameWithAPercentSignCanBeTheRoot) {
+  EXPECT_EQ(from_file("g.dot", R"(graph { root="%r"; a -- b -- "%r" })").root(), 2);
+}
+
+TEST(GraphFiles, ALongDotChainKeepsItsAttributesAndItsDirection) {
+  constexpr int edges = 3000;
+  const LargeNetworks large;
+  const std::vector<std::pair<std::string, std::string>> operands = {
+      {"", ""},   {"\"", "\":port:n /* -> [ */"}, {"\"\" + \"", "\" // ; }\n"},
+      {"<", ">"}, {"{ ", " [label=\"->\"] }"},    {"SubGraph {", "}"}};
+  for (const auto& [before, after] : operands) {
+    std::string text = "digraph { subgraph s { -2 -> -1 -1 -> 0 0";
+    for (int i = 1; i <= edges; ++i) text += " -> " + before + std::to_string(i) + after;
+    text += " [color=\"]\"]\n[weight=7] 3000 -> 3001 } 3001 -> 3002 [weight=2] }";
+    const Network path = from_file("g.dot", text);
+    ASSERT_EQ(path.size(), edges + 5) << before;
+    EXPECT_TRUE(std::ranges::is_sorted(path.plan().line)) << before;
+    std::vector<std::int64_t> weights;
+    for (const auto& [p, q] : path.plan().links) weights.push_back(path.weight(p, q));
+    std::vector<std::int64_t> expected(edges + 4, 7);
+    expected[0] = expected[1] = expected[edges + 2] = 1;
+    expected.back() = 2;
+    EXPECT_EQ(weights, expected) << before;
+  }
+}
+
+TEST(GraphFiles, ADotChainTakesNoAttributesFromTheNextStatement) {
+  for (const char* next : {" 1000 [weight=5]", "; edge [weight=5]", " subgraph { 0 [weight=5] }"}) {
+    std::string text = "graph { 0";
+    for (int i = 1; i <= 1000; ++i) text += "--" + std::to_string(i);
+    EXPECT_THAT(from_file("g.dot", text + next + "}").plan().weights, testing::IsEmpty()) << next;
   }
 }
 

@@ -80,6 +80,11 @@ void try_edge_list(const std::string& text, const std::string& /*scratch*/) {
   without_refusal([&] { return Network(plan); });
 }
 
+void try_gml(const std::string& text, const std::string& /*scratch*/) {
+  const NetworkPlan plan = read_gml(std::make_shared<const Source>(Source{"fuzz.gml", text}));
+  without_refusal([&] { return Network(plan); });
+}
+
 void try_trace(const std::string& text, const std::string& scratch) {
   save(scratch, text);
   Context context({.threads = 1, .memory = fuzz_memory});
@@ -127,8 +132,9 @@ bool FuzzTarget::accepts(const std::string& text, const std::string& scratch) co
 
 std::span<const FuzzTarget> fuzz_targets() {
   static constexpr FuzzTarget targets[] = {{"protocol", try_protocol},   {"graph", try_graph},
-                                           {"edge_list", try_edge_list}, {"trace", try_trace},
-                                           {"journal", try_journal},     {"suite", try_suite}};
+                                           {"edge_list", try_edge_list}, {"gml", try_gml},
+                                           {"trace", try_trace},         {"journal", try_journal},
+                                           {"suite", try_suite}};
   return targets;
 }
 
