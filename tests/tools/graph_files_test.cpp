@@ -18,6 +18,7 @@ class MisleadingGraphs : public Shell {
 TEST_F(MisleadingGraphs, AreRefusedWithTheCause) {
   expect_refusal("settle check bfs --graph matrix.csv", "adjacency matrix");
   expect_refusal("settle check bfs --graph pandas_index.csv", "may be an index");
+  expect_refusal("settle check bfs --graph invis.dot", "a-d is invisible");
   expect_refusal("settle check bfs --graph counts.txt", "may count the nodes and the links");
 }
 
@@ -41,25 +42,56 @@ TEST_F(MisleadingGraphs, KeepTheIdsOfLabelledNodesWorking) {
   output("settle check up.stab --graph up.graphml");
 }
 
-TEST_F(MisleadingGraphs, GiveTheirWarningsInEveryCommand) {
-  for (const auto& [subject, warning] :
-       {std::pair("bfs --graph@ invis.dot", "a-d is invisible in the drawing, but it is a link"),
-        {"shortest_paths --graph@ label_weight.dot", "the protocol reads weights"}}) {
-    for (const std::string command :
-         {"check ", "hunt --effort 0.001 ", "simulate ", "sweep --journal none "}) {
-      std::string line = "settle " + command + subject;
-      line.replace(line.find('@'), 1, command.starts_with("sweep") ? "s" : "");
-      const Outcome text = run(line);
-      EXPECT_THAT(text.out + text.err, testing::HasSubstr(warning)) << line;
-      const auto result = nlohmann::json::parse(lines_of(run(line + " --json").out).at(0));
-      EXPECT_THAT(result["warnings"].dump(), testing::HasSubstr(warning)) << line;
-    }
+TEST_F(MisleadingGraphs, GiveNoVerdictOnWeightsThatMayNotBeMeant) {
+  for (const char* command :
+       {"check shortest_paths --graph", "hunt shortest_paths --effort 0.001 --graph",
+        "simulate shortest_paths --graph", "sample shortest_paths --graph",
+        "prove shortest_paths --graph", "sweep shortest_paths --journal none --graphs"}) {
+    const Outcome outcome = run(std::string("settle ") + command + " label_weight.dot");
+    EXPECT_EQ(outcome.status, 2) << command;
+    EXPECT_THAT(outcome.out + outcome.err, testing::HasSubstr("its 'label' is '9'")) << command;
   }
   EXPECT_EQ(report("check bfs --graph label_weight.dot")["warnings"].dump(), "[]");
-  const std::string both = output(
-      "settle sweep shortest_paths --graphs ring:3..4,label_weight.dot,invis.dot --journal none");
-  EXPECT_THAT(both, testing::HasSubstr("first on label_weight.dot: the protocol reads weights"));
-  EXPECT_THAT(both, testing::HasSubstr("first on invis.dot: the edge a-d is invisible"));
+}
+
+TEST_F(MisleadingGraphs, HaveNoRootThatMayBeTwoNodes) {
+  write("shifted.dot", "graph { 0 [label=1]; 1 [label=2]; 0 -- 1 }");
+  expect_refusal("settle check bfs --graph shifted.dot --root 1", "may be node 1, or node 0");
+  EXPECT_EQ(report("check bfs --graph shifted.dot+root=1")["root"], 1);
+}
+
+TEST_F(MisleadingGraphs, GiveTheirWarningsInEveryCommand) {
+  write("twice.col", "p col 3 4\ne 1 2\ne 2 3\n");
+  const std::string warning = "the problem line announces 4 edges";
+  for (const char* command : {"check bfs --graph", "hunt bfs --effort 0.001 --graph",
+                              "simulate bfs --graph", "sweep bfs --journal none --graphs"}) {
+    const std::string line = std::string("settle ") + command + " twice.col";
+    const Outcome text = run(line);
+    EXPECT_THAT(text.out + text.err, testing::HasSubstr(warning)) << line;
+    const auto result = nlohmann::json::parse(lines_of(run(line + " --json").out).at(0));
+    EXPECT_THAT(result["warnings"].dump(), testing::HasSubstr(warning)) << line;
+  }
+  EXPECT_THAT(output("settle sweep bfs --graphs path:3,twice.col --journal none"),
+              testing::HasSubstr("first on twice.col: " + warning));
+}
+
+using SavedText = Shell;
+
+TEST_F(SavedText, AScriptMayHaveAByteOrderMarkAndAnyLineEndings) {
+  const std::string simulate = "settle simulate dijkstra --graph ring:4 ";
+  write("start", "\uFEFFx=0,2,1,0\r\n");
+  write("script", "\uFEFF0\r\n3\r1,2\r");
+  EXPECT_EQ(output(simulate + R"-(--start "$(cat start)" --script "$(cat script)")-"),
+            output(simulate + "--start x=0,2,1,0 --script '0; 3; 1,2'"));
+}
+
+TEST_F(SavedText, BareCarriageReturnsEndTheLinesOfAProtocol) {
+  write("old.stab", "protocol old\rvar x: bool\raction A: p.y -> skip\r");
+  for (const char* command :
+       {"lint old.stab", "lint - <old.stab", "check old.stab --graph ring:3"}) {
+    const Outcome outcome = run(std::string("settle ") + command);
+    EXPECT_THAT(outcome.out + outcome.err, testing::HasSubstr(":3:13: error")) << command;
+  }
 }
 
 }  // namespace

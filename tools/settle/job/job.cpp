@@ -167,7 +167,7 @@ void label_network(NetworkPlan& plan, const Options& options) {
   if (asks_for_random_root(plan, options)) {
     draw_root(plan, options.seed);
   } else if (!options.root.empty()) {
-    plan.root = read_node(options.root, plan);
+    plan.root = read_root(options.root, plan);
   }
 }
 
