@@ -175,7 +175,7 @@ TEST(LanguageSyntax, ReadsAreThoseThatCanChangeAResult) {
       {"action A: exists q in N(p): q < p -> skip", "ids "},
       {"action A: max(N(p)) == p -> skip", "ids "},
       {"action A: exists q in N(p): (1, q) < (1, p) -> skip", "ids "},
-      {"action A: true -> for q in N(p) { skip }", "ids "},
+      {"action A: true -> for q in N(p) { skip }", ""},
       {"def Least(S) = min(S) action A: Least(0..3) == 0 -> skip\n"
        "query c: always true explain \"{Least(V)} {root}\"",
        ""},

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/language/build.h"
+#include "core/language/checks/loop_order.h"
 
 namespace settle {
 namespace {
@@ -416,7 +417,9 @@ void Typer::check(const Block& block, Frame& frame) {
         break;
       case StatementKind::loop:
         frame.push_back(element_of(*statement.value, frame));
-        reads_.ids |= frame.back().has_process();
+        reads_.ids =
+            reads_.ids || (frame.back().has_process() &&
+                           !has_independent_iterations(protocol_, statement, frame.size() - 1));
         check(statement.body, frame);
         frame.pop_back();
         break;
