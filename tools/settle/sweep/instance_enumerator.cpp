@@ -106,25 +106,42 @@ InstanceEnumerator::InstanceEnumerator(const Options& options, ParameterRanges r
   for (const Setting& setting : ranges_.settings(Network(graphs_.back()))) {
     note(ranges_.job_template(setting)->protocol->reads);
   }
-  if (reads_.numbering && !options.all_numberings) return;
+  drop_isomorphic_graphs();
+}
+
+// What the protocol reads can depend on the parameters, and their ranges on the graph. So before a
+// graph is dropped, every setting of the graphs that stay is looked at.
+void InstanceEnumerator::drop_isomorphic_graphs() {
+  std::vector<NetworkPlan> distinct = distinct_graphs(false);
+  if (distinct.size() == graphs_.size()) return;
+  bool order_matters = false;
+  for (const NetworkPlan& graph : distinct) {
+    Supervision::tick(64 * graph.links.size());
+    for (const Setting& setting : ranges_.settings(Network(graph))) {
+      const auto job_template = ranges_.job_template(setting);
+      note(job_template->protocol->reads);
+      order_matters = order_matters || (!reads_.ids && !varied_.ids &&
+                                        quantifier_order_matters_on_any({graph}, *job_template));
+    }
+  }
+  distinct = distinct_graphs(order_matters);
+  duplicates_ = graphs_.size() - distinct.size();
+  graphs_ = std::move(distinct);
+}
+
+std::vector<NetworkPlan> InstanceEnumerator::distinct_graphs(bool order_matters) const {
+  if (reads_.numbering && !options_.all_numberings) return graphs_;
   // When ids are varied, two graphs that have the same ids in other places give the same instances.
   // Graphs with different sets of ids must both stay.
   const auto plain = [](const NetworkPlan& plan) {
     return std::ranges::all_of(plan.ids,
                                [&](std::int64_t id) { return 0 <= id && id < plan.size; });
   };
-  const std::size_t given = graphs_.size();
-  Aspects kept{reads_.ids && !(varied_.ids && std::ranges::all_of(graphs_, plain)),
-               reads_.root && !varied_.root, reads_.orientation && !varied_.orientation,
-               reads_.ports && !varied_.ports, reads_.node_names};
-  std::vector<NetworkPlan> distinct = without_isomorphic(graphs_, kept);
-  if (distinct.size() < given && !reads_.ids && !varied_.ids &&
-      quantifier_order_matters_on_any(distinct, *first_job_template())) {
-    kept.ids = true;
-    distinct = without_isomorphic(std::move(graphs_), kept);
-  }
-  graphs_ = std::move(distinct);
-  duplicates_ = given - graphs_.size();
+  return without_isomorphic(
+      graphs_,
+      {order_matters || (reads_.ids && !(varied_.ids && std::ranges::all_of(graphs_, plain))),
+       reads_.root && !varied_.root, reads_.orientation && !varied_.orientation,
+       reads_.ports && !varied_.ports, reads_.node_names});
 }
 
 void InstanceEnumerator::note(const Reads& reads) {
@@ -190,6 +207,7 @@ Coverage InstanceEnumerator::coverage() const {
                                       : varied ? "all, up to isomorphism"
                                                : "one choice for each graph"});
     if (!read || varied) return;
+    coverage.unvaried.emplace_back(name);
     coverage.cautions.push_back(
         fmt::format("{}, and only one choice was tried on each graph; --{} all "
                     "tries them all",

@@ -23,6 +23,7 @@ struct SweepInstance {
 struct Coverage {
   std::vector<Row> choices;           // such as {"ids", "all"}
   std::vector<std::string> cautions;  // what can matter and was not varied
+  std::vector<std::string> unvaried;  // the names of those, such as "ids"
 };
 
 class InstanceEnumerator {
@@ -43,6 +44,8 @@ class InstanceEnumerator {
   Coverage coverage() const;
 
  private:
+  void drop_isomorphic_graphs();
+  std::vector<NetworkPlan> distinct_graphs(bool order_matters) const;
   void note(const Reads& reads);
   std::vector<NetworkPlan> choices(const NetworkPlan& graph, const JobTemplate& job_template);
   std::vector<NetworkPlan> choices_reading(const NetworkPlan& graph, const Reads& reads);
