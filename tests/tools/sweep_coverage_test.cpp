@@ -8,7 +8,9 @@
 #include <set>
 
 #include "checker/exhaustion/check.h"
+#include "core/language/load.h"
 #include "core/topology/families.h"
+#include "specs/bundle.h"
 #include "tests/tools/shell.h"
 #include "tools/settle/sweep/instance_enumerator.h"
 
@@ -74,6 +76,71 @@ TEST_F(SweepCoverage, TheOrderOfAQuantifierDependsOnTheIds) {
   EXPECT_THAT(output("settle sweep climb.stab --graphs path:3 --ids all "
                      "--eval 'always forall q in V: q.x == 0 or 2 / q.x > 0'"),
               HasSubstr("1 instance on 1 graph"));
+}
+
+// The loop is the action's last statement, after a `let me = p`.
+bool loop_reads_ids(const std::string& loop) {
+  const Source source{"loop.stab", R"(protocol loop
+    var x: 0..3
+    var flag: bool
+    var last: neighbor
+    var a[neighbor]: 0..3
+    var b[neighbor]: 0..3
+    global var mark[V]: bool
+    def Own(r, s) = r.a[s]
+    def Total(r) = sum(s in N(r): r.a[s])
+    statement Reset(r, s) { r.a[s] := 0 }
+    action A: true -> let me = p; )" + loop};
+  return load_protocol(source, import_bundled)->reads.ids;
+}
+
+TEST_F(SweepCoverage, ALoopReadsIdsUnlessItsIterationsCommute) {
+  for (const char* body :
+       {"p.a[q] := q.x", "p.a[q] := q.a[p]", "p.a[q] := (Own(p, q) + p.x) mod 4", "Reset(p, q)",
+        "p.a[q] := any 0..3; p.b[q] := p.a[q]", "p.a[q] := Total(q) mod 4",
+        "let r = q; p.a[r] := 1 / q.x", "with probability 1/2 { p.a[q] := random 0..1 }",
+        "if q.flag { p.flag := true }", "mark[q] := not mark[q]",
+        "for i in 0..1 { p.a[q] := i }"}) {
+    EXPECT_FALSE(loop_reads_ids(fmt::format("for q in N(p) {{ {} }}", body))) << body;
+  }
+  for (const char* body :
+       {"p.last := q", "p.x := q.x", "p.x := (2 * p.x + q.x) mod 4", "p.x := p.x + q.x - 1",
+        "p.a[q] := Total(p) mod 4", "p.a[q] := Total(me) mod 4", "p.a[q] := Own(p, p.last)",
+        "p.a[p.last] := q.x", "Reset(p, p.last); p.b[q] := p.a[q]",
+        "if q.flag { p.x := 1 } else { p.x := 2 }", "if not p.flag { p.flag := true; p.a[q] := 1 }",
+        "let r = any N(p); p.a[r] := q.x", "for r in N(p) { p.a[r] := q.x }",
+        "p.a[q] := count(r in V: mark[r]); mark[q] := true", "if q < p { p.a[q] := 0 }"}) {
+    EXPECT_TRUE(loop_reads_ids(fmt::format("for q in N(p) {{ {} }}", body))) << body;
+  }
+  // Here q may be p itself.
+  EXPECT_TRUE(loop_reads_ids("for q in V { if q.flag { mark[q] := true }; p.flag := true }"));
+  EXPECT_TRUE(loop_reads_ids("for q in N(p.last) { p.a[q] := Total(q) mod 4 }"));
+}
+
+TEST_F(SweepCoverage, IndependentIterationsAddNoInstances) {
+  const std::string head =
+      "protocol copy\nvar x: bool\nvar seen[neighbor]: bool\naction A: true -> ";
+  write("copy.stab", head + "for q in N(p) { p.seen[q] := q.x }\nproperty any: always true");
+  write("last.stab", head + "for q in N(p) { p.x := q.x }\nproperty any: always true");
+  EXPECT_THAT(output("settle sweep copy.stab --graphs path:3 --ids all"),
+              AllOf(HasSubstr("1 instance on 1 graph"), Not(HasSubstr("reads ids"))));
+  EXPECT_THAT(output("settle sweep last.stab --graphs path:3 --ids all"),
+              HasSubstr("3 instances on 1 graph"));
+}
+
+TEST_F(SweepCoverage, AGraphIsDroppedOnlyIfNoSettingTellsItFromAnEarlierOne) {
+  write("turned.g6", "Bg\nBo\n");
+  write("late.stab",
+        "protocol late\nparam K = 0\nvar x: bool\n"
+        "property a: always K == 0 or exists q in V: 1 / (2 - degree(q)) == 1");
+  EXPECT_THAT(output("settle sweep late.stab --graphs turned.g6 -p K=0..1", 2),
+              HasSubstr("division by zero"));
+}
+
+TEST_F(SweepCoverage, TheLastLineSaysWhatWasLeftOut) {
+  EXPECT_THAT(lines_of(output("settle sweep dijkstra --graphs ring:3,4,star:4")).back(),
+              testing::ContainsRegex("holds on all 2 instances, with one choice of root "
+                                     "for each graph; 1 skipped"));
 }
 
 TEST_F(SweepCoverage, LraWithAllIdsHas158InstancesOnUpToFourNodes) {

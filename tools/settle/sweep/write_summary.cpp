@@ -123,13 +123,22 @@ std::string passing_values(const Summary& summary) {
   return text;
 }
 
+// What keeps a sweep that passes from speaking for every network of its family.
+std::string left_out(const Summary& summary) {
+  std::string text;
+  if (!summary.coverage.unvaried.empty())
+    text = ", with one choice of " + joined(summary.coverage.unvaried, " and ") + " for each graph";
+  if (summary.skipped > 0) text += fmt::format("; {} skipped", grouped(summary.skipped));
+  return text;
+}
+
 std::string outcome(const Summary& summary) {
   const VerdictCounts& counts = summary.counts;
   if (summary.status == exit_holds) {
     return fmt::format(
-        "{} on {}{}",
+        "{} on {}{}{}",
         summary.claims.empty() ? "There is no property to check" : "Every property holds",
-        counts.total() > 1 ? "all " : "", counted(counts.total(), "instance"));
+        counts.total() > 1 ? "all " : "", counted(counts.total(), "instance"), left_out(summary));
   }
   return fmt::format("Of {}: {} hold, {} fail, {} unknown, {} with an error",
                      counted(counts.total(), "instance"), grouped(counts.holds),
