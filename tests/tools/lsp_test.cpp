@@ -31,17 +31,33 @@ class Lsp : public Shell {
   }
 
   // The bodies of what the server answers to these, after `initialize`.
-  std::vector<nlohmann::json> answers(std::vector<std::string> bodies, int status) const {
-    bodies.insert(bodies.begin(), R"({"id":0,"method":"initialize"})");
+  std::vector<nlohmann::json> answers(std::vector<std::string> bodies, int status,
+                                      const std::string& capabilities = "{}") const {
+    write_input(std::move(bodies), capabilities);
+    return bodies_in(output("settle lsp <input", status));
+  }
+
+  void write_input(std::vector<std::string> bodies, const std::string& capabilities = "{}") const {
+    bodies.insert(bodies.begin(), R"({"id":0,"method":"initialize","params":{"capabilities":)" +
+                                      capabilities + "}}");
     std::string input;
     for (const std::string& body : bodies)
       input += fmt::format("Content-Length: {}\r\n\r\n{}", body.size(), body);
     write("input", input);
+  }
+
+  static std::vector<nlohmann::json> bodies_in(const std::string& messages) {
     std::vector<nlohmann::json> all;
-    for (const std::string& line : lines_of(output("settle lsp <input", status))) {
+    for (const std::string& line : lines_of(messages)) {
       if (line.starts_with('{')) all.push_back(nlohmann::json::parse(line));
     }
     return all;
+  }
+
+  // About the fifth character of the second line of the document `a`.
+  static std::string asking(const std::string& method) {
+    return R"({"id":1,"method":"textDocument/)" + method +
+           R"(","params":{"textDocument":{"uri":"a"},"position":{"line":1,"character":4}}})";
   }
 
   static std::string opening(const std::string& uri, const std::string& text) {
@@ -91,14 +107,77 @@ TEST_F(Lsp, ShowsAnErrorOfAnOpenImportAtTheImport) {
 }
 
 TEST_F(Lsp, AnswersBadMessagesAndGoesOn) {
-  const auto all = answers({"{", "[]", R"({"id":"a","method":"textDocument/rename"})",
-                            R"({"id":2,"method":"textDocument/hover","params":{}})",
-                            R"({"method":"textDocument/didOpen","params":7})"},
-                           1);
+  const auto all = answers(
+      {"{", "[]", R"({"id":"a","method":"textDocument/rename"})",
+       R"({"id":2,"method":"textDocument/hover","params":{}})",
+       R"({"method":"textDocument/didOpen","params":7})", R"({"id":3,"method":"initialize"})"},
+      1);
   std::vector<int> codes;
   for (std::size_t i = 1; i < all.size(); ++i) codes.push_back(all[i]["error"]["code"]);
-  EXPECT_THAT(codes, ElementsAre(-32700, -32600, -32601, -32602));
+  EXPECT_THAT(codes, ElementsAre(-32700, -32600, -32601, -32602, -32600));
   expect_refusal(R"(printf 'hello\r\n\r\n' | settle lsp)", "no Content-Length");
+}
+
+TEST_F(Lsp, SendsMarkdownOnlyToAClientThatPrefersIt) {
+  const auto hover = [&](const std::string& capabilities) {
+    return answers({opening("a", "protocol a\rdef A = 1  # One.\r"), asking("hover")}, 1,
+                   capabilities)
+        .at(1)["result"]["contents"];
+  };
+  const auto offering = [](const std::string& formats) {
+    return R"({"textDocument":{"hover":{"contentFormat":)" + formats + "}}}";
+  };
+  for (const std::string& plain : {std::string("{}"), std::string("null"), offering("7"),
+                                   offering(R"(["plaintext","markdown"])")}) {
+    EXPECT_EQ(hover(plain).dump(), R"({"kind":"plaintext","value":"def A = 1\n\nOne."})");
+  }
+  EXPECT_EQ(hover(offering(R"(["markdown","plaintext"])"))["kind"], "markdown");
+}
+
+TEST_F(Lsp, TakesAChangeWithWhatIsNoCharacter) {
+  const std::pair<std::string, int> cases[] = {
+      {R"(\ud83d)", 1}, {R"(\uDE00\ud83d)", 2}, {R"(\ud83d\ud83d\ude00)", 3}, {"\xED\xA0\xBD", 1},
+      {"\xE9", 1},      {R"(\\ud83d)", 6}};
+  for (const auto& [written, code_units] : cases) {
+    const auto all =
+        answers({opening("a", "protocol a"),
+                 R"({"method":"textDocument/didChange","params":{"textDocument":{"uri":"a"},)"
+                 R"("contentChanges":[{"text":"protocol a\nquery q: always true explain \")" +
+                     written + R"({nobody}\""}]}})",
+                 R"({"id":1,"method":"shutdown"})"},
+                0);
+    EXPECT_EQ(all.at(1)["params"]["diagnostics"].at(0)["range"]["start"]["character"],
+              31 + code_units)
+        << written;
+  }
+}
+
+TEST_F(Lsp, SeesThatAnImportWasCreatedAndMendedOnDisk) {
+  write_input({opening("file://" + path("a.stab"), "protocol a\nimport part\n")});
+  output(R"(
+    await() { for _ in {1..600}; do grep -qsF "$1" said && return; sleep 0.05; done; }
+    put() { echo "module part def A = $1" >new && mv new part.stab; }
+    { cat input; await severity; put zz; await "'zz'"; put 1; await '"diagnostics":[]'; } |
+      settle lsp >said)",
+         1);
+  const auto all = bodies_in(read("said"));
+  ASSERT_EQ(all.size(), 4U);
+  EXPECT_THAT(all[2].dump(), HasSubstr("unknown name 'zz'"));
+  EXPECT_EQ(all[3]["params"]["diagnostics"].dump(), "[]");
+}
+
+TEST_F(Lsp, PlacesEachOfManySymbols) {
+  constexpr int count = 5000;
+  std::string text = "module a\nneeds Early\n";
+  for (int i = 0; i < count; ++i) text += fmt::format("def D{} = 1\r\n", i);
+  const nlohmann::json symbols =
+      answers({opening("a", text), asking("documentSymbol")}, 1).at(1)["result"];
+  ASSERT_EQ(symbols.size(), count + 2U);
+  for (const nlohmann::json& symbol : symbols) {
+    const std::string name = symbol["name"];
+    const int line = name == "a" ? 0 : name == "Early" ? 1 : 2 + std::stoi(name.substr(1));
+    ASSERT_EQ(symbol["location"]["range"]["start"]["line"], line) << name;
+  }
 }
 
 // In these texts, @ is the cursor.

@@ -33,7 +33,8 @@ function start(diagnostics) {
       diagnostics.set(vscode.Uri.parse(params.uri), params.diagnostics.map(found =>
         Object.assign(new vscode.Diagnostic(range(found.range), found.message), {source: found.source}))),
     why => vscode.window.showErrorMessage(`Cannot run "${program} lsp": ${why}. The setting settle.path names the program.`));
-  connection.request("initialize", {processId: process.pid, rootUri: null, capabilities: {}});
+  const capabilities = {textDocument: {hover: {contentFormat: ["markdown"]}}};
+  connection.request("initialize", {processId: process.pid, rootUri: null, capabilities});
   connection.notify("initialized", {});
   vscode.workspace.textDocuments.forEach(open);
 }

@@ -5,7 +5,9 @@
 #include <unistd.h>
 
 #include <array>
+#include <charconv>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "core/base/words.h"
 #include "tools/settle/system/files.h"
@@ -28,6 +30,37 @@ std::size_t content_length(std::string_view headers) {
               "an editor starts 'settle lsp' and speaks to it; 'settle lint' is for the shell");
 }
 
+// Of the escape \uXXXX that the text begins with, or 0.
+unsigned escaped_code_unit(std::string_view text) {
+  unsigned unit = 0;
+  if (text.size() >= 6 && text.starts_with("\\u"))
+    std::from_chars(&text[2], text.data() + 6, unit, 16);
+  return unit;
+}
+
+// An editor's buffer may hold bytes that are not UTF-8, or half of a surrogate pair, and the JSON
+// library refuses both. The replacement of such a half is one code unit too, so no position moves.
+std::string with_valid_characters(std::string body) {
+  const auto is_high = [](unsigned unit) { return unit >= 0xD800 && unit < 0xDC00; };
+  const auto is_low = [](unsigned unit) { return unit >= 0xDC00 && unit < 0xE000; };
+  for (std::size_t at = 0; at < body.size(); ++at) {
+    const std::string_view rest = std::string_view(body).substr(at);
+    const unsigned unit = escaped_code_unit(rest);
+    if (is_high(unit) && is_low(escaped_code_unit(rest.substr(6)))) {
+      at += 11;
+    } else if (is_high(unit) || is_low(unit)) {
+      body.replace(at, 6, "\\uFFFD");
+    } else if (rest[0] == '\\') {
+      ++at;
+    } else if (rest.size() >= 3 && rest[0] == '\xED' && (rest[1] & 0xE0) == 0xA0 &&
+               (rest[2] & 0xC0) == 0x80) {
+      body.replace(at, 3, "\uFFFD");  // a half that is encoded as if it were a character
+    }
+  }
+  // json_line replaces the other bytes.
+  return Json::parse(json_line(body)).get<std::string>();
+}
+
 }  // namespace
 
 bool MessageReader::read_more() {
@@ -40,6 +73,11 @@ bool MessageReader::read_more() {
 bool MessageReader::has_more_waiting() const {
   pollfd input{STDIN_FILENO, POLLIN, 0};
   return !buffer_.empty() || (poll(&input, 1, 0) > 0 && (input.revents & POLLIN) != 0);
+}
+
+bool MessageReader::wait(int milliseconds) const {
+  pollfd input{STDIN_FILENO, POLLIN, 0};
+  return !buffer_.empty() || poll(&input, 1, milliseconds) > 0;
 }
 
 std::optional<std::string> MessageReader::next() {
@@ -55,7 +93,7 @@ std::optional<std::string> MessageReader::next() {
   }
   std::string body = buffer_.substr(begin, length);
   buffer_.erase(0, begin + length);
-  return body;
+  return with_valid_characters(std::move(body));
 }
 
 void send_message(Json message) {

@@ -1,6 +1,7 @@
 #include "tools/settle/lsp/names.h"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "core/base/wording.h"
@@ -15,17 +16,19 @@ namespace {
 
 using NameKind = NameInfo::Kind;
 
-constexpr std::size_t longest_code = 1200;  // bytes of a declaration that are shown
+constexpr std::size_t longest_shown = 1200;  // bytes of a declaration, or of its comment
 
 std::string_view line_around(std::string_view text, std::size_t offset) {
   const std::size_t begin = offset == 0 ? 0 : text.rfind('\n', offset - 1) + 1;
   return text.substr(begin, text.find('\n', offset) - begin);
 }
 
-// The comment lines right above an entry, and the comment after its end.
+// The comment lines right above an entry that starts a line, and the comment after its end.
 std::string comment_on(std::string_view text, const OutlineEntry& entry) {
   std::vector<std::string> lines;
-  for (std::size_t at = text.rfind('\n', entry.begin()); at != std::string_view::npos;) {
+  std::size_t at =
+      entry.lexemes[0].starts_line ? text.rfind('\n', entry.begin()) : std::string_view::npos;
+  while (at != std::string_view::npos) {
     const std::string_view line = line_around(text, at);
     if (!words::trim(line).starts_with('#')) break;
     lines.emplace_back(words::trim(line.substr(line.find('#') + 1)));
@@ -33,9 +36,15 @@ std::string comment_on(std::string_view text, const OutlineEntry& entry) {
   }
   std::ranges::reverse(lines);
   const std::string_view after =
-      words::trim(text.substr(entry.end(), text.find('\n', entry.end()) - entry.end()));
-  if (after.starts_with('#')) lines.emplace_back(words::trim(after.substr(1)));
+      text.substr(std::min(text.find_first_not_of(" \t", entry.end()), text.size()));
+  if (after.starts_with('#')) lines.emplace_back(words::trim(after.substr(1, after.find('\n'))));
   return joined(lines, " ");
+}
+
+std::string shortened(std::string_view text) {
+  if (text.size() <= longest_shown) return std::string(text);
+  text = text.substr(0, longest_shown);
+  return std::string(text.substr(0, text.find_last_of(" \n"))) + " ...";
 }
 
 NameKind kind_of(const OutlineEntry& entry) {
@@ -50,18 +59,18 @@ NameKind kind_of(const OutlineEntry& entry) {
   return keyword == "protocol" || keyword == "module" ? NameKind::module : NameKind::other;
 }
 
-NameInfo declared_name(const std::shared_ptr<const Source>& source, const OutlineEntry& entry,
-                       const Lexeme& name) {
+std::vector<NameInfo> declared_names(const std::shared_ptr<const Source>& source,
+                                     const OutlineEntry& entry) {
   const std::string_view text = source->text;
-  const std::string_view code = text.substr(entry.begin(), entry.end() - entry.begin());
-  return {
-      std::string(name.text), kind_of(entry), words::span_of(source, name.text),
-      code.size() <= longest_code
-          ? std::string(code)
-          : std::string(
-                code.substr(0, code.find_last_of(" \n", longest_code)).substr(0, longest_code)) +
-                " ...",
-      comment_on(text, entry)};
+  const std::string code = shortened(text.substr(entry.begin(), entry.end() - entry.begin()));
+  const std::string help = shortened(comment_on(text, entry));
+  std::vector<NameInfo> names;
+  names.reserve(entry.names.size());
+  for (const Lexeme& name : entry.names) {
+    names.push_back(
+        {std::string(name.text), kind_of(entry), words::span_of(source, name.text), code, help});
+  }
+  return names;
 }
 
 NameInfo built_in_name(const VocabularyEntry& entry) {
@@ -115,8 +124,7 @@ NameIndex::NameIndex(const Source& main, const FindSource& find) {
       for (const OutlineEntry& entry : file.outline) {
         if ((entry.keyword == "needs") != needed || entry.keyword == "import") continue;
         if (entry.is_private && &file != files_.data()) continue;
-        for (const Lexeme& name : entry.names)
-          declared_.push_back(declared_name(file.source, entry, name));
+        std::ranges::move(declared_names(file.source, entry), std::back_inserter(declared_));
       }
     }
   }
@@ -204,15 +212,18 @@ std::optional<NameInfo> NameIndex::name_at(std::size_t offset) const {
     const std::shared_ptr<const Source>& file = import->second;
     const std::vector<OutlineEntry> outline = outline_of(file->text);
     if (outline.empty() || outline[0].names.empty()) return std::nullopt;
-    return declared_name(file, outline[0], outline[0].names[0]);
+    return declared_names(file, outline[0])[0];
   }
   // The name of an override leads to what it replaces, and that of another declaration to itself.
-  if (std::ranges::count(entry->names, word.begin, &Lexeme::begin) > 0) {
+  if (const auto own = std::ranges::find(entry->names, word.begin, &Lexeme::begin);
+      own != entry->names.end()) {
     const auto replaced = std::ranges::find_if(declared_, [&](const NameInfo& name) {
       return entry->lexemes[0].text == "override" && name.name == word.text &&
              name.kind == kind_of(*entry) && name.place.source != main.source;
     });
-    return replaced != declared_.end() ? *replaced : declared_name(main.source, *entry, word);
+    return replaced != declared_.end()
+               ? *replaced
+               : declared_names(main.source, *entry)[own - entry->names.begin()];
   }
   const std::vector<NameInfo> names = visible_at(*entry, at);
   const auto found = std::ranges::find(names, word.text, &NameInfo::name);

@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "tools/settle/system/files.h"
 
@@ -15,18 +16,6 @@ int code_units(char byte) { return (byte & 0xC0) == 0x80 ? 0 : (byte & 0xF8) == 
 
 bool ends_line(std::string_view text, std::size_t at) {
   return text[at] == '\n' || (text[at] == '\r' && !text.substr(at).starts_with("\r\n"));
-}
-
-Json position_json(std::string_view text, std::size_t offset) {
-  int line = 0;
-  int character = 0;
-  for (std::size_t at = 0; at < offset && at < text.size(); ++at) {
-    character += code_units(text[at]);
-    if (!ends_line(text, at)) continue;
-    ++line;
-    character = 0;
-  }
-  return {{"line", line}, {"character", character}};
 }
 
 }  // namespace
@@ -65,8 +54,20 @@ std::size_t offset_of(std::string_view text, const Field& position) {
   return at;
 }
 
-Json range_json(std::string_view text, std::size_t begin, std::size_t end) {
-  return {{"start", position_json(text, begin)}, {"end", position_json(text, end)}};
+Json RangeFinder::range(const Span& span) {
+  Json start = position(span.begin);
+  return {{"start", std::move(start)}, {"end", position(span.end)}};
+}
+
+Json RangeFinder::position(std::size_t offset) {
+  if (offset < at_) *this = RangeFinder(text_);
+  for (; at_ < offset && at_ < text_.size(); ++at_) {
+    character_ += code_units(text_[at_]);
+    if (!ends_line(text_, at_)) continue;
+    ++line_;
+    character_ = 0;
+  }
+  return {{"line", line_}, {"character", character_}};
 }
 
 }  // namespace settle

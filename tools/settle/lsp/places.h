@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/base/error.h"
 #include "tools/settle/json/field.h"
 
 namespace settle {
@@ -15,6 +16,22 @@ std::string uri_of_path(const std::string& path);
 
 // A position past the end of its line or of the text is taken for that end.
 std::size_t offset_of(std::string_view text, const Field& position);
-Json range_json(std::string_view text, std::size_t begin, std::size_t end);
+
+// Turns offsets into positions. It goes on from the last offset, so ascending ones take linear
+// time.
+class RangeFinder {
+ public:
+  explicit RangeFinder(std::string_view text) : text_(text) {}
+
+  Json range(const Span& span);
+
+ private:
+  Json position(std::size_t offset);
+
+  std::string_view text_;
+  std::size_t at_ = 0;
+  int line_ = 0;
+  int character_ = 0;
+};
 
 }  // namespace settle

@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
+#include <map>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "specs/bundle.h"
 #include "tools/settle/cli/help.h"
@@ -18,7 +21,8 @@
 namespace settle {
 namespace {
 
-constexpr double seconds_for_errors = 2;  // of one file
+constexpr double seconds_for_errors = 2;         // of one file
+constexpr int milliseconds_between_looks = 500;  // at the imported files, while no message comes
 
 // The protocol's numbers.
 constexpr int parse_error = -32700;
@@ -62,16 +66,39 @@ std::string markdown_of(const NameInfo& name) {
   return text;
 }
 
+// A client lists the formats that it can show, the preferred one first. Every client shows text.
+bool prefers_markdown(const Json& params) {
+  const Json::json_pointer formats("/capabilities/textDocument/hover/contentFormat");
+  if (!params.contains(formats)) return false;
+  for (const Json& format : params[formats]) {
+    if (format == "markdown" || format == "plaintext") return format == "markdown";
+  }
+  return false;
+}
+
+// The name and the text of what an import finds on disk, or why it cannot be read.
+std::string import_on_disk(const std::string& importer, const std::string& request) {
+  try {
+    const std::optional<Source> found = find_imports()({importer, ""}, request);
+    return found ? found->name + '\n' + found->text : "";
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
 class Server {
  public:
   explicit Server(const Context& context) : context_(context) {}
 
   bool run() {
     MessageReader input;
-    while (const std::optional<std::string> body = input.next()) {
-      if (!receive(*body)) break;
+    while (true) {
+      if (input.wait(milliseconds_between_looks)) {
+        const std::optional<std::string> body = input.next();
+        if (!body || !receive(*body)) break;
+      }
       // While the user types, only the last of the changes that wait is checked.
-      if (has_changes_ && !input.has_more_waiting()) check_documents();
+      if (!is_shut_down_ && !input.has_more_waiting()) check_if_changed();
       context_.poll_time();
     }
     context_.poll_time();
@@ -104,13 +131,15 @@ class Server {
   }
 
   void notice(const std::string& method, const Field& params) {
-    if (!is_initialized_ || !method.starts_with("textDocument/did")) return;
+    if (!is_initialized_ || is_shut_down_ || !method.starts_with("textDocument/did")) return;
     const std::string& uri = params["textDocument"]["uri"].text();
+    const auto set_text = [&](const Field& text) {
+      documents_[uri] = {path_of_uri(uri), with_line_feeds(text.text())};
+    };
     if (method == "textDocument/didOpen") {
-      documents_[uri] = {path_of_uri(uri), params["textDocument"]["text"].text()};
+      set_text(params["textDocument"]["text"]);
     } else if (method == "textDocument/didChange") {
-      for (const Field& change : params["contentChanges"].items())
-        documents_[uri] = {path_of_uri(uri), change["text"].text()};
+      for (const Field& change : params["contentChanges"].items()) set_text(change["text"]);
     } else if (method == "textDocument/didClose") {
       documents_.erase(uri);
       send_diagnostics(uri, Json::array());
@@ -130,12 +159,15 @@ class Server {
     if (!is_initialized_ && method != "initialize")
       return send_error(id, not_initialized, "the first request must be 'initialize'");
     if (is_shut_down_) return send_error(id, invalid_request, "the server is shut down");
+    if (is_initialized_ && method == "initialize")
+      return send_error(id, invalid_request, "the server is initialized already");
     if (handler == handlers.end())
       return send_error(id, method_not_found, "settle does not answer " + method);
     send_message({{"id", id}, {"result", (this->*handler->second)(params)}});
   }
 
-  Json initialize(const Field& /*params*/) {
+  Json initialize(const Field& params) {
+    shows_markdown_ = prefers_markdown(params.json());
     is_initialized_ = true;
     return {
         {"capabilities",
@@ -148,7 +180,7 @@ class Server {
   }
 
   Json shut_down(const Field& /*params*/) {
-    if (has_changes_) check_documents();
+    check_if_changed();
     is_shut_down_ = true;
     return nullptr;
   }
@@ -177,7 +209,7 @@ class Server {
     for (const auto& [open_uri, open] : documents_) {
       if (open.name == source.name) uri = open_uri;
     }
-    return {{"uri", uri}, {"range", range_json(source.text, span.begin, span.end)}};
+    return {{"uri", uri}, {"range", RangeFinder(source.text).range(span)}};
   }
 
   std::optional<NameInfo> name_at(const Field& params) const {
@@ -188,7 +220,10 @@ class Server {
   Json hover(const Field& params) {
     const std::optional<NameInfo> name = name_at(params);
     if (!name) return nullptr;
-    return {{"contents", {{"kind", "markdown"}, {"value", markdown_of(*name)}}}};
+    if (shows_markdown_)
+      return {{"contents", {{"kind", "markdown"}, {"value", markdown_of(*name)}}}};
+    const std::string text = name->help.empty() ? name->code : name->code + "\n\n" + name->help;
+    return {{"contents", {{"kind", "plaintext"}, {"value", text}}}};
   }
 
   Json definition(const Field& params) {
@@ -210,11 +245,14 @@ class Server {
   }
 
   Json symbols(const Field& params) {
+    const Source& source = document(params);
+    const std::string& uri = params["textDocument"]["uri"].text();
+    RangeFinder ranges(source.text);
     Json items = Json::array();
-    for (const NameInfo& name : NameIndex(document(params), imports()).own_declarations()) {
+    for (const NameInfo& name : NameIndex(source, imports()).own_declarations()) {
       items.push_back({{"name", name.name},
                        {"kind", symbol_kinds.at(static_cast<std::size_t>(name.kind))},
-                       {"location", location_of(name.place)}});
+                       {"location", {{"uri", uri}, {"range", ranges.range(name.place)}}}});
     }
     return items;
   }
@@ -227,21 +265,38 @@ class Server {
       message = fmt::format("{}:{}: {}", span.source->name, line_number(span), message);
       span = NameIndex(source, imports()).import_of(span.source->name);
     }
-    return {{"range", range_json(source.text, span.begin, span.end)},
+    return {{"range", RangeFinder(source.text).range(span)},
             {"severity", error_severity},
             {"source", "settle"},
             {"message", error.hint.empty() ? message : message + '\n' + error.hint}};
   }
 
+  // Many editors do not tell a server about files that are not open, so it looks for itself.
+  void check_if_changed() {
+    const auto has_changed = [](const auto& import) {
+      return import_on_disk(import.first.first, import.first.second) != import.second;
+    };
+    if (has_changes_ || std::ranges::any_of(checked_imports_, has_changed)) check_documents();
+  }
+
+  FindSource watched_imports() {
+    return [this, find = imports()](const Source& importer, const std::string& request) {
+      const auto [import, is_new] = checked_imports_.try_emplace({importer.name, request});
+      if (is_new) import->second = import_on_disk(importer.name, request);
+      return find(importer, request);
+    };
+  }
+
   // A change to one file may matter to any other that imports it.
   void check_documents() {
     has_changes_ = false;
+    checked_imports_.clear();
     for (const auto& [uri, source] : documents_) {
       const Context limited(context_, {.seconds = seconds_for_errors});
       const Context::Scope scope(limited);
       Json list = Json::array();
       try {
-        for (const Error& error : find_errors(source, imports()).errors)
+        for (const Error& error : find_errors(source, watched_imports()).errors)
           list.push_back(diagnostic_of(error, source));
       } catch (const Unfinished& stop) {
         list.push_back(diagnostic_of(Error(fmt::format("not checked: {}", stop.what())), source));
@@ -252,6 +307,9 @@ class Server {
 
   const Context& context_;
   std::map<std::string, Source> documents_;  // those that are open, by URI
+  // For an importer and its request, what import_on_disk gave at the last check.
+  std::map<std::pair<std::string, std::string>, std::string> checked_imports_;
+  bool shows_markdown_ = false;
   bool is_initialized_ = false;
   bool is_shut_down_ = false;
   bool has_changes_ = false;
