@@ -141,7 +141,7 @@ bool Planner::expects_blocks(const Query& query) {
     const bool is_worst_case =
         cost->kind == Cost::Kind::longest ||
         (cost->kind == Cost::Kind::expected && !model_.has_coins() &&
-         cost->optimum == Optimum::greatest && cost->averaging == Averaging());
+         cost->optimum == Optimum::greatest && cost->averaging.is_adversarial());
     if (!is_worst_case || objection_to_timing_in_blocks(cost->unit, scope) != nullptr) return false;
   } else if (std::holds_alternative<FairCycle>(query.kind)) {
     scope.random_coins = model_.has_coins();

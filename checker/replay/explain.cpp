@@ -76,18 +76,21 @@ class Narrator {
     const Amount& amount = result.amount;
     const std::string target = text(*measure.target);
     const bool unbounded = amount.kind == Amount::Kind::unbounded;
+    const bool is_least = result.averaging.extreme(measure) == Optimum::least;
     switch (measure.kind) {
       case MeasureKind::expected:
-        if (unbounded) return tell_of_infinite_mean(measure, result.averaging);
-        return sentence(
-            fmt::format("from this configuration the expected number of {} to {} is greatest",
-                        measure.unit == Unit::steps   ? "steps"
-                        : measure.unit == Unit::moves ? "moves"
-                                                      : "rounds",
-                        target));
+        if (unbounded) {
+          return (is_least ? "It is unbounded from every start, and this is one. " : "") +
+                 tell_of_infinite_mean(measure, result.averaging);
+        }
+        return sentence(fmt::format("from this configuration the expected number of {} to {} is {}",
+                                    measure.unit == Unit::steps   ? "steps"
+                                    : measure.unit == Unit::moves ? "moves"
+                                                                  : "rounds",
+                                    target, is_least ? "least" : "greatest"));
       case MeasureKind::probability:
         return sentence(fmt::format("from this configuration {} is {} likely{}", target,
-                                    measure.optimum == Optimum::least ? "least" : "most",
+                                    is_least ? "least" : "most",
                                     measure.horizon ? " in time" : ""));
       case MeasureKind::value:
         return sentence(fmt::format("{} is {} {}, which is the {}", text(*measure.value),

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "checker/exhaustion/check.h"
@@ -219,7 +220,10 @@ std::optional<Report> run_engine(const Instance& instance, const Daemon& daemon,
 Comparison compare(const Case& drawn) {
   const Daemon& daemon = drawn.daemon;
   const std::uint64_t variant = drawn.seed;
-  const Averaging averaging{variant % 7 < 3, variant % 5 < 2};
+  using enum OverStarts;
+  constexpr std::array over_starts{average, shortest, worst, average, shortest, worst,
+                                   longest, shortest, worst, average, worst};
+  const Averaging averaging{variant % 7 < 3, over_starts[variant % over_starts.size()]};
   Comparison result;
   std::string expected_error;
   try {
@@ -259,6 +263,7 @@ Comparison compare(const Case& drawn) {
   }
   if (!settings[0].census.histograms.empty()) result.exercised.insert("a histogram");
   if (averaging.uniform_scheduler) result.exercised.insert("the uniform scheduler");
+  if (averaging.starts == shortest) result.exercised.insert("the shortest start");
   const auto is_wide = [](const Cell& cell) { return cell.domain.size() > wide_type; };
   if (std::any_of(instance.cells().begin(), instance.cells().end(), is_wide)) {
     for (Setting& setting : settings) {

@@ -109,7 +109,8 @@ void expect_a_mix(Tally tally, std::uint64_t cases) {
        {"the indexed store", "the hashed store", "tables", "a quotient", "automorphisms",
         "symmetric cases", "serialization", "a cone of influence", "blocks",
         "a remainder from blocks", "a subgraph", "a component that threads shared",
-        "several workers", "a large component", "the uniform scheduler", "a histogram"}) {
+        "several workers", "a large component", "the uniform scheduler", "the shortest start",
+        "a histogram"}) {
     EXPECT_GE(tally["cases with " + what], cases / 100) << what;
   }
 }

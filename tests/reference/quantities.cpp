@@ -8,13 +8,14 @@
 namespace settle::reference {
 namespace {
 
-bool has_costly_component(const Graph& graph, const Nodes& within) {
-  for (const Component& component : end_components(graph, within)) {
+Nodes on_costly_cycles(const Graph& graph) {
+  Nodes found(graph.size());
+  for (const Component& component : end_components(graph, Nodes(graph.size(), true))) {
     for (const auto& [node, arc] : component.arcs) {
-      if (arc->cost > 0) return true;
+      if (arc->cost > 0) found[node] = true;
     }
   }
-  return false;
+  return found;
 }
 
 double mean(const Arc& arc, const Values& values) {
@@ -85,16 +86,18 @@ std::optional<std::int64_t> longest_path(const Graph& graph, const Nodes& ends) 
   return std::llround(greatest);
 }
 
-std::optional<Values> expected_costs(const Graph& graph, const Nodes& target, Chooser chooser) {
+Nodes endless_nodes(const Graph& graph, const Nodes& target, Chooser chooser) {
+  if (chooser == Chooser::greatest) return leading_to(graph, on_costly_cycles(graph));
+  if (chooser == Chooser::uniform) return leading_to(graph, !leading_to(graph, target));
   Graph played = graph;
-  if (chooser == Chooser::greatest) {
-    if (has_costly_component(graph, Nodes(graph.size(), true))) return std::nullopt;
-  } else if (chooser == Chooser::least) {
-    keep_to_sure_arcs(played, target);
-    if (any(graph.starts & !leading_to(played, target))) return std::nullopt;
-  } else if (any(!leading_to(graph, target))) {
-    return std::nullopt;
-  }
+  keep_to_sure_arcs(played, target);
+  return !leading_to(played, target);
+}
+
+std::optional<Values> expected_costs(const Graph& graph, const Nodes& target, Chooser chooser) {
+  if (any(graph.starts & endless_nodes(graph, target, chooser))) return std::nullopt;
+  Graph played = graph;
+  if (chooser == Chooser::least) keep_to_sure_arcs(played, target);
   // The least cost comes down from above, since a free cycle would keep it at 0.
   constexpr double above_all = 1e6;
   Values cost(graph.size(), chooser == Chooser::least ? above_all : 0);

@@ -16,6 +16,10 @@ using Values = std::vector<double>;  // one for each node
 // Who picks among the arcs of a node.
 enum class Chooser { least, greatest, uniform };
 
+// The nodes from which the expected total cost until the target is infinite. For the greatest, it
+// leaves out those from which a fair execution misses the target at a finite cost.
+Nodes endless_nodes(const Graph& graph, const Nodes& target, Chooser chooser);
+
 // The expected total cost until the target, or nothing if that is infinite from some start. For the
 // greatest, no fair execution may miss the target.
 std::optional<Values> expected_costs(const Graph& graph, const Nodes& target, Chooser chooser);

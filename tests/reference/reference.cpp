@@ -1,6 +1,8 @@
 #include "tests/reference/reference.h"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <map>
 #include <numeric>
 #include <set>
@@ -117,7 +119,7 @@ class Checker {
 
   Amount answer(const Measure& measure) {
     if (measure.kind == MeasureKind::expected || measure.kind == MeasureKind::probability)
-      return amount_of(by_chance(measure));
+      return by_chance(measure);
     if (measure.kind == MeasureKind::value) return extreme_value(measure);
     const bool counts = measure.kind == MeasureKind::counted_moves;
     Time time = measure.kind == MeasureKind::worst_case || counts ? 0 : 1;
@@ -192,38 +194,62 @@ class Checker {
     return result;
   }
 
-  std::optional<double> by_chance(const Measure& measure) {
-    const bool least =
-        measure.kind == MeasureKind::probability && measure.optimum == Optimum::least;
-    const auto extreme = [&](double a, double b) {
-      return least ? std::min(a, b) : std::max(a, b);
-    };
-    std::optional<double> result = least ? 1 : 0;
+  Amount by_chance(const Measure& measure) {
+    const bool is_time = measure.kind == MeasureKind::expected;
+    const OverStarts over = averaging_.starts;
+    const bool least = is_time ? over == OverStarts::shortest
+                               : over == OverStarts::longest || (over != OverStarts::shortest &&
+                                                                 measure.optimum == Optimum::least);
+    Values all;
     for (const Frame& frame : bindings(measure.scope)) {
       frame_ = frame;
-      const std::optional<Values> values = at_starts(measure);
-      if (!values) result.reset();
-      if (!result || values->empty()) continue;
-      result = averaging_.average_starts
-                   ? extreme(*result, std::reduce(values->begin(), values->end()) /
-                                          static_cast<double>(values->size()))
-                   : std::accumulate(values->begin(), values->end(), *result, extreme);
+      Values values = at_starts(measure).value_or(Values{std::numeric_limits<double>::infinity()});
+      if (over == OverStarts::average && !values.empty())
+        values = {std::reduce(values.begin(), values.end()) / static_cast<double>(values.size())};
+      all.insert(all.end(), values.begin(), values.end());
     }
-    return result;
+    if (all.empty() && is_time && least) return {Amount::Kind::none};
+    if (all.empty()) all = {least ? 1.0 : 0.0};
+    const double value = least ? std::ranges::min(all) : std::ranges::max(all);
+    return amount_of(std::isinf(value) ? std::nullopt : std::optional(value));
   }
 
-  // An expectation or a probability from each start, or nothing if one is infinite.
+  // The starts from which the expected time is finite.
+  Nodes finite_starts(const Graph& graph, const Measure& measure, Chooser chooser) const {
+    const Nodes stops = where(graph, *measure.target);
+    const Graph timed = explorer_.timed(graph, measure.unit, graph.starts, stops);
+    const Nodes endless = endless_nodes(timed, where(timed, *measure.target), chooser);
+    Nodes finite = graph.starts;
+    for (int node = 0, place = 0; node < graph.size(); ++node) {
+      if (graph.starts[node]) finite[node] = !endless[place++];
+    }
+    if (chooser != Chooser::greatest) return finite;
+    Graph waiting = graph;
+    for (int node = 0; node < graph.size(); ++node) {
+      if (stops[node]) waiting.nodes[node].arcs.clear();
+    }
+    return finite & !leading_to(waiting, final_nodes(graph, !stops, daemon_.fairness));
+  }
+
+  // An expectation or a probability from each start, or nothing if one is infinite. For the
+  // shortest time, the infinite ones are left out unless all are.
   std::optional<Values> at_starts(const Measure& measure) {
     const Graph& graph = graph_of(measure.scope, averaging_.uniform_scheduler);
     const Chooser chooser = averaging_.uniform_scheduler        ? Chooser::uniform
                             : measure.optimum == Optimum::least ? Chooser::least
                                                                 : Chooser::greatest;
     const Nodes stops = where(graph, *measure.target);
+    Nodes starts = graph.starts;
+    if (measure.kind == MeasureKind::expected && averaging_.starts == OverStarts::shortest &&
+        any(starts)) {
+      starts = finite_starts(graph, measure, chooser);
+      if (!any(starts)) return std::nullopt;
+    }
     if (measure.kind == MeasureKind::expected && chooser == Chooser::greatest &&
-        can_miss(graph, graph.starts, stops)) {
+        can_miss(graph, starts, stops)) {
       return std::nullopt;
     }
-    const Graph timed = explorer_.timed(graph, measure.unit, graph.starts, stops);
+    const Graph timed = explorer_.timed(graph, measure.unit, starts, stops);
     const Nodes target = where(timed, *measure.target);
     const Time horizon =
         measure.horizon ? Time(bound_of(instance_, *measure.horizon, frame_)) : std::nullopt;

@@ -122,8 +122,8 @@ TEST(Sampling, MeansAreThoseOfTheReference) {
       });
       if (protocol.measures.empty()) continue;
       const auto means_only = std::make_shared<const Protocol>(std::move(protocol));
-      const Answers exact =
-          check({means_only, instance.network(), drawn.daemon}, drawn.daemon, 5000, {true, true});
+      const Answers exact = check({means_only, instance.network(), drawn.daemon}, drawn.daemon,
+                                  5000, {true, OverStarts::average});
       for (std::size_t i = 0; i < exact.measures.size(); ++i) {
         const MeasureResult& mean = exact.measures[i];
         if (mean.amount.kind != Amount::Kind::enclosure || mean.amount.high > 30) continue;

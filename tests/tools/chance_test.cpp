@@ -59,13 +59,68 @@ TEST_F(Chance, TheDaemonMaySeekTheLeastOrTheGreatest) {
 
 TEST_F(Chance, AReportSaysWhatEachNumberIs) {
   EXPECT_THAT(output("settle check herman --graph ring:7 --measure expected-steps"),
-              HasSubstr("48/7 (about 6.857142857)  mean: worst daemon, worst start"));
+              HasSubstr("48/7 (about 6.857142857)  mean: slowest daemon, longest start"));
   const std::string flags = " --measure steps,expected-moves --scheduler uniform --starts average";
   for (const char* command : {"check dijkstra --graph ring:3", "sweep dijkstra --graphs ring:3"}) {
     EXPECT_THAT(output(std::string("settle ") + command + flags),
                 testing::AllOf(HasSubstr("  worst case\n"),
                                HasSubstr("mean: uniform scheduler, mean over the starts")));
   }
+}
+
+TEST_F(Chance, AHoldingTimeHasALongestAndAShortestStart) {
+  const std::string hold = "loose.stab --graph complete:4 --scheduler uniform --measure hold";
+  for (const char* starts : {"", " --starts worst", " --starts longest"}) {
+    EXPECT_THAT(output("settle check " + hold + starts),
+                testing::ContainsRegex("256\\.9.*mean: uniform scheduler, longest start"));
+  }
+  output("settle check " + hold + " --starts shortest --json > r.json");
+  const json report = json::parse(read("r.json"));
+  EXPECT_NEAR(report["measures"]["hold"]["low"], 238.3193, 1e-3);
+  EXPECT_EQ(report["measure_details"]["hold"]["starts"], "shortest");
+  EXPECT_EQ(report["measure_details"]["hold"]["meaning"],
+            "mean: uniform scheduler, shortest start");
+  EXPECT_THAT(output("settle replay r.json | tr -s ' \\n' ' '"), HasSubstr("is least."));
+}
+
+// From 0 nothing moves. From 1 the target comes in 2 steps on average, and from 2 in 3.
+constexpr const char* stairs = R"(protocol stairs
+global var s: 0..3
+initial: s < 3 and (n > 2 or s == 0)
+action Toss: p == root and s == 1 -> s := random {1, 3}
+action Down: p == root and s == 2 -> s := 1
+measure time: expected steps until s == 3
+measure each: forall k in 0..3: from s == k and k != 1 and k != 3: expected steps until s == 3
+measure nowhere: from s > 3: expected steps until s == 3
+measure soon: probability of s == 3 within 1 steps
+measure at_best: greatest probability of s == 3 within 1 steps)";
+
+TEST_F(Chance, TheShortestStartIsTheOneNearestToTheTarget) {
+  write("stairs.stab", stairs);
+  const std::string all = "stairs.stab --graph path:3 --measure time,each,nowhere,soon,at_best";
+  for (const char* scheduler : {" --scheduler adversary", " --scheduler uniform"}) {
+    json found = measures(all + scheduler + " --starts shortest");
+    expect_enclosed(found["time"], 2);
+    expect_enclosed(found["each"], 3);
+    EXPECT_EQ(found["nowhere"], "none");
+    expect_enclosed(found["soon"], 0.5);
+    found = measures(all + scheduler + " --starts longest");
+    EXPECT_EQ(found["time"], "unbounded");
+    EXPECT_EQ(found["at_best"]["high"], 0);
+  }
+  EXPECT_EQ(measures("stairs.stab --graph path:2 --measure time --starts shortest")["time"],
+            "unbounded");
+}
+
+TEST_F(Chance, ASweepTakesTheShortestOverItsInstances) {
+  write("stairs.stab", stairs);
+  const std::string sweep =
+      "settle sweep stairs.stab --measure time --journal j --csv t.csv --group-by diameter "
+      "--graphs complete:2..3";
+  output(sweep);
+  EXPECT_THAT(read("t.csv"), HasSubstr(R"(unbounded,unbounded,"complete:2")"));
+  EXPECT_THAT(output(sweep + " --starts shortest"), testing::Not(HasSubstr("from the journal")));
+  EXPECT_THAT(read("t.csv"), HasSubstr(R"(,2,2,"complete:3")"));
 }
 
 TEST_F(Chance, EachAnyIsPickedInItsTurn) {

@@ -167,14 +167,19 @@ ClaimResult answer_bound(StateSpaces& spaces, const Question& question,
   return result;
 }
 
-// The greatest over the cases, or for a probability the one that the daemon seeks.
+// The same extreme over the cases as over the starts. The shortest time is unbounded only if that
+// of every case with a start is.
 MeasureResult answer_chance(StateSpaces& spaces, KripkeStructure& structure,
                             const std::vector<Query>& cases, const Cost& pattern, double precision,
                             std::optional<Unfinished>& stopped) {
   const bool is_probability = pattern.kind == Cost::Kind::probability;
-  const bool least = is_probability && pattern.optimum == Optimum::least;
-  const Optimum optimum = least ? Optimum::least : Optimum::greatest;
+  const Optimum optimum = pattern.averaging.extreme(is_probability, pattern.optimum);
+  const bool least = optimum == Optimum::least;
   MeasureResult result{.amount = Amount::exact_mean(least ? 1 : 0), .averaging = pattern.averaging};
+  if (least && !is_probability) {
+    result.amount = {Amount::Kind::none};
+    result.explanation = "No configuration is a start of this measure.";
+  }
   for (const Query& query : cases) {
     const bool first = &query == cases.data();
     // Of a case that a limit leaves no room for, nothing is known.
@@ -187,18 +192,21 @@ MeasureResult answer_chance(StateSpaces& spaces, KripkeStructure& structure,
       found.stopped = stop;
     }
     if (found.stopped) stopped = found.stopped;
-    const bool worse = found.unbounded() || (least ? found.amount.high < result.amount.high
-                                                   : found.amount.low > result.amount.low);
+    const bool replaces = first || result.amount.kind != Amount::Kind::enclosure;
+    if (found.amount.kind == Amount::Kind::none || (least && found.unbounded() && !replaces))
+      continue;
+    const bool worse =
+        replaces || found.unbounded() ||
+        (least ? found.amount.high < result.amount.high : found.amount.low > result.amount.low);
     if (worse || !result.trace) {
       result.trace =
           found.trace ? std::optional(bound_to(*std::move(found.trace), query)) : std::nullopt;
     }
-    if (found.unbounded()) {
-      result.amount = found.amount;
-      result.explanation = found.remark;
-      return result;
-    }
-    result.amount = first ? found.amount : extreme_of(result.amount, found.amount, optimum);
+    result.explanation = found.remark;
+    result.amount = replaces || found.unbounded()
+                        ? found.amount
+                        : extreme_of(result.amount, found.amount, optimum);
+    if (found.unbounded() && !least) return result;
   }
   if (stopped) result.trace.reset();
   if (result.amount.partial) result.explanation = stopped.value().what();

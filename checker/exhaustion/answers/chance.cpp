@@ -7,6 +7,7 @@
 #include "checker/exhaustion/chance/enclosure.h"
 #include "checker/exhaustion/chance/probability_errors.h"
 #include "checker/exhaustion/measure/longest.h"
+#include "checker/exhaustion/search/fair_components.h"
 #include "checker/exhaustion/search/reach.h"
 #include "checker/exhaustion/structure/tracer.h"
 
@@ -32,7 +33,13 @@ class ChanceSearch {
 
   Measurement expected_time(double precision) {
     NodeSet region = search_.without_target();
-    if (uniform_) {
+    if (cost_.averaging.starts == OverStarts::shortest) {
+      if (const std::optional<Node> arrived = (executions_.starts() - region).least())
+        return result_of({Amount::exact_mean(0), *arrived});
+      region = waiting() - endless();
+      if (!search_.roots().intersects(region))
+        return infinite("The expected time is unbounded from every start.");
+    } else if (uniform_) {
       if (!hopeless().empty()) {
         return infinite(
             "With some probability the system comes to a configuration from which the target "
@@ -50,15 +57,15 @@ class ChanceSearch {
     Graph graph = graph_of_choices();
     const NodeSet safe = region | ~search_.without_target();
     if (!uniform_ && cost_.optimum == Optimum::least) graph = confine(graph, safe);
-    const std::optional<Optimum> extreme = over_starts(Optimum::greatest);
-    if (cost_.unit == Unit::rounds) return expected_rounds(graph, region, extreme, precision);
+    const NodeSet roots = search_.roots() & region;
+    if (cost_.unit == Unit::rounds) return expected_rounds(graph, roots, region, precision);
 
     DecisionProcess::Rules rules = common_rules(std::identity());
     rules.time = time_in(cost_.unit, graph.programs);
     rules.has_free_steps = executions_.has_free_steps();
-    const DecisionProcess process(graph, search_.roots(), region, rules, context_);
-    StartValues starts{extreme};
-    executions_.starts().for_each([&](Node node) {
+    const DecisionProcess process(graph, roots, region, rules, context_);
+    StartValues starts{over_starts()};
+    (executions_.starts() & safe).for_each([&](Node node) {
       add_start(starts, node,
                 region.test(node) ? std::optional(process.row_of(node)) : std::nullopt);
     });
@@ -82,7 +89,7 @@ class ChanceSearch {
     if (!uniform_ && cost_.optimum == Optimum::least && !executions_.is_globally_fair())
       rules.may_stay = executions_.fairness(Coins::random);
     const DecisionProcess process(graph, search_.roots(), region, rules, context_);
-    StartValues starts{over_starts(cost_.optimum)};
+    StartValues starts{over_starts()};
     executions_.starts().for_each([&](Node node) {
       add_start(starts, node,
                 region.test(node) ? std::optional(process.row_of(node)) : std::nullopt,
@@ -124,8 +131,9 @@ class ChanceSearch {
     };
   }
 
-  std::optional<Optimum> over_starts(Optimum extreme) const {
-    return cost_.averaging.average_starts ? std::nullopt : std::optional(extreme);
+  std::optional<Optimum> over_starts() const {
+    if (cost_.averaging.starts == OverStarts::average) return std::nullopt;
+    return cost_.averaging.extreme(cost_.kind == Cost::Kind::probability, cost_.optimum);
   }
 
   Graph graph_of_choices() {
@@ -167,6 +175,30 @@ class ChanceSearch {
     }
   }
 
+  // Those from which the expected time is unbounded.
+  NodeSet endless() {
+    if (!uniform_ && cost_.optimum == Optimum::least) return waiting() - surely_left();
+    const NodeSet places = uniform_ ? hopeless() : places_to_put_off();
+    return places | able_to_reach(confine(executions_.graph(), search_.without_target()), waiting(),
+                                  places, context_);
+  }
+
+  // Where the daemon can stay. can_be_put_off says more cheaply whether there is such a place.
+  NodeSet places_to_put_off() {
+    const Graph& graph = executions_.graph();
+    const auto accepted = [&](const Acceptance& acceptance) {
+      const AcceptedNodes found =
+          find_accepted(graph, search_.roots(), search_.without_target(), acceptance, context_);
+      return found.cycles | found.ends;
+    };
+    NodeSet places = accepted(passing_time(graph, cost_.unit));
+    if (executions_.has_free_steps() || cost_.unit == Unit::rounds) {
+      places |= executions_.is_globally_fair() ? hopeless()
+                                               : accepted(executions_.fairness(Coins::random));
+    }
+    return places;
+  }
+
   // A cycle on which no time passes counts only if it is fair.
   bool can_be_put_off() {
     // Where every cycle is fair and takes time, this is the search that convergence needs too.
@@ -187,21 +219,21 @@ class ChanceSearch {
 
   // Unlike a worst case, a mean depends on just where rounds end. So it takes the product with the
   // round monitor, in which the step that begins a round takes the time of that round.
-  Measurement expected_rounds(const Graph& graph, const NodeSet& region,
-                              std::optional<Optimum> extreme, double precision) {
+  Measurement expected_rounds(const Graph& graph, const NodeSet& first, const NodeSet& region,
+                              double precision) {
     const Graph until_target = adapt(graph, [&](Node node, Steps& steps) {
       if (!search_.without_target().test(node)) steps.size = 0;
     });
     const int marks_end = executions_.layout(executions_.rules()).constraint_marks_end();
-    const Product rounds(until_target, round_monitor(marks_end), search_.roots(), context_);
+    const Product rounds(until_target, round_monitor(marks_end), first, context_);
     const NodeSet between = rounds.at_zero(NodeSet::all(graph.size));
-    const NodeSet roots = rounds.at_zero(search_.roots());
+    const NodeSet roots = rounds.at_zero(first);
     DecisionProcess::Rules rules = common_rules([&](Node node) { return rounds.base_of(node); });
     rules.time = [&](Node source, MarkSet /*moved*/) { return between.test(source) ? 1 : 0; };
     rules.has_free_steps = true;
     const DecisionProcess process(rounds.graph(until_target), roots, rounds.lift(region), rules,
                                   context_);
-    StartValues starts{extreme};
+    StartValues starts{over_starts()};
     roots.for_each(
         [&](Node node) { add_start(starts, rounds.base_of(node), process.row_of(node)); });
     (executions_.starts() - search_.roots()).for_each([&](Node node) {
@@ -239,7 +271,7 @@ class ChanceSearch {
 
   Measurement result_of(const Enclosure& enclosure) {
     Measurement measurement{.amount = enclosure.amount, .stopped = enclosure.stopped};
-    if (enclosure.stopped || cost_.averaging.average_starts) return measurement;
+    if (enclosure.stopped || !over_starts()) return measurement;
     try {
       measurement.trace = trace_of(executions_, {enclosure.attained_at}, executions_.rules());
     } catch (const Unfinished& stop) {
@@ -275,8 +307,11 @@ Measurement without_coins(ExecutionGraph& executions, const Cost& cost) {
 }  // namespace
 
 Measurement expected_time(ExecutionGraph& executions, const Cost& cost, double precision) {
-  if (executions.starts().empty()) return {Amount::exact_mean(0)};
-  if (cost.averaging == Averaging() && cost.optimum == Optimum::greatest &&
+  if (executions.starts().empty()) {
+    if (cost.averaging.starts != OverStarts::shortest) return {Amount::exact_mean(0)};
+    return {{Amount::Kind::none}};
+  }
+  if (cost.averaging.is_adversarial() && cost.optimum == Optimum::greatest &&
       !executions.structure().model().has_coins()) {
     return without_coins(executions, cost);
   }
@@ -284,8 +319,8 @@ Measurement expected_time(ExecutionGraph& executions, const Cost& cost, double p
 }
 
 Measurement probability(ExecutionGraph& executions, const Cost& cost, double precision) {
-  if (executions.starts().empty())
-    return {Amount::exact_mean(cost.optimum == Optimum::least ? 1 : 0)};
+  const Optimum extreme = cost.averaging.extreme(/*is_probability=*/true, cost.optimum);
+  if (executions.starts().empty()) return {Amount::exact_mean(extreme == Optimum::least ? 1 : 0)};
   return ChanceSearch(executions, cost).probability(precision);
 }
 

@@ -83,6 +83,13 @@ std::uint64_t read_bytes(Text text) {
   throw Misuse(fmt::format("expected a size such as 512M or 8G, not '{}'", text));
 }
 
+OverStarts read_starts(Text text) {
+  const auto found = std::ranges::find(over_starts_names, text);
+  if (found == over_starts_names.end())
+    refuse_name("choice", text, {over_starts_names.begin(), over_starts_names.end()});
+  return static_cast<OverStarts>(found - over_starts_names.begin());
+}
+
 void refuse_name(Text kind, Text name, const std::vector<std::string>& known) {
   std::string hint = did_you_mean(name, known);
   if (!hint.empty()) hint += '\n';
@@ -195,8 +202,10 @@ FlagGroup chance_flags() {
           {choice_flag("--scheduler", "adversary|uniform",
                        "whether the daemon's choices are the worst, or made at random",
                        [](Options& o, int i) { o.averaging.uniform_scheduler = i == 1; }),
-           choice_flag("--starts", "worst|average", "the worst start, or the mean over all of them",
-                       [](Options& o, int i) { o.averaging.average_starts = i == 1; })}};
+           {"--starts", "worst|longest|shortest|average",
+            "the start that is farthest from the target or nearest to it, or the mean over all; "
+            "for a time, worst is longest",
+            [](Options& o, Text text) { o.averaging.starts = read_starts(text); }}}};
 }
 
 FlagGroup engine_flags() {

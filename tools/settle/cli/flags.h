@@ -15,6 +15,7 @@ std::int64_t read_integer(const std::string& text, std::int64_t least, std::int6
 double read_number(const std::string& text, double least, double greatest);
 double read_seconds(const std::string& text);
 std::uint64_t read_bytes(const std::string& text);  // such as 8G, 512MiB or 1.5g
+OverStarts read_starts(const std::string& text);
 
 // Throws a Misuse that says that there is no `kind` called `name`, and lists the known names.
 [[noreturn]] void refuse_name(const std::string& kind, const std::string& name,

@@ -292,7 +292,9 @@ class Replay {
     const Protocol& protocol = job.instance.protocol();
     MeasureResult result{find_measure(protocol, name),
                          read_amount(amount, detail.flag("lower_bound"))};
-    result.averaging = {detail.find("scheduler").has_value(), detail.find("starts").has_value()};
+    result.averaging.uniform_scheduler = detail.find("scheduler").has_value();
+    if (const auto starts = detail.find("starts"))
+      result.averaging.starts = read_starts(starts->text());
     replay(job, protocol.measures[result.measure].scope, name, detail, result);
     if (result.trace) in_turn([&] { confirmed_.measures.push_back(std::move(result)); });
   }

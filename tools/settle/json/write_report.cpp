@@ -325,7 +325,8 @@ Json answers_json(const Job& job, const Report& report) {
     if (result.amount.kind == Amount::Kind::at_least) detail["lower_bound"] = true;
     detail["meaning"] = meaning_of(measure, job.request.averaging);
     if (result.averaging.uniform_scheduler) detail["scheduler"] = "uniform";
-    if (result.averaging.average_starts) detail["starts"] = "average";
+    if (result.averaging.starts != OverStarts::worst)
+      detail["starts"] = name_of(result.averaging.starts);
     add_evidence(detail, instance, measure.scope, result);
   }
   json["properties"] =

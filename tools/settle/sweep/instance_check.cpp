@@ -33,7 +33,7 @@ JobTemplate job_template_of(const Json& description) {
                         asked["blocks"]};
   request.store = asked["store"];
   request.precision = asked["precision"];
-  request.averaging = {asked["uniform_scheduler"], asked["average_starts"]};
+  request.averaging = {asked["uniform_scheduler"], asked["starts"]};
   return job_template;
 }
 
@@ -85,7 +85,7 @@ Json instance_description(const SweepInstance& instance, const Options& options)
                             {"store", request.store},
                             {"precision", request.precision},
                             {"uniform_scheduler", request.averaging.uniform_scheduler},
-                            {"average_starts", request.averaging.average_starts},
+                            {"starts", request.averaging.starts},
                             {"seed", options.seed}};
   return description;
 }

@@ -16,11 +16,14 @@ using Kind = Amount::Kind;
 
 // What is known of the worse of two amounts.
 Amount worse_amount(const Amount& a, const Amount& b, const Quantity& quantity) {
-  if (a.kind == Kind::unbounded || b.kind == Kind::unbounded) return {Kind::unbounded};
+  if (a.kind == Kind::none || b.kind == Kind::none) return a.kind == Kind::none ? b : a;
+  if (a.kind == Kind::unbounded || b.kind == Kind::unbounded) {
+    if (!quantity.least_is_worst) return {Kind::unbounded};
+    return a.kind == Kind::unbounded ? b : a;
+  }
   if (a.kind == Kind::enclosure && b.kind == Kind::enclosure) {
     return extreme_of(a, b, quantity.least_is_worst ? Optimum::least : Optimum::greatest);
   }
-  if (a.kind == Kind::none || b.kind == Kind::none) return a.kind == Kind::none ? b : a;
   if (quantity.enclosed || (a.kind == Kind::unknown && b.kind == Kind::unknown)) return {};
   const bool exact = a.kind == Kind::exact && b.kind == Kind::exact;
   if (quantity.least_is_worst)
@@ -32,10 +35,10 @@ Amount worse_amount(const Amount& a, const Amount& b, const Quantity& quantity) 
 
 // Whether `amount` is worse than the worst so far, as far as is known.
 bool surpasses(const Amount& amount, const Amount& worst, const Quantity& quantity) {
-  if (amount.kind == Kind::unknown || amount.kind == Kind::none || worst.kind == Kind::unbounded)
-    return false;
-  if (amount.kind == Kind::unbounded || worst.kind == Kind::unknown || worst.kind == Kind::none)
-    return true;
+  if (amount.kind == Kind::unknown || amount.kind == Kind::none) return false;
+  if (worst.kind == Kind::unknown || worst.kind == Kind::none) return true;
+  if (amount.kind == Kind::unbounded || worst.kind == Kind::unbounded)
+    return amount.kind != worst.kind && (worst.kind == Kind::unbounded) == quantity.least_is_worst;
   if (quantity.least_is_worst)
     return std::pair(amount.value, amount.high) < std::pair(worst.value, worst.high);
   return std::pair(amount.value, amount.low) > std::pair(worst.value, worst.low);
@@ -131,14 +134,16 @@ void Summary::add_answers(const SweepInstance& instance, const Field& result, Gr
   };
   for (const int index : job_template.request.measures) {
     const Measure& measure = job_template.protocol->measures[index];
-    const bool probability = measure.kind == MeasureKind::probability;
-    add_amount(
-        {measure.name, probability || measure.kind == MeasureKind::expected,
-         (probability || measure.kind == MeasureKind::value) && measure.optimum == Optimum::least,
-         has_means_in(*job_template.protocol, job_template.request)
-             ? meaning_of(measure, job_template.request.averaging)
-             : ""},
-        result["measures"].find(measure.name));
+    const bool enclosed =
+        measure.kind == MeasureKind::probability || measure.kind == MeasureKind::expected;
+    const Optimum extreme = enclosed ? job_template.request.averaging.extreme(measure)
+                            : measure.kind == MeasureKind::value ? measure.optimum
+                                                                 : Optimum::greatest;
+    add_amount({measure.name, enclosed, extreme == Optimum::least,
+                has_means_in(*job_template.protocol, job_template.request)
+                    ? meaning_of(measure, job_template.request.averaging)
+                    : ""},
+               result["measures"].find(measure.name));
   }
   // An instance with an error has no answers at all.
   const std::vector<Field> answers = result["properties"].items();

@@ -175,7 +175,8 @@ std::string check_command_line(const Options& options, const NotableInstance& no
     add("--measure", joined(options.measures, ","));
   }
   if (options.averaging.uniform_scheduler) add("--scheduler", "uniform");
-  if (options.averaging.average_starts) add("--starts", "average");
+  if (options.averaging.starts != OverStarts::worst)
+    add("--starts", std::string(name_of(options.averaging.starts)));
   for (std::string& word : words) word = shell_word(word);
   return joined(words, " ");
 }

@@ -82,15 +82,18 @@ std::string meaning_of(const Measure& measure, Averaging averaging) {
     return measure.optimum == Optimum::least ? "least value" : "greatest value";
   const bool is_probability = measure.kind == MeasureKind::probability;
   if (!is_probability && measure.kind != MeasureKind::expected) return "worst case";
-  const bool least = measure.optimum == Optimum::least;
-  const char* extreme = least ? "least" : "greatest";
-  const std::string daemon = averaging.uniform_scheduler ? "uniform scheduler"
-                             : is_probability ? fmt::format("{} over the daemons", extreme)
-                             : least          ? "best daemon"
-                                              : "worst daemon";
-  const std::string start = averaging.average_starts ? "mean over the starts"
-                            : is_probability         ? fmt::format("{} over the starts", extreme)
-                                                     : "worst start";
+  const auto among = [&](Optimum optimum, const char* what, const char* shortest,
+                         const char* longest) -> std::string {
+    const bool least = optimum == Optimum::least;
+    if (is_probability) return fmt::format("{} over the {}s", least ? "least" : "greatest", what);
+    return fmt::format("{} {}", least ? shortest : longest, what);
+  };
+  const std::string daemon = averaging.uniform_scheduler
+                                 ? "uniform scheduler"
+                                 : among(measure.optimum, "daemon", "fastest", "slowest");
+  const std::string start = averaging.starts == OverStarts::average
+                                ? "mean over the starts"
+                                : among(averaging.extreme(measure), "start", "shortest", "longest");
   return fmt::format("{}: {}, {}", is_probability ? "probability" : "mean", daemon, start);
 }
 
