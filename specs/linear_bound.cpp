@@ -132,4 +132,11 @@ bool is_within(const MoveBound& proved, const Protocol& protocol, const Expr& cl
   return true;
 }
 
+bool is_linear(const Protocol& protocol, const Expr& claimed, int least_degree, int max_degree) {
+  for (int degree = least_degree; degree <= max_degree; ++degree) {
+    if (LinearReader(protocol, degree).read(claimed).empty()) return false;
+  }
+  return true;
+}
+
 }  // namespace settle

@@ -14,4 +14,7 @@ namespace settle {
 bool is_within(const MoveBound& proved, const Protocol& protocol, const Expr& claimed,
                int least_degree, int max_degree);
 
+// Whether `claimed` has such a form at each of these degrees.
+bool is_linear(const Protocol& protocol, const Expr& claimed, int least_degree, int max_degree);
+
 }  // namespace settle

@@ -9,6 +9,7 @@ namespace {
 
 using testing::AllOf;
 using testing::HasSubstr;
+using testing::Not;
 
 class ProveEveryNetwork : public Shell {};
 
@@ -17,6 +18,17 @@ TEST_F(ProveEveryNetwork, PrintsThePotentialInTheProtocolsWords) {
               AllOf(HasSubstr("matching on every graph of degree at most 2"),
                     HasSubstr("mate = none"), HasSubstr("All 3 properties hold.")));
   EXPECT_THAT(read("page.html"), HasSubstr("one end of a link"));
+}
+
+TEST_F(ProveEveryNetwork, SaysWhyABoundIsNotProved) {
+  const auto reason = [&](const std::string& bound) {
+    return output(
+        "settle prove matching --max-degree 2 --json --eval 'eventually terminal within " + bound +
+            " moves'",
+        3);
+  };
+  EXPECT_THAT(reason("9 * n * n"), AllOf(HasSubstr("not linear"), Not(HasSubstr("too weak"))));
+  EXPECT_THAT(reason("n + 50"), AllOf(HasSubstr("too weak"), Not(HasSubstr("not linear"))));
 }
 
 TEST_F(ProveEveryNetwork, ReplayConfirmsACertificateAndRejectsAChangedOne) {

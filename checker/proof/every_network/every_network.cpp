@@ -125,10 +125,18 @@ class EveryNetworkProver {
     const std::optional<MoveBound>& best = known.certificate->bound;
     if (!best || !known.moves)
       throw NoProof("Every execution gets there, but the lexicographic ranking gives no bound.");
+    const int least = query.local.admits_two_processes ? 1 : 2;
+    const int most = std::min(max_degree_, Network::max_size);
+    const std::string proved = fmt::format(
+        "Every execution gets there within {} moves, on n processes and m links.", best->words());
+    if (!is_linear(*protocol_, *query.within, least, most)) {
+      throw NoProof(
+          fmt::format("{} settle cannot compare that with the bound {}, which is not linear in n "
+                      "and m with whole factors.",
+                      proved, quoted_text(query.within->span)));
+    }
     const auto suffices = [&](const std::optional<MoveBound>& bound) {
-      return bound &&
-             is_within(*bound, *protocol_, *query.within, query.local.admits_two_processes ? 1 : 2,
-                       std::min(max_degree_, Network::max_size));
+      return bound && is_within(*bound, *protocol_, *query.within, least, most);
     };
     if (suffices(best)) return known.certificate;
     // The best potential for dense networks need not be the best for sparse ones.
@@ -140,11 +148,8 @@ class EveryNetworkProver {
       other->bound = search.bound;
       return other;
     }
-    throw NoProof(
-        fmt::format("Every execution gets there within {} moves, on n processes and m links. That "
-                    "does not prove the bound {}, or else that bound is not linear with whole "
-                    "factors, as settle needs it to be.",
-                    best->words(), quoted_text(query.within->span)));
+    throw NoProof(fmt::format("{} That is too weak to prove the bound {} on every network.", proved,
+                              quoted_text(query.within->span)));
   }
 
   const Ending& ending(bool with_environment) {
