@@ -212,12 +212,11 @@ namespace settle {
 TimeToTarget time_to_target(const Measure& measure) {
   const Scope& scope = measure.scope;
   if (measure.kind != MeasureKind::worst_case && measure.kind != MeasureKind::expected) {
-    throw Error(fmt::format("`{}` is not a plain time until a condition", measure.name),
-                measure.span, "`settle check` computes it.");
+    throw Error("this measure is not a plain time until a condition", measure.span,
+                "`settle check` computes it.");
   }
   if (!scope.forall.empty() || scope.from || scope.without_environment) {
-    throw Error(fmt::format("`{}` has a prefix, and every run starts from an initial configuration",
-                            measure.name),
+    throw Error("this measure has a prefix, and every run starts from an initial configuration",
                 measure.span,
                 "Say where runs start with --initial, and where they end with --until.");
   }

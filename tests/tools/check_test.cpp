@@ -242,7 +242,7 @@ TEST_F(Errors, BadCommandLinesNameTheCause) {
       {"--memory lots", "--memory: expected"},
       {"--ids 0,1", "ids"},
       {"--root 7", "7"},
-      {"--eval 'always nobody'", "--eval:1:23: error"},
+      {"--eval 'always nobody'", "--eval:1:8: error"},
       {"--json=no", "json"},
       {"extra", "unexpected argument 'extra'"},
       {"--root", "--root"}};

@@ -41,8 +41,7 @@ struct Setup {
 // Whether the text is a bare condition and not a claim. If it is neither, the reading that got
 // further into it has the more helpful error.
 bool is_condition(Options options, const std::string& text) {
-  const auto unread = [&](const std::string& prefix) -> std::optional<std::size_t> {
-    options.eval = {prefix + text};
+  const auto unread = [&]() -> std::optional<std::size_t> {
     try {
       prepare_job_template(options, find_protocol(options.protocol, options.folder),
                            find_imports());
@@ -51,9 +50,12 @@ bool is_condition(Options options, const std::string& text) {
       return error.span.source ? error.span.source->text.size() - error.span.begin : 0;
     }
   };
-  const auto as_claim = unread("");
+  options.eval = {text};
+  const auto as_claim = unread();
   if (!as_claim) return false;
-  const auto as_condition = unread("witness ");
+  options.eval.clear();
+  options.conditions = {{"--eval", text}};
+  const auto as_condition = unread();
   return !as_condition || *as_condition < *as_claim || *as_claim == 0;
 }
 
@@ -65,8 +67,9 @@ Setup prepare(const Options& given, const Context& context) {
   std::vector<std::string> texts;
   for (const std::string& text : given.eval)
     (is_condition(given, text) ? texts : options.eval).push_back(text);
-  if (!given.until.empty()) texts.push_back(given.until);
-  for (const std::string& text : texts) options.eval.push_back("witness " + text);
+  for (const std::string& text : texts) options.conditions.push_back({"--eval", text});
+  if (!given.until.empty())
+    options.conditions.push_back({"--until", texts.emplace_back(given.until)});
 
   const LargeNetworks large;
   Setup setup{prepare_job(prepare_job_template(options), options, context)};

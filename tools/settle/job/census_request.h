@@ -6,8 +6,9 @@
 
 namespace settle {
 
-// The query that --list adds to the protocol. It is listed, and not checked.
-inline constexpr const char* listed_query = "list";
+// The query that --list adds to the protocol. It is listed, and not checked. Its name leaves
+// `list` to the protocol.
+inline constexpr const char* listed_query = "_list'";
 
 FlagGroup census_flags();
 

@@ -137,6 +137,11 @@ JobTemplate prepare_job_template(const Options& options, const Source& main,
     amendments.declarations.push_back(
         {"--list", fmt::format("query {}: witness {}", listed_query, options.list)});
   }
+  for (const auto& [flag, text] : options.conditions) {
+    named.push_back(fmt::format("_condition'{}", named.size()));
+    amendments.declarations.push_back(
+        {flag, fmt::format("query {}: witness {}", named.back(), text)});
+  }
   const auto protocol = load_protocol(main, find, amendments);
 
   Request request{.daemon = daemon_of(options, protocol->daemon),

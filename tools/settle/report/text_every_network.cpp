@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "core/language/models.h"
 #include "core/locality/footprint.h"
 #include "tools/settle/report/text_certificate.h"
 #include "tools/settle/report/text_report.h"
+#include "tools/settle/text/typed_text.h"
 
 namespace settle {
 namespace {
@@ -19,7 +21,8 @@ std::string text_of_answer(const DegreeJob& job, const ClaimResult& result, Layo
     const std::string evidence = text_evidence(*found, result, layout);
     const std::size_t after_title = evidence.find('\n', 1) + 1;
     std::vector<Row> rows = heading_rows(*found, {});
-    std::erase_if(rows, [](const Row& row) { return row[0] == "daemon" || row[0] == "added"; });
+    std::erase_if(rows, [](const Row& row) { return row[0] == "daemon"; });
+    for (const Row& typed : typed_rows(job.amendments.declarations)) std::erase(rows, typed);
     for (Row& row : rows) row[0] = layout.style(Ink::faint, row[0]);
     return evidence.substr(0, after_title) + table(rows, "  ") + "\n" +
            evidence.substr(after_title);
@@ -50,7 +53,9 @@ std::vector<Row> heading_rows(const DegreeJob& job) {
   for (const Parameter& parameter : protocol.parameters)
     parameters.push_back(parameter.name + " = " + source_text(parameter.value->span));
   if (!parameters.empty()) rows.push_back({"parameters", joined(parameters)});
-  for (const Source& added : job.amendments.declarations) rows.push_back({"added", added.text});
+  for (Row& row : typed_rows(job.amendments.declarations)) rows.push_back(std::move(row));
+  if (protocol.faults.kind != FaultKind::none)
+    rows.push_back({"faults", describe(protocol.faults)});
   rows.push_back({"networks", "connected, of any size, with any ids, root and ports"});
   for (const Requirement& requirement : protocol.requirements)
     rows.push_back({"that meet", source_text(requirement.condition->span)});

@@ -9,6 +9,7 @@
 #include "tools/settle/report/text_census.h"
 #include "tools/settle/report/text_certificate.h"
 #include "tools/settle/report/text_statistics.h"
+#include "tools/settle/text/typed_text.h"
 #include "tools/settle/text/words.h"
 
 namespace settle {
@@ -186,9 +187,7 @@ std::vector<Row> heading_rows(const Job& job, const Report& report) {
                          instance.describe(instance.parameter(i)));
   }
   if (!parameters.empty()) rows.push_back({"parameters", joined(parameters)});
-  for (const Source& added : job.amendments.declarations) {
-    if (added.name != "--faults") rows.push_back({"added", added.text});
-  }
+  for (Row& row : typed_rows(job.amendments.declarations)) rows.push_back(std::move(row));
   if (protocol.faults.kind != FaultKind::none)
     rows.push_back({"faults", describe(protocol.faults)});
   add_network_rows(job, rows);

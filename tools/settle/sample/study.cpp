@@ -27,7 +27,7 @@ std::optional<Unit> unit_named(std::string_view name) {
 Experiment experiment_of(const Options& options) {
   Options loading = options;
   std::erase_if(loading.measures, [](const std::string& text) { return !is_measure_form(text); });
-  if (!options.until.empty()) loading.eval = {"witness " + options.until};
+  if (!options.until.empty()) loading.conditions = {{"--until", options.until}};
   const JobTemplate job = prepare_job_template(loading);
   const Protocol& protocol = *job.protocol;
   const ExprPtr until = options.until.empty() ? nullptr : protocol.claims[job.request.claims[0]].p;

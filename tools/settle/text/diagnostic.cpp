@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "tools/settle/system/printable.h"
+#include "tools/settle/text/typed_text.h"
 #include "tools/settle/text/words.h"
 
 namespace settle {
@@ -21,11 +22,21 @@ struct MarkedLine {
   std::string_view after;
 };
 
-MarkedLine line_of(const Span& span) {
+// Where the first line begins, as the user sees it.
+std::size_t start_of_text(const Source& source) {
+  return source.text.starts_with(byte_order_mark) ? byte_order_mark.size() : untyped_length(source);
+}
+
+MarkedLine line_of(Span span) {
   const std::string_view text = span.source->text;
+  // What is wrong with the words that were put before a flag's text is wrong with all of that text.
+  if (const std::size_t untyped = untyped_length(*span.source); span.begin < untyped) {
+    span.begin = static_cast<std::uint32_t>(untyped);
+    if (span.end <= untyped) span.end = static_cast<std::uint32_t>(text.size());
+  }
   std::string_view before = text.substr(0, span.begin);
   std::string_view rest = text.substr(before.size());
-  if (before.starts_with(byte_order_mark)) before.remove_prefix(byte_order_mark.size());
+  before.remove_prefix(std::min(before.size(), start_of_text(*span.source)));
   before.remove_prefix(before.rfind('\n') + 1);
   rest = rest.substr(0, rest.find_first_of("\r\n"));
   const std::string_view marked = rest.substr(0, std::max(span.end, span.begin) - span.begin);
@@ -57,7 +68,8 @@ std::string tail(std::string_view text) {
 std::string draw(std::string_view kind, Ink ink, const Error& error, Style style) {
   const std::optional<Place> place = PlaceFinder().find(error.span);
   const std::string origin =
-      place ? fmt::format("{}:{}:{}:", place->file, place->line, place->column) : "settle:";
+      place ? fmt::format("{}:{}:{}:", typed_name(place->file), place->line, place->column)
+            : "settle:";
   std::string text =
       fmt::format("{} {} {}\n", style(Ink::strong, origin), style(ink, kind), error.what());
   if (place) {
@@ -80,7 +92,7 @@ std::optional<Place> PlaceFinder::find(const Span& span) {
   if (!span.source) return std::nullopt;
   const std::string_view text = span.source->text;
   const auto advanced = [&](Position position, std::size_t begin, std::size_t end) {
-    if (begin == 0 && text.starts_with(byte_order_mark)) begin = byte_order_mark.size();
+    if (begin == 0) begin = start_of_text(*span.source);
     for (std::size_t at = begin; at < end; ++at) {
       if ((text[at] & 0xC0) != 0x80) ++position.column;
       if (text[at] == '\n') position = {position.line + 1, 1};
