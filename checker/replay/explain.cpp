@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cctype>
 #include <optional>
+#include <set>
 
 #include "checker/replay/execution.h"
 #include "checker/replay/phrases.h"
@@ -11,6 +13,7 @@
 #include "core/base/wording.h"
 #include "core/language/build.h"
 #include "core/semantics/evaluate.h"
+#include "core/semantics/faults.h"
 #include "core/semantics/schedule.h"
 #include "core/semantics/scope.h"
 #include "core/semantics/steps.h"
@@ -245,12 +248,23 @@ class Narrator {
       loop.add(constraints_of(protocol, enabled_in(trace_.states[i])),
                constraints_of(protocol, trace_.steps[i]));
     }
+    const Configuration& last = trace_.states.back();
+    const std::vector<Process> crashed = crashed_processes(instance_, last);
+    std::vector<Process> byzantine;
+    if (protocol.faults.kind != FaultKind::crash && !protocol.faults.precede_the_start())
+      byzantine = faulty_processes(instance_, last);
+    std::set<Process> acting;  // by any step, also one of the environment
+    for (std::size_t i = *trace_.loop; i < trace_.steps.size(); ++i) {
+      for (const Move& move : trace_.steps[i]) acting.insert(move.process);
+    }
     std::vector<Process> waiting;
     std::vector<Process> blinking;
     std::vector<Process> disabled;
     for (Process p = 0; p < instance_.network().size(); ++p) {
       const Constraint program{p, any_program_action};
-      if (loop.moved().contains(program)) continue;
+      if (loop.moved().contains(program) || std::ranges::count(crashed, p) > 0 ||
+          std::ranges::count(byzantine, p) > 0)
+        continue;
       (loop.always_enabled().contains(program)      ? waiting
        : loop.sometimes_enabled().contains(program) ? blinking
                                                     : disabled)
@@ -261,10 +275,20 @@ class Narrator {
       if (!group.empty())
         words += fmt::format("; {} {}", list(group), group.size() == 1 ? one : many);
     };
-    add(waiting, "stays enabled and never moves", "stay enabled and never move");
-    add(blinking, "is enabled only now and then, and never moves",
-        "are enabled only now and then, and never move");
-    add(disabled, "is never enabled there", "are never enabled there");
+    // The trace shows a step of the environment as one of its process, so say "program" there.
+    const auto add_programs = [&](const std::vector<Process>& group, const char* one,
+                                  const char* many) {
+      if (std::ranges::none_of(group, [&](Process p) { return acting.contains(p); }))
+        return add(group, one, many);
+      words += group.size() == 1 ? fmt::format("; the program of {} {}", list(group), one)
+                                 : fmt::format("; the programs of {} {}", list(group), many);
+    };
+    add(byzantine, "is Byzantine", "are Byzantine");
+    add(crashed, "has crashed", "have crashed");
+    add_programs(waiting, "stays enabled and never moves", "stay enabled and never move");
+    add_programs(blinking, "is enabled only now and then, and never moves",
+                 "are enabled only now and then, and never move");
+    add_programs(disabled, "is never enabled there", "are never enabled there");
     return words.empty() ? ", and every process moves there" : words;
   }
 

@@ -21,10 +21,11 @@ std::string name_of_channel(const Instance& instance, const Cell& cell) {
 }
 
 std::vector<std::string> fault_marks(const Instance& instance, const Configuration& configuration) {
-  const FaultKind kind = instance.protocol().faults.kind;
+  const Faults& faults = instance.protocol().faults;
+  const bool lies = faults.kind != FaultKind::crash && !faults.precede_the_start();
   std::vector<std::string> marks(instance.network().size());
   for (const Process p : faulty_processes(instance, configuration))
-    marks[p] = kind == FaultKind::byzantine ? "Byzantine" : "faulty";
+    marks[p] = lies ? "Byzantine" : "faulty";
   for (const Process p : crashed_processes(instance, configuration)) marks[p] = "crashed";
   return marks;
 }
