@@ -169,7 +169,7 @@ Json located(Json json, const Span& span, PlaceFinder& places) {
 Json action_json(const Action& action, PlaceFinder& places) {
   constexpr std::array roles{"program", "environment", "fair environment"};
   return located({{"name", action.name}, {"role", roles[static_cast<std::size_t>(action.role)]}},
-                 action.span, places);
+                 action.idle ? Span() : action.span, places);
 }
 
 Json graph_json(const NetworkPlan& plan) {
