@@ -1,5 +1,6 @@
 #include <graphviz/cgraph.h>
 
+#include <algorithm>
 #include <cmath>
 #include <memory>
 
@@ -58,6 +59,22 @@ TEST_F(Export, SaysWhatItCannotWrite) {
               HasSubstr("no trace"));
   output("test ! -e none.dot");
   expect_refusal(small_livelock + "--html missing/page.html", "missing/page.html");
+}
+
+TEST(Drawing, PutsAGridInRowsAndColumns) {
+  for (NetworkPlan plan : read_family("grid:2x3,3x3,4x4,5x2,12x12")) {
+    const auto renumbered = [&](Process p) { return (7 * p + 1) % plan.size; };
+    for (int pass = 0; pass < 2; ++pass) {
+      const std::vector<Point> at = draw_network(Network(plan), {80, 30}, 10).centers;
+      for (auto& [p, q] : plan.links) {
+        EXPECT_LT(std::min(std::abs(at[p].x - at[q].x), std::abs(at[p].y - at[q].y)), 1e-6)
+            << plan.label;
+        p = renumbered(p);
+        q = renumbered(q);
+      }
+      plan = {.label = plan.label, .size = plan.size, .links = plan.links};
+    }
+  }
 }
 
 TEST(Drawing, KeepsNodesApartAndInside) {

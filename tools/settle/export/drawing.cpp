@@ -1,11 +1,15 @@
-// Rings and dense graphs go on a circle. Others are placed by stress majorization, after Gansner,
-// Koren and North: distances in the plane are made to match those in the graph.
+// Rings and dense graphs go on a circle, and grids in rows and columns. Others are placed by stress
+// majorization, after Gansner, Koren and North: distances in the plane are made to match those in
+// the graph.
 #include "tools/settle/export/drawing.h"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <optional>
+#include <set>
+#include <utility>
 
 namespace settle {
 namespace {
@@ -38,6 +42,39 @@ Points in_rows(const Network& network, int columns) {
     points[network.plan().line[place]] = {static_cast<double>(column), static_cast<double>(row)};
   }
   return points;
+}
+
+// The rows and columns of a grid, if the network is one whose first row goes from `left` to
+// `right`. A node's distances from these two corners give its place.
+std::optional<Points> as_grid(const Network& network, Process left, Process right) {
+  const int columns = network.distance(left, right) + 1;
+  const int rows = network.size() / columns;
+  if (rows * columns != network.size() ||
+      std::ssize(network.plan().links) != 2 * rows * columns - rows - columns)
+    return std::nullopt;
+  Points points;
+  std::set<std::pair<int, int>> taken;
+  for (Process p = 0; p < network.size(); ++p) {
+    const int column = (network.distance(left, p) - network.distance(right, p) + columns - 1) / 2;
+    const int row = network.distance(left, p) - column;
+    if (row >= rows || !taken.emplace(row, column).second) return std::nullopt;
+    points.push_back({static_cast<double>(column), static_cast<double>(row)});
+  }
+  for (const auto& [p, q] : network.plan().links) {
+    if (length(points[p], points[q]) > 1.1) return std::nullopt;
+  }
+  return points;
+}
+
+std::optional<Points> as_grid(const Network& network) {
+  std::vector<Process> corners;
+  for (Process p = 0; p < network.size(); ++p) {
+    if (network.neighbors(p).size() == 2) corners.push_back(p);
+  }
+  for (std::size_t i = 1; corners.size() == 4 && i < corners.size(); ++i) {
+    if (std::optional<Points> points = as_grid(network, corners[0], corners[i])) return points;
+  }
+  return std::nullopt;
 }
 
 // Moves each node in turn to reduce the stress, and returns the stress that remains.
@@ -94,13 +131,30 @@ Point anchor(Points& points) {
   return {high.x - low.x, high.y - low.y};
 }
 
-// The rotation that makes the drawing low and small. It aligns a grid with the axes.
-Points laid_flat(const Points& points) {
+// The rotations to choose from. If most links run in two directions at right angles, as in a part
+// of a grid, there are just the two that put those on the axes.
+std::vector<double> rotations(const Network& network, const Points& points) {
+  Point sum;
+  for (const auto& [p, q] : network.plan().links) {
+    const double angle = 4 * std::atan2(points[q].y - points[p].y, points[q].x - points[p].x);
+    sum = {sum.x + std::cos(angle), sum.y + std::sin(angle)};
+  }
+  if (length(sum, {}) > 0.6 * static_cast<double>(network.plan().links.size())) {
+    const double tilt = std::atan2(sum.y, sum.x) / 4;
+    return {-tilt, full_turn / 4 - tilt};
+  }
+  std::vector<double> all(180);
+  for (int degrees = 0; degrees < 180; ++degrees) all[degrees] = degrees * full_turn / 360;
+  return all;
+}
+
+// The rotation that makes the drawing low and small.
+Points laid_flat(const Network& network, const Points& points) {
   Points best;
   double least = std::numeric_limits<double>::infinity();
-  for (int degrees = 0; degrees < 180; ++degrees) {
-    const double sine = std::sin(degrees * full_turn / 360);
-    const double cosine = std::cos(degrees * full_turn / 360);
+  for (const double angle : rotations(network, points)) {
+    const double sine = std::sin(angle);
+    const double cosine = std::cos(angle);
     Points turned;
     for (const Point& at : points)
       turned.push_back({at.x * cosine - at.y * sine, at.x * sine + at.y * cosine});
@@ -125,7 +179,9 @@ Points arrange(const Network& network) {
     return in_rows(network, std::max(longest_row, static_cast<int>(std::sqrt(2 * n))));
   }
   const bool dense = 4 * std::ssize(network.plan().links) > 3 * n * (n - 1) / 2;
-  return network.is_ring() || dense ? on_circle(network) : laid_flat(by_stress(network));
+  if (network.is_ring() || dense) return on_circle(network);
+  if (std::optional<Points> grid = as_grid(network)) return *std::move(grid);
+  return laid_flat(network, by_stress(network));
 }
 
 }  // namespace

@@ -18,7 +18,8 @@ struct Drawing {
 };
 
 // Draws each node as a box of the size `node`, with at least `gap` between any two. A ring runs
-// clockwise from the top, and a path from left to right. The same network gives the same drawing.
+// clockwise from the top, a path from left to right, and a grid row by row. The same network gives
+// the same drawing.
 Drawing draw_network(const Network& network, Point node, double gap);
 
 }  // namespace settle
