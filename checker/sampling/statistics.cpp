@@ -23,6 +23,7 @@ std::optional<Statistics> statistics_of(std::span<const std::int64_t> times) {
 
   result.bin_width = (result.max - result.min) / most_bins + 1;
   result.histogram.resize((result.max - result.min) / result.bin_width + 1);
+  result.max_count = std::ranges::count(sorted, result.max);
   double sum = 0;
   for (const std::int64_t time : sorted) {
     ++result.histogram[(time - result.min) / result.bin_width];

@@ -30,6 +30,7 @@ struct Statistics {
   // How many values there are in each range of `bin_width` integers, from `min` on.
   std::int64_t bin_width = 1;
   std::vector<std::int64_t> histogram;
+  std::int64_t max_count = 0;  // how many values equal `max`
 };
 
 // times[i] is that of run i + 1, or negative if it has none. Gives nullopt if no run has one.

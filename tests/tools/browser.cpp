@@ -9,6 +9,7 @@
 
 #include <array>
 #include <chrono>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 #include <thread>
@@ -133,10 +134,23 @@ std::string Browser::texts(const std::string& selector) {
 void Browser::press(const std::string& key) {
   nlohmann::json event{{"type", "keyDown"}, {"key", key}};
   if (key.size() == 1) event["text"] = key;
-  if (key == " " || key == "Tab") event["windowsVirtualKeyCode"] = int{key == " " ? ' ' : '\t'};
+  if (key == "Enter") event["text"] = "\r";
+  // The browser's own response to a key, such as moving the focus, needs its code.
+  const std::map<std::string, int> codes{{"Tab", 9}, {"Enter", 13}, {" ", 32}, {"ArrowDown", 40}};
+  if (const auto code = codes.find(key); code != codes.end())
+    event["windowsVirtualKeyCode"] = code->second;
   call("Input.dispatchKeyEvent", event);
   event["type"] = "keyUp";
   call("Input.dispatchKeyEvent", event);
+}
+
+void Browser::tab_to(const std::string& selector) {
+  constexpr int most_stops = 100;
+  const std::string arrived = "document.activeElement.matches(" + script_string(selector) + ")";
+  for (int stops = 0; ask(arrived) != "true"; ++stops) {
+    if (stops == most_stops) throw std::runtime_error("the Tab key does not reach " + selector);
+    press("Tab");
+  }
 }
 
 void Browser::click(const std::string& selector) {

@@ -24,7 +24,8 @@ class Browser {
   void wait_until(const std::string& condition);
   std::string texts(const std::string& selector);  // joined by |
   void press(const std::string& key);              // as KeyboardEvent.key names it
-  void click(const std::string& selector);         // in the middle of the first such element
+  void tab_to(const std::string& selector);  // presses Tab until such an element has the focus
+  void click(const std::string& selector);   // in the middle of the first such element
 
  private:
   nlohmann::json call(const std::string& method, const nlohmann::json& parameters);

@@ -23,6 +23,21 @@ class Census : public Shell {
   }
 };
 
+TEST_F(Census, SaysHowManyStartsAreAsBadAsThoseListed) {
+  const std::string command = "settle check climb.stab --graph path:3 --worst ";
+  EXPECT_THAT(output(command + "1"),
+              HasSubstr("the worst starts, 1 of 1 with 6 (27 starts in all)"));
+  EXPECT_THAT(output(command + "2"), HasSubstr("the worst starts, 2 of 4 with 5 or more (27 "));
+  EXPECT_THAT(output("settle check herman --graph ring:3 --worst 1"),
+              HasSubstr("the worst starts, 1 of 2 with no bound (8 "));
+}
+
+TEST_F(Census, ALongHistogramKeepsTheWorstValueApart) {
+  EXPECT_THAT(
+      output("settle check climb.stab --graph path:2 -p Top=40 --histogram steps | tr -s ' #'"),
+      HasSubstr("\n 78..79 5 #\n 80 1 #\n"));
+}
+
 TEST_F(Census, ListsUpToTheLimit) {
   const std::string command = "climb.stab --graph path:3 --list 'sum(q in V: q.x) == 1'";
   json found = report(command);

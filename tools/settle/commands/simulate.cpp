@@ -205,6 +205,20 @@ std::string simulation_text(const Setup& setup, const Report& report, const Walk
                             seen.ended ? "nothing is enabled" : "the execution could go on");
 }
 
+// What a picture needs beside the heading, to give the same execution again.
+std::vector<Row> simulation_facts(const Setup& setup, const Observations& seen,
+                                  const Options& options) {
+  std::vector<Row> rows{{"seed", std::to_string(options.seed)},
+                        {"run", options.run ? std::to_string(*options.run) : ""},
+                        {"start", options.start},
+                        {"script", options.script},
+                        {"until", options.until}};
+  std::erase_if(rows, [](const Row& row) { return row[1].empty(); });
+  for (std::size_t i = 0; i < seen.truths.size(); ++i)
+    rows.push_back({setup.conditions[i].text, describe_truths(seen.truths[i])});
+  return rows;
+}
+
 std::string simulation_json(const Setup& setup, const Report& report, const Walk& walk,
                             const Observations& seen) {
   // The steps come first, since they can be stopped and the writing of the network cannot.
@@ -253,7 +267,7 @@ ExitStatus present_simulation(const Setup& setup, Report report, const Walk& wal
     is_printed = true;
     if (wants_export(options)) {
       add_states();
-      export_report(setup.job, report, options);
+      export_report(setup.job, report, options, simulation_facts(setup, seen, options));
     }
   } catch (const Unfinished& stop) {
     if (!is_stop_request(stop)) throw;

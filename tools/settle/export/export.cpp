@@ -40,8 +40,10 @@ bool wants_export(const Options& options) {
   return !(options.html + options.tikz + options.dot + options.itf).empty();
 }
 
-void export_report(const Job& job, const Report& report, const Options& options) {
-  if (!options.html.empty()) write_whole(options.html, [&] { return html_report(job, report); });
+void export_report(const Job& job, const Report& report, const Options& options,
+                   const std::vector<Row>& more_facts) {
+  if (!options.html.empty())
+    write_whole(options.html, [&] { return html_report(job, report, more_facts); });
   const std::vector<ShownAnswer> answers = answers_to_show(job, report);
   const ShownAnswer* chosen = leading_answer(answers);
   const auto traces = std::ranges::count_if(
@@ -55,8 +57,8 @@ void export_report(const Job& job, const Report& report, const Options& options)
     print_note(fmt::format("{} has the trace of {}, one of {}. --property chooses another.\n", path,
                            chosen->declaration->name, traces));
   };
-  write(options.tikz, [&] { return tikz_figure(job.instance, *chosen, options.full); });
-  write(options.dot, [&] { return dot_figure(job.instance, *chosen, options.full); });
+  write(options.tikz, [&] { return tikz_figure(job.instance, *chosen, more_facts, options.full); });
+  write(options.dot, [&] { return dot_figure(job.instance, *chosen, more_facts, options.full); });
   write(options.itf, [&] { return itf_trace(job.instance, *chosen); });
 }
 

@@ -1,7 +1,10 @@
 // The files that --html, --tikz, --dot and --itf ask for.
 #pragma once
 
+#include <vector>
+
 #include "tools/settle/job/job.h"
+#include "tools/settle/text/words.h"
 
 namespace settle {
 
@@ -9,7 +12,9 @@ FlagGroup export_flags();
 bool wants_export(const Options& options);
 
 // The page shows every answer, and the others one trace. Where there is no trace, a note on
-// standard error says that they are not written.
-void export_report(const Job& job, const Report& report, const Options& options);
+// standard error says that they are not written. `more_facts`, such as a seed, join the heading of
+// the page, and are comments in TikZ and DOT.
+void export_report(const Job& job, const Report& report, const Options& options,
+                   const std::vector<Row>& more_facts = {});
 
 }  // namespace settle

@@ -65,7 +65,11 @@ Picture picture_of(const Instance& instance, const std::vector<Panel>& panels, c
   picture.caption.insert(picture.caption.end(), panel.marks.begin(), panel.marks.end());
   for (const Move& move : panel.enabled) picture.cards[move.process].style = "enabled";
   for (const TrapState::Choice& choice : panel.choices) {
-    for (const Move& move : choice.step) picture.cards[move.process].style = "moving";
+    for (const Move& move : choice.step) {
+      picture.cards[move.process].style = "moving";
+      if (const auto partner = instance.protocol().actions[move.action].partner)
+        picture.cards[*partner].style = "moving";
+    }
     picture.caption.push_back(describe_choice(instance, panels, panel, choice));
   }
   return picture;
@@ -137,7 +141,8 @@ std::vector<std::string> wrapped(const std::vector<std::string>& lines, std::siz
 
 }  // namespace
 
-std::string tikz_figure(const Instance& instance, const ShownAnswer& shown, bool full) {
+std::string tikz_figure(const Instance& instance, const ShownAnswer& shown,
+                        const std::vector<Row>& facts, bool full) {
   const Figure figure = figure_of(instance, shown, full, {3.9, 8});
   std::string text = fmt::format(R"(% {}
 % Needs \usepackage{{tikz}}. A thick outline marks an enabled process, and grey one that moves next.
@@ -150,6 +155,7 @@ std::string tikz_figure(const Instance& instance, const ShownAnswer& shown, bool
   legend/.style={{anchor=north, align=flush center, font=\scriptsize\sffamily, text width={:.0f}pt}}}}
 )",
                                  latex_text(figure.title), figure.card.x, figure.width);
+  for (const Row& fact : facts) text += latex_comment(fact[0] + ": " + fact[1]);
   // TeX has no lengths past 16383pt.
   const double unit = std::min(1.0, 8000 / std::max(figure.drawing.size.x, figure.drawing.size.y));
   for (const Picture& picture : figure.pictures) {
@@ -178,7 +184,8 @@ std::string tikz_figure(const Instance& instance, const ShownAnswer& shown, bool
   return text + "\\end{center}\n";
 }
 
-std::string dot_figure(const Instance& instance, const ShownAnswer& shown, bool full) {
+std::string dot_figure(const Instance& instance, const ShownAnswer& shown,
+                       const std::vector<Row>& facts, bool full) {
   constexpr Point letter{6, 12};
   constexpr double inch = 72;
   Figure figure = figure_of(instance, shown, full, letter);
@@ -197,6 +204,7 @@ graph trace {{
   node [shape=box, style="rounded,filled", fillcolor=white, fontname=Courier, fontsize=10, margin=0.04, width={:.2f}, height=0]
 )",
                   dot_string({figure.title, " "}), figure.card.x / inch);
+  for (const Row& fact : facts) text += comment_line("  //", fact[0] + ": " + fact[1]);
   for (std::size_t i = 0; i < figure.pictures.size(); ++i) {
     const Picture& picture = figure.pictures[i];
     const std::size_t row = i / columns;

@@ -2,13 +2,17 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "tools/settle/export/panels.h"
+#include "tools/settle/text/words.h"
 
 namespace settle {
 
-// Unless `full`, the middle of a long trace is left out.
-std::string tikz_figure(const Instance& instance, const ShownAnswer& shown, bool full);
-std::string dot_figure(const Instance& instance, const ShownAnswer& shown, bool full);
+// Unless `full`, the middle of a long trace is left out. Each fact becomes a comment.
+std::string tikz_figure(const Instance& instance, const ShownAnswer& shown,
+                        const std::vector<Row>& facts, bool full);
+std::string dot_figure(const Instance& instance, const ShownAnswer& shown,
+                       const std::vector<Row>& facts, bool full);
 
 }  // namespace settle

@@ -14,12 +14,14 @@
 #include "tools/settle/report/text_report.h"
 #include "tools/settle/system/printable.h"
 #include "tools/settle/text/diagnostic.h"
+#include "tools/settle/text/typed_text.h"
 
 namespace settle {
 namespace {
 
 constexpr int longest_excerpt = 14;        // lines
 constexpr std::size_t widest_action = 20;  // characters on a card
+constexpr std::size_t most_bars = 100;
 
 Json moves_of(const std::vector<Move>& moves) {
   Json list = Json::array();
@@ -85,18 +87,34 @@ bool is_pointer(const Instance& instance, const Cell& cell) {
          });
 }
 
+// The environment is the application, unless a rewrite has added the action, as for a fault or a
+// loss. The meeting in which no rule applies has no line of its own.
+Json page_action(const Instance& instance, int index, PlaceFinder& places) {
+  const Action& action = instance.protocol().actions[index];
+  const bool declared = action.family.value_or(index) < std::ssize(instance.declared()->actions);
+  const char* environment = declared ? "application" : "environment";
+  return {{"name", action.name},
+          {"environment", action.role == Role::program ? "" : environment},
+          {"partner", action.partner.value_or(no_process)},
+          {"idle", action.idle},
+          {"source", action.idle ? Json() : page_excerpt(action.span, places)}};
+}
+
 Json page_censuses(const Instance& instance, const Report& report) {
   Json sheets = Json::array();
   for (const StartCensus& census : report.censuses) {
     const std::string& name = instance.protocol().measures[census.measure].name;
     if (census.wants_histogram) {
+      Json bars = Json::array();
+      for (const auto& [label, count] : histogram_bars(census, most_bars))
+        bars.push_back({{"label", label}, {"count", count}});
       sheets.push_back({{"title", name + ": the starts by their worst case"},
                         {"name", name},
-                        {"bars", {{"counts", census.histogram}, {"unbounded", census.unbounded}}}});
+                        {"bars", std::move(bars)}});
     }
     if (census.worst.empty()) continue;
-    sheets.push_back(
-        {{"title", name + ": the worst starts"}, {"rows", worst_start_rows(instance, census)}});
+    sheets.push_back({{"title", name + ": " + worst_starts_summary(census)},
+                      {"rows", worst_start_rows(instance, census)}});
   }
   if (report.listing) {
     sheets.push_back({{"title", "list: " + listing_summary(*report.listing)},
@@ -111,7 +129,7 @@ Json page_excerpt(const Span& span, PlaceFinder& places) {
   const std::optional<Place> place = places.find(span);
   if (!place) return nullptr;
   std::string_view text = span.source->text;
-  text.remove_prefix(text.rfind('\n', span.begin) + 1);
+  text.remove_prefix(std::max(text.rfind('\n', span.begin) + 1, untyped_length(*span.source)));
   const std::size_t indent = text.find_first_not_of(" \t");
   std::size_t end = text.find('\n');
   for (int lines = 1; end != std::string_view::npos && lines < longest_excerpt; ++lines) {
@@ -121,7 +139,9 @@ Json page_excerpt(const Span& span, PlaceFinder& places) {
     if (text.substr(word).starts_with("explain \"")) break;  // the page shows its result
     end = text.find('\n', word);
   }
-  return {{"place", fmt::format("{}:{}", place->file, place->line)}, {"text", text.substr(0, end)}};
+  const std::string line = untyped_length(*span.source) > 0 ? "" : fmt::format(":{}", place->line);
+  return {{"place", fmt::format("{}{}", typed_name(place->file), line)},
+          {"text", text.substr(0, end)}};
 }
 
 Json page_certificate(const Certificate* certificate, const Network* network) {
@@ -152,11 +172,8 @@ Json page_run(const Job& job, const Report& report) {
          {"pointer", listed && is_pointer(instance, cell)}});
   }
   PlaceFinder places;
-  for (const Action& action : instance.protocol().actions) {
-    run["actions"].push_back({{"name", action.name},
-                              {"environment", action.role != Role::program},
-                              {"source", page_excerpt(action.span, places)}});
-  }
+  for (int action = 0; action < std::ssize(instance.protocol().actions); ++action)
+    run["actions"].push_back(page_action(instance, action, places));
   for (const Warning& warning : all_warnings(job, report))
     run["warnings"].push_back(warning.message);
   const std::vector<ShownAnswer> answers = answers_to_show(job, report);
@@ -202,8 +219,10 @@ std::string html_page(const Json& data) {
   return text.append(page.substr(at + slot.size()));
 }
 
-std::string html_report(const Job& job, const Report& report) {
-  return html_page({{"format", json_format}, {"run", page_run(job, report)}});
+std::string html_report(const Job& job, const Report& report, const std::vector<Row>& more_facts) {
+  Json run = page_run(job, report);
+  for (const Row& row : more_facts) run["facts"].push_back(row);
+  return html_page({{"format", json_format}, {"run", std::move(run)}});
 }
 
 }  // namespace settle

@@ -3,14 +3,16 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "tools/settle/job/job.h"
 #include "tools/settle/json/json.h"
 #include "tools/settle/text/diagnostic.h"
+#include "tools/settle/text/words.h"
 
 namespace settle {
 
-std::string html_report(const Job& job, const Report& report);
+std::string html_report(const Job& job, const Report& report, const std::vector<Row>& more_facts);
 
 // The page of a sweep uses these two as well. The first lays out nodes of a given size, and the
 // second wraps data in the page.

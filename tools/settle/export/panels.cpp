@@ -89,8 +89,12 @@ std::vector<ShownAnswer> answers_to_show(const Job& job, const Report& report) {
   }
   for (const MeasureResult& result : report.measures) {
     const Measure& measure = protocol.measures[result.measure];
-    answers.push_back({&measure, &measure.scope, "measure", describe(result.amount), "",
-                       result.explanation, result.trace ? &*result.trace : nullptr});
+    const bool is_mean =
+        result.amount.kind != Amount::Kind::unknown &&
+        (measure.kind == MeasureKind::expected || measure.kind == MeasureKind::probability);
+    answers.push_back({&measure, &measure.scope, "measure", describe(result.amount),
+                       is_mean ? meaning_of(measure, result.averaging) : "", result.explanation,
+                       result.trace ? &*result.trace : nullptr});
   }
   return answers;
 }
@@ -122,6 +126,11 @@ std::vector<Panel> panels_of(const Instance& instance, const ShownAnswer& shown)
   if (shown.trace->approach) add_approach(instance, *shown.trace->approach, panels);
   add_states(instance, shown, panels);
   if (!shown.trace->trap.empty()) add_trap(instance, shown, panels);
+  // A pair can always meet, but it is enabled only if a rule applies.
+  const auto is_idle = [&](const Move& move) {
+    return instance.protocol().actions[move.action].idle;
+  };
+  for (Panel& panel : panels) std::erase_if(panel.enabled, is_idle);
   for (const std::string& effect : fault_effects(instance, *panels.front().state))
     panels.front().marks.push_back("the fault: " + effect);
   return panels;

@@ -50,20 +50,10 @@ std::string section(const std::string& title, std::vector<Row> rows, Style style
   return fmt::format("\n{}\n{}", style(Ink::strong, "== " + title), table(rows, "  "));
 }
 
-// A long histogram has several values in each row.
 std::vector<Row> histogram_rows(const StartCensus& census, const std::string& name, bool full) {
   constexpr std::size_t most_rows = 50;
   constexpr double longest_bar = 40;
-  const std::vector<std::uint64_t>& counts = census.histogram;
-  const std::size_t width = full ? 1 : (counts.size() + most_rows - 1) / most_rows;
-  std::vector<std::pair<std::string, std::uint64_t>> bars;
-  for (std::size_t begin = 0; begin < counts.size(); begin += width) {
-    const auto part = std::span(counts).subspan(begin, std::min(width, counts.size() - begin));
-    bars.emplace_back(part.size() == 1 ? std::to_string(begin)
-                                       : fmt::format("{}..{}", begin, begin + part.size() - 1),
-                      std::reduce(part.begin(), part.end()));
-  }
-  if (census.unbounded > 0) bars.emplace_back("unbounded", census.unbounded);
+  const std::vector<Bar> bars = histogram_bars(census, full ? census.histogram.size() : most_rows);
   std::uint64_t most = 1;
   for (const auto& [label, count] : bars) most = std::max(most, count);
   std::vector<Row> rows{{name, "starts", ""}};
@@ -76,6 +66,24 @@ std::vector<Row> histogram_rows(const StartCensus& census, const std::string& na
 }
 
 }  // namespace
+
+std::vector<Bar> histogram_bars(const StartCensus& census, std::size_t most) {
+  const std::vector<std::uint64_t>& counts = census.histogram;
+  std::vector<Bar> bars;
+  if (!counts.empty()) {
+    const std::size_t worst = counts.size() - 1;
+    const std::size_t width = counts.size() <= most ? 1 : (worst + most - 2) / (most - 1);
+    for (std::size_t begin = 0; begin < worst; begin += width) {
+      const auto part = std::span(counts).subspan(begin, std::min(width, worst - begin));
+      bars.push_back({part.size() == 1 ? std::to_string(begin)
+                                       : fmt::format("{}..{}", begin, begin + part.size() - 1),
+                      std::reduce(part.begin(), part.end())});
+    }
+    bars.push_back({std::to_string(worst), counts.back()});
+  }
+  if (census.unbounded > 0) bars.push_back({"unbounded", census.unbounded});
+  return bars;
+}
 
 std::vector<Row> listing_rows(const Instance& instance, const Listing& listing) {
   std::vector<Row> rows{variable_titles(instance.protocol())};
@@ -100,6 +108,20 @@ std::string listing_summary(const Listing& listing) {
   return fmt::format("the first {} of {}", grouped(listing.configurations.size()), all);
 }
 
+std::string worst_starts_summary(const StartCensus& census) {
+  const std::vector<std::uint64_t>& counts = census.histogram;
+  const Amount& last = census.worst.back().second;
+  const bool bounded = last.kind != Amount::Kind::unbounded;
+  const std::uint64_t as_bad = std::reduce(bounded ? counts.begin() + last.value : counts.end(),
+                                           counts.end(), census.unbounded);
+  const Amount& first = census.worst.front().second;
+  const bool all_equal = first.kind == last.kind && first.value == last.value;
+  return fmt::format("the worst starts, {} of {} with {}{} ({} in all)",
+                     grouped(census.worst.size()), grouped(as_bad),
+                     bounded ? describe(last) : "no bound", all_equal ? "" : " or more",
+                     counted(std::reduce(counts.begin(), counts.end(), census.unbounded), "start"));
+}
+
 std::string text_census(const Job& job, const Report& report, Layout layout) {
   const Instance& instance = job.instance;
   std::string text;
@@ -115,7 +137,8 @@ std::string text_census(const Job& job, const Report& report, Layout layout) {
                       histogram_rows(census, name, layout.full), layout.style);
     }
     if (census.worst.empty()) continue;
-    text += section(name + ": the worst starts", worst_start_rows(instance, census), layout.style);
+    text += section(name + ": " + worst_starts_summary(census), worst_start_rows(instance, census),
+                    layout.style);
   }
   return text;
 }

@@ -1,7 +1,9 @@
 // What --list, --worst and --histogram found, as text.
 #pragma once
 
+#include <cstdint>
 #include <string>
+#include <vector>
 
 #include "tools/settle/job/job.h"
 #include "tools/settle/report/text_trace.h"
@@ -17,5 +19,16 @@ std::vector<Row> listing_rows(const Instance& instance, const Listing& listing);
 std::vector<Row> worst_start_rows(const Instance& instance, const StartCensus& census);
 
 std::string listing_summary(const Listing& listing);  // such as "the first 100 of 3,040"
+// Such as "the worst starts, 2 of 5 with 13 (256 starts in all)". At least one must be listed.
+std::string worst_starts_summary(const StartCensus& census);
+
+struct Bar {
+  std::string label;  // "3", "4..7" or "unbounded"
+  std::uint64_t count = 0;
+};
+
+// Up to `most` bars, and one more for the starts without a bound. A long histogram has several
+// values in each bar, but the worst value always has its own.
+std::vector<Bar> histogram_bars(const StartCensus& census, std::size_t most);
 
 }  // namespace settle

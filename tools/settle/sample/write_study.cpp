@@ -84,7 +84,9 @@ Json statistics_json(const std::optional<Statistics>& figures) {
     json["quantiles"][std::to_string(percent)] = figures->quantile(percent);
   json["min_run"] = figures->min_run;
   json["max_run"] = figures->max_run;
-  json["histogram"] = {{"width", figures->bin_width}, {"counts", figures->histogram}};
+  json["histogram"] = {{"width", figures->bin_width},
+                       {"counts", figures->histogram},
+                       {"at_max", figures->max_count}};
   return json;
 }
 

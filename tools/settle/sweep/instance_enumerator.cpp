@@ -174,11 +174,12 @@ std::optional<SweepInstance> InstanceEnumerator::next() {
     }
     setting_ = std::move(settings_.front());
     settings_.pop_front();
+    if (!options_.html.empty()) formulas_ = ranges_.formulas(setting_, Network(current_graph()));
     const auto job_template = ranges_.job_template(setting_);
     std::ranges::move(choices(current_graph(), *job_template), std::back_inserter(plans_));
   }
   SweepInstance instance{next_graph_ - 1, std::move(plans_.front()), setting_,
-                         ranges_.job_template(setting_)};
+                         ranges_.job_template(setting_), formulas_};
   plans_.pop_front();
   return instance;
 }

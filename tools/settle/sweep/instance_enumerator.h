@@ -17,6 +17,7 @@ struct SweepInstance {
   NetworkPlan plan;       // whose label is a --graph argument
   Setting setting;
   std::shared_ptr<const JobTemplate> job_template;
+  Formulas formulas;  // of the setting, if a page is to show them
 };
 
 // Which ids, roots and other choices the verdicts of a sweep cover.
@@ -60,6 +61,7 @@ class InstanceEnumerator {
   std::size_t next_graph_ = 0;
   std::deque<Setting> settings_;  // left for the current graph
   Setting setting_;
+  Formulas formulas_;
   std::deque<NetworkPlan> plans_;  // left for the current setting
 };
 

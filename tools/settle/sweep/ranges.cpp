@@ -3,9 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
+#include <cstdlib>
+#include <limits>
+#include <optional>
 #include <set>
 
 #include "core/base/supervision.h"
+#include "core/base/words.h"
 #include "tools/settle/job/sources.h"
 #include "tools/settle/text/words.h"
 
@@ -39,6 +44,29 @@ void add_parameters_used(const Protocol& protocol, const Expr& expr, std::set<in
     add_parameters_used(protocol, *protocol.parameters[expr.index].value, used);
   }
   for (const ExprPtr& operand : expr.operands) add_parameters_used(protocol, *operand, used);
+}
+
+// The text of `expression + offset`, such as "n - 1" for n-2 and 1. There is none for a number.
+std::optional<std::string> formula_text(std::string_view expression, std::int64_t offset) {
+  if (std::ranges::none_of(expression, [](unsigned char c) { return std::isalpha(c) || c > 127; }))
+    return std::nullopt;
+  std::string base(expression);
+  // The last part of an `if` or a `let` would take in what follows it.
+  if (base.find("else") != std::string::npos || base.find("let ") != std::string::npos) {
+    if (offset != 0) base = "(" + base + ")";
+  } else if (const std::size_t sign = base.find_last_of("+-"); sign != std::string::npos) {
+    const std::string_view front = words::trim(expression.substr(0, sign));
+    const std::optional<std::int64_t> term =
+        words::integer(words::trim(expression.substr(sign + 1)));
+    const bool is_binary = !front.empty() && !front.ends_with("mod") &&
+                           std::string_view("+-*/").find(front.back()) == std::string_view::npos;
+    if (term && is_binary && *term <= std::numeric_limits<int>::max()) {
+      offset += base[sign] == '+' ? *term : -*term;
+      base = front;
+    }
+  }
+  if (offset == 0) return base;
+  return fmt::format("{} {} {}", base, offset > 0 ? "+" : "−", std::abs(offset));
 }
 
 }  // namespace
@@ -92,27 +120,57 @@ std::shared_ptr<const JobTemplate> ParameterRanges::job_template(const Setting& 
   return job_templates_[setting] = std::move(made);
 }
 
+ParameterRanges::Item ParameterRanges::evaluate(const Axis& axis, std::size_t item,
+                                                const Setting& earlier, const Network& network) {
+  Item result;
+  for (const std::string& expression : axis.items[item]) {
+    Setting setting = earlier;
+    setting.emplace_back(axis.name, expression);
+    const auto loaded = job_template(setting);
+    const Protocol& protocol = *loaded->protocol;
+    const Instance instance = parameters_only(protocol, network);
+    const Value& value = instance.parameter(parameter_index(protocol, axis.name));
+    if (axis.items[item].size() == 1) {
+      result.text = instance.describe(value);
+    } else if (value.kind() == Value::Kind::integer) {
+      result.ends.push_back(value.number());
+    } else {
+      throw Misuse(fmt::format("-p: {} is not an integer, so it has no range", axis.name),
+                   "list its values with commas");
+    }
+  }
+  return result;
+}
+
+Formulas ParameterRanges::formulas(const Setting& setting, const Network& network) {
+  Formulas all;
+  Setting earlier;
+  for (const Axis& axis : axes_) {
+    const std::string& value = setting[earlier.size()].second;
+    const std::optional<std::int64_t> number = words::integer(value);
+    std::vector<Formula>& own = all.emplace_back();
+    for (std::size_t i = 0; i < axis.items.size(); ++i) {
+      // A long list of plain numbers is not evaluated again for each of them.
+      const std::optional<std::int64_t> plain =
+          axis.items[i].size() == 1 ? words::integer(axis.items[i][0]) : std::nullopt;
+      if (plain && plain != number) continue;
+      const auto [text, ends] = evaluate(axis, i, earlier, network);
+      if (ends.empty() ? text != value : !number || *number < ends[0] || *number > ends[1])
+        continue;
+      const std::int64_t offset = ends.empty() ? 0 : *number - ends[0];
+      own.push_back({formula_text(axis.items[i][0], offset).value_or(value), {i, offset}});
+    }
+    earlier.emplace_back(axis.name, value);
+  }
+  return all;
+}
+
 std::vector<std::string> ParameterRanges::values(const Axis& axis, const Setting& earlier,
                                                  const Network& network) {
   std::vector<std::string> texts;
-  for (const std::vector<std::string>& item : axis.items) {
-    std::vector<std::int64_t> ends;
-    for (const std::string& expression : item) {
-      Setting setting = earlier;
-      setting.emplace_back(axis.name, expression);
-      const auto loaded = job_template(setting);
-      const Protocol& protocol = *loaded->protocol;
-      const Instance instance = parameters_only(protocol, network);
-      const Value& value = instance.parameter(parameter_index(protocol, axis.name));
-      if (item.size() == 1) {
-        texts.push_back(instance.describe(value));
-      } else if (value.kind() == Value::Kind::integer) {
-        ends.push_back(value.number());
-      } else {
-        throw Misuse(fmt::format("-p: {} is not an integer, so it has no range", axis.name),
-                     "list its values with commas");
-      }
-    }
+  for (std::size_t item = 0; item < axis.items.size(); ++item) {
+    const auto [text, ends] = evaluate(axis, item, earlier, network);
+    if (ends.empty()) texts.push_back(text);
     if (ends.empty() || ends[0] > ends[1]) continue;
     limit_settings(static_cast<std::uint64_t>(ends[1]) - static_cast<std::uint64_t>(ends[0]));
     for (std::int64_t i = 0; i <= ends[1] - ends[0]; ++i)

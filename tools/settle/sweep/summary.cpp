@@ -89,8 +89,14 @@ Group& Summary::group_of(const SweepInstance& instance) {
   }
   const auto peers = std::ranges::equal_range(groups, key, {}, &Group::key);
   const auto known = std::ranges::find(peers, instance.setting, &Group::setting);
-  if (known != peers.end()) return *known;
-  return *groups.insert(known, {.key = key, .setting = instance.setting});
+  if (known == peers.end())
+    return *groups.insert(known, {key, instance.setting, instance.formulas});
+  for (std::size_t i = 0; i < instance.formulas.size(); ++i) {
+    std::erase_if(known->formulas[i], [&](const Formula& formula) {
+      return std::ranges::count(instance.formulas[i], formula.text, &Formula::text) == 0;
+    });
+  }
+  return *known;
 }
 
 const char* Summary::key_name() const {

@@ -34,6 +34,7 @@ struct Quantity {
 struct Group {
   int key = 0;  // that size, diameter or degree
   Setting setting;
+  Formulas formulas;  // those that give the setting in all of the instances
   VerdictCounts counts;
   bool partial = false;                            // the sweep stopped before it had met them all
   std::map<std::string, Amount> found;             // the worst so far, by quantity

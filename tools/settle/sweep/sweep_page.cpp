@@ -8,6 +8,7 @@
 #include "core/topology/labels.h"
 #include "tools/settle/export/html.h"
 #include "tools/settle/json/read_report.h"
+#include "tools/settle/sweep/columns.h"
 #include "tools/settle/sweep/write_summary.h"
 
 namespace settle {
@@ -40,13 +41,14 @@ std::string parameters_of(const Field& report) {
   return joined(parts);
 }
 
-// Null if nothing is known. The value of an unbounded amount is null.
+// An amount that is unbounded, unknown or none has no value, and its text says which.
 Json point_of(const Amount& amount) {
-  if (amount.kind == Amount::Kind::unknown || amount.kind == Amount::Kind::none) return nullptr;
   Json value = amount.value;
   if (amount.kind == Amount::Kind::enclosure)
     value = amount.partial ? amount.low : (amount.low + amount.high) / 2;
-  if (amount.kind == Amount::Kind::unbounded) value = nullptr;
+  if (amount.kind == Amount::Kind::unbounded || amount.kind == Amount::Kind::unknown ||
+      amount.kind == Amount::Kind::none)
+    value = nullptr;
   return {{"value", value},
           {"text", describe(amount)},
           {"atLeast", amount.kind == Amount::Kind::at_least || amount.partial}};
@@ -54,17 +56,14 @@ Json point_of(const Amount& amount) {
 
 // A cell of the table, and a point in each plot.
 Json group_of(const Summary& summary, const Group& group) {
-  Json setting = Json::array();
-  for (const auto& [name, value] : group.setting) setting.push_back(Json::array({name, value}));
   Json values = Json::array();
   for (const Quantity& quantity : summary.quantities) {
     Json& point = values.emplace_back(point_of(group.worst(quantity)));
-    if (!point.is_null() && group.counts.total() > 1)
-      point["on"] = group.graph_with_worst(quantity);
+    if (group.counts.total() > 1) point["on"] = group.graph_with_worst(quantity);
   }
   const bool undecided = group.partial && group.counts.holds == group.counts.total();
   return {{"size", group.key},
-          {"setting", std::move(setting)},
+          {"setting", describe(group.setting)},
           {"verdict", undecided ? "unknown" : verdict_of(group.counts)},
           {"tally", group.counts.total() > 1 ? describe_counts(group.counts) : ""},
           {"values", std::move(values)}};
@@ -87,23 +86,25 @@ void SweepPage::add(const Field& report) {
   if (fresh) tiles_.push_back({std::move(plan), parameters});
   Tile& tile = tiles_[place->second];
 
-  const auto status = static_cast<ExitStatus>(report["exit"].index());
-  tile.counts.add(status);
-  std::string explanation;
-  if (const auto error = report.find("error")) explanation = (*error)["text"].text();
-  if (const auto limit = report.find("stopped")) explanation = (*limit)["message"].text();
+  tile.counts.add(static_cast<ExitStatus>(report["exit"].index()));
+  std::vector<std::string> names;  // of those that fail here for the first time
+  std::vector<std::string> explanations;
   for (const Field& property : report["properties"].items()) {
     if (read_verdict(property["verdict"]) != Verdict::fails) continue;
     const std::string name = property["name"].text() + (property.flag("query") ? " (query)" : "");
-    if (std::ranges::count(tile.failed, name) == 0) tile.failed.push_back(name);
+    if (std::ranges::count(tile.failed, name) > 0) continue;
+    tile.failed.push_back(names.emplace_back(name));
     if (const auto text = property.find("explanation"))
-      explanation += fmt::format("{}: {}\n", name, text->text());
+      explanations.push_back(fmt::format("{}: {}", name, text->text()));
   }
-  const bool first_failure = status == exit_fails && tile.counts.fails == 1;
-  const bool nothing_to_show = status == exit_holds && tile.failed.empty();
-  const bool first_trouble = status != exit_holds && tile.counts.total() == tile.counts.holds + 1;
-  if (nothing_to_show || (tile.example && !first_failure && !first_trouble)) return;
-  tile.example = {label, given, explanation};
+  const auto add_example = [&](const std::string& title, const std::string& explanation) {
+    if (std::ranges::count(tile.examples, title, &Example::title) == 0)
+      tile.examples.push_back({title, {label, given, explanation}});
+  };
+  if (!names.empty()) add_example(joined(names), joined(explanations, "\n"));
+  if (const auto error = report.find("error")) add_example("the error", (*error)["text"].text());
+  if (const auto limit = report.find("stopped"))
+    add_example("no answer", (*limit)["message"].text());
 }
 
 std::string SweepPage::page(const Summary& summary, const Options& options) const {
@@ -115,7 +116,8 @@ std::string SweepPage::page(const Summary& summary, const Options& options) cons
                 {"cautions", summary_warnings(summary)}};
   if (!summary.stopped.empty())
     sweep["cautions"].push_back("The sweep is not complete: " + summary.stopped);
-  for (const char* list : {"claims", "quantities", "groups", "tiles"}) sweep[list] = Json::array();
+  for (const char* list : {"claims", "quantities", "groups", "columns", "tiles"})
+    sweep[list] = Json::array();
   for (const ClaimCounts& claim : summary.claims) {
     sweep["claims"].push_back({{"name", claim.name + (claim.decides ? "" : " (query)")},
                                {"verdict", verdict_of(claim.counts)},
@@ -123,11 +125,20 @@ std::string SweepPage::page(const Summary& summary, const Options& options) cons
                                {"smallest", claim.failure ? claim.failure->graph : ""},
                                {"setting", claim.failure ? describe(claim.failure->setting) : ""}});
   }
-  for (const Quantity& quantity : summary.quantities) sweep["quantities"].push_back(quantity.name);
+  for (const Quantity& quantity : summary.quantities)
+    sweep["quantities"].push_back({{"name", quantity.name}, {"meaning", quantity.meaning}});
   for (const Group& group : summary.groups) sweep["groups"].push_back(group_of(summary, group));
+  for (const auto& [title, groups] : columns_of(summary.groups))
+    sweep["columns"].push_back({{"title", title}, {"groups", groups}});
   std::map<std::string, std::size_t> drawn;
   for (const Tile& tile : tiles_) {
     if (++drawn[verdict_of(tile.counts)] > max_tiles) continue;
+    Json examples = Json::array();
+    for (const auto& [title, instance] : tile.examples) {
+      examples.push_back({{"title", title},
+                          {"account", instance.explanation},
+                          {"command", check_command_line(options, instance)}});
+    }
     sweep["tiles"].push_back(
         {{"label", tile.plan.label},
          {"parameters", tile.parameters},
@@ -135,9 +146,7 @@ std::string SweepPage::page(const Summary& summary, const Options& options) cons
          {"drawing", page_drawing(Network(tile.plan), 32, 32, 16)},
          {"verdict", verdict_of(tile.counts)},
          {"tally", tile.counts.total() > 1 ? describe_counts(tile.counts) : ""},
-         {"failed", tile.failed},
-         {"command", tile.example ? check_command_line(options, *tile.example) : ""},
-         {"account", tile.example ? tile.example->explanation : ""}});
+         {"examples", std::move(examples)}});
   }
   sweep["omitted"] = tiles_.size() - sweep["tiles"].size();
   return html_page({{"format", json_format}, {"sweep", std::move(sweep)}});

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,14 +15,19 @@ class SweepPage {
   std::string page(const Summary& summary, const Options& options) const;
 
  private:
+  // The first instance of a tile in which some claims fail, or that has an error or no answer.
+  struct Example {
+    std::string title;
+    NotableInstance instance;
+  };
+
   // The instances that differ only in ids, root, orientation and ports.
   struct Tile {
     NetworkPlan plan;
     std::string parameters;
     VerdictCounts counts;
     std::vector<std::string> failed;  // the claims and queries that fail in any
-    std::optional<NotableInstance>
-        example;  // the first that fails, or else the first with no answer
+    std::vector<Example> examples;
   };
 
   std::vector<Tile> tiles_;

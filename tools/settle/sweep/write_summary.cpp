@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/text/diagnostic.h"
@@ -230,7 +231,7 @@ std::string summary_text(const Summary& summary, const Options& options, double 
   std::string text = heading(summary, options, style) + claim_table(summary, style) +
                      titled_table(size_table(summary, describe, write_graph), style) +
                      passing_values(summary);
-  const auto show = [&](const char* title, const std::optional<NotableInstance>& notable) {
+  const auto show = [&](const std::string& title, const std::optional<NotableInstance>& notable) {
     if (!notable) return;
     text +=
         fmt::format("\n{}\n{}  To see it:\n    {}\n",
@@ -240,6 +241,14 @@ std::string summary_text(const Summary& summary, const Options& options, double 
   show("The smallest error", summary.first_error);
   const bool certain = summary.counts.unknown + summary.counts.errors == 0;
   show(certain ? "The smallest failure" : "The smallest failure found", summary.first_failure);
+  // That command does not show a claim which fails first on another instance.
+  std::set<std::string> seen;
+  if (summary.first_failure) seen.insert(place(*summary.first_failure));
+  for (const ClaimCounts& claim : summary.claims) {
+    if (claim.decides && claim.failure && seen.insert(place(*claim.failure)).second)
+      show(fmt::format("The smallest failure of {}{}", claim.name, certain ? "" : " found"),
+           claim.failure);
+  }
   show("The smallest instance that met a limit", summary.first_unknown);
   text += '\n';
   const std::vector<std::string> warnings = summary_warnings(summary);

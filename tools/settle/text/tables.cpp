@@ -36,9 +36,11 @@ std::string latex_text(std::string_view text) {
   return result;
 }
 
-std::string latex_comment(std::string text) {
+std::string comment_line(const std::string& mark, std::string text) {
   std::ranges::replace_if(text, [](char c) { return c == '\n' || c == '\r'; }, ' ');
-  return "% " + text + '\n';
+  return mark + ' ' + text + '\n';
 }
+
+std::string latex_comment(const std::string& text) { return comment_line("%", text); }
 
 }  // namespace settle

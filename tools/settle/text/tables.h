@@ -8,6 +8,7 @@ namespace settle {
 
 std::string csv_text(const std::string& text);  // one cell, in quotes
 std::string latex_text(std::string_view text);
-std::string latex_comment(std::string text);  // one line
+std::string comment_line(const std::string& mark, std::string text);
+std::string latex_comment(const std::string& text);  // one line
 
 }  // namespace settle

@@ -12,8 +12,9 @@ document.addEventListener("click", event => {
 });
 
 document.addEventListener("keydown", event => {
-  const pressesControl = event.key === " " && event.target.matches?.("button, summary");
-  if (event.ctrlKey || event.altKey || event.metaKey || pressesControl) return;
+  const pressesControl = event.key === " " && event.target.matches?.("button, summary, [role=button]");
+  const isInSheet = event.target.closest?.(".sheet, .certificate");  // where the keys scroll, or read a plot
+  if (event.ctrlKey || event.altKey || event.metaKey || pressesControl || isInSheet) return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   if (view.press(key)) event.preventDefault();
 });

@@ -38,7 +38,12 @@ class NetworkView {
     return svg("g", {
       transform: `translate(${x - width / 2},${y - height / 2})`, tabindex: 0, role: "button",
       "aria-label": `process ${this.run.names[p]}`,
-      onclick: () => onselect(p), onkeydown: event => void (event.key === "Enter" && onselect(p)),
+      onclick: () => onselect(p),
+      onkeydown: event => {
+        if (!["Enter", " "].includes(event.key)) return;
+        onselect(p);
+        event.preventDefault();
+      },
     },
       svg("rect", {class: "box", width, height, rx: 7}),
       svg("text", {class: "title", x: width / 2, y: titleHeight - 5}, this.run.titles[p]),
@@ -92,15 +97,17 @@ class NetworkView {
       const target = cell.pointer ? run.names.indexOf(state[c]) : -1;
       return target >= 0 && target !== cell.owner && this.arrow(cell.owner, target);
     }));
+    const met = new Map(step.map(([p, a]) => [run.actions[a].partner, {name: `met by ${run.names[p]}`}]));
     this.cards.forEach((card, p) => {
       const [open, taken] = [enabled, step].map(moves => moves.filter(([q]) => q === p).map(([, a]) => run.actions[a]));
+      if (met.has(p)) taken.push(met.get(p));
       const kind = taken.length ? "moving" : open.some(action => !action.environment) ? "enabled" :
         open.length ? "optional" : "idle";
       card.setAttribute("class", `card ${kind}${p === selected ? " selected" : ""}${faults[p] ? " faulty" : ""}`);
       this.faults[p].textContent = faults[p] ?? "";
       card.setAttribute("aria-pressed", p === selected);
       const label = (taken.length ? taken : open).map(action => action.name).join(taken.length ? " + " : " | ");
-      fill(this.tags[p], label && this.tag(label));
+      fill(this.tags[p], label && (taken.length > 0 || label !== faults[p]) && this.tag(label));
     });
     this.selectedLinks.setAttribute("d",
       this.neighbours(selected).map(q => `M${drawing.centers[selected]}L${drawing.centers[q]}`).join(""));

@@ -29,19 +29,30 @@ class Player {
   buildLegend() {
     const item = (kind, text) => html("span", {}, html("i", {class: kind}), text);
     const has = part => this.panels.some(panel => panel.part === part);
+    const environments = [...new Set(this.run.actions.map(action => action.environment).filter(Boolean))];
     return html("div", {class: "legend"},
       this.panels.some(panel => panel.choices.length) && [item("moving", "moves next"), item("changed", "just changed")],
       item("enabled", "enabled"),
-      this.run.actions.some(action => action.environment) && item("optional", "application enabled"),
+      environments.length > 0 && item("optional", `${environments.join(" or ")} enabled`),
       this.panels[0].faults.length > 0 && item("faulty", "faulty"),
       this.panels.some(panel => panel.round) && item("round", "a round ends"),
       this.panels.some(panel => panel.openRound) && item("round open", "a round has begun"),
       ["approach", "loop", "trap"].map(part => has(part) && item(part, part)));
   }
 
+  hasSteps() {
+    return this.panels.length > 1 || this.panels[0].choices.length > 0;
+  }
+
+  // The keys that do something in this trace.
+  keys() {
+    const stepping = ["← → step", "Space play", this.panels.some(panel => panel.round) && "PgUp PgDn round"];
+    return [...this.hasSteps() ? stepping : [], "Z zoom", "+ − size", "click a process"].filter(Boolean);
+  }
+
   controls() {
     const button = (text, title, onclick) => html("button", {title, "aria-label": title, onclick}, text);
-    const moves = this.panels.length > 1 || this.panels[0].choices.length > 0;
+    const moves = this.hasSteps();
     this.playButton = moves && button("play", "Play or pause (Space)", () => this.togglePlay());
     return html("div", {class: "controls"},
       moves && [
@@ -67,6 +78,7 @@ class Player {
       n: () => this.seekMove(1), p: () => this.seekMove(-1),
       Escape: () => (this.selected !== undefined ? this.select(undefined) : this.zoomed() && this.zoom()),
     }[key];
+    if (!this.hasSteps() && !["z", "-", "+", "=", "Escape"].includes(key)) return false;
     action?.();
     return Boolean(action);
   }
@@ -213,39 +225,40 @@ class Player {
     const {run, states} = this;
     const compared = choice.to.length > 1 ? choice.to : [this.at, ...choice.to];
     const cells = [...run.cells.keys()].filter(c => compared.some(to => states[to][c] !== states[compared[0]][c]));
-    const name = ({owner, name}) => (owner < 0 ? name : `${run.names[owner]}.${name}`);
+    const name = ({owner, receiver, name}) => (owner < 0 || receiver >= 0 ? name : `${run.names[owner]}.${name}`);
     return choice.to.map(to => html("button", {onclick: () => this.forward(choice, to)},
       cells.map(c => `${name(run.cells[c])} = ${states[to][c]}`).join(", ") || "no change", " ",
       html("small", {}, this.panels[to].title.toLowerCase())));
   }
 
-  // What the next step writes, unless that is up to the coins of a trap.
-  changes(owner) {
+  // What the next step writes to the cells that pass `test`, unless that is up to the coins of a trap.
+  changes(test) {
     const {to} = this.choice() ?? {to: []};
     if (to.length !== 1) return [];
     const [now, next] = [this.states[this.at], this.states[to[0]]];
     return this.run.cells.flatMap((cell, c) =>
-      cell.owner === owner && now[c] !== next[c] ? `${cell.name}: ${now[c]} → ${next[c]}` : []);
+      test(cell) && now[c] !== next[c] ? `${cell.name}: ${now[c]} → ${next[c]}` : []);
   }
 
-  // Each action once, with its line and the processes that take it.
+  // Each action once, with its line and the processes that take it. A channel belongs to neither end.
   explain(panel) {
+    const {names} = this.run;
     const step = this.choice()?.step;
     const moves = step ?? panel.enabled;
-    const row = (who, changes) => html("div", {class: "mover"}, html("b", {}, who), changes.join(", "));
+    const ownChanges = p => this.changes(cell => cell.owner === p && cell.receiver < 0);
+    const unchanged = this.choice()?.to.length === 1 ? "keeps its values" : "";
+    const row = (who, changes) => html("div", {class: "mover"}, html("b", {}, who), changes.join(", ") || html("small", {}, unchanged));
     const actions = [...new Set(moves.map(([, action]) => action))].map(a => {
-      const {name, environment, source} = this.run.actions[a];
+      const {name, environment, partner, idle, source} = this.run.actions[a];
       const movers = moves.filter(([, action]) => action === a).map(([p]) => p);
       return html("div", {class: "action"},
-        html("h5", {}, name, html("small", {}, environment && " application",
-          !step && ` at ${movers.map(p => this.run.names[p]).join(", ")}`)),
-        step && movers.map(p => row(this.run.names[p], this.changes(p))), excerpt(source));
+        html("h5", {}, name, html("small", {}, environment && ` ${environment}`,
+          !step && ` at ${movers.map(p => names[p]).join(", ")}`)),
+        step && [...movers, ...partner >= 0 ? [partner] : []].map(p => row(names[p], ownChanges(p))),
+        idle ? html("p", {}, "No rule applies to this pair, so the meeting changes nothing.") : excerpt(source));
     });
-    const after = this.choice()?.to.length === 1 ? this.states[this.choice().to[0]] : this.states[this.at];
-    const changed = new Set(this.run.cells.filter((_, c) => after[c] !== this.states[this.at][c]).map(cell => cell.owner));
-    // A step also changes the globals, the partner of a meeting, and the channel that it takes from.
-    const others = [-1, ...this.run.names.keys()].filter(p => !moves.some(([q]) => q === p) && changed.has(p));
+    const globals = ownChanges(-1);
     return [html("h4", {}, step ? "Next step" : moves.length ? "Enabled" : "Nothing is enabled"), actions,
-      others.map(p => row(this.run.names[p] ?? "global", this.changes(p)))];
+      globals.length > 0 && row("global", globals), this.changes(cell => cell.receiver >= 0).map(change => row("channel", [change]))];
   }
 }

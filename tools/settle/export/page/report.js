@@ -16,6 +16,7 @@ class ReportView {
   constructor(run) {
     this.run = run;
     this.main = html("main");
+    this.keys = html("p", {class: "keys"});
     this.buttons = run.answers.map((shown, i) => html("button", {onclick: () => { location.hash = this.address(i); }},
       html("span", {class: "label"}, shown.name,
         html("small", {}, [shown.kind, shown.trace && "trace"].filter(Boolean).join(" · "))),
@@ -25,7 +26,7 @@ class ReportView {
       html("div", {class: "columns"},
         html("nav", {"aria-label": "answers"}, this.buttons,
           run.warnings.map(warning => html("p", {class: "warning"}, prose(warning))),
-          html("p", {class: "keys"}, "← → step · ↑ ↓ answer", html("br"), "PgUp PgDn round · Space play", html("br"), "Z zoom · + − size · click a process")),
+          this.keys),
         this.main),
       censusSheets(run));
   }
@@ -55,20 +56,22 @@ class ReportView {
     this.chosen = index;
     this.buttons.forEach((button, i) => button.setAttribute("aria-current", i === index));
     const run = shown.run ?? this.run;  // in a proof for every network, each trace has its own
-    this.player = shown.trace && new Player(run, shown.trace);
+    this.player = shown.trace ? new Player(run, shown.trace) : undefined;
     fill(this.main,
       html("h2", {}, shown.title, html("small", {}, shown.notes)),
       shown.explanation && html("p", {class: "explanation"}, prose(shown.explanation)),
       shown.certificate && certificate(shown.certificate),
       this.player?.element ?? (run.drawing && html("div", {class: "stage bare"}, bareNetwork(run.drawing, run.names))),
       excerpt(shown.source));
+    const keys = [...this.run.answers.length > 1 ? ["↑ ↓ answer"] : [], ...this.player?.keys() ?? []];
+    fill(this.keys, keys.map(text => html("span", {}, text)));
     this.player?.fit();
   }
 
   press(key) {
     const offset = {ArrowDown: 1, ArrowUp: -1}[key];
     if (!offset) return this.player?.press(key);
-    if (!this.run.answers[this.chosen + offset]) return true;
+    if (!this.run.answers[this.chosen + offset]) return false;  // so the page scrolls on
     this.choose(this.chosen + offset);
     location.replace(this.address(this.chosen));
     return true;

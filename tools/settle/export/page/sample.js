@@ -20,13 +20,12 @@ function valueAxis(values, logarithmic, near, far) {
     at: value => near + (far - near) * Math.max(Math.log10(value) - low, 0) / count};
 }
 
-const sampleFrame = {left: 62, right: plotWidth - 24, top: 14, bottom: plotHeight - 38};
+const sampleFrame = {left: 70, right: plotWidth - 24, top: 14, bottom: plotHeight - 38};
 
 function framedPlot(label, x, y, axisName, ...marks) {
   const {left, right, bottom} = sampleFrame;
   return svg("svg", {viewBox: `0 0 ${plotWidth} ${plotHeight}`, role: "img", "aria-label": label},
-    y.ticks.map(value => [svg("path", {class: "rule", d: `M${left},${y.at(value)}H${right}`}),
-      svg("text", {x: left - 6, y: y.at(value) + 4, "text-anchor": "end"}, compactNumber(value))]),
+    y.ticks.map(value => level(left, right, y.at(value), compactNumber(value))),
     x.ticks.map(value => svg("text", {x: x.at(value), y: bottom + 18, "text-anchor": "middle"}, compactNumber(value))),
     svg("text", {x: (left + right) / 2, y: plotHeight - 3, "text-anchor": "middle"}, axisName), marks);
 }
@@ -38,14 +37,16 @@ function kindOfGraph(label) {
 }
 
 function meanPlot(name, networks, logarithmic) {
-  const points = networks.filter(network => network.measures[name].mean !== null).map(network =>
+  const all = networks.map(network =>
     ({...network.measures[name], size: network.graph.nodes, label: network.graph.label, partial: network.unfinished > 0}));
-  if (!points.length) return null;
+  const points = all.filter(point => point.mean !== null);
+  const missing = all.filter(point => point.mean === null);
   const {left, right, top, bottom} = sampleFrame;
-  const x = valueAxis(points.map(point => point.size), logarithmic, left, right);
-  const y = valueAxis(points.flatMap(point => [point.quantiles[5], point.quantiles[95], point.high ?? point.mean, point.mean]), logarithmic, bottom, top);
+  const x = valueAxis(all.map(point => point.size), logarithmic, left, right);
+  const y = valueAxis(points.flatMap(point => [point.quantiles[5], point.quantiles[95], point.high ?? point.mean, point.mean]), logarithmic, bottom,
+    missing.length ? top + 30 : top);
   const kinds = [...new Set(networks.map(network => kindOfGraph(network.graph.label)))];
-  const colour = kind => (kinds.length > 1 ? `hsl(${30 + (190 + 107 * kinds.indexOf(kind)) % 280} 65% 44%)` : "var(--blue)");
+  const colour = kind => curveColour(kinds.indexOf(kind), kinds.length);
   const curves = kinds.map(kind => {
     const own = points.filter(point => kindOfGraph(point.label) === kind);
     const along = value => own.map(point => `${x.at(point.size)},${y.at(value(point))}`);
@@ -57,30 +58,37 @@ function meanPlot(name, networks, logarithmic) {
       own.map(point => [
         point.low !== null && svg("path", {class: "series", d: `M${x.at(point.size) - 5},${y.at(point.low)}h10m-5,0V${y.at(point.high)}m-5,0h10`}),
         svg("circle", {class: point.partial ? "hollow" : "", cx: x.at(point.size), cy: y.at(point.mean), r: 3.5},
-          svg("title", {}, `${point.label}: ${shortNumber(point.mean)}`))]));
+          svg("title", {}, `${point.label}: ${shortNumber(point.mean)}`))]),
+      missing.filter(point => kindOfGraph(point.label) === kind).map(({size, label}) =>
+        pointMark({x: x.at(size), y: top, value: null, text: "unknown", tip: `${label}: no run finished`})));
   });
-  return html("div", {class: "plot"}, html("h5", {}, `mean ${name}`), framedPlot(`mean ${name} against n`, x, y, "n", curves),
+  return html("div", {class: "plot"}, html("h5", {}, `mean ${name}`), framedPlot(`mean ${name} against n`, x, y, "n",
+    missing.length > 0 && level(left, right, top, valueless.unknown.label, "dashed"), curves),
     html("div", {class: "legend"}, kinds.map(kind => html("span", {}, html("i", {style: `background: ${colour(kind)}`}), kind))),
-    points.some(point => point.partial) && html("p", {class: "key"}, "○  Some runs there did not finish, and are left out."));
+    points.some(point => point.partial) && html("p", {class: "key"}, "○  Some runs there did not finish, and are left out."),
+    missing.length > 0 && html("p", {class: "key"}, "?  No run there finished."));
 }
 
-function histogramPlot(name, {min, mean, histogram}) {
-  if (mean === null) return null;
+function histogramPlot(name, {min, max, mean, histogram}) {
+  if (mean === null) return html("p", {class: "key"}, `No run finished, so ${name} has no distribution.`);
   const {left, right, top, bottom} = sampleFrame;
-  const span = histogram.width * histogram.counts.length;
+  const span = max - min + 1;
   const spacing = tickSpacing(span, true);
   const first = Math.ceil(min / spacing) * spacing;
   const x = {ticks: Array.from({length: Math.ceil((min + span - first) / spacing)}, (_, i) => first + i * spacing),
     at: value => left + (right - left) * (value - min + 0.5) / span};
   const y = valueAxis([...histogram.counts, 5], false, bottom, top);
-  const bars = histogram.counts.map((count, i) => {
+  const bar = (low, high, count, tone) => ({label: low === high ? String(low) : `${low}..${high}`, count, tone,
+    box: {x: x.at(low - 0.5) + 0.5, width: Math.max(x.at(high + 0.5) - x.at(low - 0.5) - 1, 2), y: y.at(count), height: bottom - y.at(count)}});
+  // The greatest time leaves the last bin, and has a bar of its own.
+  const bars = histogram.counts.flatMap((count, i) => {
     const [low, high] = [min + i * histogram.width, min + (i + 1) * histogram.width - 1];
-    return svg("rect", {class: "bar", x: x.at(low - 0.5) + 0.5, width: x.at(high + 0.5) - x.at(low - 0.5) - 1, y: y.at(count), height: bottom - y.at(count)},
-      svg("title", {}, `${low === high ? low : `${low} to ${high}`}: ${count}`));
+    if (high < max) return bar(low, high, count);
+    return [...low < max ? [bar(low, max - 1, count - histogram.at_max)] : [], bar(max, max, histogram.at_max, "worst")];
   });
-  return html("div", {class: "plot"}, html("h5", {}, `runs by their ${name}`),
-    framedPlot(`runs by their ${name}`, x, y, name, bars,
-      svg("path", {class: "mean dashed", d: `M${x.at(mean)},${top}V${bottom}`}, svg("title", {}, `mean ${shortNumber(mean)}`))));
+  return html("div", {}, html("h5", {}, `runs by their ${name}`), countedBars(bars, name, "run", slots =>
+    framedPlot(`runs by their ${name}`, x, y, name, slots,
+      svg("path", {class: "mean dashed", d: `M${x.at(mean)},${top}V${bottom}`}, svg("title", {}, `mean ${shortNumber(mean)}`)))));
 }
 
 // Buttons of which one is pressed, above what `draw` gives for it.
@@ -110,7 +118,8 @@ class SampleView {
         html("tr", {}, titles.map(text => html("th", {scope: "col"}, text))),
         rows.map(row => html("tr", {}, row.map(text => html("td", {}, text)))))))),
       spread.length > 0 && sheet("Distribution",
-        switchedPlots(spread.map(network => network.graph.label), spread.length - 1,
+        switchedPlots(spread.map(network => network.graph.label),
+          Math.max(spread.findLastIndex(network => network.unfinished < network.runs), 0),
           i => measures.map(name => histogramPlot(name, spread[i].measures[name]))),
         html("small", {}, "The dashed line is the mean.")));
   }

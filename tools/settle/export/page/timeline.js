@@ -17,7 +17,7 @@ class Timeline {
       onseek(Math.min(Math.max(Math.floor((event.clientX - left) / width * this.count), 0), this.count - 1));
     };
     this.element = html("div", {
-      class: "timeline", role: "slider", "aria-label": "the trace", "aria-valuemin": 0, "aria-valuemax": this.count - 1,
+      class: "timeline", role: "slider", tabindex: 0, "aria-label": "the trace", "aria-valuemin": 0, "aria-valuemax": this.count - 1,
       onpointerdown: seek, onpointermove: event => this.element.hasPointerCapture(event.pointerId) && seek(event),
     },
       this.parts(panels),
