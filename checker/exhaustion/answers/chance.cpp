@@ -10,6 +10,7 @@
 #include "checker/exhaustion/chance/probability_errors.h"
 #include "checker/exhaustion/chance/scheduler_and_faults.h"
 #include "checker/exhaustion/measure/longest.h"
+#include "checker/exhaustion/search/fair_components.h"
 #include "checker/exhaustion/search/reach.h"
 #include "checker/exhaustion/structure/tracer.h"
 
@@ -40,7 +41,13 @@ class ChanceSearch {
 
   Measurement expected_time(double precision) {
     NodeSet region = search_.without_target();
-    if (uniform_) {
+    if (cost_.averaging.starts == OverStarts::shortest) {
+      if (const std::optional<Node> arrived = (executions_.starts() - region).least())
+        return result_of({Amount::exact_mean(0), *arrived});
+      region = waiting() - endless();
+      if (!search_.roots().intersects(region))
+        return infinite("The expected time is unbounded from every start.");
+    } else if (uniform_) {
       if (!hopeless().empty()) {
         return infinite(
             "With some probability the system comes to a configuration from which the target "
@@ -51,23 +58,26 @@ class ChanceSearch {
       if (!(search_.roots() - region).empty())
         return infinite("From some start, no daemon reaches the target with probability 1.");
     } else if (has_adversary_of_faults()) {
-      if (!stalled_by_faults().empty()) return infinite(faults_put_it_off);
+      if (!stalled_by_faults().empty())
+        return infinite(
+            "With some probability the faults can keep the system from the target for as long as "
+            "they like, or for good.");
     } else if (can_be_put_off()) {
       return infinite(
           "With some probability the daemon can keep the system from the target for as long as it "
           "likes, or for good.");
     }
     const NodeSet safe = region | ~search_.without_target();
-    const std::optional<Optimum> extreme = over_starts(Optimum::greatest);
-    if (cost_.unit == Unit::rounds) return expected_rounds(region, safe, extreme, precision);
+    const NodeSet roots = search_.roots() & region;
+    if (cost_.unit == Unit::rounds) return expected_rounds(roots, region, safe, precision);
     const Graph graph = kept_safe(graph_of_choices(), safe);
 
     DecisionProcess::Rules rules = common_rules(std::identity());
     rules.time = time_in(cost_.unit, graph.programs);
     rules.has_free_steps = executions_.has_free_steps();
-    const DecisionProcess process(graph, search_.roots(), region, rules, context_);
-    StartValues starts{extreme};
-    executions_.starts().for_each([&](Node node) {
+    const DecisionProcess process(graph, roots, region, rules, context_);
+    StartValues starts{over_starts()};
+    (executions_.starts() & safe).for_each([&](Node node) {
       add_start(starts, node,
                 region.test(node) ? std::optional(process.row_of(node)) : std::nullopt);
     });
@@ -92,7 +102,7 @@ class ChanceSearch {
       rules.may_stay = has_adversary_of_faults() ? fair_to_the_scheduler(graph)
                                                  : executions_.fairness(Coins::random);
     const DecisionProcess process(graph, search_.roots(), region, rules, context_);
-    StartValues starts{over_starts(cost_.optimum)};
+    StartValues starts{over_starts()};
     executions_.starts().for_each([&](Node node) {
       add_start(starts, node,
                 region.test(node) ? std::optional(process.row_of(node)) : std::nullopt,
@@ -124,10 +134,6 @@ class ChanceSearch {
   }
 
  private:
-  static constexpr const char* faults_put_it_off =
-      "With some probability the faults can keep the system from the target for as long as they "
-      "like, or for good.";
-
   static StepRules rules_of(ExecutionGraph& executions, const Cost& cost) {
     StepRules rules = executions.rules();
     rules.picks_uniformly = cost.averaging.uniform_scheduler;
@@ -145,8 +151,9 @@ class ChanceSearch {
     };
   }
 
-  std::optional<Optimum> over_starts(Optimum extreme) const {
-    return cost_.averaging.average_starts ? std::nullopt : std::optional(extreme);
+  std::optional<Optimum> over_starts() const {
+    if (cost_.averaging.starts == OverStarts::average) return std::nullopt;
+    return cost_.averaging.extreme(cost_.kind == Cost::Kind::probability, cost_.optimum);
   }
 
   bool has_adversary_of_faults() const { return !marks_.faults.empty(); }
@@ -182,19 +189,30 @@ class ChanceSearch {
     return !uniform_ && cost_.optimum == Optimum::least ? confine(graph, safe) : graph;
   }
 
-  // Where the adversary of the faults can end the execution, or have it go on for ever.
-  NodeSet stalled_by_faults() {
-    const Graph graph = graph_of_choices();
-    const AcceptedNodes found = find_accepted(graph, search_.roots(), search_.without_target(),
-                                              fair_to_the_scheduler(graph), context_);
+  // Where an execution can end, or stay in this way, before the target.
+  NodeSet places_to_stay(const Graph& graph, const Acceptance& acceptance) const {
+    const AcceptedNodes found =
+        find_accepted(graph, search_.roots(), search_.without_target(), acceptance, context_);
     return found.cycles | found.ends;
   }
 
-  // If only rounds of faults have no bound, it is just a start.
+  // Where the adversary of the faults can do that. Faults alone can also end one round after
+  // another.
+  NodeSet stalled_by_faults() {
+    const Graph graph = graph_of_choices();
+    NodeSet places = places_to_stay(graph, fair_to_the_scheduler(graph));
+    if (cost_.unit != Unit::rounds) return places;
+    const NodeSet reached =
+        reach(confine(graph, search_.without_target()), search_.roots(), context_);
+    return places | find_accepted(without_marks(steps(), marks_.scheduled), reached, reached,
+                                  passing_time(graph, Unit::rounds), context_)
+                        .cycles;
+  }
+
   Trace way_to_a_stall() {
     Walk walk = shortest_walk(confine(graph_of_choices(), search_.without_target()),
                               search_.roots(), stalled_by_faults(), context_)
-                    .value_or(Walk{search_.roots().least().value()});
+                    .value();
     for (Walk::Edge& edge : walk.edges) edge.moved -= marks_.unused;
     return trace_of(executions_, walk, rules_);
   }
@@ -232,6 +250,28 @@ class ChanceSearch {
     }
   }
 
+  // Those from which the expected time is unbounded.
+  NodeSet endless() {
+    if (!uniform_ && cost_.optimum == Optimum::least) return waiting() - surely_left();
+    const NodeSet places = uniform_                    ? hopeless()
+                           : has_adversary_of_faults() ? stalled_by_faults()
+                                                       : places_to_put_off();
+    return places | able_to_reach(confine(graph_of_choices(), search_.without_target()), waiting(),
+                                  places, context_);
+  }
+
+  // Where the daemon can stay. can_be_put_off says more cheaply whether there is such a place.
+  NodeSet places_to_put_off() {
+    const Graph& graph = executions_.graph();
+    NodeSet places = places_to_stay(graph, passing_time(graph, cost_.unit));
+    if (executions_.has_free_steps() || cost_.unit == Unit::rounds) {
+      places |= executions_.is_globally_fair()
+                    ? hopeless()
+                    : places_to_stay(graph, executions_.fairness(Coins::random));
+    }
+    return places;
+  }
+
   // A cycle on which no time passes counts only if it is fair.
   bool can_be_put_off() {
     // Where every cycle is fair and takes time, this is the search that convergence needs too.
@@ -252,27 +292,22 @@ class ChanceSearch {
 
   // Unlike a worst case, a mean depends on just where rounds end. So it takes the product with the
   // round monitor, in which the step that begins a round takes the time of that round.
-  Measurement expected_rounds(const NodeSet& region, const NodeSet& safe,
-                              std::optional<Optimum> extreme, double precision) {
+  Measurement expected_rounds(const NodeSet& first, const NodeSet& region, const NodeSet& safe,
+                              double precision) {
     const Graph until_target = adapt(steps(), [&](Node node, Steps& steps) {
       if (!search_.without_target().test(node)) steps.size = 0;
     });
     const int marks_end = executions_.layout(executions_.rules()).constraint_marks_end();
-    const Product rounds(until_target, round_monitor(marks_end), search_.roots(), context_);
+    const Product rounds(until_target, round_monitor(marks_end), first, context_);
     const NodeSet between = rounds.at_zero(NodeSet::all(until_target.size));
-    const NodeSet roots = rounds.at_zero(search_.roots());
+    const NodeSet roots = rounds.at_zero(first);
     const NodeSet safe_rounds = rounds.lift(safe);
     const Graph graph = kept_safe(choices_among(rounds.graph(until_target)), safe_rounds);
-    // Faults alone can end one round after another.
-    if (has_adversary_of_faults() && cost_.optimum == Optimum::greatest &&
-        can_stay(graph, roots, rounds.lift(region), {.coins = Coins::random, .recurrent = &between},
-                 context_))
-      return infinite(faults_put_it_off);
     DecisionProcess::Rules rules = common_rules([&](Node node) { return rounds.base_of(node); });
     rules.time = [&](Node source, MarkSet /*moved*/) { return between.test(source) ? 1 : 0; };
     rules.has_free_steps = true;
     const DecisionProcess process(graph, roots, rounds.lift(region), rules, context_);
-    StartValues starts{extreme};
+    StartValues starts{over_starts()};
     roots.for_each(
         [&](Node node) { add_start(starts, rounds.base_of(node), process.row_of(node)); });
     (executions_.starts() - search_.roots()).for_each([&](Node node) {
@@ -310,7 +345,7 @@ class ChanceSearch {
 
   Measurement result_of(const Enclosure& enclosure) {
     Measurement measurement{.amount = enclosure.amount, .stopped = enclosure.stopped};
-    if (enclosure.stopped || cost_.averaging.average_starts) return measurement;
+    if (enclosure.stopped || !over_starts()) return measurement;
     try {
       measurement.trace = trace_of(executions_, {enclosure.attained_at}, executions_.rules());
     } catch (const Unfinished& stop) {
@@ -348,8 +383,11 @@ Measurement without_coins(ExecutionGraph& executions, const Cost& cost) {
 }  // namespace
 
 Measurement expected_time(ExecutionGraph& executions, const Cost& cost, double precision) {
-  if (executions.starts().empty()) return {Amount::exact_mean(0)};
-  if (cost.averaging == Averaging() && cost.optimum == Optimum::greatest &&
+  if (executions.starts().empty()) {
+    if (cost.averaging.starts != OverStarts::shortest) return {Amount::exact_mean(0)};
+    return {{Amount::Kind::none}};
+  }
+  if (cost.averaging.is_adversarial() && cost.optimum == Optimum::greatest &&
       !executions.structure().model().has_coins()) {
     return without_coins(executions, cost);
   }
@@ -357,8 +395,8 @@ Measurement expected_time(ExecutionGraph& executions, const Cost& cost, double p
 }
 
 Measurement probability(ExecutionGraph& executions, const Cost& cost, double precision) {
-  if (executions.starts().empty())
-    return {Amount::exact_mean(cost.optimum == Optimum::least ? 1 : 0)};
+  const Optimum extreme = cost.averaging.extreme(/*is_probability=*/true, cost.optimum);
+  if (executions.starts().empty()) return {Amount::exact_mean(extreme == Optimum::least ? 1 : 0)};
   return ChanceSearch(executions, cost).probability(precision);
 }
 

@@ -161,7 +161,9 @@ bool has_independent_iterations(const Protocol& protocol, const Statement& loop,
     return false;  // the body is too large to tell
   }
   return std::ranges::all_of(accesses.by_variable(), [&](const auto& variable) {
-    return accesses_commute(variable.second, centre);
+    // A full channel that blocks ends the loop, and so hides the errors of the later iterations.
+    return protocol.variables[variable.first].overflow != Overflow::blocks &&
+           accesses_commute(variable.second, centre);
   });
 }
 

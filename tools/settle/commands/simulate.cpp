@@ -41,8 +41,7 @@ struct Setup {
 // Whether the text is a bare condition and not a claim. If it is neither, the reading that got
 // further into it has the more helpful error.
 bool is_condition(Options options, const std::string& text) {
-  const auto unread = [&](const std::string& prefix) -> std::optional<std::size_t> {
-    options.eval = {prefix + text};
+  const auto unread = [&]() -> std::optional<std::size_t> {
     try {
       prepare_job_template(options, find_protocol(options.protocol, options.folder),
                            find_imports());
@@ -51,9 +50,12 @@ bool is_condition(Options options, const std::string& text) {
       return error.span.source ? error.span.source->text.size() - error.span.begin : 0;
     }
   };
-  const auto as_claim = unread("");
+  options.eval = {text};
+  const auto as_claim = unread();
   if (!as_claim) return false;
-  const auto as_condition = unread("witness ");
+  options.eval.clear();
+  options.conditions = {{"--eval", text}};
+  const auto as_condition = unread();
   return !as_condition || *as_condition < *as_claim || *as_claim == 0;
 }
 
@@ -65,8 +67,9 @@ Setup prepare(const Options& given, const Context& context) {
   std::vector<std::string> texts;
   for (const std::string& text : given.eval)
     (is_condition(given, text) ? texts : options.eval).push_back(text);
-  if (!given.until.empty()) texts.push_back(given.until);
-  for (const std::string& text : texts) options.eval.push_back("witness " + text);
+  for (const std::string& text : texts) options.conditions.push_back({"--eval", text});
+  if (!given.until.empty())
+    options.conditions.push_back({"--until", texts.emplace_back(given.until)});
 
   const LargeNetworks large;
   Setup setup{prepare_job(prepare_job_template(options), options, context)};
@@ -202,6 +205,20 @@ std::string simulation_text(const Setup& setup, const Report& report, const Walk
                             seen.ended ? "nothing is enabled" : "the execution could go on");
 }
 
+// What a picture needs beside the heading, to give the same execution again.
+std::vector<Row> simulation_facts(const Setup& setup, const Observations& seen,
+                                  const Options& options) {
+  std::vector<Row> rows{{"seed", std::to_string(options.seed)},
+                        {"run", options.run ? std::to_string(*options.run) : ""},
+                        {"start", options.start},
+                        {"script", options.script},
+                        {"until", options.until}};
+  std::erase_if(rows, [](const Row& row) { return row[1].empty(); });
+  for (std::size_t i = 0; i < seen.truths.size(); ++i)
+    rows.push_back({setup.conditions[i].text, describe_truths(seen.truths[i])});
+  return rows;
+}
+
 std::string simulation_json(const Setup& setup, const Report& report, const Walk& walk,
                             const Observations& seen) {
   // The steps come first, since they can be stopped and the writing of the network cannot.
@@ -250,7 +267,7 @@ ExitStatus present_simulation(const Setup& setup, Report report, const Walk& wal
     is_printed = true;
     if (wants_export(options)) {
       add_states();
-      export_report(setup.job, report, options);
+      export_report(setup.job, report, options, simulation_facts(setup, seen, options));
     }
   } catch (const Unfinished& stop) {
     if (!is_stop_request(stop)) throw;

@@ -169,7 +169,7 @@ Json located(Json json, const Span& span, PlaceFinder& places) {
 Json action_json(const Action& action, PlaceFinder& places) {
   constexpr std::array roles{"program", "environment", "fair environment"};
   return located({{"name", action.name}, {"role", roles[static_cast<std::size_t>(action.role)]}},
-                 action.span, places);
+                 action.idle ? Span() : action.span, places);
 }
 
 Json graph_json(const NetworkPlan& plan) {
@@ -326,7 +326,8 @@ Json answers_json(const Job& job, const Report& report) {
     if (result.amount.kind == Amount::Kind::at_least) detail["lower_bound"] = true;
     detail["meaning"] = meaning_of(measure, job.request.averaging);
     if (result.averaging.uniform_scheduler) detail["scheduler"] = "uniform";
-    if (result.averaging.average_starts) detail["starts"] = "average";
+    if (result.averaging.starts != OverStarts::worst)
+      detail["starts"] = name_of(result.averaging.starts);
     add_evidence(detail, instance, measure.scope, result);
   }
   json["properties"] =
