@@ -260,8 +260,7 @@ class Narrator {
     const Configuration& last = trace_.states.back();
     const std::vector<Process> crashed = crashed_processes(instance_, last);
     std::vector<Process> byzantine;
-    if (protocol.faults.kind != FaultKind::crash && !protocol.faults.precede_the_start())
-      byzantine = faulty_processes(instance_, last);
+    if (protocol.faults.are_byzantine()) byzantine = faulty_processes(instance_, last);
     std::set<Process> acting;  // by any step, also one of the environment
     for (std::size_t i = *trace_.loop; i < trace_.steps.size(); ++i) {
       for (const Move& move : trace_.steps[i]) acting.insert(move.process);

@@ -1,17 +1,18 @@
 // The arithmetic of the number after `within`.
 #include "core/semantics/bound.h"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "core/language/build.h"
-#include "core/semantics/scope.h"
+#include <tuple>
+
 #include "core/topology/read_graph.h"
 #include "tests/core/language_support.h"
 
 namespace settle {
 namespace {
 
-// The bound on a ring of 5, then the first division that rounded and the bound without rounding.
+// The bound on a ring of 5, or its error with the hint.
 std::string bound_on_ring_of_five(const std::string& text) {
   const Instance instance(language_test::load(R"(
     param whole = 3/2
@@ -24,13 +25,9 @@ std::string bound_on_ring_of_five(const std::string& text) {
                           Network(read_graph("ring:5")));
   const Expr& bound = *instance.protocol().claims[0].within;
   try {
-    std::string result = std::to_string(bound_of(instance, bound, {}));
-    const BoundValue found = evaluate_bound(instance, bound, {});
-    if (found.rounding == nullptr) return result;
-    result += " " + std::string(text_of(found.rounding->span));
-    return found.unrounded ? result + " " + std::to_string(found.unrounded->floor()) : result;
+    return std::to_string(bound_of(instance, bound, {}));
   } catch (const Error& error) {
-    return error.what();
+    return error.what() + (error.hint.empty() ? "" : ". " + error.hint);
   }
 }
 
@@ -50,10 +47,11 @@ TEST(Bounds, HaveLinksLogarithmsAndPowers) {
       {"(n - 1) ^ 1.5", "8"},
       {"64 * 2 ^ -n", "2"},
       {"10 * log2(n) ^ 2", "53"},
-      {"n ^ 2 / 2 * 2", "24 n ^ 2 / 2 25"},
       {"log2(n - 5)", "log2 needs a positive number"},
       {"n ^ 99", "overflow: the result does not fit in a signed 64-bit integer"},
-      {"2 ^ log2(n)", "this is too near to a whole number to be rounded safely"},
+      {"2 ^ log2(n)",
+       "this is too near to a whole number to be rounded safely. simplify it, as 2 ^ log2(n) to n, "
+       "or round each logarithm with floor or ceil"},
   };
   for (const auto& [text, value] : cases) EXPECT_EQ(bound_on_ring_of_five(text), value) << text;
 }
@@ -63,7 +61,7 @@ TEST(Bounds, OtherExpressionsHaveNoPowers) {
   EXPECT_THROW(language_test::load("property p: always log2(n) > 1"), Error);
 }
 
-TEST(Bounds, DecimalsAreExactAndIntegerDivisionsRound) {
+TEST(Bounds, DecimalsAreExact) {
   const std::pair<const char*, const char*> cases[] = {
       {"1.5 * n * (n - 1) - n - 1", "24"},
       {"Slope * n", "7"},
@@ -76,14 +74,11 @@ TEST(Bounds, DecimalsAreExactAndIntegerDivisionsRound) {
       {"60 * Harmonic(n)", "137"},
       {"if n > 4 then 2.5 else 1 / 0", "2"},
       {"n * (n - 1) / 2", "10"},
-      {"3/2 * n * (n - 1) - n - 1", "14 3/2 24"},
-      {"n / 2", "2 n / 2 2"},
-      {"1.5 * (n / 2) * 2", "6 n / 2 7"},
-      {"whole * n", "5 3/2 7"},
-      {"Third * 30", "0 1/3 10"},
-      {"Scaled(7/2, V)", "15 7/2 17"},
-      {"-7 / 2 * 2 + 10", "2 -7 / 2 3"},
-      {"10 / (3/2 * 2 - 3) + 20", "10 3/2"},
+      {"n / 2", "2"},
+      {"floor(3/2) * n", "5"},
+      {"floor(whole) * n", "5"},
+      {"floor(Third) * 30", "0"},
+      {"floor(Scaled(7/2, V))", "15"},
       {"-0.5", "this bound is -1, and must be 0 or more"},
       {"1 / 0.0", "division by zero"},
       {"min(i in 1..0: 0.5)", "`min` over an empty set"},
@@ -91,6 +86,30 @@ TEST(Bounds, DecimalsAreExactAndIntegerDivisionsRound) {
   };
   for (const auto& [text, expected] : cases)
     EXPECT_EQ(bound_on_ring_of_five(text), expected) << text;
+}
+
+TEST(Bounds, ADivisionWhoseRoundingMattersIsAnErrorWithBothReadings) {
+  const std::tuple<const char*, const char*, const char*, int, const char*> cases[] = {
+      {"3/2 * n * (n - 1) - n - 1", "3/2", "24", 14, "`1.5` for the first, or `floor(3/2)`"},
+      {"1.5 * (n / 2) * 2", "n / 2", "7", 6, "`n / 2.0` for the first, or `floor(n / 2)`"},
+      {"n ^ 2 / 2 * 2", "n ^ 2 / 2", "25", 24, "`n ^ 2 / 2.0` for"},
+      {"12 / n * n", "12 / n", "12", 10, "`1.0 * 12 / n` for"},
+      {"Third * 30", "1/3", "10", 0, "`1/3.0` for"},
+      {"whole * n", "3/2", "7", 5,
+       "`1.5` in the bound itself for the first, or `floor(whole)` there"},
+      {"floor(whole) + whole * n", "3/2", "8", 6, "`floor(whole)` there"},
+      {"ceil(whole)", "3/2", "2", 1, "`floor(whole)` there"},
+      {"2 ^ whole * n", "3/2", "14", 10, "`floor(whole)` there"},
+      {"Scaled(7/2, V)", "7/2", "17", 15, "`floor(Scaled(7/2, V))` there"},
+      {"10 / (3/2 * 2 - 3) + 20", "3/2", "not defined", 10, "`floor(3/2)`"},
+  };
+  for (const auto& [text, division, exact, rounded, advice] : cases) {
+    EXPECT_THAT(bound_on_ring_of_five(text),
+                testing::AllOf(testing::StartsWith(fmt::format(
+                                   "this bound is {} if `{}` is exact, and {} if it rounds down.",
+                                   exact, division, rounded)),
+                               testing::HasSubstr(advice)));
+  }
 }
 
 }  // namespace

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <ranges>
 #include <set>
 #include <utility>
 #include <vector>
 
+#include "core/semantics/bound.h"
 #include "core/semantics/scope.h"
+#include "tests/reference/model_chance.h"
 #include "tests/reference/state_graph.h"
 
 namespace settle::reference {
@@ -73,7 +76,12 @@ class ModelChecker {
   }
 
   Report run() const {
-    Report report{.configurations = states_.size()};
+    std::set<SystemState> configurations;
+    for (SystemState state : numbers_ | std::views::keys) {
+      state.counters.clear();
+      configurations.insert(std::move(state));
+    }
+    Report report{.configurations = configurations.size()};
     for (const Claim& claim : system_.protocol().claims) {
       const bool holds = std::ranges::all_of(
           cases_of(system_.layout(), claim.scope),
@@ -122,18 +130,26 @@ class ModelChecker {
       return std::ranges::count_if(edges_, [&](const Edge& edge) {
                return inside.contains(edge.from);
              }) == std::ssize(cycle);
+    const auto has_fair_part_with = [&](const std::function<bool(const Edge&)>& is_kept) {
+      return std::ranges::any_of(cycles_of(edges_with(cycle, is_kept)),
+                                 [&](const Edges& part) { return has_fair_part(part, is_wanted); });
+    };
+    std::set<int> only_losing;
+    for (const Edge& edge : cycle)
+      only_losing.insert(edge.step->losing.begin(), edge.step->losing.end());
+    for (const Edge& edge : cycle)
+      std::erase_if(only_losing, [&](int cell) { return edge.step->delivering.contains(cell); });
+    if (!only_losing.empty())
+      return has_fair_part_with(
+          [&](const Edge& edge) { return !edge.step->losing.contains(*only_losing.begin()); });
     for (const int state : inside) neglected.insert(enabled_[state].begin(), enabled_[state].end());
     for (const Edge& edge : cycle)
       std::erase_if(neglected, [&](const Claimant& c) { return edge.step->served.contains(c); });
     for (const Claimant& claimant : neglected) {
       const auto enables = [&](int state) { return enabled_[state].contains(claimant); };
-      const bool by_daemon = claimant.owed == Claimant::Owed::as_the_daemon_says;
-      if (claimant.owed == Claimant::Owed::strongly ||
-          (by_daemon && fairness == Fairness::strong)) {
-        return std::ranges::any_of(
-            cycles_of(edges_with(cycle, [&](const Edge& edge) { return !enables(edge.from); })),
-            [&](const Edges& part) { return has_fair_part(part, is_wanted); });
-      }
+      const bool by_daemon = claimant.of_the_daemon;
+      if (by_daemon && fairness == Fairness::strong)
+        return has_fair_part_with([&](const Edge& edge) { return !enables(edge.from); });
       if (by_daemon && fairness == Fairness::unfair && std::ranges::any_of(cycle, programs_moving))
         continue;
       if (std::ranges::all_of(inside, enables)) return false;
@@ -177,7 +193,7 @@ class ModelChecker {
       case Form::every_step:
         return edges_without(p).empty();
       case Form::eventually:
-        return !can_miss(starts_, q);
+        return claim.within ? is_in_time(claim, frame) : !can_miss(starts_, q);
       case Form::always_eventually:
         return !can_miss(reached_along(edges_, starts_), q);
       case Form::leadsto:
@@ -185,6 +201,14 @@ class ModelChecker {
       default:
         return !can_recur(edges_, starts_, std::not_fn(q));
     }
+  }
+
+  bool is_in_time(const Claim& claim, const std::vector<Value>& frame) const {
+    if (starts_.empty()) return true;
+    const Amount time = worst_case(test_of(claim.q, frame), claim.unit);
+    if (time.kind == Amount::Kind::unknown) throw TooLarge();
+    return time.kind == Amount::Kind::exact &&
+           time.value <= bound_of(system_.layout(), *claim.within, frame);
   }
 
   // The longest path in the product with what the round waits for.
@@ -248,6 +272,12 @@ class ModelChecker {
     if (starts_.empty()) return {};
     if (measure.kind == MeasureKind::worst_case)
       return worst_case(test_of(measure.target), measure.unit);
+    if (measure.kind == MeasureKind::probability || measure.kind == MeasureKind::expected) {
+      UniformChain chain{.starts = starts_, .targets = states_with(test_of(measure.target))};
+      chain.steps.resize(states_.size());
+      for (const Edge& edge : edges_) chain.steps[edge.from].emplace_back(edge.step, edge.to);
+      return under_the_uniform_scheduler(system_, chain, measure);
+    }
     int radius = 0;
     if (measure.kind == MeasureKind::lasting_radius) {
       const auto goes_farther = [&](int state, const Transition* step) {

@@ -8,9 +8,9 @@
 
 namespace settle::reference {
 
-// Counts the configurations, and answers each claim and each measure of a worst case or a radius.
-// Any other measure is unknown. Claims have no `from` and no bound. Throws TooLarge past about
-// `max_arcs` steps.
+// Counts the configurations, and answers each claim and each measure of a worst case or a radius,
+// or of chance under the uniform scheduler. Any other measure is unknown. Claims have no `from`,
+// and only `eventually` has a bound. Throws HasError, and TooLarge past about `max_arcs` steps.
 Report check(const ModelSystem& system, std::size_t max_arcs);
 
 }  // namespace settle::reference

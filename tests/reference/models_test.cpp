@@ -3,18 +3,19 @@
 //
 // SETTLE_SEED sets the first seed and SETTLE_MODELS the number of cases.
 #include <fmt/format.h>
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
+#include <cmath>
 #include <map>
 #include <numeric>
 #include <optional>
 #include <string>
 
 #include "checker/exhaustion/check.h"
+#include "checker/exhaustion/pasts.h"
 #include "checker/exhaustion/structure/no_initial.h"
 #include "checker/hunt/hunt.h"
 #include "checker/proof/prove.h"
-#include "core/language/load.h"
 #include "core/topology/read_graph.h"
 #include "tests/reference/model_cases.h"
 #include "tests/reference/model_checker.h"
@@ -30,6 +31,7 @@ using ModelTally = std::map<std::string, std::uint64_t>;
 Request request_like(const Report& expected, const Daemon& daemon) {
   Request request{daemon, std::vector<int>(expected.claims.size())};
   std::iota(request.claims.begin(), request.claims.end(), 0);
+  request.averaging.uniform_scheduler = true;
   for (int i = 0; i < std::ssize(expected.measures); ++i) {
     if (expected.measures[i].amount.kind != Amount::Kind::unknown) request.measures.push_back(i);
   }
@@ -54,6 +56,7 @@ void expect_the_same(const Protocol& protocol, const Report& expected, const Rep
     }
     EXPECT_EQ(result.amount.kind, right.kind) << name;
     EXPECT_EQ(result.amount.value, right.value) << name;
+    EXPECT_NEAR(result.amount.low, right.low, 1e-5 * (1 + right.low)) << name;
   }
 }
 
@@ -74,20 +77,39 @@ void compare_engines(const Instance& instance, const Report& expected, std::uint
   request.reductions = {seed % 2 == 0, seed / 2 % 2 == 0, seed / 4 % 2 == 0};
   request.store = Store::hashed;
   expect_the_same(protocol, expected, settle::check(instance, request, context), false);
-  if (seed % 2 == 0)
+  request.averaging = {};
+  std::erase_if(request.measures, [&](int measure) {
+    const MeasureKind kind = protocol.measures[measure].kind;
+    return kind == MeasureKind::expected || kind == MeasureKind::probability;
+  });
+  if (seed % 2 == 0) {
     expect_the_same(protocol, expected,
-                    hunt(instance, request, {.seed = seed, .work = 200'000}, context), true);
+                    hunt(with_pasts_searched(instance, PastSearch::quick, context), request,
+                         {.seed = seed, .work = 200'000}, context),
+                    true);
+  }
   request.measures.clear();
   if (seed % 8 == 1)
     expect_the_same(protocol, expected, prove(instance, request, context, 0.002), true);
 }
 
+void expect_the_error(const ModelCase& drawn, const char* words) {
+  const auto protocol = drawn.load();
+  Context context;
+  EXPECT_THAT(
+      [&] {
+        settle::check(Instance(protocol, Network(read_graph(drawn.graph))), {protocol->daemon},
+                      context);
+      },
+      testing::ThrowsMessage<Error>(testing::HasSubstr(words)));
+}
+
 void compare_case(std::uint64_t seed, ModelTally& tally) {
   constexpr std::size_t max_arcs = 4000;
   const ModelCase drawn = generate_model(seed);
-  SCOPED_TRACE(fmt::format("seed {}, on {}:\n{}", seed, drawn.graph, drawn.text));
+  SCOPED_TRACE(fmt::format("seed {}, on {}:\n{}{}", seed, drawn.graph, drawn.text, drawn.layer));
   try {
-    const auto protocol = load_protocol({"drawn.stab", drawn.text});
+    const auto protocol = drawn.load();
     const NetworkPlan plan = read_graph(drawn.graph);
     const Report expected = check(ModelSystem(protocol, plan, protocol->daemon), max_arcs);
     compare_engines(Instance(protocol, Network(plan)), expected, seed, tally);
@@ -100,6 +122,17 @@ void compare_case(std::uint64_t seed, ModelTally& tally) {
     }
     if (protocol->measures.back().name == "radius" && expected.measures.back().amount.value > 0)
       ++tally["a radius above 0"];
+    for (const MeasureResult& result : expected.measures) {
+      const Amount& amount = result.amount;
+      const bool has_adversary =
+          protocol->faults.kind == FaultKind::crash || protocol->faults.are_byzantine();
+      if (has_adversary && amount.kind == Amount::Kind::enclosure &&
+          amount.low != std::round(amount.low))
+        ++tally["a fraction against the adversary of the faults"];
+    }
+  } catch (const HasError& error) {
+    expect_the_error(drawn, error.words);
+    ++tally[fmt::format("the error: {}", error.words)];
   } catch (const TooLarge&) {
     ++tally["cases too large"];
   } catch (const std::exception& error) {
@@ -108,7 +141,7 @@ void compare_case(std::uint64_t seed, ModelTally& tally) {
 }
 
 TEST(Models, TheEnginesAgreeWithTheDefinitions) {
-  constexpr std::uint64_t usual_cases = 150;
+  constexpr std::uint64_t usual_cases = 400;
   const std::uint64_t first = setting("SETTLE_SEED", 1);
   const std::uint64_t cases = setting("SETTLE_MODELS", usual_cases);
   ModelTally tally;
@@ -116,14 +149,40 @@ TEST(Models, TheEnginesAgreeWithTheDefinitions) {
     compare_case(seed, tally);
   for (const auto& [what, number] : tally) fmt::print("{:>8} {}\n", number, what);
   if (cases < usual_cases || HasFailure()) return;
-  EXPECT_GE(tally["cases answered"], cases / 2);
-  for (const char* what :
-       {"families", "channels", "lossy channels", "unordered channels", "shared channels",
-        "a population", "multisets", "faults: transient", "faults: link", "faults: crash",
-        "faults: byzantine", "fairness: weak by action", "fairness: strong by action",
-        "fairness: globally fair", "a radius above 0", "claims that await a step: holds",
-        "claims that await a step: fails"}) {
+  EXPECT_GE(tally["cases answered"], cases / 3);
+  for (const char* what : {"families",
+                           "channels",
+                           "lossy channels",
+                           "unordered channels",
+                           "shared channels",
+                           "a population",
+                           "multisets",
+                           "faults: transient",
+                           "faults: link",
+                           "faults: crash",
+                           "faults: byzantine",
+                           "fairness: weak by action",
+                           "fairness: strong by action",
+                           "fairness: globally fair",
+                           "a radius above 0",
+                           "claims that await a step: holds",
+                           "claims that await a step: fails",
+                           "faults: byzantine-broadcast",
+                           "the synchronous daemon, and faults: byzantine",
+                           "an initial, and faults: transient",
+                           "a ghost, and faults: transient",
+                           "a channel that blocks",
+                           "a channel that drops",
+                           "a test for a full channel",
+                           "the error: which is full",
+                           "the error: has no legitimate configuration",
+                           "a fraction against the adversary of the faults"}) {
     EXPECT_GE(tally[what], cases / usual_cases) << what;
+  }
+  for (const std::string what : {"a composition", "a named statement", "a bounded daemon",
+                                 "a bound on the time", "an environment"}) {
+    for (const char* beside : {", and channels", ", and faults"})
+      EXPECT_GE(tally[what + beside], cases / usual_cases) << what << beside;
   }
 }
 

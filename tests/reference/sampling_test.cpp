@@ -8,7 +8,6 @@
 #include "checker/replay/replay.h"
 #include "checker/sampling/runs/runner.h"
 #include "checker/sampling/sample.h"
-#include "core/language/load.h"
 #include "core/semantics/evaluate.h"
 #include "core/topology/read_graph.h"
 #include "tests/reference/cases.h"
@@ -90,17 +89,19 @@ TEST(Sampling, SoIsEachRunWithFamiliesChannelsOrMeetings) {
   std::uint64_t followed = 0;
   for (std::uint64_t seed = 0; seed < cases && !HasFailure(); ++seed) {
     const ModelCase drawn = generate_model(seed);
-    SCOPED_TRACE(drawn.graph + "\n" + drawn.text);
-    const auto protocol = load_protocol({"drawn.stab", drawn.text});
+    SCOPED_TRACE(drawn.graph + "\n" + drawn.text + drawn.layer);
+    const auto protocol = drawn.load();
     if (protocol->faults.kind != FaultKind::none) continue;
     try {
       follow_a_run({protocol, Network(read_graph(drawn.graph))}, protocol->daemon, seed);
       ++followed;
     } catch (const sampling::Unsupported& refusal) {
       EXPECT_TRUE(refusal.span.source) << refusal.what();
+    } catch (const Error& error) {
+      EXPECT_TRUE(std::string(error.what()).ends_with("which is full")) << error.what();
     }
   }
-  EXPECT_GE(followed, cases / 5);
+  EXPECT_GE(followed, cases / 8);
 }
 
 TEST(Sampling, MeansAreThoseOfTheReference) {

@@ -38,6 +38,7 @@ Symbolic Lowering::before_the_fault(const Expr& expr, Frame& frame) {
       pasts_.push_back(std::make_unique<Lowering>(*past.instance, t_));
       pasts_[i]->read_copy_ = [this, &past](int cell) {
         const int copy = past.copies[cell];
+        if (copy < 0) return algebra_.constant(past.instance->cells()[cell].domain.value(0));
         return algebra_.decode(instance_.cells()[copy].domain, digit(copy, false));
       };
     }

@@ -224,6 +224,8 @@ Term Lowering::named_move(const Expr& expr, Process p, const Frame& arguments) {
   for (const int index : instance_.actions_at(p)) {
     const Action& action = protocol_.actions[index];
     if (action.family.value_or(index) != expr.index) continue;
+    // A meeting with a Byzantine member is a move, but no program is enabled by it.
+    if (all != nullptr && !all->enabled.contains(index)) continue;
     Term seen = all != nullptr ? in_this_view(all->enabled.at(index))
                                : t_.input({Input::Kind::moved, p, index});
     for (std::size_t i = 0; i < arguments.size(); ++i) {
