@@ -38,8 +38,14 @@ std::string Instance::describe(const Value& value) const {
 }
 
 std::string Instance::describe(const Cell& cell) const {
-  const std::string& name = protocol_->variables[cell.variable].name;
-  return cell.key ? fmt::format("{}[{}]", name, describe(*cell.key)) : name;
+  const Variable& variable = protocol_->variables[cell.variable];
+  if (!cell.key) return variable.name;
+  if (variable.purpose != Purpose::face)
+    return fmt::format("{}[{}]", variable.name, describe(*cell.key));
+  const std::vector<Value>& pair = cell.key->items();
+  const std::optional<Value> entry = pair.empty() ? std::nullopt : std::optional(pair[1]);
+  return fmt::format("{} for {}", describe(Cell{variable.original, cell.owner, entry}),
+                     describe(pair.empty() ? *cell.key : pair[0]));
 }
 
 std::string Instance::describe(const Domain& domain) const {

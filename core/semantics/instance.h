@@ -119,8 +119,9 @@ class Instance {
   // Returns nullopt where the function is not defined, as for an argument of none or V[n].
   std::optional<Value> apply(GraphFunction function, std::span<const Value> arguments) const;
 
-  std::string describe(const Value& value) const;    // as the language writes it; nodes by name
-  std::string describe(const Cell& cell) const;      // such as "x" or "link[2]", without its owner
+  std::string describe(const Value& value) const;  // as the language writes it; nodes by name
+  std::string describe(
+      const Cell& cell) const;  // such as "x", "link[2]" or "x for 3", without its owner
   std::string describe(const Domain& domain) const;  // such as "0..3"; a long one is cut short
   std::string describe(const Configuration& configuration) const;  // one line for each owner
 

@@ -1,4 +1,4 @@
-// Decimals in bounds and probabilities, and the warning about a division that rounds in a bound.
+// Decimals in bounds and probabilities, and the error of a division that rounds in a bound.
 #include <nlohmann/json.hpp>
 
 #include "tests/tools/shell.h"
@@ -9,7 +9,6 @@ namespace {
 using nlohmann::json;
 using testing::AllOf;
 using testing::HasSubstr;
-using testing::Not;
 
 class Decimals : public Shell {
  protected:
@@ -49,30 +48,24 @@ TEST_F(Decimals, AreExactInAProbabilityAndAHorizon) {
   }
 }
 
-TEST_F(Decimals, EveryCommandWarnsOfADivisionThatChangesABound) {
+TEST_F(Decimals, EveryCommandRefusesADivisionThatChangesABound) {
   write_bound("3/2");
-  const auto warning = HasSubstr("`3/2` rounds down, so the bound of `bound` is 14 and not 24");
-  const Outcome checked = run("settle check b.stab --graph ring:5");
-  EXPECT_EQ(checked.status, 1);
-  EXPECT_THAT(checked.err, AllOf(warning, HasSubstr("b.stab:3:46"), HasSubstr("1.5 * n")));
-  for (const std::string command : {"hunt b.stab --effort 0.001", "simulate b.stab"}) {
-    const std::string line = "settle " + command + " --graph ring:5 --property bound";
-    EXPECT_THAT(run(line).err, warning);
-    EXPECT_THAT(run(line + " --json").out, warning);
-  }
-  EXPECT_THAT(output("settle sweep b.stab --graphs ring:5,6 --html s.html", 1),
-              AllOf(warning, HasSubstr("b.stab:3:46: in 2 instances, first on ring:5")));
-  EXPECT_THAT(read("s.html"), HasSubstr("rounds down"));
+  const std::string message = "this bound is 24 if `3/2` is exact, and 14 if it rounds down";
+  EXPECT_THAT(run("settle check b.stab --graph ring:5").err,
+              AllOf(HasSubstr("b.stab:3:46"), HasSubstr("`1.5`"), HasSubstr("`floor(3/2)`")));
+  for (const std::string command : {"check", "prove", "hunt", "simulate"})
+    expect_refusal("settle " + command + " b.stab --graph ring:5 --property bound", message);
   EXPECT_EQ(run("settle check b.stab --graph ring:5 --property closure").err, "");
+  write_bound("floor(3/2)");
+  EXPECT_THAT(output("settle check b.stab --graph ring:5", 1), HasSubstr("the claimed 14 steps"));
 }
 
-TEST_F(Decimals, ASweepWarnsIfAnyInstanceRounds) {
+TEST_F(Decimals, ASweepHasThatErrorWhereAnInstanceRounds) {
   write("climb.stab", climb);
   const std::string sweep = "settle sweep climb.stab --graphs path:2..4 --eval ";
-  EXPECT_THAT(output(sweep + "'eventually legitimate within n / 2 * 8 moves'"),
-              HasSubstr("in 1 instance, first on path:3: `n / 2` rounds down"));
-  EXPECT_THAT(output(sweep + "'eventually legitimate within 5 * n / 2 moves'"),
-              Not(HasSubstr("warning")));
+  EXPECT_THAT(output(sweep + "'eventually legitimate within n / 2 * 8 moves'", 2),
+              AllOf(HasSubstr("path:3"), HasSubstr("this bound is 12 if `n / 2` is exact")));
+  output(sweep + "'eventually legitimate within 5 * n / 2 moves'");
 }
 
 }  // namespace

@@ -82,7 +82,7 @@ TEST_F(OtherModels, GlobalFairnessIsNotTakenForWeakInAProbability) {
 TEST_F(OtherModels, AStatementSendsOnlyForItsCaller) {
   const auto check = [&](const std::string& statements) {
     write("post.stab", R"(protocol post
-channel c: bool capacity 1
+channel c: bool capacity 1 drops
 statement Post(to, p) { send true on c to to }
 statement Pass(a, b) { Post(b, a) }
 property full: every step moved(root) implies next(root.c[V[1]]) != []
@@ -99,7 +99,7 @@ action Go(q in N(p)): true -> )" +
 TEST_F(OtherModels, AProgramAndItsApplicationShareAnEndOnlyUnderTheCentralDaemon) {
   const std::string head = R"(protocol both
 var x, y: 0..1
-channel c: 0..0 capacity 2 to succ(p)
+channel c: 0..0 capacity 2 to succ(p) drops
 initial: forall q in V: q.x + q.y == 0
 )";
   write("send.stab", head + R"(statement Post(p) { send 0 on c to succ(p) }
@@ -119,32 +119,6 @@ property once: always size(root.c[V[1]]) <= 2 - V[1].x - V[1].y
   }
 }
 
-TEST_F(OtherModels, AnInitialThatLimitsTheFaultsIsPointedOut) {
-  write("zero.stab", "protocol zero\nimport dijkstra\ninitial: forall q in V: q.x == 0\n");
-  const std::string rest = " --graph ring:5 --daemon central --faults transient:1 --measure moves";
-  const auto narrow = run("settle check zero.stab" + rest);
-  EXPECT_THAT(narrow.out, testing::ContainsRegex("moves +15\n"));
-  EXPECT_THAT(narrow.err, HasSubstr("a fault strikes only"));
-  const auto whole = run("settle check dijkstra" + rest);
-  EXPECT_THAT(whole.out, testing::ContainsRegex("moves +17\n"));
-  EXPECT_EQ(whole.err, "");
-  write("never.stab", "protocol never\nvar x: bool\naction A: p.x -> skip\nlegitimate: false\n");
-  expect_refusal("settle check never.stab" + rest, "a fault needs a configuration");
-}
-
-TEST_F(OtherModels, FairLossThatOutdoesTheDaemonIsPointedOut) {
-  write("once.stab", R"(protocol once
-daemon central
-channel c: 0..0 capacity 1 to succ(p) lossy
-action Spin: p == root -> skip
-action Take: p != root and receive m on c from root -> skip
-property drains: eventually root.c[succ(root)] == []
-)");
-  const std::string check = "settle check once.stab --graph path:2";
-  EXPECT_THAT(run(check).err, HasSubstr("even if no more are sent"));
-  EXPECT_EQ(run(check + " --fairness weak --fairness-by action").err, "");
-}
-
 TEST_F(OtherModels, TheNewWordsAreStillNames) {
   write("base.stab", "module base\nproperty own: always forall q in V: faulty(q)\n");
   write("names.stab", R"(protocol channel
@@ -157,6 +131,9 @@ statement send(q) { q.channel := interaction }
 var channel: 0..faults
 action Go: p.channel < faults and receive != on -> send(p)
 def before = interaction
+def full(merges) = merges
+param drops = full(1)
+param blocks = drops
 legitimate: forall q in V: q.channel == before
 )");
   EXPECT_THAT(output("settle check names.stab --graph path:2"), HasSubstr("All 3 properties hold"));

@@ -129,6 +129,28 @@ TEST_F(Released, EveryTraceOfItsReportsIsConfirmedAndDrawn) {
   }
 }
 
+TEST_F(Released, AReportOfTheFirstSemanticsKeepsItsMeaningOrSaysWhatIsNoLongerAllowed) {
+  const auto reports = entries("semantics1/commands.txt");
+  ASSERT_EQ(reports.size(), 9);
+  for (const auto& [name, arguments] : reports) {
+    SCOPED_TRACE(name);
+    const std::string replay = "settle replay semantics1/" + name + ".json";
+    if (name == "crashed_application") {
+      const Outcome outcome = run(replay);
+      EXPECT_EQ(outcome.status, 1);
+      EXPECT_THAT(outcome.err,
+                  testing::AllOf(HasSubstr("step 1: `Ring` at process 0 is not enabled"),
+                                 HasSubstr("no longer allowed")));
+    } else {
+      EXPECT_THAT(output(replay), HasSubstr("Confirmed"));
+    }
+  }
+  EXPECT_THAT(output("settle replay semantics1/broadcast.json"),
+              HasSubstr("byzantine-broadcast:1"));
+  output("echo 'save again.json' | settle explore --trace semantics1/merged.json --property eval");
+  EXPECT_THAT(output("settle replay again.json"), HasSubstr("Confirmed 1 trace"));
+}
+
 TEST_F(Released, ItsSuiteStillPasses) {
   EXPECT_THAT(output("settle test keys.toml"), HasSubstr("7 of 7 cases matched"));
 }

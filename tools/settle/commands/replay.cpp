@@ -7,9 +7,12 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "checker/exhaustion/pasts.h"
 #include "checker/replay/evidence.h"
 #include "core/base/supervision.h"
+#include "core/language/models.h"
 #include "core/semantics/bound.h"
+#include "core/semantics/evaluate.h"
 #include "core/semantics/scope.h"
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/commands/commands.h"
@@ -56,6 +59,23 @@ bool needs_focus(const Protocol& protocol, const ClaimResult& result) {
 
 bool needs_focus(const Protocol& /*protocol*/, const MeasureResult& /*result*/) { return false; }
 
+// Whether a trace begins with a fault that only a long search can show to be possible.
+bool needs_search_of_pasts(const Job& job, const Field& report) {
+  if (!job.instance.faults().awaits_search) return false;
+  std::vector<Field> holders = report["properties"].items();
+  holders.push_back(report);
+  if (const std::optional<Field> details = report.find("measure_details")) {
+    for (const auto& [name, detail] : details->members()) holders.push_back(detail);
+  }
+  return std::ranges::any_of(holders, [&](const Field& holder) {
+    const std::optional<Field> saved = holder.find("trace");
+    if (!saved || saved->flag("any_start")) return false;
+    const Trace trace = read_trace(job.instance, *saved);
+    return !holds_in(job.instance, job.request.daemon, *job.instance.protocol().initial,
+                     (trace.approach ? *trace.approach : trace).states.front());
+  });
+}
+
 // Reads the trace into `result`, and confirms it. If the saved trace leaves out its bindings or its
 // focus, every possible value is tried.
 template <class Result>
@@ -99,6 +119,8 @@ class Replay {
                              report["protocol"].text(), report["graph"]["label"].text()));
     }
     Job next = read_job_template(report).on(read_plan(report), context_);
+    if (needs_search_of_pasts(next, report))
+      next.instance = with_pasts_searched(next.instance, PastSearch::whole, context_);
     in_turn([&] {
       job_.emplace(std::move(next));
       every_network_.reset();
@@ -262,8 +284,16 @@ class Replay {
   }
 
   void reject(const std::string& evidence, const Rejected& rejection, std::size_t& count) {
-    const Error error(fmt::format("{} is rejected: {}", evidence, rejection.what()), rejection.span,
-                      rejection.hint);
+    Error error(fmt::format("{} is rejected: {}", evidence, rejection.what()), rejection.span,
+                rejection.hint);
+    const Protocol* protocol = job_ ? job_->protocol.get() : nullptr;
+    if (protocol != nullptr && protocol->is_migrated &&
+        (protocol->faults.kind != FaultKind::none || has_channels(*protocol))) {
+      error.hint +=
+          "An earlier settle wrote this report, and the meaning of faults and of lossy channels "
+          "has changed "
+          "since. The trace is no longer allowed, so run the check again.";
+    }
     in_turn([&] {
       ++count;
       ++rejected_;

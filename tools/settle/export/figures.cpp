@@ -53,7 +53,9 @@ Picture picture_of(const Instance& instance, const std::vector<Panel>& panels, c
     if (is_channel(instance, cell))
       picture.messages[std::minmax(cell.owner, cell.key->index())].push_back(
           link_label(instance, cell, (*panel.state)[c]));
-    if (!is_listed(instance.protocol().variables[cell.variable])) continue;
+    if (!is_listed(instance.protocol().variables[cell.variable]) ||
+        is_unused_face(instance, *panel.state, cell))
+      continue;
     auto& lines = cell.owner == no_process ? picture.caption : picture.cards[cell.owner].lines;
     lines.push_back(instance.describe(cell) + " = " + instance.describe((*panel.state)[c]));
   }

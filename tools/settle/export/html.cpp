@@ -37,7 +37,9 @@ Json panel_of(const Instance& instance, const Panel& panel, const Configuration*
   for (std::size_t c = 0; c < panel.state->size(); ++c) {
     const Value& value = (*panel.state)[c];
     if (before == nullptr || (*before)[c] != value)
-      changes.push_back({c, instance.describe(value)});
+      changes.push_back({c, is_unused_face(instance, *panel.state, instance.cells()[c])
+                                ? ""
+                                : instance.describe(value)});
   }
   Json choices = Json::array();
   for (const auto& choice : panel.choices)

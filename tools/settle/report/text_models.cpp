@@ -9,7 +9,25 @@
 
 namespace settle {
 
-bool is_listed(const Variable& variable) { return variable.purpose == Purpose::state; }
+bool is_listed(const Variable& variable) {
+  return variable.purpose == Purpose::state || variable.purpose == Purpose::face;
+}
+
+bool is_unused_face(const Instance& instance, const Configuration& configuration,
+                    const Cell& cell) {
+  return instance.protocol().variables[cell.variable].purpose == Purpose::face &&
+         !is_faulty(instance, configuration, cell.owner);
+}
+
+std::string counted_configurations(const Protocol& protocol, std::uint64_t count) {
+  const Faults& faults = protocol.faults;
+  if (faults.kind == FaultKind::none)
+    return counted(count, protocol.initial ? "reachable configuration" : "configuration");
+  return fmt::format("{} of a configuration and a fault (who is faulty{})", counted(count, "pair"),
+                     faults.precede_the_start()        ? ", and the configuration that it struck"
+                     : faults.kind == FaultKind::crash ? ", and who has crashed"
+                                                       : "");
+}
 
 bool is_channel(const Instance& instance, const Cell& cell) {
   return instance.protocol().variables[cell.variable].purpose == Purpose::channel;

@@ -1,6 +1,7 @@
 // Faults and channels in words, for traces and pictures.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,10 @@ namespace settle {
 // Whether the variable is listed with its owner. A channel is shown on its link, and the faults in
 // words of their own.
 bool is_listed(const Variable& variable);
+// Only a Byzantine process has a use for its faces.
+bool is_unused_face(const Instance& instance, const Configuration& configuration, const Cell& cell);
+// Such as "16 configurations". With faults it says what else the count tells apart.
+std::string counted_configurations(const Protocol& protocol, std::uint64_t count);
 bool is_channel(const Instance& instance, const Cell& cell);
 
 // Such as "c 0->1".

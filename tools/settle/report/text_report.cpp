@@ -8,6 +8,7 @@
 #include "core/semantics/bound.h"
 #include "tools/settle/report/text_census.h"
 #include "tools/settle/report/text_certificate.h"
+#include "tools/settle/report/text_models.h"
 #include "tools/settle/report/text_statistics.h"
 #include "tools/settle/text/typed_text.h"
 #include "tools/settle/text/words.h"
@@ -193,8 +194,7 @@ std::vector<Row> heading_rows(const Job& job, const Report& report) {
   add_network_rows(job, rows);
   rows.push_back({"daemon", describe(job.request.daemon)});
   if (report.configurations) {
-    std::string count = counted(*report.configurations,
-                                protocol.initial ? "reachable configuration" : "configuration");
+    std::string count = counted_configurations(protocol, *report.configurations);
     if (report.legitimate) count += fmt::format(", {} legitimate", grouped(*report.legitimate));
     rows.push_back({"covered", count});
   }

@@ -272,7 +272,7 @@ std::string configuration_table(const Instance& instance, const Configuration& c
   std::vector<std::string> globals;
   for (int v = 0; v < std::ssize(protocol.variables); ++v) {
     const Variable& variable = protocol.variables[v];
-    if (!is_listed(variable)) continue;
+    if (variable.purpose != Purpose::state) continue;
     if (variable.global) {
       globals.push_back(variable.name + " = " +
                         describe_variable(instance, configuration, v, no_process));
@@ -304,6 +304,10 @@ std::string configuration_table(const Instance& instance, const Configuration& c
     if (is_channel(instance, cell))
       rows.push_back({fmt::format("channel {}: {}", name_of_channel(instance, cell),
                                   instance.describe(configuration[i]))});
+    if (protocol.variables[cell.variable].purpose == Purpose::face &&
+        !is_unused_face(instance, configuration, cell))
+      rows.push_back({fmt::format("process {} shows {} = {}", network.name(cell.owner),
+                                  instance.describe(cell), instance.describe(configuration[i]))});
   }
   return table(rows, margin);
 }

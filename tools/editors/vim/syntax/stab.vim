@@ -14,11 +14,11 @@ syntax keyword stabOperator and or not implies in mod forall exists
 syntax keyword stabTemporal always eventually closed every step leadsto unless possibly witness
 syntax keyword stabTemporal within until from without almost surely when least greatest expected ensure steps moves
 syntax keyword stabTemporal rounds
-syntax keyword stabType bool process neighbor set list of up graph capacity lossy unordered
+syntax keyword stabType bool process neighbor set list of up graph capacity lossy unordered drops blocks merges
 syntax keyword stabConstant true false none ring path tree central locally distributed synchronous
 syntax keyword stabConstant unfair weak strong bound hierarchical crossover globally by
-syntax keyword stabConstant transient link crash byzantine
-syntax keyword stabBuiltIn faulty crashed before
+syntax keyword stabConstant transient link crash byzantine broadcast
+syntax keyword stabBuiltIn faulty crashed before full
 syntax keyword stabBuiltIn m log2 floor ceil
 syntax keyword stabBuiltIn n V N index id root degree max_degree diameter distance pred succ port
 syntax keyword stabBuiltIn at_port weight abs min max count sum size take drop subsets enabled

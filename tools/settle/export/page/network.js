@@ -91,6 +91,10 @@ class NetworkView {
     state.forEach((value, c) => {
       if (!this.values[c]) return;
       this.values[c].textContent = value;
+      // A process that is not Byzantine has no values for its faces, and shows no row for them.
+      if (run.cells[c].owner >= 0 && run.cells[c].listed) {
+        this.values[c].previousSibling.style.visibility = value === "" ? "hidden" : "";
+      }
       this.values[c].setAttribute("class", before && before[c] !== value ? "value changed" : "value");
     });
     fill(this.arrows, run.cells.map((cell, c) => {
