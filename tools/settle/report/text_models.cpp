@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "core/base/wording.h"
+#include "core/language/models.h"
 #include "core/semantics/faults.h"
 
 namespace settle {
@@ -17,6 +18,17 @@ bool is_unused_face(const Instance& instance, const Configuration& configuration
                     const Cell& cell) {
   return instance.protocol().variables[cell.variable].purpose == Purpose::face &&
          !is_faulty(instance, configuration, cell.owner);
+}
+
+std::string describe_faults(const Protocol& protocol) {
+  std::vector<std::string> spared;
+  for (const Variable& variable : protocol.variables) {
+    if (variable.global && !variable.constant && !variable.ghost) spared.push_back(variable.name);
+  }
+  const bool corrupts =
+      protocol.faults.kind == FaultKind::transient || protocol.faults.are_byzantine();
+  return describe(protocol.faults) +
+         (corrupts && !spared.empty() ? ", which corrupts no global: " + joined(spared) : "");
 }
 
 std::string counted_configurations(const Protocol& protocol, std::uint64_t count) {

@@ -190,7 +190,7 @@ std::vector<Row> heading_rows(const Job& job, const Report& report) {
   if (!parameters.empty()) rows.push_back({"parameters", joined(parameters)});
   for (Row& row : typed_rows(job.amendments.declarations)) rows.push_back(std::move(row));
   if (protocol.faults.kind != FaultKind::none)
-    rows.push_back({"faults", describe(protocol.faults)});
+    rows.push_back({"faults", describe_faults(protocol)});
   add_network_rows(job, rows);
   rows.push_back({"daemon", describe(job.request.daemon)});
   if (report.configurations) {
