@@ -133,7 +133,8 @@ Process read_root(std::string_view text, const NetworkPlan& plan) {
       if (labels->second[p] == text) labelled.insert(p);
     }
   }
-  if (labelled.empty() || labelled.contains(named)) return named;
+  const bool is_name = std::ranges::find(plan.names, text) != plan.names.end();
+  if (!is_name || labelled.empty() || labelled.contains(named)) return named;
   const std::string& other = plan.names[*labelled.begin()];
   throw Error(
       fmt::format("the root {} may be node {}, or node {}, which has that label",

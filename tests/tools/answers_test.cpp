@@ -39,14 +39,10 @@ TEST_F(Answers, PossiblyRangesOverTheCountersOfABoundedDaemon) {
   expect_replay();
 }
 
-TEST_F(Answers, MoversThatRaceForAGlobalGetAWarning) {
-  const std::string check = "budget.stab --graph path:6 --measure repair";
-  const json raced = report(check, 1);
-  EXPECT_EQ(raced["measures"]["repair"], 13);
-  EXPECT_THAT(raced["warnings"].dump(), HasSubstr("read and write the global 'left'"));
-  EXPECT_THAT(report(check + " --daemon central", 1)["warnings"].dump(), Not(HasSubstr("global")));
-  EXPECT_THAT(run("settle simulate $SOURCE/tests/cases/engine/budget.stab --graph path:2").err,
-              HasSubstr("the global 'left'"));
+TEST_F(Answers, MoversThatRaceForAGlobalGetNoVerdict) {
+  const std::string budget = "$SOURCE/tests/cases/engine/budget.stab --graph path:6";
+  expect_refusal("settle check --measure repair " + budget, "update `left`");
+  report("budget.stab --graph path:6 --measure repair --daemon central", 1);
   // This token module means its global to count steps.
   EXPECT_THAT(run("settle check lra --graph path:2 -p tc=any").err, Not(HasSubstr("global")));
   write("turns.stab", R"(protocol turns

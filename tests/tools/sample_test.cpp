@@ -199,18 +199,20 @@ TEST_F(SampleCommand, TakesAMeasureThatIsWrittenOut) {
   EXPECT_THAT(output("settle replay run.json"), HasSubstr("Confirmed 1 trace"));
 }
 
-TEST_F(SampleCommand, WarnsOfAGlobalThatSeveralMoversReadAndWrite) {
+TEST_F(SampleCommand, RefusesAGlobalThatSeveralMoversUpdate) {
   write("race.stab", R"(protocol race var done: bool global var left: 0..n global var began: bool
       initial: left == n and not began and forall q in V: not q.done
       def Fewer = left - 1
       statement Count(p) { left := Fewer }
       action Go: not p.done -> p.done := true; began := true; Count(p)
       legitimate: forall q in V: q.done)");
-  const auto warns = AllOf(HasSubstr("the global 'left'"), Not(HasSubstr("'began'")));
-  EXPECT_THAT(sampled("race.stab --graph ring:4")["warnings"].dump(), warns);
+  const auto names_it = AllOf(HasSubstr("update `left`"), Not(HasSubstr("`began`")));
+  for (const char* command : {"sample", "simulate", "hunt --effort 0.001"}) {
+    const Outcome outcome = run(std::string("settle ") + command + " race.stab --graph ring:1100");
+    EXPECT_EQ(outcome.status, 2) << command;
+    EXPECT_THAT(outcome.err, names_it) << command;
+  }
   EXPECT_TRUE(sampled("race.stab --graph ring:4 --daemon central")["warnings"].empty());
-  EXPECT_THAT(run("settle simulate race.stab --graph ring:1100").err, warns);
-  EXPECT_THAT(run("settle hunt race.stab --graph ring:1100 --effort 0.001").err, warns);
 }
 
 TEST_F(SampleCommand, RefusesMoreRunsThanItsMemoryCanRecord) {

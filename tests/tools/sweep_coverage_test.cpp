@@ -270,8 +270,9 @@ TEST_F(SweepCoverage, TheCommandOfAFailedTileFailsInTheSameWay) {
     for (const json& tile : tiles) {
       if (tile["verdict"] != "fails") continue;
       ++failed;
-      const json report = json::parse(output(tile["command"].get<std::string>() + " --json", 1));
-      EXPECT_THAT(tile["account"].get<std::string>(),
+      const json& example = tile.at("examples").back();
+      const json report = json::parse(output(example["command"].get<std::string>() + " --json", 1));
+      EXPECT_THAT(example["account"].get<std::string>(),
                   HasSubstr(report["properties"].back()["explanation"].get<std::string>()));
     }
     EXPECT_GT(failed, 0) << sweep;
