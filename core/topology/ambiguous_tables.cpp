@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <span>
 
@@ -13,37 +14,13 @@ namespace settle {
 namespace {
 
 using Rows = std::span<const TextRow>;
-using NamedArcs = std::set<std::pair<std::string_view, std::string_view>>;
+using Pairs = std::set<std::pair<std::string_view, std::string_view>>;
 
-bool is_integer(std::string_view text) { return words::integer(text).has_value(); }
-
-bool all_have_width(Rows rows, std::size_t width) {
-  return std::ranges::all_of(rows, [&](const TextRow& row) { return row.fields.size() == width; });
-}
-
-bool all_have_integers(Rows rows, std::size_t column) {
-  return std::ranges::all_of(rows,
-                             [&](const TextRow& row) { return is_integer(row.cell(column)); });
-}
-
-// Of the first two columns.
-NamedArcs undirected_pairs(Rows rows) {
-  NamedArcs pairs;
-  for (const TextRow& row : rows) pairs.insert(std::minmax({row.cell(0), row.cell(1)}));
-  return pairs;
-}
-
-// The nodes, in order, if these two columns of integers are the edges of a network.
-std::vector<std::string> nodes_between(Rows rows, std::size_t from, std::size_t to) {
-  if (!all_have_integers(rows, from) || !all_have_integers(rows, to)) return {};
-  try {
-    GraphDraft draft;
-    for (const TextRow& row : rows)
-      draft.add({draft.node(row.cell(from), {}), draft.node(row.cell(to), {})});
-    return std::move(draft).finish().names;
-  } catch (const Error&) {
-    return {};
-  }
+// The links that the first two columns give.
+Pairs links_in(Rows rows) {
+  Pairs links;
+  for (const TextRow& row : rows) links.insert(std::minmax({row.cell(0), row.cell(1)}));
+  return links;
 }
 
 // Whether a square with zeros on its diagonal is left without `top` rows and `left` columns.
@@ -61,74 +38,55 @@ bool is_matrix(Rows rows, std::size_t top, std::size_t left) {
   return true;
 }
 
-// Such as ",0,1", which pandas writes above columns that have no names.
-bool starts_with_column_numbers(Rows rows) {
-  const TextRow& first = rows[0];
-  if (first.fields.size() < 3 || is_integer(first.cell(0))) return false;
-  if (first.cell(0).empty()) return !rows[1].cell(0).empty() && all_have_integers(rows.first(1), 1);
-  return first.cell(1) == "0" && first.cell(2) == "1" && all_have_integers(rows.subspan(1), 0);
-}
-
-// Whether the rows are `links` edges between nodes that are numbered from 0 or from 1.
-bool match_counts(Rows rows, std::int64_t nodes, std::int64_t links) {
-  const auto numbered_from = [&](std::int64_t first) {
-    return std::ranges::all_of(rows, [&](const TextRow& row) {
-      const auto fits = [&](std::size_t column) {
-        const std::int64_t number = words::integer(row.cell(column)).value_or(-1);
-        return number >= first && number - first < nodes;
-      };
-      return fits(0) && fits(1);
-    });
-  };
-  return (numbered_from(0) || numbered_from(1)) &&
-         (std::ssize(rows) == links || std::ssize(undirected_pairs(rows)) == links);
-}
-
-bool starts_with_counts(Rows rows) {
+// Whether the first row has numbers, and is shorter than all others or counts their nodes and
+// links.
+bool may_start_with_counts(Rows rows) {
   const auto first = words::count(rows[0].cell(0));
   const auto second = words::count(rows[0].cell(1));
   if (!first || !second) return false;
   const Rows below = rows.subspan(1);
   std::int64_t fields = 0;
-  for (const TextRow& row : below) fields += std::ssize(row.fields);
+  std::size_t narrowest = rows[1].fields.size();
+  std::set<std::int64_t> ends;
+  for (const TextRow& row : below) {
+    fields += std::ssize(row.fields);
+    narrowest = std::min(narrowest, row.fields.size());
+    for (const std::size_t end : {0, 1}) ends.insert(words::integer(row.cell(end)).value_or(-1));
+  }
+  if (*ends.begin() < 0) return false;
+  const auto are_counts = [&](std::int64_t nodes, std::int64_t links) {
+    return *ends.rbegin() - (ends.contains(0) ? 0 : 1) < nodes &&
+           (std::ssize(below) == links || std::ssize(links_in(below)) == links);
+  };
   // METIS lists the neighbours of each node in a row.
   const bool is_metis = std::ssize(below) == *first && fields / 2 == *second && *first > 3;
-  return match_counts(below, *first, *second) || is_metis ||
-         (*first > 2 && match_counts(below, *second, *first));
+  return (below.size() > 1 && rows[0].fields.size() < narrowest) || is_metis ||
+         are_counts(*first, *second) || (*first > 2 && are_counts(*second, *first));
 }
 
-// Numbers above longer rows may be counts, or the titles of all columns but an index.
-bool starts_with_a_short_row(Rows rows) {
-  const std::size_t width = rows[1].fields.size();
-  return rows.size() > 2 && rows[0].fields.size() < width &&
-         all_have_width(rows.subspan(1), width) && all_have_integers(rows.subspan(1), 1) &&
-         std::ranges::all_of(rows[0].fields, is_integer);
-}
-
-// Whether each row is a node and its neighbours, and taking the third field for a weight would lose
-// a link.
-bool is_adjacency_list(Rows rows) {
+// Whether each row may be a different node with its neighbours. Then the third fields are nodes,
+// and either some rows have none, or each link is listed from both its ends.
+bool may_list_neighbors(Rows rows) {
+  std::map<std::string_view, const TextRow*> row_of;
   std::set<std::string_view> nodes;
-  NamedArcs arcs;
   for (const TextRow& row : rows) {
-    if (row.fields.size() > 3 || !nodes.insert(row.cell(0)).second) return false;
-    for (std::size_t i = 1; i < row.fields.size(); ++i) {
-      if (row.cell(i) == row.cell(0) || !arcs.emplace(row.cell(0), row.cell(i)).second)
-        return false;
-    }
+    if (!row_of.emplace(row.cell(0), &row).second) return false;
+    nodes.insert({row.cell(0), row.cell(1)});
   }
-  // With each link listed once, some rows are shorter than others, and the third fields are nodes.
-  const auto names_a_node = [&](const TextRow& row) {
-    return row.cell(2).empty() || std::ranges::any_of(rows, [&](const TextRow& other) {
-             return other.cell(0) == row.cell(2) || other.cell(1) == row.cell(2);
-           });
+  const auto lists = [&](std::string_view node, std::string_view neighbor) {
+    const auto row = row_of.find(node);
+    return row != row_of.end() && std::ranges::count(row->second->fields, neighbor) > 0;
   };
-  const auto weighted =
-      std::ranges::count_if(rows, [](const TextRow& row) { return !row.cell(2).empty(); });
-  if (weighted > 0 && weighted < std::ssize(rows) && std::ranges::all_of(rows, names_a_node))
-    return true;
-  const auto has_opposite = [&](const auto& arc) { return arcs.contains({arc.second, arc.first}); };
-  return std::ranges::all_of(arcs, has_opposite) && arcs.size() > 2 * undirected_pairs(rows).size();
+  std::size_t thirds = 0;
+  bool is_mutual = true;
+  for (const TextRow& row : rows) {
+    if (row.fields.size() < 3) continue;
+    const std::string_view third = row.cell(2);
+    if (!nodes.contains(third) || third == row.cell(0) || third == row.cell(1)) return false;
+    is_mutual = is_mutual && lists(row.cell(1), row.cell(0)) && lists(third, row.cell(0));
+    ++thirds;
+  }
+  return thirds > 0 && (thirds < rows.size() || (is_mutual && links_in(rows).size() < thirds));
 }
 
 // The Trivial Graph Format lists the nodes with their labels, then a lone #, and then the edges.
@@ -143,27 +101,38 @@ bool is_trivial_graph_format(Rows rows) {
   return false;
 }
 
-// A word that stands in every row beside two numbers, as in `e 1 2` or `1 => 2`, or else "".
-std::string_view repeated_keyword(Rows rows) {
-  if (!all_have_width(rows, 3)) return "";
-  for (const std::size_t column : {0, 1}) {
-    const std::string_view word = rows[0].cell(column);
-    const auto has_it = [&](const TextRow& row) { return row.cell(column) == word; };
-    if (!is_integer(word) && !(column == 1 && is_edge_sign(word)) &&
-        std::ranges::all_of(rows, has_it) && !nodes_between(rows, 1 - column, 2).empty())
-      return word;
+// If the rows have three columns, and the two beside `column` are the edges of a network with
+// numbered nodes, these are its nodes in order.
+std::vector<std::string> nodes_without(Rows rows, std::size_t column) {
+  try {
+    GraphDraft draft;
+    for (const TextRow& row : rows) {
+      const std::string_view from = row.cell(1 - column);
+      if (row.fields.size() != 3 || !words::integer(from) || !words::integer(row.cell(2)))
+        return {};
+      draft.add({draft.node(from, {}), draft.node(row.cell(2), {})});
+    }
+    return std::move(draft).finish().names;
+  } catch (const Error&) {
+    return {};
   }
-  return "";
+}
+
+// Whether the column has one word in every row, as in `e 1 2` or `1 => 2`.
+bool may_hold_a_keyword(Rows rows, std::size_t column) {
+  const std::string_view word = rows[0].cell(column);
+  return !words::integer(word) && !(column == 1 && is_edge_sign(word)) &&
+         std::ranges::all_of(rows, [&](const TextRow& row) { return row.cell(column) == word; }) &&
+         !nodes_without(rows, column).empty();
 }
 
 // Whether the first column counts 0, 1, 2, ..., and the other two link consecutive numbers too.
 bool may_start_with_an_index(Rows rows) {
-  if (rows.size() < 3 || !all_have_width(rows, 3) || rows[0].text.find(',') == std::string::npos)
-    return false;
+  if (rows.size() < 3 || rows[0].text.find(',') == std::string::npos) return false;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (rows[i].cell(0) != std::to_string(i)) return false;
   }
-  const std::vector<std::string> nodes = nodes_between(rows, 1, 2);
+  const std::vector<std::string> nodes = nodes_without(rows, 0);
   return !nodes.empty() && (nodes[0] == "0" || nodes[0] == "1") &&
          words::integer(nodes.back()) == std::ssize(nodes) - (nodes[0] == "0" ? 1 : 0);
 }
@@ -189,19 +158,15 @@ void check_for_other_readings(const std::shared_ptr<const Source>& source,
                     " If every row is an edge, put the header `source target` above them, or "
                     "`source target weight`, with the file's own separator.");
   };
-  if (starts_with_column_numbers(rows)) {
+  if (rows[0].cell(0).empty() && !rows[1].cell(0).empty()) {
     refuse("the first row may number the columns, and the first column may be an index",
            "Save the table without its index, and with the titles `source` and `target`.");
   }
-  if (starts_with_counts(rows)) {
-    refuse("the first row may count the nodes and the links, or it may be an edge",
-           "If it has counts and the other rows are edges, put a # before it.");
-  }
-  if (starts_with_a_short_row(rows)) {
-    refuse("the first row may be counts or titles, since it is shorter than the other rows",
+  if (may_start_with_counts(rows)) {
+    refuse("the first row may count the nodes and the links, or number the columns, or be an edge",
            "If it is no edge, put a # before it, and remove any column that is an index.");
   }
-  if (is_adjacency_list(rows)) {
+  if (may_list_neighbors(rows)) {
     refuse("each row may be a node with its neighbours, or an edge with its weight",
            "An adjacency list needs the extension .adjlist.");
   }
@@ -209,10 +174,11 @@ void check_for_other_readings(const std::shared_ptr<const Source>& source,
     refuse("the rows above the # may list the nodes, as in the Trivial Graph Format",
            "If they do, remove them.");
   }
-  if (const std::string_view word = repeated_keyword(rows); !word.empty()) {
-    refuse(
-        fmt::format("{} stands in every row, and may be a keyword or a node", words::quote(word)),
-        "An edge is `1 2`, `1 -- 2` or `1 -> 2`, and a DIMACS file needs its line `p edge`.");
+  for (const std::size_t column : {0, 1}) {
+    if (!may_hold_a_keyword(rows, column)) continue;
+    refuse(fmt::format("{} stands in every row, and may be a keyword or a node",
+                       words::quote(rows[0].cell(column))),
+           "An edge is `1 2`, `1 -- 2` or `1 -> 2`, and a DIMACS file needs its line `p edge`.");
   }
   if (may_start_with_an_index(rows)) {
     refuse("each row may be an edge with its weight, or an index and an edge",

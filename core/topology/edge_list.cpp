@@ -1,8 +1,15 @@
 // Edge lists as NetworkX, pandas, Gephi and spreadsheets write them, and as people type them.
+//
+// A row is an edge: two nodes and perhaps a weight. A header says which columns those are. It is a
+// row with well-known titles for the ends, or a first row of words that has a title for the weight
+// or stands above numbered nodes. Without one, the first three columns are read in that order,
+// unless the table fits another common layout too (ambiguous_tables.h). What has two readings is
+// refused with the cause, and the header `source,target` settles it.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <map>
 #include <set>
 #include <span>
@@ -84,6 +91,13 @@ class EdgeListReader {
       throw Error(fmt::format("the file is past the limit of {} rows", GraphDraft::max_edges));
     }
     if (!rows_.empty() && rows_[0].text.starts_with("sep=")) rows_.erase(rows_.begin());
+    // A table may stand anywhere in a sheet.
+    std::ptrdiff_t margin = std::numeric_limits<std::ptrdiff_t>::max();
+    for (const TextRow& row : rows_) {
+      const auto first = std::ranges::find_if_not(row.fields, std::ranges::empty);
+      margin = std::min(margin, first - row.fields.begin());
+    }
+    for (TextRow& row : rows_) row.fields.erase(row.fields.begin(), row.fields.begin() + margin);
   }
 
   NetworkPlan edges() && {
@@ -99,17 +113,23 @@ class EdgeListReader {
       return finish();
     }
     const TextRow& titles = rows_[header->row];
+    if (header->weight == no_column && titles_recur_as_nodes(rows_, *header)) {
+      throw Error("this row may be the header or an edge, since another row has such a node",
+                  place(titles),
+                  "If it is the header, use titles that no node has, such as `node1` and `node2`. "
+                  "If it is an edge, put those titles above it.");
+    }
     for (const TextRow& row : std::span(rows_).subspan(header->row + 1)) {
       if (row.fields != titles.fields) read_titled(row, *header);
     }
     refuse_edges_above(*header);
     NetworkPlan plan = finish();
     if (missing_weight_) plan.weight_error = missing_weight_;
-    if (const std::size_t rival = rival_of_weights(titles, *header); rival != no_column) {
-      plan.weight_error = Error(
-          fmt::format("both {} and {} may hold the weights",
-                      words::quote(titles.cell(header->weight)), words::quote(titles.cell(rival))),
-          place(titles), "Give one of them the title `weight`.");
+    if (header->rival != no_column) {
+      plan.weight_error = Error(fmt::format("both {} and {} may hold the weights",
+                                            words::quote(titles.cell(header->weight)),
+                                            words::quote(titles.cell(header->rival))),
+                                place(titles), "Give one of them the title `weight`.");
     }
     if (header->weight == no_column && titles.fields.size() == 3 &&
         std::max(header->from, header->to) == 1) {
@@ -144,7 +164,7 @@ class EdgeListReader {
     const auto& [word, uses] = *words_.begin();
     const std::set<std::string> missing{"nan", "na", "<na>", "n/a", "null", "none", "?", "-"};
     const bool suspect = missing.contains(words::lower(word)) ||
-                         (uses.count == 1 && spellings_.size() > 3 && word != "root");
+                         (uses.count == 1 && spellings_.size() > 2 && word != "root");
     if (suspect && uses.first->text.find('"' + word + '"') == std::string_view::npos) {
       throw Error(words::quote(word) + " is the only node that is not a number", place(*uses.first),
                   "If it is a node, put it in double quotes. If not, mend or remove its row.");
@@ -227,32 +247,23 @@ class EdgeListReader {
   // one row must have numbered nodes, since names may contain hyphens.
   bool read_hyphenated(const TextRow& row, std::span<const std::string> fields) {
     std::vector<std::array<std::string_view, 3>> edges;  // the ends and the weight
+    bool is_numbered = true;
     for (const std::string& field : fields) {
       const auto parts = words::split(field, ":");
       const bool weighted = parts.size() == 2 && words::integer(parts[1]) &&
                             parts[0].find('-') != std::string_view::npos;
       const auto ends = words::split(weighted ? parts[0] : field, "-");
       if (ends.size() != 2 || ends[1].starts_with('>')) return false;
-      if (fields.size() > 1 && !(words::count(ends[0]) && words::count(ends[1]))) {
-        refuse_named_edges(row, fields);
-        return false;
-      }
+      is_numbered = is_numbered && words::count(ends[0]) && words::count(ends[1]);
       edges.push_back({ends[0], ends[1], weighted ? parts[1] : ""});
+    }
+    if (fields.size() > 1 && !is_numbered) {
+      if (rows_.size() > 1 || row.text.starts_with('"')) return false;
+      throw Error("this row may be several edges, or one between names with hyphens", place(row),
+                  "Give each edge a row of its own, or put the names in quotes.");
     }
     for (const auto& [from, to, weight] : edges) add(row, from, to, weight);
     return true;
-  }
-
-  // A file that is only `a-b,b-c` may be a path, or one link between two names with hyphens.
-  void refuse_named_edges(const TextRow& row, std::span<const std::string> fields) const {
-    const auto first = words::split(fields[0], "-");
-    const auto second = words::split(fields[1], "-");
-    if (rows_.size() > 1 || first.size() != 2 || second.size() != 2 || row.text.starts_with('"'))
-      return;
-    const bool letters = fields[0].size() == 3 && fields[1].size() == 3;
-    if (first[1] != second[0] && !letters) return;
-    throw Error("this row may be several edges, or one between names with hyphens", place(row),
-                "Give each edge a row of its own, or put the names in quotes.");
   }
 
   // Such as `0-1 5`. It is a weighted edge only if every row has this form, since a node may be
@@ -271,9 +282,6 @@ class EdgeListReader {
 
   void read_plain(const TextRow& row) {
     std::vector<std::string> fields = row.fields;
-    fields.erase(fields.begin(),
-                 std::find_if(fields.begin(), fields.end(),
-                              [](const std::string& field) { return !field.empty(); }));
     if (read_hyphenated(row, fields)) return;
     fields.resize(std::max<std::size_t>(fields.size(), 4));
     const bool directed = fields[1] == "->";

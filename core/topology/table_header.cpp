@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <map>
 
 #include "core/base/words.h"
 
@@ -31,42 +30,21 @@ constexpr std::array<std::string_view, 5> weight_titles = {"weight", "cost", "le
                                                            "w"};
 constexpr std::array<std::string_view, 4> edge_titles = {"edge", "edgeid", "link", "linkid"};
 
-// The columns of a row by their plain titles.
-class Titles {
- public:
-  explicit Titles(const TextRow& row) {
-    for (std::size_t i = 0; i < row.fields.size(); ++i) {
-      std::string title = plain_title(row.fields[i]);
-      if (!title.empty() && std::isalpha(title[0]) != 0) columns_.try_emplace(std::move(title), i);
-    }
+// Where the row has that title, or no_column.
+std::size_t column_of(const TextRow& row, std::string_view title) {
+  const auto found = std::ranges::find(row.fields, title, plain_title);
+  return found == row.fields.end() ? no_column : found - row.fields.begin();
+}
+
+// Finds the weights, and a second column that may be meant unless the first is titled `weight`.
+TableHeader with_weights(TableHeader header, const TextRow& titles) {
+  for (const std::string_view title : weight_titles) {
+    const std::size_t column = column_of(titles, title);
+    if (column == no_column || header.rival != no_column) continue;
+    (header.weight == no_column ? header.weight : header.rival) = column;
+    if (title == "weight") break;
   }
-
-  std::size_t column(std::string_view title) const {
-    const auto found = columns_.find(title);
-    return found == columns_.end() ? no_column : found->second;
-  }
-
-  std::size_t weight() const {
-    for (const std::string_view title : weight_titles) {
-      if (column(title) != no_column) return column(title);
-    }
-    return no_column;
-  }
-
- private:
-  std::map<std::string, std::size_t, std::less<>> columns_;
-};
-
-// Nodes may be called "source" or "start" too, but then they come again in another row.
-bool titles_recur_as_nodes(const std::vector<TextRow>& rows, const TableHeader& header) {
-  const TextRow& titles = rows[header.row];
-  return std::any_of(rows.begin(), rows.end(), [&](const TextRow& row) {
-    const auto titled = [&](std::size_t column) {
-      return row.cell(column) == titles.cell(header.from) ||
-             row.cell(column) == titles.cell(header.to);
-    };
-    return row.fields != titles.fields && (titled(header.from) || titled(header.to));
-  });
+  return header;
 }
 
 // Such as `i` and `j`, or `n1` and `n2`.
@@ -76,13 +54,12 @@ bool are_successive(std::string_view a, std::string_view b) {
 }
 
 // Of more than two columns, keeps the ends if their titles single them out.
-void narrow_by_titles(std::vector<std::size_t>& columns, const TextRow& first_row) {
-  const Titles titles(first_row);
-  std::vector<std::size_t> ends{titles.column("u"), titles.column("v")};
+void narrow_by_titles(std::vector<std::size_t>& columns, const TextRow& titles) {
+  std::vector<std::size_t> ends{column_of(titles, "u"), column_of(titles, "v")};
   if (std::ranges::count(ends, no_column) > 0) {
     ends.clear();
     for (std::size_t i = 0; i + 1 < columns.size(); ++i) {
-      if (are_successive(first_row.cell(columns[i]), first_row.cell(columns[i + 1])))
+      if (are_successive(titles.cell(columns[i]), titles.cell(columns[i + 1])))
         ends.insert(ends.end(), {columns[i], columns[i + 1]});
     }
   }
@@ -97,26 +74,23 @@ std::string plain_title(std::string_view title) {
   return plain;
 }
 
-std::size_t rival_of_weights(const TextRow& titles, const TableHeader& header) {
-  const Titles columns(titles);
-  if (header.weight == no_column || header.weight == columns.column("weight")) return no_column;
-  for (const std::string_view title : weight_titles) {
-    const std::size_t column = columns.column(title);
-    if (column != no_column && column != header.weight && column != header.from &&
-        column != header.to)
-      return column;
-  }
-  return no_column;
+bool titles_recur_as_nodes(const std::vector<TextRow>& rows, const TableHeader& header) {
+  const TextRow& titles = rows[header.row];
+  return std::any_of(rows.begin(), rows.end(), [&](const TextRow& row) {
+    const auto titled = [&](std::size_t column) {
+      return row.cell(column) == titles.cell(header.from) ||
+             row.cell(column) == titles.cell(header.to);
+    };
+    return row.fields != titles.fields && (titled(header.from) || titled(header.to));
+  });
 }
 
 std::optional<TableHeader> standard_header(const std::vector<TextRow>& rows) {
   for (std::size_t i = 0; i < std::min(rows.size(), header_search_rows); ++i) {
-    const Titles titles(rows[i]);
     for (const auto& [from, to] : end_titles) {
-      const TableHeader header{i, titles.column(from), titles.column(to), titles.weight()};
-      if (header.from != no_column && header.to != no_column &&
-          !titles_recur_as_nodes(rows, header))
-        return header;
+      const TableHeader header{i, column_of(rows[i], from), column_of(rows[i], to)};
+      if (header.from == no_column || header.to == no_column) continue;
+      if (i == 0 || !titles_recur_as_nodes(rows, header)) return with_weights(header, rows[i]);
     }
   }
   return std::nullopt;
@@ -138,10 +112,10 @@ std::optional<TableHeader> custom_header(const std::shared_ptr<const Source>& so
 
   // The ends are among the columns that hold neither weights, nor names of edges, nor the index
   // that pandas and R write without a title.
-  const std::size_t weight = titles.fields.size() > 2 ? Titles(titles).weight() : no_column;
+  TableHeader header = titles.fields.size() > 2 ? with_weights({}, titles) : TableHeader();
   std::vector<std::size_t> columns;
   for (std::size_t i = 0; i < titles.fields.size(); ++i) {
-    if (i != weight && !titles.fields[i].empty()) columns.push_back(i);
+    if (i != header.weight && !titles.fields[i].empty()) columns.push_back(i);
   }
   if (columns.size() > 2 && std::ranges::count(edge_titles, plain_title(titles.cell(columns[0]))))
     columns.erase(columns.begin());
@@ -150,13 +124,16 @@ std::optional<TableHeader> custom_header(const std::shared_ptr<const Source>& so
 
   const bool above_numbers = holds_integers(columns[0]) && holds_integers(columns[1]);
   const bool above_an_index = titles.fields[0].empty() && holds_integers(0);
-  if (!above_numbers && !above_an_index && weight == no_column) return std::nullopt;
+  if (!above_numbers && !above_an_index && header.weight == no_column) return std::nullopt;
   if (above_numbers) std::erase_if(columns, [&](std::size_t i) { return !holds_integers(i); });
   if (columns.size() > 2) {
     throw Error("this header does not say which two columns are the ends of an edge",
                 words::span_of(source, titles.text), "Give them the titles `source` and `target`.");
   }
-  return TableHeader{0, columns[0], columns[1], weight};
+  header.from = columns[0];
+  header.to = columns[1];
+  if (header.rival == header.from || header.rival == header.to) header.rival = no_column;
+  return header;
 }
 
 }  // namespace settle

@@ -18,6 +18,7 @@ struct TableHeader {
   std::size_t from = 0;
   std::size_t to = 1;
   std::size_t weight = no_column;
+  std::size_t rival = no_column;  // a second column with a title for weights
 };
 
 // A row with well-known titles for the ends, such as `source` and `target`.
@@ -27,8 +28,8 @@ std::optional<TableHeader> standard_header(const std::vector<TextRow>& rows);
 std::optional<TableHeader> custom_header(const std::shared_ptr<const Source>& source,
                                          const std::vector<TextRow>& rows);
 
-// A second column with a title for weights, if none is titled `weight` itself. Else no_column.
-std::size_t rival_of_weights(const TextRow& titles, const TableHeader& header);
+// Whether another row has a node with the title of an end. Nodes may be called `source` too.
+bool titles_recur_as_nodes(const std::vector<TextRow>& rows, const TableHeader& header);
 
 // A title in lower case, without blanks, punctuation or a unit in brackets.
 std::string plain_title(std::string_view title);
