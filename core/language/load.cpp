@@ -1,8 +1,12 @@
 #include "core/language/load.h"
 
+#include <algorithm>
+#include <tuple>
 #include <utility>
 
+#include "core/base/supervision.h"
 #include "core/language/checks/checks.h"
+#include "core/language/error_log.h"
 #include "core/language/linker/linker.h"
 #include "core/language/models.h"
 #include "core/language/walk.h"
@@ -20,30 +24,85 @@ void migrate(Protocol& protocol, DaemonKind daemon) {
     protocol.faults.kind = FaultKind::byzantine_broadcast;
 }
 
+// Parses the expression, and leaves its names to be resolved with all the others.
+void add_expression(const ExpressionSource& given, int module, LinkState& state) {
+  const auto needs_p = [&](const Reference& reference) {
+    return reference.use == Reference::Use::value &&
+           (reference.name == "p" || reference.name == "neighbor") &&
+           !state.values.contains({reference.name, everywhere});
+  };
+  const char* what = given.is_condition ? "condition" : "expression";
+  ParsedExpression parsed = parse_expression(given.source, what);
+  const bool has_p = !given.is_condition && std::ranges::any_of(parsed.references, needs_p);
+  if (has_p) parsed = parse_expression(given.source, what, true);
+  state.protocol.expressions.push_back({parsed.expr, given.is_condition, has_p});
+  state.references.emplace_back(module,
+                                &state.added_references.emplace_back(std::move(parsed.references)));
+}
+
+Protocol checked_protocol(const Source& main, const FindSource& find, const Amendments& amendments,
+                          ErrorLog& log) {
+  const Modules modules = load_modules(main, find, amendments, log);
+  if (log.is_lost("import")) throw ErrorLog::GiveUp();  // any name may be lost with it
+  LinkState state = merge_modules(modules, log);
+  Protocol& protocol = state.protocol;
+  if (amendments.migrate_under) migrate(protocol, *amendments.migrate_under);
+  compose_layers(modules, state, log);
+  for (const ExpressionSource& given : amendments.expressions)
+    add_expression(given, static_cast<int>(modules.all.size()) - 1, state);
+  resolve_names(modules, state, log);
+
+  const LinkTimeExpressions link_time{modules.conditions, state.replaced_defaults};
+  check_models(protocol, log);
+  check_expansion(protocol, log);
+  check_dependence(protocol, link_time, log);
+  check_decimals(protocol, log);
+  protocol.reads = check_types(protocol, link_time, log);
+  if (!amendments.saved) check_probabilities(protocol, log);
+  return std::move(protocol);
+}
+
 }  // namespace
 
 std::shared_ptr<const Protocol> load_protocol(const Source& main, const FindSource& find,
                                               const Amendments& amendments) {
-  const Modules modules = load_modules(main, find, amendments);
-  LinkState state = merge_modules(modules);
-  if (amendments.migrate_under) migrate(state.protocol, *amendments.migrate_under);
-  compose_layers(modules, state);
-  resolve_names(modules, state);
+  ErrorLog log;
+  Protocol protocol = checked_protocol(main, find, amendments, log);
+  const auto is_of_step = [&](const ExprPtr& expr) {
+    return expr && mentions(protocol, *expr, {ExprKind::moved, ExprKind::next});
+  };
+  for (Claim& claim : protocol.claims) claim.awaits_step = is_of_step(claim.q);
+  for (AddedExpression& added : protocol.expressions) added.of_step = is_of_step(added.expr);
+  find_updates_of_globals(protocol);
+  add_radius(protocol);
+  return std::make_shared<const Protocol>(std::move(protocol));
+}
 
-  const LinkTimeExpressions link_time{modules.conditions, state.replaced_defaults};
-  check_models(state.protocol);
-  check_expansion(state.protocol);
-  check_dependence(state.protocol, link_time);
-  check_decimals(state.protocol);
-  state.protocol.reads = check_types(state.protocol, link_time);
-  if (!amendments.saved) check_probabilities(state.protocol);
-  for (Claim& claim : state.protocol.claims) {
-    claim.awaits_step =
-        claim.q && mentions(state.protocol, *claim.q, {ExprKind::moved, ExprKind::next});
+ErrorList find_errors(const Source& main, const FindSource& find, const Amendments& amendments) {
+  ErrorLog log(true);
+  ErrorList list;
+  try {
+    Supervision::poll();
+    list.complete = log.attempt([&] { checked_protocol(main, find, amendments, log); });
+  } catch (const ErrorLog::GiveUp&) {
+    list.complete = false;
+  } catch (const Unfinished&) {
+    if (log.errors().empty()) throw;
+    list.complete = false;
   }
-  find_updates_of_globals(state.protocol);
-  add_radius(state.protocol);
-  return std::make_shared<const Protocol>(std::move(state.protocol));
+  list.errors = std::move(log.errors());
+  std::ranges::sort(list.errors, {}, [&](const Error& error) {
+    const std::string file = error.span.source ? error.span.source->name : "";
+    return std::tuple(file != main.name, file, error.span.begin);
+  });
+  return list;
+}
+
+bool is_bare_expression(const std::string& text) {
+  ErrorLog strict;
+  const auto parses = [](auto parse) { return ErrorLog(true).attempt(parse); };
+  return !parses([&] { parse_fragment({"", "query _: " + text}, strict); }) &&
+         parses([&] { parse_expression({"", text}, "expression"); });
 }
 
 }  // namespace settle

@@ -1,6 +1,7 @@
 // From text to a checked Protocol.
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <map>
 #include <memory>
@@ -16,6 +17,12 @@ namespace settle {
 using FindSource =
     std::function<std::optional<Source>(const Source& importer, const std::string& request)>;
 
+// The text of an AddedExpression. It may have any type, unless it is a condition.
+struct ExpressionSource {
+  Source source;
+  bool is_condition = false;
+};
+
 // What the command line changes in a protocol.
 struct Amendments {
   std::map<std::string, std::string> parameters;  // name to expression
@@ -26,10 +33,26 @@ struct Amendments {
   // That report has the first semantics. Each word whose meaning has changed since is replaced by
   // the one that has its old meaning. The value is its daemon, on which one of them depends.
   std::optional<DaemonKind> migrate_under;
+  std::vector<ExpressionSource> expressions;  // they see the names of the protocol
 };
 
 // Throws Error at the first mistake in the text.
 std::shared_ptr<const Protocol> load_protocol(const Source& main, const FindSource& find = {},
                                               const Amendments& amendments = {});
+
+inline constexpr std::size_t most_errors = 100;
+
+struct ErrorList {
+  std::vector<Error> errors;  // by file and place; the main file comes first
+  bool complete = true;       // false if the search ended early, with some of the text unchecked
+};
+
+// The same load, which goes on after each mistake, up to most_errors. It also takes a module alone.
+// It throws Unfinished only if that comes before the first error.
+ErrorList find_errors(const Source& main, const FindSource& find,
+                      const Amendments& amendments = {});
+
+// Whether the text has the syntax of an expression, and not that of a claim.
+bool is_bare_expression(const std::string& text);
 
 }  // namespace settle

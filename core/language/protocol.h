@@ -199,6 +199,14 @@ struct Measure : Named {
   ExprPtr value;  // for counted moves: count(q in MOVERS: moved(q, ACTION))
 };
 
+// An expression that is in no file, such as one that is typed in the stepper.
+struct AddedExpression {
+  ExprPtr expr;
+  bool is_condition = false;      // it must be a Boolean on one configuration, without a free `p`
+  bool for_each_process = false;  // it speaks of `p`, which is then its one local
+  bool of_step = false;           // it has `next` or `moved`
+};
+
 struct Requirement {
   Span span;
   ExprPtr condition;
@@ -256,6 +264,7 @@ struct Protocol {
   ExprPtr legitimate;             // may be empty
   std::vector<Claim> claims;      // with `closure` and `convergence` first, given `legitimate`
   std::vector<Measure> measures;  // with steps, moves, rounds and their expectations, likewise
+  std::vector<AddedExpression> expressions;  // one for each that the amendments gave
   Reads reads;
   // It comes from a report of the first semantics, whose traces must still open. So a division in a
   // bound may round, and a link fault may have no legitimate past.

@@ -197,5 +197,39 @@ TEST(LanguageComposition, LayersNest) {
   EXPECT_EQ(protocol->definitions.back().body->operands[1]->kind, ExprKind::logical_or);
 }
 
+TEST(LanguageModules, AnExpressionOfAnyTypeCanBeAdded) {
+  const auto added = [](const std::string& text, bool is_condition = false) {
+    return Amendments{.expressions = {{{"input", text}, is_condition}}};
+  };
+  const auto loaded = [&](const std::string& text) {
+    return load("import base", library(), added(text))->expressions.at(0);
+  };
+  EXPECT_FALSE(loaded("{p.x + F for p in V}").for_each_process);
+  EXPECT_TRUE(loaded("size(neighbor)").for_each_process);
+  EXPECT_FALSE(loaded("p.x").of_step);
+  EXPECT_TRUE(loaded("next(p.x)").of_step);
+  const std::pair<const char*, const char*> wrong_conditions[] = {
+      {"root.x", "expected a Boolean"},
+      {"p.x > 0", "unknown name 'p'"},
+      {"moved(root)", "belong in an 'every step' claim"},
+      {"root.x > 0.5", "this is a decimal"},
+      {"true please", "expected the end of the condition, found 'please'"}};
+  for (const auto& [text, message] : wrong_conditions)
+    EXPECT_THAT(failure("import base", library(), added(text, true)), HasSubstr(message));
+  EXPECT_TRUE(is_bare_expression("forall p in V: p.x > 0"));
+  EXPECT_FALSE(is_bare_expression("forall p in V: always (p.x > 0)"));
+}
+
+TEST(LanguageModules, WordsAfterTheTextOfAFlagAreNoDeclaration) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"property eval: always true please", "claim"},
+      {"initial: true please", "condition"},
+      {"measure m: steps until true please", "measure"}};
+  for (const auto& [text, what] : cases) {
+    EXPECT_THAT(failure("", {}, {.declarations = {{"--flag", text}}}),
+                HasSubstr(std::string("expected the end of the ") + what + ", found 'please'"));
+  }
+}
+
 }  // namespace
 }  // namespace settle::language_test

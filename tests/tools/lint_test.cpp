@@ -4,10 +4,10 @@
 #include <random>
 
 #include "core/language/build.h"
+#include "core/language/load.h"
+#include "core/language/parser/outline.h"
 #include "specs/bundle.h"
 #include "tests/tools/shell.h"
-#include "tools/settle/lint/find_errors.h"
-#include "tools/settle/lint/outline.h"
 
 namespace settle {
 namespace {
@@ -74,10 +74,40 @@ TEST(FindErrors, StopsWhereTheRestWouldBeNoise) {
   EXPECT_THAT(marked_in("protocol t import absent\ndef A = (\ndef B = FromAbsent"),
               ElementsAre("1 absent", "2 ("));
   std::string many = "protocol t";
-  for (int i = 0; i < 150; ++i) many += fmt::format(" def A{} = nobody", i);
+  for (int i = 0; i < 1000; ++i) many += fmt::format(" def A{} = nobody", i);
   const ErrorList found = find_errors({"t.stab", many}, {});
   EXPECT_EQ(found.errors.size(), most_errors);
   EXPECT_FALSE(found.complete);
+}
+
+TEST(FindErrors, GivesNoErrorThatOnlyFollowsFromAnother) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"enum Color {Red Blue}\ndef T = Color\nvar c: T\ndef A(p) = p.c == Red", "2 Blue"},
+      {"enm Color {Red, Blue}\nvar c: Color?\nparam K = Red", "2 enm"},
+      {"& x: bool\ninitial: root.x", "2 &"},
+      {"var x: 0..K\ninitial: root.x == 1", "2 K"},
+      {"var x: 0..1\ndef A(p) = p.x = 1\ninitial: A(root) and true", "3 ="},
+      {"var x: 0..1\ninitial: root.x = 1", "3 ="},
+      {"def A =\nlegitimate: true\nfaults transient:1\noverride query closure", "3 :"},
+      {"statement S(p) { if true { let a = (1 } }\naction A: true -> S(p)", "2 ("},
+      {"var x: bool\naction A: true -> Go(p); let v = true; p.x := v", "3 Go"},
+      {"statement S(p) { S(p) }\naction A: true -> with probability 1/2 { S(p) }", "2 S"},
+      {"param A = B\nparam B = A\nvar x: 0..A", "2 A"},
+      {"override def D = 1\ninitial: D > 0", "2 D"},
+      {"query q: always true explain \"{n\nvar x: bool\ninitial: root.x", "2 {"},
+      {"compose fair one, t\naction A: p.b == 1 -> skip", "2 one"},
+  };
+  for (const auto& [text, mark] : cases)
+    EXPECT_THAT(marked_in("protocol t\n" + text), ElementsAre(mark)) << text;
+}
+
+TEST(FindErrors, NamesTheCallOfADefinitionAndGoesOn) {
+  const ErrorList found = find_errors(
+      {"t.stab", "protocol t def F(a) = a + 1 initial: F(true) > 0 and 3 def F = 1 + zz"}, {});
+  ASSERT_FALSE(found.errors.empty());
+  EXPECT_THAT(found.errors[0].hint, HasSubstr("in the call F(true)"));
+  EXPECT_EQ(found.errors.size(), 4);
+  EXPECT_TRUE(found.complete);
 }
 
 TEST(FindErrors, ChecksAModuleAlone) {

@@ -1,9 +1,11 @@
-// The static checks of a linked protocol. Each relies on those before it, and throws Error.
+// The static checks of a linked protocol. Each relies on those before it. It reports each mistake
+// to the log, and throws Error past a limit.
 #pragma once
 
 #include <map>
 #include <vector>
 
+#include "core/language/error_log.h"
 #include "core/language/protocol.h"
 
 namespace settle {
@@ -15,24 +17,26 @@ struct LinkTimeExpressions {
 };
 
 // Only definitions marked `recursive` refer to themselves, and nothing expands past the limits.
-void check_expansion(const Protocol& protocol);
+// Whatever else is on a cycle is emptied, so that the later checks end.
+void check_expansion(Protocol& protocol, ErrorLog& log);
 
 // Each expression reads only what its place allows: the configuration, ghosts, the step, or what
 // only specifications know.
-void check_dependence(const Protocol& protocol, const LinkTimeExpressions& link_time);
+void check_dependence(const Protocol& protocol, const LinkTimeExpressions& link_time,
+                      ErrorLog& log);
 
 // Also finds which facts of the network the protocol reads. That needs types, since `a < b` reads
 // ids only if a and b are processes.
-Reads check_types(const Protocol& protocol, const LinkTimeExpressions& link_time);
+Reads check_types(const Protocol& protocol, const LinkTimeExpressions& link_time, ErrorLog& log);
 
 // The faults, the interactions and the other actions go together.
-void check_models(const Protocol& protocol);
+void check_models(const Protocol& protocol, ErrorLog& log);
 
 // Decimals stand only where they are computed exactly: in bounds and probabilities.
-void check_decimals(const Protocol& protocol);
+void check_decimals(const Protocol& protocol, ErrorLog& log);
 
 // No probability is a fraction that an integer division has already rounded.
-void check_probabilities(const Protocol& protocol);
+void check_probabilities(const Protocol& protocol, ErrorLog& log);
 
 // Fills in Action::updates.
 void find_updates_of_globals(Protocol& protocol);

@@ -13,7 +13,7 @@ namespace {
 
 class DecimalCheck {
  public:
-  explicit DecimalCheck(const Protocol& protocol) : protocol_(protocol) {}
+  DecimalCheck(const Protocol& protocol, ErrorLog& log) : protocol_(protocol), log_(log) {}
 
   void run() {
     for (const Parameter& parameter : protocol_.parameters) check(parameter.value, Use::parameter);
@@ -38,6 +38,7 @@ class DecimalCheck {
       check(measure.value);
       check(measure.horizon, Use::bound);
     }
+    for (const AddedExpression& added : protocol_.expressions) check(added.expr);
     while (!calls_.empty()) {
       const auto [call, use] = calls_.back();
       calls_.pop_back();
@@ -100,7 +101,7 @@ class DecimalCheck {
            kind == ExprKind::round_up;
   }
 
-  [[noreturn]] void refuse(const Expr& part, Use use) const {
+  void refuse(const Expr& part, Use use) const {
     const bool is_decimal = part.kind == ExprKind::decimal;
     std::string hint = is_decimal || use == Use::inside_bound
                            ? advice(use)
@@ -109,17 +110,17 @@ class DecimalCheck {
       hint += fmt::format("\nin the use of {} on line {} of {}", text_of(caller_->span),
                           line_number(caller_->span), caller_->span.source->name);
     }
-    throw Error(is_decimal ? "this is a decimal, where an integer is needed"
-                           : "powers, log2, floor and ceil are for the bound after 'within'",
-                part.span, hint);
+    log_.report(Error(is_decimal ? "this is a decimal, where an integer is needed"
+                                 : "powers, log2, floor and ceil are for the bound after 'within'",
+                      part.span, hint));
   }
 
   void check(const ExprPtr& expr, Use use = Use::other) {
     if (!expr) return;
     if (expr->kind == ExprKind::decimal && use != Use::bound && use != Use::probability) {
-      refuse(*expr, use);
+      return refuse(*expr, use);
     }
-    if (is_for_bounds(expr->kind) && use != Use::bound) refuse(*expr, use);
+    if (is_for_bounds(expr->kind) && use != Use::bound) return refuse(*expr, use);
     if (expr->kind == ExprKind::call && seen_.emplace(expr->index, use).second) {
       calls_.emplace_back(expr.get(), use);
     }
@@ -164,6 +165,7 @@ class DecimalCheck {
   }
 
   const Protocol& protocol_;
+  ErrorLog& log_;
   std::set<std::pair<int, Use>> seen_;              // by definition
   std::vector<std::pair<const Expr*, Use>> calls_;  // whose definitions are still to be checked
   const Expr* caller_ = nullptr;                    // of the definition that is being checked
@@ -171,6 +173,6 @@ class DecimalCheck {
 
 }  // namespace
 
-void check_decimals(const Protocol& protocol) { DecimalCheck(protocol).run(); }
+void check_decimals(const Protocol& protocol, ErrorLog& log) { DecimalCheck(protocol, log).run(); }
 
 }  // namespace settle

@@ -9,7 +9,7 @@ using Kind = Type::Kind;
 
 class TypeCheck {
  public:
-  explicit TypeCheck(const Protocol& protocol) : protocol_(protocol), typer_(protocol) {}
+  TypeCheck(const Protocol& protocol, ErrorLog& log) : protocol_(protocol), typer_(protocol, log) {}
 
   // Checks the parts that can change a verdict or a measure, and returns what they read.
   Reads decisive_parts() {
@@ -36,6 +36,10 @@ class TypeCheck {
         for (const ExprPtr& part : {measure.scope.from, measure.target}) condition(part, frame);
         for (const ExprPtr& part : {measure.horizon, measure.value})
           expect(part, frame, Kind::integer);
+      }
+      for (const AddedExpression& added : protocol_.expressions) {
+        expect(added.expr, Typer::Frame(added.for_each_process ? 1 : 0, {Kind::process}),
+               added.is_condition ? Kind::boolean : Kind::open);
       }
     } while (typer_.another_pass());
     return typer_.reads();
@@ -72,7 +76,7 @@ class TypeCheck {
     Type type = typer_.type_of(value, frame);
     const bool fits = type.is(Kind::integer) || type.is(Kind::boolean) || type.is(Kind::enumerator);
     if (!fits || value.kind == ExprKind::none) {
-      typer_.mismatch(value.span, "an integer, a Boolean or an enum constant", type);
+      return typer_.mismatch(value.span, "an integer, a Boolean or an enum constant", type);
     }
     return type;
   }
@@ -96,11 +100,11 @@ class TypeCheck {
 
 }  // namespace
 
-Reads check_types(const Protocol& protocol, const LinkTimeExpressions& link_time) {
+Reads check_types(const Protocol& protocol, const LinkTimeExpressions& link_time, ErrorLog& log) {
   // Parameters go first, so that a wrong value is blamed rather than its uses. They get a separate
   // TypeCheck, so that an unused parameter adds nothing to what the protocol reads.
-  TypeCheck(protocol).parameters(link_time);
-  TypeCheck check(protocol);
+  TypeCheck(protocol, log).parameters(link_time);
+  TypeCheck check(protocol, log);
   const Reads reads = check.decisive_parts();
   check.explanations();
   return reads;

@@ -64,17 +64,11 @@ bool is_actor(const Expr& expr, const Frame& frame) {
   return expr.kind == ExprKind::local && frame[expr.index].is_actor;
 }
 
-void forbid(const Facts& facts, Fact fact, std::string_view complaint, const char* hint = "") {
-  if (const Expr* cause = facts.cause[fact]) {
-    throw Error(std::string(complaint), cause->span, hint);
-  }
-}
-
 bool binds(ExprKind kind) { return kind >= ExprKind::forall && kind <= ExprKind::image; }
 
 class Dependence {
  public:
-  explicit Dependence(const Protocol& protocol) : protocol_(protocol) {}
+  Dependence(const Protocol& protocol, ErrorLog& log) : protocol_(protocol), log_(log) {}
 
   void run(const LinkTimeExpressions& link_time) {
     do {
@@ -83,13 +77,20 @@ class Dependence {
       for (const Action& action : protocol_.actions) check(action);
       for (const Claim& claim : protocol_.claims) check(claim);
       for (const Measure& measure : protocol_.measures) check(measure);
+      for (const AddedExpression& added : protocol_.expressions)
+        predicate(added.expr, Frame(added.for_each_process ? 1 : 0), !added.is_condition);
     } while (summaries_.another_pass());
   }
 
  private:
+  void forbid(const Facts& facts, Fact fact, const char* complaint, const char* hint = "") {
+    if (const Expr* cause = facts.cause[fact]) log_.report(Error(complaint, cause->span, hint));
+  }
+
   void declarations() {
-    for (const Parameter& parameter : protocol_.parameters)
-      fixed(parameter.value, 0, "a parameter");
+    for (const Parameter& parameter : protocol_.parameters) {
+      if (!fixed(parameter.value, 0, "a parameter")) log_.lose_name(parameter.name);
+    }
     for (const Requirement& required : protocol_.requirements) {
       fixed(required.condition, 0, "'require'");
     }
@@ -163,14 +164,16 @@ class Dependence {
     predicate(measure.value, frame, counts);
   }
 
-  void fixed(const ExprPtr& expr, std::size_t locals, const char* what, const char* hint = "") {
-    if (!expr) return;
+  // Reports an expression that depends on the configuration, and then returns false.
+  bool fixed(const ExprPtr& expr, std::size_t locals, const char* what, const char* hint = "") {
+    if (!expr) return true;
     Frame frame(locals);
     const Facts facts = facts_of(*expr, frame);
-    if (facts.cause[varies] == nullptr) return;
-    throw Error(fmt::format("{} cannot depend on the configuration, as '{}' does", what,
-                            text_of(facts.cause[varies]->span)),
-                expr->span, hint);
+    if (facts.cause[varies] == nullptr) return true;
+    log_.report(Error(fmt::format("{} cannot depend on the configuration, as '{}' does", what,
+                                  text_of(facts.cause[varies]->span)),
+                      expr->span, hint));
+    return false;
   }
 
   Facts predicate(const ExprPtr& expr, Frame frame, bool of_steps = false) {
@@ -227,13 +230,15 @@ class Dependence {
   void assignment(const Statement& statement, Facts facts, Frame& frame, bool under_ghost) {
     for (const ExprPtr& part : statement.target->operands) facts.include(executed(part, frame));
     if (statement.transfer == Transfer::send && !is_actor(*statement.target->operands[0], frame)) {
-      throw Error("a process sends only on its own channels, and here 'p' may be another one",
-                  statement.span, "the sender is 'p', so give the statement the action's own 'p'");
+      log_.report(Error("a process sends only on its own channels, and here 'p' may be another one",
+                        statement.span,
+                        "the sender is 'p', so give the statement the action's own 'p'"));
     }
     const Variable& variable = protocol_.variables[statement.target->index];
     if (variable.ghost || (!under_ghost && facts.cause[reads_ghost] == nullptr)) return;
-    throw Error(fmt::format("a ghost variable affects this assignment to '{}'", variable.name),
-                statement.span, "ghosts may affect only other ghosts and specifications");
+    log_.report(
+        Error(fmt::format("a ghost variable affects this assignment to '{}'", variable.name),
+              statement.span, "ghosts may affect only other ghosts and specifications"));
   }
 
   Facts facts_of(const Expr& expr, Frame& frame) {
@@ -297,28 +302,29 @@ class Dependence {
     } else if (expr.kind == ExprKind::next) {
       forbid(facts, reads_step, "'next' cannot hold another 'next' or a 'moved'");
       if (outer != nullptr && outer == expr.operands[0].get()) {
-        throw Error(fmt::format("'next' has no effect on '{}', which already has its value",
-                                text_of(outer->span)),
-                    expr.span, "apply it to the variable itself, as in next(q.x)");
+        log_.report(Error(fmt::format("'next' has no effect on '{}', which already has its value",
+                                      text_of(outer->span)),
+                          expr.span, "apply it to the variable itself, as in next(q.x)"));
       }
     } else if (expr.kind == ExprKind::before) {
       for (const Fact fact : {reads_step, temporal, reads_past})
         forbid(facts, fact, "'before' speaks of one configuration, so this cannot stand in it");
       if (outer != nullptr && outer == expr.operands[0].get()) {
-        throw Error(fmt::format("'before' has no effect on '{}', which already has its value",
-                                text_of(outer->span)),
-                    expr.span, "apply it to the variable itself, as in before(q.x)");
+        log_.report(Error(fmt::format("'before' has no effect on '{}', which already has its value",
+                                      text_of(outer->span)),
+                          expr.span, "apply it to the variable itself, as in before(q.x)"));
       }
       facts.add(expr, {reads_past});
     } else if (expr.kind == ExprKind::always || expr.kind == ExprKind::possibly) {
       forbid(facts, reads_step, "a nested 'always' or 'possibly' cannot hold 'next' or 'moved'");
       if (outer != nullptr) {
-        throw Error(fmt::format("a nested 'always' or 'possibly' cannot use '{}', which depends "
-                                "on the configuration",
-                                text_of(outer->span)),
-                    outer->span,
-                    "let it range over a fixed set, as in "
-                    "'exists X in subsets(V): X == S and (always S == X)'");
+        log_.report(
+            Error(fmt::format("a nested 'always' or 'possibly' cannot use '{}', which depends "
+                              "on the configuration",
+                              text_of(outer->span)),
+                  outer->span,
+                  "let it range over a fixed set, as in "
+                  "'exists X in subsets(V): X == S and (always S == X)'"));
       }
       facts.add(expr, {temporal});
     }
@@ -327,14 +333,16 @@ class Dependence {
   }
 
   const Protocol& protocol_;
+  ErrorLog& log_;
   Summaries<std::tuple<const void*, Frame, bool>, Facts> summaries_;
   WalkLimit limit_;
 };
 
 }  // namespace
 
-void check_dependence(const Protocol& protocol, const LinkTimeExpressions& link_time) {
-  Dependence(protocol).run(link_time);
+void check_dependence(const Protocol& protocol, const LinkTimeExpressions& link_time,
+                      ErrorLog& log) {
+  Dependence(protocol, log).run(link_time);
 }
 
 }  // namespace settle

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/language/build.h"
 #include "core/language/checks/checks.h"
 #include "core/language/limits.h"
 
@@ -23,7 +24,7 @@ struct Extent {
 
 class Expansion {
  public:
-  explicit Expansion(const Protocol& protocol) : protocol_(protocol) {}
+  Expansion(Protocol& protocol, ErrorLog& log) : protocol_(protocol), log_(log) {}
 
   void run() {
     for (const Parameter& parameter : protocol_.parameters) use(parameter);
@@ -53,6 +54,8 @@ class Expansion {
       measure(quantity.scope);
       for (const ExprPtr& part : {quantity.target, quantity.horizon, quantity.value}) measure(part);
     }
+    for (const AddedExpression& added : protocol_.expressions) measure(added.expr);
+    if (log_.has_gaps()) cut_cycles();
   }
 
  private:
@@ -63,6 +66,7 @@ class Expansion {
     int low = 0;
     bool on_stack = false;
     bool reentered = false;
+    bool is_refused = false;
     Extent extent;
   };
 
@@ -112,17 +116,36 @@ class Expansion {
     const auto first = std::prev(std::find(stack_.rbegin(), stack_.rend(), &root).base());
     const std::vector<Vertex*> members(first, stack_.end());
     stack_.erase(first, stack_.end());
+    bool is_reported = false;
     for (Vertex* member : members) {
       member->on_stack = false;
       if (!root.reentered || member->may_recur) continue;
+      member->is_refused = true;
+      if (std::exchange(is_reported, true)) continue;
       std::string others;
       for (const Vertex* other : members) {
         if (other == member || others.size() > 200) continue;
         others += fmt::format("{} '{}'", others.empty() ? ", through" : ",", other->name.name);
       }
-      throw Error(fmt::format("'{}' is defined in terms of itself{}", member->name.name, others),
-                  member->name.span,
-                  "only definitions may form a cycle, each declared 'recursive(LIMIT) def'");
+      log_.report(
+          Error(fmt::format("'{}' is defined in terms of itself{}", member->name.name, others),
+                member->name.span,
+                "only definitions may form a cycle, each declared 'recursive(LIMIT) def'"));
+    }
+  }
+
+  void cut_cycles() {
+    const auto cut = [&](const void* identity, ExprPtr& value) {
+      if (value && vertices_[identity].is_refused) value = make_expr(ExprKind::none, value->span);
+    };
+    for (Parameter& parameter : protocol_.parameters) cut(&parameter, parameter.value);
+    for (Definition& definition : protocol_.definitions) {
+      cut(&definition, definition.body);
+      cut(definition.depth_limit.get(), definition.depth_limit);
+    }
+    cut(&protocol_.legitimate, protocol_.legitimate);
+    for (Procedure& procedure : protocol_.procedures) {
+      if (vertices_[&procedure].is_refused) procedure.body.clear();
     }
   }
 
@@ -191,7 +214,8 @@ class Expansion {
     measure(scope.from);
   }
 
-  const Protocol& protocol_;
+  Protocol& protocol_;
+  ErrorLog& log_;
   std::map<const void*, Vertex> vertices_;
   std::vector<Vertex*> stack_;
   Vertex* current_ = nullptr;
@@ -201,6 +225,6 @@ class Expansion {
 
 }  // namespace
 
-void check_expansion(const Protocol& protocol) { Expansion(protocol).run(); }
+void check_expansion(Protocol& protocol, ErrorLog& log) { Expansion(protocol, log).run(); }
 
 }  // namespace settle

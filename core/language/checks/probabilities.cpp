@@ -31,7 +31,7 @@ bool is_proper_fraction(const Expr& division) {
 
 class RoundingCheck {
  public:
-  explicit RoundingCheck(const Protocol& protocol) : protocol_(protocol) {}
+  RoundingCheck(const Protocol& protocol, ErrorLog& log) : protocol_(protocol), log_(log) {}
 
   // For each local, the division that rounded its value, if one did.
   using Frame = std::vector<const Expr*>;
@@ -66,13 +66,14 @@ class RoundingCheck {
   void check_probability(const Expr& probability, const Frame& frame) {
     const auto [exact, rounded] = trace(probability, frame, true);
     if (rounded == nullptr || (exact && !is_proper_fraction(*rounded))) return;
-    throw Error(fmt::format("'{}' is rounded down to an integer before it becomes this probability",
-                            text_of(rounded->span)),
-                probability.span,
-                "parameters, locals, arguments, and what min, max, sum, sets and lists hold are "
-                "integers. Divide in the probability itself, "
-                "as in 'with probability a / b' or '1 / max(q in N(p): E)', or name the fraction "
-                "with 'def'");
+    log_.report(
+        Error(fmt::format("'{}' is rounded down to an integer before it becomes this probability",
+                          text_of(rounded->span)),
+              probability.span,
+              "parameters, locals, arguments, and what min, max, sum, sets and lists hold are "
+              "integers. Divide in the probability itself, "
+              "as in 'with probability a / b' or '1 / max(q in N(p): E)', or name the fraction "
+              "with 'def'"));
   }
 
   Frame frame_for(const std::vector<ExprPtr>& arguments, const Frame& frame) {
@@ -152,6 +153,7 @@ class RoundingCheck {
   }
 
   const Protocol& protocol_;
+  ErrorLog& log_;
   std::map<int, Divisions> parameters_;
   // The definitions that are being traced, each with which of its arguments are rounded.
   std::set<std::pair<int, std::vector<bool>>> open_;
@@ -160,13 +162,13 @@ class RoundingCheck {
 
 }  // namespace
 
-void check_probabilities(const Protocol& protocol) {
+void check_probabilities(const Protocol& protocol, ErrorLog& log) {
   const auto any_has_chance = [](const auto& list) {
     return std::any_of(list.begin(), list.end(),
                        [](const auto& item) { return has_chance(item.body); });
   };
   if (!any_has_chance(protocol.actions) && !any_has_chance(protocol.procedures)) return;
-  RoundingCheck rounding(protocol);
+  RoundingCheck rounding(protocol, log);
   for (const Action& action : protocol.actions)
     rounding.check(action.body, std::vector<const Expr*>(1 + action.binders.size()));
 }

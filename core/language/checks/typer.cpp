@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 #include "core/language/build.h"
 #include "core/language/checks/loop_order.h"
@@ -21,7 +22,14 @@ Typer::Frame frame_of(const Variable& variable) {
 
 }  // namespace
 
-void Typer::mismatch(const Span& span, const std::string& wanted, const Type& found) const {
+Type Typer::refuse(const Error& error) {
+  has_failed_ = true;
+  log_.report(error);
+  return {};
+}
+
+Type Typer::mismatch(const Span& span, const std::string& wanted, const Type& found) {
+  if (found.kind == Kind::open && log_.has_gaps()) return {};
   std::string hint;
   if (found.kind == Kind::process && wanted == "an integer") {
     hint = "a process is not a number, but it has id(p) and index(p)";
@@ -36,13 +44,13 @@ void Typer::mismatch(const Span& span, const std::string& wanted, const Type& fo
   } else if (found.kind == Kind::set && describe(found.element(), protocol_) == wanted) {
     hint = "take one element with 'any', 'random', min or max";
   }
-  throw Error(fmt::format("expected {}, but this is {}", wanted, describe(found, protocol_)), span,
-              hint);
+  return refuse(Error(
+      fmt::format("expected {}, but this is {}", wanted, describe(found, protocol_)), span, hint));
 }
 
-Type Typer::agree(const Type& wanted, const Type& found, const Span& span) const {
+Type Typer::agree(const Type& wanted, const Type& found, const Span& span) {
   std::optional<Type> common = common_type(wanted, found);
-  if (!common) mismatch(span, describe(wanted, protocol_), found);
+  if (!common) return mismatch(span, describe(wanted, protocol_), found);
   return std::move(*common);
 }
 
@@ -56,7 +64,7 @@ Type Typer::element_of(const Expr& set, Frame& frame) {
 
 // Checks that values of this type have a total order, and notes if that order is by ids.
 Type Typer::ordered(Type type, const Span& span) {
-  if (type.kind == Kind::set) throw Error("sets have no least or greatest", span);
+  if (type.kind == Kind::set) return refuse(Error("sets have no least or greatest", span));
   reads_.ids |= type.has_process();
   return type;
 }
@@ -67,14 +75,20 @@ Type Typer::instantiate(const Named& callee, const std::vector<ExprPtr>& argumen
                         const Span& call, Frame& frame, Compute compute) {
   Frame inner;
   for (const ExprPtr& argument : arguments) inner.push_back(type_of(*argument, frame));
-  try {
-    return summaries_.get({&callee, inner}, [&] { return compute(inner); });
-  } catch (Error& error) {
+  const auto name_the_call = [&](Error& error) {
     if (!arguments.empty() && call.source && text_of(call).starts_with(callee.name) &&
         error.hint.find("in the call") == std::string::npos) {
       error.hint += fmt::format("{}in the call {} on line {} of {}", error.hint.empty() ? "" : "\n",
                                 text_of(call), line_number(call), call.source->name);
     }
+  };
+  try {
+    const std::size_t known = log_.errors().size();
+    Type type = summaries_.get({&callee, inner}, [&] { return compute(inner); });
+    std::ranges::for_each(std::span(log_.errors()).subspan(known), name_the_call);
+    return type;
+  } catch (Error& error) {
+    name_the_call(error);
     throw;
   }
 }
@@ -216,6 +230,7 @@ void Typer::check_action_arguments(const Expr& expr, Frame& frame) {
 Type Typer::call_type(const Expr& expr, Frame& frame) {
   if (expr.kind == ExprKind::parameter) {
     const Parameter& parameter = protocol_.parameters[expr.index];
+    if (log_.is_lost(parameter.name)) return {};
     return instantiate(parameter, {}, expr.span, frame,
                        [&](Frame& inner) { return type_of(*parameter.value, inner); });
   }
@@ -232,7 +247,7 @@ Type Typer::declared(const TypeExpr& type, Frame& frame) {
     case TypeExpr::Kind::values: {
       const Type values = type_of(*type.expr, frame);
       if (values.kind != Kind::set) {
-        mismatch(type.span, "a type such as bool, 0..K or an enum", values);
+        return mismatch(type.span, "a type such as bool, 0..K or an enum", values);
       }
       return values.element();
     }
@@ -286,7 +301,8 @@ Type Typer::comparison(const Expr& expr, Frame& frame) {
   const Type right = type_of(*expr.operands[1], frame);
   const Span& span = expr.operands[1]->span;
   if (expr.kind == ExprKind::member) {
-    if (!right.is(Kind::set) && !right.is(Kind::list)) mismatch(span, "a set or a list", right);
+    if (!right.is(Kind::set) && !right.is(Kind::list))
+      return mismatch(span, "a set or a list", right);
     agree(right.element(), left, expr.operands[0]->span);
     return {Kind::boolean};
   }
@@ -303,11 +319,11 @@ Type Typer::comparison(const Expr& expr, Frame& frame) {
 Type Typer::arithmetic(const Expr& expr, Frame& frame) {
   Type common;
   for (const ExprPtr& operand : expr.operands) {
-    const Type type = type_of(*operand, frame);
+    Type type = type_of(*operand, frame);
     const bool joins_lists = expr.kind == ExprKind::add && type.kind == Kind::list;
     if (common.kind == Kind::open && !type.is(Kind::integer) && !type.is(Kind::set) &&
         !joins_lists) {
-      mismatch(operand->span, "an integer", type);
+      type = mismatch(operand->span, "an integer", type);
     }
     common = agree(common, type, operand->span);
   }
@@ -332,20 +348,21 @@ Type Typer::item_type(const Expr& expr, Frame& frame) {
   const Type whole = type_of(*expr.operands[0], frame);
   const Expr& position = *expr.operands[1];
   if (!whole.is(Kind::list) && !whole.is(Kind::tuple)) {
-    mismatch(expr.operands[0]->span, "an array, a list or a tuple", whole);
+    return mismatch(expr.operands[0]->span, "an array, a list or a tuple", whole);
   }
   expect(position, frame, Kind::integer);
   if (whole.kind == Kind::tuple && position.kind == ExprKind::integer) {
     if (position.number < std::ssize(whole.parts)) return whole.parts[position.number];
-    throw Error(fmt::format("this tuple has the items 0 to {}", whole.parts.size() - 1),
-                position.span);
+    return refuse(Error(fmt::format("this tuple has the items 0 to {}", whole.parts.size() - 1),
+                        position.span));
   }
   Type any_item;
   for (const Type& part : whole.parts) {
     const std::optional<Type> common = common_type(any_item, part);
     if (!common) {
-      throw Error("the items of this tuple differ in type, so the position must be a plain number",
-                  position.span);
+      return refuse(
+          Error("the items of this tuple differ in type, so the position must be a plain number",
+                position.span));
     }
     any_item = *common;
   }

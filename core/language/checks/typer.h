@@ -8,6 +8,7 @@
 
 #include "core/language/checks/summaries.h"
 #include "core/language/checks/type.h"
+#include "core/language/error_log.h"
 
 namespace settle {
 
@@ -15,7 +16,7 @@ class Typer {
  public:
   using Frame = std::vector<Type>;
 
-  explicit Typer(const Protocol& protocol) : protocol_(protocol) {}
+  Typer(const Protocol& protocol, ErrorLog& log) : protocol_(protocol), log_(log) {}
 
   Type type_of(const Expr& expr, Frame& frame);
   void expect(const Expr& expr, Frame& frame, Type::Kind kind);
@@ -26,9 +27,11 @@ class Typer {
 
   // The facts of the network that the expressions typed so far read.
   const Reads& reads() const { return reads_; }
-  bool another_pass() { return summaries_.another_pass(); }
+  // After an error the types may never settle, so that pass is the last.
+  bool another_pass() { return summaries_.another_pass() && !has_failed_; }
 
-  [[noreturn]] void mismatch(const Span& span, const std::string& wanted, const Type& found) const;
+  // Reports it, and returns the open type, which causes no further error.
+  Type mismatch(const Span& span, const std::string& wanted, const Type& found);
 
  private:
   template <typename Compute>
@@ -46,9 +49,12 @@ class Typer {
   Type quantifier(const Expr& expr, Frame& frame);
   Type graph_type(const Expr& expr, Frame& frame);
   Type ordered(Type type, const Span& span);
-  Type agree(const Type& wanted, const Type& found, const Span& span) const;
+  Type agree(const Type& wanted, const Type& found, const Span& span);
+  Type refuse(const Error& error);
 
   const Protocol& protocol_;
+  ErrorLog& log_;
+  bool has_failed_ = false;
   Summaries<std::pair<const void*, Frame>, Type> summaries_;
   WalkLimit limit_;
   Reads reads_;

@@ -70,8 +70,8 @@ void check_composable(const Layer& layer, const Composition& composition) {
 
 class CompositionRewriter {
  public:
-  CompositionRewriter(const Modules& modules, LinkState& state)
-      : modules_(modules), state_(state) {}
+  CompositionRewriter(const Modules& modules, LinkState& state, ErrorLog& log)
+      : modules_(modules), state_(state), log_(log) {}
 
   void run() {
     auto& actions = state_.protocol.actions;
@@ -80,10 +80,18 @@ class CompositionRewriter {
       rules_.push_back({std::move(actions[i]), std::move(state_.origins[i])});
     }
     for (const Module& module : modules_.all) {
-      for (const Composition& composition : module.file.compositions) apply(module, composition);
+      for (const Composition& composition : module.file.compositions) {
+        Layer before = log_.collects() ? rules_ : Layer();
+        if (log_.attempt([&] { apply(module, composition); })) continue;
+        rules_ = std::move(before);
+        log_.lose_name("compose");
+      }
     }
-    check_numbering(rules_, true);
-    check_numbering(rules_, false);
+    // A composition may declare the turn variable, and give priorities to the actions.
+    if (log_.is_lost("compose")) log_.lose_name("b");
+    for (const bool of_program : {true, false}) {
+      if (!log_.is_lost("compose")) log_.attempt([&] { check_numbering(rules_, of_program); });
+    }
     actions.clear();
     state_.origins.clear();
     for (Rule& rule : rules_) {
@@ -135,6 +143,7 @@ class CompositionRewriter {
     const auto [a, b] = take_layers(module, composition);
     if (a.empty() || b.empty()) {
       const Named& name = a.empty() ? composition.first : composition.second;
+      if (log_.is_lost("action")) log_.lose_text(name.span);
       throw Error(fmt::format("'{}' has no program action to compose", name.name), name.span);
     }
     check_composable(a, composition);
@@ -313,14 +322,15 @@ class CompositionRewriter {
 
   const Modules& modules_;
   LinkState& state_;
+  ErrorLog& log_;
   Layer rules_;
   std::set<std::string> names_;  // of the actions
 };
 
 }  // namespace
 
-void compose_layers(const Modules& modules, LinkState& state) {
-  CompositionRewriter(modules, state).run();
+void compose_layers(const Modules& modules, LinkState& state, ErrorLog& log) {
+  CompositionRewriter(modules, state, log).run();
 }
 
 }  // namespace settle

@@ -1,6 +1,7 @@
 // A protocol while it is being linked, and the steps that link it, in their order.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <set>
 #include <string>
@@ -39,18 +40,19 @@ struct LinkState {
   Symbols procedures;
   std::vector<Origin> origins;                                            // one for each action
   std::vector<std::pair<int, const std::vector<Reference>*>> references;  // with their module
+  std::deque<std::vector<Reference>> added_references;  // those that are in no module
   std::map<int, ExprPtr> replaced_defaults;  // of the parameters that the command line gives
 };
 
 // Gathers the declarations of all modules, less those that are overridden. The result points into
 // `modules`.
-LinkState merge_modules(const Modules& modules);
+LinkState merge_modules(const Modules& modules, ErrorLog& log);
 
 // Rewrites each `compose` into plain actions, and checks the use of priorities.
-void compose_layers(const Modules& modules, LinkState& state);
+void compose_layers(const Modules& modules, LinkState& state, ErrorLog& log);
 
 // Fills in every reference.
-void resolve_names(const Modules& modules, LinkState& state);
+void resolve_names(const Modules& modules, LinkState& state, ErrorLog& log);
 
 // Adds the measure `radius` to a checked protocol, if its faults give that a meaning.
 void add_radius(Protocol& protocol);

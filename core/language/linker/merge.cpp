@@ -27,15 +27,16 @@ std::string place_of(const Span& span) {
   return fmt::format("line {} of {}", line_number(span), span.source->name);
 }
 
-[[noreturn]] void refuse_duplicate(const Named& second, const Span& first, bool can_override) {
-  throw Error(fmt::format("'{}' is declared twice", second.name), second.span,
-              fmt::format("the first is on {}{}", place_of(first),
-                          can_override ? "; write 'override' to replace it" : ""));
+Error duplicate(const Named& second, const Span& first, bool can_override) {
+  return Error(fmt::format("'{}' is declared twice", second.name), second.span,
+               fmt::format("the first is on {}{}", place_of(first),
+                           can_override ? "; write 'override' to replace it" : ""));
 }
 
 class Merger {
  public:
-  explicit Merger(const Modules& modules) : modules_(modules), protocol_(state_.protocol) {}
+  Merger(const Modules& modules, ErrorLog& log)
+      : modules_(modules), log_(log), protocol_(state_.protocol) {}
 
   LinkState run() {
     protocol_.name = modules_.all[modules_.main].file.name;
@@ -50,12 +51,16 @@ class Merger {
       }
     }
     const bool has_legitimacy =
+        log_.is_lost("legitimate") ||
         std::any_of(originals.begin(), originals.end(), [](ModuleDeclaration p) {
           return std::holds_alternative<Legitimacy>(p.declaration->what);
         });
     for (const auto& [key, versions] : versions_) {
       const bool is_given = key == key_of_claim("closure") || key == key_of_claim("convergence");
-      check_versions(versions, has_legitimacy && is_given);
+      if (log_.attempt([&] { check_versions(versions, has_legitimacy && is_given); })) continue;
+      clashing_.insert(key);
+      const auto overrides = [](ModuleDeclaration v) { return v.declaration->overrides; };
+      if (std::ranges::all_of(versions, overrides)) log_.lose_name(std::get<1>(key));
     }
     for (const ModuleDeclaration& original : originals) add(original);
     initial_.insert(initial_.end(), must_fit_.begin(), must_fit_.end());
@@ -99,10 +104,10 @@ class Merger {
     for (std::size_t i = 0; i < versions.size(); ++i) {
       const Named& name = versions[i].declaration->named();
       if (i > 0 && versions[i - 1].module == versions[i].module) {
-        refuse_duplicate(name, versions[i - 1].declaration->named().span, false);
+        throw duplicate(name, versions[i - 1].declaration->named().span, false);
       }
       if (versions[i].declaration->overrides) continue;
-      if (original != nullptr) refuse_duplicate(name, original->declaration->named().span, true);
+      if (original != nullptr) throw duplicate(name, original->declaration->named().span, true);
       original = &versions[i];
     }
     if (original == nullptr && !is_given) refuse_lone_override(*versions.front().declaration);
@@ -136,7 +141,8 @@ class Merger {
 
   // An override takes the place of its original, in the order and in the layers.
   void add(const ModuleDeclaration& original) {
-    std::vector<ModuleDeclaration> versions = versions_.at(key_of(original));
+    const Key key = key_of(original);
+    auto versions = clashing_.contains(key) ? std::vector{original} : versions_.at(key);
     const Declaration& last = *winner(versions).declaration;
     std::erase_if(versions,
                   [](const ModuleDeclaration& version) { return version.declaration->keeps_text; });
@@ -148,7 +154,7 @@ class Merger {
       const Symbol symbol{kind, static_cast<int>(index), ordinal, original.module, name.span};
       const auto [entry, added] =
           symbols.emplace(std::pair(name.name, d.is_private ? chosen.module : everywhere), symbol);
-      if (!added) refuse_duplicate(name, entry->second.span, false);
+      if (!added) log_.report(duplicate(name, entry->second.span, false));
     };
     const auto declare = [&](Symbols& symbols, Symbol::Kind kind, auto& list, const auto& item) {
       enter(symbols, item, kind, list.size());
@@ -213,8 +219,8 @@ class Merger {
     const ExprPtr legitimate = make_expr(ExprKind::legitimate, span);
     for (const Claim& claim : protocol_.claims) {
       if (claim.name != "closure" && claim.name != "convergence") continue;
-      throw Error(fmt::format("'legitimate' already gives the property '{}'", claim.name),
-                  claim.span, "choose another name, or write 'override' to replace it");
+      log_.report(Error(fmt::format("'legitimate' already gives the property '{}'", claim.name),
+                        claim.span, "choose another name, or write 'override' to replace it"));
     }
     const Claim closure{{"closure", span}, false, {}, Form::closed, legitimate};
     Claim convergence{{"convergence", span}, false, {}, Form::eventually, nullptr, legitimate};
@@ -239,6 +245,7 @@ class Merger {
     for (const auto& [name, value] : modules_.given) {
       const auto found = state_.values.find({name, everywhere});
       if (found == state_.values.end() || found->second.kind != Symbol::Kind::parameter) {
+        if (log_.is_lost(name)) throw ErrorLog::GiveUp();
         refuse_parameter(name);
       }
       const int index = found->second.index;
@@ -262,9 +269,11 @@ class Merger {
   }
 
   const Modules& modules_;
+  ErrorLog& log_;
   LinkState state_;
   Protocol& protocol_;
   std::map<Key, std::vector<ModuleDeclaration>> versions_;
+  std::set<Key> clashing_;  // their versions have an error, so each original stands for itself
   std::vector<ExprPtr> initial_;
   std::vector<ExprPtr> must_fit_;
   const Legitimacy* legitimacy_ = nullptr;
@@ -273,6 +282,8 @@ class Merger {
 
 }  // namespace
 
-LinkState merge_modules(const Modules& modules) { return Merger(modules).run(); }
+LinkState merge_modules(const Modules& modules, ErrorLog& log) {
+  return Merger(modules, log).run();
+}
 
 }  // namespace settle

@@ -15,20 +15,26 @@ bool is_name(const Expr& expr) { return expr.kind == ExprKind::call && expr.oper
 
 class Loader {
  public:
-  Loader(const FindSource& find, const Amendments& amendments) : find_(find) {
+  Loader(const FindSource& find, const Amendments& amendments, ErrorLog& log)
+      : find_(find), log_(log) {
     for (const auto& [name, text] : amendments.parameters) {
-      result_.given.emplace(name, parse_expression({"-p " + name, text}));
+      result_.given.emplace(name, parse_expression({"-p " + name, text}, "value"));
     }
   }
 
   Modules run(const Source& main, const std::vector<Source>& amendments) {
     std::vector<ParsedFile> fragments;
     fragments.reserve(amendments.size());
-    for (const Source& source : amendments) fragments.push_back(parse_fragment(source));
+    for (const Source& source : amendments) fragments.push_back(parse_fragment(source, log_));
     for (auto it = fragments.rbegin(); it != fragments.rend(); ++it) note_parameters(*it);
     result_.main = load(main, {});
     const ParsedFile& file = result_.all[result_.main].file;
-    if (file.is_module) {
+    if (file.is_module && log_.collects()) {
+      // A module is checked alone, so what it leaves to its importer may be anything.
+      for (const Module& module : result_.all) {
+        for (const Need& need : module.file.needs) log_.lose_name(need.name);
+      }
+    } else if (file.is_module) {
       throw Error(fmt::format("'{}' is a module, not a protocol", file.name), file.span,
                   fmt::format("write a protocol that has the line 'import {}'", file.name));
     }
@@ -60,7 +66,7 @@ class Loader {
       if (is_loaded_as(source, i)) return i;
     }
     refuse_cycle(source, imported_at);
-    ParsedFile file = parse_file(source);
+    ParsedFile file = parse_file(source, log_);
     bytes_ += source.text.size();
     if (result_.sources.size() == language_limits::files || bytes_ > language_limits::total_bytes) {
       throw Error(fmt::format("the imports exceed the limit of {} files or {} MiB in all",
@@ -186,6 +192,7 @@ class Loader {
   }
 
   const FindSource& find_;
+  ErrorLog& log_;
   Modules result_;
   std::vector<const Source*> open_;  // the chain of imports that is being followed
   std::map<std::string, std::map<std::string, int>> followed_;  // by source and import: the module
@@ -203,8 +210,9 @@ void refuse_condition(const Expr& part) {
               "must be a number, true, false or an enum constant");
 }
 
-Modules load_modules(const Source& main, const FindSource& find, const Amendments& amendments) {
-  return Loader(find, amendments).run(main, amendments.declarations);
+Modules load_modules(const Source& main, const FindSource& find, const Amendments& amendments,
+                     ErrorLog& log) {
+  return Loader(find, amendments, log).run(main, amendments.declarations);
 }
 
 }  // namespace settle

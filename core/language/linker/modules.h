@@ -32,6 +32,7 @@ struct Modules {
 // Throws the Error for a part of a condition that is neither a parameter nor a constant.
 [[noreturn]] void refuse_condition(const Expr& part);
 
-Modules load_modules(const Source& main, const FindSource& find, const Amendments& amendments);
+Modules load_modules(const Source& main, const FindSource& find, const Amendments& amendments,
+                     ErrorLog& log);
 
 }  // namespace settle

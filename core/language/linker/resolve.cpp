@@ -70,37 +70,49 @@ void check_arity(const Reference& reference, int arity) {
       reference.node->span);
 }
 
+void check_target(const Statement& statement, const Protocol& protocol) {
+  const Expr& target = *statement.target;
+  if (statement.transfer != Transfer::none && target.kind == ExprKind::item)
+    check_transfer(statement, protocol.variables[target.operands[0]->index]);
+  if (target.kind != ExprKind::field && target.kind != ExprKind::global) {
+    throw Error("only a variable such as p.x, or a global, can be assigned", target.span,
+                target.kind == ExprKind::item ? "assign a tuple or a list as a whole" : "");
+  }
+  check_transfer(statement, protocol.variables[target.index]);
+  if (const Variable& variable = protocol.variables[target.index]; variable.constant)
+    throw Error(fmt::format("'{}' is a const, and cannot be assigned", variable.name), target.span);
+}
+
+// What takes the place of a wrong call or assignment: `if true { let _ = VALUE }`. So its value is
+// still checked, and the locals after it keep their positions.
+Statement without_effect(const Statement& wrong) {
+  Statement made{.span = wrong.span, .value = make_boolean(true, wrong.span)};
+  if (wrong.value) made.body = {{StatementKind::let, wrong.span, nullptr, wrong.pick, wrong.value}};
+  return made;
+}
+
 // Moves the procedure of each call from its expression node into the statement, and checks that the
 // target of each assignment is a variable.
-void finish_statements(Block& block, const Protocol& protocol) {
+void finish_statements(Block& block, const Protocol& protocol, ErrorLog& log) {
   for (Statement& statement : block) {
     if (statement.kind == StatementKind::call) {
       const ExprPtr call = std::exchange(statement.target, nullptr);
       statement.index = call->index;
       statement.arguments = call->operands;
+      if (call->kind == ExprKind::none) statement = without_effect(statement);
     } else if (statement.kind == StatementKind::assign) {
-      const Expr& target = *statement.target;
-      if (statement.transfer != Transfer::none && target.kind == ExprKind::item)
-        check_transfer(statement, protocol.variables[target.operands[0]->index]);
-      if (target.kind != ExprKind::field && target.kind != ExprKind::global) {
-        throw Error("only a variable such as p.x, or a global, can be assigned", target.span,
-                    target.kind == ExprKind::item ? "assign a tuple or a list as a whole" : "");
-      }
-      check_transfer(statement, protocol.variables[target.index]);
-      if (const Variable& variable = protocol.variables[target.index]; variable.constant) {
-        throw Error(fmt::format("'{}' is a const, and cannot be assigned", variable.name),
-                    target.span);
-      }
+      if (!log.attempt([&] { check_target(statement, protocol); }))
+        statement = without_effect(statement);
     }
-    finish_statements(statement.body, protocol);
-    finish_statements(statement.otherwise, protocol);
+    finish_statements(statement.body, protocol, log);
+    finish_statements(statement.otherwise, protocol, log);
   }
 }
 
 class Resolver {
  public:
-  Resolver(const Modules& modules, LinkState& state)
-      : modules_(modules), state_(state), protocol_(state.protocol) {
+  Resolver(const Modules& modules, LinkState& state, ErrorLog& log)
+      : modules_(modules), state_(state), log_(log), protocol_(state.protocol) {
     for (int i = 0; i < std::ssize(state.origins); ++i) {
       for (const std::string& name : state.origins[i].names) performers_[name].push_back(i);
     }
@@ -111,20 +123,24 @@ class Resolver {
     for (const auto& [name, value] : modules_.given) resolve_given(name, value);
     for (const Module& module : modules_.all) resolve_conditions(module);
     for (const Module& module : modules_.all) check_needs(module);
-    for (const auto& [module, references] : state_.references) resolve_all(module, *references);
+    for (const auto& [module, references] : state_.references) {
+      for (const Reference* reference : enter(module, *references)) resolve_or_lose(*reference);
+    }
     for (const Expr* name : modules_.assumed_constants) {
       if (name->kind != ExprKind::enum_constant && name->kind != ExprKind::boolean) {
         refuse_condition(*name);
       }
     }
-    for (Procedure& procedure : protocol_.procedures) finish_statements(procedure.body, protocol_);
-    for (Action& action : protocol_.actions) finish_statements(action.body, protocol_);
+    for (Procedure& procedure : protocol_.procedures)
+      finish_statements(procedure.body, protocol_, log_);
+    for (Action& action : protocol_.actions) finish_statements(action.body, protocol_, log_);
   }
 
  private:
   void resolve_given(const std::string& name, const ParsedExpression& value) {
     try {
-      resolve_all(static_cast<int>(modules_.all.size()) - 1, value.references);
+      const int last = static_cast<int>(modules_.all.size()) - 1;
+      for (const Reference* reference : enter(last, value.references)) resolve(*reference);
     } catch (Error& error) {
       const int index = state_.values.at({name, everywhere}).index;
       const std::string fallback(text_of(state_.replaced_defaults.at(index)->span));
@@ -163,7 +179,7 @@ class Resolver {
         named = named || symbol != nullptr;
         met = met || (symbol != nullptr && arity_of(*symbol) == need.arity);
       }
-      if (met) continue;
+      if (met || log_.is_lost(need.name)) continue;
       std::string hint = named ? "the one that is declared has another number of arguments"
                                : "declare it in the protocol; the module needs all of:";
       for (const Need& other : module.file.needs) {
@@ -171,8 +187,10 @@ class Resolver {
           hint += fmt::format(" {}{}", text_of(other.span),
                               &other == &module.file.needs.back() ? "" : ",");
       }
-      throw Error(fmt::format("the module '{}' needs {}", module.file.name, text_of(need.span)),
-                  module.imported_at.source ? module.imported_at : need.span, hint);
+      log_.report(
+          Error(fmt::format("the module '{}' needs {}", module.file.name, text_of(need.span)),
+                module.imported_at.source ? module.imported_at : need.span, hint));
+      log_.lose_name(need.name);
     }
   }
 
@@ -202,7 +220,8 @@ class Resolver {
     return in_sight && (arity_of(*symbol) > 0) == called ? symbol : nullptr;
   }
 
-  void resolve_all(int module, const std::vector<Reference>& references) {
+  // Turns to that module, and returns its references less those that name an action.
+  std::vector<const Reference*> enter(int module, const std::vector<Reference>& references) {
     module_ = module;
     std::set<const Expr*> actions;
     for (const Reference& reference : references) {
@@ -213,9 +232,31 @@ class Resolver {
         actions.insert(reference.node->operands[1].get());
       }
     }
+    std::vector<const Reference*> others;
     for (const Reference& reference : references) {
-      if (!actions.contains(reference.node.get())) resolve(reference);
+      if (!actions.contains(reference.node.get())) others.push_back(&reference);
     }
+    return others;
+  }
+
+  // A use of a name that is wrong or lost becomes `none`, with the index or the range around it.
+  void resolve_or_lose(const Reference& reference) {
+    const bool is_lost = log_.is_lost(reference.name);
+    try {
+      if (!is_lost || find(symbols_for(reference), reference.name)) return resolve(reference);
+    } catch (const Error& error) {
+      if (!is_lost) log_.report(error);
+    }
+    for (Expr* node : {reference.node.get(), reference.indexed.get(), reference.range.get()}) {
+      if (node == nullptr) continue;
+      log_.lose_text(node->span);
+      *node = {ExprKind::none, node->span};
+    }
+  }
+
+  const Symbols& symbols_for(const Reference& reference) const {
+    if (reference.use == Use::field) return state_.fields;
+    return reference.use == Use::statement ? state_.procedures : state_.values;
   }
 
   void resolve(const Reference& reference) {
@@ -224,7 +265,7 @@ class Resolver {
       link_full(reference);
     } else if (reference.use == Use::field || reference.use == Use::statement) {
       const bool is_field = reference.use == Use::field;
-      const Symbol* symbol = find(is_field ? state_.fields : state_.procedures, reference.name);
+      const Symbol* symbol = find(symbols_for(reference), reference.name);
       if (symbol == nullptr) refuse_unknown(reference);
       if (!is_field) check_arity(reference, arity_of(*symbol));
       link(reference, *symbol);
@@ -439,9 +480,7 @@ class Resolver {
     const bool is_field = reference.use == Use::field;
     const bool is_statement = reference.use == Use::statement;
     std::vector<std::string> known;
-    for (const auto& [key, symbol] : is_field       ? state_.fields
-                                     : is_statement ? state_.procedures
-                                                    : state_.values) {
+    for (const auto& [key, symbol] : symbols_for(reference)) {
       if (key.second == everywhere || key.second == module_) known.push_back(key.first);
     }
     if (is_statement) known.emplace_back("skip");
@@ -459,6 +498,7 @@ class Resolver {
 
   const Modules& modules_;
   LinkState& state_;
+  ErrorLog& log_;
   Protocol& protocol_;
   int module_ = everywhere;  // the module whose names are being resolved
   std::set<const Reference*> resolved_;
@@ -468,6 +508,8 @@ class Resolver {
 
 }  // namespace
 
-void resolve_names(const Modules& modules, LinkState& state) { Resolver(modules, state).run(); }
+void resolve_names(const Modules& modules, LinkState& state, ErrorLog& log) {
+  Resolver(modules, state, log).run();
+}
 
 }  // namespace settle

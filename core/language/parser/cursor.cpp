@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <utility>
 
 #include "core/base/suggest.h"
 #include "core/language/build.h"
@@ -23,8 +24,11 @@ bool is_infix(std::string_view word) {
 
 }  // namespace
 
-Cursor::Cursor(const Source& source)
-    : source_(std::make_shared<const Source>(source)), tokens_(tokenize(source_)) {
+Cursor::Cursor(const Source& source, bool goes_on)
+    : source_(std::make_shared<const Source>(source)) {
+  Tokens tokens = tokenize(source_, goes_on);
+  tokens_ = std::move(tokens.all);
+  lexical_errors_ = std::move(tokens.errors);
   collect_names();
 }
 
@@ -79,6 +83,19 @@ Named Cursor::expect_name(std::string_view what) {
   if (!at(Token::Kind::word)) expected(what);
   const Span span = here();
   return {advance().text, span};
+}
+
+const Error* Cursor::lexical_error(std::size_t first, std::size_t last) const {
+  std::int64_t earliest = std::ssize(lexical_errors_);
+  for (std::size_t i = first; i < std::min(last, tokens_.size()); ++i) {
+    if (tokens_[i].kind == Token::Kind::invalid) earliest = std::min(earliest, tokens_[i].number);
+  }
+  return earliest < std::ssize(lexical_errors_) ? &lexical_errors_[earliest] : nullptr;
+}
+
+bool Cursor::at_line_start() const {
+  return position_ == 0 ||
+         source_->text.find_first_of("\r\n", tokens_[position_ - 1].end) < peek().begin;
 }
 
 bool Cursor::at_new_name(std::size_t ahead) const {

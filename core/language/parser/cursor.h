@@ -15,7 +15,7 @@ namespace settle {
 
 class Cursor {
  public:
-  explicit Cursor(const Source& source);
+  Cursor(const Source& source, bool goes_on);  // as in tokenize()
 
   const std::shared_ptr<const Source>& source() const { return source_; }
   std::size_t position() const { return position_; }
@@ -30,6 +30,10 @@ class Cursor {
   void expect(std::string_view text);
   Named expect_name(std::string_view what);
 
+  // Of the invalid tokens in [first, last), the error that the lexer found first, or null.
+  const Error* lexical_error(std::size_t first, std::size_t last) const;
+
+  bool at_line_start() const;
   bool at_declaration(std::size_t ahead = 0) const;
   bool at_operand(std::size_t ahead = 0) const;
   bool at_new_name(std::size_t ahead) const;  // a word that does not go on with an expression
@@ -61,6 +65,7 @@ class Cursor {
 
   std::shared_ptr<const Source> source_;
   std::vector<Token> tokens_;
+  std::vector<Error> lexical_errors_;
   std::size_t position_ = 0;
   std::set<std::string, std::less<>> callables_;
   std::set<std::string, std::less<>> constants_;

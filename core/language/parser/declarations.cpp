@@ -50,21 +50,43 @@ Faults faults_of(Cursor& in, std::size_t first) {
   return {*kind, count, in.since(first)};
 }
 
+// What a user typed after a flag, by the keyword that settle has put before it.
+const char* end_of_typed_text(const Cursor& in) {
+  if (in.at("property")) return "the end of the claim";
+  if (in.at("measure")) return "the end of the measure";
+  if (in.at("faults")) return "the end of the faults";
+  return in.at("initial") || in.at("query") ? "the end of the condition" : "a declaration";
+}
+
 }  // namespace
 
 ParsedFile Parser::file(bool has_header) {
   ParsedFile made;
   made.source = in_.source();
-  if (has_header) header(made);
-  while (!in_.at(Token::Kind::end)) {
-    const Level level(*this);
-    if (setting(made)) {
-      std::move(references_.begin(), references_.end(), std::back_inserter(made.references));
-    } else {
-      declaration(made);
+  try {
+    if (has_header) header(made);
+  } catch (const Error& error) {
+    const bool is_absent = in_.position() == 0 && in_.at_declaration();
+    is_absent ? log_.add(error) : recover(error, {}, {}, made);
+  }
+  const char* typed_end = end_of_typed_text(in_);
+  for (Start previous{in_.position()}; !in_.at(Token::Kind::end);) {
+    const Start start{in_.position(), made.declarations.size()};
+    try {
+      const Level level(*this);
+      if (setting(made)) {
+        std::move(references_.begin(), references_.end(), std::back_inserter(made.references));
+      } else {
+        declaration(made);
+      }
+      in_.accept(";");
+      if (!has_header && !in_.at(Token::Kind::end) && !in_.at_declaration())
+        in_.expected(typed_end);
+    } catch (const Error& error) {
+      recover(error, start, previous, made);
     }
     references_.clear();
-    in_.accept(";");
+    previous = start;
   }
   return made;
 }

@@ -53,31 +53,27 @@ bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 class Lexer {
  public:
-  explicit Lexer(const std::shared_ptr<const Source>& source)
-      : source_(source), text_(source->text) {}
+  Lexer(const std::shared_ptr<const Source>& source, bool goes_on)
+      : source_(source), text_(source->text), goes_on_(goes_on) {}
 
-  std::vector<Token> run() {
+  Tokens run() {
     for (skip_blanks(); at_ < text_.size(); skip_blanks()) {
-      if (letter_bytes() > 0) {
-        read_word();
-      } else if (is_digit(peek())) {
-        read_number();
-      } else if (peek() == '.' && is_digit(peek(1))) {
-        fail(at_, at_ + 2, "a point cannot start a number or come before an index",
-             "write a decimal as 0.5, and an item of a tuple as t[0]");
-      } else if (peek() == '"') {
-        read_text(at_++);
-      } else {
-        read_symbol();
+      try {
+        read_token();
+      } catch (const Error& error) {
+        if (!goes_on_) throw;
+        at_ = error.span.end;
+        add(Token::Kind::invalid, error.span.begin, "");
+        invalidate(tokens_.back(), error.what(), error.hint);
       }
     }
-    if (!open_.empty()) {
-      const Token& bracket = tokens_[open_.back().token];
-      fail(bracket.begin, bracket.end, fmt::format("this '{}' is never closed", bracket.text));
+    for (; !open_.empty(); open_.pop_back()) {
+      Token& bracket = tokens_[open_.back().token];
+      invalidate(bracket, fmt::format("this '{}' is never closed", bracket.text));
     }
     if (!tokens_.empty()) at_ = tokens_.back().end;
     add(Token::Kind::end, at_, "");
-    return std::move(tokens_);
+    return {std::move(tokens_), std::move(errors_)};
   }
 
  private:
@@ -101,6 +97,27 @@ class Lexer {
   void add(Token::Kind kind, std::size_t begin, std::string_view text, std::int64_t number = 0) {
     tokens_.push_back({kind, std::string(text), number, static_cast<std::uint32_t>(begin),
                        static_cast<std::uint32_t>(at_)});
+  }
+
+  void invalidate(Token& token, const std::string& message, const std::string& hint = {}) {
+    if (!goes_on_) fail(token.begin, token.end, message, hint);
+    errors_.emplace_back(message, Span{source_, token.begin, token.end}, hint);
+    token = {Token::Kind::invalid, "", std::ssize(errors_) - 1, token.begin, token.end};
+  }
+
+  void read_token() {
+    if (letter_bytes() > 0) {
+      read_word();
+    } else if (is_digit(peek())) {
+      read_number();
+    } else if (peek() == '.' && is_digit(peek(1))) {
+      fail(at_, at_ + 2, "a point cannot start a number or come before an index",
+           "write a decimal as 0.5, and an item of a tuple as t[0]");
+    } else if (peek() == '"') {
+      read_text(at_++);
+    } else {
+      read_symbol();
+    }
   }
 
   void skip_blanks() {
@@ -129,12 +146,12 @@ class Lexer {
     while (letter_bytes() > 0 || is_digit(peek()) || peek() == '\'') {
       at_ += std::max<std::size_t>(letter_bytes(), 1);
     }
-    add(Token::Kind::word, begin, text_.substr(begin, at_ - begin));
     if (at_ - begin > language_limits::name_bytes) {
       fail(begin, at_,
            fmt::format("this name is longer than the limit of {} bytes",
                        language_limits::name_bytes));
     }
+    add(Token::Kind::word, begin, text_.substr(begin, at_ - begin));
   }
 
   std::string_view read_digits() {
@@ -237,12 +254,15 @@ class Lexer {
     if (opening.find(c) != std::string_view::npos) open_.push_back({last, false});
     const std::size_t shape = std::string_view(")]}").find(c);
     if (shape == std::string_view::npos) return;
-    if (open_.empty()) fail(at_ - 1, at_, fmt::format("this '{}' closes nothing", c));
+    if (open_.empty()) return invalidate(tokens_[last], fmt::format("this '{}' closes nothing", c));
     const Bracket bracket = open_.back();
     open_.pop_back();
     Token& opener = tokens_[bracket.token];
     if (opener.text.front() != opening[shape]) {
-      fail(opener.begin, opener.end, fmt::format("this '{}' is closed by '{}'", opener.text, c));
+      invalidate(opener, fmt::format("this '{}' is closed by '{}'", opener.text, c));
+      if (!open_.empty() && tokens_[open_.back().token].text.front() == opening[shape])
+        match_bracket(c);
+      return;
     }
     opener.partner = last;
     if (bracket.hole) read_text(at_);
@@ -262,19 +282,21 @@ class Lexer {
 
   std::shared_ptr<const Source> source_;
   std::string_view text_;
+  bool goes_on_;
   std::size_t at_ = 0;
   std::vector<Token> tokens_;
+  std::vector<Error> errors_;
   std::vector<Bracket> open_;
 };
 
 }  // namespace
 
-std::vector<Token> tokenize(const std::shared_ptr<const Source>& source) {
+Tokens tokenize(const std::shared_ptr<const Source>& source, bool goes_on) {
   if (source->text.size() > language_limits::file_bytes) {
     throw Error(fmt::format("{} is larger than the limit of {} MiB for a protocol file",
                             source->name, language_limits::file_bytes >> 20));
   }
-  return Lexer(source).run();
+  return Lexer(source, goes_on).run();
 }
 
 }  // namespace settle

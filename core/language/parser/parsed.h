@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "core/language/error_log.h"
 #include "core/language/protocol.h"
 
 namespace settle {
@@ -100,9 +101,12 @@ struct ParsedExpression {
   std::vector<Reference> references;
 };
 
-// A fragment is a file without the line that names it.
-ParsedFile parse_file(const Source& source);
-ParsedFile parse_fragment(const Source& source);
-ParsedExpression parse_expression(const Source& source);
+// A fragment is a file without the line that names it. It holds the text of a flag.
+ParsedFile parse_file(const Source& source, ErrorLog& log);
+ParsedFile parse_fragment(const Source& source, ErrorLog& log);
+
+// Throws Error. Its messages call the text `what`. If it `binds_p`, that is its one local.
+ParsedExpression parse_expression(const Source& source, std::string_view what,
+                                  bool binds_p = false);
 
 }  // namespace settle

@@ -105,14 +105,24 @@ bool Parser::accept_prefix(std::string_view keyword) {
   return at_prefix(keyword) && in_.accept(keyword);
 }
 
-ParsedExpression Parser::lone_expression() {
+ParsedExpression Parser::lone_expression(std::string_view what, bool binds_p) {
+  if (binds_p) bind("p");
   ExprPtr expr = expression();
-  if (!in_.at(Token::Kind::end)) in_.expected("the end of the value");
+  if (!in_.at(Token::Kind::end)) in_.expected(fmt::format("the end of the {}", what));
   return {std::move(expr), std::move(references_)};
 }
 
-ParsedFile parse_file(const Source& source) { return Parser(source).file(true); }
-ParsedFile parse_fragment(const Source& source) { return Parser(source).file(false); }
-ParsedExpression parse_expression(const Source& source) { return Parser(source).lone_expression(); }
+ParsedFile parse_file(const Source& source, ErrorLog& log) {
+  return Parser(source, log).file(true);
+}
+
+ParsedFile parse_fragment(const Source& source, ErrorLog& log) {
+  return Parser(source, log).file(false);
+}
+
+ParsedExpression parse_expression(const Source& source, std::string_view what, bool binds_p) {
+  ErrorLog log;
+  return Parser(source, log).lone_expression(what, binds_p);
+}
 
 }  // namespace settle

@@ -1,5 +1,5 @@
 // A recursive-descent parser. Its parts are in expressions.cpp, statements.cpp, claims.cpp,
-// declarations.cpp and communication.cpp, and what they share is in parser.cpp.
+// declarations.cpp, communication.cpp and recovery.cpp, and what they share is in parser.cpp.
 #pragma once
 
 #include <string>
@@ -7,16 +7,17 @@
 #include <vector>
 
 #include "core/language/parser/cursor.h"
+#include "core/language/parser/outline.h"
 #include "core/language/parser/parsed.h"
 
 namespace settle {
 
 class Parser {
  public:
-  explicit Parser(const Source& source) : in_(source) {}
+  Parser(const Source& source, ErrorLog& log) : in_(source, log.collects()), log_(log) {}
 
   ParsedFile file(bool has_header);
-  ParsedExpression lone_expression();
+  ParsedExpression lone_expression(std::string_view what, bool binds_p);
 
  private:
   using Node = std::shared_ptr<Expr>;
@@ -32,6 +33,12 @@ class Parser {
    private:
     Parser& parser_;
     Locals locals_;
+  };
+
+  // Where a declaration starts, and how many the file had by then.
+  struct Start {
+    std::size_t token = 0;
+    std::size_t declarations = 0;
   };
 
   // parser.cpp
@@ -105,7 +112,13 @@ class Parser {
   void send(Statement& into);
   Node full(std::size_t first);
 
+  // recovery.cpp
+  // Logs the error of the declaration at `start`, leaves that out, and moves on to the next.
+  void recover(const Error& error, Start start, Start previous, ParsedFile& file);
+
   Cursor in_;
+  ErrorLog& log_;
+  std::vector<OutlineEntry> outline_;  // made at the first error
   Locals locals_;
   std::vector<Reference> references_;  // of the current declaration
   int nesting_ = 0;

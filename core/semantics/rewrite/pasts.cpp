@@ -43,7 +43,8 @@ bool needs_orientation(Protocol protocol) {
   if (protocol.is_migrated) return protocol.reads.orientation;
   protocol.claims.clear();
   protocol.measures.clear();
-  return check_types(protocol, {}).orientation;
+  ErrorLog log;
+  return check_types(protocol, {}, log).orientation;
 }
 
 std::string name_of_past(const Network& network, Link link) {

@@ -22,7 +22,7 @@ struct Options {
   std::vector<std::string> initial;
   std::string faults;  // such as "transient:1", in place of the protocol's own
   std::vector<std::string> eval;
-  // Conditions that a command wants parsed, each named after its flag. Each becomes a `witness`.
+  // Conditions that a command wants parsed, each named after its flag.
   std::vector<Source> conditions;
 
   // The network, or in a sweep the networks

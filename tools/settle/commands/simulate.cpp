@@ -6,6 +6,7 @@
 
 #include "checker/sampling/sample.h"
 #include "checker/sampling/simulation.h"
+#include "core/language/load.h"
 #include "core/semantics/actions.h"
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/commands/commands.h"
@@ -38,35 +39,12 @@ struct Setup {
   std::optional<std::size_t> until;  // its place among them
 };
 
-// Whether the text is a bare condition and not a claim. If it is neither, the reading that got
-// further into it has the more helpful error.
-bool is_condition(Options options, const std::string& text) {
-  const auto unread = [&]() -> std::optional<std::size_t> {
-    try {
-      prepare_job_template(options, find_protocol(options.protocol, options.folder),
-                           find_imports());
-      return std::nullopt;
-    } catch (const Error& error) {
-      return error.span.source ? error.span.source->text.size() - error.span.begin : 0;
-    }
-  };
-  options.eval = {text};
-  const auto as_claim = unread();
-  if (!as_claim) return false;
-  options.eval.clear();
-  options.conditions = {{"--eval", text}};
-  const auto as_condition = unread();
-  return !as_condition || *as_condition < *as_claim || *as_claim == 0;
-}
-
-// To parse a condition, this loads it as a `witness` claim, and then removes that claim from the
-// request.
 Setup prepare(const Options& given, const Context& context) {
   Options options = given;
   options.eval.clear();
   std::vector<std::string> texts;
   for (const std::string& text : given.eval)
-    (is_condition(given, text) ? texts : options.eval).push_back(text);
+    (is_bare_expression(text) ? texts : options.eval).push_back(text);
   for (const std::string& text : texts) options.conditions.push_back({"--eval", text});
   if (!given.until.empty())
     options.conditions.push_back({"--until", texts.emplace_back(given.until)});
@@ -74,18 +52,14 @@ Setup prepare(const Options& given, const Context& context) {
   const LargeNetworks large;
   Setup setup{prepare_job(prepare_job_template(options), options, context)};
   const Protocol& protocol = setup.job.instance.protocol();
-  std::vector<int>& claims = setup.job.request.claims;
-  if (!setup.job.queries_count) claims.clear();
+  if (!setup.job.queries_count) setup.job.request.claims.clear();
   if (protocol.legitimate) setup.conditions.push_back({"legitimate", protocol.legitimate});
-  const std::size_t asked = claims.size() - texts.size();
   for (std::size_t i = 0; i < texts.size(); ++i) {
-    const ExprPtr& expr = protocol.claims[claims[asked + i]].p;
+    const ExprPtr& expr = protocol.expressions[i].expr;
     if (texts[i] != "legitimate") setup.conditions.push_back({texts[i], expr});
     if (!given.until.empty())
       setup.until = texts[i] == "legitimate" ? 0 : setup.conditions.size() - 1;
-    setup.job.amendments.declarations.pop_back();
   }
-  claims.resize(asked);
   // A run of `sample` ends at its measure's target.
   for (const int measure : std::exchange(setup.job.request.measures, {})) {
     const std::string& name = protocol.measures[measure].name;

@@ -8,11 +8,8 @@
 
 namespace settle {
 
-struct TypedExpression {
+struct TypedExpression : AddedExpression {
   std::string text;
-  ExprPtr expr;
-  bool for_each_process = false;  // it speaks of p, which is then its one local
-  bool of_step = false;           // it has `next` or `moved`
 };
 
 // Throws Error. No file is read again, so a protocol may be edited while it is explored.
@@ -21,8 +18,5 @@ TypedExpression read_expression(const Job& job, const std::string& text);
 // One of a step speaks of the last step. Throws Error if there is none, or if the evaluation fails.
 Value value_of(const TypedExpression& expression, const Job& job, const History& history,
                Process p = no_process);
-
-// An error whose place is in a typed expression gets just that expression as its source.
-Error placed_in_typed_text(const Error& error);
 
 }  // namespace settle

@@ -132,7 +132,7 @@ Session::Session(const Options& options, Beginning beginning)
       chooser_(job_.instance, job_.request.daemon, options.seed) {
   history_.follow(beginning.trace);
   if (const ExprPtr& legitimate = job_.protocol->legitimate)
-    watched_.push_back({"legitimate", legitimate});
+    watched_.push_back({{legitimate}, "legitimate"});
   print(text_heading(job_, {}, style_) + '\n');
   print_position();
   if (history_.steps_ahead() > 0) {
@@ -150,11 +150,7 @@ void Session::run(std::string_view line, Context& context) {
     throw Misuse(fmt::format("write: {} {}", verb.name, verb.usage), verb.help);
   const Context::Scope scope(context);
   context_ = &context;
-  try {
-    (this->*verb.run)(operand);
-  } catch (const Error& error) {
-    throw placed_in_typed_text(error);
-  }
+  (this->*verb.run)(operand);
 }
 
 void Session::print_position(bool whole) const {

@@ -151,11 +151,8 @@ JobTemplate prepare_job_template(const Options& options, const Source& main,
     amendments.declarations.push_back(
         {"--list", fmt::format("query {}: witness {}", listed_query, options.list)});
   }
-  for (const auto& [flag, text] : options.conditions) {
-    named.push_back(fmt::format("_condition'{}", named.size()));
-    amendments.declarations.push_back(
-        {flag, fmt::format("query {}: witness {}", named.back(), text)});
-  }
+  for (const Source& condition : options.conditions)
+    amendments.expressions.push_back({condition, true});
   const auto protocol = load_protocol(main, find, amendments);
 
   Request request{.daemon = daemon_of(options, protocol->daemon),
@@ -163,7 +160,7 @@ JobTemplate prepare_job_template(const Options& options, const Source& main,
                   .store = options.store,
                   .precision = options.precision,
                   .averaging = options.averaging};
-  if (named.empty()) request.claims.resize(protocol->claims.size());
+  if (named.empty() && options.conditions.empty()) request.claims.resize(protocol->claims.size());
   std::iota(request.claims.begin(), request.claims.end(), 0);
   for (const std::string& name : named) add_once(request.claims, find_claim(*protocol, name));
   for (const std::string& name : measures)

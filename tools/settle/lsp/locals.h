@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "tools/settle/lint/outline.h"
+#include "core/language/parser/outline.h"
 
 namespace settle {
 

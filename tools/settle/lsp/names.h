@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "core/language/load.h"
-#include "tools/settle/lint/outline.h"
+#include "core/language/parser/outline.h"
 
 namespace settle {
 

@@ -9,10 +9,10 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "core/language/load.h"
 #include "specs/bundle.h"
 #include "tools/settle/cli/help.h"
 #include "tools/settle/job/sources.h"
-#include "tools/settle/lint/find_errors.h"
 #include "tools/settle/lsp/messages.h"
 #include "tools/settle/lsp/names.h"
 #include "tools/settle/lsp/places.h"

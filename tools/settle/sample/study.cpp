@@ -23,14 +23,13 @@ std::optional<Unit> unit_named(std::string_view name) {
   return std::nullopt;
 }
 
-// To parse the condition of --until, this loads it as a `witness` claim.
 Experiment experiment_of(const Options& options) {
   Options loading = options;
   std::erase_if(loading.measures, [](const std::string& text) { return !is_measure_form(text); });
   if (!options.until.empty()) loading.conditions = {{"--until", options.until}};
   const JobTemplate job = prepare_job_template(loading);
   const Protocol& protocol = *job.protocol;
-  const ExprPtr until = options.until.empty() ? nullptr : protocol.claims[job.request.claims[0]].p;
+  const ExprPtr until = options.until.empty() ? nullptr : protocol.expressions[0].expr;
   const auto is_declared = [&](const std::string& name) {
     return !unit_named(name) || std::ranges::count(protocol.measures, name, &Measure::name) > 0;
   };

@@ -16,8 +16,9 @@ std::size_t untyped_length(const Source& source) {
   if (flag == "--faults") return through(" ");
   if (flag == "--measure")
     return through(source.text.starts_with("measure " + source.name.substr(2) + ": ") ? ": " : " ");
-  if (flag == "--initial" || flag == "--eval" || flag == "--list" || flag == "--until")
-    return through(source.text.starts_with("query ") ? ": witness " : ": ");
+  if (flag == "--list") return through(": witness ");
+  if (flag == "--initial" || (flag == "--eval" && source.text.starts_with("property eval")))
+    return through(": ");
   return 0;
 }
 

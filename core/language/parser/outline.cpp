@@ -1,4 +1,4 @@
-#include "tools/settle/lint/outline.h"
+#include "core/language/parser/outline.h"
 
 #include <algorithm>
 #include <initializer_list>
