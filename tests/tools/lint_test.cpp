@@ -121,7 +121,8 @@ TEST(FindErrors, AgreesWithTheLoaderOnDamagedProtocols) {
   for (const BundledFile& file : bundled_files()) {
     EXPECT_THAT(marked_in(std::string(file.text)), ElementsAre()) << file.name;
     if (file.is_module()) continue;
-    const std::vector<OutlineEntry> outline = outline_of(file.text);
+    const auto source = std::make_shared<const Source>(file.source());
+    const std::vector<OutlineEntry> outline = outline_of(source);
     const std::vector<Lexeme>& lexemes = outline[random() % outline.size()].lexemes;
     const Lexeme& hit = lexemes[random() % lexemes.size()];
     Source damaged = file.source();

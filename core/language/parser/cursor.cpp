@@ -8,6 +8,7 @@
 
 #include "core/base/suggest.h"
 #include "core/language/build.h"
+#include "core/language/limits.h"
 
 namespace settle {
 namespace {
@@ -26,6 +27,10 @@ bool is_infix(std::string_view word) {
 
 Cursor::Cursor(const Source& source, bool goes_on)
     : source_(std::make_shared<const Source>(source)) {
+  if (source.text.size() > language_limits::file_bytes) {
+    throw Error(fmt::format("{} is larger than the limit of {} MiB for a protocol file",
+                            source.name, language_limits::file_bytes >> 20));
+  }
   Tokens tokens = tokenize(source_, goes_on);
   tokens_ = std::move(tokens.all);
   lexical_errors_ = std::move(tokens.errors);

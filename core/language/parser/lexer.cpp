@@ -49,6 +49,9 @@ constexpr Spelling foreign[] = {{"&", "write 'and'"},
                                 {"–", "write a plain '-'"},
                                 {"“", "write a plain '\"'"}};
 
+// Past these the text is no protocol, and the rest of each wrong line is skipped to save time.
+constexpr std::size_t many_errors = 1000;
+
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 class Lexer {
@@ -63,6 +66,7 @@ class Lexer {
       } catch (const Error& error) {
         if (!goes_on_) throw;
         at_ = error.span.end;
+        while (errors_.size() > many_errors && !at_line_end()) ++at_;
         add(Token::Kind::invalid, error.span.begin, "");
         invalidate(tokens_.back(), error.what(), error.hint);
       }
@@ -292,10 +296,6 @@ class Lexer {
 }  // namespace
 
 Tokens tokenize(const std::shared_ptr<const Source>& source, bool goes_on) {
-  if (source->text.size() > language_limits::file_bytes) {
-    throw Error(fmt::format("{} is larger than the limit of {} MiB for a protocol file",
-                            source->name, language_limits::file_bytes >> 20));
-  }
   return Lexer(source, goes_on).run();
 }
 

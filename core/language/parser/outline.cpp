@@ -5,6 +5,7 @@
 #include <span>
 
 #include "core/language/parser/cursor.h"
+#include "core/language/parser/lexer.h"
 
 namespace settle {
 namespace {
@@ -15,63 +16,18 @@ bool is_any(std::string_view text, std::initializer_list<std::string_view> choic
   return std::ranges::find(choices, text) != choices.end();
 }
 
-std::string_view first_character(std::string_view text) {
-  std::size_t length = 1;
-  while (length < text.size() && (text[0] & 0x80) != 0 && (text[length] & 0xC0) == 0x80) ++length;
-  return text.substr(0, length);
-}
-
-// The length of the name or number that the text begins with. Its letters are those of the lexer.
-std::size_t word_length(std::string_view text) {
-  std::size_t length = 0;
-  while (length < text.size()) {
-    const std::string_view character = first_character(text.substr(length));
-    const auto c = static_cast<unsigned char>(character[0]);
-    const bool plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
-    const bool accented = (c >= 0xC3 && c <= 0xC5) || (c >= 0xCE && c <= 0xD1);
-    if (is_any(character, {"×", "÷"}) || !(plain || accented || is_any(character, {"_", "'", "ℓ"})))
-      break;
-    length += character.size();
-  }
-  return length;
-}
-
-// The text begins with the quote or the brace before a piece of a string. The piece ends with its
-// closing quote, with the brace of a hole, or with its line.
-std::size_t piece_length(std::string_view text) {
-  for (std::size_t at = 1; at < text.size(); ++at) {
-    if (text[at] == '\n' || text[at] == '\r') return at;
-    if (text[at] == '"' || text[at] == '{') return at + 1;
-    if (text[at] == '\\' && at + 1 < text.size() && text[at + 1] != '\n') ++at;
-  }
-  return text.size();
-}
-
-std::vector<Lexeme> lexemes_of(std::string_view text) {
+std::vector<Lexeme> lexemes_of(const std::shared_ptr<const Source>& source) {
+  const std::string_view text = source->text;
   std::vector<Lexeme> lexemes;
-  bool starts_line = true;
-  int braces = 0;  // those that are open in the hole of a string, its own included
-  for (std::size_t at = 0; at < text.size();) {
-    const std::string_view rest = text.substr(at);
-    std::string_view next = first_character(rest);
-    if (next == "#") next = rest.substr(0, rest.find_first_of("\r\n"));
-    if (next == "\n" || next == "\r") {
-      starts_line = true;
-      braces = 0;
-    } else if (next[0] != '#' && !is_any(next, {" ", "\t", "\f", "\uFEFF", "\u00A0", "\u2009"})) {
-      const std::size_t word = word_length(rest);
-      if (word > 0) {
-        next = rest.substr(0, word);
-      } else if (next == "\"" || (next == "}" && braces == 1)) {
-        next = rest.substr(0, piece_length(rest));
-        braces = next.ends_with('{') ? 1 : 0;
-      } else if (braces > 0 && is_any(next, {"{", "}"})) {
-        braces += next == "{" ? 1 : -1;
-      }
-      lexemes.push_back({next, at, word > 0 && (next[0] < '0' || next[0] > '9'), starts_line});
-      starts_line = false;
-    }
-    at += next.size();
+  const Tokens tokens = tokenize(source, true);
+  for (const Token& token : tokens.all) {
+    if (token.begin == token.end) continue;
+    const std::string_view before = text.substr(0, token.begin);
+    const bool starts_line =
+        lexemes.empty() ||
+        before.find_first_of("\r\n", lexemes.back().end()) != std::string_view::npos;
+    lexemes.push_back({text.substr(token.begin, token.end - token.begin), token.begin,
+                       token.kind == Token::Kind::word, starts_line});
   }
   return lexemes;
 }
@@ -144,8 +100,8 @@ int nesting_of(const Lexeme& lexeme) {
   return is_any(lexeme.text, {"(", "[", "{"}) ? 1 : is_any(lexeme.text, {")", "]", "}"}) ? -1 : 0;
 }
 
-std::vector<OutlineEntry> outline_of(std::string_view text) {
-  const std::vector<Lexeme> all = lexemes_of(text);
+std::vector<OutlineEntry> outline_of(const std::shared_ptr<const Source>& source) {
+  const std::vector<Lexeme> all = lexemes_of(source);
   std::vector<OutlineEntry> outline;
   for (std::size_t first = 0, last = 0; first < all.size(); first = last) {
     OutlineEntry& entry = outline.emplace_back();

@@ -6,12 +6,15 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string_view>
 #include <vector>
 
+#include "core/base/error.h"
+
 namespace settle {
 
-// A word, a number, a piece of a string, or one other character. It points into the text.
+// A token as it is written, valid or not. It points into the text.
 struct Lexeme {
   std::string_view text;
   std::size_t begin = 0;
@@ -34,7 +37,7 @@ struct OutlineEntry {
 
 // The entries cover all but comments and blanks. What comes before the first keyword is an entry
 // without one.
-std::vector<OutlineEntry> outline_of(std::string_view text);
+std::vector<OutlineEntry> outline_of(const std::shared_ptr<const Source>& source);
 
 // The last entry that begins at or before the offset, or null.
 const OutlineEntry* entry_at(const std::vector<OutlineEntry>& outline, std::size_t offset);

@@ -26,7 +26,7 @@ void lose_names(const OutlineEntry& entry, std::size_t begin, const Source& sour
       const std::string keyword = closest_name(lexeme.text, Cursor::declaration_words());
       if (!keyword.empty()) log.lose_name(keyword);
     }
-    if (lexeme.text == ":" || lexeme.text == "=") in_head = false;
+    if (lexeme.text == ":" || lexeme.text == ":=" || lexeme.text == "=") in_head = false;
     if (lexeme.text == "(" || lexeme.text == ")") parentheses += nesting_of(lexeme);
     if (in_head && lexeme.is_word && parentheses == 0) log.lose_name(lexeme.text);
   }
@@ -36,8 +36,7 @@ void lose_names(const OutlineEntry& entry, std::size_t begin, const Source& sour
 
 void Parser::recover(const Error& error, Start start, Start previous, ParsedFile& file) {
   if (!log_.collects() || nodes_ > language_limits::terms) throw Error(error);
-  const Source& source = *in_.source();
-  if (outline_.empty()) outline_ = outline_of(source.text);
+  if (outline_.empty()) outline_ = outline_of(in_.source());
   const std::size_t reached = in_.position();
   in_.seek(start.token);
   const std::uint32_t offset = in_.peek().begin;
@@ -55,7 +54,7 @@ void Parser::recover(const Error& error, Start start, Start previous, ParsedFile
   const Span skipped = in_.since(start.token);
   log_.lose_text(skipped);
   for (auto entry = next; entry != outline_.begin() && entry[-1].end() > skipped.begin; --entry)
-    lose_names(entry[-1], skipped.begin, source, log_);
+    lose_names(entry[-1], skipped.begin, *in_.source(), log_);
   file.declarations.resize(start.declarations);
   nesting_ = 0;
   locals_ = nullptr;

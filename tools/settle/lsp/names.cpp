@@ -93,7 +93,7 @@ bool names_an_action(const std::vector<Lexeme>& lexemes, std::size_t at) {
 }
 
 bool follows_a_dot(const std::vector<Lexeme>& lexemes, std::size_t at) {
-  return at >= 2 && lexemes[at - 1].text == "." && lexemes[at - 2].text != ".";
+  return at >= 2 && lexemes[at - 1].text == ".";
 }
 
 // Whether it follows the `on` of a `send` or a `receive`.
@@ -132,7 +132,7 @@ NameIndex::NameIndex(const Source& main, const FindSource& find) {
 
 void NameIndex::add_file(const Source& source, const Span& imported_at, const FindSource& find) {
   const auto own = std::make_shared<const Source>(source);
-  const std::vector<OutlineEntry> outline = outline_of(own->text);
+  const std::vector<OutlineEntry> outline = outline_of(own);
   const bool is_main = files_.empty();
   files_.push_back({own, outline, imported_at});
   for (const OutlineEntry& entry : outline) {
@@ -210,7 +210,7 @@ std::optional<NameInfo> NameIndex::name_at(std::size_t offset) const {
   const Lexeme& word = entry->lexemes[at];
   if (const auto import = imports_.find(word.begin); import != imports_.end()) {
     const std::shared_ptr<const Source>& file = import->second;
-    const std::vector<OutlineEntry> outline = outline_of(file->text);
+    const std::vector<OutlineEntry> outline = outline_of(file);
     if (outline.empty() || outline[0].names.empty()) return std::nullopt;
     return declared_names(file, outline[0])[0];
   }
@@ -239,8 +239,7 @@ std::vector<NameInfo> NameIndex::completions_at(std::size_t offset) const {
   const std::size_t gap = at == 0 ? 0 : entry.lexemes[at - 1].end();
   const std::string_view before = std::string_view(main.source->text).substr(gap, offset - gap);
   const bool in_comment = before.find('#', before.rfind('\n') + 1) != std::string_view::npos;
-  const bool ends_range = at >= 2 && entry.lexemes[at - 1].text == "." && before.empty() &&
-                          !follows_a_dot(entry.lexemes, at);
+  const bool ends_range = at >= 2 && entry.lexemes[at - 1].text == ".." && before.empty();
   if (in_comment || ends_range) return {};
 
   std::vector<NameInfo> names;
