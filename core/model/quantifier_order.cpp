@@ -71,8 +71,11 @@ class OrderAnalysis {
 
   bool may_hold(Term condition) {
     if (condition == false_term) return false;
+    const std::vector<Term> parts = terms_.subterms({&condition, 1});
+    Supervision::tick(parts.size());
     // A diagram speaks of one configuration, not of a step or of an action's picks.
-    const bool has_diagram = std::ranges::all_of(terms_.inputs({&condition, 1}), [&](Term term) {
+    const bool has_diagram = std::ranges::all_of(parts, [&](Term term) {
+      if (terms_[term].op != Op::input) return true;
       const Input& input = terms_.input_of(term);
       return input.kind == Input::Kind::cell ||
              (input.kind == Input::Kind::nested && input.action == 0);

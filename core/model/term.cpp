@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "core/base/error.h"
+#include "core/base/supervision.h"
 
 namespace settle {
 namespace {
@@ -35,6 +36,7 @@ Terms::Terms() {
 }
 
 Term Terms::intern(const TermNode& node) {
+  Supervision::tick();
   if (const auto found = known_.find(node); found != known_.end()) return found->second;
   const Bounds range = node.op == Op::constant
                            ? Bounds{node.number, node.number}
@@ -201,6 +203,7 @@ const std::optional<Table>& Terms::candidates(Term term) {
     }
   }
   if (values) {
+    Supervision::tick(seen.size() + values->size());
     std::sort(values->begin(), values->end());
     values->erase(std::unique(values->begin(), values->end()), values->end());
     if (values->size() > max_candidates) values.reset();
