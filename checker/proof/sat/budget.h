@@ -1,6 +1,7 @@
 // How much work a proof may still take.
 //
-// Work is counted and not timed, so that a verdict is the same on every machine. One unit is meant
+// Work is counted and not timed, so that a verdict does not depend on the speed of the machine. It
+// does depend on the version of CaDiCaL, whose conflicts are part of the count. One unit is meant
 // to take about a microsecond.
 #pragma once
 

@@ -4,6 +4,8 @@
 #include <cadical.hpp>
 #include <cstdlib>
 #include <exception>
+#include <new>
+#include <tuple>
 #include <utility>
 
 namespace settle::sat {
@@ -18,28 +20,55 @@ std::int64_t work_of_a_conflict(int variables) { return 40 + variables / 400; }
 std::int64_t work_of_a_call(int variables) { return 10 + variables / 200; }
 std::int64_t work_of_a_solution(int variables) { return variables / 4; }
 
+// CaDiCaL's `reserve` is called `resize` from version 2.2.
+template <class Cadical>
+void declare_variables(Cadical& cadical, int count) {
+  if constexpr (requires { cadical.resize(count); }) {
+    cadical.resize(count);
+  } else {
+    cadical.reserve(count);
+  }
+}
+
 }  // namespace
 
 // CaDiCaL tells of each clause that it learns, which is how conflicts are counted.
 class Solver::Library : CaDiCaL::Terminator, CaDiCaL::Learner {
  public:
   explicit Library(const Context& context) : context_(context) {
-    cadical.set("quiet", 1);
-    cadical.set("phase", 0);  // so that few actors move in a solution
-    cadical.connect_terminator(this);
-    cadical.connect_learner(this);
+    use([&](CaDiCaL::Solver& cadical) {
+      cadical.set("quiet", 1);
+      cadical.set("phase", 0);   // so that few actors move in a solution
+      cadical.set("factor", 0);  // from version 2.2, it could take the numbers of our variables
+      cadical.connect_terminator(this);
+      cadical.connect_learner(this);
+    });
+  }
+
+  // Memory that is refused in the middle of a call leaves the library in a state in which even its
+  // destructor may crash. So it is then left as it is, and each later call is refused too.
+  template <class Call>
+  void use(const Call& call) {
+    if (!cadical_) throw std::bad_alloc();
+    try {
+      call(*cadical_);
+    } catch (const std::bad_alloc&) {
+      std::ignore = cadical_.release();
+      throw;
+    }
   }
 
   // The library's answer, and the number of conflicts.
   std::pair<int, std::int64_t> solve(std::int64_t most_conflicts) {
     conflicts_ = 0;
-    cadical.limit("conflicts", static_cast<int>(std::min<std::int64_t>(most_conflicts, 1 << 30)));
-    const int status = cadical.solve();
+    int status = 0;
+    use([&](CaDiCaL::Solver& cadical) {
+      cadical.limit("conflicts", static_cast<int>(std::min<std::int64_t>(most_conflicts, 1 << 30)));
+      status = cadical.solve();
+    });
     if (stop_) std::rethrow_exception(std::exchange(stop_, nullptr));
     return {status, conflicts_};
   }
-
-  CaDiCaL::Solver cadical;
 
  private:
   // No exception may pass through the library.
@@ -58,14 +87,17 @@ class Solver::Library : CaDiCaL::Terminator, CaDiCaL::Learner {
   void learn(int /*literal*/) override {}
 
   const Context& context_;
+  std::unique_ptr<CaDiCaL::Solver> cadical_ = std::make_unique<CaDiCaL::Solver>();
   std::exception_ptr stop_;
   std::int64_t conflicts_ = 0;
 };
 
 Solver::Solver(Budget& budget)
     : budget_(budget), library_(std::make_unique<Library>(budget.context())) {
-  library_->cadical.add(static_cast<int>(fresh()));  // true_literal
-  library_->cadical.add(0);
+  library_->use([&](CaDiCaL::Solver& cadical) {
+    cadical.add(static_cast<int>(fresh()));  // true_literal
+    cadical.add(0);
+  });
 }
 
 Solver::~Solver() = default;
@@ -75,19 +107,22 @@ Literal Solver::fresh() { return Literal{++variables_}; }
 void Solver::add(const Literals& clause) {
   if (std::ranges::find(clause, true_literal) != clause.end()) return;
   budget_.spend(work_of_a_clause + std::ssize(clause) / 8);
-  for (const Literal literal : clause) {
-    if (literal != false_literal) library_->cadical.add(static_cast<int>(literal));
-  }
-  library_->cadical.add(0);
+  library_->use([&](CaDiCaL::Solver& cadical) {
+    for (const Literal literal : clause) {
+      if (literal != false_literal) cadical.add(static_cast<int>(literal));
+    }
+    cadical.add(0);
+  });
 }
 
 Answer Solver::solve(const Literals& assumptions, std::int64_t most_work) {
   if (std::ranges::find(assumptions, false_literal) != assumptions.end())
     return Answer::unsatisfiable;
   budget_.spend(work_of_a_call(variables_));
-  CaDiCaL::Solver& cadical = library_->cadical;
-  cadical.reserve(variables_);
-  for (const Literal literal : assumptions) cadical.assume(static_cast<int>(literal));
+  library_->use([&](CaDiCaL::Solver& cadical) {
+    declare_variables(cadical, variables_);
+    for (const Literal literal : assumptions) cadical.assume(static_cast<int>(literal));
+  });
   const std::int64_t each = work_of_a_conflict(variables_);
   const auto [status, conflicts] = library_->solve(1 + std::min(most_work, budget_.left()) / each);
   budget_.record(conflicts * each);
@@ -95,8 +130,10 @@ Answer Solver::solve(const Literals& assumptions, std::int64_t most_work) {
   if (status != cadical_satisfiable) return Answer::open;
   budget_.record(work_of_a_solution(variables_));
   solution_.resize(variables_ + 1);
-  for (int variable = 1; variable <= variables_; ++variable)
-    solution_[variable] = cadical.val(variable) > 0;
+  library_->use([&](CaDiCaL::Solver& cadical) {
+    for (int variable = 1; variable <= variables_; ++variable)
+      solution_[variable] = cadical.val(variable) > 0;
+  });
   return Answer::satisfiable;
 }
 
