@@ -36,6 +36,34 @@ measures = { moves = 7 })");
                                    HasSubstr("&lt;&amp;"), Not(HasSubstr("<&"))));
 }
 
+TEST_F(Suites, AKeyWithThousandsOfDotsIsRefused) {
+  std::string key;
+  for (int i = 0; i < 100'000; ++i) key += i % 2 == 0 ? "a." : "'#' . ";
+  for (const std::string& line : {key + "z = 1", "[" + key + "z]", "[[" + key + "z]]",
+                                  R"(t = { s = """\"""", )" + key + "z = 1 }"}) {
+    write_case(line);
+    expect_refusal("settle test in/s.toml", "a key has more than 16 parts");
+  }
+  const std::string dots(50, '.');
+  write_case("verdicts.closure = \"holds\" # " + dots + "\nargs = ['--eval', '''always true #'" +
+             dots + "''', '--eval', \"always true #\\\"" + dots + "\", '--property', 'closure']");
+  output("settle test in/s.toml");
+}
+
+TEST_F(Suites, ARecordedMeanOfNineDigitsIsValidToml) {
+  write("slow.stab", R"(protocol slow
+daemon central
+var x: bool
+action Try: p == root and not p.x -> with probability 2/246913579 { p.x := true }
+legitimate: root.x)");
+  write("s.toml",
+        "[[case]]\nprotocol = \"slow.stab\"\ngraph = \"path:2\"\n"
+        "args = [\"--measure\", \"expected-steps\"]\n");
+  output("settle test s.toml --record r.toml");
+  EXPECT_THAT(read("r.toml"), testing::ContainsRegex("expected-steps = 1234567(89|90)\\.[0-9]"));
+  output("settle test r.toml");
+}
+
 TEST_F(Suites, AMisspeltNameIsAnError) {
   const std::pair<const char*, const char*> cases[] = {
       {"verdict = {}", "did you mean 'verdicts'?"},

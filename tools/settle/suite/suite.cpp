@@ -32,6 +32,20 @@ Words keys_of_case(Case::Kind kind) {
   return split_outside_brackets(common + own[static_cast<std::size_t>(kind)]);
 }
 
+// Just past the string or the comment that begins at `at`.
+std::size_t end_of_text(std::string_view toml, std::size_t at) {
+  const char mark = toml[at];
+  if (mark == '#') return toml.find('\n', at);
+  const std::string triple(3, mark);
+  const std::string_view quotes = toml.substr(at, toml.substr(at).starts_with(triple) ? 3 : 1);
+  for (at += quotes.size(); at < toml.size(); ++at) {
+    if (toml.substr(at).starts_with(quotes))
+      return quotes == triple ? toml.find_first_not_of(mark, at) : at + 1;
+    if (mark == '"' && toml[at] == '\\') ++at;
+  }
+  return std::string_view::npos;
+}
+
 class SuiteReader {
  public:
   explicit SuiteReader(const std::string& path)
@@ -60,7 +74,26 @@ class SuiteReader {
   }
 
  private:
+  // The library limits the nesting of values but not that of dotted keys, and goes through both by
+  // recursion.
+  void check_dotted_keys() const {
+    constexpr int most_parts = 16;
+    const std::string_view text = source_->text;
+    int parts = 1;
+    for (std::size_t at = 0; at < text.size();) {
+      const char c = text[at];
+      if (c == '\n' || c == '=' || c == ',') parts = 1;
+      if (c == '.' && ++parts > most_parts) {
+        const auto place = static_cast<std::uint32_t>(at);
+        throw Error(fmt::format("a key has more than {} parts", most_parts),
+                    {source_, place, place + 1});
+      }
+      at = c == '#' || c == '"' || c == '\'' ? end_of_text(text, at) : at + 1;
+    }
+  }
+
   toml::table parse() const {
+    check_dotted_keys();
     try {
       return toml::parse(source_->text);
     } catch (const toml::parse_error& error) {
@@ -194,7 +227,12 @@ std::string toml_string(const std::string& text) {
 }
 
 std::string toml_value(const Answer& answer) {
-  if (answer.range) return fmt::format("{:#.9g}", (answer.range->first + answer.range->second) / 2);
+  if (answer.range) {
+    // TOML wants a digit after the point, and from version 10 fmt may end a number with the point.
+    const std::string mean =
+        fmt::format("{:#.9g}", (answer.range->first + answer.range->second) / 2);
+    return mean.ends_with('.') ? mean + '0' : mean;
+  }
   const bool integer = answer.text.find_first_not_of("-0123456789") == std::string::npos;
   return integer && answer.key != "error" ? answer.text : toml_string(answer.text);
 }
