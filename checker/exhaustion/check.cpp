@@ -1,18 +1,24 @@
 #include "checker/exhaustion/check.h"
 
 #include <algorithm>
+#include <iterator>
 #include <new>
+#include <utility>
 
 #include "checker/exhaustion/answers/answer.h"
 #include "checker/exhaustion/answers/audit.h"
 #include "checker/exhaustion/answers/census.h"
 #include "checker/replay/confirmed.h"
+#include "checker/runtime/publish.h"
 #include "core/semantics/evaluate.h"
 
 namespace settle {
 namespace {
 
 using namespace engine;
+
+// So many configurations of a long list are published, in case a limit stops the rest.
+constexpr std::size_t head_of_a_list = 100;
 
 class Check {
  public:
@@ -67,7 +73,6 @@ class Check {
       context_.begin_task(name, std::min(tasks_done_++, tasks), tasks + 1);
       context_.poll();
       task();
-      context_.publish(report_);
     } catch (const Unfinished& unfinished) {
       obstacle = unfinished;
     } catch (const std::bad_alloc&) {
@@ -90,10 +95,12 @@ class Check {
                const Answer& answer) {
     const auto task = [&] {
       result = answer();
-      if (!result.trace) return;
-      context_.begin_pass("replaying", 0);
-      publish_unconfirmed(result);
-      confirm_and_explain(instance_, request_.daemon, result, report_, context_);
+      if (result.trace) {
+        context_.begin_pass("replaying", 0);
+        publish_unconfirmed(result);
+        confirm_and_explain(instance_, request_.daemon, result, report_, context_);
+      }
+      publish_answer(context_, report_, result);
     };
     if (!obstacle) obstacle = attempt(name, task);
     if (obstacle) result.explanation = obstacle->what();
@@ -103,7 +110,7 @@ class Check {
   void publish_unconfirmed(Result& result) {
     const std::size_t warnings = report_.warnings.size();
     mark_unconfirmed(instance_, result, report_.warnings);
-    context_.publish(report_);
+    publish_answer(context_, report_, result);
     report_.warnings.resize(warnings);
   }
 
@@ -112,8 +119,13 @@ class Check {
     const CensusRequest& asked = request_.census;
     if (const std::optional<int> listed = asked.listed) {
       attempt("the list", [&] {
-        report_.listing =
-            list_configurations(*spaces_, lower_claim(compiler_, *listed), asked.list_limit);
+        const Question question = lower_claim(compiler_, *listed);
+        Listing head =
+            list_configurations(*spaces_, question, std::min(asked.list_limit, head_of_a_list));
+        report_.listing = head;
+        context_.amend_published([&](Report& published) { published.listing = std::move(head); });
+        if (std::min<std::uint64_t>(asked.list_limit, report_.listing->count) > head_of_a_list)
+          report_.listing = list_configurations(*spaces_, question, asked.list_limit);
       });
     }
     for (const int measure : request_.measures) {
@@ -125,6 +137,11 @@ class Check {
             census_of_starts(*spaces_, lower_measure(compiler_, measure), ranked ? asked.worst : 0);
         census.measure = measure;
         census.wants_histogram = counted;
+        auto worst = std::exchange(census.worst, {});
+        std::copy_n(worst.begin(), std::min(worst.size(), head_of_a_list),
+                    std::back_inserter(census.worst));
+        context_.amend_published([&](Report& published) { published.censuses.push_back(census); });
+        census.worst = std::move(worst);
         report_.censuses.push_back(std::move(census));
       });
     }
@@ -149,6 +166,7 @@ class Check {
       report_.legitimate = structure.space().count(structure.select(predicate.holds, reachable));
     }
     report_.warnings = audit_actions(structure);
+    context_.publish(report_);
   }
 
   const Instance& instance_;

@@ -15,6 +15,7 @@
 #include "checker/proof/every_network/every_network.h"
 #include "checker/replay/confirmed.h"
 #include "checker/replay/replay.h"
+#include "checker/runtime/publish.h"
 #include "core/language/models.h"
 
 namespace settle {
@@ -46,13 +47,17 @@ class Prover {
       for (ClaimResult& result : report_.claims) result.explanation = report_.stopped->what();
       return std::move(report_);
     }
+    context_.publish(report_);
     for (const bool deep : {false, true}) {
       for (const std::size_t i : cheap_ones_first()) {
         ClaimResult& result = report_.claims[i];
         if (result.verdict != Verdict::unknown || (deep && budgets_[i].left() < work() / 100))
           continue;
         const std::string& name = instance_.protocol().claims[result.claim].name;
-        const auto task = [&] { result = answer({*knowledge_, budgets_[i], deep}, result.claim); };
+        const auto task = [&] {
+          result = answer({*knowledge_, budgets_[i], deep}, result.claim);
+          publish_answer(context_, report_, result);
+        };
         if (!within_limits(name, i + 1, task) && result.explanation.empty())
           result.explanation = report_.stopped->what();
       }
@@ -86,7 +91,6 @@ class Prover {
                           static_cast<int>(report_.claims.size()) + 1);
       context_.poll();
       task();
-      context_.publish(report_);
       return true;
     } catch (const Unfinished& unfinished) {
       obstacle = unfinished;
@@ -266,6 +270,7 @@ class Prover {
       result = std::move(found);
     }
     for (Warning& warning : hunted.warnings) report_.warnings.push_back(std::move(warning));
+    context_.publish(report_);
     context_.poll();
   }
 

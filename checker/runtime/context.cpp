@@ -87,6 +87,11 @@ void Context::publish(const Report& report) {
   published_.swap(copy);
 }
 
+void Context::amend_published(const std::function<void(Report&)>& change) {
+  const std::scoped_lock lock(mutex_);
+  if (published_) change(*published_);
+}
+
 std::optional<Report> Context::last_published() const {
   const std::scoped_lock lock(mutex_);
   return published_;
