@@ -149,6 +149,25 @@ TrapState read_place(const Instance& instance, const Field& field, const std::st
   return place;
 }
 
+// The cell that a change of a long trace names.
+int read_cell(const Instance& instance, const Field& change, const std::string& place) {
+  const Protocol& protocol = instance.protocol();
+  const std::string& name = change["variable"].text();
+  const auto variable = std::ranges::find(protocol.variables, name, &Variable::name);
+  const std::optional<Field> process = change.find("process");
+  const Process owner = process ? process->index() : no_process;
+  if (variable != protocol.variables.end() && variable->global == !process &&
+      owner < instance.network().size()) {
+    const auto [first, last] =
+        instance.cells_of(static_cast<int>(variable - protocol.variables.begin()), owner);
+    for (int cell = first; cell < last; ++cell) {
+      const std::optional<Value>& key = instance.cells()[cell].key;
+      if (!key || stands_for(protocol, change["key"].json(), *key)) return cell;
+    }
+  }
+  throw Rejected(fmt::format("{} changes a `{}` that does not exist", place, name));
+}
+
 }  // namespace
 
 void check_format(const Field& report) {
@@ -250,6 +269,30 @@ Trace read_trace(const Instance& instance, const Field& trace) {
     }
   }
   return result;
+}
+
+DeltaPath read_long_trace(const Instance& instance, const Field& trace) {
+  DeltaPath path{.first = read_state(instance, trace["start"], "before step 1")};
+  path.last = path.first;
+  const std::vector<Field> steps = trace["steps"].items();
+  for (const Field& changes : trace["changes"].items(steps.size())) {
+    const std::string place = fmt::format("step {}", path.steps.size() + 1);
+    DeltaPath::Delta delta{read_step(instance, steps[path.steps.size()], place)};
+    for (const Field& change : changes.items()) {
+      const int index = read_cell(instance, change, place);
+      const Cell& cell = instance.cells()[index];
+      const std::optional<Value> value =
+          value_in(instance.protocol(), cell.domain, change["value"]);
+      if (!value) {
+        throw Rejected(fmt::format("{}: {} leaves its type {}", place, instance.describe(cell),
+                                   instance.describe(cell.domain)));
+      }
+      delta.changes.push_back({index, std::exchange(path.last[index], *value), *value});
+    }
+    std::ranges::stable_sort(delta.changes, {}, &DeltaPath::Change::cell);
+    path.steps.push_back(std::move(delta));
+  }
+  return path;
 }
 
 bool stands_for(const Protocol& protocol, const Json& json, const Value& value) {

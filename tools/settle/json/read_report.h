@@ -7,6 +7,7 @@
 
 #include <vector>
 
+#include "core/semantics/delta_path.h"
 #include "tools/settle/job/job.h"
 #include "tools/settle/json/field.h"
 
@@ -25,6 +26,9 @@ Amount read_amount(const Field& amount, bool lower_bound = false);
 
 // The trace's bindings are not read, because only the claim gives their types.
 Trace read_trace(const Instance& instance, const Field& trace);
+
+// The `long_trace` of a simulation. Its `round_ends` are not read.
+DeltaPath read_long_trace(const Instance& instance, const Field& trace);
 
 // Whether the JSON stands for the value. The elements of a set may come in any order.
 bool stands_for(const Protocol& protocol, const Json& json, const Value& value);
