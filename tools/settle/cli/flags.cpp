@@ -130,6 +130,11 @@ bool is_measure_form(Text text) {
 
 Flag full_flag() { return switch_flag("--full", "print long traces in full", &Options::full); }
 
+Flag memory_flag() {
+  return {"--memory", "SIZE", "such as 8G; by default most of what the machine allows",
+          [](Options& o, Text text) { o.memory = read_bytes(text); }};
+}
+
 Flag timeout_flag() {
   return {"--timeout", "SECONDS", "then stop, and report what is known",
           [](Options& o, Text text) { o.timeout = read_seconds(text); }};
@@ -222,8 +227,7 @@ FlagGroup resource_flags() {
             [](Options& o, Text text) {
               o.threads = static_cast<int>(read_integer(text, 1, Resources::most_threads));
             }},
-           {"--memory", "SIZE", "such as 8G; by default most of what the machine allows",
-            [](Options& o, Text text) { o.memory = read_bytes(text); }},
+           memory_flag(),
            timeout_flag(),
            {"--seed", "N", "for random graphs, ids and roots, and for random executions",
             [](Options& o, Text text) {

@@ -44,6 +44,7 @@ Flag operand_flag(std::string name, std::string help, Flag::Use use = Flag::Use:
 bool is_measure_form(const std::string& text);
 
 Flag full_flag();
+Flag memory_flag();
 Flag timeout_flag();
 
 FlagGroup protocol_flags();  // PROTOCOL, -p, --initial

@@ -78,7 +78,7 @@ Command lint_command() {
                           Flag::Use::one_or_more),
              *std::ranges::find(protocol, "--param", &Flag::long_name)}},
            {"Output", {switch_flag("--json", "print JSON in place of text", &Options::json)}},
-           {"Resources", {timeout_flag()}}},
+           {"Resources", {memory_flag(), timeout_flag()}}},
           {"settle lint dijkstra", "settle show matching | settle lint - --json"},
           run_lint};
 }
