@@ -5,10 +5,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <clocale>
 #include <csignal>
 #include <cstdio>
+#include <map>
 #include <utility>
 
 #include "core/base/wording.h"
@@ -20,9 +22,10 @@ namespace {
 constexpr int lines_of_history = 1000;
 constexpr std::size_t most_completions_listed = 200;
 
-// The editor gives Ctrl-C in a search of the history as the end of the input, so this tells them
-// apart.
-volatile std::sig_atomic_t line_was_interrupted = 0;
+// The editor's own handlers would send each signal on to the whole process group. Ours only end the
+// wait for a key, so that the terminal has its usual settings again before the signal takes effect.
+constexpr std::array signals_that_end_the_wait{SIGINT, SIGQUIT, SIGHUP, SIGTSTP, SIGCONT};
+volatile std::sig_atomic_t signal_in_the_wait = 0;
 
 // The editor reads characters by the locale, and the language is in UTF-8 whatever that says.
 editline* start_editor() {
@@ -50,7 +53,6 @@ LineEditor::LineEditor(std::string prompt, std::string history_file, Complete co
   el_set(editor, EL_CLIENTDATA, this);
   el_set(editor, EL_PROMPT, prompt_of);
   el_set(editor, EL_EDITOR, "emacs");
-  el_set(editor, EL_SIGNAL, 1);
   el_set(editor, EL_HIST, history, history_.get());
   el_set(editor, EL_ADDFN, "settle-complete", "Complete the word", on_tab);
   for (const auto& [key, function] : {std::pair{"^I", "settle-complete"},
@@ -90,16 +92,22 @@ unsigned char LineEditor::on_tab(editline* editor, int /*key*/) {
 }
 
 std::optional<std::string> LineEditor::read_line() {
-  struct sigaction wake{};
-  struct sigaction before{};
-  // Without SA_RESTART, so that the wait ends.
-  wake.sa_handler = [](int /*signal*/) { line_was_interrupted = 1; };
-  line_was_interrupted = 0;
-  sigaction(SIGINT, &wake, &before);
+  struct sigaction wake{};  // without SA_RESTART
+  wake.sa_handler = [](int signal) { signal_in_the_wait = signal; };
+  signal_in_the_wait = 0;
+  std::map<int, struct sigaction> before;
+  for (const int signal : signals_that_end_the_wait) sigaction(signal, &wake, &before[signal]);
   int count = 0;
   const char* typed = el_gets(editor_.get(), &count);
-  const bool interrupted = line_was_interrupted != 0 || (count < 0 && errno == EINTR);
-  sigaction(SIGINT, &before, nullptr);
+  // The editor gives a signal in a search of the history as the end of the input.
+  const bool interrupted = signal_in_the_wait != 0 || (count < 0 && errno == EINTR);
+  for (const auto& [signal, action] : before) sigaction(signal, &action, nullptr);
+  if (const int signal = signal_in_the_wait; signal != 0 && signal != SIGINT) {
+    raise(signal);
+    const LineInfo* so_far = el_line(editor_.get());
+    if (typed == nullptr && so_far->lastchar != so_far->buffer)
+      el_push(editor_.get(), std::string(so_far->buffer, so_far->lastchar).c_str());
+  }
   if (typed == nullptr) {
     print("\n");
     return interrupted ? std::optional<std::string>("") : std::nullopt;
