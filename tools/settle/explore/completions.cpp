@@ -107,7 +107,7 @@ Completions completions_for(const Session& session, std::string_view before_curs
     for (const Session::Verb& verb : Session::verbs()) names.push_back(verb.name + " ");
   } else {
     try {
-      const Session::Verb& verb = Session::find_verb(std::string(line.substr(0, blank)));
+      const Session::Verb& verb = Session::find_verb(line.substr(0, blank));
       const bool is_one_piece = verb.operand == file || verb.operand == watched;
       const char* separators = verb.operand == expression ? " .,:;([{=<>+-*/" : " .,:;(=";
       typed = line.substr((is_one_piece ? blank : line.find_last_of(separators)) + 1);

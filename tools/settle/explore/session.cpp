@@ -111,14 +111,14 @@ std::span<const Session::Verb> Session::verbs() {
   return all;
 }
 
-const Session::Verb& Session::find_verb(const std::string& word) {
+const Session::Verb& Session::find_verb(std::string_view word) {
   std::vector<std::string> names;
   std::vector<std::string> fitting;
   for (const Verb& verb : verbs()) {
     names.push_back(verb.name);
     if (verb.name.starts_with(word)) fitting.push_back(verb.name);
   }
-  if (fitting.empty()) refuse_name("command", word, names);
+  if (fitting.empty()) refuse_name("command", std::string(word), names);
   if (fitting.size() > 1)
     throw Misuse(fmt::format("'{}' may be {}", word, joined(fitting, " or ")));
   return *std::ranges::find(verbs(), fitting[0], &Verb::name);
@@ -145,7 +145,7 @@ Session::Session(const Options& options, Beginning beginning)
 void Session::run(std::string_view line, Context& context) {
   const auto [word, operand] = split_off_word(without_comment(line));
   if (word.empty()) return;
-  const Verb& verb = find_verb(word == "exit" ? "quit" : word);
+  const Verb& verb = find_verb(word == "exit" ? "quit" : std::string_view(word));
   if (operand.empty() ? !verb.usage.empty() && verb.usage[0] != '[' : verb.usage.empty())
     throw Misuse(fmt::format("write: {} {}", verb.name, verb.usage), verb.help);
   const Context::Scope scope(context);

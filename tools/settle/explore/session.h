@@ -27,7 +27,7 @@ class Session {
   };
 
   static std::span<const Verb> verbs();
-  static const Verb& find_verb(const std::string& word);  // also by a prefix; throws Misuse
+  static const Verb& find_verb(std::string_view word);  // also by a prefix; throws Misuse
 
   // Prints the heading and the start.
   Session(const Options& options, Beginning beginning);
