@@ -1,6 +1,8 @@
 // The stated limits, as a user meets them: in 4 GiB, and with no time to do what is refused.
 #include <fmt/core.h>
 
+#include <initializer_list>
+#include <nlohmann/json.hpp>
 #include <string>
 
 #include "tests/tools/shell.h"
@@ -23,6 +25,17 @@ class Limits : public Shell {
   std::string checking(const std::string& declarations, const std::string& arguments) const {
     write("p.stab", "protocol p\nvar x: 0..1\n" + declarations + "\n");
     return "settle check p.stab --threads 2 --graph " + arguments;
+  }
+
+  // Which allocation or thread is refused depends on the libraries, so several caps are tried. The
+  // first is too low for any run.
+  void expect_no_crash_under(std::initializer_list<int> megabytes,
+                             const std::string& command) const {
+    expect_end("ulimit -d 8192; " + command, 3, "refused a thread");
+    for (const int cap : megabytes) {
+      const Outcome outcome = run(fmt::format("ulimit -d {} -t 60; {}", cap * 1024, command));
+      EXPECT_THAT(outcome.status, testing::AnyOf(0, 3)) << cap << " MiB\n" << outcome;
+    }
   }
 
   static constexpr const char* flip =
@@ -125,12 +138,77 @@ TEST_F(Limits, TheMemoryLimitCountsMoreThanTheConfigurations) {
        {checking("legitimate: forall i in 0..1499, j in 0..999: root.x * i + V[1].x * j != 7",
                  "ring:3"),
         std::string("settle check \"$SOURCE/benchmarks/workloads/counter.stab\" --graph path:30 -p "
-                    "Top=6000 --json"),
+                    "Top=60000 --json"),
         std::string("settle hunt lra --graph ring:1000"),
         std::string("settle simulate dijkstra --graph ring:20 --steps 400000"),
         std::string("settle sweep bfs --graphs complete:2..400")}) {
     expect_end("ulimit -d 262144; " + command + " --memory 16M --threads 2", 3,
                "the limit is 16 MiB");
+  }
+}
+
+// The long name makes the JSON of the list ten times as large as the list.
+TEST_F(Limits, OutputThatDoesNotFitInMemoryLeavesTheVerdicts) {
+  const std::string command = checking(
+      "var " + std::string(1000, 'y') + ": bool\nproperty z: always root.x == 0", "path:7");
+  const nlohmann::json report = nlohmann::json::parse(
+      output(command + " --list true --list-limit 20000 --json --memory 64M", 1));
+  EXPECT_EQ(report["properties"][0]["verdict"], "fails");
+  EXPECT_TRUE(report["properties"][0].contains("trace"));
+  EXPECT_EQ(report["configurations_matching"], 16384);
+  EXPECT_EQ(report["configurations_listed"].size(), 100);
+  EXPECT_EQ(report["stopped"]["cause"], "memory");
+}
+
+TEST_F(Limits, JsonTakesLittleMoreMemoryThanItsText) {
+  EXPECT_EQ(output("settle check dijkstra --graph ring:6 --list true --list-limit 50000 --json "
+                   "--memory 40M | grep -o globals | wc -l"),
+            "46656\n");
+}
+
+TEST_F(Limits, AListThatDoesNotFitKeepsItsBeginning) {
+  EXPECT_THAT(output("settle check dijkstra --graph ring:7 --list true --list-limit 1000000 "
+                     "--memory 32M"),
+              testing::AllOf(HasSubstr("the first 100 of 823,543"), HasSubstr("limit is 32 MiB"),
+                             HasSubstr("All 3 properties hold")));
+}
+
+TEST_F(Limits, TheMemoryLimitKeepsTheNetworksThatWereSampled) {
+  expect_end("settle sample bfs --graphs path:2,100000 --runs 3 --memory 32M --csv t.csv", 3,
+             "out of memory");
+  EXPECT_THAT(read("t.csv"), HasSubstr("\n\"path:2\",2,1,3,0,"));
+}
+
+TEST_F(Limits, ThousandsOfClaimsWithTraces) {
+  std::string claims;
+  for (int i = 0; i < 20'000; ++i) claims += fmt::format("property p{}: always root.x == 0\n", i);
+  expect_end(checking(claims, "ring:3 | tail -n 1 | cut -c-40"), 0, "20000 of 20,000 properties");
+}
+
+TEST_F(Limits, MemoryThatIsRefusedToGmp) {
+  write("walk.stab", R"(protocol walk
+daemon central
+var x: 0..8000
+action Step: p == root and p.x < 8000 ->
+  with probability 1/1000003 { p.x := p.x + 1 } else { p.x := 0 }
+initial: forall q in V: q.x == 0
+legitimate: root.x == 8000)");
+  expect_no_crash_under({18, 20, 22, 26, 30},
+                        "settle check walk.stab --graph path:2 --property closure --measure "
+                        "expected-steps --threads 1");
+}
+
+TEST_F(Limits, MemoryThatIsRefusedToTheSolver) {
+  expect_no_crash_under({15, 16, 17, 18, 19, 20, 22},
+                        "settle prove dijkstra --graph ring:30 --property closure --threads 1");
+}
+
+TEST_F(Limits, ThreadsThatAreRefused) {
+  write("s.toml", "[[case]]\nprotocol = \"bfs\"\ngraph = \"path:2\"\n");
+  for (const std::string command :
+       {"hunt dijkstra --graph ring:5 --effort 0.01", "sample bfs --graph ring:9",
+        "sweep bfs --graphs path:2..4 --journal none", "test s.toml"}) {
+    expect_no_crash_under({20, 30, 40, 60}, "settle " + command + " --threads 16");
   }
 }
 

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tests/tools/shell.h"
+#include "tools/settle/json/field.h"
 #include "tools/settle/system/files.h"
 #include "tools/settle/system/printable.h"
 #include "tools/settle/system/terminal.h"
@@ -64,6 +65,46 @@ TEST_F(Output, NeverReplacesAnInputOrAnotherOutput) {
   output("settle check climb --graph g.txt --html /dev/null --dot /dev/null", 1);
   output("settle check <(settle show bfs) --graph g.txt --html new");
   output("settle test s.toml --record s.toml");
+}
+
+TEST_F(Output, EveryCommandPrintsAnErrorAsJson) {
+  write("bad.stab", "protocol bad\nvar x: 0..1\nlegitimate: root.y == 0\n");
+  for (const std::string command :
+       {"check --graph path:2", "prove --graph path:2", "prove --max-degree 2",
+        "hunt --graph path:2", "simulate --graph path:2", "sample --graph path:2",
+        "sweep --graphs path:2", "lint"}) {
+    const Outcome outcome = run("settle " + command + " bad.stab --json");
+    EXPECT_EQ(outcome.status, 2) << command;
+    const nlohmann::json error = nlohmann::json::parse(outcome.out)["errors"].at(0);
+    EXPECT_EQ(error["line"], 3) << command;
+    EXPECT_EQ(outcome.err, command == "lint" ? "" : error["text"].get<std::string>());
+    EXPECT_THAT(output("settle " + command + " bfs --json --absent", 2),
+                HasSubstr("has no option --absent"));
+  }
+  const nlohmann::json stopped = nlohmann::json::parse(
+      output("settle sweep bfs --graphs complete:2..400 --memory 16M --json", 3));
+  EXPECT_EQ(stopped["stopped"]["cause"], "memory");
+  // A report that is printed already stays the only object.
+  EXPECT_EQ(lines_of(output("settle check bfs --graph path:2 --json --html /dev/full", 2)).size(),
+            1);
+}
+
+TEST(PackedArrays, AreWrittenAndReadAsPlainOnes) {
+  const auto item = [](std::size_t i) {
+    return Json{{"n", -static_cast<int>(i)}, {"\"é\n", {nullptr, i % 2 == 0, 0.5, "\\", i}}};
+  };
+  for (const std::size_t size : {0, 1, 5000}) {
+    Json plain = Json::array();
+    for (std::size_t i = 0; i < size; ++i) plain.push_back(item(i));
+    const Json packed = packed_array(size, item);
+    EXPECT_EQ(json_line(packed), plain.dump() + '\n');
+    std::string parts;
+    write_json_line(packed, [&](std::string_view part) { parts += part; });
+    EXPECT_EQ(parts, plain.dump() + '\n');
+    Json read = Json::array();
+    for (const Field& each : Field(packed, "$").items()) read.push_back(each.json());
+    EXPECT_EQ(read, plain);
+  }
 }
 
 TEST_F(Output, JUnitIsWellFormedWhateverTheInputs) {

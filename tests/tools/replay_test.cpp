@@ -77,6 +77,46 @@ TEST_F(Replay, RejectsATamperedTraceAndNamesTheStep) {
   EXPECT_EQ(replay(report).status, 1);
 }
 
+TEST_F(Replay, ConfirmsALongSimulation) {
+  write("v.stab", R"(protocol v
+var seen[neighbor]: bool
+global var turn: 0..1
+action See: true -> p.seen[succ(p)] := not p.seen[succ(p)]; turn := 1)");
+  for (const std::string arguments :
+       {"dijkstra --daemon central", "dijkstra --bound 2", "herman", "v.stab --daemon central",
+        "matching --daemon locally-central"}) {
+    const json report = saved("settle simulate --graph ring:1025 --steps 4 " + arguments, 0);
+    EXPECT_TRUE(report.contains("long_trace"));
+    EXPECT_THAT(replay(report).out, HasSubstr("Confirmed 1 trace.")) << arguments;
+  }
+}
+
+TEST_F(Replay, RejectsATamperedLongSimulation) {
+  const json original = saved("settle simulate dijkstra --graph ring:1025 --steps 3", 0);
+  const std::function<void(json&)> tamperings[] = {
+      [](json& t) { t["changes"][1][0]["value"] = 1025; },
+      [](json& t) { t["changes"][1][0]["variable"] = "y"; },
+      [](json& t) { t["changes"][1][0]["process"] = 1025; },
+      [](json& t) { t["changes"][1].erase(0); },
+      [](json& t) { t["steps"][1].erase(0); },
+      [](json& t) { t["steps"][1].push_back(json(t["steps"][1][0])); }};
+  for (const auto& tamper : tamperings) {
+    json report = original;
+    tamper(report["long_trace"]);
+    const Outcome outcome = replay(report);
+    EXPECT_EQ(outcome.status, 1) << outcome.err;
+    EXPECT_THAT(outcome.err, HasSubstr("step 2"));
+  }
+  for (const char* daemon : {"central", "synchronous"}) {
+    json report = original;
+    report["daemon"]["kind"] = daemon;
+    EXPECT_EQ(replay(report).status, 1) << daemon;
+  }
+  json report = original;
+  report["amendments"]["declarations"].push_back({{"name", "i"}, {"text", "initial: legitimate"}});
+  EXPECT_THAT(replay(report).err, HasSubstr("the first state is not initial"));
+}
+
 TEST_F(Replay, RefusesAMalformedFile) {
   const json original = saved(livelock, 1);
   const std::pair<const char*, json> damages[] = {
@@ -91,6 +131,7 @@ TEST_F(Replay, RefusesAMalformedFile) {
   write("deep.json", std::string(100'000, '['));
   expect_refusal("settle replay deep.json", "nests");
   expect_refusal("echo '{\"format\": 1' | settle replay -", "is not JSON");
+  expect_refusal("settle check absent --graph ring:3 --json | settle replay -", "not a report");
   expect_refusal("settle replay absent.json", "cannot read absent.json");
 }
 

@@ -42,7 +42,11 @@ std::string Shell::output(const std::string& command, int status) const {
 void Shell::expect_refusal(const std::string& command, const std::string& message) const {
   const Outcome outcome = run(command);
   EXPECT_EQ(outcome.status, 2) << command << "\n" << outcome;
-  EXPECT_EQ(outcome.out, "") << command;
+  if (outcome.out.empty() || command.find("--json") == std::string::npos) {
+    EXPECT_EQ(outcome.out, "") << command;
+  } else {
+    EXPECT_THAT(outcome.out, testing::ContainsRegex(R"(^\{"format":[0-9]+,"errors":)")) << command;
+  }
   EXPECT_THAT(outcome.err, testing::HasSubstr(message)) << command;
 }
 

@@ -25,7 +25,8 @@ class Shell : public testing::Test {
   Outcome run(const std::string& command) const;
   // Its standard output. The test fails unless it exits with `status`.
   std::string output(const std::string& command, int status = 0) const;
-  // The test fails unless it exits with 2, prints nothing, and has `message` on standard error.
+  // The test fails unless it exits with 2, has `message` on standard error, and prints nothing but
+  // perhaps the error as JSON.
   void expect_refusal(const std::string& command, const std::string& message) const;
 
   std::string path(const std::string& name) const { return folder_ + "/" + name; }

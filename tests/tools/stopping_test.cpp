@@ -1,4 +1,4 @@
-// --timeout and Ctrl-C: whatever a run is doing, it stops and prints what it has.
+// --timeout, Ctrl-C and SIGTERM: whatever a run is doing, it stops and prints what it has.
 //
 // Each command here would run for minutes or for ever if it did not stop. A guard kills it long
 // before that, so no test depends on the speed of the machine.
@@ -16,6 +16,7 @@ using nlohmann::json;
 using testing::AllOf;
 using testing::ContainsRegex;
 using testing::HasSubstr;
+using testing::Not;
 
 class Stopping : public Shell {
  protected:
@@ -40,6 +41,15 @@ class Stopping : public Shell {
                       " <&0 & until [ -s pid ] && (($(ls /proc/$(<pid)/task | wc -l) != 1)); do "
                       "sleep 0.02; done; sleep 0.2; kill -INT $(<pid); rm pid; wait $!",
                   130);
+  }
+
+  // The signal is sent once the shell condition holds.
+  Outcome signalled(const std::string& signal, const std::string& condition,
+                    const std::string& arguments) const {
+    return run(guarded("bash -c 'echo $$ >pid; exec settle \"$@\"' - " + arguments) +
+               fmt::format(" <&0 & until {}; do kill -0 $! || exit; sleep 0.02; done; "
+                           "kill -{} $(<pid); wait $!",
+                           condition, signal));
   }
 
   void write_protocol(const std::string& declarations) const {
@@ -131,6 +141,76 @@ TEST_F(Stopping, ALargeDotFile) {
               HasSubstr(time_is_up));
 }
 
+TEST_F(Stopping, TheHeadingDoesNotCompileALargeProtocol) {
+  EXPECT_THAT(output(guarded("settle simulate matching --graph complete:400 --steps 1")),
+              HasSubstr("400 processes, linked 0-1, 0-2"));
+  const std::string proof = "prove matching --graph complete:400";
+  EXPECT_THAT(timed_out(proof), HasSubstr(time_is_up));
+  EXPECT_THAT(interrupted(proof), HasSubstr("Stopped: interrupted"));
+  EXPECT_THAT(output(guarded("settle " + proof + " --memory 48M"), 3),
+              HasSubstr("the limit is 48 MiB"));
+  EXPECT_THAT(output("settle check matching --graph complete:4"),
+              ContainsRegex("ids +any \\(never read\\)"));
+}
+
+// The report is longer than a pipe holds, and the shell keeps the pipe open without reading more
+// than a byte.
+TEST_F(Stopping, AReaderThatDoesNotRead) {
+  const std::string listing =
+      "check climb.stab --graph path:8 --list true --list-limit 9999 --json --html p.html";
+  const Outcome late = run(guarded("settle " + listing + " --timeout 1 1<>silent"));
+  EXPECT_EQ(late.status, 3);
+  EXPECT_THAT(late.err, HasSubstr("some output is cut short"));
+  EXPECT_THAT(output("cat p.html; rm p.html"), HasSubstr("</html>"));
+  for (const char* signal : {"INT", "TERM"}) {
+    EXPECT_EQ(signalled(signal, "read -rn1 -t0.02 <>silent", listing + " 1<>silent").status, 130);
+    EXPECT_THAT(output("cat p.html; rm p.html"), HasSubstr("</html>"));
+  }
+  EXPECT_THAT(timed_out("check climb.stab --graph path:2 --html silent"), HasSubstr("hold"));
+}
+
+TEST_F(Stopping, AnInterruptCountsThoughTheWholeReportGetsThrough) {
+  const Outcome outcome = run(guarded(
+      "bash -c 'echo $$ >pid; exec settle check climb.stab --graph path:8 --list true "
+      "--list-limit 9999 --json' | (read -rn1; kill -INT $(<pid); cat); exit ${PIPESTATUS[0]}"));
+  EXPECT_EQ(outcome.status, 130);
+  EXPECT_THAT(outcome.out, HasSubstr(R"("verdict":"holds")"));
+}
+
+// To write a trace as JSON, the guards are evaluated in each state.
+TEST_F(Stopping, ATraceThatIsSlowToWriteLeavesItsVerdict) {
+  write_protocol(std::string(fibonacci) +
+                 "action B: p.x == 2 and R(55) < 0 -> skip\nproperty z: always root.x < 2\n");
+  const json report = json::parse(output(
+      guarded("settle check p.stab --graph path:2 --timeout 1 --json --html p.html --itf p.itf"),
+      1));
+  EXPECT_EQ(report["properties"][0]["verdict"], "fails");
+  EXPECT_FALSE(report["properties"][0].contains("trace"));
+  EXPECT_THAT(report["warnings"].dump(), HasSubstr("the trace of 'z', with 0 steps, is left out"));
+  EXPECT_THAT(read("p.html"), HasSubstr("</html>"));
+  EXPECT_THAT(output("ls -A"), Not(HasSubstr(".part")));
+}
+
+TEST_F(Stopping, SigtermKeepsTheNetworksThatWereSampled) {
+  write_protocol(std::string(fibonacci) +
+                 "require R(if n == 3 then 55 else 1) > 0\nlegitimate: terminal\n");
+  EXPECT_EQ(signalled("TERM", "grep -qs path:2 lines",
+                      "sample p.stab --graphs path:2..4 --runs 5 --json --csv t.csv >lines")
+                .status,
+            130);
+  EXPECT_THAT(read("t.csv"), HasSubstr("\n\"path:2\",2,1,5,0,"));
+}
+
+// The shell that starts it is in the same process group, and notes any signal that reaches it.
+TEST_F(Stopping, ASignalToExploreReachesNoOtherProcess) {
+  write("session", R"(trap 'echo INT >>got' INT; trap 'echo TERM >>got' TERM
+    bash -c 'echo $$ >pid; exec settle explore climb.stab --graph path:2'; echo "status $?" >>got)");
+  output(guarded("script -qec 'bash session' /dev/null") + R"sh( <&0 >screen &
+    prompts() { until (($(grep -c '> ' screen) >= $1)); do kill -0 $! || exit; sleep 0.05; done; }
+    prompts 1; sleep 0.2; kill -INT $(<pid); prompts 2; kill -TERM $(<pid); wait $!)sh");
+  EXPECT_EQ(read("got"), "status 130\n");
+}
+
 TEST_F(Stopping, ASweepThatWaitsForItsGraphs) {
   EXPECT_THAT(timed_out("sweep climb.stab --graphs - --csv t.csv --html t.html"),
               AllOf(HasSubstr("climb on -"), HasSubstr("was still listing its graphs")));
@@ -156,6 +236,15 @@ TEST_F(StoppingSweeps, TheJournalKeepsWhatWasFinished) {
   EXPECT_THAT(read("t.csv"), HasSubstr("\n2,1,1,0,0,0\n3,1,0,0,1,0\n"));
   EXPECT_THAT(output("settle sweep p.stab --graphs path:2 --journal j"),
               HasSubstr("1 instance from the journal"));
+}
+
+TEST_F(StoppingSweeps, SigtermKeepsWhatWasFinished) {
+  const Outcome outcome =
+      signalled("TERM", "grep -qs key j",
+                "sweep p.stab --graphs path:2..4 --threads 1 --journal j --csv t.csv");
+  EXPECT_EQ(outcome.status, 130);
+  EXPECT_THAT(outcome.out, HasSubstr("1 hold, 0 fail"));
+  EXPECT_THAT(read("t.csv"), HasSubstr("\n2,1,1,0,0,0\n"));
 }
 
 TEST_F(StoppingSweeps, OneSlowInstanceSparesTheOthers) {

@@ -23,20 +23,30 @@ std::string history_file() {
 }
 
 // Each line has the limits to itself, so Ctrl-C and --timeout stop the line and not the session.
-int explore_on_terminal(Session& session, const Options& options, const Context& whole) {
+void run_typed_lines(Session& session, const Resources& of_a_line, const Context& of_the_session) {
   LineEditor editor(prompt, history_file(),
                     [&](std::string_view typed) { return completions_for(session, typed); });
   print("'help' lists the commands, and Tab completes.\n");
-  while (!session.is_over()) {
+  while (!session.is_over() && !of_the_session.stop_reason()) {
     const std::optional<std::string> line = editor.read_line();
     if (!line) break;
-    Context context({whole.threads(), whole.memory_limit(), options.timeout});
-    const InterruptHandler interrupts(context);
+    Context context(of_a_line);
+    const StopHandler stops(context);
     reporting_errors([&] {
       session.run(*line, context);
       return exit_holds;
     });
   }
+}
+
+// Only SIGTERM stops the session.
+int explore_on_terminal(Session& session, const Options& options, const Context& whole) {
+  const Context of_the_session({.threads = 1});
+  const StopHandler stops(of_the_session);
+  const Resources of_a_line{whole.threads(), whole.memory_limit(), options.timeout};
+  run_with_watchdog(
+      of_the_session, [&] { run_typed_lines(session, of_a_line, of_the_session); },
+      [](const Unfinished& stop) -> int { throw stop; });
   return exit_holds;
 }
 

@@ -45,44 +45,6 @@ std::string unanswered_text(const std::string& protocol, const std::string& grap
       style(Ink::doubt, fmt::format("Stopped: {}.", stop.what())));
 }
 
-// Keeps the verdicts, the values and the explanations.
-Report without_long_traces(const Job& job, Report report, const Unfinished& stop) {
-  constexpr std::size_t most_values = 10'000;
-  const Protocol& protocol = job.instance.protocol();
-  const auto shorten = [&](std::optional<Trace>& trace, const Named& subject) {
-    if (!trace) return;
-    const std::size_t states = trace->states.size() + trace->trap.size() +
-                               (trace->approach ? trace->approach->states.size() : 0);
-    if (states * job.instance.cells().size() <= most_values) return;
-    const Warning warning{fmt::format(
-        "the trace of '{}', with {}, is left out: {} before it was written", subject.name,
-        counted(trace->steps.size(), "step"),
-        stop.cause == Unfinished::Cause::timeout ? stop.what() : "the run was interrupted")};
-    print_note(draw(warning, note_style()));
-    report.warnings.push_back(warning);
-    trace.reset();
-  };
-  for (ClaimResult& result : report.claims) shorten(result.trace, protocol.claims[result.claim]);
-  for (MeasureResult& result : report.measures)
-    shorten(result.trace, protocol.measures[result.measure]);
-  if (!report.stopped) report.stopped = stop;
-  return report;
-}
-
-// Calls `write` with the report or, if that outlasts a stop of the context, with a shorter one.
-void write_in_time(const Job& job, const Report& report, const Context& context,
-                   const std::function<void(const Report&)>& write) {
-  try {
-    const Supervision supervision([&] {
-      if (const auto stop = context.stop_reason(grace::long_traces)) throw Unfinished(*stop);
-    });
-    write(report);
-  } catch (const Unfinished& stop) {
-    if (!is_stop_request(stop)) throw;
-    write(without_long_traces(job, report, stop));
-  }
-}
-
 }  // namespace
 
 std::string describe(const Context::Progress& progress, Context::Clock::time_point now) {
@@ -109,13 +71,15 @@ int answer_and_present(const Options& options, Context& context, const Engine& e
     job_template.set(prepare_job_template(options));
     report = engine(job.set(prepare_job(*job_template.get(), options, context)), context);
   };
-  const auto stopped = run_until_stopped(context, work, [&](const Unfinished& stop) {
+  const auto show = [&](const Job& prepared, Report answers) {
+    return present(presentation_of(prepared, options, best), std::move(answers), options, context);
+  };
+  const auto stopped = run_until_stopped(context, work, [&](const Unfinished& stop) -> int {
     const Job* prepared = job.get();
     if (prepared == nullptr) return present_without_instance(job_template.get(), stop, options);
-    return worse(best,
-                 present(*prepared, report_so_far(*prepared, context, stop), options, context));
+    return show(*prepared, report_so_far(*prepared, context, stop));
   });
-  return stopped ? *stopped : worse(best, present(*job.get(), report, options, context));
+  return stopped ? *stopped : show(*job.get(), std::move(report));
 }
 
 ExitStatus present_without_instance(const JobTemplate* job_template, const Unfinished& stop,
@@ -139,22 +103,18 @@ ExitStatus present_without_instance(const JobTemplate* job_template, const Unfin
   return exit_status(stop);
 }
 
-ExitStatus present(const Job& job, const Report& report, const Options& options,
-                   const Context& context) {
-  print_note(draw(all_warnings(job, report), note_style()));
-  try {
-    write_in_time(job, report, context, [&](const Report& shown) {
-      print(options.json ? report_line(job, shown)
-                         : text_report(job, shown, {output_style(), options.full}));
-    });
-  } catch (const Unfinished& stop) {
-    const Report without_traces = unanswered(job.request, stop);
-    print(report_line(job, without_traces));
-    return exit_status(job, without_traces);
-  }
-  write_in_time(job, report, context,
-                [&](const Report& shown) { export_report(job, shown, options); });
-  return exit_status(job, report);
+Presentation presentation_of(const Job& job, const Options& options, ExitStatus best) {
+  return {.job = job,
+          .warnings = job.warnings,
+          .draft =
+              [&](const Report& report, bool is_bare) {
+                if (options.json) return json_printout(printed_report_json(job, report, is_bare));
+                return text_printout(text_report(job, report, {output_style(), options.full}));
+              },
+          .export_picture = [&](const Report& report, bool /*is_bare*/,
+                                const Options& one) { export_report(job, report, one); },
+          .status = [&job,
+                     best](const Report& report) { return worse(best, exit_status(job, report)); }};
 }
 
 }  // namespace settle

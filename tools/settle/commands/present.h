@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 
+#include "tools/settle/commands/presentation.h"
 #include "tools/settle/job/job.h"
 
 namespace settle {
@@ -14,7 +15,7 @@ std::string describe(const Context::Progress& progress, Context::Clock::time_poi
 // All of a command that answers questions about one instance. It reads the protocol and the graph,
 // runs the engine with that line on the terminal, presents the report, and gives the exit status,
 // which is no better than `best`.
-// The engine need not poll: after a timeout or an interrupt, its last published report is
+// The engine need not poll: if it outlasts a limit or an interrupt, its last published report is
 // presented.
 using Engine = std::function<Report(const Job&, Context&)>;
 int answer_and_present(const Options& options, Context& context, const Engine& engine,
@@ -25,10 +26,7 @@ int answer_and_present(const Options& options, Context& context, const Engine& e
 ExitStatus present_without_instance(const JobTemplate* job_template, const Unfinished& stop,
                                     const Options& options);
 
-// Prints the warnings on standard error, and the report in the form that the options ask for. If
-// the context is stopped and long traces cannot be written in time, they are left out with a
-// warning. If the traces do not fit in memory as JSON, every answer is unknown.
-ExitStatus present(const Job& job, const Report& report, const Options& options,
-                   const Context& context);
+// The report on one instance, in the form that the options ask for. It refers to both arguments.
+Presentation presentation_of(const Job& job, const Options& options, ExitStatus best = exit_holds);
 
 }  // namespace settle

@@ -4,14 +4,19 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
+#include <optional>
 
 #include "tools/settle/cli/arguments.h"
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/cli/help.h"
 #include "tools/settle/commands/commands.h"
 #include "tools/settle/job/outputs.h"
+#include "tools/settle/job/refusals.h"
 #include "tools/settle/job/task_runner.h"
 #include "tools/settle/job/watchdog.h"
+#include "tools/settle/json/error_json.h"
+#include "tools/settle/json/write_report.h"
 #include "tools/settle/sweep/cluster.h"
 #include "tools/settle/system/files.h"
 #include "tools/settle/system/limits.h"
@@ -30,25 +35,53 @@ const Command& find_command(const std::string& name) {
   refuse_name("command", name, names);
 }
 
+bool has_flag(const Command& command, const std::string& name) {
+  return std::ranges::any_of(command.groups, [&](const FlagGroup& group) {
+    return std::ranges::count(group.flags, name, &Flag::long_name) > 0;
+  });
+}
+
+void print_error_as_json(const Error& error, const Unfinished* stop) {
+  Json json = errors_json({error});
+  json["complete"] = false;
+  if (stop != nullptr) json["stopped"] = stop_json(*stop);
+  try {
+    print(json_line(json));
+  } catch (const Error&) {
+    return;  // standard error has the message
+  }
+}
+
+// An error in the command line is printed as JSON too, so the words are searched before they are
+// parsed.
+Options read_options(const Command& command, const std::vector<std::string>& words) {
+  const bool prints = !command.runs_on_ranks || !is_secondary_rank();
+  if (prints && has_flag(command, "--json") && std::ranges::count(words, "--json") > 0)
+    also_report_errors_to(print_error_as_json);
+  Options options;
+  parse_arguments(command, words, options);
+  if (!options.json || prints_into_its_journal(options)) also_report_errors_to(nullptr);
+  return options;
+}
+
 int run_command(const Command& command, const Options& options) {
   Context context({.threads = options.threads.value_or(usable_cores()),
                    .memory = options.memory.value_or(default_memory_limit()),
                    .seconds = options.timeout});
-  const InterruptHandler interrupts(context);
+  // The other commands have nothing to keep, so a signal simply ends them.
+  std::optional<StopHandler> stops;
+  if (has_flag(command, "--timeout")) stops.emplace(context);
   const MemoryLimit limit(context.memory_limit());
-  const int status = reporting_errors([&] {
+  return StopHandler::final_status(reporting_errors([&] {
     if (!command.runs_on_ranks || !is_secondary_rank()) {
-      // This reads the protocol's files, to learn which they are.
-      run_with_watchdog(
-          context, [&] { check_outputs(command, options); },
-          [](const Unfinished& stop) -> int { throw stop; });
+      const auto check = [&] { check_outputs(command, options); };
+      // With outputs, it reads the protocol's files to learn which they are.
+      has_outputs(command, options)
+          ? run_with_watchdog(context, check, [](const Unfinished& stop) -> int { throw stop; })
+          : check();
     }
     return command.run(options, context);
-  });
-  // Ctrl-C can cause an error, as when it cuts short the input from a pipeline.
-  const std::optional<Unfinished> stop = context.stop_reason();
-  const bool interrupted = stop && stop->cause == Unfinished::Cause::interrupt;
-  return interrupted && status != exit_holds && status != exit_fails ? exit_interrupted : status;
+  }));
 }
 
 int dispatch(const std::vector<std::string>& words) {
@@ -65,9 +98,7 @@ int dispatch(const std::vector<std::string>& words) {
              std::ranges::any_of(rest, asks_for_help)) {
     print(command_help(command));
   } else {
-    Options options;
-    parse_arguments(command, rest, options);
-    return run_command(command, options);
+    return run_command(command, read_options(command, rest));
   }
   return exit_holds;
 }
@@ -77,6 +108,7 @@ int dispatch(const std::vector<std::string>& words) {
 int run_program(const std::vector<std::string>& words) {
   prepare_for_output();
   set_thread_stack_size();
+  catch_fatal_refusals();
   const int status = reporting_errors([&] { return dispatch(words); });
   if (some_task_was_abandoned()) _exit(status);
   return status;

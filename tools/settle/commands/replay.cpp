@@ -8,10 +8,12 @@
 #include <numeric>
 
 #include "checker/replay/evidence.h"
+#include "checker/replay/long_execution.h"
 #include "core/base/supervision.h"
 #include "core/semantics/scope.h"
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/commands/commands.h"
+#include "tools/settle/commands/presentation.h"
 #include "tools/settle/commands/replay_certificates.h"
 #include "tools/settle/export/every_network_page.h"
 #include "tools/settle/export/export.h"
@@ -92,6 +94,7 @@ class Replay {
 
   void add(const Field& report) {
     check_format(report);
+    if (report.find("errors")) report.refuse("is the error of a run, and not a report");
     if (report.find("max_degree")) return add_every_network(report);
     if (!report.find("parameters") && (report.find("error") || report.find("stopped"))) {
       return say(fmt::format("{} on {} has no answers, and so no trace.\n\n",
@@ -108,6 +111,7 @@ class Replay {
     check_parameters(job.instance, report["parameters"]);
     say(text_heading(job, {}, layout_.style));
     if (const std::optional<Field> execution = report.find("trace")) add_execution(job, *execution);
+    if (const std::optional<Field> walk = report.find("long_trace")) add_long_execution(job, *walk);
     for (const Field& property : report["properties"].items()) add_claim(job, property);
     add_certificates(SavedCertificates(job), job, &job.instance.network(), report);
     if (const std::optional<Field> details = report.find("measure_details")) {
@@ -123,19 +127,30 @@ class Replay {
     const std::scoped_lock lock(mutex_);
     concluded_ = true;
     confirmed_.stopped = stop;
-    if (job_ && rejected_ == 0) export_report(*job_, confirmed_, options_);
-    if (every_network_ && rejected_ == 0) {
-      every_network_->answers.report = confirmed_;
-      export_report(*every_network_, options_);
-    }
-    if (!stop) return print_outcome();
-    print(layout_.style(Ink::doubt, fmt::format("Stopped: {}.", stop->what())) + '\n');
-    if (rejected_ > 0) return worse(print_outcome(), exit_status(*stop));
-    print(fmt::format("Confirmed {} until then.\n", evidence_count()));
-    return exit_status(*stop);
+    const ExitStatus status = stop ? print_stop(*stop) : print_outcome();
+    if (rejected_ > 0 || !wants_export(options_) || (!job_ && !every_network_)) return status;
+    const Presentation pictures{
+        .job = job_ ? static_cast<const JobTemplate&>(*job_) : *every_network_,
+        .draft = [](const Report& /*report*/, bool /*is_bare*/) { return text_printout(""); },
+        .export_picture =
+            [&](const Report& report, bool /*is_bare*/, const Options& one) {
+              if (job_) return export_report(*job_, report, one);
+              DegreeJob shown = *every_network_;
+              shown.answers.report = report;
+              export_report(shown, one);
+            },
+        .status = [&](const Report& /*report*/) { return status; }};
+    return present(pictures, confirmed_, options_, context_);
   }
 
  private:
+  ExitStatus print_stop(const Unfinished& stop) const {
+    print(layout_.style(Ink::doubt, fmt::format("Stopped: {}.", stop.what())) + '\n');
+    if (rejected_ > 0) return worse(print_outcome(), exit_status(stop));
+    print(fmt::format("Confirmed {} until then.\n", evidence_count()));
+    return exit_status(stop);
+  }
+
   void in_turn(const std::function<void()>& step) {
     const std::scoped_lock lock(mutex_);
     if (concluded_) throw Unfinished(confirmed_.stopped.value());
@@ -250,6 +265,20 @@ class Replay {
         ++traces_;
         print(text);
         confirmed_.execution = std::move(trace);
+      });
+    } catch (const Rejected& rejection) {
+      reject("the simulation", rejection);
+    }
+  }
+
+  void add_long_execution(const Job& job, const Field& saved) {
+    try {
+      const DeltaPath path = read_long_trace(job.instance, saved);
+      confirm_long_execution(job.instance, job.request.daemon, path);
+      const std::string text = text_trace(job.instance, path, {.layout = layout_});
+      in_turn([&] {
+        ++traces_;
+        print(text);
       });
     } catch (const Rejected& rejection) {
       reject("the simulation", rejection);
@@ -373,7 +402,7 @@ Command replay_command() {
           {{"Input", {operand_flag("TRACE", "what --json printed, or - for standard input")}},
            {"Output", {full_flag()}},
            export_flags(),
-           {"Resources", {timeout_flag()}}},
+           {"Resources", {memory_flag(), timeout_flag()}}},
           {"settle replay trace.json",
            "settle check matching --graph ring:3 --daemon distributed --json | settle replay -"},
           run_replay};

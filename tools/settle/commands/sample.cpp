@@ -39,6 +39,7 @@ int run_sample(const Options& options, Context& context) {
   };
   const auto stopped = run_until_stopped(context, work, [&](const Unfinished& stop) {
     const std::lock_guard lock(mutex);
+    if (study.networks.empty() && !is_stop_request(stop)) throw Unfinished(stop);
     Study so_far = study;
     so_far.stopped = stop;
     return present_study(so_far, options, start);

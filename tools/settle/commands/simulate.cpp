@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 #include <nlohmann/json.hpp>
 
 #include "checker/sampling/sample.h"
 #include "checker/sampling/simulation.h"
+#include "core/base/supervision.h"
 #include "core/semantics/actions.h"
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/commands/commands.h"
@@ -154,6 +154,7 @@ std::string describe_truths(const std::vector<bool>& truth) {
   std::vector<std::string> stretches;
   for (std::size_t state = 0; state < truth.size(); ++state) {
     if (!truth[state]) continue;
+    Supervision::tick(4);
     const std::size_t first = state;
     while (state + 1 < truth.size() && truth[state + 1]) ++state;
     stretches.push_back(first == state ? std::to_string(first)
@@ -168,8 +169,9 @@ std::string simulation_text(const Setup& setup, const Report& report, const Walk
   const DeltaPath& execution = walk.path;
   const Style style = output_style();
   constexpr std::size_t longest = 200;
-  // Finding the rounds takes as long as the execution did, which a stopped run cannot afford.
-  const bool rounds = !report.stopped || execution.steps.size() <= longest;
+  // A walk has its rounds. To find them otherwise takes as long as the execution did, which a
+  // stopped run cannot afford.
+  const bool rounds = !report.execution || !report.stopped || execution.steps.size() <= longest;
   const TraceView view{.layout = {style, options.full}, .longest = longest, .rounds = rounds};
   std::string text = text_heading(job, report, style) +
                      (report.execution ? text_trace(job.instance, *report.execution, view)
@@ -202,73 +204,49 @@ std::string simulation_text(const Setup& setup, const Report& report, const Walk
                             seen.ended ? "nothing is enabled" : "the execution could go on");
 }
 
-std::string simulation_json(const Setup& setup, const Report& report, const Walk& walk,
-                            const Observations& seen) {
-  // The steps come first, since they can be stopped and the writing of the network cannot.
-  Json long_trace = report.execution ? Json() : delta_path_json(setup.job.instance, walk.path);
+Json simulation_json(const Setup& setup, const Report& report, const Walk& walk,
+                     const Observations& seen) {
   Json json = report_json(setup.job, report);
-  if (!report.execution) json["long_trace"] = std::move(long_trace);
+  if (!report.execution) json["long_trace"] = delta_path_json(setup.job.instance, walk.path);
   json["uniform_start"] = walk.start_is_uniform;
   Json& conditions = json["conditions"] = Json::object();
-  for (std::size_t i = 0; i < seen.truths.size(); ++i)
-    conditions[setup.conditions[i].text] = seen.truths[i];
+  for (std::size_t i = 0; i < seen.truths.size(); ++i) {
+    conditions[setup.conditions[i].text] = packed_array(
+        seen.truths[i].size(), [&](std::size_t state) { return Json(seen.truths[i][state]); });
+  }
   if (seen.reached_until.has_value())
     json["until"] = {{"condition", setup.conditions[*setup.until].text},
                      {"reached", *seen.reached_until}};
-  return json_line(json);
+  return json;
 }
 
-// While it lives, it stops the writing of an execution that would outlast a stop of the context.
-// It does so early, since the text that is made by then has still to be laid out and printed.
-Supervision writing_in_time(const Context& context) {
-  constexpr std::chrono::milliseconds after_a_stop{400};
-  constexpr std::chrono::milliseconds at_least = grace::long_traces - grace::whole_run;
-  return Supervision([&context, after_a_stop, earliest = Context::Clock::now() + at_least] {
-    const std::optional<Unfinished> stop = context.stop_reason(after_a_stop);
-    if (stop && Context::Clock::now() > earliest) throw Unfinished(*stop);
-  });
-}
-
-ExitStatus present_simulation(const Setup& setup, Report report, const Walk& walk,
-                              const Observations& seen, const Options& options,
-                              const Context& context) {
+// The report has the execution only if that was played on the model. Otherwise its states are made
+// from the walk, where an output needs them.
+int present_simulation(const Setup& setup, Report whole, const Walk& walk, const Observations& seen,
+                       const Options& options, const Context& context) {
   const Instance& instance = setup.job.instance;
-  const auto add_states = [&] {
-    if (!report.execution) report.execution = Trace{walk.path.with_all_states()};
+  const bool is_in_report = whole.execution.has_value();
+  const bool json_has_states = instance.network().size() <= Network::max_size &&
+                               walk.path.steps.size() <= most_steps_with_all_states(instance);
+  const auto with_states = [&](Report report) {
+    report.execution = Trace{walk.path.with_all_states()};
+    return report;
   };
-  bool is_printed = false;
-  try {
-    const Supervision supervision = writing_in_time(context);
-    if (options.json && instance.network().size() <= Network::max_size &&
-        walk.path.steps.size() <= most_steps_with_all_states(instance)) {
-      add_states();
-    }
-    const std::string text = options.json ? simulation_json(setup, report, walk, seen)
-                                          : simulation_text(setup, report, walk, seen, options);
-    print_note(draw(all_warnings(setup.job, report), note_style()));
-    print(text);
-    is_printed = true;
-    if (wants_export(options)) {
-      add_states();
-      export_report(setup.job, report, options);
-    }
-  } catch (const Unfinished& stop) {
-    if (!is_stop_request(stop)) throw;
-    if (!report.stopped) report.stopped = stop;
-    const std::size_t steps = walk.path.steps.size();
-    const Warning warning{fmt::format(
-        "the execution, with {}, is left out{}, since the run was stopped before it was written. "
-        "With --steps {} and more time, the same seed gives it again",
-        counted(steps, "step"), is_printed ? " of the pictures" : "", steps)};
-    if (is_printed) {
-      print_note(draw(warning, note_style()));
-      return exit_status(setup.job, report);
-    }
-    report.execution.reset();
-    report.warnings.push_back(warning);
-    return present(setup.job, report, options, context);
-  }
-  return exit_status(setup.job, report);
+  const Presentation usual = presentation_of(setup.job, options);
+  Presentation presentation = usual;
+  if (!is_in_report) presentation.own_steps = walk.path.steps.size();
+  presentation.draft = [&](const Report& report, bool is_bare) {
+    if (is_in_report ? !report.execution : is_bare) return usual.draft(report, is_bare);
+    if (!options.json) return text_printout(simulation_text(setup, report, walk, seen, options));
+    if (is_in_report || !json_has_states)
+      return json_printout(simulation_json(setup, report, walk, seen));
+    return json_printout(simulation_json(setup, with_states(report), walk, seen));
+  };
+  presentation.export_picture = [&](const Report& report, bool is_bare, const Options& one) {
+    if (is_in_report || is_bare) return usual.export_picture(report, is_bare, one);
+    usual.export_picture(with_states(report), is_bare, one);
+  };
+  return present(presentation, std::move(whole), options, context);
 }
 
 int run_simulate(const Options& options, Context& context) {
@@ -282,19 +260,21 @@ int run_simulate(const Options& options, Context& context) {
     seen = observe(prepared, scenario,
                    result.set(run_simulation(job.instance, job.request, scenario, context)));
   };
-  const auto stopped = run_until_stopped(context, work, [&](const Unfinished& stop) {
+  const auto stopped = run_until_stopped(context, work, [&](const Unfinished& stop) -> int {
     const Setup* prepared = setup.get();
     if (prepared == nullptr) return present_without_instance(nullptr, stop, options);
-    if (result.get() == nullptr)
-      return present(prepared->job, report_so_far(prepared->job, context, stop), options,
-                     Context());
+    if (result.get() == nullptr) {
+      return present(presentation_of(prepared->job, options),
+                     report_so_far(prepared->job, context, stop), options, context);
+    }
     Report so_far = result.get()->report;
     so_far.stopped = stop;
     return present_simulation(*prepared, std::move(so_far), result.get()->walk, {}, options,
                               context);
   });
   if (stopped) return *stopped;
-  return present_simulation(*setup.get(), result.get()->report, result.get()->walk, seen, options,
+  auto& finished = result.unwatched();
+  return present_simulation(*setup.get(), std::move(finished.report), finished.walk, seen, options,
                             context);
 }
 

@@ -2,7 +2,6 @@
 
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/commands/commands.h"
-#include "tools/settle/job/watchdog.h"
 #include "tools/settle/sweep/cluster.h"
 #include "tools/settle/sweep/sweep_page.h"
 #include "tools/settle/sweep/write_summary.h"
@@ -39,7 +38,6 @@ int sweep_and_report(const Options& options, MpiLink* link, const Context& conte
 int run_sweep(const Options& options, Context& context) {
   const std::unique_ptr<MpiLink> link = join_cluster();
   if (!link) return sweep_and_report(options, nullptr, context);
-  InterruptHandler::include_sigterm();
   const Context rank(context, share_of_rank(*link, options, context));
   int status = exit_holds;
   if (link->rank() > 0) {

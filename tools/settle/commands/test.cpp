@@ -64,37 +64,59 @@ std::vector<std::string> files_of_cases(const std::vector<Case>& cases) {
   return {files.begin(), files.end()};
 }
 
-// Prints each result as soon as those before it are known. After a timeout or an interrupt of the
-// whole run, the cases that are not finished are skipped.
-std::vector<CaseResult> run_cases(const std::vector<Case>& cases, const Context& context) {
-  std::vector<CaseResult> results;
-  std::mutex mutex;
-  std::atomic<std::size_t> done = 0;
-  const ProgressLine line([&] { return fmt::format("{} of {} cases", done.load(), cases.size()); });
-  InOrder<CaseResult> in_order([&](CaseResult& result) {
-    if (!result.skipped) {
-      ProgressLine::print_above(describe(cases[results.size()], result, output_style()));
-    }
-    results.push_back(std::move(result));
-  });
-  const auto skipped = [](const Unfinished& stop) {
-    return CaseResult{.detail = stop.what(), .skipped = true};
-  };
-  std::atomic<std::size_t> next = 0;
-  run_tasks(context, [&]() -> std::unique_ptr<Task> {
-    if (context.stop_reason()) return nullptr;
-    const std::size_t i = next++;
-    if (i >= cases.size()) return nullptr;
-    return case_task(cases[i], command_of(cases[i]), [&, i](CaseResult result) {
-      const std::optional<Unfinished> stop = context.stop_reason();
-      const std::scoped_lock lock(mutex);
-      ++done;
-      in_order.add(i, stop ? skipped(*stop) : std::move(result));
+// Prints each result as soon as those before it are known. A watchdog may end it from another
+// thread.
+class SuiteRun {
+ public:
+  explicit SuiteRun(const std::vector<Case>& cases) : cases_(cases) {}
+
+  // After a timeout or an interrupt of the whole run, no case begins, and one that ends is skipped.
+  void run(const Context& context) {
+    const ProgressLine line(
+        [&] { return fmt::format("{} of {} cases", done_.load(), cases_.size()); });
+    std::atomic<std::size_t> next = 0;
+    run_tasks(context, [&]() -> std::unique_ptr<Task> {
+      if (context.stop_reason()) return nullptr;
+      const std::size_t i = next++;
+      if (i >= cases_.size()) return nullptr;
+      return case_task(cases_[i], command_of(cases_[i]), [&, i](CaseResult result) {
+        const std::optional<Unfinished> stop = context.stop_reason();
+        const std::scoped_lock lock(mutex_);
+        add(i, stop ? skipped(*stop) : std::move(result));
+      });
     });
-  });
-  while (results.size() < cases.size()) results.push_back(skipped(context.stop_reason().value()));
-  return results;
-}
+  }
+
+  // A result for each case. Those that are not finished are skipped because of `stop`.
+  std::vector<CaseResult> end(const std::optional<Unfinished>& stop) {
+    const std::scoped_lock lock(mutex_);
+    while (results_.size() < cases_.size()) add(results_.size(), skipped(stop.value()));
+    return results_;
+  }
+
+ private:
+  static CaseResult skipped(const Unfinished& stop) {
+    return {.detail = stop.what(), .skipped = true};
+  }
+
+  void add(std::size_t position, CaseResult result) {
+    if (results_.size() == cases_.size()) return;
+    ++done_;
+    in_order_.add(position, std::move(result));
+  }
+
+  void deliver(CaseResult& result) {
+    if (!result.skipped)
+      ProgressLine::print_above(describe(cases_[results_.size()], result, output_style()));
+    results_.push_back(std::move(result));
+  }
+
+  const std::vector<Case>& cases_;
+  std::mutex mutex_;
+  std::vector<CaseResult> results_;
+  InOrder<CaseResult> in_order_{[this](CaseResult& result) { deliver(result); }};
+  std::atomic<std::size_t> done_ = 0;
+};
 
 // Writes a suite that expects today's answers. Its file names are relative to its own folder.
 void record(std::vector<Case> cases, const std::vector<CaseResult>& results,
@@ -162,7 +184,17 @@ int run_test(const Options& options, Context& context) {
   });
   if (unread) return *unread;
 
-  const std::vector<CaseResult> results = run_cases(cases, context);
+  SuiteRun suite(cases);
+  // A case may have a higher limit on memory than the suite, so the watchdog applies none.
+  const Context watched(context, {.memory = MemoryLimit::none});
+  const auto stopped = run_until_stopped(
+      watched, [&] { suite.run(context); },
+      [&](const Unfinished& stop) {
+        return conclude(cases, suite.end(stop), stop, seconds_since(start), options);
+      });
+  if (stopped) return *stopped;
+
+  const std::vector<CaseResult> results = suite.end(context.stop_reason());
   const bool complete = std::ranges::none_of(results, &CaseResult::skipped);
   const ExitStatus status =
       conclude(cases, results, complete ? std::nullopt : context.stop_reason(),

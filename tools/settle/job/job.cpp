@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
+#include <map>
 #include <numeric>
 
 #include "core/base/wording.h"
@@ -29,9 +30,11 @@ void add_once(std::vector<int>& list, int item) {
 // Gives `results` an entry for each of `all`, in that order, and keeps those that it has.
 template <class Result>
 void complete(std::vector<Result>& results, std::vector<Result> all, int Result::* index) {
-  for (Result& result : results) {
-    const auto place = std::ranges::find(all, result.*index, index);
-    if (place != all.end()) *place = std::move(result);
+  std::map<int, Result*> known;
+  for (Result& result : results) known[result.*index] = &result;
+  for (Result& entry : all) {
+    if (const auto found = known.find(entry.*index); found != known.end())
+      entry = std::move(*found->second);
   }
   results = std::move(all);
 }
@@ -207,11 +210,6 @@ Job prepare_job(const JobTemplate& job_template, const Options& options, const C
   NetworkPlan plan = read_graph(locate_graph(options.graph, options.folder), options.seed);
   label_network(plan, options);
   return job_template.on(std::move(plan), context);
-}
-
-Unfinished refused_memory() {
-  return {Unfinished::Cause::memory,
-          "out of memory: the system refused more. Take a smaller network or smaller parameters"};
 }
 
 Report check_job(const Job& job, Context& context) {

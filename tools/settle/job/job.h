@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "checker/exhaustion/check.h"
+#include "checker/runtime/refusal.h"
 #include "core/language/load.h"
 #include "tools/settle/cli/command.h"
 #include "tools/settle/cli/options.h"
@@ -57,7 +58,6 @@ std::string locate_graph(const std::string& argument, const std::string& folder)
 Report check_job(const Job& job, Context& context);
 // The last report that the engine published, with an unknown answer for whatever that lacks.
 Report report_so_far(const Job& job, const Context& context, const Unfinished& stop);
-Unfinished refused_memory();
 bool ran_out_of_memory(const Report& report);
 
 ExitStatus exit_status(const JobTemplate& job, const Report& report);

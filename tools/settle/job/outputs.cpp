@@ -79,6 +79,11 @@ bool has_outputs(const Command& command, const Options& options) {
   return !outputs_of(command, options).empty();
 }
 
+bool prints_into_its_journal(const Options& options) {
+  const std::string journal = journal_of(options);
+  return !journal.empty() && !is_stream(journal) && is_standard_output(journal);
+}
+
 std::vector<std::string> files_used_by(const Options& options) {
   std::vector<std::string> files = inputs_of(options);
   if (!journal_of(options).empty()) files.push_back(journal_of(options));
@@ -94,7 +99,7 @@ void check_outputs(const Command& command, const Options& options,
     return is_stream(output.path) || is_standard_output(output.path);
   });
   const std::string journal = journal_of(options);
-  if (!journal.empty() && !is_stream(journal) && is_standard_output(journal)) {
+  if (prints_into_its_journal(options)) {
     throw Misuse("standard output goes to the journal " + journal, "name another file");
   }
   if (outputs.empty()) return;

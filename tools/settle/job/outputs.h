@@ -11,6 +11,7 @@
 namespace settle {
 
 bool has_outputs(const Command& command, const Options& options);
+bool prints_into_its_journal(const Options& options);
 
 // The protocol with its imports, the graph files and the journal that the options name.
 std::vector<std::string> files_used_by(const Options& options);

@@ -1,4 +1,5 @@
-// How --timeout and Ctrl-C take effect within a second, whatever the run is doing.
+// How --timeout, --memory, Ctrl-C and SIGTERM take effect within a second, whatever the run is
+// doing.
 //
 // Work that polls its context stops by itself, and the command reports as usual. Work that does not
 // poll, such as a solver, a library's parser or a wait for input, is left to a watchdog.
@@ -11,6 +12,7 @@
 #include <utility>
 
 #include "checker/runtime/context.h"
+#include "tools/settle/system/write_deadline.h"
 
 namespace settle {
 
@@ -18,44 +20,66 @@ namespace settle {
 // of a run, which knows most, gets the first chance to report.
 namespace grace {
 inline constexpr std::chrono::milliseconds one_check{400};  // among those of a sweep or a suite
-inline constexpr std::chrono::milliseconds one_sweep{600};  // among the cases of a suite
-inline constexpr std::chrono::milliseconds whole_run{750};
-inline constexpr std::chrono::milliseconds long_traces{900};   // for writing them out
+inline constexpr std::chrono::milliseconds one_sweep{550};  // among the cases of a suite
+inline constexpr std::chrono::milliseconds whole_run{700};  // its output included
+inline constexpr std::chrono::milliseconds past_the_memory_limit{200};
 inline constexpr std::chrono::milliseconds between_looks{20};  // at whether one of those has passed
 }  // namespace grace
 
-// While it lives, Ctrl-C interrupts the context. Another Ctrl-C, two seconds or more later, ends
-// the process at once.
-class InterruptHandler {
+// While it lives, Ctrl-C and SIGTERM interrupt the context, and output does not wait for its reader
+// once the context has stopped. Where handlers nest, Ctrl-C goes to the innermost and SIGTERM to
+// all. Another signal, two seconds or more later, ends the process at once.
+class StopHandler {
  public:
-  explicit InterruptHandler(const Context& context);
-  InterruptHandler(const InterruptHandler&) = delete;
-  InterruptHandler& operator=(const InterruptHandler&) = delete;
-  ~InterruptHandler();
+  explicit StopHandler(const Context& context);
+  StopHandler(const StopHandler&) = delete;
+  StopHandler& operator=(const StopHandler&) = delete;
+  ~StopHandler();
 
-  // From now on SIGTERM counts as Ctrl-C. That is how mpirun passes Ctrl-C on to the ranks.
-  static void include_sigterm();
+  // Whether the innermost handler's context stopped at least so long ago. Work that can settle for
+  // a rougher result asks this.
+  static bool has_stopped(std::chrono::milliseconds ago);
+  // The status with which the process exits, if the command gave this one. An interrupt counts
+  // whenever it came, and so does output that was dropped, which this also reports.
+  static int final_status(int status);
+
+ private:
+  static void on_signal(int signal);
+
+  const Context& context_;
+  const StopHandler* outer_;
+  WriteDeadline writes_;
 };
+
+// Ends the process with the final status, without taking the time to free anything.
+[[noreturn]] void end_run(int status);
 
 using ReportSoFar = std::function<int(const Unfinished&)>;  // prints, and gives the exit status
 
-// Runs `work`. If that is still running grace::whole_run after the context was stopped, a watchdog
-// thread calls `report` and ends the process. The work goes on meanwhile, so `report` may read only
-// what is constant or guarded. This call then never returns: the caller's objects stay alive, and
-// nothing is printed twice.
+// Runs `work`. A watchdog thread calls `report` and ends the process if the work outlasts the grace
+// for a stop of the context or for its limit on memory, or meets a fatal refusal. Work that begins
+// after a stop gets `at_least` so much time.
+//
+// The work goes on meanwhile, so `report` may read only what is constant or guarded. This call then
+// never returns: the caller's objects stay alive, and nothing is printed twice.
 void run_with_watchdog(const Context& context, const std::function<void()>& work,
-                       const ReportSoFar& report);
+                       const ReportSoFar& report,
+                       std::chrono::milliseconds at_least = grace::whole_run);
 
-// The same, and `report` is also called if `work` throws because the context was stopped. Gives the
-// exit status of that report, or nullopt if `work` returned.
+// The same, and `report` is also called if `work` throws because it met a limit or was refused
+// memory or a thread. Gives the exit status of that report, or nullopt if `work` returned.
 std::optional<int> run_until_stopped(const Context& context, const std::function<void()>& work,
-                                     const ReportSoFar& report);
+                                     const ReportSoFar& report,
+                                     std::chrono::milliseconds at_least = grace::whole_run);
 
 // Whether it is a timeout or an interrupt, and not a limit on memory or size.
 bool is_stop_request(const Unfinished& stop);
 
 // Gives the exit status of `work`. If that throws, it prints the error and gives its exit status.
 int reporting_errors(const std::function<int()>& work);
+// From now on `reporting_errors` also passes each error to this function, unless it is null. `stop`
+// is the limit behind the error, if there is one.
+void also_report_errors_to(void (*listener)(const Error& error, const Unfinished* stop));
 
 // A value that one thread makes, and that a watchdog may read as soon as it is whole.
 template <class T>
@@ -67,6 +91,7 @@ class SetOnce {
     return stored;
   }
   const T* get() const { return pointer_; }  // null until it is set
+  T& unwatched() { return value_.value(); }  // once no watchdog can read it
 
  private:
   std::optional<T> value_;

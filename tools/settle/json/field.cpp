@@ -11,11 +11,17 @@ namespace settle {
 bool Field::is_text() const { return json_->is_string(); }
 bool Field::is_object() const { return json_->is_object(); }
 
+Field Field::part(const Json& json, std::string path) const {
+  Field field(json, std::move(path));
+  field.unpacked_ = unpacked_;
+  return field;
+}
+
 Field Field::operator[](const std::string& key) const {
   if (!is_object()) refuse("must be an object");
   const auto found = json_->find(key);
   if (found == json_->end()) refuse("has no \"" + key + "\"");
-  return {*found, path_ + "." + key};
+  return part(*found, path_ + "." + key);
 }
 
 std::optional<Field> Field::find(const std::string& key) const {
@@ -33,8 +39,21 @@ bool Field::flag(const std::string& key) const {
 std::vector<Field> Field::items() const {
   if (!json_->is_array()) refuse("must be an array");
   std::vector<Field> items;
-  for (const Json& item : *json_)
-    items.emplace_back(item, fmt::format("{}[{}]", path_, items.size()));
+  const auto add = [&](const Json& item) {
+    items.push_back(part(item, fmt::format("{}[{}]", path_, items.size())));
+  };
+  for (const Json& element : *json_) {
+    Json run = unpacked(element);
+    if (run.is_null()) {
+      add(element);
+      continue;
+    }
+    const auto holder = std::make_shared<const Json>(std::move(run));
+    for (const Json& item : *holder) {
+      add(item);
+      items.back().unpacked_ = holder;
+    }
+  }
   return items;
 }
 
@@ -48,12 +67,12 @@ std::vector<std::pair<std::string, Field>> Field::members() const {
   if (!is_object()) refuse("must be an object");
   std::vector<std::pair<std::string, Field>> members;
   for (const auto& [key, value] : json_->items()) {
-    members.emplace_back(key, Field(value, path_ + "." + key));
+    members.emplace_back(key, part(value, path_ + "." + key));
   }
   return members;
 }
 
-const std::string& Field::text() const {
+std::string Field::text() const {
   if (!is_text()) refuse("must be a string");
   return json_->get_ref<const std::string&>();
 }

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -28,7 +29,7 @@ class Field {
   std::vector<Field> items(std::size_t count) const;
   std::vector<std::pair<std::string, Field>> members() const;
 
-  const std::string& text() const;
+  std::string text() const;
   double number() const;
   std::int64_t integer(std::int64_t least = std::numeric_limits<std::int64_t>::min(),
                        std::int64_t greatest = std::numeric_limits<std::int64_t>::max()) const;
@@ -37,7 +38,10 @@ class Field {
   [[noreturn]] void refuse(const std::string& complaint) const;
 
  private:
+  Field part(const Json& json, std::string path) const;
+
   const Json* json_;
+  std::shared_ptr<const Json> unpacked_;  // what holds the value, if that was in a packed array
   std::string path_;
 };
 

@@ -1,6 +1,8 @@
 // JSON with its keys in the order of writing. Only source files include the whole library.
 #pragma once
 
+#include <cstddef>
+#include <functional>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
@@ -12,6 +14,15 @@ using Json = nlohmann::ordered_json;
 inline constexpr int json_format = 1;
 
 std::string json_line(const Json& json);  // with its line break
+// The same in parts, each of whole characters, so that a long text is never held as one.
+void write_json_line(const Json& json, const std::function<void(std::string_view)>& take);
+
+// An array that keeps its items as the text that they are written as, since a tree takes twenty
+// times the memory. Its elements are runs of items, so only the functions above and Field can read
+// it. It counts its work for the Supervision.
+Json packed_array(std::size_t size, const std::function<Json(std::size_t)>& item);
+// If the element is such a run, the array of its items. Otherwise null.
+Json unpacked(const Json& element);
 
 // Reserves space for keys. An object that grows copies all its values, which is slow if one is a
 // trace.

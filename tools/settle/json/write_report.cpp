@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "checker/runtime/memory.h"
 #include "core/base/supervision.h"
 #include "tools/settle/json/certificate_json.h"
 #include "tools/settle/report/text_report.h"
@@ -22,6 +22,13 @@ Json array_of(const Items& items, const Convert& convert) {
   Json array = Json::array();
   for (const auto& item : items) array.push_back(convert(item));
   return array;
+}
+
+// For an array that grows with the network, a trace or a list.
+template <class Items, class Convert = std::identity>
+Json long_array_of(const Items& items, const Convert& convert = {}) {
+  auto next = items.begin();
+  return packed_array(items.size(), [&](std::size_t /*index*/) { return Json(convert(*next++)); });
 }
 
 template <class T>
@@ -47,20 +54,17 @@ Json variables_json(const Instance& instance, const Configuration& state, Proces
 }
 
 Json state_json(const Instance& instance, const Configuration& state) {
-  poll_memory();
   Supervision::tick(16 * state.size());
-  Json processes = Json::array();
-  for (Process p = 0; p < instance.network().size(); ++p) {
-    Supervision::tick();
-    processes.push_back(variables_json(instance, state, p));
-  }
-  return {{"processes", std::move(processes)},
-          {"globals", variables_json(instance, state, no_process)}};
+  Json json = with_room(Json::object(), 2);
+  json["processes"] = packed_array(instance.network().size(), [&](std::size_t p) {
+    return variables_json(instance, state, static_cast<Process>(p));
+  });
+  json["globals"] = variables_json(instance, state, no_process);
+  return json;
 }
 
 Json moves_json(const Instance& instance, const std::vector<Move>& moves) {
-  poll_memory();
-  return array_of(moves, [&](const Move& move) {
+  return long_array_of(moves, [&](const Move& move) {
     Supervision::tick(4);
     return Json{{"process", move.process},
                 {"action", instance.protocol().actions[move.action].name}};
@@ -72,10 +76,10 @@ Json path_json(const Instance& instance, const Path& path, bool with_environment
   const auto state = [&](const Configuration& values) { return state_json(instance, values); };
   const Timeline timeline = timeline_of(instance, path, with_environment);
   Json json = with_room(Json::object());
-  json["states"] = array_of(path.states, state);
-  json["steps"] = array_of(path.steps, moves);
-  json["enabled"] = array_of(timeline.enabled, moves);
-  json["round_ends"] = timeline.round_ends;
+  json["states"] = long_array_of(path.states, state);
+  json["steps"] = long_array_of(path.steps, moves);
+  json["enabled"] = long_array_of(timeline.enabled, moves);
+  json["round_ends"] = long_array_of(timeline.round_ends);
   return json;
 }
 
@@ -94,7 +98,10 @@ Json trace_json(const Instance& instance, const Scope& scope, const Trace& trace
   if (trace.pumped) json["pumped"] = true;
   if (!trace.bindings.empty()) json["bindings"] = values_json(instance.protocol(), trace.bindings);
   if (trace.approach) json["approach"] = path_json(instance, *trace.approach, true);
-  for (const TrapState& place : trace.trap) json["trap"].push_back(place_json(instance, place));
+  if (!trace.trap.empty()) {
+    json["trap"] = long_array_of(
+        trace.trap, [&](const TrapState& place) { return place_json(instance, place); });
+  }
   return json;
 }
 
@@ -143,8 +150,8 @@ void add_census(Json& json, const Instance& instance, const Report& report) {
   if (report.listing) {
     json["configurations_matching"] = report.listing->count;
     json["configurations_listed"] =
-        array_of(report.listing->configurations,
-                 [&](const Configuration& state) { return state_json(instance, state); });
+        long_array_of(report.listing->configurations,
+                      [&](const Configuration& state) { return state_json(instance, state); });
   }
   for (const StartCensus& census : report.censuses) {
     const std::string& name = instance.protocol().measures[census.measure].name;
@@ -152,10 +159,11 @@ void add_census(Json& json, const Instance& instance, const Report& report) {
       json["histograms"][name] = census.histogram;
       json["unbounded_starts"][name] = census.unbounded;
     }
-    for (const auto& [state, amount] : census.worst) {
-      json["worst_starts"][name].push_back(
-          {{"value", amount_json(amount)}, {"state", state_json(instance, state)}});
-    }
+    if (census.worst.empty()) continue;
+    json["worst_starts"][name] = long_array_of(census.worst, [&](const auto& start) {
+      return Json{{"value", amount_json(start.second)},
+                  {"state", state_json(instance, start.first)}};
+    });
   }
 }
 
@@ -178,11 +186,11 @@ Json graph_json(const NetworkPlan& plan) {
   };
   Json json{{"label", plan.label},
             {"size", plan.size},
-            {"links", plan.links},
-            {"names", plan.names},
-            {"line", plan.line},
-            {"ports", plan.ports},
-            {"weights", array_of(plan.weights, weight_json)},
+            {"links", long_array_of(plan.links)},
+            {"names", long_array_of(plan.names)},
+            {"line", long_array_of(plan.line)},
+            {"ports", long_array_of(plan.ports)},
+            {"weights", long_array_of(plan.weights, weight_json)},
             {"attributes", plan.attributes}};
   if (plan.ring_of_two) json["ring_of_two"] = true;
   if (plan.weight_error) json["weight_fault"] = plan.weight_error->what();
@@ -265,7 +273,7 @@ Json stop_json(const Unfinished& stop) {
 Json subject_json(const Protocol& protocol, const Amendments& amendments, const NetworkPlan& plan,
                   const Daemon& daemon) {
   return {{"graph", graph_json(plan)},
-          {"ids", plan.ids},
+          {"ids", long_array_of(plan.ids)},
           {"root", plan.root},
           {"daemon", daemon_json(daemon)},
           {"amendments",
@@ -288,22 +296,22 @@ Json delta_path_json(const Instance& instance, const DeltaPath& path) {
   };
   Json json = with_room(Json::object());
   json["start"] = state_json(instance, path.first);
-  json["steps"] = array_of(
+  json["steps"] = long_array_of(
       path.steps, [&](const DeltaPath::Delta& delta) { return moves_json(instance, delta.step); });
-  json["changes"] = array_of(path.steps, [&](const DeltaPath::Delta& delta) {
-    return array_of(delta.changes, change_json);
+  json["changes"] = long_array_of(path.steps, [&](const DeltaPath::Delta& delta) {
+    return long_array_of(delta.changes, change_json);
   });
-  json["round_ends"] = path.round_ends;
+  json["round_ends"] = long_array_of(path.round_ends);
   return json;
 }
 
 namespace {
 
 // Whether a run was stopped on a network that takes long to write, and has no trace that needs it.
-bool leaves_out_the_network(const Job& job, const Report& report) {
+bool leaves_out_the_network(const Job& job, const Report& report, bool is_late) {
   constexpr std::size_t most_links = 50'000;
   const auto has_trace = [](const auto& result) { return result.trace.has_value(); };
-  return report.stopped && job.instance.network().size() > Network::max_size &&
+  return report.stopped && (is_late || job.instance.network().size() > Network::max_size) &&
          job.instance.network().plan().links.size() > most_links && !report.execution &&
          std::ranges::none_of(report.claims, has_trace) &&
          std::ranges::none_of(report.measures, has_trace);
@@ -364,11 +372,11 @@ Json report_json(const Job& job, const Report& report) {
   return json;
 }
 
-std::string report_line(const Job& job, const Report& report) {
-  if (!leaves_out_the_network(job, report)) return json_line(report_json(job, report));
+Json printed_report_json(const Job& job, const Report& report, bool is_late) {
+  if (!leaves_out_the_network(job, report, is_late)) return report_json(job, report);
   Json json = answers_json(job, report);
   json["graph"] = {{"label", job.instance.network().plan().label}};
-  return json_line(json);
+  return json;
 }
 
 }  // namespace settle

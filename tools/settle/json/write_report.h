@@ -10,7 +10,9 @@
 namespace settle {
 
 Json report_json(const Job& job, const Report& report);
-std::string report_line(const Job& job, const Report& report);
+// The same, but a stopped run leaves out a network of very many links that no trace needs, if it
+// also has very many nodes or the report `is_late`.
+Json printed_report_json(const Job& job, const Report& report, bool is_late);
 
 // The fields of a report that say what was checked. They are enough to build the instance again.
 Json subject_json(const Protocol& protocol, const Amendments& amendments, const NetworkPlan& plan,

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <functional>
+
 #include "core/base/supervision.h"
 #include "core/language/models.h"
 #include "core/model/quantifier_order.h"
@@ -17,11 +20,12 @@ namespace {
 constexpr std::size_t longest_worst_case = 12;
 constexpr std::size_t longest_list = 24;
 
-std::string short_list(std::vector<std::string> items) {
-  if (items.size() > longest_list) {
-    items.resize(longest_list);
-    items.emplace_back("...");
-  }
+// Only the items that are shown are made, since a network may have millions of links.
+std::string short_list(std::size_t size, const std::function<std::string(int)>& item) {
+  std::vector<std::string> items;
+  while (items.size() < std::min(size, longest_list))
+    items.push_back(item(static_cast<int>(items.size())));
+  if (size > longest_list) items.emplace_back("...");
   return joined(items);
 }
 
@@ -46,25 +50,24 @@ void add_network_rows(const Job& job, std::vector<Row>& rows) {
   const Instance& instance = job.instance;
   const Network& network = instance.network();
   const Reads& reads = instance.protocol().reads;
-  std::vector<std::string> links;
-  std::vector<std::string> ids;
-  std::vector<std::string> ports;
-  std::vector<std::string> line;
-  for (const auto& [p, q] : network.plan().links) {
-    links.push_back(network.name(p) + "-" + network.name(q));
-  }
-  for (Process p = 0; p < network.size(); ++p) {
-    ids.push_back(std::to_string(network.id(p)));
+  const NetworkPlan& plan = network.plan();
+  const auto link = [&](int i) {
+    return network.name(plan.links[i].first) + "-" + network.name(plan.links[i].second);
+  };
+  const auto in_line = [&](int i) { return network.name(plan.line[i]); };
+  const auto id = [&](Process p) { return std::to_string(network.id(p)); };
+  const auto ports = [&](Process p) {
     std::vector<std::string> neighbors;
     for (const Process q : network.neighbors(p)) neighbors.push_back(network.name(q));
-    ports.push_back(fmt::format("{}: {}", network.name(p), joined(neighbors, " ")));
-  }
-  for (const Process p : network.plan().line) line.push_back(network.name(p));
+    return fmt::format("{}: {}", network.name(p), joined(neighbors, " "));
+  };
+  rows.push_back({"network", fmt::format("{} processes, linked {}", network.size(),
+                                         short_list(plan.links.size(), link))});
+  if (reads.orientation && !plan.line.empty())
+    rows.push_back({"succ order", short_list(plan.line.size(), in_line)});
+  if (reads.ports) rows.push_back({"ports", short_list(network.size(), ports)});
   rows.push_back(
-      {"network", fmt::format("{} processes, linked {}", network.size(), short_list(links))});
-  if (reads.orientation && !line.empty()) rows.push_back({"succ order", short_list(line)});
-  if (reads.ports) rows.push_back({"ports", short_list(ports)});
-  rows.push_back({"ids", ids_may_matter(job) ? short_list(ids) : "any (never read)"});
+      {"ids", ids_may_matter(job) ? short_list(network.size(), id) : "any (never read)"});
   rows.push_back({"root", reads.root ? network.name(network.root()) : "any (never read)"});
 }
 

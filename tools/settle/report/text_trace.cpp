@@ -74,11 +74,9 @@ class TracePrinter {
     configuration(path.first);
     if (path.steps.empty()) return std::move(text_);
     heading("Steps");
-    const auto delta = [&](std::size_t i) {
-      Supervision::tick(16 * path.steps[i].step.size());
-      return path.steps[i];
-    };
-    steps(path.steps.size(), delta, path.round_ends, nullptr);
+    std::optional<std::vector<std::size_t>> rounds;
+    if (view_.rounds) rounds = path.round_ends;
+    steps(path.steps.size(), [&](std::size_t i) { return path.steps[i]; }, rounds, nullptr);
     heading("End");
     configuration(path.last);
     return std::move(text_);
@@ -148,6 +146,7 @@ class TracePrinter {
     constexpr std::size_t shown_of_a_large_network = 5;
     const bool abridged = !view_.layout.full && instance_.network().size() > Network::max_size;
     const Step& step = delta.step;
+    Supervision::tick(16 * step.size());
     const std::string shared = other_changes(delta);
     for (std::size_t m = 0; m < step.size(); ++m) {
       if (abridged && m == shown_of_a_large_network) {
@@ -280,12 +279,13 @@ std::string configuration_table(const Instance& instance, const Configuration& c
     }
     rows[0].push_back(variable.name);
     for (Process p = 0; p < shown; ++p) {
+      Supervision::tick(8);
       rows[p + 1].push_back(describe_variable(instance, configuration, v, p));
     }
   }
   if (protocol.faults.kind != FaultKind::none) {
     const std::vector<std::string> marks = fault_marks(instance, configuration);
-    for (Process p = 0; p < network.size(); ++p) {
+    for (Process p = 0; p < shown; ++p) {
       if (!marks[p].empty()) rows[p + 1][0] += " " + style(Ink::bad, "(" + marks[p] + ")");
     }
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <new>
 
 #include "specs/bundle.h"
 #include "tools/settle/cli/arguments.h"
@@ -191,6 +192,8 @@ class CaseTask : public Task {
                  .erroneous = !well_formed || (misuse && !expects_error(test_))};
     } catch (const Unfinished& stop) {
       result_ = result_of_stop(stop);
+    } catch (const std::bad_alloc&) {
+      result_ = result_of_stop(refused_memory());
     }
   }
 

@@ -8,6 +8,7 @@
 
 #include "core/base/supervision.h"
 #include "core/language/build.h"
+#include "tools/settle/job/refusals.h"
 #include "tools/settle/job/task_runner.h"
 #include "tools/settle/sweep/cluster.h"
 #include "tools/settle/sweep/instance_check.h"
@@ -304,12 +305,19 @@ Summary sweep(const Options& options, const SweepInputs& inputs, const Context& 
       work_through(coordinator, options, context);
     }
   };
-  if (inputs.on_overrun) {
-    run_with_watchdog(context, work, [&](const Unfinished& stop) {
-      return inputs.on_overrun(coordinator.conclude_early(stop));
-    });
-  } else {
-    work();
+  try {
+    if (inputs.on_overrun) {
+      run_with_watchdog(context, work, [&](const Unfinished& stop) {
+        return inputs.on_overrun(coordinator.conclude_early(stop));
+      });
+    } else {
+      work();
+    }
+  } catch (...) {
+    const Unfinished* refusal = refusal_in(std::current_exception());
+    if (refusal == nullptr) throw;
+    release_spare_memory();
+    return coordinator.conclude_early(*refusal);
   }
   return coordinator.conclude();
 }

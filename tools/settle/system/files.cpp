@@ -6,30 +6,87 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <climits>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <mutex>
 #include <random>
+#include <set>
 #include <system_error>
 
 #include "core/base/error.h"
 #include "tools/settle/system/printable.h"
+#include "tools/settle/system/write_deadline.h"
 
 namespace settle {
 namespace {
 
 namespace fs = std::filesystem;
 
-// Creates a file that no other process has open, even one with the same process id in another
-// container. Gives its descriptor, or -1.
-int create_draft(const std::string& folder, std::string& path) {
-  std::random_device random;
-  for (;;) {
-    path = path_in(folder, fmt::format(".settle-{:08x}{:08x}.part", random(), random()));
-    const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor >= 0 || errno != EEXIST) return descriptor;
+std::mutex drafts_mutex;
+std::set<std::string> drafts;  // the paths of those that exist
+
+// A new file in a folder, which is removed again unless it has been renamed. No other process has
+// it open, even one with the same process id in another container.
+class DraftFile {
+ public:
+  explicit DraftFile(const std::string& folder) : file_(create(folder)) {}
+  DraftFile(const DraftFile&) = delete;
+  DraftFile& operator=(const DraftFile&) = delete;
+  ~DraftFile() {
+    const std::scoped_lock lock(drafts_mutex);
+    if (file_.number() >= 0) unlink(path_.c_str());
+    drafts.erase(path_);
   }
+
+  int descriptor() const { return file_.number(); }  // -1 if it could not be created
+  const std::string& path() const { return path_; }
+
+ private:
+  int create(const std::string& folder) {
+    std::random_device random;
+    const std::scoped_lock lock(drafts_mutex);
+    for (;;) {
+      path_ = path_in(folder, fmt::format(".settle-{:08x}{:08x}.part", random(), random()));
+      const int descriptor = open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+      if (descriptor >= 0) drafts.insert(path_);
+      if (descriptor >= 0 || errno != EEXIST) return descriptor;
+    }
+  }
+
+  std::string path_;
+  Descriptor file_;
+};
+
+// False after a failure, with errno set.
+bool try_to_write(int descriptor, std::string_view text) {
+  struct stat status{};
+  const bool may_wait = fstat(descriptor, &status) == 0 && !S_ISREG(status.st_mode);
+  while (!text.empty()) {
+    if (may_wait && !WriteDeadline::wait_for_room(descriptor)) break;
+    const std::string_view part =
+        may_wait && WriteDeadline::exists() ? text.substr(0, PIPE_BUF) : text;
+    const ssize_t count = write(descriptor, part.data(), part.size());
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) text.remove_prefix(static_cast<std::size_t>(count));
+  }
+  return true;
+}
+
+// Gives -1 if it is a named pipe that no reader opens before the deadline.
+int open_stream(const std::string& path) {
+  do {
+    const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor >= 0) {
+      fcntl(descriptor, F_SETFL, 0);
+      return descriptor;
+    }
+    std::error_code ignored;
+    if (errno != ENXIO || !fs::is_fifo(path, ignored)) throw_file_error("write", path);
+  } while (WriteDeadline::wait_a_moment());
+  return -1;
 }
 
 // A file's text goes out as it is, unless it goes to a terminal.
@@ -64,11 +121,7 @@ void prepare_for_output() {
 }
 
 void write_all(int descriptor, std::string_view text, std::string_view name) {
-  while (!text.empty()) {
-    const ssize_t count = write(descriptor, text.data(), text.size());
-    if (count < 0 && errno != EINTR) throw_file_error("write", name);
-    if (count > 0) text.remove_prefix(static_cast<std::size_t>(count));
-  }
+  if (!try_to_write(descriptor, text)) throw_file_error("write", name);
 }
 
 void print(std::string_view text) {
@@ -76,31 +129,29 @@ void print(std::string_view text) {
       text, [](std::string_view part) { write_all(STDOUT_FILENO, part, "to standard output"); });
 }
 
-void print_note(std::string_view text) { std::fputs(printable(text).c_str(), stderr); }
+void print_note(std::string_view text) { try_to_write(STDERR_FILENO, printable(text)); }
 
 void replace_file(const std::string& path, std::string_view text) {
   // To replace the file behind standard output would lose what has been printed.
   if (is_standard_output(path)) return write_to_stream(STDOUT_FILENO, text, "to standard output");
   if (is_stream(path)) {
-    const Descriptor stream(open(path.c_str(), O_WRONLY | O_CLOEXEC));
-    if (stream.number() < 0) throw_file_error("write", path);
-    write_to_stream(stream.number(), text, path);
+    const Descriptor stream(open_stream(path));
+    if (stream.number() >= 0) write_to_stream(stream.number(), text, path);
     return;
   }
   const std::string target = real_path(path);
-  std::string draft;
-  const Descriptor file(create_draft(folder_of(target), draft));
-  if (file.number() < 0) throw_file_error("write", path);
-  try {
-    if (struct stat old{}; stat(target.c_str(), &old) == 0) fchmod(file.number(), old.st_mode);
-    write_all(file.number(), text, path);
-    if (fsync(file.number()) != 0 || rename(draft.c_str(), target.c_str()) != 0) {
-      throw_file_error("write", path);
-    }
-  } catch (const Error&) {
-    unlink(draft.c_str());
-    throw;
-  }
+  const DraftFile draft(folder_of(target));
+  if (draft.descriptor() < 0) throw_file_error("write", path);
+  if (struct stat old{}; stat(target.c_str(), &old) == 0) fchmod(draft.descriptor(), old.st_mode);
+  write_all(draft.descriptor(), text, path);
+  if (fsync(draft.descriptor()) != 0 || rename(draft.path().c_str(), target.c_str()) != 0)
+    throw_file_error("write", path);
+}
+
+void exit_without_drafts(int status) {
+  const std::scoped_lock lock(drafts_mutex);
+  for (const std::string& path : drafts) unlink(path.c_str());
+  _exit(status);
 }
 
 void expect_writable(const std::string& path) {

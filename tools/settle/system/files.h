@@ -11,6 +11,7 @@ namespace settle {
 // write past `ulimit -f` fail in place of ending the process.
 void prepare_for_output();
 
+// This and all that follow drop what a reader has not taken by the WriteDeadline.
 void write_all(int descriptor, std::string_view text, std::string_view name);
 // These two print the text as `printable` gives it, so that none of it can command a terminal.
 void print(std::string_view text);       // to standard output
@@ -18,6 +19,8 @@ void print_note(std::string_view text);  // to standard error, ignoring a failur
 
 // The file gets all of the text, or stays as it was.
 void replace_file(const std::string& path, std::string_view text);
+// Ends the process at once. A file that another thread is replacing stays as it was.
+[[noreturn]] void exit_without_drafts(int status);
 // Throws if replace_file could not write there, so that a long run is not wasted.
 void expect_writable(const std::string& path);
 

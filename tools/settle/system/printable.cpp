@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <boost/locale/utf.hpp>
 #include <random>
 
@@ -30,6 +31,27 @@ bool needs_escape(utf::code_point c) {
   return control || layout || within(0xFFFE, 0xFFFF);
 }
 
+constexpr auto is_plain = [](char c) { return (c >= ' ' && c <= '~') || c == '\n'; };
+
+// Gives the number of bytes that it took from the text.
+std::size_t add_first_character(std::string_view text, std::string& part) {
+  auto next = text.begin();
+  const utf::code_point c = utf::utf_traits<char>::decode(next, text.end());
+  auto length = static_cast<std::size_t>(next - text.begin());
+  if (c == utf::illegal || c == utf::incomplete) {
+    length = 1;
+    part += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
+  } else if (!needs_escape(c)) {
+    part += text.substr(0, length);
+  } else if (text.starts_with(colour_mark()) && text.find('m') != std::string_view::npos) {
+    length = text.find('m') + 1;
+    part.append("\x1b[").append(text.substr(0, length).substr(colour_mark().size()));
+  } else if (!text.starts_with("\r\n")) {
+    part += fmt::format("\\u{:04x}", c);
+  }
+  return length;
+}
+
 }  // namespace
 
 void for_each_printable_part(std::string_view text,
@@ -37,19 +59,12 @@ void for_each_printable_part(std::string_view text,
   constexpr std::size_t part_bytes = 1 << 16;
   std::string part;
   while (!text.empty()) {
-    auto next = text.begin();
-    const utf::code_point c = utf::utf_traits<char>::decode(next, text.end());
-    auto length = static_cast<std::size_t>(next - text.begin());
-    if (c == utf::illegal || c == utf::incomplete) {
-      length = 1;
-      part += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
-    } else if (!needs_escape(c)) {
+    const std::string_view room = text.substr(0, part_bytes);
+    auto length = static_cast<std::size_t>(std::ranges::find_if_not(room, is_plain) - room.begin());
+    if (length > 0) {
       part += text.substr(0, length);
-    } else if (text.starts_with(colour_mark()) && text.find('m') != std::string_view::npos) {
-      length = text.find('m') + 1;
-      part.append("\x1b[").append(text.substr(0, length).substr(colour_mark().size()));
-    } else if (!text.starts_with("\r\n")) {
-      part += fmt::format("\\u{:04x}", c);
+    } else {
+      length = add_first_character(text, part);
     }
     text.remove_prefix(length);
     if (part.size() < part_bytes && !text.empty()) continue;
