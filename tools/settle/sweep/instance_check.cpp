@@ -4,8 +4,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/base/supervision.h"
 #include "core/topology/graph6.h"
 #include "tools/settle/cli/help.h"
+#include "tools/settle/job/abridge.h"
+#include "tools/settle/job/watchdog.h"
 #include "tools/settle/json/read_report.h"
 #include "tools/settle/json/write_report.h"
 #include "tools/settle/system/files.h"
@@ -66,6 +69,21 @@ Json result_of(const Json& description, const Job& job, const Report& report) {
   return result;
 }
 
+// The traces may be left out, so that a limit does not take the verdicts with it.
+Json result_within_limits(const Json& description, const Job& job, Report report,
+                          const Context& context) {
+  const AbridgeableReport found(*job.protocol, std::move(report));
+  try {
+    const Supervision supervision([&] {
+      if (context.stop_reason(grace::one_check / 2)) context.poll_time();
+      poll_memory();
+    });
+    return result_of(description, job, found.whole());
+  } catch (const Unfinished& stop) {
+    return result_of(description, job, found.abridged({stop}));
+  }
+}
+
 }  // namespace
 
 Json instance_description(const SweepInstance& instance, const Options& options) {
@@ -100,7 +118,7 @@ Json InstanceCheck::run(Context& context) {
       job_.set(
           job_template_of(description).on(read_plan(Field(description, "description")), context));
     }
-    return result_of(description, *job_.get(), check_job(*job_.get(), context));
+    return result_within_limits(description, *job_.get(), check_job(*job_.get(), context), context);
   } catch (const Unsuitable& reason) {
     return without_answers(description, exit_holds, "skipped", reason.what());
   } catch (const Error& error) {
@@ -116,8 +134,8 @@ Json InstanceCheck::run(Context& context) {
 Json InstanceCheck::result_so_far(const Context& context, const Unfinished& stop) const {
   const Job* job = job_.get();
   if (job == nullptr) return stopped_result(*description_, stop);
-  const MemoryLimit unlimited(MemoryLimit::none);  // the check still holds its memory
-  return result_of(*description_, *job, report_so_far(*job, context, stop));
+  const AbridgeableReport found(*job->protocol, report_so_far(*job, context, stop));
+  return result_of(*description_, *job, found.abridged({stop}));
 }
 
 Json stopped_result(const Json& description, const Unfinished& stop) {
