@@ -7,6 +7,8 @@
 #include <limits>
 #include <numbers>
 
+#include "tools/settle/job/watchdog.h"
+
 namespace settle {
 namespace {
 
@@ -61,7 +63,8 @@ double relax(const Network& network, Points& points) {
   return stress;
 }
 
-// Stress has local minima, so there are a few starts, each a spiral of another pitch.
+// Stress has local minima, so there are a few starts, each a spiral of another pitch. A run that
+// has been stopped may have no time for that.
 Points by_stress(const Network& network) {
   const int n = network.size();
   Points best;
@@ -73,7 +76,10 @@ Points by_stress(const Network& network) {
       points.push_back({std::sqrt(p) * std::sin(angle), -std::sqrt(p) * std::cos(angle)});
     }
     double stress = 0;
-    for (int pass = 0; pass < (n <= 100 ? 200 : 60); ++pass) stress = relax(network, points);
+    for (int pass = 0; pass < (n <= 100 ? 200 : 60); ++pass) {
+      if (StopHandler::has_stopped(grace::one_check)) return on_circle(network);
+      stress = relax(network, points);
+    }
     if (stress < 0.99 * least) {
       least = stress;
       best = std::move(points);

@@ -8,23 +8,9 @@
 #include "tools/settle/export/figures.h"
 #include "tools/settle/export/html.h"
 #include "tools/settle/export/itf.h"
-#include "tools/settle/job/watchdog.h"
 #include "tools/settle/system/files.h"
 
 namespace settle {
-namespace {
-
-// The answers have already been printed, so a limit that is met here is reported as a failed write.
-void write_whole(const std::string& path, const std::function<std::string()>& text) {
-  try {
-    replace_file(path, text());
-  } catch (const Unfinished& stop) {
-    if (is_stop_request(stop)) throw;
-    throw Error(fmt::format("cannot write {}: {}", path, stop.what()));
-  }
-}
-
-}  // namespace
 
 FlagGroup export_flags() {
   return {"Pictures",
@@ -41,7 +27,7 @@ bool wants_export(const Options& options) {
 }
 
 void export_report(const Job& job, const Report& report, const Options& options) {
-  if (!options.html.empty()) write_whole(options.html, [&] { return html_report(job, report); });
+  if (!options.html.empty()) replace_file(options.html, html_report(job, report));
   const std::vector<ShownAnswer> answers = answers_to_show(job, report);
   const ShownAnswer* chosen = leading_answer(answers);
   const auto traces = std::ranges::count_if(
@@ -50,7 +36,7 @@ void export_report(const Job& job, const Report& report, const Options& options)
     if (path.empty()) return;
     if (chosen == nullptr)
       return print_note(fmt::format("There is no trace, so {} is not written.\n", path));
-    write_whole(path, text);
+    replace_file(path, text());
     if (traces == 1) return;
     print_note(fmt::format("{} has the trace of {}, one of {}. --property chooses another.\n", path,
                            chosen->declaration->name, traces));

@@ -183,12 +183,13 @@ Json page_drawing(const Network& network, double width, double height, double ga
   const auto pair = [](Point point) {
     return Json::array({std::lround(point.x), std::lround(point.y)});
   };
+  const std::vector<Link>& links = network.plan().links;
   Json centers = Json::array();
   for (const Point& center : drawing.centers) centers.push_back(pair(center));
   return {{"node", pair({width, height})},
           {"size", pair(drawing.size)},
           {"centers", std::move(centers)},
-          {"links", network.plan().links}};
+          {"links", packed_array(links.size(), [&](std::size_t i) { return Json(links[i]); })}};
 }
 
 std::string html_page(const Json& data) {
