@@ -85,6 +85,8 @@ TEST(FindErrors, GivesNoErrorThatOnlyFollowsFromAnother) {
       {"enum Color {Red Blue}\ndef T = Color\nvar c: T\ndef A(p) = p.c == Red", "2 Blue"},
       {"enm Color {Red, Blue}\nvar c: Color?\nparam K = Red", "2 enm"},
       {"& x: bool\ninitial: root.x", "2 &"},
+      {"= x: bool\ninitial: root.x", "2 ="},
+      {"query q: eventually always\n  (true", "3 ("},
       {"var x: 0..K\ninitial: root.x == 1", "2 K"},
       {"var x: 0..1\ndef A(p) = p.x = 1\ninitial: A(root) and true", "3 ="},
       {"var x: 0..1\ninitial: root.x = 1", "3 ="},

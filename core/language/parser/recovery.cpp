@@ -25,10 +25,11 @@ void lose_names(const OutlineEntry& entry, std::size_t begin, const Source& sour
       parentheses = 0;
       const std::string keyword = closest_name(lexeme.text, Cursor::declaration_words());
       if (!keyword.empty()) log.lose_name(keyword);
+    } else if (lexeme.text == ":" || lexeme.text == ":=" || lexeme.text == "=") {
+      in_head = false;
     }
-    if (lexeme.text == ":" || lexeme.text == ":=" || lexeme.text == "=") in_head = false;
     if (lexeme.text == "(" || lexeme.text == ")") parentheses += nesting_of(lexeme);
-    if (in_head && lexeme.is_word && parentheses == 0) log.lose_name(lexeme.text);
+    if (in_head && lexeme.is_word && parentheses <= 0) log.lose_name(lexeme.text);
   }
 }
 
@@ -40,8 +41,10 @@ void Parser::recover(const Error& error, Start start, Start previous, ParsedFile
   const std::size_t reached = in_.position();
   in_.seek(start.token);
   const std::uint32_t offset = in_.peek().begin;
-  // If the line goes on with what is no declaration, the one before it has not ended properly.
-  if (error.span.begin == offset && !in_.at_line_start()) start = previous;
+  // If what follows a declaration goes on with it, that one has not ended properly.
+  const bool goes_on = !in_.at_line_start() || (in_.at(Token::Kind::invalid) && offset > 0 &&
+                                                in_.source()->text[offset - 1] != '\n');
+  if (error.span.begin == offset && goes_on) start = previous;
 
   const auto next = std::ranges::upper_bound(outline_, offset, {}, &OutlineEntry::begin);
   do {
