@@ -41,6 +41,11 @@ Starts::Starts(const Model& model, Distances& distances, Term narrowing)
     cells_by_variable_[instance_.cells()[cell].variable].push_back(cell);
   int boxes = boxes_to_try;
   if (solutions_.for_each([](const Digits&) { return false; }, [&] { return --boxes > 0; })) {
+    if (instance_.faults().awaits_search) {
+      throw Unfinished(Unfinished::Cause::size,
+                       "no start was found, and there are too many configurations before the fault "
+                       "to search them all. `settle check` can search longer");
+    }
     const ExprPtr& written = instance_.protocol().initial;
     throw Error(narrowing == true_term ? "no configuration is initial"
                                        : "no initial configuration has the given values",

@@ -191,8 +191,7 @@ class Prover {
              "under any.";
     if (instance_.faults().awaits_search)
       return "A proof needs all the legitimate configurations that the fault can strike, and there "
-             "are "
-             "too many to search. `settle check` can search longer.";
+             "are too many to search. `settle check` can search longer.";
     if (!is_safety && extension != nullptr)
       return fmt::format(
           "With {}, a proof covers only safety claims. `settle check` covers this one.", extension);

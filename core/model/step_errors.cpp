@@ -68,14 +68,13 @@ Term Model::overflow(const SharedChannel& channel, bool with_environment) const 
   for (const int sender : active_actors(with_environment)) {
     if (actors_[sender].process != queue.owner) continue;
     for (const Behavior::Alternative& alternative : actors_[sender].behavior.alternatives) {
-      const Action& action = instance_.protocol().actions[alternative.action];
-      const Term left = action.is_fault && concurrency_.faults_act_alone ? room : more_room;
+      if (alternative.is_fault) continue;
       for (const Behavior::Outcome& outcome : alternative.outcomes) {
         const auto write = std::ranges::find(outcome.writes, channel.sent, &Behavior::Write::cell);
-        if (write == outcome.writes.end() || action.is_corruption()) continue;
+        if (write == outcome.writes.end()) continue;
         found = terms_.either(
-            found,
-            terms_.both(write->happens, terms_.less(left, length(channel.sent, write->digit))));
+            found, terms_.both(write->happens,
+                               terms_.less(more_room, length(channel.sent, write->digit))));
       }
     }
   }

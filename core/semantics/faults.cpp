@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/language/walk.h"
 #include "core/semantics/evaluator.h"
 
 namespace settle {
@@ -20,6 +21,13 @@ std::vector<Process> processes_with(const Instance& instance, const Configuratio
     if (is_true_of(instance, configuration, condition, p)) found.push_back(p);
   }
   return found;
+}
+
+bool is_restricted_by_initial(const Protocol& protocol, int variable) {
+  return protocol.initial && any_expression(protocol, *protocol.initial, [&](const Expr& part) {
+           return (part.kind == ExprKind::field && part.index == variable) ||
+                  part.kind == ExprKind::enabled || part.kind == ExprKind::terminal;
+         });
 }
 
 Value key_of_face(const Value& reader, const std::optional<Value>& entry) {
@@ -45,10 +53,12 @@ bool is_faulty(const Instance& instance, const Configuration& configuration, Pro
 std::vector<std::optional<Value>> keys_of_faces(const Instance& instance, int variable,
                                                 Process owner) {
   const std::vector<Process>& neighbors = instance.network().neighbors(owner);
+  // What `initial` says of its variables must not keep it from lying in the first step.
+  const bool includes_first = is_restricted_by_initial(*instance.declared(), variable);
   std::vector<std::optional<Value>> keys;
   for (const auto& entry : instance.keys_of(instance.protocol().variables[variable], owner)) {
     for (const Process reader : neighbors) {
-      if (reader != std::ranges::min(neighbors))
+      if (includes_first || reader != std::ranges::min(neighbors))
         keys.emplace_back(key_of_face(instance.process(reader), entry));
     }
   }

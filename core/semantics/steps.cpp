@@ -53,8 +53,8 @@ void check_room(const Instance& instance, const Configuration& configuration,
   }
   for (const auto& [move, distributions] : all) {
     const Action& action = protocol.actions[move.action];
-    if (move.process != queue.owner || action.is_corruption()) continue;
-    const bool gets_room = is_taken.value_or(false) && !may_be_alone(instance, move);
+    if (move.process != queue.owner || action.is_fault) continue;
+    const bool gets_room = is_taken.value_or(false);
     const std::int64_t room =
         channel.capacity - std::ssize(configuration[channel.queue].items()) + (gets_room ? 1 : 0);
     if (can_write(distributions, [&](const Writes& writes) {

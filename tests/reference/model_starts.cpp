@@ -172,7 +172,11 @@ std::vector<std::map<std::pair<int, Process>, Value>> ModelSystem::all_faces(
       continue;
     const std::vector<Process>& neighbors = layout().network().neighbors(cell.owner);
     for (const Process reader : neighbors) {
-      if (reader == std::ranges::min(neighbors)) continue;
+      const ExprPtr& initial = protocol_->initial;
+      const bool is_restricted =
+          reads(initial, index) ||
+          (initial && mentions(*protocol_, *initial, {ExprKind::enabled, ExprKind::terminal}));
+      if (reader == std::ranges::min(neighbors) && !is_restricted) continue;
       for (const auto& earlier : std::exchange(all, {})) {
         for (std::int64_t digit = 0; digit < cell.domain.size(); ++digit)
           all.emplace_back(earlier)[{index, reader}] = cell.domain.value(digit);

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/language/models.h"
+#include "core/language/walk.h"
 #include "core/semantics/actions.h"
 #include "tests/reference/model_system.h"
 #include "tests/reference/state_graph.h"
@@ -60,6 +61,12 @@ ModelSystem::Effects ModelSystem::declared_effects(const SystemState& state, Pro
   return effects;
 }
 
+bool ModelSystem::reads(const ExprPtr& expr, int cell) const {
+  return expr && any_expression(*protocol_, *expr, [&](const Expr& part) {
+           return part.kind == ExprKind::field && part.index == layout().cells()[cell].variable;
+         });
+}
+
 ModelSystem::Effects ModelSystem::byzantine_effects(const SystemState& state, Process p) const {
   const std::vector<Cell>& cells = layout().cells();
   const auto is_own = [&](int cell) {
@@ -67,27 +74,44 @@ ModelSystem::Effects ModelSystem::byzantine_effects(const SystemState& state, Pr
   };
   Effects effects;
   for (const Configuration& values : with_any_values(layout(), state.values, is_own)) {
-    for (const auto& faces : all_faces({p}))
+    for (const auto& faces : all_faces({p})) {
+      const auto differs_for_the_first = [&](const auto& face) {
+        return face.first.second == std::ranges::min(layout().network().neighbors(p)) &&
+               face.second != values[face.first.first];
+      };
+      if (std::ranges::any_of(faces, differs_for_the_first)) continue;
       effects.push_back({.activity = {p, false},
                          .seen = state.values,
                          .values = values,
                          .faces = faces,
                          .is_fault = true});
+    }
   }
   for (int cell = 0; cell < std::ssize(cells); ++cell) {
     const Variable& channel = variable_of(cell);
     if (!channel.is_on_links()) continue;
-    const bool is_seen_to_fill = channel.overflow == Overflow::blocks ||
-                                 std::ranges::count(protocol_->definitions, cells[cell].variable,
-                                                    &Definition::tests_if_full) > 0;
+    const auto is_read_by = [&](const Claim& claim) {
+      return reads(claim.p, cell) || reads(claim.q, cell) || reads(claim.scope.from, cell);
+    };
+    const bool is_observed =
+        channel.overflow == Overflow::blocks ||
+        std::ranges::count(protocol_->definitions, cells[cell].variable,
+                           &Definition::tests_if_full) > 0 ||
+        reads(protocol_->legitimate, cell) || std::ranges::any_of(protocol_->claims, is_read_by) ||
+        std::ranges::any_of(protocol_->measures, [&](const Measure& measure) {
+          return reads(measure.target, cell) || reads(measure.scope.from, cell);
+        });
     const std::size_t waiting = state.values[cell].items().size();
     for (const Effect& without : Effects(effects)) {
       for (const Value& list : cells[cell].domain.values) {
-        if (cells[cell].owner == p && list.items().size() == 1)
-          effects.emplace_back(without).sent.emplace_back(cell, list.items()[0]);
+        if (cells[cell].owner != p || list.items().empty() ||
+            (list.items().size() > 1 && daemon_.kind != DaemonKind::synchronous))
+          continue;
+        Effect& forgery = effects.emplace_back(without);
+        for (const Value& message : list.items()) forgery.sent.emplace_back(cell, message);
       }
       for (std::size_t i = 0; i < waiting && (i == 0 || channel.type.ascending); ++i) {
-        if (is_seen_to_fill && cells[cell].key->index() == p)
+        if (is_observed && cells[cell].key->index() == p)
           effects.emplace_back(without).removed.emplace_back(cell, i);
       }
     }
@@ -149,7 +173,7 @@ Transition ModelSystem::joined_effects(const SystemState& state,
     }
     for (const auto& [cell, message] : effect->sent) {
       sent[cell].push_back(message);
-      if (!is_declared) forged.insert(cell);
+      if (effect->is_fault) forged.insert(cell);
     }
   }
   for (int cell = 0; cell < std::ssize(state.values); ++cell) {

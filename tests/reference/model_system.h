@@ -141,6 +141,7 @@ class ModelSystem {
     return protocol_->variables[layout().cells()[cell].variable];
   }
   bool is_corruptible(int cell) const;
+  bool reads(const ExprPtr& expr, int cell) const;  // its variable, at any process
   std::vector<std::map<std::pair<int, Process>, Value>> all_faces(
       const std::set<Process>& liars) const;
   std::set<Configuration> legitimate_and_reached(int graph) const;

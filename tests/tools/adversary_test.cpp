@@ -297,7 +297,9 @@ property one: always g <= 1
   };
   for (const char* update :
        {"g := g + 1", "g := Old + 1", "let v = g; Set(v + 1)", "p.own := g; g := p.own + 1",
-        "if g == 0 { g := 1 } else { g := 0 }", "for i in 0..1 { g := p.own; p.own := Old + 1 }"}) {
+        "if g == 0 { g := 1 } else { g := 0 }", "for i in 0..1 { g := p.own; p.own := Old + 1 }",
+        "let old = g; for v in 0..3 { if v == old + 1 { g := v } }",
+        "let v = any 0..3; if v == Old + 1 { g := v }"}) {
     SCOPED_TRACE(update);
     expect_error_everywhere(with("", update), "two actors update `g` from its old value");
     expect_refusal("settle sample --until false " + with("", update), "two actors update `g`");
@@ -306,6 +308,88 @@ property one: always g <= 1
   for (const char* constant : {"g := 1", "if g == 0 { g := 1 }", "Set(1)", "g := g",
                                "if p.done { g := 1 } else { g := g + 1 }"})
     EXPECT_EQ(verdict(with("", constant)), "holds") << constant;
+}
+
+TEST_F(Adversary, AnUpdateMayHideInAnIndexOrAnArgument) {
+  const auto with = [&](const std::string& action) {
+    write("g.stab", R"(protocol g
+        global var slot[0..2]: bool  global var g: 0..3  var done: bool
+        initial: g == 0 and (forall i in 0..2: not slot[i]) and forall q in V: not q.done
+        property one: always g <= 1 and not slot[1]
+        action Go)" + action +
+                        "; p.done := true");
+    return std::string("g.stab --graph path:3 --daemon synchronous");
+  };
+  expect_error_everywhere(with(": not p.done -> slot[count(i in 0..2: slot[i])] := true"),
+                          "two actors update `slot[0]`");
+  expect_error_everywhere(with("(v in 0..2): not p.done and g == v -> g := v + 1"),
+                          "two actors update `g`");
+  EXPECT_EQ(verdict(with("(i in {0, 2}): not p.done and not slot[i] -> slot[i] := true")), "holds");
+}
+
+TEST_F(Adversary, InitialDoesNotKeepALiarHonestInTheFirstStep) {
+  write("late.stab", R"(protocol late  daemon synchronous  faults byzantine:1
+      var x[0..1]: 0..1  var out: 0..1?
+      initial: forall q in V: q.x[0] == 0 and q.x[1] == 0 and q.out == none
+      action Read: p.out == none -> p.out := max(q in N(p): q.x[1])
+      property safe: always faulty(root) or root.out != 1)");
+  for (const char* network : {"path:2", "path:2 --root 1", "path:3", "path:3 --root 2"})
+    EXPECT_EQ(verdict(std::string("late.stab --graph ") + network), "fails") << network;
+}
+
+TEST_F(Adversary, ASweepKnowsThatTheFirstFaceDependsOnTheNumbering) {
+  write("first.stab", R"(protocol first  daemon synchronous  faults byzantine:1
+      var x: 0..1  var y: 0..1
+      action Copy: true -> p.y := max(q in N(p): q.x)
+      property same: every step faulty(root) or next(root.y) == max(q in N(root): q.x))");
+  EXPECT_EQ(verdict("first.stab --graph ring:3"), "holds");
+  EXPECT_EQ(verdict("first.stab --graph ring:3 --root 2"), "fails");
+  output("settle sweep first.stab --graphs ring:3 --root all --journal none", 1);
+}
+
+TEST_F(Adversary, ALiarCanDoWithChannelsWhateverACorrectProcessCan) {
+  const auto with = [&](const std::string& rest) {
+    write("c.stab", R"(protocol c  faults byzantine:1  var sent: bool
+        channel c: bool capacity 2
+        initial: forall q in V: not q.sent and (forall r in N(q): q.c[r] == [])
+        )" + rest);
+    return std::string("c.stab --graph path:2 ");
+  };
+  const std::string send = "p == root and not p.sent -> p.sent := true; send true on c to V[1]\n";
+  for (const char* daemon : {"central", "distributed", "synchronous"}) {
+    SCOPED_TRACE(daemon);
+    EXPECT_EQ(verdict(with("environment Ask: " + send + "property fine: always true") +
+                      "--initial 'faulty(root)' --daemon " + daemon),
+              "holds");
+    EXPECT_EQ(verdict(with("action Send: " + send +
+                           "property stays: always root.sent implies root.c[V[1]] != []") +
+                      "--initial 'faulty(V[1])' --daemon " + daemon),
+              "fails");
+  }
+  EXPECT_EQ(verdict(with("property slow: every step next(size(root.c[V[1]])) <= "
+                         "size(root.c[V[1]]) + 1") +
+                    "--daemon synchronous"),
+            "fails");
+}
+
+TEST_F(Adversary, TheHeadingNamesTheConstantsThatNobodyLiesAbout) {
+  write("k.stab", "protocol k  const input: bool  var x: bool  property fine: always true");
+  EXPECT_THAT(output("settle check k.stab --graph path:2 --faults byzantine:1"),
+              HasSubstr("nobody lies about a constant: input"));
+}
+
+TEST_F(Adversary, AStartThatOnlyALongSearchFindsIsNotAnError) {
+  write("far.stab", R"(protocol far  daemon central  faults transient:1  var c: 0..40
+      initial: forall q in V: q.c == 0
+      action Up: p.c < 33 -> p.c := p.c + 1
+      legitimate: (forall q in V: q.c == 0) or (forall q in V: q.c == 33)
+      property safe: always before(root.c) == 0)");
+  for (const char* command : {"prove", "hunt --effort 0.01", "simulate"}) {
+    const Outcome outcome = run(
+        fmt::format("settle {} far.stab --graph path:4 --initial 'before(root.c) == 33'", command));
+    EXPECT_EQ(outcome.status, 3) << command;
+    EXPECT_THAT(outcome.out + outcome.err, HasSubstr("too many")) << command;
+  }
 }
 
 TEST_F(Adversary, ABundledGlobalRacesLikeAnyOther) {

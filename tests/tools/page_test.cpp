@@ -47,6 +47,15 @@ TEST_F(Page, PlaysATraceWhoseNamesLookLikeMarkup) {
   EXPECT_EQ(browser.texts("[title^=Play], h3"), "play|State 1");
 }
 
+TEST_F(Page, ShowsTheSecondFaceOfAByzantineProcessAlone) {
+  show("settle check $SOURCE/tests/traps/models/flip_majority.stab --graph complete:3", 1);
+  expect_true(
+      "all('.card').map(card => [...card.querySelectorAll('text')].filter(label => "
+      "label.textContent.startsWith('x for') && label.style.visibility != 'hidden').length)"
+      ".join() == '1,0,0'");
+  EXPECT_EQ(browser.texts(".faulty .title"), "0");
+}
+
 TEST_F(Page, PlotsTheMeansOfASample) {
   show("settle sample matching --graphs ring:4,8,12,path:4,8 --runs 30 --measure moves");
   EXPECT_EQ(browser.texts("h2"), "Means against n|Figures|Distribution");

@@ -56,7 +56,7 @@ std::optional<std::string> check_initial(const Model& model, Unrolling& unrollin
   if (erroneous == Answer::open)
     return why_open(model.instance(), {}, "an evaluation error in `initial`");
   const Answer some = circuit.solve({unrolling.holds(model.initial().holds, 0)});
-  if (some == Answer::unsatisfiable)
+  if (some == Answer::unsatisfiable && !model.instance().faults().awaits_search)
     throw Error("no configuration is initial", model.instance().protocol().initial->span);
   if (some == Answer::open) return why_open(model.instance(), {}, "an initial configuration");
   return std::nullopt;

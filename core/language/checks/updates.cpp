@@ -3,6 +3,7 @@
 //
 // A guard that reads the global does not count, and nor does an `if` around the only value that the
 // action can give it. Both leave a write of one constant, which any number of movers may share.
+// They do count if they select the value among several, as those of an argument or of a loop.
 #include <algorithm>
 #include <map>
 #include <set>
@@ -18,6 +19,7 @@ namespace settle {
 namespace {
 
 using Globals = std::set<int>;  // those from whose old values something was computed
+constexpr int selected = -1;    // stands among them for a value that is one of several
 
 Globals either_of(Globals a, const Globals& b) {
   a.insert(b.begin(), b.end());
@@ -36,7 +38,11 @@ class UpdateFinder {
   }
 
   std::set<const Expr*> run() && {
-    if (!values_.empty()) follow(action_.body, Frame(1 + action_.binders.size()), {});
+    if (values_.empty()) return {};
+    Frame frame(1 + action_.binders.size(), {selected});
+    frame[0].clear();
+    guard_ = sources_of(*action_.guard, {});
+    follow(action_.body, frame, {});
     return std::move(updates_);
   }
 
@@ -67,9 +73,9 @@ class UpdateFinder {
     for (const Statement& statement : block) {
       const Globals sources = statement.value ? sources_of(*statement.value, frame) : Globals();
       if (statement.kind == StatementKind::assign) {
-        assign(*statement.target, sources, control);
+        assign(*statement.target, sources, control, frame);
       } else if (statement.kind == StatementKind::let) {
-        frame.push_back(sources);
+        frame.push_back(statement.pick == Pick::value ? sources : either_of(sources, {selected}));
       } else if (statement.kind == StatementKind::call) {
         Frame arguments;
         for (const ExprPtr& argument : statement.arguments)
@@ -77,7 +83,7 @@ class UpdateFinder {
         follow(protocol_.procedures[statement.index].body, arguments, control);
       } else if (statement.kind == StatementKind::loop) {
         Frame inner = frame;
-        inner.push_back(sources);
+        inner.push_back(either_of(sources, {selected}));
         for (std::size_t known = ~growth_; std::exchange(known, growth_) != growth_;)
           follow(statement.body, inner, either_of(control, sources));
       } else {
@@ -87,10 +93,18 @@ class UpdateFinder {
     }
   }
 
-  void assign(const Expr& target, const Globals& sources, const Globals& control) {
+  void assign(const Expr& target, const Globals& sources, const Globals& control,
+              const Frame& frame) {
     const bool is_global = target.kind == ExprKind::global;
     const bool has_one_value = is_global && values_.at(text_of(target.span)).size() == 1;
-    const Globals all = has_one_value ? sources : either_of(sources, control);
+    Globals all = sources;
+    if (sources.contains(selected)) all = either_of(all, guard_);
+    if (sources.contains(selected) || !has_one_value) all = either_of(all, control);
+    for (const ExprPtr& index : target.operands) {
+      Globals place = sources_of(*index, frame);
+      place.erase(selected);
+      all.merge(place);
+    }
     for (const int global : all) growth_ += assigned_[target.index].insert(global).second ? 1 : 0;
     if (is_global && all.contains(target.index) && !protocol_.variables[target.index].merges)
       updates_.insert(&target);
@@ -99,6 +113,7 @@ class UpdateFinder {
   const Protocol& protocol_;
   const Action& action_;
   std::map<std::string_view, std::set<std::string_view>> values_;  // that each global is given
+  Globals guard_;
   std::map<int, Globals> assigned_;  // by variable, so far in the action
   std::size_t growth_ = 0;           // of that
   std::set<const Expr*> updates_;

@@ -3,6 +3,7 @@
 #include <map>
 #include <utility>
 
+#include "core/language/walk.h"
 #include "core/semantics/faults.h"
 #include "core/semantics/rewrite/rewrite.h"
 #include "core/semantics/rewrite/tree_builder.h"
@@ -25,7 +26,7 @@ class ByzantineRewriter {
       const Variable& variable = instance_.protocol().variables[cell.variable];
       if (variable.purpose == Purpose::channel) {
         add_forgery(cell);
-        if (is_seen_to_fill(cell.variable)) add_taking(cell);
+        if (is_observed(cell.variable)) add_taking(cell);
       } else if (variable.is_corruptible()) {
         add_corruption(cell);
       }
@@ -75,20 +76,32 @@ class ByzantineRewriter {
         build_.assign(build_.place_of(cell), build_.values_of(cell.domain), Pick::any));
   }
 
-  // It sends any message, or none.
+  // It sends any message, or none. A synchronous step leaves it no time for several, so there it
+  // sends any list of them.
   void add_forgery(const Cell& channel) {
     std::vector<Value> lists = channel.domain.values;
-    std::erase_if(lists, [](const Value& list) { return list.items().size() > 1; });
+    if (instance_.daemon().kind != DaemonKind::synchronous)
+      std::erase_if(lists, [](const Value& list) { return list.items().size() > 1; });
     Statement send = build_.assign(build_.place_of(channel), build_.local(1));
     send.transfer = Transfer::forge;
     statements_[channel.owner].push_back(build_.branch(
         build_.all({}), {build_.let(build_.literal(Value::set(lists)), Pick::any), send}));
   }
 
-  // Whether a sender can tell that the channel is full, and so that a message has left it.
-  bool is_seen_to_fill(int channel) const {
+  // Whether a sender or a specification can tell that a message has left the channel.
+  bool is_observed(int channel) const {
+    std::vector<ExprPtr> asked{protocol_.legitimate};
+    for (const Claim& claim : protocol_.claims)
+      asked.insert(asked.end(), {claim.scope.from, claim.p, claim.q});
+    for (const Measure& measure : protocol_.measures)
+      asked.insert(asked.end(), {measure.scope.from, measure.target, measure.value});
     return protocol_.variables[channel].overflow == Overflow::blocks ||
-           std::ranges::count(protocol_.definitions, channel, &Definition::tests_if_full) > 0;
+           std::ranges::count(protocol_.definitions, channel, &Definition::tests_if_full) > 0 ||
+           std::ranges::any_of(asked, [&](const ExprPtr& expr) {
+             return expr && any_expression(protocol_, *expr, [&](const Expr& part) {
+                      return part.kind == ExprKind::field && part.index == channel;
+                    });
+           });
   }
 
   // It takes a message that has come for it, or does not.
@@ -120,7 +133,7 @@ class ByzantineRewriter {
         for (const std::optional<Value>& key : keys_of_faces(instance_, index, p)) {
           const Cell face{added, p, key,
                           instance_.cells()[instance_.cells_of(index, p).first].domain};
-          add_corruption(face);
+          add_change_of_face(face, variables[index]);
           are_unused.push_back(
               build_.any({faulty(p), build_.equal(build_.place_of(face),
                                                   build_.literal(face.domain.value(0)))}));
@@ -128,6 +141,18 @@ class ByzantineRewriter {
       }
     }
     build_.restrict_initial(build_.all(are_unused));
+  }
+
+  // The first neighbour has a face only for the start. After a change, it shows the variable
+  // itself.
+  void add_change_of_face(const Cell& face, const Variable& original) {
+    const Value& key = face.key.value();
+    const Process reader = (original.indices ? key.items()[0] : key).index();
+    if (reader != std::ranges::min(instance_.network().neighbors(face.owner)))
+      return add_corruption(face);
+    const Cell own{protocol_.variables[face.variable].original, face.owner,
+                   original.indices ? std::optional(key.items()[1]) : std::nullopt};
+    statements_[face.owner].push_back(build_.assign(build_.place_of(face), build_.place_of(own)));
   }
 
   const Instance& instance_;

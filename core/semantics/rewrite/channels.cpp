@@ -22,11 +22,12 @@ namespace {
 // Each procedure takes the sender, the receiver, and a list of one message or a position.
 class ChannelRewriter {
  public:
-  ChannelRewriter(const Instance& instance, Protocol& protocol, int variable)
+  ChannelRewriter(const Instance& instance, Protocol& protocol, int variable, ExprPtr is_byzantine)
       : instance_(instance),
         protocol_(protocol),
         channel_(instance.protocol().variables[variable]),
         variable_(variable),
+        is_byzantine_(std::move(is_byzantine)),
         build_(protocol, channel_.span),
         is_shared_(instance.daemon().kind != DaemonKind::central),
         capacity_(build_.node(ExprKind::call, {build_.local(0)},
@@ -175,6 +176,15 @@ class ChannelRewriter {
     return block;
   }
 
+  // A forgery never waits for room, and no send by a Byzantine process is an error.
+  Block sending_by_anybody(Transfer way) const {
+    if (way == Transfer::forge) return sending(Overflow::drops);
+    if (!is_byzantine_ || channel_.overflow != Overflow::error) return sending(channel_.overflow);
+    Statement choice = build_.branch(is_byzantine_, sending(Overflow::drops));
+    choice.otherwise = sending(Overflow::error);
+    return {choice};
+  }
+
   Block removal(const ExprPtr& position, int note) const {
     const ExprPtr next = plus(position, build_.integer(1));
     if (is_shared_) return {build_.assign(cell_of(note), next)};
@@ -192,8 +202,7 @@ class ChannelRewriter {
       build_.move_to(statement.span);
       Block body = statement.transfer == Transfer::receive
                        ? removal(position_of(build_.local(2), queue(), 3), taken_)
-                       : sending(statement.transfer == Transfer::forge ? Overflow::drops
-                                                                       : channel_.overflow);
+                       : sending_by_anybody(statement.transfer);
       statement = build_.call(build_.add_procedure(3, std::move(body)),
                               {ends[0], ends[1], statement.value});
     }
@@ -230,6 +239,7 @@ class ChannelRewriter {
   Protocol& protocol_;
   const Variable& channel_;
   int variable_;
+  ExprPtr is_byzantine_;  // about local 0; empty without such faults
   TreeBuilder build_;
   bool is_shared_;
   ExprPtr capacity_;
@@ -261,12 +271,13 @@ void guard_blocking_sends(Protocol& protocol) {
 
 }  // namespace
 
-void implement_channels(const Instance& declared, Protocol& protocol) {
+void implement_channels(const Instance& declared, Protocol& protocol, const FaultEncoding& faults) {
   if (has_blocking_channels(protocol)) guard_blocking_sends(protocol);
+  const ExprPtr is_byzantine = protocol.faults.are_byzantine() ? faults.is_faulty : nullptr;
   const std::vector<Variable>& variables = declared.protocol().variables;
   for (int variable = 0; variable < std::ssize(variables); ++variable) {
     if (variables[variable].purpose == Purpose::channel)
-      ChannelRewriter(declared, protocol, variable).run();
+      ChannelRewriter(declared, protocol, variable, is_byzantine).run();
   }
 }
 

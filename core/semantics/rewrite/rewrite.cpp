@@ -54,7 +54,7 @@ Rewritten rewrite(const Instance& declared) {
   check_loss(result.protocol, declared.daemon());
   expand_families(declared, result.protocol);
   result.faults = add_faults(declared, result.protocol);
-  implement_channels(declared, result.protocol);
+  implement_channels(declared, result.protocol, result.faults);
   return result;
 }
 

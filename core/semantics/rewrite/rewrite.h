@@ -28,7 +28,7 @@ FaultEncoding add_faults(const Instance& declared, Protocol& protocol);
 // The part of that for Byzantine faults, once `encoding` says who is faulty.
 void add_byzantine_processes(const Instance& declared, Protocol& protocol, FaultEncoding& encoding);
 // Turns each `send` and `receive` into assignments, and adds the actions that lose messages.
-void implement_channels(const Instance& declared, Protocol& protocol);
+void implement_channels(const Instance& declared, Protocol& protocol, const FaultEncoding& faults);
 
 // These serve the rewritten instance while it lays out its cells.
 

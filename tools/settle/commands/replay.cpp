@@ -318,6 +318,7 @@ class Replay {
     const Protocol* protocol = job_ ? job_->protocol.get() : nullptr;
     if (protocol != nullptr && protocol->is_migrated &&
         (protocol->faults.kind != FaultKind::none || has_channels(*protocol))) {
+      if (!error.hint.empty()) error.hint += '\n';
       error.hint +=
           "An earlier settle wrote this report, and the meaning of faults and of lossy channels "
           "has changed since. The trace is no longer allowed, so run the check again.";

@@ -21,14 +21,19 @@ bool is_unused_face(const Instance& instance, const Configuration& configuration
 }
 
 std::string describe_faults(const Protocol& protocol) {
-  std::vector<std::string> spared;
+  std::vector<std::string> globals;
+  std::vector<std::string> constants;
   for (const Variable& variable : protocol.variables) {
-    if (variable.global && !variable.constant && !variable.ghost) spared.push_back(variable.name);
+    if (variable.global && !variable.constant && !variable.ghost) globals.push_back(variable.name);
+    if (!variable.global && variable.constant && !variable.from_graph)
+      constants.push_back(variable.name);
   }
-  const bool corrupts =
-      protocol.faults.kind == FaultKind::transient || protocol.faults.are_byzantine();
-  return describe(protocol.faults) +
-         (corrupts && !spared.empty() ? ", which corrupts no global: " + joined(spared) : "");
+  std::string text = describe(protocol.faults);
+  const bool lies = protocol.faults.are_byzantine();
+  if ((lies || protocol.faults.kind == FaultKind::transient) && !globals.empty())
+    text += ", which corrupts no global: " + joined(globals);
+  if (lies && !constants.empty()) text += "; nobody lies about a constant: " + joined(constants);
+  return text;
 }
 
 std::string counted_configurations(const Protocol& protocol, std::uint64_t count) {

@@ -17,6 +17,14 @@ namespace {
 
 constexpr int most_renumbered = 6;
 
+// A claim reads the first face of a Byzantine process, and the indices say which one that is.
+Reads reads_of(const JobTemplate& job_template) {
+  Reads reads = job_template.protocol->reads;
+  reads.numbering |= job_template.protocol->faults.kind == FaultKind::byzantine &&
+                     job_template.request.daemon.kind == DaemonKind::synchronous;
+  return reads;
+}
+
 Aspects aspects_of(const Reads& reads) {
   return {reads.ids, reads.root, reads.orientation, reads.ports,
           reads.numbering || reads.node_names};
@@ -90,7 +98,7 @@ InstanceEnumerator::InstanceEnumerator(const Options& options, ParameterRanges r
       ranges_(std::move(ranges)),
       varied_{options.ids == "all", options.root == "all", options.all_orientations,
               options.all_ports} {
-  note(first_job_template()->protocol->reads);
+  note(reads_of(*first_job_template()));
   Options fixed = options;
   if (varied_.ids) fixed.ids.clear();
   if (varied_.root) fixed.root.clear();
@@ -104,7 +112,7 @@ InstanceEnumerator::InstanceEnumerator(const Options& options, ParameterRanges r
   }
   if (graphs_.empty()) throw Misuse(options.graphs + " holds no graph");
   for (const Setting& setting : ranges_.settings(Network(graphs_.back()))) {
-    note(ranges_.job_template(setting)->protocol->reads);
+    note(reads_of(*ranges_.job_template(setting)));
   }
   drop_isomorphic_graphs();
 }
@@ -119,7 +127,7 @@ void InstanceEnumerator::drop_isomorphic_graphs() {
     Supervision::tick(64 * graph.links.size());
     for (const Setting& setting : ranges_.settings(Network(graph))) {
       const auto job_template = ranges_.job_template(setting);
-      note(job_template->protocol->reads);
+      note(reads_of(*job_template));
       order_matters = order_matters || (!reads_.ids && !varied_.ids &&
                                         quantifier_order_matters_on_any({graph}, *job_template));
     }
@@ -157,7 +165,7 @@ void InstanceEnumerator::note(const Reads& reads) {
 // The choices are then listed again, as for one that reads them.
 std::vector<NetworkPlan> InstanceEnumerator::choices(const NetworkPlan& graph,
                                                      const JobTemplate& job_template) {
-  Reads reads = job_template.protocol->reads;
+  Reads reads = reads_of(job_template);
   note(reads);
   std::vector<NetworkPlan> plans = choices_reading(graph, reads);
   if (reads.ids || !quantifier_order_matters_on_any(plans, job_template)) return plans;
