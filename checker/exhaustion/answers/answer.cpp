@@ -21,11 +21,12 @@ Trace bound_to(Trace trace, const Query& query) {
 // those.
 KripkeStructure& structure_for(StateSpaces& spaces, const std::vector<Query>& cases) {
   Planner& planner = spaces.planner();
-  KripkeStructure& structure = spaces.structure_of(planner.quotient_for(cases));
-  const Cost* cost = planner.counts_on_blocks() ? std::get_if<Cost>(&cases.front().kind) : nullptr;
+  const auto [quotient, prefers_blocks] = planner.quotient_for(cases);
+  KripkeStructure& structure = spaces.structure_of(quotient);
+  const Cost* cost = prefers_blocks ? std::get_if<Cost>(&cases.front().kind) : nullptr;
   if (cost == nullptr || !lacks_blocks(*executions_of(structure, cases.front()), *cost))
     return structure;
-  return spaces.structure_of(planner.quotient_for(cases, false));
+  return spaces.structure_of(planner.quotient_for(cases, false).quotient);
 }
 
 // Keeps the best counterexample of several cases: a finite one before a lasso, and the shortest.

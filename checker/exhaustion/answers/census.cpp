@@ -101,7 +101,7 @@ Listing list_configurations(StateSpaces& spaces, const Question& question, std::
 StartCensus census_of_starts(StateSpaces& spaces, const Question& question, std::size_t worst) {
   // A quotient can count its orbits, but has only one start of each to list.
   KripkeStructure& structure = spaces.structure_of(
-      worst > 0 ? nullptr : spaces.planner().quotient_for(question.cases, false));
+      worst > 0 ? nullptr : spaces.planner().quotient_for(question.cases, false).quotient);
   const Space& space = structure.space();
   const ZeroedArray<std::uint32_t> times(space.size());
   NodeSet starts(space.size());

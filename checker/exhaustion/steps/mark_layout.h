@@ -15,7 +15,7 @@
 #include <vector>
 
 #include "checker/exhaustion/graph/graph.h"
-#include "checker/planner/step_reduction.h"
+#include "checker/exhaustion/planner/step_reduction.h"
 #include "core/model/model.h"
 
 namespace settle::engine {

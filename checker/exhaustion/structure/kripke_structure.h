@@ -4,8 +4,8 @@
 #include <list>
 #include <memory>
 
+#include "checker/exhaustion/planner/planner.h"
 #include "checker/exhaustion/space/space.h"
-#include "checker/planner/planner.h"
 
 namespace settle::engine {
 

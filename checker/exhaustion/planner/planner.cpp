@@ -1,4 +1,4 @@
-#include "checker/planner/planner.h"
+#include "checker/exhaustion/planner/planner.h"
 
 #include <fmt/core.h>
 

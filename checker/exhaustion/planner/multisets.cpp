@@ -5,7 +5,7 @@
 // symmetry of the moves, of `initial`, and of every claim that binds no process.
 #include <algorithm>
 
-#include "checker/planner/planner.h"
+#include "checker/exhaustion/planner/planner.h"
 #include "core/language/models.h"
 #include "core/model/quantifier_order.h"
 

@@ -1,4 +1,4 @@
-#include "checker/planner/joint_transitions.h"
+#include "checker/exhaustion/planner/joint_transitions.h"
 
 #include <algorithm>
 #include <map>

@@ -4,8 +4,8 @@
 // movers are too many, unless serialization leaves only a few of them.
 #include <algorithm>
 
-#include "checker/planner/joint_transitions.h"
-#include "checker/planner/planner.h"
+#include "checker/exhaustion/planner/joint_transitions.h"
+#include "checker/exhaustion/planner/planner.h"
 
 namespace settle::engine {
 namespace {

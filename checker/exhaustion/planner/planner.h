@@ -7,8 +7,8 @@
 
 #include <map>
 
-#include "checker/planner/memory_estimate.h"
-#include "checker/planner/step_reduction.h"
+#include "checker/exhaustion/planner/memory_estimate.h"
+#include "checker/exhaustion/planner/step_reduction.h"
 #include "core/model/symmetry.h"
 #include "specs/query.h"
 
@@ -21,6 +21,11 @@ struct Quotient {
   std::vector<Symmetry> group;
   bool renames_processes = false;
   bool multisets = false;  // in place of those two: all orders of the members of a population
+};
+
+struct QuotientChoice {
+  const Quotient* quotient = nullptr;
+  bool prefers_blocks = false;  // a larger group was passed over so that blocks can be used
 };
 
 // Which executions a search is about.
@@ -66,10 +71,8 @@ class Planner {
   // Symmetry. A quotient lasts as long as the planner, and a null one means the whole space.
 
   const Quotient* quotient_for_counting(const Predicate& predicate);
-  // Without `blocks`, the search is known to go node by node.
-  const Quotient* quotient_for(const std::vector<Query>& cases, bool blocks = true);
-  // Whether the last call of quotient_for has left out the orbits for the sake of blocks.
-  bool counts_on_blocks() const { return counts_on_blocks_; }
+  // With `blocks` false, the caller knows that the search will go node by node.
+  QuotientChoice quotient_for(const std::vector<Query>& cases, bool blocks = true);
   // The cases without those that a symmetry maps to an earlier one, whose answer they share.
   std::vector<Query> distinct_cases(const std::vector<Query>& cases);
 
@@ -152,7 +155,6 @@ class Planner {
   std::map<std::vector<Symmetry>, std::optional<Quotient>> quotients_;  // by their generators
   std::map<Term, bool> rare_;
   bool is_indexed_ = false;
-  bool counts_on_blocks_ = false;
   std::uint64_t reachable_ = 0;
   std::shared_ptr<Diagrams> guards_;
   // These two go by whether the applications take part, and are empty where they would be too

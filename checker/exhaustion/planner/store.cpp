@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "checker/planner/planner.h"
+#include "checker/exhaustion/planner/planner.h"
 #include "core/model/classifier.h"
 #include "core/model/initial.h"
 

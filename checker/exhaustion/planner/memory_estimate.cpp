@@ -1,4 +1,4 @@
-#include "checker/planner/memory_estimate.h"
+#include "checker/exhaustion/planner/memory_estimate.h"
 
 #include <fmt/core.h>
 

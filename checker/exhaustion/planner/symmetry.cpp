@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "checker/planner/planner.h"
+#include "checker/exhaustion/planner/planner.h"
 #include "core/model/classifier.h"
 
 namespace settle::engine {
@@ -14,6 +14,7 @@ namespace {
 
 // Finding the orbits costs less than a search through this share of the product does.
 constexpr long double least_share = 1.0L / 64;
+constexpr const char* blocks_are_faster = "blocks are faster, and need the whole product";
 
 // Whether the fairness of an infinite execution is the same, whoever moves in it.
 bool fairness_ignores_names(const Model& model, bool environment) {
@@ -64,32 +65,36 @@ const Quotient* Planner::quotient_for_counting(const Predicate& predicate) {
                           [&](std::size_t /*group*/) { return is_large() ? objection : nullptr; });
 }
 
-const Quotient* Planner::quotient_for(const std::vector<Query>& cases, bool blocks) {
-  counts_on_blocks_ = false;
-  if (cases.empty()) return quotient_for_counting({});
+QuotientChoice Planner::quotient_for(const std::vector<Query>& cases, bool blocks) {
+  if (cases.empty()) return {quotient_for_counting({})};
   if (cases.front().has_step_condition()) {
     decide(PlanItem::Choice::quotient, false,
            "a predicate on steps relates two configurations, which a quotient renames separately");
-    return nullptr;
+    return {};
   }
   const auto binds_a_process = [](const Query& query) {
     return Domain{.values = query.bindings}.has_processes();
   };
   if (multisets_ && objection_to_renaming(cases.front()) == nullptr &&
       std::ranges::none_of(cases, binds_a_process))
-    return take_multisets();
+    return {take_multisets()};
   if (counts_picks(model_, cases.front())) {
     decide(PlanItem::Choice::quotient, false,
            "the uniform scheduler counts the values of `any`, which a symmetry need not keep");
-    return nullptr;
+    return {};
   }
   std::vector<Term> terms;
   for (const Query& query : cases) {
     for (const Term term : query.terms()) terms.push_back(term);
   }
-  return quotient_keeping(terms, objection_to_renaming(cases.front()), [&](std::size_t group) {
-    return objection_to_orbits(cases, group, blocks);
-  });
+  QuotientChoice choice;
+  choice.quotient =
+      quotient_keeping(terms, objection_to_renaming(cases.front()), [&](std::size_t group) {
+        const char* objection = objection_to_orbits(cases, group, blocks);
+        choice.prefers_blocks = objection == blocks_are_faster;
+        return objection;
+      });
+  return choice;
 }
 
 // Whether it is known to hold in too few configurations for their symmetries to matter.
@@ -123,9 +128,9 @@ const char* Planner::objection_to_orbits(const std::vector<Query>& cases, std::s
   // Blocks go through a small product of single moves sooner than a large group is listed.
   const bool is_soon_searched =
       model_.concurrency().one_at_a_time && indexing_.configurations() <= small_product;
-  counts_on_blocks_ =
+  const bool prefers_blocks =
       blocks && (group < worth_more_than_blocks || is_soon_searched) && expects_blocks(first);
-  return counts_on_blocks_ ? "blocks are faster, and need the whole product" : nullptr;
+  return prefers_blocks ? blocks_are_faster : nullptr;
 }
 
 const Quotient* Planner::quotient_keeping(

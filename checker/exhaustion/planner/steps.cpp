@@ -1,7 +1,7 @@
 // When a search may leave out steps, by serialization or by the cone of influence.
 #include <algorithm>
 
-#include "checker/planner/planner.h"
+#include "checker/exhaustion/planner/planner.h"
 
 namespace settle::engine {
 
