@@ -17,9 +17,11 @@ option(SETTLE_MPI "Run sweeps under mpirun, if Open MPI is installed" ON)
 option(SETTLE_BATCHES "Compile the files of each folder as one" ON)
 option(SETTLE_FUZZ "Link the fuzzer, which needs clang" OFF)
 option(SETTLE_WERROR "Treat warnings as errors" OFF)
+option(SETTLE_ASSERTIONS "Check the invariants of the algorithms, which is slower" OFF)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
   -Wno-missing-field-initializers $<$<BOOL:${SETTLE_WERROR}>:-Werror>)
+add_compile_definitions($<$<NOT:$<BOOL:${SETTLE_ASSERTIONS}>>:NDEBUG>)
 include_directories(${PROJECT_SOURCE_DIR})
 include(cmake/batches.cmake)
 
@@ -37,4 +39,7 @@ if(SETTLE_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
-include(cmake/install.cmake)
+# A program with assertions is for the tests, and is never installed or packaged.
+if(NOT SETTLE_ASSERTIONS)
+  include(cmake/install.cmake)
+endif()

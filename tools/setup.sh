@@ -82,7 +82,7 @@ address_sanitizers='-fsanitize=address,undefined -fno-sanitize-recover=all -D_GL
 # configure_with_clang FOLDER FLAGS [CMAKE OPTION...]: a build for a sanitizer or a fuzzer.
 configure_with_clang() {
   CXX=clang++-19 configure "$1" -DCMAKE_BUILD_TYPE=Sanitized -DSETTLE_BATCHES=ON -DSETTLE_MPI=OFF \
-    -DCMAKE_CXX_FLAGS="-w -gline-tables-only $2" "${@:3}"
+    -DSETTLE_ASSERTIONS=ON -DCMAKE_CXX_FLAGS="-w -gline-tables-only $2" "${@:3}"
 }
 
 # build FOLDER [TARGET...]: silent when there is nothing to do.
