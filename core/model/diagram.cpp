@@ -188,14 +188,14 @@ std::optional<std::vector<Diagram>> Diagrams::build(std::span<const Term> roots)
   if (edges_.size() > effort_) clear();
   effort_left_ = effort_;
   const std::vector<Term> order = terms_.subterms(roots);
-  if (std::any_of(order.begin(), order.end(), [&](Term t) { return hopeless_.contains(t); })) {
+  if (std::any_of(order.begin(), order.end(), [&](Term t) { return too_large_.contains(t); })) {
     return std::nullopt;
   }
   for (const Term term : order) {
     try {
       if (!built_.contains(term)) built_.emplace(term, of_term(term));
     } catch (const TooLarge&) {
-      hopeless_.insert(term);
+      too_large_.insert(term);
       clear();
       return std::nullopt;
     }
@@ -295,13 +295,13 @@ Diagram Diagrams::descend_before(std::span<const Change> changes, Diagram set) {
 }
 
 bool Diagrams::prove_equal(Term a, Term b) {
-  Allowance allowance{4096, hopeless_.size() + 4};
+  Allowance allowance{4096, too_large_.size() + 4};
   return prove_equal(a, b, allowance);
 }
 
 bool Diagrams::prove_equal(Term a, Term b, Allowance& allowance) {
   if (a == b) return true;
-  if (--allowance.comparisons < 0 || hopeless_.size() > allowance.hopeless) return false;
+  if (--allowance.comparisons < 0 || too_large_.size() > allowance.too_large) return false;
   if (const auto built = build(std::array{a, b})) return built->front() == built->back();
   const TermNode x = terms_[a];
   const TermNode y = terms_[b];

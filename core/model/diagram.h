@@ -94,7 +94,7 @@ class Diagrams {
   };
   struct Allowance {
     int comparisons = 0;
-    std::size_t hopeless = 0;
+    std::size_t too_large = 0;
   };
 
   bool prove_equal(Term a, Term b, Allowance& allowance);
@@ -128,7 +128,7 @@ class Diagrams {
   std::unordered_map<std::int64_t, Diagram> leaves_;
   std::unordered_map<Term, Diagram> built_;
   std::unordered_map<TermNode, Diagram, TermNodeHash> applied_;  // with diagrams for operands
-  std::unordered_set<Term> hopeless_;
+  std::unordered_set<Term> too_large_;
 };
 
 }  // namespace settle

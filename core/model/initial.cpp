@@ -11,7 +11,7 @@ namespace {
 
 // The configuration before a fault nearly fixes the one after it. A link fault decides on which
 // graph that was legitimate, and a transient one is best chosen once it is known.
-int urgency_of(const Protocol& protocol, const Variable& variable) {
+int split_priority_of(const Protocol& protocol, const Variable& variable) {
   if (variable.purpose == Purpose::faulty) return protocol.faults.kind == FaultKind::link ? 3 : 1;
   return variable.purpose == Purpose::before ? 2 : 0;
 }
@@ -23,7 +23,7 @@ Solutions::Solutions(const Instance& instance, const Terms& terms, Term conditio
     whole_.push_back({0, cell.domain.size() - 1});
     const Protocol& protocol = instance.protocol();
     is_ghost_.push_back(protocol.variables[cell.variable].ghost);
-    urgency_.push_back(urgency_of(protocol, protocol.variables[cell.variable]));
+    split_priority_.push_back(split_priority_of(protocol, protocol.variables[cell.variable]));
   }
   const std::vector<Term> order = terms_.subterms({&condition, 1});
   const auto place = [&](Term term) -> std::size_t {
@@ -74,7 +74,7 @@ Solutions::Undecided Solutions::still_undecided(const Undecided& part,
 // narrow ones the ghosts go last, since the others mostly fix their first values.
 int Solutions::cell_to_split(const Box& box, const Undecided& part) const {
   const auto rank = [&](int cell) {
-    return std::tuple(urgency_[cell], box[cell].span() >> 6, !is_ghost_[cell], -cell);
+    return std::tuple(split_priority_[cell], box[cell].span() >> 6, !is_ghost_[cell], -cell);
   };
   int widest = -1;
   for (const std::uint32_t i : part) {

@@ -54,8 +54,8 @@ class Solutions {
 
   const Terms& terms_;
   Box whole_;
-  std::vector<bool> is_ghost_;  // by cell
-  std::vector<int> urgency_;    // by cell: those with more are split first
+  std::vector<bool> is_ghost_;       // by cell
+  std::vector<int> split_priority_;  // by cell: those with more are split first
   std::vector<Instruction> code_;
 };
 

@@ -85,7 +85,7 @@ bool Symmetry::renames_processes() const {
   return !std::is_sorted(processes.begin(), processes.end());
 }
 
-bool turns_top_cell(const Symmetry& symmetry, const Indexing& indexing) {
+bool rotates_top_cell(const Symmetry& symmetry, const Indexing& indexing) {
   if (indexing.cells() == 0 || symmetry.renames_processes()) return false;
   const Table& digits = symmetry.digits[indexing.cell_at(0)];
   std::size_t period = 1;
@@ -206,7 +206,7 @@ bool Symmetries::try_to_add(const Symmetry& symmetry) {
   // The proof: one configuration of each class in which both actors' moves are constant.
   for (int actor = 0; actor < actors; ++actor) {
     const Behavior& image = model_.actors()[image_of_actor(model_, symmetry, actor)].behavior;
-    std::vector<Term> terms = in_the_image(symmetry, image.all_terms());
+    std::vector<Term> terms = pull_back(symmetry, image.all_terms());
     for (const Term term : model_.actors()[actor].behavior.all_terms()) terms.push_back(term);
     const std::optional<Diagram> classes = diagrams_.classes(terms);
     if (!classes) return false;
@@ -228,7 +228,7 @@ bool Symmetries::try_to_add(const Symmetry& symmetry) {
 }
 
 // Terms that have, in a configuration, the values of these in its image.
-std::vector<Term> Symmetries::in_the_image(const Symmetry& symmetry, std::span<const Term> terms) {
+std::vector<Term> Symmetries::pull_back(const Symmetry& symmetry, std::span<const Term> terms) {
   Terms& t = model_.terms();
   return t.substitute(terms, [&](Term term) {
     const Input input = t.input_of(term);
@@ -250,7 +250,7 @@ bool Symmetries::maps(const Symmetry& symmetry, std::span<const Term> from,
     const std::vector<Term> inner{model_.terms().nested_of(input).body};
     if (!maps(symmetry, inner, inner)) return false;
   }
-  const std::vector<Term> image = in_the_image(symmetry, to);
+  const std::vector<Term> image = pull_back(symmetry, to);
   return std::equal(from.begin(), from.end(), image.begin(),
                     [&](Term a, Term b) { return diagrams_.prove_equal(a, b); });
 }

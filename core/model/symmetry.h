@@ -26,7 +26,7 @@ struct Symmetry {
 
 // Whether the symmetry takes the most significant cell through all of its values, and keeps the
 // processes. Then the representatives are the indices where that cell is 0.
-bool turns_top_cell(const Symmetry& symmetry, const Indexing& indexing);
+bool rotates_top_cell(const Symmetry& symmetry, const Indexing& indexing);
 
 // The elements of the group that the generators make, leaving out those generators that would make
 // it too large to list.
@@ -47,7 +47,7 @@ class Symmetries {
   bool maps(const Symmetry& symmetry, std::span<const Term> from, std::span<const Term> to);
 
  private:
-  std::vector<Term> in_the_image(const Symmetry& symmetry, std::span<const Term> terms);
+  std::vector<Term> pull_back(const Symmetry& symmetry, std::span<const Term> terms);
   bool commutes_at(const Symmetry& symmetry, int actor, const Digits& digits) const;
   bool try_to_add(const Symmetry& symmetry);
   void try_rotations(const std::vector<int>& variables, std::int64_t count);

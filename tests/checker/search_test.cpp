@@ -222,8 +222,8 @@ TEST(Fairness, AMoveThatLeavesTheCycleDoesNotCount) {
   Context context;
   const Graph graph = graph_of({{{1, 0b01}, {2, 0b10}}, {{0, 0b01}, {2, 0b10}}, {{2}}});
   const NodeSet region = ~NodeSet::only(2, 3);
-  EXPECT_TRUE(can_stay(graph, region, region, two_programs(Fairness::unfair), context));
-  EXPECT_FALSE(can_stay(graph, region, region, two_programs(Fairness::weak), context));
+  EXPECT_TRUE(has_accepted_run(graph, region, region, two_programs(Fairness::unfair), context));
+  EXPECT_FALSE(has_accepted_run(graph, region, region, two_programs(Fairness::weak), context));
 }
 
 TEST(Fairness, AStronglyFairLoopServesWhomeverItEnables) {
@@ -240,8 +240,8 @@ TEST(Fairness, ACoinThatMayLeaveIsNoWayToStay) {
   Context context;
   const Graph graph = graph_of({{{1}}, {{0, 1, 0.5}, {2, 1, 0.5, false}}, {{2}}});
   const NodeSet region = ~NodeSet::only(2, 3);
-  EXPECT_TRUE(can_stay(graph, region, region, {.coins = Coins::adversarial}, context));
-  EXPECT_FALSE(can_stay(graph, region, region, {.coins = Coins::random}, context));
+  EXPECT_TRUE(has_accepted_run(graph, region, region, {.coins = Coins::adversarial}, context));
+  EXPECT_FALSE(has_accepted_run(graph, region, region, {.coins = Coins::random}, context));
 }
 
 TEST(Longest, CountsStepsMovesAndRounds) {

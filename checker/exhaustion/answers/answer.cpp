@@ -12,7 +12,7 @@
 namespace settle::engine {
 namespace {
 
-Trace bound_to(Trace trace, const Query& query) {
+Trace with_bindings(Trace trace, const Query& query) {
   trace.bindings = query.bindings;
   return trace;
 }
@@ -24,7 +24,7 @@ KripkeStructure& structure_for(StateSpaces& spaces, const std::vector<Query>& ca
   const auto [quotient, prefers_blocks] = planner.quotient_for(cases);
   KripkeStructure& structure = spaces.structure_of(quotient);
   const Cost* cost = prefers_blocks ? std::get_if<Cost>(&cases.front().kind) : nullptr;
-  if (cost == nullptr || !lacks_blocks(*executions_of(structure, cases.front()), *cost))
+  if (cost == nullptr || !target_prevents_blocks(*executions_of(structure, cases.front()), *cost))
     return structure;
   return spaces.structure_of(planner.quotient_for(cases, false).quotient);
 }
@@ -39,7 +39,7 @@ class BestTrace {
     ends_at_focus_ = std::holds_alternative<BadConfiguration>(query.kind);
     least_ = std::holds_alternative<BadStep>(query.kind) ? 1 : 0;
     if (!trace || (is_finite(other) && length(other) < length(*trace)))
-      trace = bound_to(std::move(other), query);
+      trace = with_bindings(std::move(other), query);
   }
 
   std::optional<Trace> trace;
@@ -82,18 +82,18 @@ ClaimResult answer_safety(StateSpaces& spaces, const Question& question,
 
 // The best that can be said of the query, up to `at_most`.
 Certainty certainty_of(const LivenessSearch& search, Certainty at_most) {
-  if (at_most == Certainty::certain && !search.can_miss(Coins::adversarial)) return at_most;
-  if (at_most >= Certainty::almost_sure && !search.can_miss(Coins::random))
+  if (at_most == Certainty::certain && !search.can_avoid_target(Coins::adversarial)) return at_most;
+  if (at_most >= Certainty::almost_sure && !search.can_avoid_target(Coins::random))
     return Certainty::almost_sure;
-  return at_most >= Certainty::possible && search.stays_possible() ? Certainty::possible
-                                                                   : Certainty::impossible;
+  return at_most >= Certainty::possible && search.target_stays_reachable() ? Certainty::possible
+                                                                           : Certainty::impossible;
 }
 
 ClaimResult answer_step_liveness(const Question& question, KripkeStructure& structure) {
   for (const Query& query : structure.planner().distinct_cases(question.cases)) {
-    std::optional<Trace> trace = miss_of_step(*executions_of(structure, query),
-                                              std::get<FairCycle>(query.kind), query.coins);
-    if (trace) return {.verdict = Verdict::fails, .trace = bound_to(*std::move(trace), query)};
+    std::optional<Trace> trace = step_liveness_counterexample(
+        *executions_of(structure, query), std::get<FairCycle>(query.kind), query.coins);
+    if (trace) return {.verdict = Verdict::fails, .trace = with_bindings(*std::move(trace), query)};
   }
   return {.verdict = Verdict::holds};
 }
@@ -119,16 +119,15 @@ ClaimResult answer_liveness(StateSpaces& spaces, const Question& question,
       certainty = std::min(certainty, found);
       misses = found < needed;
     } else {
-      misses = search.can_miss(query.coins);
+      misses = search.can_avoid_target(query.coins);
     }
     if (!misses || best.is_final()) continue;
     KripkeStructure& traced =
         executions->is_globally_fair() ? spaces.for_finite_trace(structure, query) : spaces.whole();
-    best.offer(
-        &traced == &structure
-            ? search.miss(query.coins)
-            : LivenessSearch(*executions_of(traced, query), cycle).miss_as_in(search, query.coins),
-        query);
+    best.offer(&traced == &structure ? search.counterexample(query.coins)
+                                     : LivenessSearch(*executions_of(traced, query), cycle)
+                                           .counterexample_from_quotient(search, query.coins),
+               query);
   }
   ClaimResult result{.verdict = best.trace ? Verdict::fails : Verdict::holds};
   if (graded) result.certainty = certainty;
@@ -160,7 +159,7 @@ ClaimResult answer_bound(StateSpaces& spaces, const Question& question,
     if (worse) worst = found.amount;
     const bool holds_so_far = result.verdict == Verdict::holds;
     if (found.trace && (fails ? holds_so_far || worse : holds_so_far && (worse || !result.trace)))
-      result.trace = bound_to(*std::move(found.trace), query);
+      result.trace = with_bindings(*std::move(found.trace), query);
     if (fails) result.verdict = Verdict::fails;
     if (found.unbounded()) break;
   }
@@ -201,7 +200,7 @@ MeasureResult answer_chance(StateSpaces& spaces, KripkeStructure& structure,
         (least ? found.amount.high < result.amount.high : found.amount.low > result.amount.low);
     if (worse || !result.trace) {
       result.trace =
-          found.trace ? std::optional(bound_to(*std::move(found.trace), query)) : std::nullopt;
+          found.trace ? std::optional(with_bindings(*std::move(found.trace), query)) : std::nullopt;
     }
     result.explanation = found.remark;
     result.amount = replaces || found.unbounded()
@@ -224,7 +223,7 @@ MeasureResult answer_value(KripkeStructure& structure, const std::vector<Query>&
     const std::int64_t value = found.amount.value;
     const std::int64_t old = result.amount.value;
     if (!result.trace || (optimum == Optimum::least ? value < old : value > old))
-      result = {.amount = found.amount, .trace = bound_to(*std::move(found.trace), query)};
+      result = {.amount = found.amount, .trace = with_bindings(*std::move(found.trace), query)};
   }
   return result;
 }
@@ -263,8 +262,9 @@ MeasureResult answer_measure(StateSpaces& spaces, const Question& question, doub
     const std::int64_t found = measured.amount.value;
     const std::int64_t old = result.amount.value;
     if (measured.unbounded() || found > old || (!result.trace && found == old)) {
-      result.trace = measured.trace ? std::optional(bound_to(*std::move(measured.trace), query))
-                                    : std::nullopt;
+      result.trace = measured.trace
+                         ? std::optional(with_bindings(*std::move(measured.trace), query))
+                         : std::nullopt;
       result.amount = measured.amount;
       result.explanation = measured.remark;
     }

@@ -50,7 +50,7 @@ void add_times(ExecutionGraph& executions, const Query& query,
   times.emplace(graph, search.roots(), search.without_target(), Clock{cost.unit}, miss,
                 executions.context());
   NodeSet unbounded(graph.size);
-  if (times->pumps() || times->may_miss())
+  if (times->pumps() || times->may_avoid_target())
     unbounded = endless_nodes(executions, search, graph, query);
   if (times->pumps()) {
     times.emplace(graph, search.roots() - unbounded, search.without_target() - unbounded,

@@ -44,17 +44,17 @@ class ChanceSearch {
     if (cost_.averaging.starts == OverStarts::shortest) {
       if (const std::optional<Node> arrived = (executions_.starts() - region).least())
         return result_of({Amount::exact_mean(0), *arrived});
-      region = waiting() - endless();
+      region = waiting() - infinite_nodes();
       if (!search_.roots().intersects(region))
         return infinite("The expected time is unbounded from every start.");
     } else if (uniform_) {
-      if (!hopeless().empty()) {
+      if (!prob0().empty()) {
         return infinite(
             "With some probability the system comes to a configuration from which the target "
             "cannot be reached.");
       }
     } else if (cost_.optimum == Optimum::least) {
-      region = surely_left();
+      region = prob1_exists();
       if (!(search_.roots() - region).empty())
         return infinite("From some start, no daemon reaches the target with probability 1.");
     } else if (has_adversary_of_faults()) {
@@ -62,7 +62,7 @@ class ChanceSearch {
         return infinite(
             "With some probability the faults can keep the system from the target for as long as "
             "they like, or for good.");
-    } else if (can_be_put_off()) {
+    } else if (can_delay_for_ever()) {
       return infinite(
           "With some probability the daemon can keep the system from the target for as long as it "
           "likes, or for good.");
@@ -70,7 +70,7 @@ class ChanceSearch {
     const NodeSet safe = region | ~search_.without_target();
     const NodeSet roots = search_.roots() & region;
     if (cost_.unit == Unit::rounds) return expected_rounds(roots, region, safe, precision);
-    const Graph graph = kept_safe(graph_of_choices(), safe);
+    const Graph graph = safe_choices(graph_of_choices(), safe);
 
     DecisionProcess::Rules rules = common_rules(std::identity());
     rules.time = time_in(cost_.unit, graph.programs);
@@ -86,7 +86,7 @@ class ChanceSearch {
 
   Measurement probability(double precision) {
     const NodeSet goal = ~search_.without_target();
-    const NodeSet region = uniform_ ? waiting() - hopeless() : search_.without_target();
+    const NodeSet region = uniform_ ? waiting() - prob0() : search_.without_target();
     const Graph graph = graph_of_choices();
     DecisionProcess::Rules rules = common_rules(std::identity());
     rules.goal = &goal;
@@ -118,17 +118,17 @@ class ChanceSearch {
     const Graph& graph = executions_.graph();
     if (uniform_) {
       const Walk walk = shortest_walk(confine(graph, search_.without_target()), search_.roots(),
-                                      hopeless(), context_)
+                                      prob0(), context_)
                             .value();
       return trace_of(executions_, walk, executions_.rules());
     }
     if (cost_.optimum == Optimum::least) {
-      const Node start = (search_.roots() - surely_left()).least().value();
+      const Node start = (search_.roots() - prob1_exists()).least().value();
       return trace_of(executions_, {start}, executions_.rules());
     }
-    if (has_adversary_of_faults()) return way_to_a_stall();
-    if (search_.can_miss(Coins::random)) return search_.miss(Coins::random);
-    Trace trace = search_.stay(passing_time(graph, cost_.unit));
+    if (has_adversary_of_faults()) return trace_to_a_stall();
+    if (search_.can_avoid_target(Coins::random)) return search_.counterexample(Coins::random);
+    Trace trace = search_.accepted_run(passing_time(graph, cost_.unit));
     trace.pumped = true;
     return trace;
   }
@@ -185,12 +185,12 @@ class ChanceSearch {
   Graph graph_of_choices() { return choices_among(steps()); }
 
   // The best daemon takes no choice after which the target may be missed.
-  Graph kept_safe(const Graph& graph, const NodeSet& safe) const {
+  Graph safe_choices(const Graph& graph, const NodeSet& safe) const {
     return !uniform_ && cost_.optimum == Optimum::least ? confine(graph, safe) : graph;
   }
 
   // Where an execution can end, or stay in this way, before the target.
-  NodeSet places_to_stay(const Graph& graph, const Acceptance& acceptance) const {
+  NodeSet accepted_nodes(const Graph& graph, const Acceptance& acceptance) const {
     const AcceptedNodes found =
         find_accepted(graph, search_.roots(), search_.without_target(), acceptance, context_);
     return found.cycles | found.ends;
@@ -200,7 +200,7 @@ class ChanceSearch {
   // another.
   NodeSet stalled_by_faults() {
     const Graph graph = graph_of_choices();
-    NodeSet places = places_to_stay(graph, fair_to_the_scheduler(graph));
+    NodeSet places = accepted_nodes(graph, fair_to_the_scheduler(graph));
     if (cost_.unit != Unit::rounds) return places;
     const NodeSet reached =
         reach(confine(graph, search_.without_target()), search_.roots(), context_);
@@ -209,7 +209,7 @@ class ChanceSearch {
                         .cycles;
   }
 
-  Trace way_to_a_stall() {
+  Trace trace_to_a_stall() {
     Walk walk = shortest_walk(confine(graph_of_choices(), search_.without_target()),
                               search_.roots(), stalled_by_faults(), context_)
                     .value();
@@ -229,14 +229,14 @@ class ChanceSearch {
   }
 
   // Those of these from which the target cannot be reached at all.
-  NodeSet hopeless() {
+  NodeSet prob0() {
     return waiting() -
            able_to_reach(executions_.graph(), waiting(), ~search_.without_target(), context_);
   }
 
   // Those from which some daemon reaches it with probability 1: they can reach it by choices that
   // keep to such nodes, however the coins fall.
-  NodeSet surely_left() {
+  NodeSet prob1_exists() {
     const NodeSet target = ~search_.without_target();
     const Graph all = graph_of_choices();
     for (NodeSet kept = waiting();;) {
@@ -251,29 +251,29 @@ class ChanceSearch {
   }
 
   // Those from which the expected time is unbounded.
-  NodeSet endless() {
-    if (!uniform_ && cost_.optimum == Optimum::least) return waiting() - surely_left();
-    const NodeSet places = uniform_                    ? hopeless()
+  NodeSet infinite_nodes() {
+    if (!uniform_ && cost_.optimum == Optimum::least) return waiting() - prob1_exists();
+    const NodeSet places = uniform_                    ? prob0()
                            : has_adversary_of_faults() ? stalled_by_faults()
-                                                       : places_to_put_off();
+                                                       : delaying_nodes();
     return places | able_to_reach(confine(graph_of_choices(), search_.without_target()), waiting(),
                                   places, context_);
   }
 
-  // Where the daemon can stay. can_be_put_off says more cheaply whether there is such a place.
-  NodeSet places_to_put_off() {
+  // Where the daemon can stay. can_delay_for_ever says more cheaply whether there is such a place.
+  NodeSet delaying_nodes() {
     const Graph& graph = executions_.graph();
-    NodeSet places = places_to_stay(graph, passing_time(graph, cost_.unit));
+    NodeSet places = accepted_nodes(graph, passing_time(graph, cost_.unit));
     if (executions_.has_free_steps() || cost_.unit == Unit::rounds) {
       places |= executions_.is_globally_fair()
-                    ? hopeless()
-                    : places_to_stay(graph, executions_.fairness(Coins::random));
+                    ? prob0()
+                    : accepted_nodes(graph, executions_.fairness(Coins::random));
     }
     return places;
   }
 
   // A cycle on which no time passes counts only if it is fair.
-  bool can_be_put_off() {
+  bool can_delay_for_ever() {
     // Where every cycle is fair and takes time, this is the search that convergence needs too.
     const Model& model = executions_.structure().model();
     const auto is_unfair = [](const FairnessConstraint& c) {
@@ -281,13 +281,13 @@ class ChanceSearch {
     };
     if (!executions_.has_free_steps() && !executions_.is_globally_fair() &&
         cost_.unit != Unit::rounds && std::ranges::all_of(model.constraints(), is_unfair)) {
-      return search_.can_miss(Coins::random);
+      return search_.can_avoid_target(Coins::random);
     }
     if (search_.roots().empty()) return false;
     const Graph& graph = executions_.graph();
-    return search_.can_stay(passing_time(graph, cost_.unit)) ||
+    return search_.has_accepted_run(passing_time(graph, cost_.unit)) ||
            ((executions_.has_free_steps() || cost_.unit == Unit::rounds) &&
-            search_.can_miss(Coins::random));
+            search_.can_avoid_target(Coins::random));
   }
 
   // Unlike a worst case, a mean depends on just where rounds end. So it takes the product with the
@@ -302,7 +302,7 @@ class ChanceSearch {
     const NodeSet between = rounds.at_zero(NodeSet::all(until_target.size));
     const NodeSet roots = rounds.at_zero(first);
     const NodeSet safe_rounds = rounds.lift(safe);
-    const Graph graph = kept_safe(choices_among(rounds.graph(until_target)), safe_rounds);
+    const Graph graph = safe_choices(choices_among(rounds.graph(until_target)), safe_rounds);
     DecisionProcess::Rules rules = common_rules([&](Node node) { return rounds.base_of(node); });
     rules.time = [&](Node source, MarkSet /*moved*/) { return between.test(source) ? 1 : 0; };
     rules.has_free_steps = true;

@@ -19,8 +19,8 @@ Measurement unbounded(std::string remark = {}) {
 }
 
 // Goes on around the loop until the walk, from one of its nodes on, takes more than `bound`.
-void outlast(const Graph& graph, Walk& walk, std::size_t from, const Walk& loop, Unit unit,
-             std::int64_t bound) {
+void unroll_past_bound(const Graph& graph, Walk& walk, std::size_t from, const Walk& loop,
+                       Unit unit, std::int64_t bound) {
   const Expander expand = graph.expander(Coins::adversarial);
   const std::size_t entry = walk.edges.size();
   std::int64_t time = 0;
@@ -96,14 +96,15 @@ LongestTimes longest_times(ExecutionGraph& executions, const LivenessSearch& sea
 
 Measurement worst_case(ExecutionGraph& executions, const Cost& cost, Coins coins) {
   const LivenessSearch search(executions, {cost.wait});
-  const StepReduction reduction =
-      executions.planner().steps_to_time(cost.unit, executions.search_scope(), search.target());
+  const StepReduction reduction = executions.planner().steps_for_longest_path(
+      cost.unit, executions.search_scope(), search.target());
   const Graph graph =
       reduction.serialized ? executions.graph(executions.rules(reduction)) : executions.graph();
   const LongestTimes times = longest_times(executions, search, graph, reduction, cost.unit);
-  if (times.pumps() || (times.may_miss() && search.can_miss(coins))) return unbounded();
+  if (times.pumps() || (times.may_avoid_target() && search.can_avoid_target(coins)))
+    return unbounded();
 
-  if (!times.may_miss()) search.note_no_miss(executions.fairness(Coins::adversarial));
+  if (!times.may_avoid_target()) search.record_emptiness(executions.fairness(Coins::adversarial));
   const std::optional<Node> worst = times.worst(
       cost.wait.begins == Wait::Begins::at_the_start ? executions.starts() : search.roots());
   if (!worst) return {exactly(0)};
@@ -121,14 +122,14 @@ Measurement worst_case(ExecutionGraph& executions, const Cost& cost, Coins coins
   return measurement;
 }
 
-bool lacks_blocks(ExecutionGraph& executions, const Cost& cost) {
+bool target_prevents_blocks(ExecutionGraph& executions, const Cost& cost) {
   if (executions.structure().model().concurrency().one_at_a_time) return false;
   Planner& planner = executions.planner();
   const LivenessSearch search(executions, {cost.wait});
   const Node waiting = (search.without_target() & executions.scope()).count();
-  if (!planner.are_many(waiting, executions.structure().space().size())) return false;
+  if (!planner.suits_blocks(waiting, executions.structure().space().size())) return false;
   const StepReduction reduction =
-      planner.steps_to_time(cost.unit, executions.search_scope(), search.target());
+      planner.steps_for_longest_path(cost.unit, executions.search_scope(), search.target());
   return blocks_for(executions, reduction, waiting) == nullptr;
 }
 
@@ -162,11 +163,12 @@ Trace why_unbounded(ExecutionGraph& executions, const Query& query) {
   const auto& cost = std::get<Cost>(query.kind);
   if (cost.kind == Cost::Kind::expected) return why_infinite(executions, cost);
   const LivenessSearch search(executions, {cost.wait});
-  if (search.can_miss(query.coins)) return search.miss(query.coins);
+  if (search.can_avoid_target(query.coins)) return search.counterexample(query.coins);
   return search.pump(LongestTimes::pumping(cost.unit, executions.graph().programs),
                      [&](Walk& walk, std::size_t from, const Walk& loop) {
                        if (!cost.limit || *cost.limit > longest_unrolled) return false;
-                       outlast(executions.graph(), walk, from, loop, cost.unit, *cost.limit);
+                       unroll_past_bound(executions.graph(), walk, from, loop, cost.unit,
+                                         *cost.limit);
                        return true;
                      });
 }

@@ -21,7 +21,7 @@ Measurement measure(ExecutionGraph& executions, const Query& query, double preci
 // The same for a Cost of the kind `longest`.
 Measurement worst_case(ExecutionGraph& executions, const Cost& cost, Coins coins);
 // Whether that would repay blocks, but its target keeps too many steps from being serialized.
-bool lacks_blocks(ExecutionGraph& executions, const Cost& cost);
+bool target_prevents_blocks(ExecutionGraph& executions, const Cost& cost);
 
 // Whether an execution or a strategy can show that the cost has no bound.
 bool has_unbounded_witness(const Query& query);

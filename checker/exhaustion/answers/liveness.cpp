@@ -1,7 +1,7 @@
 #include "checker/exhaustion/answers/liveness.h"
 
 #include "checker/exhaustion/search/first_accepted.h"
-#include "checker/exhaustion/search/no_return.h"
+#include "checker/exhaustion/search/global_fairness.h"
 #include "checker/exhaustion/search/reach.h"
 #include "checker/exhaustion/structure/reachability.h"
 #include "checker/exhaustion/structure/tracer.h"
@@ -46,53 +46,55 @@ Target LivenessSearch::target() const {
           }};
 }
 
-StayingSearch& LivenessSearch::search_for(const Acceptance& acceptance) const {
+EmptinessCheck& LivenessSearch::search_for(const Acceptance& acceptance) const {
   if (search_ && search_->acceptance() == acceptance) return *search_;
   search_.reset();
   SearchScope scope = executions_.search_scope();
   scope.random_coins = acceptance.coins == Coins::random;
   const Target waited_for = target();
-  const StepReduction reduction = executions_.planner().steps_to_miss(
+  const StepReduction reduction = executions_.planner().steps_for_liveness(
       scope, !acceptance.strong.empty(), query_.target_must_last ? nullptr : &waited_for);
   return search_.emplace(executions_, roots_, waiting_nodes(), acceptance, reduction);
 }
 
-bool LivenessSearch::can_stay(const Acceptance& acceptance) const {
+bool LivenessSearch::has_accepted_run(const Acceptance& acceptance) const {
   if (roots_.empty()) return false;
   // Two claims often wait in the same nodes, such as those for `legitimate` and `terminal`.
-  const auto& left = executions_.last_region_left;
+  const auto& left = executions_.last_empty_region;
   if (left && left->first == acceptance && !query_.target_must_last &&
       left->second == waiting_nodes())
     return false;
-  if (search_for(acceptance).can_stay()) return true;
+  if (search_for(acceptance).has_accepted_run()) return true;
   search_.reset();
-  note_no_miss(acceptance);
+  record_emptiness(acceptance);
   return false;
 }
 
-void LivenessSearch::note_no_miss(const Acceptance& acceptance) const {
+void LivenessSearch::record_emptiness(const Acceptance& acceptance) const {
   if (!query_.target_must_last && roots_ == waiting_nodes())
-    executions_.last_region_left = {acceptance, roots_};
+    executions_.last_empty_region = {acceptance, roots_};
 }
 
-NodeSet LivenessSearch::hopeless() const {
+NodeSet LivenessSearch::doomed() const {
   if (query_.target_must_last)
-    return never_rid_of(executions_.graph(), roots_, without_target_, executions_.context());
+    return unable_to_stabilize(executions_.graph(), roots_, without_target_, executions_.context());
   const NodeSet region = waiting_nodes();
   const NodeSet waiting =
       roots_ == region ? region : reached_from(executions_, roots_, {}, &region);
   return waiting - able_to_reach(executions_, waiting, ~without_target_);
 }
 
-Trace LivenessSearch::miss(Coins coins) const {
-  return executions_.is_globally_fair() ? trace(way_to(hopeless()), {}) : stay(fairness(coins));
+Trace LivenessSearch::counterexample(Coins coins) const {
+  return executions_.is_globally_fair() ? trace(stem_to(doomed()), {})
+                                        : accepted_run(fairness(coins));
 }
 
 // An orbit of the quotient's places has such a place of the whole model.
-Trace LivenessSearch::miss_as_in(const LivenessSearch& quotient, Coins coins) const {
+Trace LivenessSearch::counterexample_from_quotient(const LivenessSearch& quotient,
+                                                   Coins coins) const {
   if (executions_.is_globally_fair() || !executions_.has_nodes_of_space() ||
       !quotient.executions_.has_nodes_of_space() || is_small()) {
-    return miss(coins);
+    return counterexample(coins);
   }
   const AcceptedNodes orbits = quotient.search_for(quotient.fairness(coins)).places();
   const NodeSet& wanted = orbits.ends.empty() ? orbits.cycles : orbits.ends;
@@ -116,15 +118,15 @@ Trace LivenessSearch::miss_as_in(const LivenessSearch& quotient, Coins coins) co
                     executions_.graph(), acceptance);
 }
 
-bool LivenessSearch::can_miss(Coins coins) const {
+bool LivenessSearch::can_avoid_target(Coins coins) const {
   if (roots_.empty()) return false;
-  return executions_.is_globally_fair() ? !hopeless().empty() : can_stay(fairness(coins));
+  return executions_.is_globally_fair() ? !doomed().empty() : has_accepted_run(fairness(coins));
 }
 
-bool LivenessSearch::stays_possible() const { return hopeless().empty(); }
+bool LivenessSearch::target_stays_reachable() const { return doomed().empty(); }
 
 // A shortest walk from a start that is waiting when it comes to one of the places.
-Walk LivenessSearch::way_to(const NodeSet& places) const {
+Walk LivenessSearch::stem_to(const NodeSet& places) const {
   const Graph& graph = executions_.graph();
   const NodeSet& starts = executions_.starts();
   Context& context = executions_.context();
@@ -135,22 +137,22 @@ Walk LivenessSearch::way_to(const NodeSet& places) const {
     return shortest_walk(confine(graph, without_target_), roots_, places, context).value();
 
   // Each node comes twice: as 2i + 1 while the target is waited for, and else as 2i.
-  const auto twin = [&](Node node, bool waited) {
+  const auto with_flag = [&](Node node, bool waited) {
     return 2 * node + (roots_.test(node) || (waited && without_target_.test(node)) ? 1 : 0);
   };
-  const Graph twins{2 * graph.size, graph.programs, [&](Coins coins) -> Expander {
-                      return [&, expand = graph.expander(coins)](Node node) -> Steps& {
-                        Steps& steps = expand(node / 2);
-                        for (Node& target : std::span(steps.target, steps.size))
-                          target = twin(target, node % 2 == 1);
-                        return steps;
-                      };
-                    }};
-  NodeSet sources(twins.size);
-  NodeSet goals(twins.size);
-  starts.for_each([&](Node node) { sources.set(twin(node, false)); });
+  const Graph flagged{2 * graph.size, graph.programs, [&](Coins coins) -> Expander {
+                        return [&, expand = graph.expander(coins)](Node node) -> Steps& {
+                          Steps& steps = expand(node / 2);
+                          for (Node& target : std::span(steps.target, steps.size))
+                            target = with_flag(target, node % 2 == 1);
+                          return steps;
+                        };
+                      }};
+  NodeSet sources(flagged.size);
+  NodeSet goals(flagged.size);
+  starts.for_each([&](Node node) { sources.set(with_flag(node, false)); });
   places.for_each([&](Node node) { goals.set(2 * node + 1); });
-  Walk walk = shortest_walk(twins, sources, goals, context).value();
+  Walk walk = shortest_walk(flagged, sources, goals, context).value();
   walk.start /= 2;
   for (Walk::Edge& edge : walk.edges) edge.target /= 2;
   return walk;
@@ -163,7 +165,7 @@ std::pair<Walk, Walk> LivenessSearch::lasso(const NodeSet& cycles, const Graph& 
   const auto loop_at = [&](Node entry) {
     return accepted_loop(graph, cycles, entry, acceptance, executions_.context());
   };
-  Walk stem = way_to(cycles);
+  Walk stem = stem_to(cycles);
   Walk loop = loop_at(stem.last());
   const NodeSet entries = cycles & roots_ & executions_.starts();
   const Node tries = std::min<Node>(16, work_for_tries / (cycles.count() + cycles.size() / 256));
@@ -208,23 +210,23 @@ std::pair<AcceptedNodes, Graph> LivenessSearch::places(const Acceptance& accepta
     return {find_accepted(executions_.graph(), roots_, region(), acceptance, executions_.context()),
             executions_.graph()};
   }
-  StayingSearch& search = search_for(acceptance);
+  EmptinessCheck& search = search_for(acceptance);
   return {search.places(), search.graph()};
 }
 
-Trace LivenessSearch::stay(const Acceptance& acceptance) const {
+Trace LivenessSearch::accepted_run(const Acceptance& acceptance) const {
   const auto [accepted, graph] = places(acceptance);
   return trace_into(accepted, graph, acceptance);
 }
 
 Trace LivenessSearch::trace_into(const AcceptedNodes& accepted, const Graph& graph,
                                  const Acceptance& acceptance) const {
-  if (!accepted.ends.empty()) return trace(way_to(accepted.ends), {});
+  if (!accepted.ends.empty()) return trace(stem_to(accepted.ends), {});
   if (acceptance.coins == Coins::adversarial) {
     const auto [stem, loop] = lasso(accepted.cycles, graph, acceptance);
     return trace(stem, loop);
   }
-  const Walk stem = way_to(accepted.cycles);
+  const Walk stem = stem_to(accepted.cycles);
   Trace result = trace(stem, {});
   result.trap = trap_of(executions_, accepted_end_component(graph, accepted.cycles, stem.last(),
                                                             acceptance, executions_.context()));

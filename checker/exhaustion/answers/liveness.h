@@ -5,7 +5,7 @@
 #pragma once
 
 #include "checker/exhaustion/answers/executions.h"
-#include "checker/exhaustion/structure/staying.h"
+#include "checker/exhaustion/structure/emptiness.h"
 
 namespace settle::engine {
 
@@ -19,21 +19,21 @@ class LivenessSearch {
   Target target() const;
 
   // Whether some execution waits to its end, or for ever in a way that is accepted.
-  bool can_stay(const Acceptance& acceptance) const;
+  bool has_accepted_run(const Acceptance& acceptance) const;
   // Tells later searches that none can.
-  void note_no_miss(const Acceptance& acceptance) const;
-  // The same as can_stay for the executions that the daemon's fairness allows.
-  bool can_miss(Coins coins) const;
+  void record_emptiness(const Acceptance& acceptance) const;
+  // The same as has_accepted_run for the executions that the daemon's fairness allows.
+  bool can_avoid_target(Coins coins) const;
   // Whether the target can still be met wherever it is waited for.
-  bool stays_possible() const;
+  bool target_stays_reachable() const;
 
-  // A short execution for which can_miss holds, or with random coins the way into a trap.
+  // A short execution for which can_avoid_target holds, or with random coins the way into a trap.
   // Under global fairness it is the way to a node after which every execution misses the target.
-  Trace miss(Coins coins) const;
+  Trace counterexample(Coins coins) const;
   // The same, found where the search in a quotient has found one.
-  Trace miss_as_in(const LivenessSearch& quotient, Coins coins) const;
-  // The same for can_stay.
-  Trace stay(const Acceptance& acceptance) const;
+  Trace counterexample_from_quotient(const LivenessSearch& quotient, Coins coins) const;
+  // The same for has_accepted_run.
+  Trace accepted_run(const Acceptance& acceptance) const;
 
   // May make the walk longer by going around the loop, and says whether it did.
   using Unroll = std::function<bool(Walk& walk, std::size_t waits_from, const Walk& loop)>;
@@ -44,11 +44,11 @@ class LivenessSearch {
  private:
   NodeSet region() const;
   NodeSet waiting_nodes() const;  // those of the region that executions come to
-  NodeSet hopeless() const;
+  NodeSet doomed() const;
   Acceptance fairness(Coins coins) const;
-  Walk way_to(const NodeSet& places) const;
+  Walk stem_to(const NodeSet& places) const;
   bool is_small() const;
-  StayingSearch& search_for(const Acceptance& acceptance) const;
+  EmptinessCheck& search_for(const Acceptance& acceptance) const;
   // With a graph in which their loops lie.
   std::pair<AcceptedNodes, Graph> places(const Acceptance& acceptance) const;
   Trace trace_into(const AcceptedNodes& accepted, const Graph& graph,
@@ -62,7 +62,7 @@ class LivenessSearch {
   FairCycle query_;
   NodeSet without_target_;
   NodeSet roots_;
-  mutable std::optional<StayingSearch> search_;  // the last one
+  mutable std::optional<EmptinessCheck> search_;  // the last one
 };
 
 }  // namespace settle::engine

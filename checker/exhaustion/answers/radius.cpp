@@ -37,9 +37,9 @@ MeasureResult answer_radius(StateSpaces& spaces, const Question& question) {
   for (const Query& query : question.cases) {
     const std::shared_ptr<ExecutionGraph> executions = executions_of(spaces.whole(), query);
     const auto* cycle = std::get_if<FairCycle>(&query.kind);
-    std::optional<Trace> trace = cycle != nullptr
-                                     ? miss_of_step(*executions, *cycle, query.coins)
-                                     : step_on_the_way(*executions, std::get<BadStep>(query.kind));
+    std::optional<Trace> trace =
+        cycle != nullptr ? step_liveness_counterexample(*executions, *cycle, query.coins)
+                         : step_on_the_way(*executions, std::get<BadStep>(query.kind));
     if (!trace) break;
     trace->bindings = query.bindings;
     result.amount.value = query.bindings.front().number();

@@ -33,7 +33,7 @@ BadEdges bad_edges(ExecutionGraph& executions, const BadStep& bad, const StepRed
 }
 
 // Of the first few nodes, the one with the fewest programs enabled: it is the easiest to take in.
-std::optional<Node> quietest(const Graph& graph, const NodeSet& nodes) {
+std::optional<Node> with_fewest_enabled(const Graph& graph, const NodeSet& nodes) {
   constexpr std::size_t most_work = 1 << 16;
   const Expander expand = graph.expander(Coins::adversarial);
   std::optional<std::pair<int, Node>> best;
@@ -141,8 +141,9 @@ Walk::Edge simplest_bad_edge(ExecutionGraph& executions, const BadEdges& bad, No
 
 Trace trace_with_bad_step(ExecutionGraph& executions, const Query& whole_query) {
   const auto& query = std::get<BadStep>(whole_query.kind);
-  const BadEdges bad = bad_edges(
-      executions, query, executions.planner().steps_to_show(query, executions.search_scope()));
+  const BadEdges bad =
+      bad_edges(executions, query,
+                executions.planner().steps_in_cone_of_influence(query, executions.search_scope()));
   // Of many nodes, a start at which the reduced search finds a bad step is as near as any.
   std::optional<Node> start;
   if (!query.step && bad.sources.count() > executions.context().tuning.small_region)
@@ -161,9 +162,10 @@ Trace trace_with_bad_step(ExecutionGraph& executions, const Query& whole_query) 
 NodeSet deciding_nodes(ExecutionGraph& executions, const Query& query) {
   if (const auto* step = std::get_if<BadStep>(&query.kind)) {
     if (step->step) return bad_edges(executions, *step, {}).nodes_with_one(executions.context());
-    return with_step_into(executions, executions.where(step->before) & executions.scope(),
-                          executions.where(step->after),
-                          executions.planner().steps_to_find(*step, executions.search_scope()));
+    return with_step_into(
+        executions, executions.where(step->before) & executions.scope(),
+        executions.where(step->after),
+        executions.planner().steps_for_bad_step(*step, executions.search_scope()));
   }
   if (const auto* configuration = std::get_if<BadConfiguration>(&query.kind))
     return executions.where(configuration->bad) & executions.scope();
@@ -176,7 +178,8 @@ NodeSet deciding_nodes(ExecutionGraph& executions, const Query& query) {
 Trace shortest_decision(ExecutionGraph& executions, const Query& query) {
   if (std::holds_alternative<BadStep>(query.kind)) return trace_with_bad_step(executions, query);
   const NodeSet deciding = deciding_nodes(executions, query);
-  const std::optional<Node> start = quietest(executions.graph(), deciding & executions.starts());
+  const std::optional<Node> start =
+      with_fewest_enabled(executions.graph(), deciding & executions.starts());
   const Walk walk =
       start ? Walk{*start} : walk_from_a_start(executions, executions.graph(), deciding);
   const auto* configuration = std::get_if<BadConfiguration>(&query.kind);

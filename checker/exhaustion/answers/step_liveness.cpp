@@ -5,8 +5,8 @@
 
 #include "checker/exhaustion/search/components.h"
 #include "checker/exhaustion/search/fair_components.h"
+#include "checker/exhaustion/search/global_fairness.h"
 #include "checker/exhaustion/search/lasso.h"
-#include "checker/exhaustion/search/no_return.h"
 #include "checker/exhaustion/search/reach.h"
 #include "checker/exhaustion/structure/step_condition.h"
 #include "checker/exhaustion/structure/tracer.h"
@@ -45,40 +45,40 @@ class StepLivenessSearch {
       : executions_(executions),
         context_(executions.context()),
         query_(query),
-        twins_(steps_told_apart(executions, query.wait.target)),
-        without_target_(twins_of(executions.scope(), 0)) {
+        flagged_(graph_with_step_flag(executions, query.wait.target)),
+        without_target_(with_flag(executions.scope(), 0)) {
     const Model& model = executions.structure().model();
     const NodeSet ends =
         executions.where(may_end(model, executions.environment())) & executions.scope();
     good_ends_ = ends & executions.where(at_rest(model, query.wait.target));
     bad_ends_ = ends - good_ends_;
-    roots_ = twins_of(query.wait.begins == Wait::Begins::at_the_start
-                          ? executions.starts()
-                          : executions.scope() & executions.where(query.wait.trigger),
-                      0);
+    roots_ = with_flag(query.wait.begins == Wait::Begins::at_the_start
+                           ? executions.starts()
+                           : executions.scope() & executions.where(query.wait.trigger),
+                       0);
   }
 
-  std::optional<Trace> miss(Coins coins) const {
-    if (executions_.is_globally_fair()) return way_to_no_return();
+  std::optional<Trace> counterexample(Coins coins) const {
+    if (executions_.is_globally_fair()) return globally_fair_counterexample();
     Acceptance acceptance = executions_.fairness(coins);
     if (query_.target_must_last) acceptance.recurrent = &without_target_;
     const NodeSet region =
-        query_.target_must_last ? NodeSet::all(twins_.graph.size) : without_target_;
-    AcceptedNodes accepted = find_accepted(twins_.graph, roots_, region, acceptance, context_);
-    accepted.ends &= twins_of(bad_ends_, 0);
-    if (!accepted.ends.empty()) return trace(way_to(accepted.ends));
+        query_.target_must_last ? NodeSet::all(flagged_.graph.size) : without_target_;
+    AcceptedNodes accepted = find_accepted(flagged_.graph, roots_, region, acceptance, context_);
+    accepted.ends &= with_flag(bad_ends_, 0);
+    if (!accepted.ends.empty()) return trace(stem_to(accepted.ends));
     if (accepted.cycles.empty()) return std::nullopt;
 
-    auto [walk, focus] = way_to(accepted.cycles);
+    auto [walk, focus] = stem_to(accepted.cycles);
     const std::size_t entry = walk.edges.size();
     if (coins == Coins::random) {
       Trace result = trace({walk, focus});
-      result.trap = trap_of_twins(
-          executions_, twins_.rules,
-          accepted_end_component(twins_.graph, accepted.cycles, walk.last(), acceptance, context_));
+      result.trap = trap_of_twins(executions_, flagged_.rules,
+                                  accepted_end_component(flagged_.graph, accepted.cycles,
+                                                         walk.last(), acceptance, context_));
       return result;
     }
-    walk.append(accepted_loop(twins_.graph, accepted.cycles, walk.last(), acceptance, context_));
+    walk.append(accepted_loop(flagged_.graph, accepted.cycles, walk.last(), acceptance, context_));
     Trace result = trace({walk, focus});
     result.loop = entry;
     return result;
@@ -90,34 +90,35 @@ class StepLivenessSearch {
     std::size_t focus = 0;  // where the wait begins
   };
 
-  NodeSet twins_of(const NodeSet& nodes, Node parity) const {
-    NodeSet twins(twins_.graph.size);
-    nodes.for_each([&](Node node) { twins.set(2 * node + parity); });
-    return twins;
+  NodeSet with_flag(const NodeSet& nodes, Node flag) const {
+    NodeSet flagged(flagged_.graph.size);
+    nodes.for_each([&](Node node) { flagged.set(2 * node + flag); });
+    return flagged;
   }
 
   // Nothing is enabled at an end, since global fairness allows no environment.
-  std::optional<Trace> way_to_no_return() const {
-    const NodeSet waiting = without_target_ - twins_of(good_ends_, 0);
-    const NodeSet hopeless =
+  std::optional<Trace> globally_fair_counterexample() const {
+    const NodeSet waiting = without_target_ - with_flag(good_ends_, 0);
+    const NodeSet doomed =
         query_.target_must_last
-            ? never_rid_of(twins_.graph, roots_, waiting | twins_of(bad_ends_, 1), context_)
-            : cut_off_from_target(twins_.graph, roots_ & waiting, waiting, context_);
-    if (hopeless.empty()) return std::nullopt;
-    return trace(way_to(hopeless));
+            ? unable_to_stabilize(flagged_.graph, roots_, waiting | with_flag(bad_ends_, 1),
+                                  context_)
+            : unable_to_reach_target(flagged_.graph, roots_ & waiting, waiting, context_);
+    if (doomed.empty()) return std::nullopt;
+    return trace(stem_to(doomed));
   }
 
   // From a start to a root, and from there to one of the places while waiting.
-  Stem way_to(const NodeSet& places) const {
-    const Graph waiting = confine(twins_.graph, without_target_);
+  Stem stem_to(const NodeSet& places) const {
+    const Graph waiting = confine(flagged_.graph, without_target_);
     NodeSet useful = query_.wait.begins == Wait::Begins::anywhere
                          ? roots_ & places
                          : able_to_reach(waiting, roots_, places, context_);
     NodeSet(useful).for_each([&](Node root) {
       useful.set(root + 1);
     });  // the step that leads to a root comes before the wait
-    Stem stem{
-        shortest_walk(twins_.graph, twins_of(executions_.starts(), 0), useful, context_).value()};
+    Stem stem{shortest_walk(flagged_.graph, with_flag(executions_.starts(), 0), useful, context_)
+                  .value()};
     stem.focus = stem.walk.edges.size();
     Node& root = stem.walk.edges.empty() ? stem.walk.start : stem.walk.edges.back().target;
     root -= root % 2;
@@ -129,7 +130,7 @@ class StepLivenessSearch {
   Trace trace(Stem stem) const {
     stem.walk.start /= 2;
     for (Walk::Edge& edge : stem.walk.edges) edge.target /= 2;
-    Trace result = trace_of(executions_, stem.walk, twins_.rules);
+    Trace result = trace_of(executions_, stem.walk, flagged_.rules);
     result.focus = stem.focus;
     return result;
   }
@@ -137,8 +138,8 @@ class StepLivenessSearch {
   ExecutionGraph& executions_;
   Context& context_;
   FairCycle query_;
-  StepFilter twins_;
-  NodeSet without_target_;  // these two hold twins
+  StepFilter flagged_;
+  NodeSet without_target_;  // these two hold flagged nodes
   NodeSet roots_{0};
   NodeSet good_ends_{0};  // and these two hold nodes of the executions
   NodeSet bad_ends_{0};
@@ -146,8 +147,9 @@ class StepLivenessSearch {
 
 }  // namespace
 
-std::optional<Trace> miss_of_step(ExecutionGraph& executions, const FairCycle& query, Coins coins) {
-  return StepLivenessSearch(executions, query).miss(coins);
+std::optional<Trace> step_liveness_counterexample(ExecutionGraph& executions,
+                                                  const FairCycle& query, Coins coins) {
+  return StepLivenessSearch(executions, query).counterexample(coins);
 }
 
 }  // namespace settle::engine

@@ -13,6 +13,7 @@
 namespace settle::engine {
 
 // A short such execution, if there is one. The executions must not be those of a quotient.
-std::optional<Trace> miss_of_step(ExecutionGraph& executions, const FairCycle& query, Coins coins);
+std::optional<Trace> step_liveness_counterexample(ExecutionGraph& executions,
+                                                  const FairCycle& query, Coins coins);
 
 }  // namespace settle::engine

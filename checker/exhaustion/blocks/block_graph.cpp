@@ -28,7 +28,7 @@ class BlockGraph::Worker {
   // Whether a neighbour is wanted. Looking at them costs a little work too.
   template <class Wanted>
   bool add(Block block, Edges edges, const BlockSet& targets, const Wanted& wanted) {
-    const std::size_t before = direct_.size() + turned_.size();
+    const std::size_t before = direct_.size() + rotated_.size();
     const std::uint64_t* const ignored = edges.ignored ? edges.ignored->words(block) : nullptr;
     for (const BlockRelation::Neighbour& neighbour : edges.relation->of(block)) {
       ++work;
@@ -38,10 +38,10 @@ class BlockGraph::Worker {
       if (neighbour.top_digit == 0) {
         direct_.push_back(into);
       } else {
-        turned_.emplace_back(into, neighbour.top_digit);
+        rotated_.emplace_back(into, neighbour.top_digit);
       }
     }
-    return direct_.size() + turned_.size() > before;
+    return direct_.size() + rotated_.size() > before;
   }
 
   // The nodes of `a` that are not in `b`, and have no edge to a target that was added.
@@ -50,14 +50,14 @@ class BlockGraph::Worker {
     std::uint64_t* const left = left_.words();
     LineSet lines = kernels_.copy_without(left, a, b, lines_);
     work += work_for_a_block + 2 * lines_ + kernels_.drop_predecessors(left, lines, direct_);
-    for (auto& [into, top_digit] : turned_) {
+    for (auto& [into, top_digit] : rotated_) {
       lines = kernels_.copy_without(left, left, nullptr, lines_);
       if (lines == 0) break;
-      into.targets = turned(into.targets, top_digit);
+      into.targets = rotated(into.targets, top_digit);
       work += kernels_.drop_predecessors(left, lines, {&into, 1});
     }
     direct_.clear();
-    turned_.clear();
+    rotated_.clear();
     return left;
   }
 
@@ -85,14 +85,14 @@ class BlockGraph::Worker {
   Node changes = 0;
 
  private:
-  const std::uint64_t* turned(const std::uint64_t* words, std::uint32_t top_digit) {
+  const std::uint64_t* rotated(const std::uint64_t* words, std::uint32_t top_digit) {
     alignas(64) static constexpr auto ones = [] {
       std::array<std::uint64_t, most_lines * words_in_line> all{};
       all.fill(~std::uint64_t{0});
       return all;
     }();
     int next = 0;
-    for (const BlockPatterns::Pattern pattern : graph_.turns_.patterns(top_digit)) {
+    for (const BlockPatterns::Pattern pattern : graph_.rotations_.patterns(top_digit)) {
       std::uint64_t* const out = spare_[next ^= 1].words();
       const BlockEdges renaming = graph_.patterns_.edges(pattern, words);
       const LineSet lines = kernels_.copy_without(out, ones.data(), nullptr, lines_);
@@ -107,7 +107,7 @@ class BlockGraph::Worker {
   const BlockKernels& kernels_ = BlockKernels::best();
   std::size_t lines_;
   std::vector<BlockEdges> direct_;
-  std::vector<std::pair<BlockEdges, std::uint32_t>> turned_;  // with the top digit
+  std::vector<std::pair<BlockEdges, std::uint32_t>> rotated_;  // with the top digit
   std::uint64_t polled_at_ = 0;
   BlockBuffer left_;
   std::array<BlockBuffer, 2> spare_;
@@ -119,7 +119,7 @@ BlockGraph::BlockGraph(const BlockSteps& steps, const MarkLayout& marks, const I
       context_(context),
       layout_(indexing, steps.inner_level, nodes_of(indexing, rotation)),
       patterns_(layout_, *steps.diagrams),
-      turns_(layout_, patterns_, rotation),
+      rotations_(layout_, patterns_, rotation),
       constraints_(marks.constraints()) {
   std::map<std::pair<int, int>, int> tosses;
   for (const SymbolicTransition& transition : steps.transitions) {
@@ -140,7 +140,7 @@ const BlockRelation& BlockGraph::relation_of(
   const std::uint64_t most_bytes =
       std::min({bytes_for_any + layout_.nodes() / 2, context_.memory_left() / 4, Node{1} << 32});
   return relations_
-      .try_emplace(transitions, layout_, *steps_.diagrams, patterns_, turns_, transitions,
+      .try_emplace(transitions, layout_, *steps_.diagrams, patterns_, rotations_, transitions,
                    most_bytes, context_)
       .first->second;
 }
@@ -226,7 +226,7 @@ void BlockGraph::repeat_passes(const Update& update,
   }
 }
 
-void BlockGraph::keep_those_that_go_on(EdgeSets edges, BlockSet& set, BlockBudget& budget) {
+void BlockGraph::exists_globally(EdgeSets edges, BlockSet& set, BlockBudget& budget) {
   Node members = set.count();
   if (members == 0) return;
   CountedVector<std::uint8_t> visited(layout_.blocks);
@@ -252,8 +252,8 @@ void BlockGraph::keep_those_that_go_on(EdgeSets edges, BlockSet& set, BlockBudge
   });
 }
 
-void BlockGraph::add_those_that_lead_in(EdgeSets edges, BlockSet& set, const BlockSet& within,
-                                        BlockBudget& budget, bool earns) {
+void BlockGraph::exists_until(EdgeSets edges, BlockSet& set, const BlockSet& within,
+                              BlockBudget& budget, bool earns) {
   const auto update = [&](Block block, Worker& worker, const auto& has_changed) -> std::uint32_t {
     if (set.count(block) == within.count(block)) return 0;
     bool any = false;
@@ -267,10 +267,9 @@ void BlockGraph::add_those_that_lead_in(EdgeSets edges, BlockSet& set, const Blo
   });
 }
 
-void BlockGraph::keep_with_edge_into(
-    std::span<const Lookup> lookups, const BlockSet& set, BlockSet& next,
-    const CountedVector<std::uint64_t>& changed_at, BlockBudget& budget,
-    const std::function<void(Block, const std::uint64_t*)>& dropped) {
+void BlockGraph::exists_next(std::span<const Lookup> lookups, const BlockSet& set, BlockSet& next,
+                             const CountedVector<std::uint64_t>& changed_at, BlockBudget& budget,
+                             const std::function<void(Block, const std::uint64_t*)>& dropped) {
   PerWorker<Worker> workers(context_, [this] { return Worker(*this); });
   const Node members = set.count();
   schedule_->in_any_order(members / 64, [&](Block begin, Block end, int number) {
@@ -310,8 +309,8 @@ BlockReach reach_in_blocks(BlockGraph& graph, const NodeSet& sources, const Node
     const BlockGraph::Edges edges = backwards ? graph.edges() : graph.reversed_edges();
     const BlockSet within =
         region != nullptr ? graph.set_of(*region) : BlockSet::all(graph.layout());
-    graph.add_those_that_lead_in({&edges, 1}, reached, within, budget, true);
-  } catch (const BlocksDoNotPay&) {
+    graph.exists_until({&edges, 1}, reached, within, budget, true);
+  } catch (const BlocksTooCostly&) {
     return {reached.nodes(), false};
   }
   return {reached.nodes(), true};

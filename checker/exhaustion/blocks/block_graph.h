@@ -30,7 +30,7 @@ class BlockBudget {
   // It would have just these nodes left.
   void limit_to(Node nodes) { left_ = std::min(left_, least_ + node_work_ * nodes); }
   void spend(std::uint64_t work) {
-    if (work > left_) throw BlocksDoNotPay();
+    if (work > left_) throw BlocksTooCostly();
     left_ -= work;
   }
 
@@ -40,7 +40,7 @@ class BlockBudget {
   std::uint64_t left_ = 0;
 };
 
-// All its members may throw BlocksDoNotPay.
+// All its members may throw BlocksTooCostly.
 class BlockGraph {
  public:
   struct Label {
@@ -56,7 +56,7 @@ class BlockGraph {
   };
   using EdgeSets = std::span<const Edges>;
 
-  // With a rotation for which turns_top_cell holds, its nodes are those of that quotient.
+  // With a rotation for which rotates_top_cell holds, its nodes are those of that quotient.
   BlockGraph(const BlockSteps& steps, const MarkLayout& marks, const Indexing& indexing,
              const Symmetry* rotation, Context& context);
 
@@ -73,11 +73,11 @@ class BlockGraph {
   // The members of `among` with no edge to a target.
   BlockSet without_edge_into(Edges edges, const BlockSet& among, const BlockSet& targets);
   // Drops the members with no edge to a member, until there are none.
-  void keep_those_that_go_on(EdgeSets edges, BlockSet& set, BlockBudget& budget);
+  void exists_globally(EdgeSets edges, BlockSet& set, BlockBudget& budget);
   // Adds the nodes of a superset that have an edge to a member, until there are none. With `earns`,
   // each of them adds to the budget.
-  void add_those_that_lead_in(EdgeSets edges, BlockSet& set, const BlockSet& within,
-                              BlockBudget& budget, bool earns);
+  void exists_until(EdgeSets edges, BlockSet& set, const BlockSet& within, BlockBudget& budget,
+                    bool earns);
 
   // One step of a fixpoint that is not found in place.
   struct Lookup {
@@ -88,9 +88,9 @@ class BlockGraph {
   // Sets `next` to the members of `set` that have an edge to the targets in one of the lookups. It
   // must be a superset of `set` before. A block is taken over as it is unless one of its neighbours
   // has changed. Calls dropped(block, words) with the members that a block loses.
-  void keep_with_edge_into(std::span<const Lookup> lookups, const BlockSet& set, BlockSet& next,
-                           const CountedVector<std::uint64_t>& changed_at, BlockBudget& budget,
-                           const std::function<void(Block, const std::uint64_t*)>& dropped);
+  void exists_next(std::span<const Lookup> lookups, const BlockSet& set, BlockSet& next,
+                   const CountedVector<std::uint64_t>& changed_at, BlockBudget& budget,
+                   const std::function<void(Block, const std::uint64_t*)>& dropped);
 
  private:
   class Worker;
@@ -103,7 +103,7 @@ class BlockGraph {
   Context& context_;
   BlockLayout layout_;
   BlockPatterns patterns_;
-  BlockTurns turns_;
+  BlockRotations rotations_;
   MarkSet constraints_;
   std::vector<Label> labels_;
   std::optional<std::vector<SymbolicTransition>> reversed_;

@@ -20,7 +20,7 @@ std::shared_ptr<BlockGraph> BlockGraphs::of(const BlockSteps& steps, const MarkL
   std::shared_ptr<BlockGraph> graph;
   try {
     graph = std::make_shared<BlockGraph>(steps, marks, indexing, rotation, context);
-  } catch (const BlocksDoNotPay&) {
+  } catch (const BlocksTooCostly&) {
     graph = nullptr;  // it is kept, so that it is not tried again
   }
   return recent_.emplace_front(&steps, std::move(graph)).second;

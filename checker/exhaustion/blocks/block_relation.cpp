@@ -127,15 +127,16 @@ std::map<Bundle, Shifts> bundles_of(const BlockLayout& layout,
 
 }  // namespace
 
-BlockTurns::BlockTurns(const BlockLayout& layout, BlockPatterns& patterns, const Symmetry* rotation)
+BlockRotations::BlockRotations(const BlockLayout& layout, BlockPatterns& patterns,
+                               const Symmetry* rotation)
     : layout_(layout) {
   if (rotation == nullptr) return;
   const Indexing& indexing = layout.indexing;
-  turns_.resize(layout.place(0).size);
+  rotations_.resize(layout.place(0).size);
   Symmetry power = *rotation;
-  for (std::size_t done = 1; done < turns_.size(); ++done, power = power.then(*rotation)) {
+  for (std::size_t done = 1; done < rotations_.size(); ++done, power = power.then(*rotation)) {
     const Table& top = power.digits[indexing.cell_at(0)];
-    Turn& turn = turns_[std::find(top.begin(), top.end(), 0) - top.begin()];
+    Rotation& turn = rotations_[std::find(top.begin(), top.end(), 0) - top.begin()];
     turn.digits = power.digits;
     for (int level = layout.inner_level; level < indexing.cells(); ++level) {
       const Table& images = power.digits[indexing.cell_at(level)];
@@ -145,13 +146,13 @@ BlockTurns::BlockTurns(const BlockLayout& layout, BlockPatterns& patterns, const
   }
 }
 
-std::pair<Block, std::uint32_t> BlockTurns::stored(Node block) const {
+std::pair<Block, std::uint32_t> BlockRotations::stored(Node block) const {
   if (block < layout_.blocks) return {block, 0};
   const Node top_digit = block / layout_.blocks;
   Node image = 0;
   for (int level = layout_.inner_level; level-- > 1;) {
     const Indexing::Place& place = layout_.place(level);
-    image += turns_[top_digit].digits[layout_.indexing.cell_at(level)][block % place.size] *
+    image += rotations_[top_digit].digits[layout_.indexing.cell_at(level)][block % place.size] *
              place.stride;
     block /= place.size;
   }
@@ -159,7 +160,7 @@ std::pair<Block, std::uint32_t> BlockTurns::stored(Node block) const {
 }
 
 BlockRelation::BlockRelation(const BlockLayout& layout, const Diagrams& diagrams,
-                             BlockPatterns& patterns, const BlockTurns& turns,
+                             BlockPatterns& patterns, const BlockRotations& turns,
                              const std::vector<const SymbolicTransition*>& transitions,
                              std::uint64_t most_bytes, const Context& context)
     : begins_(layout.blocks + 2) {
@@ -167,7 +168,7 @@ BlockRelation::BlockRelation(const BlockLayout& layout, const Diagrams& diagrams
   const std::function<void(std::uint64_t)> charge = [&](std::uint64_t more) {
     constexpr int bits_between_polls = 16;
     if ((bytes + more) >> bits_between_polls != bytes >> bits_between_polls) context.poll();
-    if ((bytes += more) + patterns.bytes() > most_bytes) throw BlocksDoNotPay();
+    if ((bytes += more) + patterns.bytes() > most_bytes) throw BlocksTooCostly();
   };
   std::vector<std::pair<std::int64_t, PatternDiagram>> bundles;
   for (const auto& [bundle, shifts] : bundles_of(layout, transitions)) {

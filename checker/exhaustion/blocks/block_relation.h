@@ -8,29 +8,29 @@
 namespace settle::engine {
 
 // The search on blocks would cost more than one that goes node by node.
-struct BlocksDoNotPay {};
+struct BlocksTooCostly {};
 
 // In the quotient by a rotation, only the blocks whose top digit is 0 are stored. Any other block
 // is a stored one with its digits renamed.
-class BlockTurns {
+class BlockRotations {
  public:
-  BlockTurns(const BlockLayout& layout, BlockPatterns& patterns, const Symmetry* rotation);
+  BlockRotations(const BlockLayout& layout, BlockPatterns& patterns, const Symmetry* rotation);
 
   // The stored block that stands for one of the whole product, and the top digit of the latter.
   std::pair<Block, std::uint32_t> stored(Node block) const;
   // The patterns that make that block from the stored one, when they are applied one after another.
   std::span<const BlockPatterns::Pattern> patterns(std::uint32_t top_digit) const {
-    return turns_[top_digit].patterns;
+    return rotations_[top_digit].patterns;
   }
 
  private:
-  struct Turn {
+  struct Rotation {
     std::vector<Table> digits;
     std::vector<BlockPatterns::Pattern> patterns;
   };
 
   const BlockLayout& layout_;
-  std::vector<Turn> turns_;  // by the top digit
+  std::vector<Rotation> rotations_;  // by the top digit
 };
 
 class BlockRelation {
@@ -38,13 +38,14 @@ class BlockRelation {
   struct Neighbour {
     Block block = 0;
     BlockPatterns::Pattern pattern = 0;
-    std::uint32_t top_digit = 0;  // for BlockTurns, unless it is 0
+    std::uint32_t top_digit = 0;  // for BlockRotations, unless it is 0
   };
 
-  // Throws BlocksDoNotPay once it and the patterns take more than `most_bytes`.
+  // Throws BlocksTooCostly once it and the patterns take more than `most_bytes`.
   BlockRelation(const BlockLayout& layout, const Diagrams& diagrams, BlockPatterns& patterns,
-                const BlockTurns& turns, const std::vector<const SymbolicTransition*>& transitions,
-                std::uint64_t most_bytes, const Context& context);
+                const BlockRotations& turns,
+                const std::vector<const SymbolicTransition*>& transitions, std::uint64_t most_bytes,
+                const Context& context);
 
   // Those whose patterns are cheapest come first.
   std::span<const Neighbour> of(Block block) const {

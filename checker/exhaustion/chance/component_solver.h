@@ -29,7 +29,7 @@ class ComponentSolver {
 
   // Improves the values, as far as the allowance goes. An iteration stops once no value changes by
   // more than `tolerance` times itself.
-  Solution solve(Values& values, Allowance& allowance, double tolerance = 0,
+  Solution solve(Values& values, WorkLimit& allowance, double tolerance = 0,
                  const Slack& slack = {}) {
     Solution all = Solution::found;
     movement_ = 0;
@@ -99,7 +99,7 @@ class ComponentSolver {
            work_on(equations_.choices.back().reward);
   }
 
-  Solution solve_component(Allowance& allowance, double tolerance) {
+  Solution solve_component(WorkLimit& allowance, double tolerance) {
     if (!is_double<Number> && allowance.left() == 0) return Solution::too_costly;
     if (local_.size() == 1) {
       local_.front() = equations_.best(0, optimum_, local_.data()).second;
@@ -112,7 +112,7 @@ class ComponentSolver {
     return iterate_policies<Number>(equations_, optimum_, local_, allowance);
   }
 
-  Solution iterate(Allowance& allowance, double tolerance) {
+  Solution iterate(WorkLimit& allowance, double tolerance) {
     constexpr std::uint64_t least_sweeps = 16;
     constexpr std::uint64_t sweep_work_per_operation = 4;
     constexpr std::uint64_t least_work_per_outcome = 32;  // no elimination takes less
@@ -126,7 +126,7 @@ class ComponentSolver {
         return Solution::too_costly;
       }
       if (!std::has_single_bit(sweeps) || !context_.tuning.eliminates) continue;
-      Allowance share(4096 + sweeps * equations_.size() / sweep_work_per_operation, context_);
+      WorkLimit share(4096 + sweeps * equations_.size() / sweep_work_per_operation, context_);
       if (share.left() < least_work_per_outcome * equations_.size()) continue;
       const Solution solution = iterate_policies<Number>(equations_, optimum_, local_, share);
       if (solution != Solution::too_costly) return solution;

@@ -43,15 +43,15 @@ class DecisionProcess::Writer {
   std::size_t add_row(Row row, std::span<const Node> nodes, const NodeSet& lost, Part& part) {
     const std::size_t choices = part.choices.size();
     const std::size_t columns = part.columns.size();
-    bool is_lost = false;
+    bool can_avoid_goal = false;
     for (const Node node : nodes) {
       const Steps& steps = expand_(node);
       if (counter_.is_due(steps)) context_.poll();
-      is_lost = rules_.may_stay && (steps.may_end() || lost.test(node));
-      if (is_lost) break;
+      can_avoid_goal = rules_.may_stay && (steps.may_end() || lost.test(node));
+      if (can_avoid_goal) break;
       add_choices(node, steps, row, part);
     }
-    if (is_lost || part.choices.size() == choices) {
+    if (can_avoid_goal || part.choices.size() == choices) {
       part.choices.resize(choices);
       part.columns.resize(columns);
       part.probabilities.resize(columns);
@@ -206,7 +206,7 @@ DecisionProcess::DecisionProcess(const Graph& graph, const NodeSet& roots, const
     }
   });
 
-  const Node length = std::bit_floor(block_length(rows_));
+  const Node length = std::bit_floor(range_length(rows_));
   part_bits_ = std::countr_zero(length);
   parts_.resize((rows_ + length - 1) / length);
   PerWorker<Writer> writers(context, [&] { return Writer(*this, graph, rules, context); });

@@ -27,7 +27,7 @@ class Elimination {
   }
 
   // It changes the values only if it finds them.
-  Solution solve(std::span<Number> values, Allowance& allowance) && {
+  Solution solve(std::span<Number> values, WorkLimit& allowance) && {
     constexpr std::uint64_t bytes_per_entry = is_double<Number> ? 64 : 512;
     const std::uint64_t most_entries =
         std::min(allowance.context().memory_left() / bytes_per_entry, 2 * entries_ + (1 << 24));
@@ -93,7 +93,7 @@ class Elimination {
     return true;
   }
 
-  bool eliminate(Row row, Allowance& allowance) {
+  bool eliminate(Row row, WorkLimit& allowance) {
     Line& line = lines_[row];
     line.gone = true;
     for (const Row predecessor : std::exchange(line.predecessors, {})) {

@@ -169,7 +169,7 @@ class ValueSearch {
   void in_fractions(std::uint64_t work) {
     context_.begin_pass("solving in fractions", 0);
     CountedVector<Exact> values(guess_.begin(), guess_.end());
-    Allowance allowance(work, context_);
+    WorkLimit allowance(work, context_);
     ComponentSolver<Exact> solver(process_, order_, optimum_, context_);
     if (solver.solve(values, allowance) == Solution::found) bounds_.set(values);
   }
@@ -181,7 +181,7 @@ class ValueSearch {
   Solution round(ComponentSolver<Number>& solver, CountedVector<Number>& values, std::uint64_t work,
                  const Number& slack, const Number& rounding, double doubt) {
     const auto solve = [&](CountedVector<Number>& x, const Number& share) {
-      Allowance allowance(work, context_);
+      WorkLimit allowance(work, context_);
       const Solution solution =
           solver.solve(x, allowance, rounded_down(slack) / 4, {share, &values});
       if (solution == Solution::too_coarse) return solution;

@@ -57,9 +57,9 @@ struct Equations {
 };
 
 // How much a solver may still do, in operations on numbers.
-class Allowance {
+class WorkLimit {
  public:
-  Allowance(std::uint64_t work, const Context& context) : left_(work), context_(context) {}
+  WorkLimit(std::uint64_t work, const Context& context) : left_(work), context_(context) {}
 
   // Says whether there was that much left. It polls the context now and then.
   bool spend(std::uint64_t work) {

@@ -11,8 +11,8 @@ namespace settle::engine {
 // Changes the strategy at the rows from which it never leaves the component. There are such rows
 // only where the daemon looks for the least time, since it could also waste time for ever.
 template <class Number>
-bool make_it_leave(const Equations<Number>& equations, std::vector<std::size_t>& strategy,
-                   Allowance& allowance) {
+bool make_proper(const Equations<Number>& equations, std::vector<std::size_t>& strategy,
+                 WorkLimit& allowance) {
   using Row = DecisionProcess::Row;
   std::vector<std::vector<std::pair<Row, std::size_t>>> choices_into(equations.rows());
   std::deque<std::pair<Row, std::size_t>> offers;  // those of the strategy come first
@@ -42,7 +42,7 @@ bool make_it_leave(const Equations<Number>& equations, std::vector<std::size_t>&
 // strategy that it has solved.
 template <class Number>
 Solution iterate_policies(const Equations<Number>& equations, Optimum optimum,
-                          std::span<Number> values, Allowance& allowance) {
+                          std::span<Number> values, WorkLimit& allowance) {
   using Row = DecisionProcess::Row;
   using std::abs;
   if (!allowance.spend(2 * equations.size())) return Solution::too_costly;
@@ -52,7 +52,7 @@ Solution iterate_policies(const Equations<Number>& equations, Optimum optimum,
     strategy.push_back(equations.best(row, optimum, values.data()).first);
   const bool has_alternatives = equations.choices.size() > equations.rows();
   if (has_alternatives && optimum == Optimum::least &&
-      !make_it_leave(equations, strategy, allowance)) {
+      !make_proper(equations, strategy, allowance)) {
     return Solution::too_costly;
   }
   // A smaller gain may be a rounding error, and two strategies could then take turns for ever.

@@ -34,10 +34,10 @@ bool ValueIteration::sweep(double tolerance) {
 // did no good, the next try waits twice as long.
 double ValueIteration::next_stride() {
   const bool steady = ratio_ < 1 && std::abs(ratio_ - earlier_ratio_) < (1 - ratio_) / 256;
-  if (++since_leap_ < pause_ || !steady) return 1;
-  if (!(sum_ < sum_at_leap_ / 2)) pause_ *= 2;
-  sum_at_leap_ = sum_;
-  since_leap_ = 0;
+  if (++since_extrapolation_ < pause_ || !steady) return 1;
+  if (!(sum_ < sum_at_extrapolation_ / 2)) pause_ *= 2;
+  sum_at_extrapolation_ = sum_;
+  since_extrapolation_ = 0;
   return 1 / (1 - ratio_);
 }
 

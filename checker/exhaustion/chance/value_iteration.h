@@ -28,8 +28,8 @@ class ValueIteration {
   double sum_ = std::numeric_limits<double>::infinity();
   double ratio_ = 1;
   double earlier_ratio_ = 1;
-  double sum_at_leap_ = std::numeric_limits<double>::infinity();
-  std::uint64_t since_leap_ = 0;
+  double sum_at_extrapolation_ = std::numeric_limits<double>::infinity();
+  std::uint64_t since_extrapolation_ = 0;
   std::uint64_t pause_ = 8;
 };
 

@@ -23,13 +23,13 @@ Expanders::Expanders(const Graph& graph, Coins coins, const Context& context)
         return PollingExpander{graph.expander(coins), &context};
       }) {}
 
-Node block_length(Node size) {
+Node range_length(Node size) {
   constexpr Node wanted_blocks = 256;
   return std::clamp<Node>(size / wanted_blocks / 64, 1, 1024) * 64;
 }
 
-void for_each_block(Node size, Context& context, const std::function<void(Node, Node, int)>& body) {
-  const Node length = block_length(size);
+void for_each_range(Node size, Context& context, const std::function<void(Node, Node, int)>& body) {
+  const Node length = range_length(size);
   context.parallel_for((size + length - 1) / length, [&](Node block, int worker) {
     const Node end = std::min(size, (block + 1) * length);
     body(block * length, end, worker);

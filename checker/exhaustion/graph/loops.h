@@ -61,16 +61,16 @@ class Expanders : public PerWorker<Expander> {
 };
 
 // How many of `size` nodes a worker takes at a time.
-Node block_length(Node size);
+Node range_length(Node size);
 
 // Calls body(begin, end, worker) on runs that cover [0, size). Each begins at a multiple of 64.
-void for_each_block(Node size, Context& context, const std::function<void(Node, Node, int)>& body);
+void for_each_range(Node size, Context& context, const std::function<void(Node, Node, int)>& body);
 
 // Calls visit(node, worker) for each member, as one pass of the progress report.
 template <class Visit>
 void for_each_node(const NodeSet& set, const char* pass, Context& context, const Visit& visit) {
   context.begin_pass(pass, set.size());
-  for_each_block(set.size(), context, [&](Node begin, Node end, int worker) {
+  for_each_range(set.size(), context, [&](Node begin, Node end, int worker) {
     for (Node node = set.next(begin, end); node < end; node = set.next(node + 1, end)) {
       visit(node, worker);
     }

@@ -59,11 +59,11 @@ class Layers {
       layers_.pop_back();
     }
     const BlockSet& last = layers_.front();
-    graph_.keep_with_edge_into(lookups, last, next, changed_at_, budget,
-                               [&](Block block, const std::uint64_t* dropped) {
-                                 for (std::uint64_t rest = time; rest != 0; rest &= rest - 1)
-                                   bits_[std::countr_zero(rest)].add(block, dropped);
-                               });
+    graph_.exists_next(lookups, last, next, changed_at_, budget,
+                       [&](Block block, const std::uint64_t* dropped) {
+                         for (std::uint64_t rest = time; rest != 0; rest &= rest - 1)
+                           bits_[std::countr_zero(rest)].add(block, dropped);
+                       });
     bool changed = false;
     for (Block block = 0; block < layout.blocks; ++block) {
       if (next.count(block) == last.count(block)) continue;
@@ -88,7 +88,7 @@ std::optional<TimeBits> times_in_blocks(BlockGraph& graph, const NodeSet& nodes,
                                         MarkSet programs) {
   try {
     return Layers(graph, nodes, unit, programs).peel();
-  } catch (const BlocksDoNotPay&) {
+  } catch (const BlocksTooCostly&) {
     return std::nullopt;
   }
 }

@@ -85,7 +85,7 @@ bool LongestTimes::improve(Node node, const Steps& steps, int worker) {
 bool LongestTimes::visit(const Component& component, const Acceptance& miss) {
   const std::span<const Node> nodes = component.nodes;
   if (component.summary.may_end || (component.cyclic && miss.unmet(component.summary).empty())) {
-    may_miss_ = true;
+    may_avoid_target_ = true;
   }
   if (!component.cyclic) {
     improve(nodes.front(), component.steps_of(nodes.front()), component.worker);

@@ -31,7 +31,7 @@ class LongestTimes {
   // Whether some cycle takes time. Then there is no maximum, and nothing below means anything.
   bool pumps() const { return pumps_; }
   // Whether it met an end, or a cycle that `miss` may accept. Then some execution may never leave.
-  bool may_miss() const { return may_miss_; }
+  bool may_avoid_target() const { return may_avoid_target_; }
 
   std::uint32_t from(Node node) const {
     if (bits_) return from_bits(node);
@@ -59,7 +59,7 @@ class LongestTimes {
   RoundSlack slack_;
   PerWorker<std::vector<std::size_t>> best_edges_;
   bool pumps_ = false;
-  std::atomic<bool> may_miss_ = false;
+  std::atomic<bool> may_avoid_target_ = false;
 };
 
 }  // namespace settle::engine

@@ -123,7 +123,7 @@ const BlockSteps* Planner::block_steps(const StepReduction& reduction, SearchSco
 }
 
 // A pass over all blocks costs about what one node in some hundreds does in the other search.
-bool Planner::are_many(std::uint64_t nodes, std::uint64_t of) const {
+bool Planner::suits_blocks(std::uint64_t nodes, std::uint64_t of) const {
   constexpr std::uint64_t share = 256;
   return nodes >= context_.tuning.large_product / 4 && nodes >= of / share;
 }

@@ -43,7 +43,7 @@ std::optional<Quotient> Planner::find_multisets() const {
   return Quotient{.renames_processes = true, .multisets = true};
 }
 
-const Quotient* Planner::take_multisets() {
+const Quotient* Planner::choose_multisets() {
   decide(PlanItem::Choice::multisets, true, "nothing but their states tells the members apart");
   return &multisets_.value();
 }

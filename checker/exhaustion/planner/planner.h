@@ -16,7 +16,7 @@ namespace settle::engine {
 
 // A group of symmetries, each of whose orbits becomes one node.
 struct Quotient {
-  // Either a rotation for which turns_top_cell holds, or else all the elements of the group.
+  // Either a rotation for which rotates_top_cell holds, or else all the elements of the group.
   std::optional<Symmetry> rotation;
   std::vector<Symmetry> group;
   bool renames_processes = false;
@@ -81,26 +81,26 @@ class Planner {
   // Whether the answer can depend on the counters of a bounded daemon.
   bool needs_counters(const Query& query) const;
   // Keeps the reachable nodes.
-  StepReduction steps_to_reach(SearchScope scope);
+  StepReduction steps_for_reachability(SearchScope scope);
   // Keeps some bad step if there is one.
-  StepReduction steps_to_find(const BadStep& bad, SearchScope scope);
+  StepReduction steps_for_bad_step(const BadStep& bad, SearchScope scope);
   // Keeps, from every node, its bad step with the fewest movers.
-  StepReduction steps_to_show(const BadStep& bad, SearchScope scope);
+  StepReduction steps_in_cone_of_influence(const BadStep& bad, SearchScope scope);
   // Keeps every way to miss the target, by an end or by a cycle that is weakly or `strongly` fair.
   // Without a target, it keeps all such cycles.
-  StepReduction steps_to_miss(SearchScope scope, bool strongly, const Target* target);
+  StepReduction steps_for_liveness(SearchScope scope, bool strongly, const Target* target);
   // Keeps the longest ways to the target.
-  StepReduction steps_to_time(Unit unit, SearchScope scope, const Target& target);
+  StepReduction steps_for_longest_path(Unit unit, SearchScope scope, const Target& target);
   // Keeps, from each node, some choice that stays in a set however the coins fall, if there is one.
-  StepReduction steps_to_prune(SearchScope scope);
+  StepReduction steps_for_pruning(SearchScope scope);
 
   // Whether so many nodes are few enough to be numbered anew, so that sets of them are small.
-  bool repays_renumbering(std::uint64_t nodes, std::uint64_t of) const;
+  bool should_renumber(std::uint64_t nodes, std::uint64_t of) const;
 
   // Blocks.
 
   // Whether a search through so many nodes of a space would repay them.
-  bool are_many(std::uint64_t nodes, std::uint64_t of) const;
+  bool suits_blocks(std::uint64_t nodes, std::uint64_t of) const;
   // At least the reduced steps. It lasts as long as the planner, and is null if blocks cannot be
   // used.
   const BlockSteps* block_steps(const StepReduction& reduction, SearchScope scope,
@@ -120,11 +120,11 @@ class Planner {
   bool is_large() const { return indexing_.configurations() >= context_.tuning.large_product; }
 
   std::optional<Quotient> find_multisets() const;
-  const Quotient* take_multisets();
+  const Quotient* choose_multisets();
   const char* objection_to_renaming(const Query& query) const;
   const char* objection_to_orbits(const std::vector<Query>& cases, std::size_t group, bool blocks);
   bool is_rare(Term condition);
-  bool is_narrow(const Query& query);
+  bool starts_in_few_configurations(const Query& query);
   // The first objection is to renaming, and the second is asked about a group of some size.
   const Quotient* quotient_keeping(std::span<const Term> terms, const char* objection,
                                    const std::function<const char*(std::size_t)>& to_orbits);

@@ -34,7 +34,7 @@ StepReduction Planner::serialized(StepReduction reduction, SearchScope scope,
   return reduction;
 }
 
-StepReduction Planner::steps_to_reach(SearchScope scope) {
+StepReduction Planner::steps_for_reachability(SearchScope scope) {
   StepReduction reduction = serialized({}, scope, nullptr);
   if (reduction.serialized)
     decide(PlanItem::Choice::serialization, true, "the parts of a step reach what it does");
@@ -43,7 +43,7 @@ StepReduction Planner::steps_to_reach(SearchScope scope) {
 
 // A mover that writes nothing which `after` reads can be left out of a bad step, and what remains
 // is still a bad step. That needs a daemon which allows each part of a step that it allows.
-StepReduction Planner::steps_to_show(const BadStep& bad, SearchScope scope) {
+StepReduction Planner::steps_in_cone_of_influence(const BadStep& bad, SearchScope scope) {
   const char* objection = !request_.reductions.serialization
                               ? "it is switched off with serialization"
                           : bad.step ? "a predicate on steps may see every mover"
@@ -72,9 +72,9 @@ bool Planner::leaves_a_set(const BadStep& bad) const {
 
 // If a step leaves a set, then so does one of its parts. Nothing like that holds of other bad
 // steps.
-StepReduction Planner::steps_to_find(const BadStep& bad, SearchScope scope) {
+StepReduction Planner::steps_for_bad_step(const BadStep& bad, SearchScope scope) {
   StepReduction reduction =
-      serialized(steps_to_show(bad, scope), scope,
+      serialized(steps_in_cone_of_influence(bad, scope), scope,
                  leaves_a_set(bad) ? nullptr : "the parts of a bad step need not be bad");
   if (reduction.serialized)
     decide(PlanItem::Choice::serialization, true, "if a step leaves a set, one of its parts does");
@@ -94,7 +94,7 @@ CellSet Planner::cells_to_observe(Term target, SearchScope scope) const {
 
 // The parts of a step take the constraints that it takes, and pass through the configurations that
 // it does. So a weakly fair cycle stays one.
-StepReduction Planner::steps_to_miss(SearchScope scope, bool strongly, const Target* target) {
+StepReduction Planner::steps_for_liveness(SearchScope scope, bool strongly, const Target* target) {
   StepReduction reduction = serialized(
       {}, scope,
       strongly ? "under strong fairness, a process may be enabled only between the parts of a step"
@@ -112,14 +112,14 @@ StepReduction Planner::steps_to_miss(SearchScope scope, bool strongly, const Tar
 
 // Taking a step apart never makes an execution shorter in steps. It keeps the longest in rounds
 // too. It keeps the moves, unless the target holds before the last part.
-StepReduction Planner::steps_to_time(Unit unit, SearchScope scope, const Target& target) {
+StepReduction Planner::steps_for_longest_path(Unit unit, SearchScope scope, const Target& target) {
   StepReduction plain = serialized(
       {}, scope,
       scope.environment && model_.has_environment()
           ? "an application, whose step takes no time, may reach the target before the other movers"
           : nullptr);
   if (!plain.serialized) return plain;
-  if (unit != Unit::moves) return steps_to_miss(scope, false, &target);
+  if (unit != Unit::moves) return steps_for_liveness(scope, false, &target);
   if (!target.is_terminal(plain))
     return serialized({}, scope,
                       "the last step may have more moves than its parts up to the target");
@@ -129,7 +129,7 @@ StepReduction Planner::steps_to_time(Unit unit, SearchScope scope, const Target&
 
 // If the coins of a mover may change nothing, then a choice with it has all the outcomes of the
 // same choice without it.
-StepReduction Planner::steps_to_prune(SearchScope scope) {
+StepReduction Planner::steps_for_pruning(SearchScope scope) {
   const Concurrency& concurrency = model_.concurrency();
   return {.idle_movers_alone = request_.reductions.serialization && !concurrency.one_at_a_time &&
                                !concurrency.forces_any() && !scope.with_counters};

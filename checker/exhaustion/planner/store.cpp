@@ -65,12 +65,14 @@ void Planner::use_indexed_store() {
     symmetries_.emplace(model_, diagrams_);
   }
   // A rotation of the top cell is the only symmetry that saves memory.
-  const auto turns = [&](const Symmetry& symmetry) { return turns_top_cell(symmetry, indexing_); };
+  const auto turns = [&](const Symmetry& symmetry) {
+    return rotates_top_cell(symmetry, indexing_);
+  };
   const bool turned = symmetries_ && std::ranges::any_of(symmetries_->rotations(), turns);
   refuse_unless_fits(turned ? all / indexing_[indexing_.cell_at(0)].size : all);
 }
 
-bool Planner::repays_renumbering(std::uint64_t nodes, std::uint64_t of) const {
+bool Planner::should_renumber(std::uint64_t nodes, std::uint64_t of) const {
   return is_large() && nodes <= of / context_.tuning.sparse_share &&
          nodes < std::numeric_limits<std::uint32_t>::max();
 }

@@ -59,7 +59,7 @@ const char* Planner::objection_to_renaming(const Query& query) const {
 }
 
 const Quotient* Planner::quotient_for_counting(const Predicate& predicate) {
-  if (multisets_) return take_multisets();
+  if (multisets_) return choose_multisets();
   const char* objection = "counting alone would not repay finding the orbits";
   return quotient_keeping(std::vector{predicate.holds, predicate.erroneous}, objection,
                           [&](std::size_t /*group*/) { return is_large() ? objection : nullptr; });
@@ -77,7 +77,7 @@ QuotientChoice Planner::quotient_for(const std::vector<Query>& cases, bool block
   };
   if (multisets_ && objection_to_renaming(cases.front()) == nullptr &&
       std::ranges::none_of(cases, binds_a_process))
-    return {take_multisets()};
+    return {choose_multisets()};
   if (counts_picks(model_, cases.front())) {
     decide(PlanItem::Choice::quotient, false,
            "the uniform scheduler counts the values of `any`, which a symmetry need not keep");
@@ -107,7 +107,7 @@ bool Planner::is_rare(Term condition) {
   return entry->second;
 }
 
-bool Planner::is_narrow(const Query& query) {
+bool Planner::starts_in_few_configurations(const Query& query) {
   const auto* step = std::get_if<BadStep>(&query.kind);
   return (query.from.expr && is_rare(query.from.predicate.holds)) ||
          (step != nullptr && is_rare(step->before));
@@ -123,7 +123,8 @@ const char* Planner::objection_to_orbits(const std::vector<Query>& cases, std::s
     return "the claim needs no search";
   }
   if (reachable_ < least_share * indexing_.configurations() ||
-      std::ranges::all_of(cases, [&](const Query& query) { return is_narrow(query); }))
+      std::ranges::all_of(
+          cases, [&](const Query& query) { return starts_in_few_configurations(query); }))
     return "the search goes through too few configurations to repay finding the orbits";
   // Blocks go through a small product of single moves sooner than a large group is listed.
   const bool is_soon_searched =
@@ -162,8 +163,9 @@ const Quotient* Planner::quotient_keeping(
     if (listed && !listed->rotation) against_orbits = to_orbits(listed->group.size());
   }
   if (against_orbits != nullptr) {
-    const auto top = std::ranges::find_if(
-        generators, [&](const Symmetry& symmetry) { return turns_top_cell(symmetry, indexing_); });
+    const auto top = std::ranges::find_if(generators, [&](const Symmetry& symmetry) {
+      return rotates_top_cell(symmetry, indexing_);
+    });
     if (top == generators.end()) {
       decide(quotient, false, against_orbits);
       return nullptr;
@@ -190,7 +192,7 @@ std::optional<Quotient> Planner::cheapest_quotient(const std::vector<Symmetry>& 
   constexpr std::uint64_t worth_a_table = 3;
   const auto top =
       std::find_if(generators.begin(), generators.end(),
-                   [&](const Symmetry& symmetry) { return turns_top_cell(symmetry, indexing_); });
+                   [&](const Symmetry& symmetry) { return rotates_top_cell(symmetry, indexing_); });
   const auto all = static_cast<std::uint64_t>(indexing_.configurations());
   const std::uint64_t for_free = top != generators.end() ? indexing_[indexing_.cell_at(0)].size : 1;
   Quotient quotient{.renames_processes = std::any_of(generators.begin(), generators.end(),
@@ -217,7 +219,7 @@ bool Planner::are_symmetric(const Query& a, const Query& b) {
   if (counts_picks(model_, a)) return false;
   const auto maps = [&](const Symmetry& symmetry) { return symmetries_->maps(symmetry, from, to); };
   if (!symmetries_) return false;
-  if (is_large() && a.from.expr && is_narrow(a)) return false;
+  if (is_large() && a.from.expr && starts_in_few_configurations(a)) return false;
   // Few configurations are searched sooner than an automorphism is proved.
   const bool are_few = is_large() && reachable_ < context_.tuning.large_product;
   return std::ranges::any_of(are_few ? symmetries_->rotations() : symmetries_->generators(),

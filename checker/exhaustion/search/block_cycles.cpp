@@ -23,18 +23,18 @@ class BlockCycles {
     // A component costs Tarjan's search several times what a node outside any cycle does.
     constexpr std::uint64_t cost_of_components = 4;
     const Edges reversed = graph_.reversed_edges();
-    graph_.keep_those_that_go_on({&reversed, 1}, set_, budget_);
+    graph_.exists_globally({&reversed, 1}, set_, budget_);
     if (set_.empty()) return;
     find_choices();
-    keep_those_with_a_choice();
+    drop_nodes_without_a_choice();
     const std::vector<Goal> goals = list_goals();
     budget_.renew(cost_of_components * graph_.context().tuning.node_work, set_.count());
     for (Node before = set_.count(); before != 0; before = set_.count()) {
-      for (const Goal& goal : goals) keep_those_that_reach(goal);
+      for (const Goal& goal : goals) drop_nodes_that_cannot_reach(goal);
       if (set_.count() == before) return;
       budget_.earn(before - set_.count());
-      graph_.keep_those_that_go_on({&reversed, 1}, set_, budget_);
-      keep_those_with_a_choice();
+      graph_.exists_globally({&reversed, 1}, set_, budget_);
+      drop_nodes_without_a_choice();
     }
   }
 
@@ -88,15 +88,15 @@ class BlockCycles {
     }
   }
 
-  void keep_those_with_a_choice() {
+  void drop_nodes_without_a_choice() {
     for (Node before = 0; std::exchange(before, set_.count()) != set_.count();) {
-      if (!tosses_.empty()) note_what_leaves();
-      graph_.keep_those_that_go_on(choices_, set_, budget_);
+      if (!tosses_.empty()) find_leaving_tosses();
+      graph_.exists_globally(choices_, set_, budget_);
       if (tosses_.empty()) return;
     }
   }
 
-  void note_what_leaves() {
+  void find_leaving_tosses() {
     BlockSet outside = everything_.copy();
     outside -= set_;
     for (Toss& toss : tosses_) {
@@ -110,7 +110,7 @@ class BlockCycles {
     return graph_.without_edge_into(edges, among, targets);
   }
 
-  void keep_those_that_reach(const Goal& goal) {
+  void drop_nodes_that_cannot_reach(const Goal& goal) {
     BlockSet missing = set_.copy();
     if (goal.nodes != nullptr) missing -= graph_.set_of(*goal.nodes);
     std::optional<BlockSet> disabled;
@@ -132,7 +132,7 @@ class BlockCycles {
     if (missing.empty()) return;
     BlockSet able = set_.copy();
     able -= missing;
-    graph_.add_those_that_lead_in(choices_, able, set_, budget_, false);
+    graph_.exists_until(choices_, able, set_, budget_, false);
     if (goal.strong) able |= *disabled;
     set_ = std::move(able);
   }
@@ -148,21 +148,21 @@ class BlockCycles {
 
 }  // namespace
 
-StayingNodes staying_nodes(BlockGraph& graph, const NodeSet& nodes, const Acceptance& acceptance,
-                           bool stops_at_ends) {
+SccHull scc_hull(BlockGraph& graph, const NodeSet& nodes, const Acceptance& acceptance,
+                 bool stops_at_ends) {
   graph.context().begin_pass("cycles, in blocks", 0);
   BlockSet set = graph.set_of(nodes);
   const BlockSet everything = BlockSet::all(graph.layout());
   const Edges constrained = graph.edges_with(
       [&](const Label& label) { return label.moved.intersects(graph.constraints()); });
-  StayingNodes found{graph.without_edge_into(constrained, set, everything).nodes()};
+  SccHull found{graph.without_edge_into(constrained, set, everything).nodes()};
   if (acceptance.recurrent != nullptr) found.ends &= *acceptance.recurrent;
   try {
     if (!stops_at_ends || found.ends.empty()) {
       BlockCycles(graph, set, everything, acceptance).shrink();
       found.decided = acceptance.lossy_links.empty();  // the fixpoint lets every link lose for ever
     }
-  } catch (const BlocksDoNotPay&) {
+  } catch (const BlocksTooCostly&) {
     ++graph.context().counts.block_remainders;
   }
   found.cycles = set.nodes();

@@ -12,7 +12,7 @@
 
 namespace settle::engine {
 
-struct StayingNodes {
+struct SccHull {
   NodeSet ends;    // where an execution may end
   NodeSet cycles;  // all the accepted components, and perhaps other nodes
   // If so, `cycles` is empty or has an accepted component. If not, it is the remainder for which
@@ -21,8 +21,8 @@ struct StayingNodes {
 };
 
 // Among these nodes. With `stops_at_ends`, it leaves the cycles undecided if there are ends.
-// Throws BlocksDoNotPay if it cannot even find the ends.
-StayingNodes staying_nodes(BlockGraph& graph, const NodeSet& nodes, const Acceptance& acceptance,
-                           bool stops_at_ends);
+// Throws BlocksTooCostly if it cannot even find the ends.
+SccHull scc_hull(BlockGraph& graph, const NodeSet& nodes, const Acceptance& acceptance,
+                 bool stops_at_ends);
 
 }  // namespace settle::engine

@@ -186,7 +186,7 @@ class Searcher {
     const Steps& steps = expand(node);
     const std::size_t first_pending = pending_count_;
     gather_open_edges(steps);
-    if (pending_count_ == first_pending) return finish_lone(node, steps.enabled, &steps);
+    if (pending_count_ == first_pending) return finish_singleton(node, steps.enabled, &steps);
     const Position position = live_.push(node);
     frames_.push_back({Summary(steps.enabled), entered_by, first_pending, position, position});
     trim_pending(frames_.back());
@@ -213,7 +213,7 @@ class Searcher {
       if (frame.cyclic) {
         finish_cyclic(nodes, frame.summary);
       } else {
-        finish_lone(nodes.front(), frame.summary.enabled_somewhere, nullptr);
+        finish_singleton(nodes.front(), frame.summary.enabled_somewhere, nullptr);
       }
       live_.pop_from(frame.position);
     }
@@ -223,7 +223,7 @@ class Searcher {
   // A worker that closes a component has claimed all of it first. So if another one sees only a
   // part of that component, because the rest is closed, it finds the part claimed and leaves it
   // alone.
-  void finish_lone(Node node, MarkSet enabled, const Steps* steps) {
+  void finish_singleton(Node node, MarkSet enabled, const Steps* steps) {
     if (shared_.any_claimed.load(std::memory_order_acquire) && shared_.claimed.test(node)) {
       return wait_until_closed({&node, 1});
     }
@@ -280,7 +280,7 @@ void search_by_stacks(const NodeSet& roots, Shared& shared) {
   context.begin_pass(shared.search.pass, open.count());
   // Each worker begins in a stretch of its own, since those that are close search the same nodes
   // and write the same cache lines. Then it helps with the others' stretches.
-  const Node length = block_length(graph.size);
+  const Node length = range_length(graph.size);
   const Node blocks = (graph.size + length - 1) / length;
   const Node stretches = std::min<Node>(blocks, context.threads());
   if (stretches > 1) ++context.counts.shared_component_searches;

@@ -9,32 +9,32 @@ namespace settle::engine {
 namespace {
 
 // Disjoint sets of nodes that may still hold an accepted component.
-class Blocks {
+class Partition {
  public:
   // Without labels it keeps only their union, which is enough to tell components apart.
-  Blocks(Node size, bool labelled) : nodes(size), labels_(labelled ? size : 0) {}
+  Partition(Node size, bool labelled) : nodes(size), labels_(labelled ? size : 0) {}
 
   // The edges with one of the `excluded` marks are no longer part of it.
-  void add(std::span<const Node> block, MarkSet excluded) {
-    for (const Node node : block) nodes.claim(node);
-    if (labels_.size() == 0 || block.empty()) return;
+  void add(std::span<const Node> part, MarkSet excluded) {
+    for (const Node node : part) nodes.claim(node);
+    if (labels_.size() == 0 || part.empty()) return;
     std::unique_lock lock(mutex_);
     if (sizes_.size() == ~std::uint32_t{0}) {
       throw Unfinished(Unfinished::Cause::size, "there are over 2^32 components");
     }
-    sizes_.push_back(block.size());
+    sizes_.push_back(part.size());
     excluded_.push_back(excluded);
     const auto label = static_cast<std::uint32_t>(sizes_.size());
     lock.unlock();
-    for (const Node node : block) labels_[node] = label;
+    for (const Node node : part) labels_[node] = label;
   }
 
-  Node size_of_block(Node node) const { return sizes_[labels_[node] - 1]; }
+  Node size_of_part(Node node) const { return sizes_[labels_[node] - 1]; }
   MarkSet excluded_at(Node node) const {
     return labels_.size() == 0 ? MarkSet() : excluded_[labels_[node] - 1];
   }
 
-  // The graph with only the choices that stay in their block.
+  // The graph with only the choices that stay in their part.
   Graph confine(const Graph& graph) const {
     return adapt(graph, [this](Node node, Steps& steps) {
       steps.filter_choices([&](std::size_t begin, std::size_t end) {
@@ -103,11 +103,11 @@ bool search_fair_components(const Graph& graph, const NodeSet& roots, NodeSet re
   const bool refines = drops_edges || !acceptance.strong.empty();
   const Acceptance necessary = acceptance.weakened();
 
-  std::unique_ptr<Blocks> blocks;
-  std::unique_ptr<Blocks> next;
+  std::unique_ptr<Partition> partition;
+  std::unique_ptr<Partition> next;
   const auto visit = [&](const Component& component) {
     const std::span<const Node> nodes = component.nodes;
-    if (!blocks && search.at_end && component.summary.may_end) {
+    if (!partition && search.at_end && component.summary.may_end) {
       for (const Node node : nodes) {
         const bool ends =
             component.steps_of(node).may_end() && has_recurrent_node(acceptance, {&node, 1});
@@ -116,8 +116,8 @@ bool search_fair_components(const Graph& graph, const NodeSet& roots, NodeSet re
     }
     if (!component.cyclic || !necessary.unmet(component.summary).empty()) return true;
     if (!has_recurrent_node(acceptance, nodes)) return true;
-    MarkSet excluded = blocks ? blocks->excluded_at(nodes.front()) : MarkSet();
-    if (random && (!blocks || blocks->size_of_block(nodes.front()) != nodes.size())) {
+    MarkSet excluded = partition ? partition->excluded_at(nodes.front()) : MarkSet();
+    if (random && (!partition || partition->size_of_part(nodes.front()) != nodes.size())) {
       next->add(nodes, excluded);
       return true;
     }
@@ -135,22 +135,22 @@ bool search_fair_components(const Graph& graph, const NodeSet& roots, NodeSet re
   };
 
   while (true) {
-    next = std::make_unique<Blocks>(refines ? graph.size : 0, drops_edges);
-    const ComponentSearch round{blocks ? acceptance.coins : Coins::adversarial, false,
+    next = std::make_unique<Partition>(refines ? graph.size : 0, drops_edges);
+    const ComponentSearch round{partition ? acceptance.coins : Coins::adversarial, false,
                                 "fair cycles", visit};
-    if (!search_components(blocks && drops_edges ? blocks->confine(graph) : graph,
-                           blocks ? blocks->nodes : roots, region, round, context)) {
+    if (!search_components(partition && drops_edges ? partition->confine(graph) : graph,
+                           partition ? partition->nodes : roots, region, round, context)) {
       return false;
     }
     if (next->nodes.empty()) return true;
-    blocks = std::move(next);
-    region = blocks->nodes;
-    if (random) prune(blocks->confine(graph), region, context);
+    partition = std::move(next);
+    region = partition->nodes;
+    if (random) prune(partition->confine(graph), region, context);
   }
 }
 
-bool can_stay(const Graph& graph, const NodeSet& roots, NodeSet region,
-              const Acceptance& acceptance, Context& context) {
+bool has_accepted_run(const Graph& graph, const NodeSet& roots, NodeSet region,
+                      const Acceptance& acceptance, Context& context) {
   const auto stop = [](const auto&... /*place*/) { return false; };
   return !search_fair_components(graph, roots, std::move(region), acceptance, {stop, stop},
                                  context);

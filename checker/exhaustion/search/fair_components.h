@@ -55,8 +55,8 @@ bool search_fair_components(const Graph& graph, const NodeSet& roots, NodeSet re
                             Context& context);
 
 // Whether some execution from a root stays in the region for ever, or ends in it.
-bool can_stay(const Graph& graph, const NodeSet& roots, NodeSet region,
-              const Acceptance& acceptance, Context& context);
+bool has_accepted_run(const Graph& graph, const NodeSet& roots, NodeSet region,
+                      const Acceptance& acceptance, Context& context);
 
 // All the places where it can.
 struct AcceptedNodes {

@@ -12,7 +12,7 @@ void sweep_over(const NodeSet& set, bool descending, Context& context, const Vis
   if (!descending) return for_each_node(set, "a giant component", context, visit);
   context.begin_pass("a giant component", set.size());
   const Node last_word = (set.size() - 1) / 64;
-  for_each_block(set.size(), context, [&](Node begin, Node end, int worker) {
+  for_each_range(set.size(), context, [&](Node begin, Node end, int worker) {
     for (Node done = begin / 64; 64 * done < end; ++done) {
       const Node word = last_word - done;
       for (std::uint64_t rest = set.words()[word]; rest != 0; rest -= std::bit_floor(rest))

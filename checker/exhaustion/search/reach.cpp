@@ -34,7 +34,7 @@ class Search {
         visit(node, expand(node), worker);
       }
     };
-    for_each_block(level ? level->size() : sources_.size(), context_, visit_block);
+    for_each_range(level ? level->size() : sources_.size(), context_, visit_block);
   }
 
   // Appends the next level to `out`, in which this one may lie.

@@ -106,7 +106,7 @@ bool KeyStore::explore(const Keys& seeds, const Successors& successors, Context&
     });
     if (count_ > most || (stop && stop())) return false;
     if (level.empty()) break;
-    for_each_block(level.size() / words_, context, [&](Node begin, Node end, int worker) {
+    for_each_range(level.size() / words_, context, [&](Node begin, Node end, int worker) {
       Batch& batch = batches[worker];
       for (Node i = begin; i < end && count_ <= most; ++i) {
         successors(&level[i * words_], batch.found, worker);

@@ -241,7 +241,7 @@ class OrbitSpace final : public Space {
 
   Graph graph(const StepRules& rules) override {
     const Graph all = whole_.graph(rules);
-    if (table_.size() == 0 && repays_a_table(all)) fill_table();
+    if (table_.size() == 0 && is_table_worthwhile(all)) fill_table();
     const Index* const table = table_.size() == 0 ? nullptr : table_.data();
     return {size(), all.programs, [this, all, table](Coins coins) -> Expander {
               return [this, table, expand = all.expander(coins)](Node node) -> Steps& {
@@ -262,7 +262,7 @@ class OrbitSpace final : public Space {
 
   // The table costs about as much for each configuration as the least of 100 images does, and any
   // search for the least costs as much as 64 more.
-  bool repays_a_table(const Graph& all) const {
+  bool is_table_worthwhile(const Graph& all) const {
     constexpr Node samples = 32;
     if (2 * sizeof(Index) * whole_.size() > context().memory_left()) return false;
     const Expander expand = all.expander(Coins::adversarial);
@@ -279,7 +279,7 @@ class OrbitSpace final : public Space {
   void fill_table() {
     ZeroedArray<Index> table(whole_.size());
     context().begin_pass("a table of orbits", size());
-    for_each_block(size(), context(), [&](Node begin, Node end, int /*worker*/) {
+    for_each_range(size(), context(), [&](Node begin, Node end, int /*worker*/) {
       std::vector<Index> images;
       for (Node node = begin; node < end; ++node) {
         images_.list(representatives_[node], images);

@@ -24,13 +24,15 @@ class RotatedSpace final : public Space {
   std::uint64_t count(const NodeSet& set) const override { return set.count() * top_.size; }
   std::uint64_t weight(Node /*node*/) const override { return top_.size; }
   void decode(Node node, Digits& digits) const override { whole_.decode(node, digits); }
-  Node locate(const Digits& digits) const override { return turn_back(whole_.locate(digits)); }
+  Node locate(const Digits& digits) const override {
+    return representative_of(whole_.locate(digits));
+  }
   NodeSet select(Term condition) override { return whole_.select_below(condition, size()); }
   NodeFunction function_of(Term term) override { return whole_.function_of(term); }
 
   Graph graph(const StepRules& rules) override {
     Graph quotient = adapt(whole_.graph(rules), [this](Node /*node*/, Steps& steps) {
-      for (Node& target : std::span(steps.target, steps.size)) target = turn_back(target);
+      for (Node& target : std::span(steps.target, steps.size)) target = representative_of(target);
     });
     quotient.size = size();
     return quotient;
@@ -57,7 +59,7 @@ class RotatedSpace final : public Space {
     }
   }
 
-  Node turn_back(Node index) const {
+  Node representative_of(Node index) const {
     if (index < top_.stride) return index;
     Chunks::Split split;
     chunks_.split(index, split);

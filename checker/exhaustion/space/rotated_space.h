@@ -8,7 +8,7 @@
 
 namespace settle::engine {
 
-// turns_top_cell must hold of the rotation. The space needs no memory.
+// rotates_top_cell must hold of the rotation. The space needs no memory.
 std::unique_ptr<Space> rotated_space(IndexedSpace& whole, const Symmetry& rotation);
 
 }  // namespace settle::engine

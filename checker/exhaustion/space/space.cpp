@@ -28,7 +28,7 @@ NodeSet Space::select_among(Term condition, std::span<const Node> nodes) {
   const Routine routine(model().terms(), {&condition, 1});
   NodeSet found(nodes.size());
   context().begin_pass("predicates", nodes.size());
-  for_each_block(nodes.size(), context(), [&](Node begin, Node end, int /*worker*/) {
+  for_each_range(nodes.size(), context(), [&](Node begin, Node end, int /*worker*/) {
     Digits digits;
     for (; begin < end; begin += Routine::batch) {
       const std::span batch = nodes.subspan(begin, std::min(Routine::batch, end - begin));
@@ -56,7 +56,7 @@ NodeSet Space::select_node_by_node(Term condition, const NodeSet& among) {
   }
   NodeSet found(among.size());
   context().begin_pass("predicates", among.size());
-  for_each_block(among.size(), context(), [&](Node begin, Node end, int /*worker*/) {
+  for_each_range(among.size(), context(), [&](Node begin, Node end, int /*worker*/) {
     std::array<Node, Routine::batch> batch;
     for (Node word = begin / 64; 64 * word < end; ++word) {
       std::size_t count = 0;

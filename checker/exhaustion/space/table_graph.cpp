@@ -115,7 +115,7 @@ class alignas(apart) TableExpander {
 
   // A mover does not disturb another whose moves stay the same after it, as long as that holds with
   // any of the other harmless movers too.
-  void refine(Node node, Disturbances& disturbances) {
+  void refine(Node node, InterferenceGraph& disturbances) {
     constexpr std::size_t most_tries = 32;
     for (std::size_t victim = 0; victim < disturbances.count; ++victim) {
       const LocalMoves& own = *offered_[victim];
@@ -162,7 +162,7 @@ class alignas(apart) TableExpander {
     }
     if (written_twice == 0 || tables_->layout.model().concurrency().one_at_a_time) {
       return generator_.compose(node, enabled, offered_,
-                                [this, node](Disturbances& graph) { refine(node, graph); });
+                                [this, node](InterferenceGraph& graph) { refine(node, graph); });
     }
     // Two movers that write the same value to one cell must not have their deltas added.
     Steps& steps = labelled_.compose(digits_of(node));

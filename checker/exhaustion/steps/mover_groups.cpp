@@ -12,7 +12,7 @@ namespace {
 MoverSet only_mover(int position) { return MoverSet{1} << position; }
 
 // Those that have a path from the mover within the set, and the mover itself.
-MoverSet led_to(const Disturbances& graph, int mover, MoverSet within) {
+MoverSet reachable_from(const InterferenceGraph& graph, int mover, MoverSet within) {
   MoverSet seen = only_mover(mover);
   for (MoverSet waiting = seen; waiting != 0;) {
     const MoverSet more = graph.of[std::countr_zero(waiting)] & within & ~seen;
@@ -22,8 +22,8 @@ MoverSet led_to(const Disturbances& graph, int mover, MoverSet within) {
   return seen;
 }
 
-MoverSet component_of(const Disturbances& graph, int mover, MoverSet within) {
-  const MoverSet after = led_to(graph, mover, within);
+MoverSet component_of(const InterferenceGraph& graph, int mover, MoverSet within) {
+  const MoverSet after = reachable_from(graph, mover, within);
   MoverSet component = only_mover(mover);
   for (MoverSet before = 0; std::exchange(before, component) != component;) {
     for (MoverSet rest = after & ~component; rest != 0; rest &= rest - 1) {
@@ -33,7 +33,7 @@ MoverSet component_of(const Disturbances& graph, int mover, MoverSet within) {
   return component;
 }
 
-bool is_one_cycle(const Disturbances& graph, MoverSet component) {
+bool is_one_cycle(const InterferenceGraph& graph, MoverSet component) {
   for (MoverSet rest = component; rest != 0; rest &= rest - 1) {
     if (!std::has_single_bit(graph.of[std::countr_zero(rest)] & component)) return false;
   }
@@ -42,13 +42,13 @@ bool is_one_cycle(const Disturbances& graph, MoverSet component) {
 
 // Lists each set once that comes from a group by adding, again and again, one of `allowed` that a
 // member disturbs. Returns false if there are too many.
-bool extend_group(const Disturbances& graph, std::size_t group, MoverSet disturbed,
+bool extend_group(const InterferenceGraph& graph, std::size_t group, MoverSet disturbed,
                   MoverSet allowed, MoverGroups& groups) {
   while ((disturbed & allowed) != 0) {
     if (groups.extensions.size() == MoverGroups::most_extensions) return false;
     const int added = std::countr_zero(disturbed & allowed);
     allowed &= ~only_mover(added);
-    const std::size_t larger = Disturbances::most_movers + groups.extensions.size();
+    const std::size_t larger = InterferenceGraph::most_movers + groups.extensions.size();
     groups.extensions.push_back(
         {static_cast<std::uint16_t>(group), static_cast<std::uint16_t>(added)});
     if (!extend_group(graph, larger, disturbed | graph.of[added], allowed, groups)) return false;
@@ -57,7 +57,7 @@ bool extend_group(const Disturbances& graph, std::size_t group, MoverSet disturb
 }
 
 // Each group is grown from its first member.
-bool list_groups(const Disturbances& graph, MoverSet component, MoverGroups& groups) {
+bool list_groups(const InterferenceGraph& graph, MoverSet component, MoverGroups& groups) {
   for (MoverSet rest = component; rest != 0; rest &= rest - 1) {
     const int first = std::countr_zero(rest);
     const MoverSet part = component_of(graph, first, rest);
@@ -70,7 +70,7 @@ bool list_groups(const Disturbances& graph, MoverSet component, MoverGroups& gro
   return true;
 }
 
-void find_groups(const Disturbances& graph, MoverGroups& groups) {
+void find_groups(const InterferenceGraph& graph, MoverGroups& groups) {
   groups.extensions.clear();
   groups.cycles.clear();
   groups.dense.clear();
@@ -95,7 +95,7 @@ void find_groups(const Disturbances& graph, MoverGroups& groups) {
 
 }  // namespace
 
-MoverSet Disturbances::trim() {
+MoverSet InterferenceGraph::trim() {
   MoverSet kept = count == most_movers ? ~MoverSet{0} : only_mover(static_cast<int>(count)) - 1;
   for (MoverSet before = 0; std::exchange(before, kept) != kept;) {
     MoverSet disturbing = 0;
@@ -110,7 +110,7 @@ MoverSet Disturbances::trim() {
   return kept;
 }
 
-const MoverGroups& MoverGroupsCache::groups_of(const Disturbances& disturbances) {
+const MoverGroups& MoverGroupsCache::groups_of(const InterferenceGraph& disturbances) {
   constexpr std::size_t most_entries = 1 << 12;
   if (misses_ > 2 * entries_.size() && entries_.size() < most_entries) {
     entries_ = std::vector<Entry>(4 * entries_.size());

@@ -15,7 +15,7 @@ namespace settle::engine {
 using MoverSet = std::uint64_t;  // a bit for each enabled actor, in their order
 
 // For each enabled actor, the others whose moves may not be possible after one of its own.
-struct Disturbances {
+struct InterferenceGraph {
   static constexpr std::size_t most_movers = 64;
 
   // Keeps only those that have a cycle before them and one behind them, and returns them.
@@ -42,7 +42,7 @@ struct MoverGroups {
 class MoverGroupsCache {
  public:
   // It lasts until the next call.
-  const MoverGroups& groups_of(const Disturbances& disturbances);
+  const MoverGroups& groups_of(const InterferenceGraph& disturbances);
 
  private:
   struct Entry {

@@ -254,7 +254,7 @@ std::size_t SuccessorGenerator::add_subsets(std::size_t end, MoverSet movers,
 std::size_t SuccessorGenerator::add_groups(Node origin, EnabledActors enabled_actors,
                                            const Refinement& refine) {
   std::size_t end = add_singles(origin, enabled_actors);
-  Disturbances disturbances;
+  InterferenceGraph disturbances;
   disturbances.count = enabled_actors.size();
   for (std::size_t i = 0; i < disturbances.count; ++i) {
     MoverSet row = 0;
@@ -274,10 +274,11 @@ std::size_t SuccessorGenerator::add_groups(Node origin, EnabledActors enabled_ac
     groups = &groups_.groups_of(disturbances);
   }
 
-  ranges_.resize(std::max(ranges_.size(), Disturbances::most_movers + groups->extensions.size()));
+  ranges_.resize(
+      std::max(ranges_.size(), InterferenceGraph::most_movers + groups->extensions.size()));
   for (std::size_t i = 0, begin = 1; i < enabled_actors.size(); begin = ranges_[i++].second)
     ranges_[i] = {begin, begin + enabled_actors[i]->options.size()};
-  auto* range = ranges_.data() + Disturbances::most_movers;
+  auto* range = ranges_.data() + InterferenceGraph::most_movers;
   for (const auto [earlier, added] : groups->extensions) {
     const auto [first, last] = ranges_[earlier];
     const LocalMoves& local = *enabled_actors[added];
@@ -319,7 +320,8 @@ Steps& SuccessorGenerator::compose(Node origin, MarkSet enabled, EnabledActors e
   std::size_t end = 1;
   if (one_at_a_time_) {
     end = add_singles(origin, enabled_actors);
-  } else if (layout_.reduction().serialized && enabled_actors.size() <= Disturbances::most_movers) {
+  } else if (layout_.reduction().serialized &&
+             enabled_actors.size() <= InterferenceGraph::most_movers) {
     end = add_groups(origin, enabled_actors, refine);
   } else if (layout_.reduction().idle_movers_alone) {
     for (const LocalMoves* local : enabled_actors) {

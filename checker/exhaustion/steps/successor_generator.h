@@ -21,7 +21,7 @@ class SuccessorGenerator {
   SuccessorGenerator(const MarkLayout& layout, Coins coins);
 
   // Takes edges out of a graph that was made from the cells which each mover changes and reads.
-  using Refinement = std::function<void(Disturbances&)>;
+  using Refinement = std::function<void(InterferenceGraph&)>;
   // The steps from a node. Throws Unfinished past max_steps.
   Steps& compose(Node origin, MarkSet enabled, EnabledActors enabled_actors,
                  const Refinement& refine = {});

@@ -23,14 +23,14 @@ ExecutionGraph::ExecutionGraph(KripkeStructure& structure, SharedSet sources, bo
 
 void ExecutionGraph::renumber_if_few() {
   const Node size = sources_->size();
-  const auto are_too_many = [&](Node nodes) { return !planner().repays_renumbering(nodes, size); };
+  const auto are_too_many = [&](Node nodes) { return !planner().should_renumber(nodes, size); };
   if (!structure_.reachable() || sources_ == structure_.reachable() ||
       sources_ == structure_.initial() || are_too_many(sources_->count())) {
     return;
   }
   bool complete = true;
-  NodeSet all = reach(graph(rules(planner().steps_to_reach(search_scope()))), *sources_, context(),
-                      [&](Node seen) { return !(complete = !are_too_many(seen)); });
+  NodeSet all = reach(graph(rules(planner().steps_for_reachability(search_scope()))), *sources_,
+                      context(), [&](Node seen) { return !(complete = !are_too_many(seen)); });
   if (!complete) return;
   subgraph_.emplace(all);
   subgraph_nodes_ = NodeSet::all(subgraph_->size());
@@ -47,7 +47,7 @@ const SharedSet& ExecutionGraph::configurations() {
       sources_ == structure_.reachable() || (sources_ == structure_.initial() && environment_);
   if (is_everything && structure_.reachable()) return configurations_ = structure_.reachable();
   return configurations_ = std::make_shared<NodeSet>(
-             reached_from(*this, *sources_, planner().steps_to_reach(search_scope())));
+             reached_from(*this, *sources_, planner().steps_for_reachability(search_scope())));
 }
 
 const NodeSet& ExecutionGraph::scope() {

@@ -58,7 +58,7 @@ class ExecutionGraph {
   Acceptance fairness(Coins coins);
 
   // The last set of nodes in which, as a search has shown, no accepted execution can stay.
-  std::optional<std::pair<Acceptance, NodeSet>> last_region_left;
+  std::optional<std::pair<Acceptance, NodeSet>> last_empty_region;
 
  private:
   void renumber_if_few();

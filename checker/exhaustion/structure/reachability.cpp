@@ -9,7 +9,7 @@ std::shared_ptr<BlockGraph> blocks_for(ExecutionGraph& executions, const StepRed
   Planner& planner = executions.planner();
   Space& space = executions.structure().space();
   if (!space.has_blocks() || (!executions.has_nodes_of_space() && !executions.is_bounded()) ||
-      !planner.are_many(nodes, space.size()))
+      !planner.suits_blocks(nodes, space.size()))
     return nullptr;
   // A search in blocks holds several sets at once.
   if (executions.context().memory_left() < space.size()) return nullptr;
@@ -23,8 +23,8 @@ std::shared_ptr<BlockGraph> blocks_for(ExecutionGraph& executions, const StepRed
 NodeSet reached_from(ExecutionGraph& executions, const NodeSet& sources,
                      const StepReduction& reduction, const NodeSet* region) {
   Context& context = executions.context();
-  const auto are_many = [&](Node nodes) {
-    return executions.planner().are_many(nodes, sources.size());
+  const auto suits_blocks = [&](Node nodes) {
+    return executions.planner().suits_blocks(nodes, sources.size());
   };
   const auto graph = [&] {
     const Graph all = executions.graph(executions.rules(reduction));
@@ -34,7 +34,7 @@ NodeSet reached_from(ExecutionGraph& executions, const NodeSet& sources,
   // There may be millions of small levels, so the planner is asked again only for twice the nodes.
   Node asked_for = 0;
   const auto blocks_take_over = [&](Node seen) {
-    if (seen < 2 * asked_for || !are_many(seen)) return false;
+    if (seen < 2 * asked_for || !suits_blocks(seen)) return false;
     asked_for = seen;
     return (blocks = blocks_for(executions, reduction, seen)) != nullptr;
   };
@@ -70,7 +70,8 @@ bool has_step_into(ExecutionGraph& executions, const NodeSet& sources, const Nod
 }
 
 NodeSet able_to_reach(ExecutionGraph& executions, const NodeSet& roots, const NodeSet& goals) {
-  const StepReduction reduction = executions.planner().steps_to_reach(executions.search_scope());
+  const StepReduction reduction =
+      executions.planner().steps_for_reachability(executions.search_scope());
   BlockReach found{goals};
   if (const auto blocks = blocks_for(executions, reduction, (roots - goals).count()))
     found = reach_in_blocks(*blocks, goals, nullptr, true);

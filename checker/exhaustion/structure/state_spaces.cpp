@@ -62,7 +62,7 @@ bool StateSpaces::try_hashing(std::uint64_t budget) {
   // meets.
   const Term erroneous = model.concurrency().bound == 0 ? model.step_error(true) : false_term;
   auto space = std::make_unique<HashedSpace>(basis_);
-  const StepReduction reduction = planner_.steps_to_reach({});
+  const StepReduction reduction = planner_.steps_for_reachability({});
   HashedSpace::Exploration result =
       space->explore(model.initial().holds, erroneous, budget, reduction);
   if (result.error && reduction.serialized) {

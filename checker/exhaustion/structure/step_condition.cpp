@@ -143,7 +143,7 @@ std::pair<StepTest, StepRules> test_of(ExecutionGraph& executions, Term conditio
 
 }  // namespace
 
-StepFilter steps_told_apart(ExecutionGraph& executions, Term condition) {
+StepFilter graph_with_step_flag(ExecutionGraph& executions, Term condition) {
   const auto [test, rules] = test_of(executions, condition);
   const Graph all = executions.graph(rules);
   const auto expander = [all, shared = test](Coins coins) -> Expander {

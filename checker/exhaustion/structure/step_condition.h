@@ -17,6 +17,6 @@ StepFilter steps_with(ExecutionGraph& executions, Term condition);
 
 // The same with all the steps, and with two nodes for each: a step to the node i leads to 2i + 1 if
 // the condition holds of it, and else to 2i.
-StepFilter steps_told_apart(ExecutionGraph& executions, Term condition);
+StepFilter graph_with_step_flag(ExecutionGraph& executions, Term condition);
 
 }  // namespace settle::engine

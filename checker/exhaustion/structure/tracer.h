@@ -17,7 +17,7 @@ Path path_of(ExecutionGraph& executions, const Walk& walk, const StepRules& rule
 // The executions must not be those of a quotient.
 std::vector<TrapState> trap_of(ExecutionGraph& executions,
                                const std::vector<EndComponentState>& states);
-// The same where the states are nodes of steps_told_apart.
+// The same where the states are nodes of graph_with_step_flag.
 std::vector<TrapState> trap_of_twins(ExecutionGraph& executions, const StepRules& rules,
                                      const std::vector<EndComponentState>& states);
 

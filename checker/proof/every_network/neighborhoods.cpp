@@ -101,7 +101,7 @@ class ViewProof {
   }
 
   // A view of the first set that is not in the second, in words.
-  std::optional<std::string> exception(const ViewSet& views, const ViewSet& good) const {
+  std::optional<std::string> find_bad_view(const ViewSet& views, const ViewSet& good) const {
     std::optional<std::string> found;
     ViewGraph::for_each(views, [&](View view) {
       if (!found && !ViewGraph::has(good, view)) found = graph_.describe(view);
@@ -110,8 +110,8 @@ class ViewProof {
   }
 
   // A step that leads from a view in `sources` to one that is not `good`, in words.
-  std::optional<std::string> escape(ViewSteps& steps, const ViewSet& sources,
-                                    const ViewSet& good) const {
+  std::optional<std::string> find_bad_step(ViewSteps& steps, const ViewSet& sources,
+                                           const ViewSet& good) const {
     std::optional<std::string> found;
     ViewGraph::for_each(sources, [&](View before) {
       if (found) return;
@@ -124,15 +124,15 @@ class ViewProof {
   }
 
   // The same, where each process starts with a good view.
-  std::optional<std::string> escape_from_all(const ViewSet& good, bool with_environment) const {
+  std::optional<std::string> step_out_of(const ViewSet& good, bool with_environment) const {
     const ViewSet sources = graph_.prune(good);
     ViewSteps steps(graph_, sources, with_environment, false);
-    return escape(steps, sources, good);
+    return find_bad_step(steps, sources, good);
   }
 
   void narrow(const Expr& condition, const Bindings& bindings, bool with_environment) {
     const ViewSet good = having(reached_, condition, bindings);
-    const bool closed = !escape_from_all(good, with_environment);
+    const bool closed = !step_out_of(good, with_environment);
     // From the earlier starts the applications act, and they may leave what is closed without them.
     if (closed && !with_environment) starts_.clear();
     starts_.push_back({graph_.prune(good), with_environment});
@@ -143,13 +143,13 @@ class ViewProof {
     const ViewSet views =
         query_.premise ? graph_.prune(having(reached_, *query_.premise, no_bindings_)) : reached_;
     const ViewSet good = in_all_cases(views, *query_.goal);
-    const std::optional<std::string> view = exception(views, good);
+    const std::optional<std::string> view = find_bad_view(views, good);
     if (!view) return;
     std::string defeat =
         "The condition is false in this neighbourhood, which could not be ruled out:\n" + *view;
     for (const Starts& starts : query_.premise ? std::vector<Starts>() : starts_) {
-      if (exception(starts.views, good)) continue;
-      const std::optional<std::string> step = escape_from_all(good, starts.with_environment);
+      if (find_bad_view(starts.views, good)) continue;
+      const std::optional<std::string> step = step_out_of(good, starts.with_environment);
       if (!step) return;
       defeat =
           "The condition holds at the start, but a step could lose it in this neighbourhood:\n" +
@@ -163,7 +163,7 @@ class ViewProof {
       if (step) throw NoProof("A step could lose the condition in this neighbourhood:\n" + *step);
     };
     if (query_.goal_is_everywhere)
-      return refuse(escape_from_all(having(reached_, *query_.goal, {}), query_.environment));
+      return refuse(step_out_of(having(reached_, *query_.goal, {}), query_.environment));
     ViewSteps steps(graph_, reached_, query_.environment, false);
     for (std::size_t position = 0; position < most_cases_; ++position) {
       ViewSet good = in_case(reached_, *query_.goal, position);
@@ -174,7 +174,7 @@ class ViewProof {
           good[view.star][view.number] = true;
         });
       }
-      refuse(escape(steps, sources, good));
+      refuse(find_bad_step(steps, sources, good));
     }
   }
 
@@ -223,7 +223,7 @@ class ViewProof {
     const ViewSet good = in_all_cases(reached_, *query_.goal);
     const ViewSet terminal = graph_.prune(
         ViewGraph::select(reached_, [&](View view) { return !graph_.has_program_move(view); }));
-    if (const std::optional<std::string> view = exception(terminal, good))
+    if (const std::optional<std::string> view = find_bad_view(terminal, good))
       throw NoProof(
           "The condition is false in this neighbourhood, which a terminal configuration could "
           "have:\n" +

@@ -67,36 +67,36 @@ ViewSet ViewGraph::select(ViewSet views, const std::function<bool(View)>& keep) 
   return views;
 }
 
-void ViewGraph::show_links(View view, LinkSet& shown) const {
+void ViewGraph::add_supports(View view, LinkSet& supports) const {
   const Star& star = star_of(view);
   for (int link = 0; link < star.degree(); ++link)
-    shown[star.own_end(view.number, link) * space_.ends.size() + star.far_end(view.number, link)] =
-        true;
+    supports[star.own_end(view.number, link) * space_.ends.size() +
+             star.far_end(view.number, link)] = true;
 }
 
-bool ViewGraph::is_answered(View view, const LinkSet& shown, Side side) const {
+bool ViewGraph::is_supported(View view, const LinkSet& supports, Side side) const {
   const Star& star = star_of(view);
   for (int link = 0; link < star.degree(); ++link) {
     const int far = star.far_end(view.number, link);
     if (side != nullptr && !(space_.ends[far].standing.*side)) continue;
-    if (!shown[far * space_.ends.size() + star.own_end(view.number, link)]) return false;
+    if (!supports[far * space_.ends.size() + star.own_end(view.number, link)]) return false;
   }
   return true;
 }
 
 ViewSet ViewGraph::consistent(const ViewSet& views) const {
-  LinkSet shown(space_.ends.size() * space_.ends.size());
-  for_each(views, [&](View view) { show_links(view, shown); });
-  return select(views, [&](View view) { return is_answered(view, shown, nullptr); });
+  LinkSet supports(space_.ends.size() * space_.ends.size());
+  for_each(views, [&](View view) { add_supports(view, supports); });
+  return select(views, [&](View view) { return is_supported(view, supports, nullptr); });
 }
 
 ViewSet ViewGraph::well_founded(const ViewSet& views, Side side) const {
-  LinkSet shown(space_.ends.size() * space_.ends.size());
+  LinkSet supports(space_.ends.size() * space_.ends.size());
   ViewSet open = views;
   for (bool grown = true; std::exchange(grown, false);) {
     open = select(std::move(open), [&](View view) {
-      if (!is_answered(view, shown, side)) return true;
-      show_links(view, shown);
+      if (!is_supported(view, supports, side)) return true;
+      add_supports(view, supports);
       grown = true;
       return false;
     });

@@ -57,9 +57,9 @@ class ViewGraph {
   using Side =
       bool LinkEnd::Standing::*;  // the neighbours with a lower, or a higher id. Null is all
 
-  void show_links(View view, LinkSet& shown) const;
+  void add_supports(View view, LinkSet& supports) const;
   // Whether each link to that side has been shown by a view of its other end.
-  bool is_answered(View view, const LinkSet& shown, Side side) const;
+  bool is_supported(View view, const LinkSet& supports, Side side) const;
   // The views whose links each have a view of the set at their other end: arc consistency.
   ViewSet consistent(const ViewSet& views) const;
   // The least set that has each view whose neighbours on that side have views in it. By induction

@@ -28,7 +28,7 @@ class PotentialProgram {
       : protocol_(protocol), moves_(moves), rows_(rows) {}
 
   // Each row falls by 1, and the bound is the least possible.
-  std::optional<Potential> falling_always(double links_per_process) {
+  std::optional<Potential> strictly_decreasing(double links_per_process) {
     entry_cost_ = cost_of_an_entry;
     if (!add_shares()) return std::nullopt;
     for (const int row : rows_) program_.add_at_most(change(row), -1);
@@ -50,7 +50,7 @@ class PotentialProgram {
   }
 
   // No row rises, and as many fall as can.
-  std::optional<Potential> falling_often() {
+  std::optional<Potential> non_increasing() {
     if (!add_shares()) return std::nullopt;
     for (const int row : rows_) {
       LinearProgram::Sum sum = change(row);
@@ -192,7 +192,7 @@ RankingSearch find_ranking(const Protocol& protocol, const MoveTable& moves,
   search.hopeless = idle_move(moves) != nullptr;
   if (!search.hopeless) {
     PotentialProgram single(protocol, moves, search.left);
-    if (std::optional<Potential> potential = single.falling_always(links_per_process)) {
+    if (std::optional<Potential> potential = single.strictly_decreasing(links_per_process)) {
       search.ranking.push_back(std::move(*potential));
       search.left.clear();
     }
@@ -202,7 +202,7 @@ RankingSearch find_ranking(const Protocol& protocol, const MoveTable& moves,
   if (search.hopeless && search.left.size() > most_rows_to_blame) search.too_hard = true;
   while (!search.left.empty() && !search.too_hard) {
     PotentialProgram level(protocol, moves, search.left);
-    std::optional<Potential> potential = level.falling_often();
+    std::optional<Potential> potential = level.non_increasing();
     search.too_hard = level.too_hard() || search.ranking.size() == max_levels;
     if (!potential) break;
     const std::vector<std::int64_t> changes =

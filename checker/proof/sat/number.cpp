@@ -45,7 +45,7 @@ Number Arithmetic::unknown(std::int64_t size, bool one_hot) {
   return number;
 }
 
-Number Arithmetic::gathered(const std::map<std::int64_t, Literals>& conditions) {
+Number Arithmetic::one_hot_from(const std::map<std::int64_t, Literals>& conditions) {
   Number number;
   if (conditions.size() == 2) {  // one gate serves both values
     const auto& [a, where_a] = *conditions.begin();
@@ -133,7 +133,7 @@ Number Arithmetic::choose(Literal condition, const Number& then, const Number& o
                                                literal_for(otherwise, one.value))};
     }
   }
-  return gathered(conditions);
+  return one_hot_from(conditions);
 }
 
 Number Arithmetic::look_up(const Table& table, const Number& position) {
@@ -141,7 +141,7 @@ Number Arithmetic::look_up(const Table& table, const Number& position) {
   if (position.is_one_hot()) {
     for (const auto& [value, literal] : position.cases)
       conditions[settle::look_up(table, value)].push_back(literal);
-    return gathered(conditions);
+    return one_hot_from(conditions);
   }
   // Each run of equal entries is a range of positions. The first and the last have no outer end.
   Literal before_run = false_literal;
@@ -152,7 +152,7 @@ Number Arithmetic::look_up(const Table& table, const Number& position) {
     conditions[table[end - 1]].push_back(circuit_.both(!before_run, before_end));
     before_run = before_end;
   }
-  return gathered(conditions);
+  return one_hot_from(conditions);
 }
 
 Number Arithmetic::apply(Op op, const Number& a, const Number& b, Bounds bounds) {
@@ -174,7 +174,7 @@ Number Arithmetic::apply(Op op, const Number& a, const Number& b, Bounds bounds)
       for (const Number::Case& y : b.cases)
         conditions[compute(op, x.value, y.value)].push_back(circuit_.both(x.literal, y.literal));
     }
-    return gathered(conditions);
+    return one_hot_from(conditions);
   }
   const binary::Bits x = bits_of(a);
   const binary::Bits y = bits_of(b);

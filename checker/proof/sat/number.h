@@ -53,7 +53,7 @@ class Arithmetic {
 
  private:
   // From conditions of which just one holds, by the value that they give.
-  Number gathered(const std::map<std::int64_t, Literals>& conditions);
+  Number one_hot_from(const std::map<std::int64_t, Literals>& conditions);
   binary::Bits bits_of(const Number& number);
 
   Circuit& circuit_;

@@ -17,7 +17,8 @@ double magnitude(Bounds bounds) {
 }
 
 // Whether the summands exceed their least values by `goal` in all, which is positive.
-Literal counts_up_to(Circuit& circuit, const std::vector<Number>& summands, std::int64_t goal) {
+Literal sequential_counter(Circuit& circuit, const std::vector<Number>& summands,
+                           std::int64_t goal) {
   Literals reached(goal + 1, false_literal);  // the count so far is at least the index
   reached[0] = true_literal;
   for (const Number& summand : summands) {
@@ -104,11 +105,12 @@ Literal sum_is_at_least(Arithmetic& arithmetic, const std::vector<Number>& summa
       cases * static_cast<double>(std::min(from_below, from_above)) > most_counter_gates) {
     return !arithmetic.less(sum_of(arithmetic, summands), Number::constant(least));
   }
-  if (from_below <= from_above) return counts_up_to(arithmetic.circuit(), summands, from_below);
+  if (from_below <= from_above)
+    return sequential_counter(arithmetic.circuit(), summands, from_below);
   std::vector<Number> opposites;
   opposites.reserve(summands.size());
   for (const Number& summand : summands) opposites.push_back(scaled(arithmetic, summand, -1));
-  return !counts_up_to(arithmetic.circuit(), opposites, from_above);
+  return !sequential_counter(arithmetic.circuit(), opposites, from_above);
 }
 
 }  // namespace settle::sat

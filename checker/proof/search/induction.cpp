@@ -38,7 +38,8 @@ class Induction {
       if (search(target, start)) return true;
     }
     if (complete_) finding_.searched = time_ + 1;
-    if (provable_ && (open_.empty() || start == true_literal || has_seen_all(start))) {
+    if (provable_ &&
+        (open_.empty() || start == true_literal || is_past_recurrence_diameter(start))) {
       finding_.kind = Finding::Kind::impossible;
       return true;
     }
@@ -64,10 +65,10 @@ class Induction {
     return circuit_.all(std::move(needs));
   }
 
-  Literal never_repeats() {
+  Literal is_simple_path() {
     for (; compared_ <= time_; ++compared_) {
       for (int earlier = 0; earlier < compared_; ++earlier)
-        distinct_ = circuit_.both(distinct_, !path_.same_place(earlier, compared_));
+        distinct_ = circuit_.both(distinct_, !path_.same_state(earlier, compared_));
     }
     return distinct_;
   }
@@ -75,7 +76,7 @@ class Induction {
   int steps_to(std::size_t target) const { return time_ + (targets_[target].is_step ? 1 : 0); }
 
   bool is_inductive(std::size_t target) {
-    const Literals question{path_.lasts(time_), none_earlier_, never_repeats(), meets(target)};
+    const Literals question{path_.lasts(time_), none_earlier_, is_simple_path(), meets(target)};
     const Answer answer = circuit_.solve(question, circuit_.budget().left() / (time_ < 2 ? 2 : 8));
     if (answer == Answer::satisfiable && steps_to(target) == 1 && !finding_.obstacle) {
       unrolling_.prefer_few_movers(question, 1);
@@ -85,8 +86,8 @@ class Induction {
   }
 
   // Whether each path from the start repeats itself or ends before the present length.
-  bool has_seen_all(Literal start) {
-    return circuit_.solve({start, path_.lasts(time_), never_repeats()},
+  bool is_past_recurrence_diameter(Literal start) {
+    return circuit_.solve({start, path_.lasts(time_), is_simple_path()},
                           circuit_.budget().left() / 16) == Answer::unsatisfiable;
   }
 

@@ -24,8 +24,8 @@ std::vector<Term> guesses_for(const Model& model, Term entry,
 
 // Drops guesses until all hold at `time` wherever `given` does, and at time 1 given also that all
 // held at time 0. Returns false if the budget falls to `reserve` first.
-bool weed_out(Unrolling& unrolling, std::vector<Term>& guesses, const Literals& given, int time,
-              std::int64_t reserve) {
+bool houdini(Unrolling& unrolling, std::vector<Term>& guesses, const Literals& given, int time,
+             std::int64_t reserve) {
   struct Guess {
     Term term;
     Literal before, after, broken;
@@ -66,9 +66,9 @@ Term find_invariant(Unrolling& unrolling, const Stages& stages,
   if (guesses.empty()) return true_term;
   StagedPath path(unrolling, stages);
   const Literal inside = path.in_last_stage(0);
-  const bool proved = weed_out(unrolling, guesses,
-                               {inside, path.lasts(0), unrolling.holds(entry, 0)}, 0, reserve) &&
-                      weed_out(unrolling, guesses, {inside, path.lasts(1)}, 1, reserve);
+  const bool proved =
+      houdini(unrolling, guesses, {inside, path.lasts(0), unrolling.holds(entry, 0)}, 0, reserve) &&
+      houdini(unrolling, guesses, {inside, path.lasts(1)}, 1, reserve);
   return proved ? conjunction_of(unrolling.model().terms(), guesses) : true_term;
 }
 

@@ -55,7 +55,7 @@ class LocalSums {
       if (kinds.size() != 1) return false;
       if (kinds.contains(Input::Kind::moved)) {
         if (terms_[term].op != Op::input) return false;
-        tolls_[actor_observed_by(model_, terms_.input_of(term))].push_back({term, factor});
+        move_terms_[actor_observed_by(model_, terms_.input_of(term))].push_back({term, factor});
         continue;
       }
       const Term before = read_after(model_, term, no_cells_);
@@ -139,7 +139,7 @@ class LocalSums {
     for (const int other : movers) earlier |= model_.actors()[other].writes;
     movers.insert(std::ranges::upper_bound(movers, actor), actor);
 
-    std::vector<Part> change = tolls_[actor];
+    std::vector<Part> change = move_terms_[actor];
     CellSet seen = no_cells_;
     for (const auto& [part, cells] : phi_) {
       if (!cells.intersects(own)) continue;
@@ -188,8 +188,8 @@ class LocalSums {
   CellSet no_cells_;
   std::vector<std::pair<Term, CellSet>> facts_;  // that hold before the step, with what they read
   std::vector<LocalTerm> phi_;
-  std::map<int, std::vector<Part>> tolls_;  // the multiples of `moved`, by actor
-  std::int64_t allowance_ = 0;              // the greatest change that makes no such step
+  std::map<int, std::vector<Part>> move_terms_;  // the multiples of `moved`, by actor
+  std::int64_t allowance_ = 0;                   // the greatest change that makes no such step
 };
 
 }  // namespace

@@ -95,7 +95,7 @@ Literal StagedPath::lasts(int steps) {
   return lasts_[steps];
 }
 
-Literal StagedPath::same_place(int a, int b) {
+Literal StagedPath::same_state(int a, int b) {
   Literals same{unrolling_.same_configuration(a, b)};
   for (std::size_t stage = 1; stage < stages_.size(); ++stage) {
     const Literal first = has_entered(stage, a);

@@ -43,7 +43,7 @@ class StagedPath {
   // Someone moves at that time, whom the stage admits.
   Literal steps_on(int time);
   Literal in_last_stage(int time) { return has_entered(stages_.size() - 1, time); }
-  Literal same_place(int a, int b);  // the configuration and the stage
+  Literal same_state(int a, int b);  // the configuration and the stage
   BoundMonitor& bound() { return bound_; }
 
   // These read the last solution. In a trace, times count from the end of the approach.

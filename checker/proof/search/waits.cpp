@@ -35,7 +35,7 @@ class WaitFinder {
         return endless(steps_);
       if (steps_ == 0) continue;
       if (search_.for_loops && solve(&WaitFinder::loops)) return found_loop();
-      if (search_.unit && solve(&WaitFinder::is_late)) return found_late();
+      if (search_.unit && solve(&WaitFinder::exceeds_limit)) return found_slow_path();
     }
     return std::nullopt;
   }
@@ -160,7 +160,7 @@ class WaitFinder {
   }
 
   // The last step may lead to the target.
-  Literal is_late(std::size_t i) {
+  Literal exceeds_limit(std::size_t i) {
     const std::int64_t limit = cases_[i].limit.value();
     if (limit >= most_time(model_, search_.unit.value(), steps_)) return false_literal;
     std::vector<Number> summands;
@@ -190,7 +190,7 @@ class WaitFinder {
     return wait;
   }
 
-  LongWait found_late() {
+  LongWait found_slow_path() {
     const auto time =
         std::ranges::count_if(ticks_[which_], [&](Literal t) { return circuit_.value(t); });
     return found(0, {Amount::Kind::at_least, time});

@@ -8,15 +8,15 @@
 
 namespace settle::engine {
 
-class StayingSearch {
+class EmptinessCheck {
  public:
   // The executions begin at the roots, which lie in the region. That lies in the scope. The
   // reduction must keep every way to stay.
-  StayingSearch(ExecutionGraph& executions, const NodeSet& roots, NodeSet region,
-                const Acceptance& acceptance, StepReduction reduction);
+  EmptinessCheck(ExecutionGraph& executions, const NodeSet& roots, NodeSet region,
+                 const Acceptance& acceptance, StepReduction reduction);
 
   const Acceptance& acceptance() const { return acceptance_; }
-  bool can_stay();
+  bool has_accepted_run();
   // Where it can, if it can. In a large graph these are only some of the places.
   AcceptedNodes places();
   // The reduced graph, in which those places have their loops.
@@ -24,9 +24,9 @@ class StayingSearch {
 
  private:
   const NodeSet& roots() const { return roots_ ? *roots_ : region_; }
-  void narrow_by_blocks();
-  bool is_ruled_out_by_all_cycles();
-  bool is_ruled_out_by_pruning();
+  void shrink_region_in_blocks();
+  bool is_empty_by_weak_fairness();
+  bool is_empty_by_pruning();
 
   ExecutionGraph& executions_;
   Context& context_;

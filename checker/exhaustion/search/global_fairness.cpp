@@ -1,19 +1,19 @@
-#include "checker/exhaustion/search/no_return.h"
+#include "checker/exhaustion/search/global_fairness.h"
 
 #include "checker/exhaustion/search/components.h"
 #include "checker/exhaustion/search/reach.h"
 
 namespace settle::engine {
 
-NodeSet cut_off_from_target(const Graph& graph, const NodeSet& roots, const NodeSet& without_target,
-                            Context& context) {
+NodeSet unable_to_reach_target(const Graph& graph, const NodeSet& roots,
+                               const NodeSet& without_target, Context& context) {
   const NodeSet waiting =
       roots == without_target ? roots : reach(confine(graph, without_target), roots, context);
   return waiting - able_to_reach(graph, waiting, ~without_target, context);
 }
 
-NodeSet never_rid_of(const Graph& graph, const NodeSet& roots, const NodeSet& without_target,
-                     Context& context) {
+NodeSet unable_to_stabilize(const Graph& graph, const NodeSet& roots, const NodeSet& without_target,
+                            Context& context) {
   const NodeSet all = reach(graph, roots, context);
   const NodeSet safe = all - able_to_reach(graph, all, without_target, context);
   return (all & without_target) - able_to_reach(graph, all, safe, context);

@@ -12,12 +12,12 @@
 namespace settle::engine {
 
 // The nodes that the roots lead to within `without_target`, and from which no walk leaves that set.
-NodeSet cut_off_from_target(const Graph& graph, const NodeSet& roots, const NodeSet& without_target,
-                            Context& context);
+NodeSet unable_to_reach_target(const Graph& graph, const NodeSet& roots,
+                               const NodeSet& without_target, Context& context);
 
 // The nodes of `without_target` that the roots lead to, and after which that set can always be
 // reached again.
-NodeSet never_rid_of(const Graph& graph, const NodeSet& roots, const NodeSet& without_target,
-                     Context& context);
+NodeSet unable_to_stabilize(const Graph& graph, const NodeSet& roots, const NodeSet& without_target,
+                            Context& context);
 
 }  // namespace settle::engine

@@ -1,4 +1,4 @@
-#include "checker/exhaustion/structure/staying.h"
+#include "checker/exhaustion/structure/emptiness.h"
 
 #include "checker/exhaustion/search/block_cycles.h"
 #include "checker/exhaustion/search/first_accepted.h"
@@ -7,8 +7,8 @@
 
 namespace settle::engine {
 
-StayingSearch::StayingSearch(ExecutionGraph& executions, const NodeSet& roots, NodeSet region,
-                             const Acceptance& acceptance, StepReduction reduction)
+EmptinessCheck::EmptinessCheck(ExecutionGraph& executions, const NodeSet& roots, NodeSet region,
+                               const Acceptance& acceptance, StepReduction reduction)
     : executions_(executions),
       context_(executions.context()),
       region_(std::move(region)),
@@ -16,27 +16,27 @@ StayingSearch::StayingSearch(ExecutionGraph& executions, const NodeSet& roots, N
       acceptance_(acceptance),
       reduction_(std::move(reduction)) {
   try {
-    narrow_by_blocks();
-  } catch (const BlocksDoNotPay&) {
+    shrink_region_in_blocks();
+  } catch (const BlocksTooCostly&) {
     return;  // the roots and the region are as good as they were
   }
 }
 
-const Graph& StayingSearch::graph() {
+const Graph& EmptinessCheck::graph() {
   if (!reduction_.serialized) return executions_.graph();
   if (!graph_) graph_ = executions_.graph(executions_.rules(reduction_));
   return *graph_;
 }
 
-void StayingSearch::narrow_by_blocks() {
+void EmptinessCheck::shrink_region_in_blocks() {
   const auto blocks = blocks_for(executions_, reduction_, region_.count());
   if (!blocks) {
-    if (is_ruled_out_by_all_cycles()) stays_ = false;
+    if (is_empty_by_weak_fairness()) stays_ = false;
     return;
   }
   if (roots_) region_ = reached_from(executions_, *roots_, reduction_, &region_);
   roots_.reset();
-  StayingNodes found = staying_nodes(*blocks, region_, acceptance_, true);
+  SccHull found = scc_hull(*blocks, region_, acceptance_, true);
   if (!found.ends.empty()) {
     stays_ = true;
     places_ = {NodeSet(region_.size()), std::move(found.ends)};
@@ -48,32 +48,34 @@ void StayingSearch::narrow_by_blocks() {
 
 // Where the region or strong fairness keeps steps from being serialized, the weakly fair cycles of
 // the whole graph can still be found by blocks. Every accepted component lies among them.
-bool StayingSearch::is_ruled_out_by_all_cycles() {
+bool EmptinessCheck::is_empty_by_weak_fairness() {
   if (acceptance_.coins == Coins::random ||
       executions_.structure().model().concurrency().one_at_a_time)
     return false;
   const NodeSet& scope = executions_.scope();
-  const StepReduction serialized = executions_.planner().steps_to_reach(executions_.search_scope());
+  const StepReduction serialized =
+      executions_.planner().steps_for_reachability(executions_.search_scope());
   const auto blocks =
       serialized.serialized ? blocks_for(executions_, serialized, region_.count()) : nullptr;
   if (!blocks) return false;
   Acceptance weaker = acceptance_.weakened();
   weaker.recurrent = nullptr;
-  const StayingNodes found = staying_nodes(*blocks, scope, weaker, false);
+  const SccHull found = scc_hull(*blocks, scope, weaker, false);
   NodeSet candidates = (found.ends | found.cycles) & region_;
-  if (roots_) return !engine::can_stay(graph(), candidates, candidates, acceptance_, context_);
+  if (roots_)
+    return !engine::has_accepted_run(graph(), candidates, candidates, acceptance_, context_);
   region_ = std::move(candidates);
   return region_.empty();
 }
 
-bool StayingSearch::is_ruled_out_by_pruning() {
+bool EmptinessCheck::is_empty_by_pruning() {
   if (acceptance_.coins != Coins::random || acceptance_.recurrent != nullptr) return false;
-  const StepReduction fewer = executions_.planner().steps_to_prune(executions_.search_scope());
+  const StepReduction fewer = executions_.planner().steps_for_pruning(executions_.search_scope());
   NodeSet staying = region_;
   return !prune(executions_.graph(executions_.rules(fewer)), staying, context_) && staying.empty();
 }
 
-bool StayingSearch::can_stay() {
+bool EmptinessCheck::has_accepted_run() {
   constexpr Node share_for_a_walk = 64;
   if (stays_) return *stays_;
   const Node nodes = region_.count();
@@ -81,12 +83,12 @@ bool StayingSearch::can_stay() {
     places_ = first_accepted(graph(), roots(), region_, acceptance_, context_,
                              context_.tuning.first_walk + nodes / share_for_a_walk);
   }
-  stays_ = places_ || (!is_ruled_out_by_pruning() &&
-                       engine::can_stay(graph(), roots(), region_, acceptance_, context_));
+  stays_ = places_ || (!is_empty_by_pruning() &&
+                       engine::has_accepted_run(graph(), roots(), region_, acceptance_, context_));
   return *stays_;
 }
 
-AcceptedNodes StayingSearch::places() {
+AcceptedNodes EmptinessCheck::places() {
   if (!places_) places_ = first_accepted(graph(), roots(), region_, acceptance_, context_);
   AcceptedNodes found = places_.value();
   if (found.ends.empty())
