@@ -14,11 +14,21 @@
 #include <string>
 
 #include "checker/runtime/memory.h"
-#include "checker/runtime/tuning.h"
 #include "core/base/supervision.h"
 #include "specs/report.h"
 
 namespace settle {
+
+struct Tuning;
+
+// How often the exhaustive engine took its rarer paths. Tests read this.
+struct SearchCounts {
+  std::atomic<std::uint64_t> large_stacks = 0;
+  std::atomic<std::uint64_t> giant_components = 0;  // found by all threads together
+  std::atomic<std::uint64_t> subgraphs = 0;
+  std::atomic<std::uint64_t> block_remainders = 0;           // left by blocks to Tarjan
+  std::atomic<std::uint64_t> shared_component_searches = 0;  // with several threads
+};
 
 class ThreadPool;
 
@@ -98,7 +108,7 @@ class Context {
   // The passes of each task so far, in the order in which they first began.
   std::vector<Phase> phases();
 
-  Tuning tuning;  // set it before the context is used
+  const Tuning* tuning = nullptr;  // lets a test replace that of the exhaustive engine
   SearchCounts counts;
 
  private:

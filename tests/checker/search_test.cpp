@@ -14,6 +14,7 @@
 #include "checker/exhaustion/search/lasso.h"
 #include "checker/exhaustion/search/reach.h"
 #include "checker/exhaustion/space/key_store.h"
+#include "checker/exhaustion/tuning.h"
 #include "core/base/error.h"
 #include "core/semantics/schedule.h"
 
@@ -262,7 +263,7 @@ TEST(Longest, CountsStepsMovesAndRounds) {
 // there.
 Amount from_first_to_last(const Graph& graph, std::optional<int> horizon = {}, Tuning tuning = {}) {
   Context context;
-  context.tuning = tuning;
+  context.tuning = &tuning;
   const NodeSet last = NodeSet::only(graph.size - 1, graph.size);
   const DecisionProcess process(graph, NodeSet::only(0, graph.size), ~last,
                                 {.time = [](Node /*source*/, MarkSet /*moved*/) { return 1; },

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "checker/exhaustion/check.h"
+#include "checker/exhaustion/tuning.h"
 #include "checker/replay/replay.h"
 
 namespace settle::reference {
@@ -191,7 +192,7 @@ std::optional<Report> run_engine(const Instance& instance, const Daemon& daemon,
   std::iota(request.claims.begin(), request.claims.end(), 0);
   std::iota(request.measures.begin(), request.measures.end(), 0);
   Context context({.threads = setting.threads});
-  context.tuning = setting.tuning;
+  context.tuning = &setting.tuning;
   try {
     Report report = settle::check(instance, request, context);
     if (report.stopped) throw Disagreement{"refusal", report.stopped->what()};

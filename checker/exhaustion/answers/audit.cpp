@@ -2,20 +2,21 @@
 
 #include <fmt/core.h>
 
+#include "checker/exhaustion/tuning.h"
+
 namespace settle::engine {
 namespace {
 
 // The actions that some of a few scattered reachable configurations enable.
 std::vector<bool> sample_enabled(KripkeStructure& structure) {
-  constexpr Node samples = 64;
   const Model& model = structure.model();
   const NodeSet& reachable = *structure.reachable();
   std::vector<bool> enabled(model.instance().protocol().actions.size());
   Digits digits;
   Moves moves;
-  for (Node i = 0; i < std::min(samples, reachable.size()); ++i) {
+  for (Node i = 0; i < std::min(tuning::action_samples, reachable.size()); ++i) {
     const Node from = (mix(i, 0) >> 16) % reachable.size();
-    const Node end = std::min(reachable.size(), from + 64 * samples);
+    const Node end = std::min(reachable.size(), from + 64 * tuning::action_samples);
     const Node node = reachable.next(from, end);
     if (node == end) continue;
     structure.space().decode(node, digits);

@@ -8,6 +8,7 @@
 #include "checker/exhaustion/structure/reachability.h"
 #include "checker/exhaustion/structure/step_condition.h"
 #include "checker/exhaustion/structure/tracer.h"
+#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 namespace {
@@ -159,14 +160,14 @@ bool has_unbounded_witness(const Query& query) {
 }
 
 Trace why_unbounded(ExecutionGraph& executions, const Query& query) {
-  constexpr std::int64_t longest_unrolled = 10'000;
   const auto& cost = std::get<Cost>(query.kind);
   if (cost.kind == Cost::Kind::expected) return why_infinite(executions, cost);
   const LivenessSearch search(executions, {cost.wait});
   if (search.can_avoid_target(query.coins)) return search.counterexample(query.coins);
   return search.pump(LongestTimes::pumping(cost.unit, executions.graph().programs),
                      [&](Walk& walk, std::size_t from, const Walk& loop) {
-                       if (!cost.limit || *cost.limit > longest_unrolled) return false;
+                       if (!cost.limit || *cost.limit > tuning::longest_unrolled_bound)
+                         return false;
                        unroll_past_bound(executions.graph(), walk, from, loop, cost.unit,
                                          *cost.limit);
                        return true;

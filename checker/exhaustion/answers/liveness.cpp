@@ -5,6 +5,7 @@
 #include "checker/exhaustion/search/reach.h"
 #include "checker/exhaustion/structure/reachability.h"
 #include "checker/exhaustion/structure/tracer.h"
+#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 
@@ -161,14 +162,14 @@ Walk LivenessSearch::stem_to(const NodeSet& places) const {
 // A stem and a loop. Where loops can begin at once, it tries several for the shortest.
 std::pair<Walk, Walk> LivenessSearch::lasso(const NodeSet& cycles, const Graph& graph,
                                             const Acceptance& acceptance) const {
-  constexpr Node work_for_tries = 1 << 20;
   const auto loop_at = [&](Node entry) {
     return accepted_loop(graph, cycles, entry, acceptance, executions_.context());
   };
   Walk stem = stem_to(cycles);
   Walk loop = loop_at(stem.last());
   const NodeSet entries = cycles & roots_ & executions_.starts();
-  const Node tries = std::min<Node>(16, work_for_tries / (cycles.count() + cycles.size() / 256));
+  const Node tries = std::min<Node>(
+      tuning::lasso_tries, tuning::nodes_for_lasso_tries / (cycles.count() + cycles.size() / 256));
   const Node spacing = entries.count() / (tries + 1) + 1;
   Node passed = 0;
   entries.for_each([&](Node entry) {
@@ -202,7 +203,7 @@ Trace LivenessSearch::trace(Walk stem, const Walk& loop) const {
 }
 
 bool LivenessSearch::is_small() const {
-  return waiting_nodes().count() <= executions_.context().tuning.small_region;
+  return waiting_nodes().count() <= tuning_of(executions_.context()).small_region;
 }
 
 std::pair<AcceptedNodes, Graph> LivenessSearch::places(const Acceptance& acceptance) const {

@@ -7,6 +7,7 @@
 #include "checker/exhaustion/structure/reachability.h"
 #include "checker/exhaustion/structure/step_condition.h"
 #include "checker/exhaustion/structure/tracer.h"
+#include "checker/exhaustion/tuning.h"
 #include "core/base/supervision.h"
 
 namespace settle::engine {
@@ -34,11 +35,11 @@ BadEdges bad_edges(ExecutionGraph& executions, const BadStep& bad, const StepRed
 
 // Of the first few nodes, the one with the fewest programs enabled: it is the easiest to take in.
 std::optional<Node> with_fewest_enabled(const Graph& graph, const NodeSet& nodes) {
-  constexpr std::size_t most_work = 1 << 16;
   const Expander expand = graph.expander(Coins::adversarial);
   std::optional<std::pair<int, Node>> best;
   std::size_t work = 0;
-  for (Node node = 0; work < most_work && (node = nodes.next(node, graph.size)) < graph.size;
+  for (Node node = 0;
+       work < tuning::edges_for_a_start && (node = nodes.next(node, graph.size)) < graph.size;
        ++node) {
     const Steps& steps = expand(node);
     work += steps.size + 1;
@@ -146,7 +147,7 @@ Trace trace_with_bad_step(ExecutionGraph& executions, const Query& whole_query) 
                 executions.planner().steps_in_cone_of_influence(query, executions.search_scope()));
   // Of many nodes, a start at which the reduced search finds a bad step is as near as any.
   std::optional<Node> start;
-  if (!query.step && bad.sources.count() > executions.context().tuning.small_region)
+  if (!query.step && bad.sources.count() > tuning_of(executions.context()).small_region)
     start = (deciding_nodes(executions, whole_query) & executions.starts()).least();
   Walk walk = start ? Walk{*start}
                     : walk_from_a_start(executions, executions.graph(bad.rules),

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "checker/exhaustion/tuning.h"
+
 namespace settle::engine {
 namespace {
 
@@ -46,10 +48,10 @@ class BlockGraph::Worker {
 
   // The nodes of `a` that are not in `b`, and have no edge to a target that was added.
   const std::uint64_t* left_of(const std::uint64_t* a, const std::uint64_t* b) {
-    constexpr std::uint64_t work_for_a_block = 16;
     std::uint64_t* const left = left_.words();
     LineSet lines = kernels_.copy_without(left, a, b, lines_);
-    work += work_for_a_block + 2 * lines_ + kernels_.drop_predecessors(left, lines, direct_);
+    work +=
+        tuning::work_for_a_block + 2 * lines_ + kernels_.drop_predecessors(left, lines, direct_);
     for (auto& [into, top_digit] : rotated_) {
       lines = kernels_.copy_without(left, left, nullptr, lines_);
       if (lines == 0) break;
@@ -136,9 +138,8 @@ BlockGraph::BlockGraph(const BlockSteps& steps, const MarkLayout& marks, const I
 
 const BlockRelation& BlockGraph::relation_of(
     const std::vector<const SymbolicTransition*>& transitions) {
-  constexpr std::uint64_t bytes_for_any = 1 << 22;
-  const std::uint64_t most_bytes =
-      std::min({bytes_for_any + layout_.nodes() / 2, context_.memory_left() / 4, Node{1} << 32});
+  const std::uint64_t most_bytes = std::min({tuning::least_relation_bytes + layout_.nodes() / 2,
+                                             context_.memory_left() / 4, Node{1} << 32});
   return relations_
       .try_emplace(transitions, layout_, *steps_.diagrams, patterns_, rotations_, transitions,
                    most_bytes, context_)
@@ -304,7 +305,7 @@ BlockReach reach_in_blocks(BlockGraph& graph, const NodeSet& sources, const Node
                            bool backwards) {
   graph.context().begin_pass("reachability, in blocks", 0);
   BlockSet reached = graph.set_of(sources);
-  BlockBudget budget(graph.layout(), graph.context().tuning.node_work, reached.count());
+  BlockBudget budget(graph.layout(), tuning_of(graph.context()).node_work, reached.count());
   try {
     const BlockGraph::Edges edges = backwards ? graph.edges() : graph.reversed_edges();
     const BlockSet within =

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
+#include "checker/exhaustion/tuning.h"
+
 namespace settle::engine {
 
 std::shared_ptr<BlockGraph> BlockGraphs::of(const BlockSteps& steps, const MarkLayout& marks,
                                             const Indexing& indexing, const Symmetry* rotation,
                                             Context& context) {
-  constexpr std::size_t kept = 3;
   if (!marks.is_inline()) return nullptr;
   const auto known =
       std::ranges::find_if(recent_, [&](const auto& entry) { return entry.first == &steps; });
@@ -15,7 +16,7 @@ std::shared_ptr<BlockGraph> BlockGraphs::of(const BlockSteps& steps, const MarkL
     recent_.splice(recent_.begin(), recent_, known);
     return recent_.front().second;
   }
-  if (recent_.size() == kept) recent_.pop_back();
+  if (recent_.size() == tuning::cached_block_graphs) recent_.pop_back();
   context.begin_pass("the edges between blocks", 0);
   std::shared_ptr<BlockGraph> graph;
   try {

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
+#include "checker/exhaustion/tuning.h"
+
 namespace settle::engine {
 
 BlockSchedule::BlockSchedule(const BlockLayout& layout, const BlockRelation& edges,
                              const Context& context)
     : context_(context) {
   // A tile is all the values of some outer cells, so that most edges stay within it.
-  const Node wanted_tiles = Node{96} * context.threads();
+  const Node wanted_tiles = tuning::tiles_per_thread * context.threads();
   for (int level = layout.inner_level; level-- > 0;) {
     const Node longer = tile_length_ * layout.place(level).size;
     if (layout.blocks / longer < wanted_tiles) break;
@@ -39,7 +41,7 @@ void BlockSchedule::in_place(bool descending, std::uint64_t expected_work,
   const auto visit_tile = [&](Block tile, int worker) {
     visit(tile * tile_length_, (tile + 1) * tile_length_, worker);
   };
-  if (waves_.empty() || expected_work / waves_.size() < context_.tuning.shared_block_work) {
+  if (waves_.empty() || expected_work / waves_.size() < tuning_of(context_).shared_block_work) {
     for (Block i = 0; i < tiles_; ++i) visit_tile(descending ? tiles_ - 1 - i : i, 0);
     return;
   }
@@ -50,7 +52,8 @@ void BlockSchedule::in_place(bool descending, std::uint64_t expected_work,
 }
 
 void BlockSchedule::in_any_order(std::uint64_t expected_work, const Visit& visit) const {
-  if (expected_work < context_.tuning.shared_block_work) return visit(0, tiles_ * tile_length_, 0);
+  if (expected_work < tuning_of(context_).shared_block_work)
+    return visit(0, tiles_ * tile_length_, 0);
   const Node runs = std::min<Node>(tiles_, Node{32} * context_.threads());
   context_.parallel_for(runs, [&](Node run, int worker) {
     const auto begin_of = [&](Node i) {

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "checker/exhaustion/tuning.h"
+
 namespace settle::engine {
 
 BlockLayout::BlockLayout(const Indexing& of_model, int first_inner_level, Node nodes)
@@ -32,23 +34,25 @@ void BlockSet::add(Block block, const std::uint64_t* bits) {
 
 BlockSet::BlockSet(const BlockLayout& layout, const NodeSet& nodes, const Context& context)
     : BlockSet(layout) {
-  constexpr Block share = 1 << 10;
   const Node last_word = (layout.bits - 1) / 64;
-  context.parallel_for((layout.blocks + share - 1) / share, [&](Node part, int /*worker*/) {
-    context.poll();
-    const Node end = std::min<Node>(layout.blocks, (part + 1) * share);
-    BlockBuffer buffer;
-    std::uint64_t* const to = buffer.words();
-    for (auto block = static_cast<Block>(part * share); block < end; ++block) {
-      const std::uint64_t* const from = nodes.words() + block * layout.bits / 64;
-      const Node shift = block * layout.bits % 64;
-      for (Node i = 0; i <= last_word; ++i)
-        to[i] = from[i] >> shift | from[i + 1] << 1 << (63 - shift);
-      to[last_word] &= ~std::uint64_t{0} >> (63 - (layout.bits - 1) % 64);
-      if (std::all_of(to, to + last_word + 1, std::logical_not())) continue;
-      assign(block, to);
-    }
-  });
+  context.parallel_for(
+      (layout.blocks + tuning::blocks_per_task - 1) / tuning::blocks_per_task,
+      [&](Node part, int /*worker*/) {
+        context.poll();
+        const Node end = std::min<Node>(layout.blocks, (part + 1) * tuning::blocks_per_task);
+        BlockBuffer buffer;
+        std::uint64_t* const to = buffer.words();
+        for (auto block = static_cast<Block>(part * tuning::blocks_per_task); block < end;
+             ++block) {
+          const std::uint64_t* const from = nodes.words() + block * layout.bits / 64;
+          const Node shift = block * layout.bits % 64;
+          for (Node i = 0; i <= last_word; ++i)
+            to[i] = from[i] >> shift | from[i + 1] << 1 << (63 - shift);
+          to[last_word] &= ~std::uint64_t{0} >> (63 - (layout.bits - 1) % 64);
+          if (std::all_of(to, to + last_word + 1, std::logical_not())) continue;
+          assign(block, to);
+        }
+      });
 }
 
 void BlockSet::assign(Block block, const std::uint64_t* bits) {

@@ -9,6 +9,7 @@
 #include "checker/exhaustion/chance/component_order.h"
 #include "checker/exhaustion/chance/policy_iteration.h"
 #include "checker/exhaustion/chance/value_iteration.h"
+#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 
@@ -113,21 +114,18 @@ class ComponentSolver {
   }
 
   Solution iterate(WorkLimit& allowance, double tolerance) {
-    constexpr std::uint64_t least_sweeps = 16;
-    constexpr std::uint64_t sweep_work_per_operation = 4;
-    constexpr std::uint64_t least_work_per_outcome = 32;  // no elimination takes less
     ValueIteration iteration(equations_, optimum_, local_, context_);
     for (std::uint64_t sweeps = 1; !iteration.sweep(tolerance); ++sweeps) {
       if (!std::isfinite(iteration.movement())) return Solution::too_coarse;
       const bool may_go_on = allowance.spend(equations_.size() + 64);
-      if (sweeps < least_sweeps) continue;
+      if (sweeps < tuning::sweeps_before_policies) continue;
       if (!may_go_on) {
         movement_ += iteration.movement();
         return Solution::too_costly;
       }
-      if (!std::has_single_bit(sweeps) || !context_.tuning.eliminates) continue;
-      WorkLimit share(4096 + sweeps * equations_.size() / sweep_work_per_operation, context_);
-      if (share.left() < least_work_per_outcome * equations_.size()) continue;
+      if (!std::has_single_bit(sweeps) || !tuning_of(context_).eliminates) continue;
+      WorkLimit share(4096 + sweeps * equations_.size() / tuning::cost_of_elimination, context_);
+      if (share.left() < tuning::least_elimination_work * equations_.size()) continue;
       const Solution solution = iterate_policies<Number>(equations_, optimum_, local_, share);
       if (solution != Solution::too_costly) return solution;
     }

@@ -6,6 +6,7 @@
 
 #include "checker/exhaustion/graph/loops.h"
 #include "checker/exhaustion/search/reach.h"
+#include "checker/exhaustion/tuning.h"
 #include "core/base/error.h"
 
 namespace settle::engine {
@@ -64,7 +65,7 @@ class DecisionProcess::Writer {
   }
 
   bool may_be_exact() const {
-    const std::uint64_t most = context_.tuning.exact_work / 4;
+    const std::uint64_t most = tuning_of(context_).exact_work / 4;
     return rules_.denominator && process_.rows_ <= most / 2 && process_.outcomes_ <= most;
   }
 
@@ -247,12 +248,12 @@ DecisionProcess::DecisionProcess(const Graph& graph, const NodeSet& roots, const
 
 void for_each_run(std::size_t rows, std::uint64_t outcomes, Context& context,
                   const std::function<void(std::size_t run, std::size_t, std::size_t)>& body) {
-  constexpr std::uint64_t outcomes_in_a_run = 1024;
-  const std::size_t runs = std::clamp<std::uint64_t>(outcomes / outcomes_in_a_run, 1, max_runs);
+  const std::size_t runs =
+      std::clamp<std::uint64_t>(outcomes / tuning::outcomes_per_task, 1, max_runs);
   const auto visit = [&](std::uint64_t run, int /*worker*/) {
     body(run, rows * run / runs, rows * (run + 1) / runs);
   };
-  if (outcomes >= context.tuning.shared_outcomes) return context.parallel_for(runs, visit);
+  if (outcomes >= tuning_of(context).shared_outcomes) return context.parallel_for(runs, visit);
   for (std::size_t run = 0; run < runs; ++run) visit(run, 0);
 }
 

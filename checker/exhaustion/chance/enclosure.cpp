@@ -5,6 +5,7 @@
 #include "checker/exhaustion/chance/bounding_sweep.h"
 #include "checker/exhaustion/chance/component_solver.h"
 #include "checker/exhaustion/chance/residual.h"
+#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 namespace {
@@ -109,24 +110,23 @@ class ValueSearch {
         guess_(process.rows()) {}
 
   void run() {
-    if (context_.tuning.tries_doubles) in_doubles();
-    if (process_.is_exact()) in_fractions(context_.tuning.exact_work);
+    if (tuning_of(context_).tries_doubles) in_doubles();
+    if (process_.is_exact()) in_fractions(tuning_of(context_).exact_work);
     if (bounds_.is_final()) return;
     in_wide_floats();
-    if (!bounds_.is_narrow() && process_.is_exact()) in_fractions(work_in_large_numbers);
+    if (!bounds_.is_narrow() && process_.is_exact()) in_fractions(tuning::work_in_large_numbers);
   }
 
  private:
-  static constexpr std::uint64_t work_in_large_numbers = 1 << 26;
-
   // Each round either has twice the work of the last, or asks for a smaller residual.
   void in_doubles() {
     constexpr double least_slack = 8 * std::numeric_limits<double>::epsilon();
-    constexpr std::uint64_t patience = std::uint64_t{1} << 32;
     ComponentSolver<double> solver(process_, order_, optimum_, context_);
     double slack = std::max(least_slack, bounds_.precision() / 1024);
     double earlier_movement = infinity;
-    for (std::uint64_t work = std::max<std::uint64_t>(1 << 25, 16 * process_.outcomes());;) {
+    for (std::uint64_t work =
+             std::max<std::uint64_t>(tuning::first_double_work, 16 * process_.outcomes());
+         ;) {
       const Solution solution = round(solver, guess_, work, slack, process_.rounding(), 0);
       if (bounds_.is_final() || solution == Solution::too_coarse) return;
       if (solution == Solution::found) {
@@ -138,7 +138,7 @@ class ValueSearch {
       if (process_.has_free_choices()) approach(work / process_.outcomes() / 8 + 1);
       if (bounds_.is_narrow()) return;
       const bool stalls = !(solver.movement() < earlier_movement / 2);
-      if (stalls && work >= std::max(patience, 4096 * process_.outcomes()))
+      if (stalls && work >= std::max(tuning::most_stalled_work, 4096 * process_.outcomes()))
         give_up("the chain mixes too slowly to iterate, and is too dense to eliminate");
       earlier_movement = solver.movement();
       work *= 2;
@@ -155,8 +155,8 @@ class ValueSearch {
     CountedVector<Wide> values(guess_.begin(), guess_.end());
     ComponentSolver<Wide> solver(process_, order_, optimum_, context_);
     const Wide rounding = ldexp(epsilon_of<Wide>(), 32);
-    if (round(solver, values, work_in_large_numbers, ldexp(rounding, 32), rounding, doubt) ==
-            Solution::too_costly &&
+    if (round(solver, values, tuning::work_in_large_numbers, ldexp(rounding, 32), rounding,
+              doubt) == Solution::too_costly &&
         !bounds_.is_narrow()) {
       give_up("doubles are too coarse for --precision, and the chain is too dense to eliminate");
     }
@@ -228,8 +228,6 @@ std::pair<Vector, Vector> with_one_more_step(const DecisionProcess& process, Opt
                                              const Vector& low, const Vector& high,
                                              Context& context) {
   constexpr double still = 1e-32;
-  constexpr std::uint64_t free_work = std::uint64_t{1} << 29;
-  constexpr std::uint64_t free_sweeps = 4096;
   Vector lower(process.rows(), 0);
   Vector upper(process.rows(), 1);
   double earlier = infinity;
@@ -243,7 +241,8 @@ std::pair<Vector, Vector> with_one_more_step(const DecisionProcess& process, Opt
     upper = std::move(next_upper);
     if (moved <= still) return {std::move(lower), std::move(upper)};
     if (!std::has_single_bit(sweeps)) continue;
-    if (sweeps >= free_sweeps && sweeps * (process.outcomes() + 2048) >= free_work &&
+    if (sweeps >= tuning::sweeps_between_steps &&
+        sweeps * (process.outcomes() + 2048) >= tuning::work_between_steps &&
         !(moved < earlier / 2)) {
       give_up("the steps of the applications mix too slowly to iterate");
     }

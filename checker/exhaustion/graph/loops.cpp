@@ -1,5 +1,7 @@
 #include "checker/exhaustion/graph/loops.h"
 
+#include "checker/exhaustion/tuning.h"
+
 namespace settle::engine {
 
 namespace {
@@ -24,8 +26,7 @@ Expanders::Expanders(const Graph& graph, Coins coins, const Context& context)
       }) {}
 
 Node range_length(Node size) {
-  constexpr Node wanted_blocks = 256;
-  return std::clamp<Node>(size / wanted_blocks / 64, 1, 1024) * 64;
+  return std::clamp<Node>(size / tuning::parallel_ranges / 64, 1, 1024) * 64;
 }
 
 void for_each_range(Node size, Context& context, const std::function<void(Node, Node, int)>& body) {

@@ -3,6 +3,8 @@
 #include <deque>
 #include <map>
 
+#include "checker/exhaustion/tuning.h"
+
 namespace settle::engine {
 namespace {
 
@@ -29,7 +31,7 @@ class Layers {
     if (!graph_.without_edge_into(graph_.edges(), layers_.front(), everything_).empty())
       return std::nullopt;
     // A time costs the other search more than a visit does.
-    BlockBudget budget(graph_.layout(), 2 * graph_.context().tuning.node_work,
+    BlockBudget budget(graph_.layout(), 2 * tuning_of(graph_.context()).node_work,
                        layers_.front().count());
     graph_.context().begin_pass("longest paths, in blocks", layers_.front().count());
     const std::size_t greatest_cost = edges_.empty() ? 1 : edges_.rbegin()->first;

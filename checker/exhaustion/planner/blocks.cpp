@@ -6,6 +6,7 @@
 
 #include "checker/exhaustion/planner/joint_transitions.h"
 #include "checker/exhaustion/planner/planner.h"
+#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 namespace {
@@ -13,7 +14,8 @@ namespace {
 // The edges of diagrams that may be spent on transitions. One costs a fraction of what a
 // configuration costs in the other search.
 std::uint64_t effort_for_transitions(long double nodes) {
-  return static_cast<std::uint64_t>(std::clamp<long double>(2 * nodes, 1 << 16, 1 << 23));
+  return static_cast<std::uint64_t>(
+      std::clamp<long double>(2 * nodes, tuning::least_guard_effort, tuning::most_diagram_effort));
 }
 
 }  // namespace
@@ -21,7 +23,7 @@ std::uint64_t effort_for_transitions(long double nodes) {
 // The top cell stays outside, since a rotation may fix it.
 std::optional<int> Planner::inner_level() const {
   constexpr std::uint64_t largest = 1 << 15;
-  const std::uint64_t wanted = context_.tuning.block_bits;
+  const std::uint64_t wanted = tuning_of(context_).block_bits;
   std::uint64_t bits = 1;
   int level = indexing_.cells();
   for (; level > 1; --level) {
@@ -50,13 +52,12 @@ const char* Planner::objection_to_blocks(const StepReduction& reduction, SearchS
 const std::vector<SymbolicTransition>* Planner::single_transitions(bool environment) {
   const auto [entry, added] = single_transitions_.try_emplace(environment);
   if (!added) return entry->second ? &*entry->second : nullptr;
-  // Their diagrams seldom grow with the network.
-  constexpr long double usual_product = 1 << 19;
   const long double product = indexing_.configurations();
   if (!guards_) {
     guards_ = std::make_shared<Diagrams>(model_.terms(), indexing_, 0, [this] { context_.poll(); });
   }
-  guards_->allow(effort_for_transitions(std::max(product / 16, std::min(product, usual_product))));
+  guards_->allow(effort_for_transitions(
+      std::max(product / 16, std::min(product, tuning::product_for_guards))));
   try {
     std::vector<SymbolicTransition> all;
     for (const int actor : model_.active_actors(environment))
@@ -80,14 +81,13 @@ std::optional<BlockSteps> Planner::find_block_steps(const StepReduction& reducti
   }
   BlockSteps steps{guards_, *singles, inner_level().value()};
   if (model_.concurrency().one_at_a_time) return steps;
-  // Each observed mover multiplies the steps that serialization keeps.
-  constexpr std::ptrdiff_t most_observed = 6;
   const auto is_observed = [&](int actor) {
     return !reduction.observed.empty() &&
            model_.actors()[actor].writes.intersects(reduction.observed);
   };
   try {
-    if (std::ranges::count_if(model_.active_actors(environment), is_observed) <= most_observed &&
+    if (std::ranges::count_if(model_.active_actors(environment), is_observed) <=
+            tuning::most_observed_movers &&
         (reduction.observed.empty() ||
          block_steps({.serialized = true}, {environment}, nodes) != nullptr)) {
       guards_->allow(effort_for_transitions(nodes));
@@ -124,8 +124,7 @@ const BlockSteps* Planner::block_steps(const StepReduction& reduction, SearchSco
 
 // A pass over all blocks costs about what one node in some hundreds does in the other search.
 bool Planner::suits_blocks(std::uint64_t nodes, std::uint64_t of) const {
-  constexpr std::uint64_t share = 256;
-  return nodes >= context_.tuning.large_product / 4 && nodes >= of / share;
+  return nodes >= tuning_of(context_).large_product / 4 && nodes >= of / tuning::share_for_blocks;
 }
 
 void Planner::note_blocks(bool paid) {

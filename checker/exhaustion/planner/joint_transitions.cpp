@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "checker/exhaustion/tuning.h"
+
 namespace settle::engine {
 namespace {
 
@@ -39,10 +41,6 @@ class JointTransitions {
   using Group = std::vector<int>;  // positions in singles_, ascending
   using Groups = std::map<Group, Diagram>;
 
-  // What it costs to try a mover or to keep a group, in the edges of diagrams.
-  static constexpr std::uint64_t effort_for_a_try = 8;
-  static constexpr std::uint64_t effort_for_a_group = 128;
-
   int actor_of(int single) const { return singles_[single].movers.front().actor; }
 
   // Two movers may write one cell only if they agree, and then it changes once.
@@ -74,7 +72,7 @@ class JointTransitions {
 
   // Where the move can be made together with the changes, but not after them.
   Diagram where_disturbed(int single, const std::vector<Change>& changes) {
-    diagrams_.spend(effort_for_a_try);
+    diagrams_.spend(tuning::effort_for_a_mover);
     const SymbolicTransition& move = singles_[single];
     const auto shares_a_cell = [&](Change own) {
       return std::any_of(changes.begin(), changes.end(),
@@ -94,12 +92,11 @@ class JointTransitions {
 
   // Where groups multiply fast, long chains of movers disturb each other with any values.
   Groups grown(const Groups& groups) {
-    constexpr std::size_t few_groups = 128;
-    constexpr std::size_t fastest_growth = 4;
     Groups larger;
     for (const auto& [group, where] : groups) {
       grow(group, where, larger);
-      if (larger.size() > few_groups + fastest_growth * groups.size()) throw Diagrams::TooLarge();
+      if (larger.size() > tuning::few_groups + tuning::most_group_growth * groups.size())
+        throw Diagrams::TooLarge();
     }
     return larger;
   }
@@ -118,7 +115,7 @@ class JointTransitions {
       for (const int move : moves) {
         const Diagram joined = diagrams_.both(where, where_disturbed(move, changes));
         if (joined == Diagrams::nowhere) continue;
-        diagrams_.spend(effort_for_a_group);
+        diagrams_.spend(tuning::effort_for_a_group);
         Group with_move = group;
         with_move.insert(std::upper_bound(with_move.begin(), with_move.end(), move), move);
         if (!changes_of(with_move)) continue;

@@ -6,13 +6,13 @@
 #include <algorithm>
 
 #include "checker/exhaustion/planner/planner.h"
+#include "checker/exhaustion/tuning.h"
 #include "core/language/models.h"
 #include "core/model/quantifier_order.h"
 
 namespace settle::engine {
 
 std::optional<Quotient> Planner::find_multisets() const {
-  constexpr long double most_states = 1 << 10;  // the table has their square
   const Instance& instance = model_.instance();
   const Protocol& protocol = instance.protocol();
   const int n = instance.network().size();
@@ -33,9 +33,10 @@ std::optional<Quotient> Planner::find_multisets() const {
     if (cell.owner == 0) states *= static_cast<long double>(cell.domain.size());
   }
   long double multisets = 1;
-  for (int i = 1; i <= n && states <= most_states; ++i) multisets *= (states + i - 1) / i;
+  for (int i = 1; i <= n && states <= tuning::most_local_states; ++i)
+    multisets *= (states + i - 1) / i;
   // The count of a report must fit in a word.
-  if (states > most_states || indexing_.configurations() >= 0x1p64L ||
+  if (states > tuning::most_local_states || indexing_.configurations() >= 0x1p64L ||
       !fits(multisets, bytes_per_node_) ||
       quantifier_order_may_matter(instance, request_.claims, request_.measures)) {
     return std::nullopt;

@@ -4,13 +4,15 @@
 
 #include <algorithm>
 
+#include "checker/exhaustion/tuning.h"
+
 namespace settle::engine {
 namespace {
 
 // A diagram may cost a fraction of what one pass over the product does.
 std::uint64_t diagram_effort(const Indexing& indexing) {
-  return static_cast<std::uint64_t>(
-      std::clamp<long double>(indexing.configurations() / 8, 1 << 20, 1 << 23));
+  return static_cast<std::uint64_t>(std::clamp<long double>(
+      indexing.configurations() / 8, tuning::least_diagram_effort, tuning::most_diagram_effort));
 }
 
 }  // namespace

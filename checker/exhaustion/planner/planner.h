@@ -9,6 +9,7 @@
 
 #include "checker/exhaustion/planner/memory_estimate.h"
 #include "checker/exhaustion/planner/step_reduction.h"
+#include "checker/exhaustion/tuning.h"
 #include "core/model/symmetry.h"
 #include "specs/query.h"
 
@@ -117,7 +118,7 @@ class Planner {
   bool decide(PlanItem::Choice choice, bool taken, const char* reason);
 
   bool fits(long double nodes, double bytes_per_node) const;
-  bool is_large() const { return indexing_.configurations() >= context_.tuning.large_product; }
+  bool is_large() const { return indexing_.configurations() >= tuning_of(context_).large_product; }
 
   std::optional<Quotient> find_multisets() const;
   const Quotient* choose_multisets();
@@ -166,8 +167,5 @@ class Planner {
   std::uint64_t largest_group_ = 1;
   std::vector<PlanItem> decisions_;
 };
-
-// Up to this many configurations, any store and any reduction is cheap.
-inline constexpr std::uint64_t small_product = std::uint64_t{1} << 20;
 
 }  // namespace settle::engine

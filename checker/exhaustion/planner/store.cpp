@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "checker/exhaustion/planner/planner.h"
+#include "checker/exhaustion/tuning.h"
 #include "core/model/classifier.h"
 #include "core/model/initial.h"
 
@@ -22,18 +23,17 @@ void Planner::refuse_unless_fits(long double nodes) const {
 // A hashed configuration costs far more time and memory than an indexed one. So where the product
 // could be indexed, hashing is given up once it has met a small share of it.
 std::optional<std::uint64_t> Planner::hashing_budget() {
-  constexpr std::uint64_t boxes_for_an_estimate = 1 << 12;
   // A step there is no sum of local moves, and the notes of a step are empty in all that is
   // reached.
   if (!model_.instance().shared_channels().empty())
     return std::numeric_limits<std::uint64_t>::max();
   const long double all = indexing_.configurations();
-  // Up to here the sets of an indexed product take little memory, and only time counts.
-  constexpr long double modest_product = 1 << 27;
-  constexpr long double soon_hashed = 1 << 13;
+  const long double share = all / tuning::most_hashed_share;
   const long double few =
-      all <= modest_product ? std::clamp(soon_hashed, all / 2048, all / 256) : all / 256;
-  const bool may_be_sparse = model_.instance().protocol().initial && all > small_product;
+      all <= tuning::modest_product
+          ? std::clamp(tuning::hashing_trial, all / tuning::least_hashed_share, share)
+          : share;
+  const bool may_be_sparse = model_.instance().protocol().initial && all > tuning::small_product;
   if (request_.store == Store::indexed || (request_.store == Store::automatic && !may_be_sparse))
     return std::nullopt;
 
@@ -41,7 +41,7 @@ std::optional<std::uint64_t> Planner::hashing_budget() {
   const std::uint64_t budget =
       could_index ? static_cast<std::uint64_t>(few) : std::numeric_limits<std::uint64_t>::max();
   const long double initial =
-      Solutions(model_, model_.initial().holds).count_some(boxes_for_an_estimate);
+      Solutions(model_, model_.initial().holds).count_some(tuning::boxes_for_an_estimate);
   if (could_index && initial > budget) return std::nullopt;
   const double bytes = bytes_per_node_ + 32.0 * indexing_.words();
   if (!fits(initial, bytes)) refuse_for_memory("at least ", initial, initial * bytes, context_);
@@ -73,7 +73,7 @@ void Planner::use_indexed_store() {
 }
 
 bool Planner::should_renumber(std::uint64_t nodes, std::uint64_t of) const {
-  return is_large() && nodes <= of / context_.tuning.sparse_share &&
+  return is_large() && nodes <= of / tuning_of(context_).sparse_share &&
          nodes < std::numeric_limits<std::uint32_t>::max();
 }
 

@@ -7,13 +7,12 @@
 #include <limits>
 
 #include "checker/exhaustion/planner/planner.h"
+#include "checker/exhaustion/tuning.h"
 #include "core/model/classifier.h"
 
 namespace settle::engine {
 namespace {
 
-// Finding the orbits costs less than a search through this share of the product does.
-constexpr long double least_share = 1.0L / 64;
 constexpr const char* blocks_are_faster = "blocks are faster, and need the whole product";
 
 // Whether the fairness of an infinite execution is the same, whoever moves in it.
@@ -102,7 +101,7 @@ bool Planner::is_rare(Term condition) {
   const auto [entry, added] = rare_.try_emplace(condition);
   if (added && request_.reductions.tables && !reads_nested_claim(model_.terms(), {&condition, 1})) {
     const auto built = diagrams_.build({&condition, 1});
-    entry->second = built && diagrams_.share_of(built->front()) < least_share;
+    entry->second = built && diagrams_.share_of(built->front()) < tuning::least_share_for_orbits;
   }
   return entry->second;
 }
@@ -115,22 +114,22 @@ bool Planner::starts_in_few_configurations(const Query& query) {
 
 const char* Planner::objection_to_orbits(const std::vector<Query>& cases, std::size_t group,
                                          bool blocks) {
-  constexpr std::size_t worth_more_than_blocks = 100;
   const Query& first = cases.front();
   if (!is_large()) return nullptr;
   if (std::holds_alternative<BadConfiguration>(first.kind) && !first.starts_anywhere() &&
       !reads_nested_claim(model_.terms(), first.terms())) {
     return "the claim needs no search";
   }
-  if (reachable_ < least_share * indexing_.configurations() ||
+  if (reachable_ < tuning::least_share_for_orbits * indexing_.configurations() ||
       std::ranges::all_of(
           cases, [&](const Query& query) { return starts_in_few_configurations(query); }))
     return "the search goes through too few configurations to repay finding the orbits";
   // Blocks go through a small product of single moves sooner than a large group is listed.
   const bool is_soon_searched =
-      model_.concurrency().one_at_a_time && indexing_.configurations() <= small_product;
-  const bool prefers_blocks =
-      blocks && (group < worth_more_than_blocks || is_soon_searched) && expects_blocks(first);
+      model_.concurrency().one_at_a_time && indexing_.configurations() <= tuning::small_product;
+  const bool prefers_blocks = blocks &&
+                              (group < tuning::group_that_beats_blocks || is_soon_searched) &&
+                              expects_blocks(first);
   return prefers_blocks ? blocks_are_faster : nullptr;
 }
 
@@ -189,7 +188,6 @@ const Quotient* Planner::quotient_keeping(
 // A rotation of the top cell is free. Any other group needs a list of its orbits, and makes each
 // edge cost a few times as much.
 std::optional<Quotient> Planner::cheapest_quotient(const std::vector<Symmetry>& generators) {
-  constexpr std::uint64_t worth_a_table = 3;
   const auto top =
       std::find_if(generators.begin(), generators.end(),
                    [&](const Symmetry& symmetry) { return rotates_top_cell(symmetry, indexing_); });
@@ -200,7 +198,8 @@ std::optional<Quotient> Planner::cheapest_quotient(const std::vector<Symmetry>& 
   if ((for_free == 1 || generators.size() > 1) && all < std::numeric_limits<std::uint32_t>::max() &&
       all > 1 && 2 * all < context_.memory_left() && Chunks::of(indexing_)) {
     std::vector<Symmetry> group = list_group(model_.instance(), generators);
-    if (group.size() > (all <= small_product ? for_free : for_free * worth_a_table)) {
+    if (group.size() >
+        (all <= tuning::small_product ? for_free : for_free * tuning::least_gain_of_orbits)) {
       quotient.group = std::move(group);
       return quotient;
     }
@@ -221,17 +220,16 @@ bool Planner::are_symmetric(const Query& a, const Query& b) {
   if (!symmetries_) return false;
   if (is_large() && a.from.expr && starts_in_few_configurations(a)) return false;
   // Few configurations are searched sooner than an automorphism is proved.
-  const bool are_few = is_large() && reachable_ < context_.tuning.large_product;
+  const bool are_few = is_large() && reachable_ < tuning_of(context_).large_product;
   return std::ranges::any_of(are_few ? symmetries_->rotations() : symmetries_->generators(),
                              maps) &&
          decide(PlanItem::Choice::symmetric_cases, true, "a symmetry maps one case to another");
 }
 
 std::vector<Query> Planner::distinct_cases(const std::vector<Query>& cases) {
-  constexpr std::ptrdiff_t compared = 16;  // how many earlier cases each is compared with
   std::vector<Query> kept;
   for (auto query = cases.begin(); query != cases.end(); ++query) {
-    if (std::none_of(query - std::min(compared, query - cases.begin()), query,
+    if (std::none_of(query - std::min(tuning::compared_cases, query - cases.begin()), query,
                      [&](const Query& earlier) { return are_symmetric(earlier, *query); })) {
       kept.push_back(*query);
     }

@@ -3,6 +3,8 @@
 #include <deque>
 #include <set>
 
+#include "checker/exhaustion/tuning.h"
+
 namespace settle::engine {
 namespace {
 
@@ -17,18 +19,16 @@ class BlockCycles {
         set_(set),
         everything_(everything),
         acceptance_(acceptance),
-        budget_(graph.layout(), graph.context().tuning.node_work, set.count()) {}
+        budget_(graph.layout(), tuning_of(graph.context()).node_work, set.count()) {}
 
   void shrink() {
-    // A component costs Tarjan's search several times what a node outside any cycle does.
-    constexpr std::uint64_t cost_of_components = 4;
     const Edges reversed = graph_.reversed_edges();
     graph_.exists_globally({&reversed, 1}, set_, budget_);
     if (set_.empty()) return;
     find_choices();
     drop_nodes_without_a_choice();
     const std::vector<Goal> goals = list_goals();
-    budget_.renew(cost_of_components * graph_.context().tuning.node_work, set_.count());
+    budget_.renew(tuning::cost_of_components * tuning_of(graph_.context()).node_work, set_.count());
     for (Node before = set_.count(); before != 0; before = set_.count()) {
       for (const Goal& goal : goals) drop_nodes_that_cannot_reach(goal);
       if (set_.count() == before) return;

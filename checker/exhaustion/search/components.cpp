@@ -6,6 +6,7 @@
 #include "checker/exhaustion/graph/loops.h"
 #include "checker/exhaustion/search/giant_component.h"
 #include "checker/exhaustion/search/reach.h"
+#include "checker/exhaustion/tuning.h"
 #include "core/base/error.h"
 
 namespace settle::engine {
@@ -93,7 +94,7 @@ class Searcher {
  public:
   explicit Searcher(Shared& shared)
       : shared_(shared),
-        tuning_(shared.context.tuning),
+        tuning_(tuning_of(shared.context)),
         open_(shared.open),
         expand_(shared.graph.expander(shared.search.coins)),
         live_(shared.graph.size) {}
@@ -123,8 +124,6 @@ class Searcher {
 
  private:
   using Position = LiveNodes::Position;
-
-  static constexpr std::size_t kept_of_many = 3;
 
   struct Frame {
     Summary summary;
@@ -178,7 +177,7 @@ class Searcher {
     for (std::size_t i = kept; i < pending_count_; ++i) {
       if (!follow_if_live(frame, pending_[i])) pending_[kept++] = pending_[i];
     }
-    pending_count_ = std::min(kept, frame.first_pending + kept_of_many);
+    pending_count_ = std::min(kept, frame.first_pending + tuning::edges_per_deep_frame);
     frame.has_more = pending_count_ < kept;
   }
 
@@ -258,7 +257,7 @@ class Searcher {
   }
 
   Shared& shared_;
-  Tuning tuning_;
+  const Tuning& tuning_;
   NodeSet& open_;
   Expander expand_;
   int worker_ = 0;
@@ -346,7 +345,8 @@ bool search_with_pivots(const Graph& graph, const NodeSet& roots, NodeSet& open,
                            ? component_by_sweeps(edges, open, shared.pivot, context)
                            : std::nullopt;
     // A long path fills a stack too, and would do so again and again.
-    seeks_pivots = giant && giant->members.count() > std::max(1U, context.tuning.large_stack / 4);
+    seeks_pivots =
+        giant && giant->members.count() > std::max(1U, tuning_of(context).large_stack / 4);
     if (seeks_pivots && !(search_with_pivots(graph, giant->behind, open, search, context, false) &&
                           finish_giant(graph, giant->members, open, search, context))) {
       return false;
@@ -359,7 +359,7 @@ bool search_with_pivots(const Graph& graph, const NodeSet& roots, NodeSet& open,
 bool search_components(const Graph& graph, const NodeSet& roots, NodeSet& open,
                        const ComponentSearch& search, Context& context) {
   return search_with_pivots(graph, roots, open, search, context,
-                            context.threads() >= context.tuning.threads_for_sweeps);
+                            context.threads() >= tuning_of(context).threads_for_sweeps);
 }
 
 NodeSet able_to_reach(const Graph& graph, const NodeSet& roots, const NodeSet& goals,

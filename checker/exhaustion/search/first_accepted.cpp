@@ -2,6 +2,7 @@
 
 #include "checker/exhaustion/graph/loops.h"
 #include "checker/exhaustion/search/reach.h"
+#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 namespace {
@@ -81,7 +82,7 @@ std::optional<AcceptedNodes> first_accepted(const Graph& graph, const NodeSet& r
     all_roots = reach(confine(graph, region), roots & region, context);
   FairWalk walk(graph, all_roots ? *all_roots : roots, region, acceptance.coins, context);
   // Each search goes through some sets of all the nodes.
-  for (std::uint64_t edges = context.tuning.first_walk + graph.size / 1024;; edges *= 3) {
+  for (std::uint64_t edges = tuning_of(context).first_walk + graph.size / 1024;; edges *= 3) {
     context.begin_pass("a first fair cycle", 0);
     const bool has_more = walk.go_on(std::min(edges, most_edges));
     AcceptedNodes found = find_accepted(graph, walk.seen(), walk.seen(), acceptance, context);
@@ -92,14 +93,14 @@ std::optional<AcceptedNodes> first_accepted(const Graph& graph, const NodeSet& r
 
 void prefer_cycles_nearby(const Graph& graph, const NodeSet& region, const Acceptance& acceptance,
                           NodeSet& cycles, Context& context) {
-  constexpr std::size_t most_nodes = 1 << 11;
   const Expander expand = graph.expander(Coins::adversarial);
   std::vector<Node> queue{cycles.least().value()};
   NodeSet nearby = NodeSet::only(queue.front(), graph.size);
-  for (std::size_t next = 0; next < queue.size() && queue.size() < most_nodes; ++next) {
+  for (std::size_t next = 0; next < queue.size() && queue.size() < tuning::nodes_near_a_cycle;
+       ++next) {
     const Steps& steps = expand(queue[next]);
     for (const Node target : std::span(steps.target, steps.size)) {
-      if (queue.size() < most_nodes && region.test(target) && nearby.claim(target))
+      if (queue.size() < tuning::nodes_near_a_cycle && region.test(target) && nearby.claim(target))
         queue.push_back(target);
     }
   }

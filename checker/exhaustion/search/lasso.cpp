@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "checker/exhaustion/search/reach.h"
+#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 namespace {
@@ -172,8 +173,7 @@ Walk accepted_loop(const Graph& graph, const NodeSet& cycles, Node entry,
     }
     loop.append(more);
   }
-  constexpr std::size_t longest_shortened = 100;
-  while (loop.edges.size() <= longest_shortened && shorten(loop, acceptance, walker))
+  while (loop.edges.size() <= tuning::longest_shortened_loop && shorten(loop, acceptance, walker))
     context.poll();
   return loop;
 }

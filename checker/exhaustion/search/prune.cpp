@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "checker/exhaustion/graph/loops.h"
+#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 namespace {
@@ -51,16 +52,15 @@ bool prune(const Graph& graph, NodeSet& nodes, Context& context) {
   };
   // The first passes often drop few nodes, and later ones many. So the passes that gain little have
   // a budget, in expansions, of about what a search for components would need.
-  constexpr Node least_share = 1024;
-  constexpr Node looks_per_expansion = 64;
   Node budget = 4 * nodes.count();
   for (Node before = nodes.count(); before > 0;) {
     for_each_node(nodes, "pruning", context, review);
     const Node after = nodes.count();
     const Node dropped = std::exchange(before, after) - after;
-    Node work = (after + graph.size / 64) / looks_per_expansion + 1;
+    Node work = (after + graph.size / 64) / tuning::looks_per_expansion + 1;
     expanded.for_each([&](Node& count) { work += std::exchange(count, 0); });
-    if (dropped > after / least_share + graph.size / least_share / 64) continue;
+    if (dropped > after / tuning::least_pruned_share + graph.size / tuning::least_pruned_share / 64)
+      continue;
     if (dropped == 0 || work > budget) break;
     budget -= work;
   }

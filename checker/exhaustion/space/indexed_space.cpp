@@ -2,6 +2,8 @@
 
 #include <unordered_map>
 
+#include "checker/exhaustion/tuning.h"
+
 namespace settle::engine {
 namespace {
 
@@ -19,7 +21,7 @@ class BitWriter {
       if (diagrams_.value(diagram) != 0) set_.fill(begin, kept);
       return;
     }
-    if (length >= least_copied) {
+    if (length >= tuning::least_copied_bits) {
       const auto [earlier, added] = written_.try_emplace(Node{diagram} << 32 | level, begin);
       if (!added) return set_.repeat(begin, kept, earlier->second);
     }
@@ -31,8 +33,6 @@ class BitWriter {
   }
 
  private:
-  static constexpr Node least_copied = 32;
-
   const Diagrams& diagrams_;
   const Indexing& indexing_;
   NodeSet& set_;
@@ -74,15 +74,14 @@ Space::ColumnReader IndexedSpace::columns_of(std::span<const Node> nodes) const 
 }
 
 NodeSet IndexedSpace::select_below(Term condition, Node end) {
-  int splits = 64;
+  int splits = tuning::predicate_splits;
   context().begin_pass("predicates", 0);
   return select_below(condition, end, splits);
 }
 
 // It then costs less to evaluate it everywhere than to try the diagrams of its parts.
 bool IndexedSpace::is_short(Term condition) const {
-  constexpr std::size_t few_terms = 32;
-  return model().terms().subterms({&condition, 1}).size() <= few_terms;
+  return model().terms().subterms({&condition, 1}).size() <= tuning::unsplit_terms;
 }
 
 // A condition whose diagram is too large is put together from its parts, up to `splits` times.
@@ -138,10 +137,9 @@ NodeFunction IndexedSpace::function_of(Term term) {
   if (!chunks_) return Space::function_of(term);
 
   // Its operands may have tables, as the terms of a count or a sum do.
-  constexpr std::size_t most_parts = 32;
   const Terms& terms = model().terms();
   std::vector<Term> parts{term};
-  for (std::size_t i = 0; i < parts.size() && parts.size() <= most_parts;) {
+  for (std::size_t i = 0; i < parts.size() && parts.size() <= tuning::most_tabled_parts;) {
     const TermNode node = terms[parts[i]];
     if (node.op == Op::input || (parts[i] != term && diagrams_->build({&parts[i], 1}))) {
       ++i;
@@ -153,7 +151,7 @@ NodeFunction IndexedSpace::function_of(Term term) {
         parts.push_back(operand);
     }
   }
-  if (parts.size() > most_parts) return Space::function_of(term);
+  if (parts.size() > tuning::most_tabled_parts) return Space::function_of(term);
   std::vector<NodeFunction> functions;
   for (const Term part : parts) {
     functions.push_back(tabled(part));

@@ -4,13 +4,11 @@
 #include <stdexcept>
 
 #include "checker/exhaustion/graph/loops.h"
+#include "checker/exhaustion/tuning.h"
 #include "core/base/hash.h"
 
 namespace settle::engine {
 namespace {
-
-constexpr std::size_t batch_words = 1 << 14;
-constexpr std::size_t look_ahead = 8;
 
 Node home(std::uint64_t hash, Node capacity) {
   __extension__ using Wide = unsigned __int128;
@@ -76,7 +74,7 @@ void KeyStore::flush(Batch& batch, Width words) {
     const std::scoped_lock lock(shard.mutex);
     if (shard.capacity == 0) grow(shard, words);
     for (std::size_t at = 0; at < keys.size(); at += words) {
-      if (const std::size_t ahead = at + look_ahead * words; ahead < keys.size()) {
+      if (const std::size_t ahead = at + tuning::key_prefetch * words; ahead < keys.size()) {
         __builtin_prefetch(
             &shard.slots[home(hash_of(&keys[ahead], words), shard.capacity) * words]);
       }
@@ -110,7 +108,7 @@ bool KeyStore::explore(const Keys& seeds, const Successors& successors, Context&
       Batch& batch = batches[worker];
       for (Node i = begin; i < end && count_ <= most; ++i) {
         successors(&level[i * words_], batch.found, worker);
-        if (batch.found.size() < batch_words) continue;
+        if (batch.found.size() < tuning::key_batch_words) continue;
         flush(batch);
         context.poll();
       }

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "checker/exhaustion/graph/loops.h"
+#include "checker/exhaustion/tuning.h"
 #include "core/base/vector_unit.h"
 
 namespace settle::engine {
@@ -263,17 +264,16 @@ class OrbitSpace final : public Space {
   // The table costs about as much for each configuration as the least of 100 images does, and any
   // search for the least costs as much as 64 more.
   bool is_table_worthwhile(const Graph& all) const {
-    constexpr Node samples = 32;
     if (2 * sizeof(Index) * whole_.size() > context().memory_left()) return false;
     const Expander expand = all.expander(Coins::adversarial);
     Node edges = 0;
     try {
-      for (Node i = 0; i < samples; ++i)
+      for (Node i = 0; i < tuning::orbit_samples; ++i)
         edges += expand(representatives_[(mix(i, 0) >> 16) % size()]).size;
     } catch (const Unfinished&) {
       return true;  // one has too many steps, but it may be out of reach
     }
-    return edges * size() * (64 + images_.elements()) > 100 * samples * whole_.size();
+    return edges * size() * (64 + images_.elements()) > 100 * tuning::orbit_samples * whole_.size();
   }
 
   void fill_table() {

@@ -1,14 +1,9 @@
 #include "checker/exhaustion/space/space.h"
 
 #include "checker/exhaustion/graph/loops.h"
+#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
-namespace {
-
-// A longer routine gains more from tables of its parts, or from skipping branches.
-constexpr std::size_t longest_for_batches = 256;
-
-}  // namespace
 
 NodeSet Space::select(Term condition) {
   if (condition == false_term) return NodeSet(size());
@@ -32,7 +27,7 @@ NodeSet Space::select_among(Term condition, std::span<const Node> nodes) {
     Digits digits;
     for (; begin < end; begin += Routine::batch) {
       const std::span batch = nodes.subspan(begin, std::min(Routine::batch, end - begin));
-      if (routine.length() <= longest_for_batches) {
+      if (routine.length() <= tuning::longest_batched_routine) {
         found.words()[begin / 64] =
             routine.run_batch(columns_of(batch)) & ~std::uint64_t{0} >> (64 - batch.size());
         continue;
@@ -48,7 +43,7 @@ NodeSet Space::select_among(Term condition, std::span<const Node> nodes) {
 
 NodeSet Space::select_node_by_node(Term condition, const NodeSet& among) {
   const Routine routine(model().terms(), {&condition, 1});
-  if (routine.length() > longest_for_batches) {
+  if (routine.length() > tuning::longest_batched_routine) {
     const NodeFunction value = function_of(condition);
     PerWorker<NodeFunction> functions(context(), [&] { return NodeFunction(value); });
     return keep_if(among, "predicates", context(),

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "checker/exhaustion/steps/labelled_steps.h"
+#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 namespace {
@@ -72,9 +73,8 @@ class alignas(apart) TableExpander {
     }
     bool joins = !tables.layout.model().concurrency().one_at_a_time;
     if (joins && tables.layout.reduction().serialized) {
-      constexpr int few_movers = 4;  // whose subsets cost less than sorting them out
       joins = may_disturb_in_a_cycle(present);
-      if (joins && (std::popcount(present) > few_movers || tables.has_exclusions))
+      if (joins && (std::popcount(present) > tuning::few_movers || tables.has_exclusions))
         return expand_in_full(node);
     }
     Node* const targets = generator_.single_targets();
@@ -116,7 +116,6 @@ class alignas(apart) TableExpander {
   // A mover does not disturb another whose moves stay the same after it, as long as that holds with
   // any of the other harmless movers too.
   void refine(Node node, InterferenceGraph& disturbances) {
-    constexpr std::size_t most_tries = 32;
     for (std::size_t victim = 0; victim < disturbances.count; ++victim) {
       const LocalMoves& own = *offered_[victim];
       if (tables_->untabled[found_[offered_at_[victim]] - tables_->compacts.data()]) continue;
@@ -125,7 +124,7 @@ class alignas(apart) TableExpander {
         const LocalMoves& other = *offered_[mover];
         const std::size_t before = tried_.size();
         if ((disturbances.of[mover] >> victim & 1) == 0 || (other.changes & own.changes) != 0 ||
-            before * other.options.size() > most_tries) {
+            before * other.options.size() > tuning::interference_lookups) {
           continue;
         }
         bool harmless = true;

@@ -1,5 +1,6 @@
 #include "checker/exhaustion/steps/local_moves.h"
 
+#include "checker/exhaustion/tuning.h"
 #include "core/model/uniform_moves.h"
 
 namespace settle::engine {
@@ -102,8 +103,6 @@ LocalMovesCache::LocalMovesCache(const MarkLayout& layout, const Indexing& index
     : layout_(layout), indexing_(indexing), caches_(layout.model().actors().size()) {}
 
 LocalMoves& LocalMovesCache::moves_of(int actor, const Digits& digits) {
-  constexpr std::size_t max_entries = 1 << 12;
-  constexpr std::size_t max_outcomes = 1 << 16;
   ActorCache& cache = caches_[actor];
   const CompiledActor& compiled = layout_.model().actors()[actor];
   if (cache.entries.empty()) {
@@ -113,9 +112,8 @@ LocalMoves& LocalMovesCache::moves_of(int actor, const Digits& digits) {
     }
     cache.entries.resize(1);
   }
-  // Where nothing comes again, the cache is left out for a while.
-  constexpr std::size_t hopeless = 1 << 12;
-  if (cache.misses_in_a_row >= hopeless && ++cache.misses_in_a_row < 64 * hopeless) {
+  if (cache.misses_in_a_row >= tuning::misses_before_bypass &&
+      ++cache.misses_in_a_row < 64 * tuning::misses_before_bypass) {
     Entry& entry = cache.entries.front();
     entry.key.clear();
     entry.local.fill(layout_, indexing_, actor, digits);
@@ -128,14 +126,16 @@ LocalMoves& LocalMovesCache::moves_of(int actor, const Digits& digits) {
   key_.back() = 0;
   // A cache grows with its use, so that a short search does not pay for a large one.
   if (const std::size_t size = cache.entries.size();
-      cache.misses > 4 * size && size < max_entries) {
+      cache.misses > 4 * size && size < tuning::cached_moves) {
     cache.misses = 0;
-    if (size * compiled.behavior.outcome_count() < max_outcomes) cache.entries.resize(4 * size);
+    if (size * compiled.behavior.outcome_count() < tuning::cached_outcomes)
+      cache.entries.resize(4 * size);
   }
   Entry& entry = cache.entries[(mix(folded, 0) >> 32) & (cache.entries.size() - 1)];
   const bool is_known = entry.key == key_;
-  cache.misses_in_a_row =
-      is_known || cache.misses_in_a_row >= hopeless ? 0 : cache.misses_in_a_row + 1;
+  cache.misses_in_a_row = is_known || cache.misses_in_a_row >= tuning::misses_before_bypass
+                              ? 0
+                              : cache.misses_in_a_row + 1;
   if (!is_known) {
     ++cache.misses;
     entry.key = key_;

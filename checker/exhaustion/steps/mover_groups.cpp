@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "checker/exhaustion/tuning.h"
 #include "core/base/hash.h"
 
 namespace settle::engine {
@@ -45,7 +46,7 @@ bool is_one_cycle(const InterferenceGraph& graph, MoverSet component) {
 bool extend_group(const InterferenceGraph& graph, std::size_t group, MoverSet disturbed,
                   MoverSet allowed, MoverGroups& groups) {
   while ((disturbed & allowed) != 0) {
-    if (groups.extensions.size() == MoverGroups::most_extensions) return false;
+    if (groups.extensions.size() == tuning::most_mover_groups) return false;
     const int added = std::countr_zero(disturbed & allowed);
     allowed &= ~only_mover(added);
     const std::size_t larger = InterferenceGraph::most_movers + groups.extensions.size();
@@ -111,8 +112,7 @@ MoverSet InterferenceGraph::trim() {
 }
 
 const MoverGroups& MoverGroupsCache::groups_of(const InterferenceGraph& disturbances) {
-  constexpr std::size_t most_entries = 1 << 12;
-  if (misses_ > 2 * entries_.size() && entries_.size() < most_entries) {
+  if (misses_ > 2 * entries_.size() && entries_.size() < tuning::cached_groups) {
     entries_ = std::vector<Entry>(4 * entries_.size());
     misses_ = 0;
   }

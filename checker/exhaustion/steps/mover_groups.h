@@ -31,7 +31,6 @@ struct MoverGroups {
     std::uint16_t earlier = 0;  // a single mover, or else most_movers + an earlier extension
     std::uint16_t added = 0;
   };
-  static constexpr std::size_t most_extensions = 1 << 10;
 
   std::vector<Extension> extensions;
   std::vector<MoverSet> cycles;  // each is a group, and no part of it is

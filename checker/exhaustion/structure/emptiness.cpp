@@ -4,6 +4,7 @@
 #include "checker/exhaustion/search/first_accepted.h"
 #include "checker/exhaustion/search/prune.h"
 #include "checker/exhaustion/structure/reachability.h"
+#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 
@@ -76,12 +77,11 @@ bool EmptinessCheck::is_empty_by_pruning() {
 }
 
 bool EmptinessCheck::has_accepted_run() {
-  constexpr Node share_for_a_walk = 64;
   if (stays_) return *stays_;
   const Node nodes = region_.count();
-  if (acceptance_.coins == Coins::adversarial && nodes > context_.tuning.small_region) {
+  if (acceptance_.coins == Coins::adversarial && nodes > tuning_of(context_).small_region) {
     places_ = first_accepted(graph(), roots(), region_, acceptance_, context_,
-                             context_.tuning.first_walk + nodes / share_for_a_walk);
+                             tuning_of(context_).first_walk + nodes / tuning::share_for_a_walk);
   }
   stays_ = places_ || (!is_empty_by_pruning() &&
                        engine::has_accepted_run(graph(), roots(), region_, acceptance_, context_));

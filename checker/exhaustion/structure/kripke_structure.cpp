@@ -4,6 +4,7 @@
 #include "checker/exhaustion/structure/execution_graph.h"
 #include "checker/exhaustion/structure/no_initial.h"
 #include "checker/exhaustion/structure/reachability.h"
+#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 
@@ -56,7 +57,6 @@ void KripkeStructure::check_steps_in(ExecutionGraph& executions) {
 
 std::shared_ptr<ExecutionGraph> KripkeStructure::executions(SharedSet starts, bool environment,
                                                             bool bounded) {
-  constexpr std::size_t kept = 3;
   environment = environment || !model().has_environment();
   bounded = bounded && model().concurrency().bound != 0;
   const auto known = std::find_if(recent_.begin(), recent_.end(), [&](const auto& executions) {
@@ -67,7 +67,7 @@ std::shared_ptr<ExecutionGraph> KripkeStructure::executions(SharedSet starts, bo
     recent_.splice(recent_.begin(), recent_, known);
     return recent_.front();
   }
-  if (recent_.size() == kept) recent_.pop_back();
+  if (recent_.size() == tuning::cached_executions) recent_.pop_back();
   auto fresh = std::make_shared<ExecutionGraph>(*this, std::move(starts), environment,
                                                 bounded ? model().concurrency().bound : 0);
   // With its counters at zero again, a bounded daemon may get where it could not before.

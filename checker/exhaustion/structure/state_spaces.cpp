@@ -5,6 +5,7 @@
 #include "checker/exhaustion/space/orbit_space.h"
 #include "checker/exhaustion/space/rotated_space.h"
 #include "checker/exhaustion/structure/execution_graph.h"
+#include "checker/exhaustion/tuning.h"
 #include "core/model/initial.h"
 
 namespace settle::engine {
@@ -24,7 +25,8 @@ void check_initial(Planner& planner) {
   };
   // In a product too large to index, `initial` is narrow or the check hopeless. A narrow one is
   // soon gone through, though its diagram may be too large.
-  if (planner.indexing().configurations() > Chunks::max_index && search(1 << 17)) return;
+  if (planner.indexing().configurations() > Chunks::max_index && search(tuning::boxes_for_errors))
+    return;
   Diagrams& diagrams = planner.diagrams();
   if (const auto built = diagrams.build({&erroneous, 1})) {
     diagrams.for_each_leaf(built->front(), [&](Diagram leaf, const Digits& digits) {
@@ -39,7 +41,7 @@ void check_initial(Planner& planner) {
 
 StateSpaces::StateSpaces(Planner& planner)
     : planner_(planner),
-      marks_(planner.context().tuning.pools_all_marks),
+      marks_(tuning_of(planner.context()).pools_all_marks),
       basis_{planner.model(), planner.indexing(), marks_, planner.context()} {
   planner.context().poll();
   check_initial(planner);
@@ -78,7 +80,7 @@ bool StateSpaces::try_hashing(std::uint64_t budget) {
 // A nested claim adds further paths to the trace, which would not join up in a quotient.
 KripkeStructure& StateSpaces::for_finite_trace(KripkeStructure& searched, const Query& query) {
   const bool stays = planner_.has_multisets() &&
-                     planner_.indexing().configurations() > small_product &&
+                     planner_.indexing().configurations() > tuning::small_product &&
                      !reads_nested_claim(planner_.model().terms(), query.terms());
   return stays ? searched : whole();
 }

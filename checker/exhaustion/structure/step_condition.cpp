@@ -4,6 +4,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "checker/exhaustion/tuning.h"
+
 namespace settle::engine {
 namespace {
 
@@ -135,7 +137,8 @@ std::pair<StepTest, StepRules> test_of(ExecutionGraph& executions, Term conditio
   test.class_before = structure.space().classes(earlier);
   test.class_after = structure.space().classes(later);
   if (test.class_before && test.class_after && !nested) {
-    test.known.resize(std::min<Node>(std::bit_ceil(structure.space().size()), 1 << 14));
+    test.known.resize(
+        std::min<Node>(std::bit_ceil(structure.space().size()), tuning::cached_step_tests));
   }
 
   return {std::move(test), std::move(rules)};

@@ -7,6 +7,7 @@
 
 #include "checker/proof/potential/termination.h"
 #include "checker/proof/search/invariants.h"
+#include "checker/proof/tuning.h"
 
 namespace settle::sat {
 
@@ -25,10 +26,7 @@ struct Knowledge {
 
 // One go at a claim. The first is shallow, so that a hard claim does not hold up the easy ones.
 struct Attempt {
-  static constexpr int shallow_depth = 2;
-  static constexpr int full_depth = 100;
-
-  int depth() const { return deep ? full_depth : shallow_depth; }
+  int depth() const { return deep ? proof_tuning::full_depth : proof_tuning::shallow_depth; }
 
   Knowledge& knowledge;
   Budget& budget;

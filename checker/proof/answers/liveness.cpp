@@ -10,6 +10,7 @@
 #include "checker/proof/answers/verdicts.h"
 #include "checker/proof/search/model_terms.h"
 #include "checker/proof/search/waits.h"
+#include "checker/proof/tuning.h"
 #include "core/base/wording.h"
 
 namespace settle::sat {
@@ -43,15 +44,14 @@ class WaitProof {
 
   // A short counterexample is cheaper than a potential, and a potential than a long search.
   ClaimResult run() {
-    constexpr int shallow_depth = 4;
-    constexpr std::int64_t shallow_parts = 8;
-    if (!attempt_.deep) search(shallow_depth, shallow_parts);
+    if (!attempt_.deep)
+      search(proof_tuning::shallow_lasso_depth, proof_tuning::shallow_lasso_parts);
     if (found_ && found_->time.kind == Amount::Kind::unbounded) return failure();
     ClaimResult result = try_to_prove();
     if (result.verdict == Verdict::holds && !found_) return result;
     // Where the proof has only the limit left to meet, the claim is likely to be true.
     if (attempt_.deep && (search_.for_loops || search_.for_ends || limit_is_in_reach()))
-      search(Attempt::full_depth, result.at_most ? 8 : 1);
+      search(proof_tuning::full_depth, result.at_most ? 8 : 1);
     if (!found_) return result;
     ClaimResult late = failure();
     late.at_most = result.at_most;
@@ -61,7 +61,7 @@ class WaitProof {
 
  private:
   bool limit_is_in_reach() const {
-    return search_.unit && limit_ < most_time(model_, *search_.unit, Attempt::full_depth);
+    return search_.unit && limit_ < most_time(model_, *search_.unit, proof_tuning::full_depth);
   }
 
   void search(int depth, std::int64_t parts) {
@@ -79,13 +79,12 @@ class WaitProof {
 
   // Shows that no wait goes on for ever, and if it can, how long one may be.
   ClaimResult prove_finite() {
-    constexpr int short_wait = 2;
     const Termination& termination = knowledge_.termination(search_.environment);
     ClaimResult result = proved(Method::potential);
     result.certificate = termination.certificate;
     result.at_most = termination.most_moves;
     if (termination.certificate && result.at_most.value_or(no_limit) <= limit_) return result;
-    if (const std::optional<int> steps = longest_short_wait(short_wait)) {
+    if (const std::optional<int> steps = longest_short_wait(proof_tuning::short_wait)) {
       result = proved(Method::induction);
       result.at_most = most_time(model_, search_.unit.value_or(Unit::steps), *steps);
     } else if (!termination.certificate) {
@@ -98,7 +97,7 @@ class WaitProof {
   }
 
   std::optional<int> longest_short_wait(int depth) {
-    Budget share(attempt_.budget, 16);
+    Budget share(attempt_.budget, proof_tuning::short_wait_parts);
     Unrolling unrolling(model_, share);
     int longest = 0;
     try {

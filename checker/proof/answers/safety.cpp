@@ -6,6 +6,7 @@
 #include "checker/proof/answers/reasons.h"
 #include "checker/proof/answers/verdicts.h"
 #include "checker/proof/search/local_sums.h"
+#include "checker/proof/tuning.h"
 
 namespace settle::sat {
 namespace {
@@ -25,7 +26,7 @@ std::optional<ClaimResult> answer_by_local_sums(const Attempt& attempt, Unrollin
   if (proof.proved) return proved(Method::local_sums);
   std::vector<Target> suspects(proof.suspects.size(), target);
   for (std::size_t i = 0; i < suspects.size(); ++i) suspects[i].during = proof.suspects[i];
-  Finding finding = find_target(unrolling, stages, suspects, Attempt::shallow_depth);
+  Finding finding = find_target(unrolling, stages, suspects, proof_tuning::shallow_depth);
   if (finding.kind == Finding::Kind::found) return refuted(std::move(finding.trace), query);
   if (!proof.obstacle) return undecided(effort_is_spent);
   return undecided(

@@ -6,14 +6,13 @@
 #include <set>
 
 #include "checker/proof/potential/linear_program.h"
+#include "checker/proof/tuning.h"
 #include "core/locality/no_proof.h"
 
 namespace settle {
 namespace {
 
 constexpr std::int64_t max_term = std::int64_t{1} << 31;  // so that the sum cannot overflow
-constexpr std::size_t max_balances = 1'000'000;
-constexpr int effort_of_a_balance = 20;
 
 // What one process is left with after a step.
 struct Balance {
@@ -43,7 +42,7 @@ class Discharging {
     }
     std::ranges::sort(balance.transfers);
     balances_.insert(std::move(balance));
-    if (balances_.size() > max_balances)
+    if (balances_.size() > proof_tuning::max_balances)
       throw NoProof("The sum can change in too many different ways.");
   }
 
@@ -95,17 +94,18 @@ void prove_descent(const ViewGraph& graph, const ViewSet& views, const LocalQuer
   std::string worst;  // the step in which a term rises most, or does not fall as it moves
   std::pair<std::int64_t, bool> worst_change{-max_term * 4, false};
   ViewGraph::for_each(views, [&](View before) {
-    steps.for_each(
-        before, effort_of_a_balance, [&](const std::vector<LocalChange>& changes, View after) {
-          if (!ViewGraph::has(views, after)) return;
-          const std::int64_t change =
-              terms[after.star][after.number] - terms[before.star][before.number];
-          const bool moves = changes.front().actions.any();
-          discharging.add(graph.star_of(before), before, after, change, query.strictly && moves);
-          if (std::pair(change, moves) <= worst_change) return;
-          worst_change = {change, moves};
-          worst = steps.describe(before, changes, after);
-        });
+    steps.for_each(before, proof_tuning::effort_of_a_balance,
+                   [&](const std::vector<LocalChange>& changes, View after) {
+                     if (!ViewGraph::has(views, after)) return;
+                     const std::int64_t change =
+                         terms[after.star][after.number] - terms[before.star][before.number];
+                     const bool moves = changes.front().actions.any();
+                     discharging.add(graph.star_of(before), before, after, change,
+                                     query.strictly && moves);
+                     if (std::pair(change, moves) <= worst_change) return;
+                     worst_change = {change, moves};
+                     worst = steps.describe(before, changes, after);
+                   });
   });
   const LinearProgram::Status status = discharging.solve();
   if (status == LinearProgram::Status::too_hard)

@@ -5,14 +5,13 @@
 
 #include "checker/proof/every_network/descent.h"
 #include "checker/proof/every_network/view_graph.h"
+#include "checker/proof/tuning.h"
 #include "core/locality/no_proof.h"
 #include "core/semantics/evaluate.h"
 #include "core/semantics/scope.h"
 
 namespace settle {
 namespace {
-
-constexpr int effort_of_evaluating = 100;
 
 class ViewProof {
  public:
@@ -185,7 +184,8 @@ class ViewProof {
       const Star& star = graph_.star_of(before);
       graph_.space().load(star, before.number, before_);
       steps.for_each(
-          before, effort_of_evaluating, [&](const std::vector<LocalChange>& changes, View after) {
+          before, proof_tuning::effort_of_evaluating,
+          [&](const std::vector<LocalChange>& changes, View after) {
             if (!ViewGraph::has(reached_, after)) return;
             graph_.space().load(star, after.number, next);
             if (!is_true_of(before, step_of(changes), next))

@@ -5,17 +5,13 @@
 #include <algorithm>
 #include <set>
 
+#include "checker/proof/tuning.h"
 #include "core/locality/footprint.h"
 #include "core/topology/families.h"
 #include "core/topology/variations.h"
 
 namespace settle {
 namespace {
-
-constexpr int largest_star = 16;
-constexpr int largest_varied = 6;  // in processes
-constexpr std::size_t most_labellings = 48;
-constexpr std::size_t most_special_ids = 8;
 
 void add_numbers(const Expr& expr, std::set<std::int64_t>& numbers) {
   if (expr.kind == ExprKind::integer) numbers.insert(expr.number);
@@ -31,7 +27,7 @@ std::vector<std::int64_t> special_ids(const Protocol& protocol) {
   constexpr std::int64_t greatest = std::int64_t{1} << 60;
   std::erase_if(numbers, [](std::int64_t number) { return number < 2 || number > greatest; });
   std::vector<std::int64_t> ids(numbers.rbegin(), numbers.rend());
-  ids.resize(std::min(ids.size(), most_special_ids));
+  ids.resize(std::min(ids.size(), proof_tuning::most_special_ids));
   return ids;
 }
 
@@ -42,7 +38,7 @@ std::vector<NetworkPlan> small_graphs(const Protocol& protocol, int max_degree) 
                              ? "ring:2..12"
                              : "connected:2..5,ring:6..12,path:6..12,trees:6,grid:2x3";
   if (max_degree >= 6)
-    families += fmt::format(",star:7..{}", std::min(max_degree + 1, largest_star));
+    families += fmt::format(",star:7..{}", std::min(max_degree + 1, proof_tuning::largest_star));
   std::vector<NetworkPlan> graphs = read_family(families);
   std::erase_if(graphs,
                 [&](const NetworkPlan& graph) { return Network(graph).max_degree() > max_degree; });
@@ -50,7 +46,7 @@ std::vector<NetworkPlan> small_graphs(const Protocol& protocol, int max_degree) 
 }
 
 std::vector<NetworkPlan> labellings_of(const Protocol& protocol, const NetworkPlan& graph) {
-  if (graph.size > largest_varied) return {graph};
+  if (graph.size > proof_tuning::largest_varied) return {graph};
   const Reads& reads = protocol.reads;
   const Aspects read{reads.ids, reads.root, reads.orientation, reads.ports};
   std::vector<NetworkPlan> all;
@@ -60,7 +56,8 @@ std::vector<NetworkPlan> labellings_of(const Protocol& protocol, const NetworkPl
     return {graph};  // there are too many to list
   }
   std::vector<NetworkPlan> sample;
-  const std::size_t stride = (all.size() + most_labellings - 1) / most_labellings;
+  const std::size_t stride =
+      (all.size() + proof_tuning::most_labellings - 1) / proof_tuning::most_labellings;
   for (std::size_t i = 0; i < all.size(); i += stride) sample.push_back(std::move(all[i]));
   if (!reads.ids || graph.size > 3) return sample;
   for (const std::int64_t id : special_ids(protocol)) {

@@ -5,14 +5,13 @@
 #include <algorithm>
 #include <set>
 
+#include "checker/proof/tuning.h"
 #include "core/base/supervision.h"
 #include "core/base/wording.h"
 #include "core/locality/no_proof.h"
 
 namespace settle {
 namespace {
-
-constexpr std::int64_t max_step_effort = 1'500'000'000;
 
 // For each item, the positions of all that are equal to it.
 template <class Item>
@@ -236,7 +235,7 @@ void ViewSteps::choose_facts(Walk& walk, int link, std::int64_t view) {
   const Star& star = graph_.star_of(walk.before);
   if (link == star.degree()) {
     Supervision::tick(walk.effort);
-    if ((effort_ += walk.effort) > max_step_effort)
+    if ((effort_ += walk.effort) > proof_tuning::max_view_effort)
       throw NoProof(
           "The neighbourhoods have too many steps. Take a smaller degree or smaller types.");
     return walk.visit(walk.changes, {walk.before.star, view});

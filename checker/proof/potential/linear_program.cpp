@@ -8,6 +8,7 @@
 #include <exception>
 #include <numeric>
 
+#include "checker/proof/tuning.h"
 #include "core/base/supervision.h"
 
 // LAPACK calls this for an invalid argument, and lets a program bring its own. The stock one would
@@ -20,10 +21,7 @@ extern "C" void xerbla_(const char* /*routine*/, const int* /*argument*/, std::s
 namespace settle {
 namespace {
 
-// Pivots, each counted with the size of the program that Clp holds. It is some seconds of work.
-constexpr double max_effort = 2e9;
 constexpr double tolerance = 1e-6;
-constexpr std::int64_t large_multiple = 1 << 16;
 
 // Stops Clp between two pivots. An exception must not pass through it.
 class PivotLimit : public ClpEventHandler {
@@ -47,7 +45,7 @@ class PivotLimit : public ClpEventHandler {
     } catch (...) {
       spent_->stop = std::current_exception();
     }
-    return spent_->stop || spent_->effort > max_effort ? stop : go_on;
+    return spent_->stop || spent_->effort > proof_tuning::max_simplex_effort ? stop : go_on;
   }
 
  private:
@@ -58,13 +56,14 @@ class PivotLimit : public ClpEventHandler {
 std::int64_t denominator_of(double value) {
   double denominator = 1, previous = 0;
   for (double rest = value - std::floor(value);
-       denominator <= large_multiple &&
+       denominator <= proof_tuning::largest_multiple &&
        std::abs(value * denominator - std::round(value * denominator)) > tolerance * denominator;) {
     const double whole = std::floor(1 / rest);
     rest = 1 / rest - whole;
     previous = std::exchange(denominator, whole * denominator + previous);
   }
-  return static_cast<std::int64_t>(std::min<double>(denominator, large_multiple + 1));
+  return static_cast<std::int64_t>(
+      std::min<double>(denominator, proof_tuning::largest_multiple + 1));
 }
 
 }  // namespace
@@ -146,7 +145,8 @@ LinearProgram::Status LinearProgram::solve() {
     if (spent.stop) std::rethrow_exception(spent.stop);
     if (clp.isProvenPrimalInfeasible()) return Status::infeasible;
     spent.effort += static_cast<double>(constraints_.size());
-    if (!clp.isProvenOptimal() || spent.effort > max_effort) return Status::too_hard;
+    if (!clp.isProvenOptimal() || spent.effort > proof_tuning::max_simplex_effort)
+      return Status::too_hard;
     solution_.assign(clp.primalColumnSolution(), clp.primalColumnSolution() + unknowns);
   }
   return Status::solved;
@@ -156,11 +156,11 @@ std::vector<std::vector<std::int64_t>> LinearProgram::integer_solutions() const 
   constexpr double largest = 1e17;
   std::int64_t common = 1;
   for (const double value : solution_) {
-    if (common <= large_multiple) common = std::lcm(common, denominator_of(value));
+    if (common <= proof_tuning::largest_multiple) common = std::lcm(common, denominator_of(value));
   }
   std::vector<std::vector<std::int64_t>> solutions;
-  for (const std::int64_t multiple : {common, large_multiple}) {
-    if (multiple > large_multiple) continue;
+  for (const std::int64_t multiple : {common, proof_tuning::largest_multiple}) {
+    if (multiple > proof_tuning::largest_multiple) continue;
     std::vector<std::int64_t>& rounded = solutions.emplace_back();
     for (const double value : solution_) {
       rounded.push_back(

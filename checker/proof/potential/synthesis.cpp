@@ -7,19 +7,13 @@
 #include <set>
 
 #include "checker/proof/potential/linear_program.h"
+#include "checker/proof/tuning.h"
 #include "checker/replay/ranking.h"
 #include "checker/replay/replay.h"
 #include "core/base/wording.h"
 
 namespace settle {
 namespace {
-
-constexpr std::size_t max_unknowns = 60'000;
-constexpr std::size_t max_share_pairs = 400'000;
-constexpr std::size_t max_levels = 24;
-constexpr std::size_t most_rows_to_blame = 3'000;
-constexpr double greatest_entry = 1e7;
-constexpr double cost_of_an_entry = 1e-4;  // so that an entry is 0 unless it is needed
 
 // The linear program for one potential over some rows of a table.
 class PotentialProgram {
@@ -29,7 +23,7 @@ class PotentialProgram {
 
   // Each row falls by 1, and the bound is the least possible.
   std::optional<Potential> strictly_decreasing(double links_per_process) {
-    entry_cost_ = cost_of_an_entry;
+    entry_cost_ = proof_tuning::cost_of_an_entry;
     if (!add_shares()) return std::nullopt;
     for (const int row : rows_) program_.add_at_most(change(row), -1);
     std::map<Link, int> greatest;  // of each table
@@ -57,7 +51,7 @@ class PotentialProgram {
       sum.emplace_back(program_.add_unknown(0, 1, -1), 1);
       program_.add_at_most(std::move(sum), 0);
     }
-    too_hard_ = rows_.size() > max_unknowns;
+    too_hard_ = rows_.size() > proof_tuning::max_unknowns;
     return solve(1);
   }
 
@@ -67,7 +61,7 @@ class PotentialProgram {
   template <class Key>
   int unknown(std::map<Key, int>& table, const Key& key) {
     const auto [found, added] = table.try_emplace(key);
-    if (added) found->second = program_.add_unknown(0, greatest_entry, entry_cost_);
+    if (added) found->second = program_.add_unknown(0, proof_tuning::greatest_entry, entry_cost_);
     return found->second;
   }
   int f(int state) { return unknown(f_, state); }
@@ -89,7 +83,7 @@ class PotentialProgram {
       const auto opposite = groups.find({link.second, link.first});
       if (link.first > link.second || opposite == groups.end()) continue;
       pairs += group.size() * opposite->second.size();
-      too_hard_ = pairs > max_share_pairs;
+      too_hard_ = pairs > proof_tuning::max_share_pairs;
       if (too_hard_) return false;
       for (const int here : group) {
         for (const int there : opposite->second) {
@@ -123,7 +117,7 @@ class PotentialProgram {
 
   // A potential that passes the exact check, and falls on at least so many rows.
   std::optional<Potential> solve(std::size_t least_falling) {
-    if (f_.size() + g_.size() + shares_.size() > max_unknowns) too_hard_ = true;
+    if (f_.size() + g_.size() + shares_.size() > proof_tuning::max_unknowns) too_hard_ = true;
     if (too_hard_) return std::nullopt;
     const LinearProgram::Status status = program_.solve();
     too_hard_ = status == LinearProgram::Status::too_hard;
@@ -199,11 +193,12 @@ RankingSearch find_ranking(const Protocol& protocol, const MoveTable& moves,
     search.too_hard = single.too_hard();
   }
   // All that is left to learn is which moves are to blame, and that is not worth a long search.
-  if (search.hopeless && search.left.size() > most_rows_to_blame) search.too_hard = true;
+  if (search.hopeless && search.left.size() > proof_tuning::most_rows_to_blame)
+    search.too_hard = true;
   while (!search.left.empty() && !search.too_hard) {
     PotentialProgram level(protocol, moves, search.left);
     std::optional<Potential> potential = level.non_increasing();
-    search.too_hard = level.too_hard() || search.ranking.size() == max_levels;
+    search.too_hard = level.too_hard() || search.ranking.size() == proof_tuning::max_levels;
     if (!potential) break;
     const std::vector<std::int64_t> changes =
         checked_changes(protocol, moves, search.left, *potential);

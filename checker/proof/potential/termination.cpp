@@ -3,14 +3,11 @@
 #include <set>
 
 #include "checker/proof/potential/synthesis.h"
+#include "checker/proof/tuning.h"
 #include "core/locality/no_proof.h"
 
 namespace settle {
 namespace {
-
-// With more states than this in its neighbourhoods, a network is first tried as one of all those of
-// its degree, which share their views.
-constexpr double many_neighborhood_states = 20'000;
 
 std::vector<Move> moves_in(const Network& network, const MoveTable& moves,
                            const std::vector<int>& rows) {
@@ -41,7 +38,7 @@ Termination prove_termination(const Model& model, bool with_environment, Context
 
   with_environment |= !model.has_environment();
   std::vector<Certificate> attempts;
-  if (neighborhood_states(instance) > many_neighborhood_states)
+  if (neighborhood_states(instance) > proof_tuning::many_neighborhood_states)
     attempts.push_back({Tables::shared, network.max_degree(), with_environment});
   attempts.push_back({Tables::shared, std::nullopt, with_environment});
   attempts.push_back({Tables::per_link, std::nullopt, with_environment});

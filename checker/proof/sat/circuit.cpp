@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "checker/proof/tuning.h"
+
 namespace settle::sat {
 
 Literal Circuit::both(Literal a, Literal b) {
@@ -70,8 +72,7 @@ Literal Circuit::any(Literals literals) {
 // A few literals exclude each other in pairs. Of many, each excludes the disjunction of those
 // before.
 void Circuit::require_at_most_one(const Literals& literals) {
-  constexpr std::size_t few = 12;
-  if (literals.size() <= few) {
+  if (literals.size() <= proof_tuning::most_pairwise_literals) {
     for (std::size_t i = 0; i < literals.size(); ++i) {
       for (std::size_t j = 0; j < i; ++j) add({!literals[i], !literals[j]});
     }

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 
+#include "checker/proof/tuning.h"
+
 namespace settle::sat {
 namespace {
-
-// An operation on two one-hot numbers has a gate for each pair of their values, up to this many.
-constexpr std::size_t most_pairs = 256;
 
 Literal literal_for(const Number& one_hot, std::int64_t value) {
   const auto found = std::ranges::lower_bound(one_hot.cases, value, {}, &Number::Case::value);
@@ -166,8 +165,8 @@ Number Arithmetic::apply(Op op, const Number& a, const Number& b, Bounds bounds)
     const Literal y = is_true(b);
     return Number::flag(op == Op::both ? circuit_.both(x, y) : circuit_.either(x, y));
   }
-  const bool few_pairs =
-      a.cases.size() * b.cases.size() <= most_pairs || a.cases.size() == 1 || b.cases.size() == 1;
+  const bool few_pairs = a.cases.size() * b.cases.size() <= proof_tuning::most_one_hot_pairs ||
+                         a.cases.size() == 1 || b.cases.size() == 1;
   if (a.is_one_hot() && b.is_one_hot() && few_pairs) {
     std::map<std::int64_t, Literals> conditions;
     for (const Number::Case& x : a.cases) {

@@ -6,16 +6,20 @@
 #include <exception>
 #include <utility>
 
+#include "checker/proof/tuning.h"
+
 namespace settle::sat {
 namespace {
 
 constexpr int cadical_satisfiable = 10;
 constexpr int cadical_unsatisfiable = 20;
 
-// These are rough fits to measured times. A conflict takes longer in a larger formula.
-constexpr std::int64_t work_of_a_clause = 1;
-std::int64_t work_of_a_conflict(int variables) { return 40 + variables / 400; }
-std::int64_t work_of_a_call(int variables) { return 10 + variables / 200; }
+std::int64_t work_of_a_conflict(int variables) {
+  return proof_tuning::work_of_a_conflict + variables / 400;
+}
+std::int64_t work_of_a_call(int variables) {
+  return proof_tuning::work_of_a_call + variables / 200;
+}
 std::int64_t work_of_a_solution(int variables) { return variables / 4; }
 
 }  // namespace
@@ -74,7 +78,7 @@ Literal Solver::fresh() { return Literal{++variables_}; }
 
 void Solver::add(const Literals& clause) {
   if (std::ranges::find(clause, true_literal) != clause.end()) return;
-  budget_.spend(work_of_a_clause + std::ssize(clause) / 8);
+  budget_.spend(proof_tuning::work_of_a_clause + std::ssize(clause) / 8);
   for (const Literal literal : clause) {
     if (literal != false_literal) library_->cadical.add(static_cast<int>(literal));
   }

@@ -5,11 +5,12 @@
 #include <functional>
 #include <map>
 
+#include "checker/proof/tuning.h"
+
 namespace settle::sat {
 namespace {
 
 constexpr double largest_sum = 0x1p60;
-constexpr double most_counter_gates = 200'000;
 
 double magnitude(Bounds bounds) {
   return std::max(std::abs(static_cast<double>(bounds.low)),
@@ -102,7 +103,8 @@ Literal sum_is_at_least(Arithmetic& arithmetic, const std::vector<Number>& summa
   const std::int64_t from_below = least - total.low;
   const std::int64_t from_above = total.high - least + 1;
   if (!std::ranges::all_of(summands, &Number::is_one_hot) ||
-      cases * static_cast<double>(std::min(from_below, from_above)) > most_counter_gates) {
+      cases * static_cast<double>(std::min(from_below, from_above)) >
+          proof_tuning::most_counter_gates) {
     return !arithmetic.less(sum_of(arithmetic, summands), Number::constant(least));
   }
   if (from_below <= from_above)

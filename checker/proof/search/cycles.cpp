@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "checker/proof/tuning.h"
 #include "core/base/supervision.h"
 
 namespace settle::sat {
@@ -14,10 +15,10 @@ class RoundRobin {
       : model_(model), actors_(model.active_actors(with_environment)) {}
 
   bool repeats(Digits now) {
-    constexpr std::int64_t most_looks = 30'000;
     Digits saved = now;
     looks_ = 0;
-    for (std::uint64_t steps = 1; looks_ < most_looks && take_a_step(now); ++steps) {
+    for (std::uint64_t steps = 1; looks_ < proof_tuning::simulated_moves && take_a_step(now);
+         ++steps) {
       if (now == saved) return true;
       if (std::has_single_bit(steps)) saved = now;
     }
@@ -59,10 +60,9 @@ class RoundRobin {
 }  // namespace
 
 bool runs_into_a_cycle(const Model& model, bool with_environment) {
-  constexpr std::uint64_t starts = 3;
   if (with_environment && runs_into_a_cycle(model, false)) return true;
   RoundRobin daemon(model, with_environment);
-  for (std::uint64_t start = 0; start < starts; ++start) {
+  for (std::uint64_t start = 0; start < proof_tuning::simulated_starts; ++start) {
     Digits digits;
     for (const Cell& cell : model.instance().cells()) {
       const std::uint64_t random = start == 0 ? 0 : mix(mix(start, 0), digits.size()) >> 8;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "checker/proof/tuning.h"
+
 namespace settle::sat {
 namespace {
 
@@ -77,7 +79,8 @@ class Induction {
 
   bool is_inductive(std::size_t target) {
     const Literals question{path_.lasts(time_), none_earlier_, is_simple_path(), meets(target)};
-    const Answer answer = circuit_.solve(question, circuit_.budget().left() / (time_ < 2 ? 2 : 8));
+    const Answer answer = circuit_.solve(
+        question, circuit_.budget().left() / (time_ < 2 ? 2 : proof_tuning::induction_parts));
     if (answer == Answer::satisfiable && steps_to(target) == 1 && !finding_.obstacle) {
       unrolling_.prefer_few_movers(question, 1);
       finding_.obstacle = unrolling_.path(1);
@@ -88,7 +91,8 @@ class Induction {
   // Whether each path from the start repeats itself or ends before the present length.
   bool is_past_recurrence_diameter(Literal start) {
     return circuit_.solve({start, path_.lasts(time_), is_simple_path()},
-                          circuit_.budget().left() / 16) == Answer::unsatisfiable;
+                          circuit_.budget().left() / proof_tuning::diameter_parts) ==
+           Answer::unsatisfiable;
   }
 
   bool search(std::size_t target, Literal start) {

@@ -1,13 +1,13 @@
 #include "checker/proof/search/invariants.h"
 
 #include "checker/proof/search/model_terms.h"
+#include "checker/proof/tuning.h"
 
 namespace settle::sat {
 namespace {
 
 std::vector<Term> guesses_for(const Model& model, Term entry,
                               const std::vector<Term>& suggestions) {
-  constexpr std::int64_t most_values = 16;
   Terms& terms = model.terms();
   if (entry == true_term) return {};  // nothing new is known where such a stage begins
   std::vector<Term> guesses = conjuncts_of(terms, entry);
@@ -16,7 +16,7 @@ std::vector<Term> guesses_for(const Model& model, Term entry,
   }
   for (const int cell : cells_in(model.cells_read({&entry, 1}))) {
     const std::int64_t size = model.instance().cells()[cell].domain.size();
-    for (std::int64_t digit = 0; digit < size && size <= most_values; ++digit)
+    for (std::int64_t digit = 0; digit < size && size <= proof_tuning::most_guessed_values; ++digit)
       guesses.push_back(terms.negation(terms.equal(model.digit(cell), terms.constant(digit))));
   }
   return guesses;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "checker/proof/search/model_terms.h"
+#include "checker/proof/tuning.h"
 
 namespace settle::sat {
 namespace {
@@ -68,12 +69,12 @@ class LocalSums {
   }
 
   LocalSumProof prove(Term step) {
-    constexpr std::size_t most_suspects = 4;
     LocalSumProof proof{.applies = true};
     for (const bool ascending : {true, false}) {
       std::vector<int> failed;
       for (const int actor : actors_) {
-        if (failed.size() < most_suspects && !is_within_allowance(actor, ascending, proof))
+        if (failed.size() < proof_tuning::most_suspect_actors &&
+            !is_within_allowance(actor, ascending, proof))
           failed.push_back(actor);
       }
       if (failed.empty()) return {.applies = true, .proved = true};
@@ -161,7 +162,8 @@ class LocalSums {
         model_.concurrency().one_at_a_time ? allowance_ : std::min<std::int64_t>(allowance_, 0);
     question.push_back(
         sum_is_at_least(unrolling.arithmetic(), summands(unrolling, change), allowed + 1));
-    const Answer answer = unrolling.circuit().solve(question, budget_.left() / 8);
+    const Answer answer =
+        unrolling.circuit().solve(question, budget_.left() / proof_tuning::local_sum_parts);
     if (answer == Answer::satisfiable && !proof.obstacle) proof.obstacle = unrolling.path(1);
     return answer == Answer::unsatisfiable;
   }

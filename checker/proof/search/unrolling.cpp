@@ -4,16 +4,16 @@
 #include <stdexcept>
 
 #include "checker/proof/search/model_terms.h"
+#include "checker/proof/tuning.h"
 
 namespace settle::sat {
 namespace {
 
 // Listed values are looked up in tables, which favours one-hot digits. Ranges are computed with.
 bool suits_one_hot(const Domain& domain) {
-  constexpr std::int64_t most_listed = 1024;
-  constexpr std::int64_t most_in_a_range = 32;
   if (domain.kind == Domain::Kind::subsets) return false;
-  return domain.size() <= (domain.kind == Domain::Kind::listed ? most_listed : most_in_a_range);
+  return domain.size() <= (domain.kind == Domain::Kind::listed ? proof_tuning::most_one_hot_listed
+                                                               : proof_tuning::most_one_hot_range);
 }
 
 }  // namespace
@@ -219,8 +219,6 @@ Path Unrolling::path(int steps) const {
 
 // It tries to do without half of the movers, and then without fewer and fewer of them.
 void Unrolling::prefer_few_movers(Literals assumptions, int steps) {
-  constexpr int most_tries = 24;
-  constexpr std::int64_t work_of_a_try = 20'000;
   const auto rest = [&](int actor, Literals& into) {
     for (int time = 0; time < steps; ++time) into.push_back(!moves(actor, time));
   };
@@ -236,10 +234,11 @@ void Unrolling::prefer_few_movers(Literals assumptions, int steps) {
   std::erase_if(open, rests);
   std::size_t count = open.size() / 2;
   try {
-    for (int tries = 0; tries < most_tries && count > 0 && !open.empty(); ++tries) {
+    for (int tries = 0; tries < proof_tuning::tries_for_fewer_movers && count > 0 && !open.empty();
+         ++tries) {
       Literals fewer = assumptions;
       for (std::size_t i = 1; i <= count; ++i) rest(open[open.size() - i], fewer);
-      if (circuit_.solve(fewer, work_of_a_try) == Answer::satisfiable) {
+      if (circuit_.solve(fewer, proof_tuning::work_for_fewer_movers) == Answer::satisfiable) {
         std::erase_if(open, rests);
         count = (open.size() + 1) / 2;
       } else if (count > 1) {

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "checker/proof/search/model_terms.h"
+#include "checker/proof/tuning.h"
 
 namespace settle::sat {
 namespace {
@@ -51,7 +52,9 @@ class WaitFinder {
                                                            paths_[i].bound().allows(steps_)}));
     }
     const Literals question{circuit_.any(goals)};
-    if (circuit_.solve(question, circuit_.budget().left() / 4) != Answer::satisfiable) return false;
+    if (circuit_.solve(question, circuit_.budget().left() / proof_tuning::lasso_parts) !=
+        Answer::satisfiable)
+      return false;
     unrolling_.prefer_few_movers(question, steps_);
     which_ =
         std::ranges::find_if(goals, [&](Literal g) { return circuit_.value(g); }) - goals.begin();

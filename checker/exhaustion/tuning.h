@@ -1,0 +1,118 @@
+// The tuning constants of the exhaustive engine. They trade time against memory and against the
+// length of a trace, and none changes a verdict.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "checker/runtime/context.h"
+
+// clang-format off
+namespace settle {
+
+// Tests change these, so that a small case takes the path of a large one.
+struct Tuning {
+  std::uint32_t large_stack = 1 << 19;         // A thread with this many nodes on Tarjan's stack makes the others wait.
+  int threads_for_sweeps = 4;                  // With this many threads, they search that component together instead.
+  std::uint64_t many_pending_edges = 1 << 18;  // With this many edges left to follow, a frame keeps only a few.
+  std::uint64_t large_product = 1 << 15;       // From this size on, blocks are tried and symmetries must be worth their cost.
+  std::uint64_t sparse_share = 512;            // Executions that reach one configuration in this many are renumbered.
+  std::uint64_t block_bits = 1 << 13;          // A block has up to this many configurations, unless it would be tiny.
+  std::uint64_t node_work = 32;                // Expanding one node costs this much, in the unit of work on blocks.
+  std::uint64_t shared_block_work = 1 << 13;   // Threads share a wave of blocks that has this much work.
+  std::uint64_t small_region = 1 << 13;        // Up to this many nodes, a counterexample does not depend on reductions.
+  std::uint64_t first_walk = 1 << 12;          // With more, a walk over this many edges looks for one first.
+  std::uint64_t shared_outcomes = 1 << 14;     // An iteration over fewer outcomes runs on one thread.
+  std::uint64_t exact_work = 1 << 18;          // An exact fraction may take this many operations.
+  bool tries_doubles = true;                   // A decision process is solved in doubles first.
+  bool eliminates = true;                      // In doubles, elimination is tried beside value iteration.
+  bool pools_all_marks = false;                // Even the sets of marks that fit in a word are pooled.
+};
+
+inline constexpr Tuning default_tuning;
+inline const Tuning& tuning_of(const Context& context) { return context.tuning ? *context.tuning : default_tuning; }
+
+namespace engine::tuning {
+
+// The store.
+constexpr std::uint64_t small_product = std::uint64_t{1} << 20;  // Up to this many configurations, every store and reduction is cheap.
+constexpr long double modest_product = 1 << 27;                  // Up to this many, indexing costs little memory, so hashing stops sooner.
+constexpr long double hashing_trial = 1 << 13;                   // It then stops after about this many configurations.
+constexpr int most_hashed_share = 256;                           // Hashing stops at the latest after one configuration in this many.
+constexpr int least_hashed_share = 2048;                         // It may always store one configuration in this many.
+constexpr std::uint64_t boxes_for_an_estimate = 1 << 12;         // This many boxes are searched to estimate the initial configurations.
+constexpr std::uint64_t boxes_for_errors = 1 << 17;              // This many are searched for an error in `initial` before diagrams are.
+constexpr std::size_t cached_executions = 3;                     // This many execution graphs are kept for later queries.
+constexpr std::size_t key_batch_words = 1 << 14;                 // A thread collects this many words of keys before it stores them.
+constexpr std::size_t key_prefetch = 8;                          // The slot of a key is prefetched this many keys ahead.
+
+// Symmetry.
+constexpr long double least_share_for_orbits = 1.0L / 64;  // A search through less of the product does not look for orbits.
+constexpr std::size_t group_that_beats_blocks = 100;       // A group of this order is preferred to blocks.
+constexpr std::uint64_t least_gain_of_orbits = 3;          // Orbits are listed if they reduce this much more than a rotation.
+constexpr std::ptrdiff_t compared_cases = 16;              // A case of `forall` is compared with this many earlier ones.
+constexpr long double most_local_states = 1 << 10;         // A population with more local states is not stored as multisets.
+constexpr Node orbit_samples = 32;                         // This many nodes are expanded to decide on a table of orbits.
+
+// Predicates and successors.
+constexpr std::uint64_t least_diagram_effort = 1 << 20;  // The diagram of a predicate may always take this many edges.
+constexpr std::uint64_t most_diagram_effort = 1 << 23;   // No diagram may take more.
+constexpr int predicate_splits = 64;                     // A predicate whose diagram is too large is split up to this often.
+constexpr std::size_t unsplit_terms = 32;                // One with up to this many terms is evaluated instead of split.
+constexpr std::size_t most_tabled_parts = 32;            // A function is put together from up to this many tables.
+constexpr Node least_copied_bits = 32;                   // A repeated subdiagram with this many bits is copied, not walked.
+constexpr std::size_t longest_batched_routine = 256;     // A longer routine is run node by node, so that it can skip branches.
+constexpr std::uint64_t cached_step_tests = 1 << 14;     // This many values of a predicate on steps are cached.
+constexpr std::size_t cached_moves = 1 << 12;            // An actor's moves are cached for up to this many configurations.
+constexpr std::size_t cached_outcomes = 1 << 16;         // That cache stops growing at this many outcomes.
+constexpr std::size_t misses_before_bypass = 1 << 12;    // After this many misses in a row, the cache is bypassed for a while.
+constexpr std::size_t cached_groups = 1 << 12;           // The groups of movers are cached for this many interference graphs.
+constexpr std::size_t most_mover_groups = 1 << 10;       // With more groups of movers, all their subsets are taken instead.
+constexpr int few_movers = 4;                            // Up to this many movers, their subsets are taken without grouping.
+constexpr std::size_t interference_lookups = 32;         // This many lookups may be spent on showing that movers are independent.
+
+// Blocks.
+constexpr std::uint64_t share_for_blocks = 256;          // Blocks are used if a search visits one node in this many.
+constexpr std::uint64_t least_guard_effort = 1 << 16;    // The guards of transitions may always take this many edges.
+constexpr long double product_for_guards = 1 << 19;      // Past this product, the effort for those guards grows more slowly.
+constexpr std::ptrdiff_t most_observed_movers = 6;       // If more actors write what the target reads, blocks are not tried.
+constexpr std::uint64_t effort_for_a_mover = 8;          // Trying to add a mover to a group counts as this many edges.
+constexpr std::uint64_t effort_for_a_group = 128;        // Keeping a group counts as this many.
+constexpr std::size_t few_groups = 128;                  // There may always be this many groups of one size.
+constexpr std::size_t most_group_growth = 4;             // Beyond that, one more mover may multiply the groups by this much.
+constexpr std::size_t cached_block_graphs = 3;           // This many block graphs are kept for later searches.
+constexpr std::uint64_t least_relation_bytes = 1 << 22;  // The edges between blocks may always take this much memory.
+constexpr std::uint64_t work_for_a_block = 16;           // Visiting a block counts as this much work, apart from its edges.
+constexpr std::uint64_t cost_of_components = 4;          // A node on a cycle costs Tarjan's search this many times node_work.
+constexpr Block blocks_per_task = 1 << 10;               // A thread converts this many blocks of a set at a time.
+constexpr std::uint64_t tiles_per_thread = 96;           // The blocks are cut into at least this many tiles for each thread.
+
+// Searches that go node by node.
+constexpr Node parallel_ranges = 256;            // A parallel loop is cut into about this many ranges.
+constexpr std::size_t edges_per_deep_frame = 3;  // Past many_pending_edges, a frame of Tarjan's stack keeps this many.
+constexpr Node share_for_a_walk = 64;            // The first walk also follows an edge for one node in this many.
+constexpr Node least_pruned_share = 1024;        // Pruning goes on while a pass drops one node in this many.
+constexpr Node looks_per_expansion = 64;         // An expansion costs as much as this many looks at a saved choice.
+constexpr Node action_samples = 64;              // This many configurations are tried first for enabled actions.
+
+// Counterexamples.
+constexpr std::size_t edges_for_a_start = 1 << 16;       // This many edges are spent on finding a start with few enabled programs.
+constexpr std::size_t nodes_near_a_cycle = 1 << 11;      // This many nodes near a cycle are searched for a shorter one.
+constexpr std::uint64_t lasso_tries = 16;                // Up to this many further starts are tried for the shortest loop.
+constexpr Node nodes_for_lasso_tries = 1 << 20;          // Those tries may visit this many nodes in all.
+constexpr std::size_t longest_shortened_loop = 100;      // Detours are cut out of a loop of up to this many steps.
+constexpr std::int64_t longest_unrolled_bound = 10'000;  // A loop is unrolled to show that it exceeds a bound of up to this.
+
+// Expected times and probabilities.
+constexpr std::uint64_t outcomes_per_task = 1024;                     // A thread sweeps over about this many outcomes at a time.
+constexpr std::uint64_t sweeps_before_policies = 16;                  // Value iteration makes this many sweeps before policy iteration.
+constexpr std::uint64_t cost_of_elimination = 4;                      // One operation of an elimination costs this many of a sweep.
+constexpr std::uint64_t least_elimination_work = 32;                  // An elimination needs this many operations for each outcome.
+constexpr std::uint64_t first_double_work = 1 << 25;                  // The first attempt in doubles may take this many operations.
+constexpr std::uint64_t most_stalled_work = std::uint64_t{1} << 32;   // An iteration that stalls is given up after this many.
+constexpr std::uint64_t work_in_large_numbers = 1 << 26;              // An attempt in wide floats or fractions may take this many.
+constexpr std::uint64_t work_between_steps = std::uint64_t{1} << 29;  // Under a horizon, steps that take no time get this many.
+constexpr std::uint64_t sweeps_between_steps = 4096;                  // They get at least this many sweeps.
+
+}  // namespace engine::tuning
+}  // namespace settle

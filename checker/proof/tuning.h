@@ -1,0 +1,62 @@
+// The tuning constants of the proof engine. They decide how soon it answers, and whether it answers
+// `unknown`. None can turn one verdict into the other.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// clang-format off
+namespace settle::proof_tuning {
+
+// The SAT solver. Work is counted in the unit of Budget, and these costs are rough fits to measured times.
+constexpr std::int64_t work_of_a_clause = 1;     // Adding a short clause costs this much.
+constexpr std::int64_t work_of_a_conflict = 40;  // A conflict costs this much, and more in a large formula.
+constexpr std::int64_t work_of_a_call = 10;      // So does a call of the solver.
+
+// Encodings.
+constexpr std::size_t most_pairwise_literals = 12;  // "At most one" of up to this many literals is encoded pair by pair.
+constexpr std::size_t most_one_hot_pairs = 256;     // An operation with more pairs of values is encoded in binary.
+constexpr double most_counter_gates = 200'000;      // A sum whose counter needs more gates is encoded with adders.
+constexpr std::int64_t most_one_hot_listed = 1024;  // A type that lists up to this many values is one-hot.
+constexpr std::int64_t most_one_hot_range = 32;     // So is a range of up to this many.
+
+// Bounded model checking and induction.
+constexpr int shallow_lasso_depth = 4;                  // The first search for a lasso goes this many steps deep.
+constexpr std::int64_t shallow_lasso_parts = 8;         // It gets one of this many parts of the budget.
+constexpr int shallow_depth = 2;                        // The first attempt at a safety claim goes this many steps deep.
+constexpr int full_depth = 100;                         // The second attempt at any claim goes this deep.
+constexpr int short_wait = 2;                           // Induction tries to show that every wait ends within this many steps.
+constexpr std::int64_t short_wait_parts = 16;           // That gets one of this many parts of the budget.
+constexpr std::int64_t induction_parts = 8;             // So does a step of k-induction for k of 2 or more.
+constexpr std::int64_t diameter_parts = 16;             // So does a test of the recurrence diameter.
+constexpr std::int64_t lasso_parts = 4;                 // So does the search for a lasso of one length.
+constexpr std::int64_t local_sum_parts = 8;             // So does the bound on one actor's change of a sum.
+constexpr std::size_t most_suspect_actors = 4;          // Where that fails, up to this many actors are searched further.
+constexpr std::int64_t most_guessed_values = 16;        // Houdini guesses "never this value" in types of up to this size.
+constexpr int tries_for_fewer_movers = 24;              // This many calls of the solver try to drop movers from a trace.
+constexpr std::int64_t work_for_fewer_movers = 20'000;  // Each may take this much work.
+constexpr std::uint64_t simulated_starts = 3;           // The quick search for a cycle simulates this many executions.
+constexpr std::int64_t simulated_moves = 30'000;        // Each evaluates an actor's moves up to this often.
+
+// Potentials.
+constexpr double max_simplex_effort = 2e9;           // The pivots times the size of a linear program may come to this.
+constexpr std::int64_t largest_multiple = 1 << 16;   // A solution is multiplied by up to this to make it whole.
+constexpr std::size_t max_unknowns = 60'000;         // A linear program with more unknowns is not tried.
+constexpr std::size_t max_share_pairs = 400'000;     // Nor is one with more pairs of moves at the two ends of a link.
+constexpr std::size_t max_levels = 24;               // A lexicographic ranking has up to this many levels.
+constexpr std::size_t most_rows_to_blame = 3'000;    // Where no ranking can exist, more moves are not searched for the cause.
+constexpr double greatest_entry = 1e7;               // No entry in the table of a potential is greater.
+constexpr double cost_of_an_entry = 1e-4;            // Each entry costs this much, so that it is 0 unless it is needed.
+constexpr double many_neighborhood_states = 20'000;  // With more, a potential for all networks of that degree is tried first.
+
+// Proofs for every network.
+constexpr std::int64_t max_view_effort = 1'500'000'000;  // The steps between views may take this many table lookups.
+constexpr int effort_of_evaluating = 100;                // Evaluating a condition on a step counts as this many.
+constexpr int effort_of_a_balance = 20;                  // Recording the change of a sum in a step counts as this many.
+constexpr std::size_t max_balances = 1'000'000;          // A sum may change in up to this many different ways.
+constexpr int largest_star = 16;                         // Counterexamples are looked for on stars of up to this many processes.
+constexpr int largest_varied = 6;                        // Ids, roots and ports are varied on graphs of up to this size.
+constexpr std::size_t most_labellings = 48;              // Up to this many such variations of one graph are checked.
+constexpr std::size_t most_special_ids = 8;              // Up to this many of the protocol's own numbers are tried as ids.
+
+}  // namespace settle::proof_tuning
