@@ -79,7 +79,7 @@ Diagram Diagrams::branch(int level, std::size_t first_in_stack) {
   }
   const std::span<const Diagram> children = std::span(stack_).subspan(first_in_stack);
   Diagram result = children.front();
-  if (std::any_of(children.begin(), children.end(), [&](Diagram d) { return d != result; })) {
+  if (std::ranges::any_of(children, [&](Diagram d) { return d != result; })) {
     Diagram& slot = slot_for(level, children);
     if (slot == 0) {
       slot = static_cast<Diagram>(nodes_.size());
@@ -188,7 +188,7 @@ std::optional<std::vector<Diagram>> Diagrams::build(std::span<const Term> roots)
   if (edges_.size() > effort_) clear();
   effort_left_ = effort_;
   const std::vector<Term> order = terms_.subterms(roots);
-  if (std::any_of(order.begin(), order.end(), [&](Term t) { return too_large_.contains(t); })) {
+  if (std::ranges::any_of(order, [&](Term t) { return too_large_.contains(t); })) {
     return std::nullopt;
   }
   for (const Term term : order) {

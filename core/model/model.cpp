@@ -12,9 +12,8 @@ namespace {
 // A program at each process and, if the protocol has an environment, an application too.
 std::vector<Actor> actors_of(const Instance& instance) {
   const auto& actions = instance.protocol().actions;
-  const bool environment = std::any_of(actions.begin(), actions.end(), [](const Action& action) {
-    return action.role != Role::program;
-  });
+  const bool environment = std::ranges::any_of(
+      actions, [](const Action& action) { return action.role != Role::program; });
   std::vector<Actor> actors;
   for (Process p = 0; p < instance.network().size(); ++p) actors.push_back({p, false});
   for (Process p = 0; environment && p < instance.network().size(); ++p)
@@ -103,7 +102,7 @@ CellSet Model::cells_with_several_writers(const std::vector<int>& among) const {
 }
 
 bool Model::has_coins() const {
-  return std::any_of(actors_.begin(), actors_.end(), [](const CompiledActor& actor) {
+  return std::ranges::any_of(actors_, [](const CompiledActor& actor) {
     return actor.behavior.outcome_count() > actor.behavior.alternatives.size();
   });
 }
@@ -166,6 +165,35 @@ Digits Model::encode(const Configuration& configuration) const {
 
 Term Model::digit(int cell) const {
   return terms_.input({.index = cell, .size = instance_.cells()[cell].domain.size()});
+}
+
+Term Model::enabled(int actor, int action) const {
+  Term some = false_term;
+  for (const Behavior::Alternative& alternative : actors_[actor].behavior.alternatives) {
+    if (action != any_program_action && action != alternative.action) continue;
+    for (const auto& outcome : alternative.outcomes) some = terms_.either(some, outcome.happens);
+  }
+  return some;
+}
+
+Term Model::may_end(bool with_environment) const {
+  Term some = false_term;
+  for (const int actor : active_actors(with_environment)) {
+    std::set<int> owed;
+    for (const Behavior::Alternative& alternative : actors_[actor].behavior.alternatives) {
+      if (constraint_of(actor, alternative.action) != no_constraint)
+        owed.insert(actors_[actor].application ? alternative.action : any_program_action);
+    }
+    for (const int action : owed) some = terms_.either(some, enabled(actor, action));
+  }
+  return terms_.negation(some);
+}
+
+std::vector<int> cells_in(const CellSet& cells) {
+  std::vector<int> positions;
+  for (auto cell = cells.find_first(); cell != CellSet::npos; cell = cells.find_next(cell))
+    positions.push_back(static_cast<int>(cell));
+  return positions;
 }
 
 CellSet Model::cells_read(std::span<const Term> roots) const {

@@ -19,6 +19,7 @@
 namespace settle {
 
 using CellSet = boost::dynamic_bitset<>;
+std::vector<int> cells_in(const CellSet& cells);  // in ascending order
 
 // What one actor may do in one configuration.
 struct Moves {
@@ -97,9 +98,13 @@ class Model {
   CellSet cells_read(std::span<const Term> roots) const;  // before or after a step
 
   // The pool that holds the model's terms. An engine may add terms to it, from one thread at a
-  // time, which changes none that are there. The two members after it add some.
+  // time, which changes none that are there. The members after it add some.
   Terms& terms() const { return terms_; }
   Term digit(int cell) const;
+  // Where the actor can take the action, or with any_program_action some action.
+  Term enabled(int actor, int action = any_program_action) const;
+  // Where an execution may end, because no fairness constraint is enabled.
+  Term may_end(bool with_environment) const;
   // Where some guard or statement has an error, where two actors that may move together write
   // different values to one cell or both update it, and where a step overflows a channel.
   Term step_error(bool with_environment) const;

@@ -25,10 +25,9 @@ Term Model::conflict(const CompiledActor& a, const CompiledActor& b) const {
     return range;
   };
   Term found = false_term;
-  const CellSet shared = a.writes & b.writes;
-  for (auto cell = shared.find_first(); cell != CellSet::npos; cell = shared.find_next(cell)) {
-    const Written x = written(a, static_cast<int>(cell));
-    const Written y = written(b, static_cast<int>(cell));
+  for (const int cell : cells_in(a.writes & b.writes)) {
+    const Written x = written(a, cell);
+    const Written y = written(b, cell);
     const Term differ =
         terms_.either(terms_.less(x.least, y.greatest), terms_.less(y.least, x.greatest));
     found = terms_.either(found, terms_.both(terms_.both(x.some, y.some), differ));

@@ -28,20 +28,6 @@ std::vector<bool> sample_enabled(KripkeStructure& structure) {
   return enabled;
 }
 
-// For each of the actions that were not seen, where some actor can take it.
-std::vector<Term> enabled_anywhere(const Model& model, const std::vector<bool>& seen) {
-  std::vector<Term> enabled(seen.size(), false_term);
-  for (const CompiledActor& actor : model.actors()) {
-    for (const Behavior::Alternative& alternative : actor.behavior.alternatives) {
-      const int action = alternative.action;
-      if (seen[action]) continue;
-      for (const auto& outcome : alternative.outcomes)
-        enabled[action] = model.terms().either(enabled[action], outcome.happens);
-    }
-  }
-  return enabled;
-}
-
 bool never_meets(ExecutionGraph& executions, Term condition) {
   if (condition == true_term) return false;
   const NodeSet holds = executions.where(condition);
@@ -52,20 +38,22 @@ bool never_meets(ExecutionGraph& executions, Term condition) {
 
 std::vector<Warning> audit_actions(KripkeStructure& structure) {
   const Model& model = structure.model();
-  const auto is_reached = [&](Term condition) {
+  const auto is_reached = [&](int action) {
     structure.context().poll();
+    Term condition = false_term;
+    for (int actor = 0; actor < std::ssize(model.actors()); ++actor)
+      condition = model.terms().either(condition, model.enabled(actor, action));
     return condition != false_term && !structure.select(condition, *structure.reachable()).empty();
   };
   const std::vector<Action>& actions = model.instance().protocol().actions;
   const std::vector<bool> seen = sample_enabled(structure);
-  const std::vector<Term> enabled = enabled_anywhere(model, seen);
   // A family counts as one action, and what a rewrite has added is no slip of the author's.
   std::vector<bool> used(actions.size());
   for (int i = 0; i < std::ssize(actions); ++i)
     used[actions[i].family.value_or(i)] = used[actions[i].family.value_or(i)] || seen[i];
   for (int i = 0; i < std::ssize(actions); ++i) {
     const int declared = actions[i].family.value_or(i);
-    if (!used[declared]) used[declared] = is_reached(enabled[i]);
+    if (!used[declared]) used[declared] = is_reached(i);
   }
   std::vector<Warning> warnings;
   for (std::size_t i = 0; i < model.instance().declared()->actions.size(); ++i) {

@@ -39,12 +39,7 @@ Measurement extreme_value(ExecutionGraph& executions, const Cost& cost) {
 }
 
 StepFilter counting_graph(ExecutionGraph& executions, const Cost& cost) {
-  const Terms& terms = executions.structure().model().terms();
-  StepRules rules = executions.rules();
-  for (const Term term : terms.inputs({&cost.value, 1})) {
-    const Input input = terms.input_of(term);
-    if (input.kind == Input::Kind::moved) rules.observed.push_back({input.index, input.action});
-  }
+  const StepRules rules = rules_observing(executions, cost.value);
   Graph graph = executions.graph(rules);
   const MarkLayout layout = executions.layout(rules);
   graph.programs = {};

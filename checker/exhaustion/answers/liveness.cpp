@@ -103,11 +103,9 @@ Trace LivenessSearch::counterexample_from_quotient(const LivenessSearch& quotien
   const Space& whole = executions_.structure().space();
   const Graph within = adapt(executions_.graph(), [&](Node /*node*/, Steps& steps) {
     Digits digits;
-    steps.filter_choices([&](std::size_t begin, std::size_t end) {
-      return std::all_of(steps.target + begin, steps.target + end, [&](Node target) {
-        whole.decode(target, digits);
-        return wanted.test(reduced.locate(digits));
-      });
+    steps.filter_choices([&](std::size_t i) {
+      whole.decode(steps.target[i], digits);
+      return wanted.test(reduced.locate(digits));
     });
   });
   Digits first;
@@ -229,8 +227,10 @@ Trace LivenessSearch::trace_into(const AcceptedNodes& accepted, const Graph& gra
   }
   const Walk stem = stem_to(accepted.cycles);
   Trace result = trace(stem, {});
-  result.trap = trap_of(executions_, accepted_end_component(graph, accepted.cycles, stem.last(),
-                                                            acceptance, executions_.context()));
+  result.trap = trap_of(executions_, executions_.rules(),
+                        accepted_end_component(graph, accepted.cycles, stem.last(), acceptance,
+                                               executions_.context()),
+                        1);
   return result;
 }
 

@@ -14,20 +14,6 @@
 namespace settle::engine {
 namespace {
 
-// Where no fairness constraint is enabled.
-Term may_end(const Model& model, bool environment) {
-  Terms& terms = model.terms();
-  Term enabled = false_term;
-  for (const int actor : model.active_actors(environment)) {
-    for (const Behavior::Alternative& alternative : model.actors()[actor].behavior.alternatives) {
-      if (model.constraints_of(actor, alternative.action).empty()) continue;
-      for (const Behavior::Outcome& outcome : alternative.outcomes)
-        enabled = terms.either(enabled, outcome.happens);
-    }
-  }
-  return terms.negation(enabled);
-}
-
 // A term on steps, for the step in which nobody moves.
 Term at_rest(const Model& model, Term on_steps) {
   Terms& terms = model.terms();
@@ -49,7 +35,7 @@ class StepLivenessSearch {
         without_target_(with_flag(executions.scope(), 0)) {
     const Model& model = executions.structure().model();
     const NodeSet ends =
-        executions.where(may_end(model, executions.environment())) & executions.scope();
+        executions.where(model.may_end(executions.environment())) & executions.scope();
     good_ends_ = ends & executions.where(at_rest(model, query.wait.target));
     bad_ends_ = ends - good_ends_;
     roots_ = with_flag(query.wait.begins == Wait::Begins::at_the_start
@@ -73,9 +59,10 @@ class StepLivenessSearch {
     const std::size_t entry = walk.edges.size();
     if (coins == Coins::random) {
       Trace result = trace({walk, focus});
-      result.trap = trap_of_twins(executions_, flagged_.rules,
-                                  accepted_end_component(flagged_.graph, accepted.cycles,
-                                                         walk.last(), acceptance, context_));
+      result.trap = trap_of(executions_, flagged_.rules,
+                            accepted_end_component(flagged_.graph, accepted.cycles, walk.last(),
+                                                   acceptance, context_),
+                            2);
       return result;
     }
     walk.append(accepted_loop(flagged_.graph, accepted.cycles, walk.last(), acceptance, context_));

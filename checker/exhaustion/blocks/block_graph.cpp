@@ -236,8 +236,8 @@ void BlockGraph::exists_globally(EdgeSets edges, BlockSet& set, BlockBudget& bud
     const auto leads_to_a_change = [&](Edges some) {
       const auto neighbours = some.relation->of(block);
       worker.work += neighbours.size();
-      return std::any_of(neighbours.begin(), neighbours.end(),
-                         [&](const auto& neighbour) { return has_changed(neighbour.block); });
+      return std::ranges::any_of(
+          neighbours, [&](const auto& neighbour) { return has_changed(neighbour.block); });
     };
     if (std::exchange(visited[block], 1) != 0 && std::ranges::none_of(edges, leads_to_a_change))
       return 0;

@@ -187,10 +187,7 @@ DecisionProcess::DecisionProcess(const Graph& graph, const NodeSet& roots, const
   NodeSet lost(graph.size);
   if (rules.has_free_steps && !rules.uniform) {
     const Graph free = adapt(graph, [&](Node node, Steps& steps) {
-      steps.filter_choices([&](std::size_t begin, std::size_t end) {
-        return std::all_of(steps.moved + begin, steps.moved + end,
-                           [&](MarkSet moved) { return rules.time(node, moved) == 0; });
-      });
+      steps.filter_choices([&](std::size_t i) { return rules.time(node, steps.moved[i]) == 0; });
     });
     merged = end_components_of(free, taken, context);
     if (rules.may_stay && !merged.empty())

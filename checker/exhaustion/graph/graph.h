@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <tuple>
 #include <vector>
 
@@ -29,13 +30,15 @@ struct Steps {
     }
     size = kept;
   }
-  // Keeps the choices for which keep(begin, end) holds.
+  // Keeps the choices for all of whose edges keep(i) holds.
   template <class Keep>
   void filter_choices(const Keep& keep) {
     std::size_t kept = 0;
     for (std::size_t begin = 0, end = 0; begin < size; begin = end) {
       end = end_of_choice(begin);
-      if (!keep(begin, end)) {
+      std::size_t passed = begin;
+      while (passed < end && keep(passed)) ++passed;
+      if (passed < end) {
         if (end == size) joined = 1;
         continue;
       }
@@ -101,6 +104,18 @@ inline Graph adapt(const Graph& graph, const std::function<void(Node, Steps&)>& 
             return [expand = inner(coins), change](Node node) -> Steps& {
               Steps& steps = expand(node);
               change(node, steps);
+              return steps;
+            };
+          }};
+}
+
+// A graph of `size` nodes that stand for nodes of `base`. The two functions translate between them.
+template <class ToBase, class FromBase>
+Graph renumbered(const Graph& base, Node size, ToBase to_base, FromBase from_base) {
+  return {size, base.programs, [=](Coins coins) -> Expander {
+            return [=, expand = base.expander(coins)](Node node) -> Steps& {
+              Steps& steps = expand(to_base(node));
+              for (Node& target : std::span(steps.target, steps.size)) target = from_base(target);
               return steps;
             };
           }};

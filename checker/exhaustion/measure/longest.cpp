@@ -52,8 +52,7 @@ std::uint32_t LongestTimes::cost(Node target, MarkSet moved) const {
 
 bool LongestTimes::takes_time(const Component& cycles) const {
   if (arrivals_ == nullptr) return pumping(unit_, graph_.programs).unmet(cycles.summary).empty();
-  return std::any_of(cycles.nodes.begin(), cycles.nodes.end(),
-                     [&](Node node) { return arrivals_->test(node); });
+  return std::ranges::any_of(cycles.nodes, [&](Node node) { return arrivals_->test(node); });
 }
 
 bool LongestTimes::record(Node node, std::uint64_t time) {

@@ -46,7 +46,7 @@ RoundSlack::Update RoundSlack::update(Node node, const Steps& steps,
       const MarkSet set = (later & steps.enabled) - steps.moved[best[k]];
       one_more = one_more || set.empty();
       const auto is_smaller = [&](MarkSet member) { return member.is_subset_of(set); };
-      if (std::any_of(list.begin(), list.end(), is_smaller)) continue;
+      if (std::ranges::any_of(list, is_smaller)) continue;
       std::erase_if(list, [&](MarkSet member) { return set.is_subset_of(member); });
       list.push_back(set);
     }

@@ -56,7 +56,7 @@ class JointTransitions {
   }
 
   bool is_observed(const std::vector<Change>& changes) const {
-    return !observed_.empty() && std::any_of(changes.begin(), changes.end(), [&](Change change) {
+    return !observed_.empty() && std::ranges::any_of(changes, [&](Change change) {
       return observed_.test(indexing_.cell_at(change.level));
     });
   }
@@ -75,11 +75,10 @@ class JointTransitions {
     diagrams_.spend(tuning::effort_for_a_mover);
     const SymbolicTransition& move = singles_[single];
     const auto shares_a_cell = [&](Change own) {
-      return std::any_of(changes.begin(), changes.end(),
-                         [&](Change other) { return other.level == own.level; });
+      return std::ranges::any_of(changes, [&](Change other) { return other.level == own.level; });
     };
     if ((is_observed(changes) && is_observed(move.changes)) ||
-        std::any_of(move.changes.begin(), move.changes.end(), shares_a_cell)) {
+        std::ranges::any_of(move.changes, shares_a_cell)) {
       return move.guard;
     }
     const auto [entry, added] =
@@ -108,7 +107,7 @@ class JointTransitions {
       const auto may_join = [&, other = actor](int member) {
         return model_.concurrency().may_move_together(actor_of(member), other);
       };
-      if (actor <= actor_of(group.front()) || !std::all_of(group.begin(), group.end(), may_join) ||
+      if (actor <= actor_of(group.front()) || !std::ranges::all_of(group, may_join) ||
           (!is_observed(changes) && seen_by(actor, changes).empty())) {
         continue;
       }

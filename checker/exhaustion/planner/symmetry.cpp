@@ -19,13 +19,12 @@ constexpr const char* blocks_are_faster = "blocks are faster, and need the whole
 bool fairness_ignores_names(const Model& model, bool environment) {
   if (environment && model.has_environment()) return false;
   if (model.daemon().fairness == Fairness::global) return true;
-  return std::all_of(model.constraints().begin(), model.constraints().end(),
-                     [&](const FairnessConstraint& constraint) {
-                       return model.actors()[constraint.actor].application ||
-                              constraint.fairness == Fairness::unfair ||
-                              (model.concurrency().forced[constraint.actor] &&
-                               constraint.action == any_program_action);
-                     });
+  return std::ranges::all_of(model.constraints(), [&](const FairnessConstraint& constraint) {
+    return model.actors()[constraint.actor].application ||
+           constraint.fairness == Fairness::unfair ||
+           (model.concurrency().forced[constraint.actor] &&
+            constraint.action == any_program_action);
+  });
 }
 
 std::optional<std::int64_t> limit_of(const Query& query) {
@@ -188,13 +187,12 @@ const Quotient* Planner::quotient_keeping(
 // A rotation of the top cell is free. Any other group needs a list of its orbits, and makes each
 // edge cost a few times as much.
 std::optional<Quotient> Planner::cheapest_quotient(const std::vector<Symmetry>& generators) {
-  const auto top =
-      std::find_if(generators.begin(), generators.end(),
-                   [&](const Symmetry& symmetry) { return rotates_top_cell(symmetry, indexing_); });
+  const auto top = std::ranges::find_if(
+      generators, [&](const Symmetry& symmetry) { return rotates_top_cell(symmetry, indexing_); });
   const auto all = static_cast<std::uint64_t>(indexing_.configurations());
   const std::uint64_t for_free = top != generators.end() ? indexing_[indexing_.cell_at(0)].size : 1;
-  Quotient quotient{.renames_processes = std::any_of(generators.begin(), generators.end(),
-                                                     std::mem_fn(&Symmetry::renames_processes))};
+  Quotient quotient{.renames_processes =
+                        std::ranges::any_of(generators, &Symmetry::renames_processes)};
   if ((for_free == 1 || generators.size() > 1) && all < std::numeric_limits<std::uint32_t>::max() &&
       all > 1 && 2 * all < context_.memory_left() && Chunks::of(indexing_)) {
     std::vector<Symmetry> group = list_group(model_.instance(), generators);

@@ -375,14 +375,9 @@ NodeSet able_to_reach(const Graph& graph, const NodeSet& roots, const NodeSet& g
   }
   NodeSet open = ~able;
   const auto visit = [&](const Component& component) {
-    const bool leads_on =
-        std::any_of(component.nodes.begin(), component.nodes.end(), [&](Node node) {
-          const Steps& steps = component.steps_of(node);
-          return leads_into(steps, able);
-        });
-    for (const Node node : component.nodes) {
-      if (leads_on) able.claim(node);
-    }
+    const auto leads_on = [&](Node node) { return leads_into(component.steps_of(node), able); };
+    if (std::ranges::none_of(component.nodes, leads_on)) return true;
+    for (const Node node : component.nodes) able.claim(node);
     return true;
   };
   search_components(graph, roots, open, {.visit_all = true, .pass = "reachability", .visit = visit},

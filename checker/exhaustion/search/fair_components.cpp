@@ -37,10 +37,9 @@ class Partition {
   // The graph with only the choices that stay in their part.
   Graph confine(const Graph& graph) const {
     return adapt(graph, [this](Node node, Steps& steps) {
-      steps.filter_choices([&](std::size_t begin, std::size_t end) {
-        return std::all_of(steps.target + begin, steps.target + end,
-                           [&](Node target) { return labels_[target] == labels_[node]; }) &&
-               !steps.moved[begin].intersects(excluded_at(node));
+      const MarkSet excluded = excluded_at(node);
+      steps.filter_choices([&](std::size_t i) {
+        return labels_[steps.target[i]] == labels_[node] && !steps.moved[i].intersects(excluded);
       });
     });
   }
@@ -55,9 +54,8 @@ class Partition {
 };
 
 bool has_recurrent_node(const Acceptance& acceptance, std::span<const Node> nodes) {
-  return acceptance.recurrent == nullptr || std::any_of(nodes.begin(), nodes.end(), [&](Node node) {
-           return acceptance.recurrent->test(node);
-         });
+  return acceptance.recurrent == nullptr ||
+         std::ranges::any_of(nodes, [&](Node node) { return acceptance.recurrent->test(node); });
 }
 
 }  // namespace

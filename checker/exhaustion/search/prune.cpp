@@ -20,8 +20,7 @@ std::optional<std::span<const Node>> staying_choice(const Steps& steps, const No
     end = steps.end_of_choice(begin);
     const std::span<const Node> outcomes(steps.target + begin, end - begin);
     if (best && best->size() <= outcomes.size()) continue;
-    if (std::all_of(outcomes.begin(), outcomes.end(),
-                    [&](Node node) { return nodes.test(node); })) {
+    if (std::ranges::all_of(outcomes, [&](Node node) { return nodes.test(node); })) {
       best = outcomes;
     }
   }

@@ -140,10 +140,7 @@ bool has_edge_into(const Graph& graph, const NodeSet& sources, const NodeSet& ta
 
 Graph confine(const Graph& graph, const NodeSet& region) {
   return adapt(graph, [&region](Node /*node*/, Steps& steps) {
-    steps.filter_choices([&](std::size_t begin, std::size_t end) {
-      return std::all_of(steps.target + begin, steps.target + end,
-                         [&](Node target) { return region.test(target); });
-    });
+    steps.filter_choices([&](std::size_t i) { return region.test(steps.target[i]); });
   });
 }
 

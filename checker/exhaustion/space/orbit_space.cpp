@@ -244,14 +244,9 @@ class OrbitSpace final : public Space {
     const Graph all = whole_.graph(rules);
     if (table_.size() == 0 && is_table_worthwhile(all)) fill_table();
     const Index* const table = table_.size() == 0 ? nullptr : table_.data();
-    return {size(), all.programs, [this, all, table](Coins coins) -> Expander {
-              return [this, table, expand = all.expander(coins)](Node node) -> Steps& {
-                Steps& steps = expand(representatives_[node]);
-                for (Node& target : std::span(steps.target, steps.size))
-                  target = table != nullptr ? table[target] : orbit_of(target);
-                return steps;
-              };
-            }};
+    return renumbered(
+        all, size(), [this](Node node) { return representatives_[node]; },
+        [this, table](Node index) { return table != nullptr ? table[index] : orbit_of(index); });
   }
 
  private:

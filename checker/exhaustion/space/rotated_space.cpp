@@ -31,11 +31,8 @@ class RotatedSpace final : public Space {
   NodeFunction function_of(Term term) override { return whole_.function_of(term); }
 
   Graph graph(const StepRules& rules) override {
-    Graph quotient = adapt(whole_.graph(rules), [this](Node /*node*/, Steps& steps) {
-      for (Node& target : std::span(steps.target, steps.size)) target = representative_of(target);
-    });
-    quotient.size = size();
-    return quotient;
+    return renumbered(whole_.graph(rules), size(), std::identity(),
+                      [this](Node index) { return representative_of(index); });
   }
 
   bool has_blocks() const override { return true; }

@@ -106,10 +106,7 @@ LocalMoves& LocalMovesCache::moves_of(int actor, const Digits& digits) {
   ActorCache& cache = caches_[actor];
   const CompiledActor& compiled = layout_.model().actors()[actor];
   if (cache.entries.empty()) {
-    const CellSet used = compiled.reads | compiled.writes;
-    for (auto cell = used.find_first(); cell != CellSet::npos; cell = used.find_next(cell)) {
-      cache.cells.push_back(static_cast<int>(cell));
-    }
+    cache.cells = cells_in(compiled.reads | compiled.writes);
     cache.entries.resize(1);
   }
   if (cache.misses_in_a_row >= tuning::misses_before_bypass &&

@@ -313,8 +313,8 @@ void SuccessorGenerator::join_singles(Node origin) {
 Steps& SuccessorGenerator::compose(Node origin, MarkSet enabled, EnabledActors enabled_actors,
                                    const Refinement& refine) {
   keeps_choices_ =
-      coins_ == Coins::random && std::any_of(enabled_actors.begin(), enabled_actors.end(),
-                                             [](const LocalMoves* local) { return local->random; });
+      coins_ == Coins::random &&
+      std::ranges::any_of(enabled_actors, [](const LocalMoves* local) { return local->random; });
   seed(0, origin);
   std::size_t begin = 1;  // past the seed, as long as that is still the empty step
   std::size_t end = 1;

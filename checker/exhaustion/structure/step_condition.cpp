@@ -97,11 +97,7 @@ std::pair<StepTest, StepRules> test_of(ExecutionGraph& executions, Term conditio
   KripkeStructure& structure = executions.structure();
   const Model& model = structure.model();
   Terms& terms = model.terms();
-  StepRules rules = executions.rules();
-  for (const Term term : terms.inputs({&condition, 1})) {
-    const Input input = terms.input_of(term);
-    if (input.kind == Input::Kind::moved) rules.observed.push_back({input.index, input.action});
-  }
+  StepRules rules = rules_observing(executions, condition);
   const MarkLayout layout = executions.layout(rules);
 
   StepTest test{&executions};
@@ -145,6 +141,16 @@ std::pair<StepTest, StepRules> test_of(ExecutionGraph& executions, Term conditio
 }
 
 }  // namespace
+
+StepRules rules_observing(ExecutionGraph& executions, Term term) {
+  const Terms& terms = executions.structure().model().terms();
+  StepRules rules = executions.rules();
+  for (const Term part : terms.inputs({&term, 1})) {
+    const Input input = terms.input_of(part);
+    if (input.kind == Input::Kind::moved) rules.observed.push_back({input.index, input.action});
+  }
+  return rules;
+}
 
 StepFilter graph_with_step_flag(ExecutionGraph& executions, Term condition) {
   const auto [test, rules] = test_of(executions, condition);

@@ -10,6 +10,9 @@ struct StepFilter {
   Graph graph;      // with only the steps on which it holds
 };
 
+// The rules of the executions, with a mark for each move that the term asks about.
+StepRules rules_observing(ExecutionGraph& executions, Term term);
+
 // The condition is cut into the largest parts that read one side of the step only. Those come from
 // tables, and only what joins them is computed for each edge. The executions must not be those of a
 // quotient.

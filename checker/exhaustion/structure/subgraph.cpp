@@ -39,13 +39,9 @@ NodeSet Subgraph::project(const NodeSet& nodes) const {
 }
 
 Graph Subgraph::graph(const Graph& base) const {
-  return {size(), base.programs, [this, base](Coins coins) -> Expander {
-            return [this, expand = base.expander(coins)](Node node) -> Steps& {
-              Steps& steps = expand(members_[node]);
-              for (Node& target : std::span(steps.target, steps.size)) target = number_of(target);
-              return steps;
-            };
-          }};
+  return renumbered(
+      base, size(), [this](Node node) { return members_[node]; },
+      [this](Node node) { return number_of(node); });
 }
 
 }  // namespace settle::engine

@@ -80,28 +80,6 @@ class Tracer {
   LabelledSteps labelled_;
 };
 
-// Each node of the executions is `copies` nodes in a row among the states.
-std::vector<TrapState> trap_with(ExecutionGraph& executions, const StepRules& rules,
-                                 const std::vector<EndComponentState>& states, Node copies) {
-  Tracer tracer(executions, rules, Coins::random);
-  std::unordered_map<Node, std::size_t> position;
-  for (const EndComponentState& state : states) position.emplace(state.node, position.size());
-  std::vector<TrapState> trap;
-  for (const EndComponentState& state : states) {
-    executions.context().poll();
-    const Digits digits = tracer.digits_of(state.node / copies);
-    TrapState& place = trap.emplace_back(TrapState{executions.structure().model().decode(digits)});
-    for (const EndComponentState::Choice& choice : state.choices) {
-      auto& outcomes =
-          place.choices.emplace_back(TrapState::Choice{tracer.step_of(digits, choice, copies)})
-              .outcomes;
-      for (const Node target : choice.targets) outcomes.push_back(position.at(target));
-      std::sort(outcomes.begin(), outcomes.end());
-    }
-  }
-  return trap;
-}
-
 }  // namespace
 
 Path path_of(ExecutionGraph& executions, const Walk& walk, const StepRules& rules) {
@@ -129,14 +107,25 @@ Trace trace_of(ExecutionGraph& executions, const Walk& walk, const StepRules& ru
   return trace;
 }
 
-std::vector<TrapState> trap_of(ExecutionGraph& executions,
-                               const std::vector<EndComponentState>& states) {
-  return trap_with(executions, executions.rules(), states, 1);
-}
-
-std::vector<TrapState> trap_of_twins(ExecutionGraph& executions, const StepRules& rules,
-                                     const std::vector<EndComponentState>& states) {
-  return trap_with(executions, rules, states, 2);
+std::vector<TrapState> trap_of(ExecutionGraph& executions, const StepRules& rules,
+                               const std::vector<EndComponentState>& states, Node copies) {
+  Tracer tracer(executions, rules, Coins::random);
+  std::unordered_map<Node, std::size_t> position;
+  for (const EndComponentState& state : states) position.emplace(state.node, position.size());
+  std::vector<TrapState> trap;
+  for (const EndComponentState& state : states) {
+    executions.context().poll();
+    const Digits digits = tracer.digits_of(state.node / copies);
+    TrapState& place = trap.emplace_back(TrapState{executions.structure().model().decode(digits)});
+    for (const EndComponentState::Choice& choice : state.choices) {
+      auto& outcomes =
+          place.choices.emplace_back(TrapState::Choice{tracer.step_of(digits, choice, copies)})
+              .outcomes;
+      for (const Node target : choice.targets) outcomes.push_back(position.at(target));
+      std::sort(outcomes.begin(), outcomes.end());
+    }
+  }
+  return trap;
 }
 
 }  // namespace settle::engine

@@ -14,11 +14,9 @@ Trace trace_of(ExecutionGraph& executions, const Walk& walk, const StepRules& ru
 // The same with no approach.
 Path path_of(ExecutionGraph& executions, const Walk& walk, const StepRules& rules);
 
-// The executions must not be those of a quotient.
-std::vector<TrapState> trap_of(ExecutionGraph& executions,
-                               const std::vector<EndComponentState>& states);
-// The same where the states are nodes of graph_with_step_flag.
-std::vector<TrapState> trap_of_twins(ExecutionGraph& executions, const StepRules& rules,
-                                     const std::vector<EndComponentState>& states);
+// The executions must not be those of a quotient. `copies` is 2 if the states are nodes of
+// graph_with_step_flag, and otherwise 1.
+std::vector<TrapState> trap_of(ExecutionGraph& executions, const StepRules& rules,
+                               const std::vector<EndComponentState>& states, Node copies);
 
 }  // namespace settle::engine

@@ -116,7 +116,7 @@ class WaitProof {
   // Shows that no execution stops while it waits, and otherwise says why not.
   std::optional<std::string> rule_out_ends() {
     Unrolling unrolling(model_, attempt_.budget);
-    const Term end = end_term(model_, search_.environment);
+    const Term end = model_.may_end(search_.environment);
     for (std::size_t i = 0; i < cases_.size(); ++i) {
       const Target target = Target::configuration(model_.terms().both(end, cases_[i].recurring));
       const Stages stages = knowledge_.invariants.strengthened(unrolling, cases_[i].stages);

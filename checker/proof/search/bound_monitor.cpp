@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "checker/proof/search/model_terms.h"
-
 namespace settle::sat {
 
 BoundMonitor::BoundMonitor(Unrolling& unrolling, std::function<Literal(int)> restarts)
@@ -45,7 +43,7 @@ void BoundMonitor::extend_to(int time) {
     std::vector<Literals> next(programs * programs);
     Literals fine{allowed_.back()};
     for (std::size_t p = 0; p < programs; ++p) {
-      const Term enabled = enabled_term(model, static_cast<int>(p));
+      const Term enabled = model.enabled(static_cast<int>(p));
       const Literal waits = circuit.all({unrolling_.holds(enabled, now), !moved[p],
                                          unrolling_.holds(enabled, now + 1), !restarts_(now + 1)});
       for (std::size_t q = 0; q < programs; ++q) {

@@ -6,29 +6,10 @@
 
 namespace settle::sat {
 
-Term enabled_term(const Model& model, int actor, int action) {
-  Term some = false_term;
-  for (const Behavior::Alternative& alternative : model.actors()[actor].behavior.alternatives) {
-    if (action != any_program_action && action != alternative.action) continue;
-    for (const Behavior::Outcome& outcome : alternative.outcomes)
-      some = model.terms().either(some, outcome.happens);
-  }
-  return some;
-}
-
 Term stuck_term(const Model& model, bool with_environment) {
   Term some = false_term;
   for (const int actor : model.active_actors(with_environment))
-    some = model.terms().either(some, enabled_term(model, actor));
-  return model.terms().negation(some);
-}
-
-Term end_term(const Model& model, bool with_environment) {
-  Term some = false_term;
-  for (const FairnessConstraint& constraint : model.constraints()) {
-    if (with_environment || !model.actors()[constraint.actor].application)
-      some = model.terms().either(some, enabled_term(model, constraint.actor, constraint.action));
-  }
+    some = model.terms().either(some, model.enabled(actor));
   return model.terms().negation(some);
 }
 
@@ -81,13 +62,6 @@ Term conjunction_of(Terms& terms, const std::vector<Term>& conditions) {
   Term all = true_term;
   for (const Term condition : conditions) all = terms.both(all, condition);
   return all;
-}
-
-std::vector<int> cells_in(const CellSet& cells) {
-  std::vector<int> positions;
-  for (auto cell = cells.find_first(); cell != CellSet::npos; cell = cells.find_next(cell))
-    positions.push_back(static_cast<int>(cell));
-  return positions;
 }
 
 }  // namespace settle::sat

@@ -7,14 +7,8 @@
 
 namespace settle::sat {
 
-// Where the actor can take the action, or with any_program_action some action.
-Term enabled_term(const Model& model, int actor, int action = any_program_action);
-
 // Where no actor is enabled.
 Term stuck_term(const Model& model, bool with_environment);
-
-// Where an execution may end: no fairness constraint is enabled.
-Term end_term(const Model& model, bool with_environment);
 
 // Where an action has an error, or two actors can write one cell, whatever they write. It is true
 // wherever Model::step_error is, and has no part for each pair of actors.
@@ -27,8 +21,5 @@ int actor_observed_by(const Model& model, const Input& moved);
 std::vector<Term> conjuncts_of(Terms& terms, Term condition);
 
 Term conjunction_of(Terms& terms, const std::vector<Term>& conditions);
-
-// The positions of the set bits, ascending.
-std::vector<int> cells_in(const CellSet& cells);
 
 }  // namespace settle::sat

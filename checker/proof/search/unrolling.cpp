@@ -148,7 +148,7 @@ void Unrolling::add_concurrency(int time) {
   const Literal forces = circuit_.both(anyone, !is_a_lone_fault(time));
   for (const int actor : movers_) {
     if (rules.forced[actor] && !partial_)
-      circuit_.add({!forces, !holds(enabled_term(model_, actor), time), moves(actor, time)});
+      circuit_.add({!forces, !holds(model_.enabled(actor), time), moves(actor, time)});
   }
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <deque>
 
-#include "checker/proof/search/model_terms.h"
 #include "checker/proof/tuning.h"
 
 namespace settle::sat {
@@ -17,11 +16,10 @@ class WaitFinder {
         model_(unrolling.model()),
         cases_(cases),
         search_(search),
-        end_(end_term(model_, search.environment)) {
+        end_(model_.may_end(search.environment)) {
     for (const FairnessConstraint& constraint : model_.constraints()) {
       if (search.environment || !model_.actors()[constraint.actor].application)
-        constraints_.emplace_back(constraint,
-                                  enabled_term(model_, constraint.actor, constraint.action));
+        constraints_.emplace_back(constraint, model_.enabled(constraint.actor, constraint.action));
     }
     for (const WaitCase& one : cases) {
       paths_.emplace_back(unrolling, one.stages);

@@ -97,7 +97,7 @@ Symbolic Algebra::ascending(const Symbolic& set) {
   if (set.shape == Shape::range) return listed(set);
   Symbolic result{Shape::set, set.absent};
   const auto fixed = [&](const Symbolic& item) { return is_constant(item); };
-  if (std::all_of(set.items.begin(), set.items.end(), fixed)) {
+  if (std::ranges::all_of(set.items, fixed)) {
     std::vector<std::size_t> order(set.items.size());
     std::iota(order.begin(), order.end(), 0);
     std::stable_sort(order.begin(), order.end(), [&](std::size_t i, std::size_t j) {

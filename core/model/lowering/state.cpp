@@ -12,8 +12,8 @@ namespace {
 // Whether the expression names one of the first locals of its frame for which `test` holds.
 bool names_local(const Expr& expr, const std::function<bool(int)>& test) {
   if (expr.kind == ExprKind::local) return test(expr.index);
-  return std::any_of(expr.operands.begin(), expr.operands.end(),
-                     [&](const ExprPtr& operand) { return names_local(*operand, test); });
+  return std::ranges::any_of(expr.operands,
+                             [&](const ExprPtr& operand) { return names_local(*operand, test); });
 }
 
 }  // namespace

@@ -177,7 +177,7 @@ Term Lowering::fork(std::int64_t ways, const Span& span) {
 
 bool Lowering::reads_coin(std::span<const Term> roots) const {
   const std::vector<Term> inputs = t_.inputs(roots);
-  return std::any_of(inputs.begin(), inputs.end(), [&](Term term) {
+  return std::ranges::any_of(inputs, [&](Term term) {
     const Input& input = t_.input_of(term);
     return input.kind == Input::Kind::pick && forks_[input.index].coin;
   });
