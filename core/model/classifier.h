@@ -5,6 +5,7 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -41,6 +42,7 @@ class Chunks {
       *digit++ = static_cast<std::uint32_t>(index - rest * chunk.size);
       index = rest;
     }
+    assert(index == 0 || chunks_.empty());
   }
 
  private:

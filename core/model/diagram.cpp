@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <utility>
 
 namespace settle {
@@ -78,6 +79,8 @@ Diagram Diagrams::branch(int level, std::size_t first_in_stack) {
     }
   }
   const std::span<const Diagram> children = std::span(stack_).subspan(first_in_stack);
+  assert(children.size() == width(level));
+  assert(std::ranges::all_of(children, [&](Diagram d) { return nodes_[d].level > level; }));
   Diagram result = children.front();
   if (std::ranges::any_of(children, [&](Diagram d) { return d != result; })) {
     Diagram& slot = slot_for(level, children);
@@ -108,6 +111,7 @@ Diagram Diagrams::descend(Operands operands, const AtLeaves& at_leaves) {
   if (const Diagram early = at_leaves(a, b, c); early != undecided) return early;
   if (const Memo& memo = memo_for(operands); memo.operation == operation_) return memo.result;
   const int top = std::min({level(a), level(b), level(c)});
+  assert(top != leaf_level);
   const std::uint64_t count = width(top);
   spend(count);
   const std::size_t first = stack_.size();
@@ -275,6 +279,7 @@ std::map<std::int64_t, Diagram> Diagrams::split(Diagram set, Diagram values) {
 
 Diagram Diagrams::before(std::span<const Change> changes, Diagram set) {
   begin_operation();
+  assert(std::ranges::is_sorted(changes));
   return descend_before(changes, set);
 }
 

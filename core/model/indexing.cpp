@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <limits>
 #include <numeric>
 
@@ -29,6 +30,7 @@ Indexing::Indexing(const Instance& instance)
 void Indexing::pack(const Digits& digits, std::uint64_t* words) const {
   std::fill_n(words, words_, 0);
   for (int cell = 0; cell < cells(); ++cell) {
+    assert(static_cast<std::uint64_t>(digits[cell]) < places_[cell].size);
     words[places_[cell].word] += digits[cell] * places_[cell].stride;
   }
 }
@@ -45,6 +47,7 @@ void Indexing::unpack(const std::uint64_t* words, Digits& digits) const {
     digits[order_[level]] = static_cast<std::int64_t>(rest - above * place.size);
     rest = above;
   }
+  assert(rest == 0);
 }
 
 }  // namespace settle

@@ -1,6 +1,7 @@
 #include "core/model/initial.h"
 
 #include <algorithm>
+#include <cassert>
 #include <memory>
 #include <numeric>
 #include <tuple>
@@ -104,6 +105,7 @@ bool Solutions::search(const std::function<bool(const Box&)>& visit,
     }
     part = std::make_shared<const Undecided>(still_undecided(*part, values, matters));
     const int cell = cell_to_split(box, *part);
+    assert(cell >= 0 && !box[cell].fixed());
     Box upper = box;
     box[cell].high = box[cell].low + static_cast<std::int64_t>(box[cell].span() / 2);
     upper[cell].low = box[cell].high + 1;

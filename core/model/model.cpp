@@ -1,6 +1,7 @@
 #include "core/model/model.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "core/semantics/evaluate.h"
 #include "core/semantics/evaluation_error.h"
@@ -142,6 +143,10 @@ void Model::find_moves(int actor, const Digits& digits, Moves& moves) const {
         at += 2;
       }
       found.end = static_cast<std::uint32_t>(moves.writes.size());
+      assert(std::ranges::all_of(moves.writes_of(found), [&](Moves::Write write) {
+        return write.digit >= 0 && write.digit < instance_.cells()[write.cell].domain.size();
+      }));
+      assert(found.probability >= 0 && found.probability <= 1);
       moves.outcomes.push_back(found);
     }
   }

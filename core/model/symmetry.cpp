@@ -1,6 +1,7 @@
 #include "core/model/symmetry.h"
 
 #include <algorithm>
+#include <cassert>
 #include <map>
 #include <numeric>
 #include <set>
@@ -112,6 +113,7 @@ std::vector<Symmetry> list_group(const Instance& instance,
       }
     }
     if (larger.size() * entries <= max_listed) {
+      assert(larger.size() % group.size() == 0);  // the old group is a subgroup
       group = std::move(larger);
     } else {
       kept.pop_back();

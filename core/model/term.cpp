@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <unordered_set>
 
 #include "core/base/error.h"
@@ -39,11 +40,13 @@ Term Terms::intern(const TermNode& node) {
   const Bounds range = node.op == Op::constant
                            ? Bounds{node.number, node.number}
                            : bounds(node, bounds(node.a), bounds(node.b), bounds(node.c));
+  assert(range.low <= range.high);
   if (range.fixed() && node.op != Op::constant) return constant(range.low);
   if (nodes_.size() == max_count) {
     throw Error(fmt::format("the protocol expands to more than {} terms on this graph", max_count));
   }
   const auto term = static_cast<Term>(nodes_.size());
+  assert(node.op == Op::constant || std::max({node.a, node.b, node.c}) < term);
   bounds_.resize(nodes_.size() + 1);  // in this order, a failed allocation leaves no half of a term
   bounds_.back() = range;
   nodes_.push_back(node);

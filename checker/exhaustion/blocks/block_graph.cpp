@@ -1,6 +1,7 @@
 #include "checker/exhaustion/blocks/block_graph.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "checker/exhaustion/tuning.h"
 
@@ -251,11 +252,13 @@ void BlockGraph::exists_globally(EdgeSets edges, BlockSet& set, BlockBudget& bud
     budget.limit_to(members -= changes);
     if (members != 0) budget.spend(work);
   });
+  assert(members == set.count());
 }
 
 void BlockGraph::exists_until(EdgeSets edges, BlockSet& set, const BlockSet& within,
                               BlockBudget& budget, bool earns) {
   const auto update = [&](Block block, Worker& worker, const auto& has_changed) -> std::uint32_t {
+    assert(set.count(block) <= within.count(block));
     if (set.count(block) == within.count(block)) return 0;
     bool any = false;
     for (const Edges some : edges) any = worker.add(block, some, set, has_changed) || any;

@@ -1,6 +1,8 @@
 #include "checker/exhaustion/blocks/block_patterns.h"
 
 #include <algorithm>
+#include <cassert>
+#include <utility>
 
 namespace settle::engine {
 
@@ -41,6 +43,7 @@ BlockPatterns::Pattern BlockPatterns::add(const std::map<std::int64_t, Bits>& ma
       std::copy_n(&bits[line * words_in_line], words_in_line, mask.begin());
       if (mask == Line()) continue;
       const auto end = static_cast<std::int64_t>(line * bits_in_line) + distance;
+      assert(std::cmp_less(end, layout_.bits) && end > -std::int64_t{bits_in_line});
       edges_.push_back({number_of(mask), static_cast<std::int16_t>(end >> 6),
                         static_cast<std::uint16_t>(end & 63)});
       lines |= LineSet{1} << line;

@@ -1,6 +1,7 @@
 #include "checker/exhaustion/blocks/block_relation.h"
 
 #include <algorithm>
+#include <cassert>
 #include <limits>
 #include <numeric>
 
@@ -187,6 +188,7 @@ BlockRelation::BlockRelation(const BlockLayout& layout, const Diagrams& diagrams
     context.poll();
     bundle.second.for_each([&](Block block, BlockPatterns::Pattern pattern) {
       const auto [target, top_digit] = turns.stored(block + bundle.first);
+      assert(target < layout.blocks);
       neighbours_[begins_[block + 1]++] = {target, pattern, top_digit};
     });
   }

@@ -1,5 +1,6 @@
 #include "checker/exhaustion/blocks/block_set.h"
 
+#include <cassert>
 #include <numeric>
 
 #include "checker/exhaustion/tuning.h"
@@ -11,6 +12,7 @@ BlockLayout::BlockLayout(const Indexing& of_model, int first_inner_level, Node n
   for (int level = inner_level; level < indexing.cells(); ++level) bits *= place(level).size;
   lines = (bits + bits_in_line - 1) / bits_in_line;
   blocks = static_cast<Block>(nodes / bits);
+  assert(nodes % bits == 0 && lines <= most_lines);
 }
 
 BlockSet::BlockSet(const BlockLayout& layout, std::size_t stride)
@@ -53,6 +55,7 @@ BlockSet::BlockSet(const BlockLayout& layout, const NodeSet& nodes, const Contex
           assign(block, to);
         }
       });
+  assert(count() == nodes.count());
 }
 
 void BlockSet::assign(Block block, const std::uint64_t* bits) {
@@ -84,6 +87,7 @@ NodeSet BlockSet::nodes() const {
     for (Node i = 0; i <= used_words; ++i)
       to[i] |= from[i] << shift | *(from + i - 1) >> 1 >> (63 - shift);
   }
+  assert(set.count() == count());
   return set;
 }
 

@@ -1,5 +1,6 @@
 #include "checker/exhaustion/chance/component_order.h"
 
+#include <cassert>
 #include <limits>
 
 namespace settle::engine {
@@ -52,6 +53,7 @@ ComponentOrder::ComponentOrder(const DecisionProcess& process, const Context& co
       if (!frames.empty()) frames.back().low = std::min(frames.back().low, low);
     }
   }
+  assert(stack.empty() && rows.size() == process.rows());
   for (Row place = 0; place < rows.size(); ++place) places[rows[place]] = place;
 }
 

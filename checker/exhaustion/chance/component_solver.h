@@ -6,6 +6,8 @@
 // floating point are guesses until residual.h has tested them.
 #pragma once
 
+#include <cassert>
+
 #include "checker/exhaustion/chance/component_order.h"
 #include "checker/exhaustion/chance/policy_iteration.h"
 #include "checker/exhaustion/chance/value_iteration.h"
@@ -43,6 +45,7 @@ class ComponentSolver {
         allowance.spend(add_row(row, begin, values, slack));
         local_.push_back(values[row]);
       }
+      assert(std::ranges::all_of(equations_.columns, [&](Row to) { return to < rows.size(); }));
       const Solution solution = solve_component(allowance, tolerance);
       if (solution != Solution::found) all = solution;
       if (all == Solution::too_coarse || (all != Solution::found && !is_double<Number>)) break;

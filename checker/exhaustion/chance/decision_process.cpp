@@ -1,8 +1,11 @@
 #include "checker/exhaustion/chance/decision_process.h"
 
+#include <cassert>
+#include <cmath>
 #include <limits>
 #include <map>
 #include <mutex>
+#include <numeric>
 
 #include "checker/exhaustion/graph/loops.h"
 #include "checker/exhaustion/search/reach.h"
@@ -145,6 +148,11 @@ class DecisionProcess::Writer {
       sums_[row + 1] = 0;
       return;
     }
+    // The probabilities add up to 1, unless the choice is kept in two parts.
+    assert((rules_.uniform && rules_.goal != nullptr) ||
+           std::abs(std::accumulate(slots.begin(), slots.end(), -1.0, [&](double sum, Row slot) {
+             return sum + sums_[slot];
+           })) < 1e-6);
     choice.exit = std::exchange(sums_[0], 0);
     for (const Row slot : slots) {
       if (slot == 0) continue;

@@ -5,6 +5,7 @@
 // times successors are fewest (Markowitz), which keeps chains and trees sparse.
 #pragma once
 
+#include <cassert>
 #include <queue>
 
 #include "checker/exhaustion/chance/equations.h"
@@ -41,6 +42,7 @@ class Elimination {
       if (!eliminate(row, allowance) || entries_ > most_entries) return Solution::too_costly;
       order.push_back(row);
     }
+    assert(order.size() == lines_.size());
     for (auto row = order.rbegin(); row != order.rend(); ++row) {
       Line& line = lines_[*row];
       for (const Entry& entry : line.entries)
@@ -114,6 +116,7 @@ class Elimination {
     Line& line = lines_[from];
     const Line& next = lines_[via];
     const auto at = std::ranges::find(line.entries, via, &Entry::column);
+    assert(at != line.entries.end());
     std::iter_swap(at, line.entries.end() - 1);
     const Number share = std::move(line.entries.back().probability);
     line.entries.pop_back();

@@ -1,5 +1,6 @@
 #include "checker/exhaustion/chance/enclosure.h"
 
+#include <cassert>
 #include <new>
 
 #include "checker/exhaustion/chance/bounding_sweep.h"
@@ -53,11 +54,14 @@ class Bounds {
       bound = Limits::min();  // a product has underflowed
     if (side == Side::below ? bound < low_ : bound > high_) return;
     (side == Side::below ? low_ : high_) = bound;
+    assert(low_ <= high_);
     if ((side == Side::above) == (starts_.extreme == Optimum::least)) attained_at_ = node;
   }
 
   void set(const CountedVector<Exact>& values) {
     const auto [value, node] = starts_.combine<Exact>([&](Row row) { return values[row]; });
+    assert(low_ <= rounded_down(value) &&
+           rounded_up(value) <= high_);  // the proved bounds were right
     low_ = rounded_down(value);
     high_ = rounded_up(value);
     fraction_ = value.str();

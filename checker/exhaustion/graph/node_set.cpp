@@ -1,5 +1,7 @@
 #include "checker/exhaustion/graph/node_set.h"
 
+#include <cassert>
+
 #include "core/base/vector_unit.h"
 
 namespace settle::engine {
@@ -48,6 +50,7 @@ std::optional<Node> NodeSet::least() const {
 Node NodeSet::count() const { return count_bits(words_.data(), words_.size()); }
 
 bool NodeSet::intersects(const NodeSet& other) const {
+  assert(size_ == other.size_);
   return first_shared_word(words_.data(), other.words_.data(), words_.size()) < words_.size();
 }
 
@@ -57,16 +60,19 @@ bool NodeSet::operator==(const NodeSet& other) const {
 }
 
 NodeSet& NodeSet::operator|=(const NodeSet& other) {
+  assert(size_ == other.size_);
   for (std::size_t i = 0, end = words_.size(); i < end; ++i) words_[i] |= other.words_[i];
   return *this;
 }
 
 NodeSet& NodeSet::operator&=(const NodeSet& other) {
+  assert(size_ == other.size_);
   for (std::size_t i = 0, end = words_.size(); i < end; ++i) words_[i] &= other.words_[i];
   return *this;
 }
 
 NodeSet& NodeSet::operator-=(const NodeSet& other) {
+  assert(size_ == other.size_);
   for (std::size_t i = 0, end = words_.size(); i < end; ++i) words_[i] &= ~other.words_[i];
   return *this;
 }
@@ -74,6 +80,7 @@ NodeSet& NodeSet::operator-=(const NodeSet& other) {
 // bits_at(k) gives the 64 bits that go to the nodes from to + k on.
 template <class Bits>
 void NodeSet::write(Node to, Node count, const Bits& bits_at) {
+  assert(to + count <= size_);
   const auto write_part = [&](Node done, Node length) {
     if (length > 0)
       words_[(to + done) / 64] |= (bits_at(done) & ~std::uint64_t{0} >> (64 - length))

@@ -1,5 +1,6 @@
 #include "checker/exhaustion/measure/block_times.h"
 
+#include <cassert>
 #include <deque>
 #include <map>
 
@@ -68,6 +69,7 @@ class Layers {
                        });
     bool changed = false;
     for (Block block = 0; block < layout.blocks; ++block) {
+      assert(next.count(block) <= last.count(block));
       if (next.count(block) == last.count(block)) continue;
       changed_at_[block] = time + 1;
       changed = true;

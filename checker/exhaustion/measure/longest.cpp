@@ -1,5 +1,6 @@
 #include "checker/exhaustion/measure/longest.h"
 
+#include <cassert>
 #include <limits>
 #include <set>
 #include <stdexcept>
@@ -59,6 +60,7 @@ bool LongestTimes::record(Node node, std::uint64_t time) {
   if (time > std::numeric_limits<std::uint32_t>::max()) {
     throw Unfinished(Unfinished::Cause::size, "the worst case is past 2^32");
   }
+  assert(time >= from(node));  // the times rise to their least fixpoint
   if (from(node) == time) return false;
   std::atomic_ref(times_[node]).store(static_cast<std::uint32_t>(time), std::memory_order_relaxed);
   return true;

@@ -1,5 +1,6 @@
 #include "checker/exhaustion/measure/rounds.h"
 
+#include <cassert>
 #include <span>
 
 #include "core/base/hash.h"
@@ -52,6 +53,9 @@ RoundSlack::Update RoundSlack::update(Node node, const Steps& steps,
     }
   }
   if (one_more) list = {steps.enabled};
+  assert(std::ranges::none_of(list, [&](MarkSet a) {
+    return std::ranges::any_of(list, [&](MarkSet b) { return a != b && a.is_subset_of(b); });
+  }));
   return {one_more, store(node, lists)};
 }
 

@@ -1,5 +1,7 @@
 #include "checker/exhaustion/monitor/product.h"
 
+#include <cassert>
+
 #include "checker/exhaustion/graph/loops.h"
 #include "core/base/hash.h"
 
@@ -64,6 +66,7 @@ class alignas(apart) Product::Stepper {
       const std::uint64_t* const kept =
           kept_.get(enabled, [&](std::uint64_t* words) { monitor.keeps(enabled, words); });
       if (product_.is_packed_) {
+        assert((advanced[0] & kept[0]) >> monitor.bits == 0);
         *next++ = steps.target[i] << monitor.bits | (advanced[0] & kept[0]);
         return true;
       }

@@ -1,5 +1,6 @@
 #include "checker/exhaustion/search/components.h"
 
+#include <cassert>
 #include <mutex>
 #include <thread>
 
@@ -33,6 +34,7 @@ class LiveNodes {
   }
 
   Position push(Node node) {
+    assert(find(node) == 0);
     if (2 * nodes_.size() >= std::size_t{1} << bits_) grow();
     nodes_.push_back(node);
     older_.push_back(std::exchange(heads_[bucket(node)], size()));
@@ -41,6 +43,7 @@ class LiveNodes {
 
   void pop_from(Position first) {
     while (size() >= first) {
+      assert(heads_[bucket(nodes_.back())] == size());
       heads_[bucket(nodes_.back())] = older_.back();
       nodes_.pop_back();
       older_.pop_back();
@@ -115,6 +118,7 @@ class Searcher {
         leave();
       }
     }
+    assert(shared_.is_over() || (live_.size() == 0 && pending_count_ == 0));
     end_turn();
   }
 
@@ -201,6 +205,7 @@ class Searcher {
 
   void leave() {
     const Frame& frame = frames_.back();
+    assert(frames_.front().position <= frame.low && frame.low <= frame.position);
     if (frame.low < frame.position) {
       Frame& parent = *(frames_.end() - 2);
       parent.low = std::min(parent.low, frame.low);
@@ -209,6 +214,7 @@ class Searcher {
       parent.cyclic = true;
     } else {
       const std::span<const Node> nodes = live_.from(frame.position);
+      assert(frame.cyclic || nodes.size() == 1);
       if (frame.cyclic) {
         finish_cyclic(nodes, frame.summary);
       } else {
@@ -239,6 +245,7 @@ class Searcher {
       return wait_until_closed(nodes);
     }
     for (const Node node : nodes) shared_.claimed.claim(node);
+    assert(std::ranges::all_of(nodes, [&](Node node) { return open_.test(node); }));
     visit({nodes, true, summary, worker_, expand_});
     for (const Node node : nodes) open_.drop(node);
     closed_ += nodes.size();

@@ -1,5 +1,6 @@
 #include "checker/exhaustion/search/fair_components.h"
 
+#include <cassert>
 #include <mutex>
 
 #include "checker/exhaustion/search/prune.h"
@@ -128,6 +129,7 @@ bool search_fair_components(const Graph& graph, const NodeSet& roots, NodeSet re
     for (const Node node : nodes) {
       if (!component.steps_of(node).enabled.intersects(starved)) rest.push_back(node);
     }
+    assert(drops_edges || rest.size() < nodes.size());  // so the refinement ends
     next->add(rest, excluded);
     return true;
   };

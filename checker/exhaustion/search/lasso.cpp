@@ -1,5 +1,6 @@
 #include "checker/exhaustion/search/lasso.h"
 
+#include <cassert>
 #include <stdexcept>
 #include <unordered_map>
 
@@ -28,6 +29,7 @@ class ComponentWalker {
     };
     search_fair_components(graph, NodeSet::only(entry, graph.size), cycles, acceptance,
                            {keep_if_entered}, context);
+    assert(component_.test(entry));
     expand_ = confine(without_marks(graph, excluded), component_).expander(acceptance.coins);
     context.begin_pass("a counterexample", 0);
     summary_ = Summary(expand_(entry).enabled);
@@ -175,6 +177,7 @@ Walk accepted_loop(const Graph& graph, const NodeSet& cycles, Node entry,
   }
   while (loop.edges.size() <= tuning::longest_shortened_loop && shorten(loop, acceptance, walker))
     context.poll();
+  assert(!loop.edges.empty() && loop.last() == entry);
   return loop;
 }
 
@@ -214,6 +217,7 @@ std::vector<EndComponentState> accepted_end_component(const Graph& graph, const 
       follow(walker.go(states[closed - 1].node, leads_back));
     }
   }
+  assert(std::ranges::none_of(states, [](const auto& state) { return state.choices.empty(); }));
   return states;
 }
 

@@ -1,5 +1,6 @@
 #include "checker/exhaustion/search/reach.h"
 
+#include <cassert>
 #include <mutex>
 #include <span>
 
@@ -117,6 +118,7 @@ std::optional<Walk> shortest_walk(const Graph& graph, const NodeSet& sources, co
     std::tie(walk.start, walk.edges.emplace_back()) = search.edge_to(walk.start, last_level());
   }
   std::reverse(walk.edges.begin(), walk.edges.end());
+  assert(sources.test(walk.start) && goals.test(walk.last()));
   return walk;
 }
 

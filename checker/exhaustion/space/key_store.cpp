@@ -1,5 +1,6 @@
 #include "checker/exhaustion/space/key_store.h"
 
+#include <cassert>
 #include <span>
 #include <stdexcept>
 
@@ -27,6 +28,7 @@ std::uint64_t hash_of(const std::uint64_t* key, Width words) {
 template <class Width>
 bool insert(std::uint64_t* slots, Node capacity, std::uint64_t* key, Width words) {
   Node slot = home(hash_of(key, words), capacity);
+  assert(key[0] >> 63 == 0);
   ++key[0];
   for (;; slot = slot + 1 == capacity ? 0 : slot + 1) {
     std::uint64_t* const held = slots + slot * words;
@@ -129,12 +131,14 @@ NodeSet KeyStore::nodes() const {
       if (shards_[i].slots[slot * words_] != 0) set.set(offsets_[i] + slot);
     }
   }
+  assert(set.count() == count_);  // growing a shard has lost no key
   return set;
 }
 
 void KeyStore::key_of(Node node, std::uint64_t* key) const {
   const auto i = std::upper_bound(offsets_.begin(), offsets_.end(), node) - offsets_.begin() - 1;
   std::copy_n(&shards_[i].slots[(node - offsets_[i]) * words_], words_, key);
+  assert(key[0] != 0);  // the slot is not empty
   --key[0];
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <boost/container/vector.hpp>
+#include <cassert>
 #include <span>
 #include <utility>
 #include <vector>
@@ -163,10 +164,12 @@ class MultisetSpace final : public Space {
       members[i] = state;
       node -= shares_[i][state];
     }
+    assert(node == 0);
     return members;
   }
 
   Node node_of(const Members& members) const {
+    assert(std::ranges::is_sorted(members));
     Node node = 0;
     for (int i = 0; i < members_; ++i) node += shares_[i][members[i]];
     return node;

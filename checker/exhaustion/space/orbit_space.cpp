@@ -1,5 +1,6 @@
 #include "checker/exhaustion/space/orbit_space.h"
 
+#include <cassert>
 #include <limits>
 
 #include "checker/exhaustion/graph/loops.h"
@@ -219,6 +220,8 @@ class OrbitSpace final : public Space {
   std::uint64_t weight(Node node) const override {
     thread_local std::vector<Index> images;
     images_.list(representatives_[node], images);
+    assert(std::ranges::min(images) == representatives_[node]);
+    assert(images.size() % std::ranges::count(images, representatives_[node]) == 0);  // Lagrange
     return images.size() / std::ranges::count(images, representatives_[node]);
   }
 
@@ -252,6 +255,7 @@ class OrbitSpace final : public Space {
  private:
   Node orbit_of(Node index) const {
     const Index least = images_.least(index);
+    assert(least <= index && least_.test(least));
     return ranks_[least / 64] +
            std::popcount(least_.words()[least / 64] & ((std::uint64_t{1} << least % 64) - 1));
   }

@@ -1,5 +1,7 @@
 #include "checker/exhaustion/space/rotated_space.h"
 
+#include <cassert>
+
 namespace settle::engine {
 namespace {
 
@@ -67,6 +69,7 @@ class RotatedSpace final : public Space {
       image += shares[*digit++];
       shares += chunk.size;
     }
+    assert(image < top_.stride);
     return image;
   }
 

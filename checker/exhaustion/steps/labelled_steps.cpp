@@ -1,6 +1,7 @@
 #include "checker/exhaustion/steps/labelled_steps.h"
 
 #include <algorithm>
+#include <cassert>
 #include "core/semantics/channels.h"
 
 namespace settle::engine {
@@ -46,6 +47,7 @@ void LabelledSteps::for_each_mover(Node label, const Visit& visit) const {
     visit(local, local.moves.outcomes[option]);
     label -= local.options[option].delta;
   }
+  assert(label == 0);
 }
 
 Step LabelledSteps::step(Node label) const {

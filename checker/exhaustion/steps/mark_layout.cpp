@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cassert>
 
 #include "checker/exhaustion/steps/mark_layout.h"
 
@@ -17,6 +18,7 @@ MarkLayout::MarkLayout(const Model& model, const StepRules& rules, MarkPool& poo
     const bool program = !model.actors()[actor].application;
     by_actor_.push_back(program || !concurrency.excluded[actor].empty() ? fresh_mark() : MarkSet());
     if (program) programs_ |= by_actor_.back();
+    assert(!program || mark_count == actor + 1);  // the monitor of the bound relies on it
   }
   for (const FairnessConstraint& constraint : model.constraints()) {
     const MarkSet mover = by_actor_[constraint.actor];

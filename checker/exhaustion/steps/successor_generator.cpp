@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cassert>
 #include <cstring>
 
 #include "core/base/vector_unit.h"
@@ -349,6 +350,7 @@ Steps& SuccessorGenerator::compose(Node origin, MarkSet enabled, EnabledActors e
   if (end - begin > max_steps) refuse_steps();
   steps_ = {enabled, end - begin, target_.data() + begin, moved_.data() + begin};
   if (keeps_choices_) {
+    assert(begin == end || first_[begin]);
     steps_.first = first_.data() + begin;
     steps_.probability = probability_.data() + begin;
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cassert>
 #include <set>
 
 #include "checker/proof/tuning.h"
@@ -241,9 +242,11 @@ void ViewSteps::choose_facts(Walk& walk, int link, std::int64_t view) {
     return walk.visit(walk.changes, {walk.before.star, view});
   }
   const std::vector<int>& ends = star.far_ends[link];
-  for (const int end : like_ends_[walk.changes[link + 1].next])
+  for (const int end : like_ends_[walk.changes[link + 1].next]) {
+    assert(std::ranges::binary_search(ends, end));
     choose_facts(walk, link + 1,
                  view + star.places[link] * (std::ranges::lower_bound(ends, end) - ends.begin()));
+  }
 }
 
 std::string ViewSteps::describe(View before, const std::vector<LocalChange>& changes,

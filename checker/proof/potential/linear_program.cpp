@@ -3,6 +3,7 @@
 #include <ClpEventHandler.hpp>
 #include <ClpSimplex.hpp>
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <cstdlib>
 #include <exception>
@@ -69,6 +70,7 @@ std::int64_t denominator_of(double value) {
 }  // namespace
 
 int LinearProgram::add_unknown(double least, double greatest, double cost) {
+  assert(least <= greatest && (cost >= 0 || greatest < unlimited) && (cost <= 0 || least >= 0));
   least_.push_back(least);
   greatest_.push_back(greatest);
   costs_.push_back(cost);
@@ -84,6 +86,7 @@ void LinearProgram::add_at_most(Sum sum, double limit) {
     merged.back().second += factor;
   }
   std::erase_if(merged, [](const auto& term) { return term.second == 0; });
+  assert(merged.empty() || merged.back().first < std::ssize(costs_));
   constraints_.push_back({std::move(merged), limit});
 }
 

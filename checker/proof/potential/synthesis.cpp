@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cassert>
 #include <numeric>
 #include <set>
 
@@ -206,6 +207,7 @@ RankingSearch find_ranking(const Protocol& protocol, const MoveTable& moves,
     for (std::size_t i = 0; i < changes.size(); ++i) {
       if (changes[i] == 0) unchanged.push_back(search.left[i]);
     }
+    assert(unchanged.size() < search.left.size());
     search.left = std::move(unchanged);
     search.ranking.push_back(std::move(*potential));
   }

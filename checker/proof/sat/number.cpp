@@ -1,6 +1,7 @@
 #include "checker/proof/sat/number.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "checker/proof/tuning.h"
 
@@ -8,6 +9,7 @@ namespace settle::sat {
 namespace {
 
 Literal literal_for(const Number& one_hot, std::int64_t value) {
+  assert(one_hot.is_one_hot());
   const auto found = std::ranges::lower_bound(one_hot.cases, value, {}, &Number::Case::value);
   return found != one_hot.cases.end() && found->value == value ? found->literal : false_literal;
 }
@@ -193,6 +195,9 @@ void Arithmetic::require_equal_if(Literal condition, const Number& a, const Numb
 }
 
 std::int64_t Arithmetic::value(const Number& number) const {
+  assert(!number.is_one_hot() || std::ranges::count_if(number.cases, [&](const Number::Case& one) {
+                                   return circuit_.value(one.literal);
+                                 }) == 1);
   for (const Number::Case& one : number.cases) {
     if (circuit_.value(one.literal)) return one.value;
   }

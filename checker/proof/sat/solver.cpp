@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cadical.hpp>
+#include <cassert>
 #include <cstdlib>
 #include <exception>
 #include <utility>
@@ -80,6 +81,7 @@ void Solver::add(const Literals& clause) {
   if (std::ranges::find(clause, true_literal) != clause.end()) return;
   budget_.spend(proof_tuning::work_of_a_clause + std::ssize(clause) / 8);
   for (const Literal literal : clause) {
+    assert(literal != Literal{0} && std::abs(static_cast<int>(literal)) <= variables_);
     if (literal != false_literal) library_->cadical.add(static_cast<int>(literal));
   }
   library_->cadical.add(0);
@@ -101,6 +103,7 @@ Answer Solver::solve(const Literals& assumptions, std::int64_t most_work) {
   solution_.resize(variables_ + 1);
   for (int variable = 1; variable <= variables_; ++variable)
     solution_[variable] = cadical.val(variable) > 0;
+  assert(std::ranges::all_of(assumptions, [&](Literal literal) { return value(literal); }));
   return Answer::satisfiable;
 }
 

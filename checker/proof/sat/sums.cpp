@@ -1,6 +1,7 @@
 #include "checker/proof/sat/sums.h"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <functional>
 #include <map>
@@ -23,6 +24,7 @@ Literal sequential_counter(Circuit& circuit, const std::vector<Number>& summands
   Literals reached(goal + 1, false_literal);  // the count so far is at least the index
   reached[0] = true_literal;
   for (const Number& summand : summands) {
+    assert(summand.cases.front().value == summand.bounds.low);
     Literals next = reached;
     Literal at_least = false_literal;
     for (std::size_t i = summand.cases.size(); i-- > 1;) {

@@ -1,6 +1,7 @@
 #include "checker/proof/search/bound_monitor.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace settle::sat {
 
@@ -48,6 +49,7 @@ void BoundMonitor::extend_to(int time) {
                                          unrolling_.holds(enabled, now + 1), !restarts_(now + 1)});
       for (std::size_t q = 0; q < programs; ++q) {
         const Literals& old = counters_[now][p * programs + q];
+        assert(std::ssize(old) == (p == q ? 0 : std::min(now, bound_)));
         if (std::ssize(old) == bound_)
           fine.push_back(!circuit.all({old.back(), moved[q], !moved[p]}));
         for (int i = 0; i <= now && i < bound_ && p != q; ++i) {

@@ -1,6 +1,7 @@
 #include "checker/proof/search/induction.h"
 
 #include <algorithm>
+#include <cassert>
 #include <numeric>
 
 #include "checker/proof/tuning.h"
@@ -110,6 +111,7 @@ class Induction {
     if (answer != Answer::satisfiable) return false;
     unrolling_.prefer_few_movers(question, steps);
     finding_ = {Finding::Kind::found, target, path_.trace(steps)};
+    assert(path_.start_of_last_stage() <= time_);
     finding_.trace.focus = time_ - path_.end_of_approach();
     return true;
   }

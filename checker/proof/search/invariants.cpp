@@ -1,5 +1,7 @@
 #include "checker/proof/search/invariants.h"
 
+#include <cassert>
+
 #include "checker/proof/search/model_terms.h"
 #include "checker/proof/tuning.h"
 
@@ -46,11 +48,12 @@ bool houdini(Unrolling& unrolling, std::vector<Term>& guesses, const Literals& g
     assumptions.push_back(active);
     for (const Guess& guess : left) assumptions.push_back(time > 0 ? guess.before : true_literal);
     answer = circuit.solve(assumptions, circuit.budget().left() - reserve);
-    std::erase_if(left, [&](const Guess& guess) {
+    [[maybe_unused]] const std::size_t dropped = std::erase_if(left, [&](const Guess& guess) {
       if (answer != Answer::satisfiable || circuit.value(guess.after)) return false;
       circuit.add({!guess.broken});
       return true;
     });
+    assert(answer != Answer::satisfiable || dropped > 0);
   }
   circuit.add({!active});
   guesses.clear();

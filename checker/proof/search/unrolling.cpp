@@ -1,6 +1,7 @@
 #include "checker/proof/search/unrolling.h"
 
 #include <algorithm>
+#include <cassert>
 #include <stdexcept>
 
 #include "checker/proof/search/model_terms.h"
@@ -212,6 +213,7 @@ Path Unrolling::path(int steps) const {
           step.push_back({model_.actors()[actor].process, choice.alternative->action});
       }
     }
+    assert(!model_.concurrency().one_at_a_time || step.size() <= 1);
     std::ranges::stable_sort(step, {}, &Move::process);
   }
   return found;
@@ -219,6 +221,8 @@ Path Unrolling::path(int steps) const {
 
 // It tries to do without half of the movers, and then without fewer and fewer of them.
 void Unrolling::prefer_few_movers(Literals assumptions, int steps) {
+  assert(
+      std::ranges::all_of(assumptions, [&](Literal literal) { return circuit_.value(literal); }));
   const auto rest = [&](int actor, Literals& into) {
     for (int time = 0; time < steps; ++time) into.push_back(!moves(actor, time));
   };

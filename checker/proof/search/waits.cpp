@@ -1,6 +1,7 @@
 #include "checker/proof/search/waits.h"
 
 #include <algorithm>
+#include <cassert>
 #include <deque>
 
 #include "checker/proof/tuning.h"
@@ -187,6 +188,7 @@ class WaitFinder {
     while (!circuit_.value(unrolling_.holds(cases_[which_].recurring, focus))) ++focus;
     LongWait wait = endless(focus);
     wait.trace.loop = first - paths_[which_].end_of_approach();
+    assert(focus < steps_ && wait.trace.states[*wait.trace.loop] == wait.trace.states.back());
     wait.trace.pumped = !circuit_.value(fair_);
     return wait;
   }
@@ -194,6 +196,7 @@ class WaitFinder {
   LongWait found_slow_path() {
     const auto time =
         std::ranges::count_if(ticks_[which_], [&](Literal t) { return circuit_.value(t); });
+    assert(time > cases_[which_].limit);
     return found(0, {Amount::Kind::at_least, time});
   }
 
