@@ -35,16 +35,16 @@ inline const Tuning& tuning_of(const Context& context) { return context.tuning ?
 namespace engine::tuning {
 
 // The store.
-constexpr std::uint64_t small_product = std::uint64_t{1} << 20;  // Up to this many configurations, every store and reduction is cheap.
-constexpr long double modest_product = 1 << 27;                  // Up to this many, indexing costs little memory, so hashing stops sooner.
-constexpr long double hashing_trial = 1 << 13;                   // It then stops after about this many configurations.
-constexpr int most_hashed_share = 256;                           // Hashing stops at the latest after one configuration in this many.
-constexpr int least_hashed_share = 2048;                         // It may always store one configuration in this many.
-constexpr std::uint64_t boxes_for_an_estimate = 1 << 12;         // This many boxes are searched to estimate the initial configurations.
-constexpr std::uint64_t boxes_for_errors = 1 << 17;              // This many are searched for an error in `initial` before diagrams are.
-constexpr std::size_t cached_executions = 3;                     // This many execution graphs are kept for later queries.
-constexpr std::size_t key_batch_words = 1 << 14;                 // A thread collects this many words of keys before it stores them.
-constexpr std::size_t key_prefetch = 8;                          // The slot of a key is prefetched this many keys ahead.
+constexpr std::uint64_t small_product = 1 << 20;          // Up to this many configurations, every store and reduction is cheap.
+constexpr long double modest_product = 1 << 27;           // Up to this many, indexing costs little memory, so hashing stops sooner.
+constexpr long double hashing_trial = 1 << 13;            // It then stops after about this many configurations.
+constexpr int most_hashed_share = 256;                    // Hashing stops at the latest after one configuration in this many.
+constexpr int least_hashed_share = 2048;                  // It may always store one configuration in this many.
+constexpr std::uint64_t boxes_for_an_estimate = 1 << 12;  // This many boxes are searched to estimate the initial configurations.
+constexpr std::uint64_t boxes_for_errors = 1 << 17;       // This many are searched for an error in `initial` before diagrams are.
+constexpr std::size_t cached_executions = 3;              // This many execution graphs are kept for later queries.
+constexpr std::size_t key_batch_words = 1 << 14;          // A thread collects this many words of keys before it stores them.
+constexpr std::size_t key_prefetch = 8;                   // The slot of a key is prefetched this many keys ahead.
 
 // Symmetry.
 constexpr long double least_share_for_orbits = 1.0L / 64;  // A search through less of the product does not look for orbits.
@@ -52,7 +52,7 @@ constexpr std::size_t group_that_beats_blocks = 100;       // A group of this or
 constexpr std::uint64_t least_gain_of_orbits = 3;          // Orbits are listed if they reduce this much more than a rotation.
 constexpr std::ptrdiff_t compared_cases = 16;              // A case of `forall` is compared with this many earlier ones.
 constexpr long double most_local_states = 1 << 10;         // A population with more local states is not stored as multisets.
-constexpr Node orbit_samples = 32;                         // This many nodes are expanded to decide on a table of orbits.
+constexpr std::uint64_t orbit_samples = 32;                // This many nodes are expanded to decide on a table of orbits.
 
 // Predicates and successors.
 constexpr std::uint64_t least_diagram_effort = 1 << 20;  // The diagram of a predicate may always take this many edges.
@@ -60,7 +60,7 @@ constexpr std::uint64_t most_diagram_effort = 1 << 23;   // No diagram may take 
 constexpr int predicate_splits = 64;                     // A predicate whose diagram is too large is split up to this often.
 constexpr std::size_t unsplit_terms = 32;                // One with up to this many terms is evaluated instead of split.
 constexpr std::size_t most_tabled_parts = 32;            // A function is put together from up to this many tables.
-constexpr Node least_copied_bits = 32;                   // A repeated subdiagram with this many bits is copied, not walked.
+constexpr std::uint64_t least_copied_bits = 32;          // A repeated subdiagram with this many bits is copied, not walked.
 constexpr std::size_t longest_batched_routine = 256;     // A longer routine is run node by node, so that it can skip branches.
 constexpr std::uint64_t cached_step_tests = 1 << 14;     // This many values of a predicate on steps are cached.
 constexpr std::size_t cached_moves = 1 << 12;            // An actor's moves are cached for up to this many configurations.
@@ -88,20 +88,20 @@ constexpr Block blocks_per_task = 1 << 10;               // A thread converts th
 constexpr std::uint64_t tiles_per_thread = 96;           // The blocks are cut into at least this many tiles for each thread.
 
 // Searches that go node by node.
-constexpr Node parallel_ranges = 256;            // A parallel loop is cut into about this many ranges.
-constexpr std::size_t edges_per_deep_frame = 3;  // Past many_pending_edges, a frame of Tarjan's stack keeps this many.
-constexpr Node share_for_a_walk = 64;            // The first walk also follows an edge for one node in this many.
-constexpr Node least_pruned_share = 1024;        // Pruning goes on while a pass drops one node in this many.
-constexpr Node looks_per_expansion = 64;         // An expansion costs as much as this many looks at a saved choice.
-constexpr Node action_samples = 64;              // This many configurations are tried first for enabled actions.
+constexpr std::uint64_t parallel_ranges = 256;      // A parallel loop is cut into about this many ranges.
+constexpr std::size_t edges_per_deep_frame = 3;     // Past many_pending_edges, a frame of Tarjan's stack keeps this many.
+constexpr std::uint64_t share_for_a_walk = 64;      // The first walk also follows an edge for one node in this many.
+constexpr std::uint64_t least_pruned_share = 1024;  // Pruning goes on while a pass drops one node in this many.
+constexpr std::uint64_t looks_per_expansion = 64;   // An expansion costs as much as this many looks at a saved choice.
+constexpr std::uint64_t action_samples = 64;        // This many configurations are tried first for enabled actions.
 
 // Counterexamples.
-constexpr std::size_t edges_for_a_start = 1 << 16;       // This many edges are spent on finding a start with few enabled programs.
-constexpr std::size_t nodes_near_a_cycle = 1 << 11;      // This many nodes near a cycle are searched for a shorter one.
-constexpr std::uint64_t lasso_tries = 16;                // Up to this many further starts are tried for the shortest loop.
-constexpr Node nodes_for_lasso_tries = 1 << 20;          // Those tries may visit this many nodes in all.
-constexpr std::size_t longest_shortened_loop = 100;      // Detours are cut out of a loop of up to this many steps.
-constexpr std::int64_t longest_unrolled_bound = 10'000;  // A loop is unrolled to show that it exceeds a bound of up to this.
+constexpr std::size_t edges_for_a_start = 1 << 16;        // This many edges are spent on finding a start with few enabled programs.
+constexpr std::size_t nodes_near_a_cycle = 1 << 11;       // This many nodes near a cycle are searched for a shorter one.
+constexpr std::uint64_t lasso_tries = 16;                 // Up to this many further starts are tried for the shortest loop.
+constexpr std::uint64_t nodes_for_lasso_tries = 1 << 20;  // Those tries may visit this many nodes in all.
+constexpr std::size_t longest_shortened_loop = 100;       // Detours are cut out of a loop of up to this many steps.
+constexpr std::int64_t longest_unrolled_bound = 10'000;   // A loop is unrolled to show that it exceeds a bound of up to this.
 
 // Expected times and probabilities.
 constexpr std::uint64_t outcomes_per_task = 1024;                     // A thread sweeps over about this many outcomes at a time.

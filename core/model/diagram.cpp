@@ -61,7 +61,7 @@ Diagram Diagrams::leaf(std::int64_t value) {
   return entry->second;
 }
 
-// The branch whose children are on the top of the stack, which it pops.
+// The unique node with the children on top of the stack, which it pops.
 Diagram Diagrams::branch(int level, std::size_t first_in_stack) {
   const auto slot_for = [&](int at, std::span<const Diagram> children) -> Diagram& {
     for (std::size_t i = mix(WordsHash()(children), at) >> 32;; ++i) {

@@ -60,17 +60,18 @@ class Diagrams {
   Diagram without(Diagram a, Diagram b);
   // The parts of a set in which `values` is constant, by that constant.
   std::map<std::int64_t, Diagram> split(Diagram set, Diagram values);
-  // The configurations that come into the set when the changes are added to their digits. The
-  // changes go by ascending level. On a level that the set ignores, a digit may leave its range.
+  // The preimage: the configurations that enter the set when the changes are added to their digits.
+  // The changes go by ascending level. On a level that the set ignores, a digit may leave its
+  // range.
   Diagram before(std::span<const Change> changes, Diagram set);
 
   int level(Diagram diagram) const { return nodes_[diagram].level; }
   std::int64_t value(Diagram leaf) const { return nodes_[leaf].data; }
-  // What is left of the diagram once the cell at a level, not below its own, has a digit.
+  // The cofactor for one digit at a level, which must not come after the diagram's top level.
   Diagram child(Diagram diagram, int at_level, std::uint64_t digit) const {
     return level(diagram) == at_level ? edges_[nodes_[diagram].data + digit] : diagram;
   }
-  // Of all configurations, those in which it is not 0. It must read no nested claim.
+  // The share of all configurations in which it is not 0. It must read no nested claim.
   long double share_of(Diagram diagram) const;
   // Visits each leaf with a configuration that leads to it, and returns the levels on the way.
   std::vector<bool> for_each_leaf(Diagram diagram,

@@ -10,8 +10,8 @@ namespace settle {
 
 namespace {
 
-// The configuration before a fault nearly fixes the one after it. A link fault decides on which
-// graph that was legitimate, and a transient one is best chosen once it is known.
+// Cells with a higher priority are split first. The configuration before a fault nearly fixes the
+// one after it, so it goes early. A failed link goes earlier still, since it decides the graph.
 int split_priority_of(const Protocol& protocol, const Variable& variable) {
   if (variable.purpose == Purpose::faulty) return protocol.faults.kind == FaultKind::link ? 3 : 1;
   return variable.purpose == Purpose::before ? 2 : 0;
@@ -153,7 +153,8 @@ std::optional<Digits> Solutions::sample(const std::function<std::uint64_t()>& co
     for (const Bounds& range : box) found->push_back(range.low + coin() % (range.span() + 1));
     return false;
   };
-  // A wrong early choice may show only at the last cell, so a long search starts again.
+  // A wrong early choice may show only at the last cell, so the search restarts with growing
+  // limits.
   for (std::uint64_t patience = 64 + 6 * whole_.size(); effort > 0 && !found;
        patience += patience / 2) {
     std::uint64_t boxes = std::min(patience, effort);

@@ -74,7 +74,8 @@ Routine::Routine(const Terms& terms, std::span<const Term> roots, std::span<cons
   }
   for (const Term root : roots) results_.push_back(place[root]);
 
-  // An instruction that is asked for costs several times one that is run in turn, and takes a call.
+  // Lazy evaluation costs more for each instruction and recurses, so only long, shallow code uses
+  // it.
   constexpr std::size_t long_routine = 200;
   constexpr std::uint32_t deepest_calls = 4000;
   std::vector<std::uint32_t> depth(code_.size());

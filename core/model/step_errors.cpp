@@ -39,7 +39,8 @@ Term Model::conflict(const CompiledActor& a, const CompiledActor& b) const {
   return found;
 }
 
-// A forced receiver makes room for one message, if it takes one whatever it does.
+// Where a step can overflow the channel. A receiver that must move, and takes a message in each of
+// its moves, makes room for one more.
 Term Model::overflow(const SharedChannel& channel, bool with_environment) const {
   const auto length = [&](int cell, Term list) {
     Table lengths;

@@ -42,8 +42,8 @@ class Symmetries {
   std::span<const Symmetry> rotations() const { return {generators_.data(), rotation_count_}; }
   std::span<const Symmetry> generators();
 
-  // Whether it is proved that each term of `to` has in the image of every configuration the value
-  // that its fellow in `from` has in the configuration itself.
+  // Whether it is proved, for each i and each configuration c, that to[i] has the same value in the
+  // image of c as from[i] has in c.
   bool maps(const Symmetry& symmetry, std::span<const Term> from, std::span<const Term> to);
 
  private:

@@ -164,8 +164,9 @@ std::optional<Term> Terms::simplify_equal(Term a, Term b, int depth) {
       return false_term;
     }
   }
-  // A diagram of `p.mate.mate` must remember every neighbour's value, but one of `p.mate.mate == p`
-  // only a bit of each. So comparisons move into choices, as long as the model is small.
+  // The diagram of `p.mate.mate` must remember each neighbour's value, but that of `p.mate.mate ==
+  // p` only one bit of each. So in a small model, comparisons are pushed into the branches of
+  // choices.
   if (node.op != Op::choose || nodes_.size() > small_count || depth > max_comparing)
     return std::nullopt;
   const TermNode whole{.op = Op::equal, .a = a, .b = b};

@@ -17,8 +17,8 @@ Trace with_bindings(Trace trace, const Query& query) {
   return trace;
 }
 
-// Orbits give way to blocks, but only a search of its target tells whether a worst case can use
-// those.
+// The planner may prefer blocks to a quotient. Whether a worst case can use blocks is known only
+// once its target has been searched, and if it cannot, the quotient is taken after all.
 KripkeStructure& structure_for(StateSpaces& spaces, const std::vector<Query>& cases) {
   Planner& planner = spaces.planner();
   const auto [quotient, prefers_blocks] = planner.quotient_for(cases);
@@ -80,7 +80,7 @@ ClaimResult answer_safety(StateSpaces& spaces, const Question& question,
   return result;
 }
 
-// The best that can be said of the query, up to `at_most`.
+// The strongest certainty, up to `at_most`, with which the target is reached.
 Certainty certainty_of(const LivenessSearch& search, Certainty at_most) {
   if (at_most == Certainty::certain && !search.can_avoid_target(Coins::adversarial)) return at_most;
   if (at_most >= Certainty::almost_sure && !search.can_avoid_target(Coins::random))
@@ -142,7 +142,7 @@ Measurement measure_case(StateSpaces& spaces, KripkeStructure& structure, const 
   try {
     found.trace = why_unbounded(*executions_of(spaces.whole(), query), query);
   } catch (const Unfinished&) {
-    // The remark stands in for a strategy that the limits leave no room to find.
+    // If a limit stops the search for a strategy, the remark explains the result instead.
     if (found.remark.empty()) throw;
   }
   return found;
@@ -167,8 +167,8 @@ ClaimResult answer_bound(StateSpaces& spaces, const Question& question,
   return result;
 }
 
-// The same extreme over the cases as over the starts. The shortest time is unbounded only if that
-// of every case with a start is.
+// Takes the same minimum or maximum over the cases as over the starts. A minimum is unbounded only
+// if it is so in every case that has a start.
 MeasureResult answer_chance(StateSpaces& spaces, KripkeStructure& structure,
                             const std::vector<Query>& cases, const Cost& pattern, double precision,
                             std::optional<Unfinished>& stopped) {
@@ -182,7 +182,7 @@ MeasureResult answer_chance(StateSpaces& spaces, KripkeStructure& structure,
   }
   for (const Query& query : cases) {
     const bool first = &query == cases.data();
-    // Of a case that a limit leaves no room for, nothing is known.
+    // A case that a limit stops keeps this trivial enclosure.
     Measurement found{{Amount::Kind::enclosure, 0, 0,
                        is_probability ? 1 : std::numeric_limits<double>::infinity(), "", true}};
     try {
@@ -233,7 +233,7 @@ MeasureResult answer_value(KripkeStructure& structure, const std::vector<Query>&
 ClaimResult answer_claim(StateSpaces& spaces, const Question& question,
                          std::vector<Warning>& warnings) {
   KripkeStructure& structure = structure_for(spaces, question.cases);
-  // This also meets the errors of every case, before any of them gets a verdict.
+  // This also raises the evaluation errors of every case, before any of them gets a verdict.
   if (std::optional<Warning> warning = vacuity(structure, question))
     warnings.push_back(*std::move(warning));
   if (question.asks<FairCycle>()) return answer_liveness(spaces, question, structure);
@@ -246,7 +246,7 @@ MeasureResult answer_measure(StateSpaces& spaces, const Question& question, doub
   if (question.is_radius) return answer_radius(spaces, question);
   const std::vector<Query> cases = spaces.planner().distinct_cases(question.cases);
   KripkeStructure& structure = structure_for(spaces, cases);
-  for (const Query& query : cases) executions_of(structure, query);  // meets their errors
+  for (const Query& query : cases) executions_of(structure, query);  // raises their errors
 
   const auto& pattern = std::get<Cost>(question.pattern);
   if (pattern.is_of_chance())

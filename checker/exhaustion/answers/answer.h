@@ -8,7 +8,7 @@
 
 namespace settle::engine {
 
-// Neither says which claim or measure the result is for, nor explains its trace.
+// The caller fills in which claim or measure the result is for, and explains its trace.
 ClaimResult answer_claim(StateSpaces& spaces, const Question& question,
                          std::vector<Warning>& warnings);
 // If a limit stops it after it has proved some enclosure, it returns that and sets `stopped`.

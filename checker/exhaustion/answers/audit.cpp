@@ -47,7 +47,7 @@ std::vector<Warning> audit_actions(KripkeStructure& structure) {
   };
   const std::vector<Action>& actions = model.instance().protocol().actions;
   const std::vector<bool> seen = sample_enabled(structure);
-  // A family counts as one action, and what a rewrite has added is no slip of the author's.
+  // A family of actions counts as one. Actions that a rewrite has added get no warning.
   std::vector<bool> used(actions.size());
   for (int i = 0; i < std::ssize(actions); ++i)
     used[actions[i].family.value_or(i)] = used[actions[i].family.value_or(i)] || seen[i];
@@ -57,7 +57,7 @@ std::vector<Warning> audit_actions(KripkeStructure& structure) {
   }
   std::vector<Warning> warnings;
   for (std::size_t i = 0; i < model.instance().declared()->actions.size(); ++i) {
-    // A few faults in a legitimate configuration need not call for every action.
+    // Recovery from a few faults may well leave some actions unused.
     if (used[i] || model.instance().protocol().faults.precede_the_start()) continue;
     warnings.push_back(
         {fmt::format("the action '{}' is never enabled", actions[i].name), actions[i].span});

@@ -5,10 +5,10 @@
 
 namespace settle::engine {
 
-// Actions that are never enabled, and globals that the movers of one step race for.
+// Warns of the actions that are never enabled.
 std::vector<Warning> audit_actions(KripkeStructure& structure);
 
-// A warning if no case of the claim has anything to speak of.
+// A warning if the claim holds vacuously in every case.
 std::optional<Warning> vacuity(KripkeStructure& structure, const Question& question);
 
 }  // namespace settle::engine

@@ -31,7 +31,7 @@ NodeSet endless_nodes(ExecutionGraph& executions, const LivenessSearch& search, 
   NodeSet places = pumping.cycles;
   if (cost.kind == Cost::Kind::longest) {
     places |= pumping.ends;
-    // A globally fair cycle takes time, and so is there already.
+    // A globally fair cycle takes time, so it is among the pumping cycles already.
     if (!executions.is_globally_fair()) places |= accepted(executions.fairness(query.coins)).cycles;
   }
   const Graph waiting = confine(graph, region);
@@ -99,7 +99,7 @@ Listing list_configurations(StateSpaces& spaces, const Question& question, std::
 }
 
 StartCensus census_of_starts(StateSpaces& spaces, const Question& question, std::size_t worst) {
-  // A quotient can count its orbits, but has only one start of each to list.
+  // A quotient is enough to count the starts, but not to list them.
   KripkeStructure& structure = spaces.structure_of(
       worst > 0 ? nullptr : spaces.planner().quotient_for(question.cases, false).quotient);
   const Space& space = structure.space();

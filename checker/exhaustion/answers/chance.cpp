@@ -24,8 +24,8 @@ Acceptance passing_time(const Graph& graph, Unit unit) {
   return acceptance;
 }
 
-// The wait of a query, as the daemon plays it, or the uniform scheduler with the adversary of the
-// faults.
+// Builds and solves the Markov decision process of a query. Its choices are the daemon's or, under
+// the uniform scheduler, those of the adversary that injects faults.
 class ChanceSearch {
  public:
   ChanceSearch(ExecutionGraph& executions, const Cost& cost)
@@ -96,8 +96,8 @@ class ChanceSearch {
       rules.time = time_in(Unit::steps, graph.programs);
       rules.denominator = nullptr;
     }
-    // Under global fairness the daemon can stay only where there is no way out, which has the value
-    // 0 anyway.
+    // Under global fairness the daemon can stay only where the goal is unreachable, and there the
+    // probability is 0 anyway.
     if (!uniform_ && cost_.optimum == Optimum::least && !executions_.is_globally_fair())
       rules.may_stay = has_adversary_of_faults() ? fair_to_the_scheduler(graph)
                                                  : executions_.fairness(Coins::random);
@@ -184,20 +184,20 @@ class ChanceSearch {
   }
   Graph graph_of_choices() { return choices_among(steps()); }
 
-  // The best daemon takes no choice after which the target may be missed.
+  // A daemon that minimizes the time never takes a choice that may leave the safe nodes.
   Graph safe_choices(const Graph& graph, const NodeSet& safe) const {
     return !uniform_ && cost_.optimum == Optimum::least ? confine(graph, safe) : graph;
   }
 
-  // Where an execution can end, or stay in this way, before the target.
+  // The nodes before the target at which an execution can end or has an accepted cycle.
   NodeSet accepted_nodes(const Graph& graph, const Acceptance& acceptance) const {
     const AcceptedNodes found =
         find_accepted(graph, search_.roots(), search_.without_target(), acceptance, context_);
     return found.cycles | found.ends;
   }
 
-  // Where the adversary of the faults can do that. Faults alone can also end one round after
-  // another.
+  // The nodes at which the faults can keep the system from the target. In rounds, that includes the
+  // cycles of faults alone that complete round after round.
   NodeSet stalled_by_faults() {
     const Graph graph = graph_of_choices();
     NodeSet places = accepted_nodes(graph, fair_to_the_scheduler(graph));
@@ -217,7 +217,7 @@ class ChanceSearch {
     return trace_of(executions_, walk, rules_);
   }
 
-  // What the starts lead to before the target.
+  // The nodes that are reachable from the starts without passing the target.
   const NodeSet& waiting() {
     if (!waiting_) {
       waiting_ = search_.roots() == search_.without_target()
@@ -228,14 +228,14 @@ class ChanceSearch {
     return *waiting_;
   }
 
-  // Those of these from which the target cannot be reached at all.
+  // Prob0: the waiting nodes from which the target is unreachable.
   NodeSet prob0() {
     return waiting() -
            able_to_reach(executions_.graph(), waiting(), ~search_.without_target(), context_);
   }
 
-  // Those from which some daemon reaches it with probability 1: they can reach it by choices that
-  // keep to such nodes, however the coins fall.
+  // Prob1E: the waiting nodes from which some daemon reaches the target with probability 1. It is
+  // the greatest set from which the target is reachable by choices whose outcomes all stay in it.
   NodeSet prob1_exists() {
     const NodeSet target = ~search_.without_target();
     const Graph all = graph_of_choices();
@@ -250,7 +250,7 @@ class ChanceSearch {
     }
   }
 
-  // Those from which the expected time is unbounded.
+  // The waiting nodes from which the expected time is infinite.
   NodeSet infinite_nodes() {
     if (!uniform_ && cost_.optimum == Optimum::least) return waiting() - prob1_exists();
     const NodeSet places = uniform_                    ? prob0()
@@ -260,7 +260,7 @@ class ChanceSearch {
                                   places, context_);
   }
 
-  // Where the daemon can stay. can_delay_for_ever says more cheaply whether there is such a place.
+  // Where the daemon can delay the target for ever. can_delay_for_ever tests only if there are any.
   NodeSet delaying_nodes() {
     const Graph& graph = executions_.graph();
     NodeSet places = accepted_nodes(graph, passing_time(graph, cost_.unit));

@@ -45,8 +45,8 @@ void unroll_past_bound(const Graph& graph, Walk& walk, std::size_t from, const W
   walk.edges.resize(from);
 }
 
-// One more than the most complete rounds after which the target is still missing. Unlike a worst
-// case, that depends on just where rounds end, so it takes the product with the round monitor.
+// The least number of rounds after which the target is sure to hold. That depends on exactly where
+// each round ends, so it is computed on the product with the round monitor.
 Measurement rounds_to_ensure(ExecutionGraph& executions, const Cost& cost) {
   Context& context = executions.context();
   const bool on_steps = cost.kind == Cost::Kind::rounds_until_a_step;

@@ -20,7 +20,7 @@ Measurement measure(ExecutionGraph& executions, const Query& query, double preci
 
 // The same for a Cost of the kind `longest`.
 Measurement worst_case(ExecutionGraph& executions, const Cost& cost, Coins coins);
-// Whether that would repay blocks, but its target keeps too many steps from being serialized.
+// Whether that search is large enough for blocks, but its target keeps it from using them.
 bool target_prevents_blocks(ExecutionGraph& executions, const Cost& cost);
 
 // Whether an execution or a strategy can show that the cost has no bound.

@@ -47,8 +47,8 @@ StepFilter counting_graph(ExecutionGraph& executions, const Cost& cost) {
   return {rules, graph};
 }
 
-// Each walk goes on to a fair execution, and the count does not ask for the target to be reached.
-// So fairness does not matter.
+// Fairness does not matter here: every path extends to a fair execution, and the count does not
+// require the target to be reached.
 Measurement most_counted_moves(ExecutionGraph& executions, const Cost& cost) {
   Context& context = executions.context();
   const LivenessSearch search(executions, {cost.wait});

@@ -90,7 +90,8 @@ Trace LivenessSearch::counterexample(Coins coins) const {
                                         : accepted_run(fairness(coins));
 }
 
-// An orbit of the quotient's places has such a place of the whole model.
+// Each accepted orbit of the quotient holds an accepted node of the model, so only those are
+// searched.
 Trace LivenessSearch::counterexample_from_quotient(const LivenessSearch& quotient,
                                                    Coins coins) const {
   if (executions_.is_globally_fair() || !executions_.has_nodes_of_space() ||
@@ -124,7 +125,7 @@ bool LivenessSearch::can_avoid_target(Coins coins) const {
 
 bool LivenessSearch::target_stays_reachable() const { return doomed().empty(); }
 
-// A shortest walk from a start that is waiting when it comes to one of the places.
+// A shortest walk from a start to one of the places, on which the wait has begun and not ended.
 Walk LivenessSearch::stem_to(const NodeSet& places) const {
   const Graph& graph = executions_.graph();
   const NodeSet& starts = executions_.starts();
@@ -157,7 +158,7 @@ Walk LivenessSearch::stem_to(const NodeSet& places) const {
   return walk;
 }
 
-// A stem and a loop. Where loops can begin at once, it tries several for the shortest.
+// A stem and a loop. If several starts lie on cycles, some are tried for the shortest loop.
 std::pair<Walk, Walk> LivenessSearch::lasso(const NodeSet& cycles, const Graph& graph,
                                             const Acceptance& acceptance) const {
   const auto loop_at = [&](Node entry) {

@@ -1,4 +1,4 @@
-// The search for an execution that waits for a target for good.
+// The search for a counterexample to liveness: an execution that never reaches a target.
 //
 // Such an execution gets to a root, where the wait begins, and then stays in a region: for ever and
 // fairly, or to its end. The kinds of wait differ only in their roots and regions.
@@ -20,19 +20,19 @@ class LivenessSearch {
 
   // Whether some execution waits to its end, or for ever in a way that is accepted.
   bool has_accepted_run(const Acceptance& acceptance) const;
-  // Tells later searches that none can.
+  // Records that there is no such execution, so that a later query need not search again.
   void record_emptiness(const Acceptance& acceptance) const;
-  // The same as has_accepted_run for the executions that the daemon's fairness allows.
+  // Whether some execution that is fair under the daemon never reaches the target.
   bool can_avoid_target(Coins coins) const;
   // Whether the target can still be met wherever it is waited for.
   bool target_stays_reachable() const;
 
-  // A short execution for which can_avoid_target holds, or with random coins the way into a trap.
-  // Under global fairness it is the way to a node after which every execution misses the target.
+  // A short counterexample: a lasso, an execution that ends or, with random coins, a path into an
+  // end component. Under global fairness it is a path to a node that cannot reach the target.
   Trace counterexample(Coins coins) const;
-  // The same, found where the search in a quotient has found one.
+  // The same, looked for only in the orbits in which the search of a quotient found one.
   Trace counterexample_from_quotient(const LivenessSearch& quotient, Coins coins) const;
-  // The same for has_accepted_run.
+  // A short execution that shows has_accepted_run.
   Trace accepted_run(const Acceptance& acceptance) const;
 
   // May make the walk longer by going around the loop, and says whether it did.
@@ -49,7 +49,7 @@ class LivenessSearch {
   Walk stem_to(const NodeSet& places) const;
   bool is_small() const;
   EmptinessCheck& search_for(const Acceptance& acceptance) const;
-  // With a graph in which their loops lie.
+  // The accepted nodes, and a graph that has their cycles.
   std::pair<AcceptedNodes, Graph> places(const Acceptance& acceptance) const;
   Trace trace_into(const AcceptedNodes& accepted, const Graph& graph,
                    const Acceptance& acceptance) const;

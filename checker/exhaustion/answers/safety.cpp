@@ -33,7 +33,7 @@ BadEdges bad_edges(ExecutionGraph& executions, const BadStep& bad, const StepRed
           executions.where(bad.after)};
 }
 
-// Of the first few nodes, the one with the fewest programs enabled: it is the easiest to take in.
+// Among the first few nodes, the one with the fewest enabled programs, which is easiest to read.
 std::optional<Node> with_fewest_enabled(const Graph& graph, const NodeSet& nodes) {
   const Expander expand = graph.expander(Coins::adversarial);
   std::optional<std::pair<int, Node>> best;
@@ -49,8 +49,8 @@ std::optional<Node> with_fewest_enabled(const Graph& graph, const NodeSet& nodes
   return best ? std::optional(best->second) : std::nullopt;
 }
 
-// A nested claim that some execution from the node decides, as a `possibly` that is true or an
-// `always` that is false, and without which the condition would not hold there.
+// The nested claim that makes the condition hold at the node, if an execution can show its value: a
+// `possibly` that is true, or an `always` that is false.
 std::optional<NestedClaim> nested_cause(ExecutionGraph& executions, Node node, Term condition) {
   KripkeStructure& structure = executions.structure();
   Terms& terms = structure.model().terms();
@@ -112,7 +112,8 @@ Walk walk_from_a_start(ExecutionGraph& executions, const Graph& graph, const Nod
   return shortest_walk(graph, executions.starts(), goals, executions.context()).value();
 }
 
-// Applications leave no marks, so of the steps with the fewest it takes one that changes the least.
+// The bad edge with the fewest marks. Applications have no marks, so ties go to the edge that
+// changes the fewest cells.
 Walk::Edge simplest_bad_edge(ExecutionGraph& executions, const BadEdges& bad, Node source) {
   const Expander expand = bad.graph.expander(Coins::adversarial);
   const Steps& steps = expand(source);
@@ -145,7 +146,8 @@ Trace trace_with_bad_step(ExecutionGraph& executions, const Query& whole_query) 
   const BadEdges bad =
       bad_edges(executions, query,
                 executions.planner().steps_in_cone_of_influence(query, executions.search_scope()));
-  // Of many nodes, a start at which the reduced search finds a bad step is as near as any.
+  // In a large graph, a bad step from a start is already shortest, so the reduced search looks
+  // there.
   std::optional<Node> start;
   if (!query.step && bad.sources.count() > tuning_of(executions.context()).small_region)
     start = (deciding_nodes(executions, whole_query) & executions.starts()).least();

@@ -5,8 +5,8 @@
 
 namespace settle::engine {
 
-// Nodes at which such an execution ends or, for a bad step, takes that step. It is empty just if
-// there is none. For a bad configuration it has them all.
+// Some nodes at which such an execution ends or takes its bad step, or none if there is no such
+// execution. For a bad configuration it returns all of them.
 NodeSet deciding_nodes(ExecutionGraph& executions, const Query& query);
 
 // A shortest such execution, of which there must be one. If a nested claim makes its last

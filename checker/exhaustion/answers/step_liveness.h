@@ -1,7 +1,7 @@
-// The search for an execution that waits for good for a step, as in `always eventually moved(q)`.
+// The search for a counterexample to liveness of a step, as in `always eventually moved(q)`.
 //
-// Each node comes twice, so that it knows whether the step that led to it had the target. The
-// target is then a set of nodes again, and only the end of an execution needs a rule of its own.
+// Each node is paired with a flag that says whether the step into it met the target. The target is
+// then a set of nodes again, and only the end of an execution needs a rule of its own.
 #pragma once
 
 #include <optional>

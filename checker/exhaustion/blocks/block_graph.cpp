@@ -28,7 +28,7 @@ class BlockGraph::Worker {
  public:
   explicit Worker(const BlockGraph& graph) : graph_(graph), lines_(graph.layout_.lines) {}
 
-  // Whether a neighbour is wanted. Looking at them costs a little work too.
+  // Queues the block's edges into each wanted neighbour with a target, and says if there were any.
   template <class Wanted>
   bool add(Block block, Edges edges, const BlockSet& targets, const Wanted& wanted) {
     const std::size_t before = direct_.size() + rotated_.size();
@@ -192,8 +192,7 @@ BlockSet BlockGraph::without_edge_into(Edges edges, const BlockSet& among,
 template <class Update>
 void BlockGraph::repeat_passes(const Update& update,
                                const std::function<void(std::uint64_t, Node)>& account) {
-  // A time is counted in blocks, as one thread would go through them. Passes go up and down in
-  // turn.
+  // Timestamps count the blocks that one thread would have visited. Passes alternate in direction.
   const std::uint64_t blocks = layout_.blocks;
   CountedVector<std::uint64_t> changed_at(blocks);
   PerWorker<Worker> workers(context_, [this] { return Worker(*this); });

@@ -12,8 +12,8 @@
 
 namespace settle::engine {
 
-// How much longer passes may go on before a search that goes node by node is the better way. Work
-// is counted in LineEdges.
+// The work that passes over blocks may still take before a search that goes node by node would be
+// cheaper. Work is counted in LineEdges.
 class BlockBudget {
  public:
   // `node_work` is about what that search would spend on one node.
@@ -25,9 +25,9 @@ class BlockBudget {
   void renew(std::uint64_t node_work, Node nodes) {
     left_ = least_ + (node_work_ = node_work) * nodes;
   }
-  // That search is spared these nodes.
+  // Adds the work that the other search would have spent on nodes that are now decided.
   void earn(Node nodes) { left_ += 2 * node_work_ * nodes; }
-  // It would have just these nodes left.
+  // Caps the budget at what the other search would spend on the remaining nodes.
   void limit_to(Node nodes) { left_ = std::min(left_, least_ + node_work_ * nodes); }
   void spend(std::uint64_t work) {
     if (work > left_) throw BlocksTooCostly();
@@ -72,10 +72,10 @@ class BlockGraph {
 
   // The members of `among` with no edge to a target.
   BlockSet without_edge_into(Edges edges, const BlockSet& among, const BlockSet& targets);
-  // Drops the members with no edge to a member, until there are none.
+  // EG: shrinks the set to its greatest subset in which every member has an edge to a member.
   void exists_globally(EdgeSets edges, BlockSet& set, BlockBudget& budget);
-  // Adds the nodes of a superset that have an edge to a member, until there are none. With `earns`,
-  // each of them adds to the budget.
+  // E[within U set]: adds the nodes of `within`, a superset, that have a path in it to the set.
+  // With `earns`, each added node raises the budget.
   void exists_until(EdgeSets edges, BlockSet& set, const BlockSet& within, BlockBudget& budget,
                     bool earns);
 
@@ -85,9 +85,9 @@ class BlockGraph {
     const BlockSet* targets = nullptr;
     std::uint64_t changed_since = 0;  // as a time in `changed_at` below
   };
-  // Sets `next` to the members of `set` that have an edge to the targets in one of the lookups. It
-  // must be a superset of `set` before. A block is taken over as it is unless one of its neighbours
-  // has changed. Calls dropped(block, words) with the members that a block loses.
+  // EX: sets `next`, which must be a superset of `set`, to the members of `set` with an edge to the
+  // targets of some lookup. A block is copied unchanged unless one of its neighbours has changed.
+  // Calls dropped(block, words) with the members that a block loses.
   void exists_next(std::span<const Lookup> lookups, const BlockSet& set, BlockSet& next,
                    const CountedVector<std::uint64_t>& changed_at, BlockBudget& budget,
                    const std::function<void(Block, const std::uint64_t*)>& dropped);
@@ -114,7 +114,7 @@ class BlockGraph {
 
 // The sources and all that they lead to, or with `backwards` all that lead to them. If a region is
 // given, it has the sources and the search keeps to it.
-// If `complete` is false, blocks did not pay, and only some of those nodes are there.
+// If `complete` is false, the budget ran out and only some of those nodes were found.
 struct BlockReach {
   NodeSet nodes;
   bool complete = false;

@@ -6,7 +6,7 @@
 
 namespace settle::engine {
 
-// A bit for each value of the levels from this one on, and a spare word.
+// The guard's truth table over the levels from this one on, followed by a spare word.
 const BlockPatterns::Bits& BlockPatterns::bits_of(Diagram guard, int level) {
   const std::uint64_t key = std::uint64_t{guard} << 32 | level;
   if (const auto known = bits_.find(key); known != bits_.end()) return known->second;

@@ -17,8 +17,8 @@ namespace settle::engine {
 class BlockPatterns {
  public:
   using Pattern = std::uint32_t;
-  // Edges from the nodes of the guard, which reads only the inner part, to those so far behind
-  // them.
+  // An edge from each node in the guard to the node `distance` further on. The guard reads only the
+  // inner part.
   struct Shift {
     std::int64_t distance = 0;
     Diagram guard = Diagrams::nowhere;

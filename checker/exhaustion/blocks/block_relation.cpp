@@ -94,8 +94,8 @@ class PatternDiagram {
   std::uint32_t root_ = none;
 };
 
-// Transitions that lead equally many blocks on. Those of different actors are kept apart, so that
-// each pattern depends on few outer cells.
+// The transitions of one actor that add the same distance to the block number. Actors are kept
+// apart so that each pattern depends on few outer cells.
 struct Bundle {
   bool turns = false;   // it changes the top digit
   bool shifts = false;  // it changes the inner part

@@ -14,7 +14,7 @@ CountedVector<double> bounding_sweep(const DecisionProcess& process, Optimum opt
     const bool counts = choice.takes_time && one_step_less != nullptr;
     const CountedVector<double>& after = counts ? *one_step_less : values;
     if (after.empty()) return 0.0;
-    // If it costs no step, a choice may as well be taken until it leaves the row.
+    // A choice that takes no time is repeated until it leaves the row, which solves its self-loop.
     const bool repeats = !counts && !process.adds_choices();
     double sum = choice.reward;
     double unweighted = sum;  // positive just if the true sum is

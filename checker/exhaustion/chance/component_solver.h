@@ -1,9 +1,9 @@
 // Works out the values of a decision process one component at a time, from the last to the first.
 //
-// In doubles a component is iterated, and whenever the sweeps have doubled, policy iteration gets a
-// share of as much work. So a component costs a small multiple of what the better method takes.
-// Other numbers go to policy iteration at once. Only exact values are known to be right: those in
-// floating point are guesses until residual.h has tested them.
+// In doubles it runs value iteration, and each time the number of sweeps doubles it tries policy
+// iteration with a similar amount of work. So it costs a small multiple of the better method. Other
+// number types use policy iteration only. Results in floating point are unproved until residual.h
+// has tested them.
 #pragma once
 
 #include <cassert>

@@ -24,8 +24,8 @@ class DecisionProcess {
     // The choices of a node are equally likely, and become one. No set of nodes within the region
     // may then be closed.
     bool uniform = false;
-    // If it is given, the daemon gets the value 0 where it may end the execution, or stay for good
-    // in this way while no time passes.
+    // If given, a row has the value 0 where the daemon can end the execution, or can follow a cycle
+    // that this accepts and that takes no time.
     std::optional<Acceptance> may_stay;
     std::size_t roundings = 0;  // how often a probability of the graph may have been rounded
     // A common denominator of the probabilities at a node, or infinity.

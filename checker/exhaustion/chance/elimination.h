@@ -84,7 +84,7 @@ class Elimination {
     return lines_[row].live_predecessors * lines_[row].entries.size();
   }
 
-  // Makes up for the loops that were dropped. Says whether the row is left at all.
+  // Rescales the row to make up for its dropped self-loops. Returns false if it cannot be left.
   static bool normalize(Line& line) {
     Number leaves = line.exit;
     for (const Entry& entry : line.entries) leaves += entry.probability;
@@ -110,7 +110,7 @@ class Elimination {
     return true;
   }
 
-  // Whoever goes from `from` to `via` goes at once to where that leads. Returns the work.
+  // Replaces the edge from `from` to `via` by edges to the successors of `via`. Returns the work.
   std::uint64_t bypass(Row from, Row via) {
     constexpr std::uint64_t overhead = is_double<Number> ? 64 : 4;  // of the queue and the heap
     Line& line = lines_[from];

@@ -35,7 +35,8 @@ class Bounds {
     constexpr double negligible = 1e-24;
     return width() <= precision_ || !fraction_.empty() || (is_probability_ && high_ <= negligible);
   }
-  // A tiny probability counts as narrow, but is worth another try.
+  // Unlike is_narrow, this is false for a tiny probability, whose bounds another method may
+  // improve.
   bool is_final() const { return width() <= precision_ || !fraction_.empty(); }
 
   // Takes `factor` times the values as a bound. They may be off by the relative error `doubt`.
@@ -178,9 +179,9 @@ class ValueSearch {
     if (solver.solve(values, allowance) == Solution::found) bounds_.set(values);
   }
 
-  // Solves, and proves what it can. If every choice has a reward, multiples of the solution are
-  // bounds. A choice without one leaves no room for a rounding error, so then the process is solved
-  // twice more, with a little added to each reward and a little taken from it.
+  // Solves the process and proves bounds. If every choice has a reward, multiples of the solution
+  // are bounds. A choice without reward leaves no margin for rounding errors, so the process is
+  // then solved twice more, with each reward slightly raised and slightly lowered.
   template <class Number>
   Solution round(ComponentSolver<Number>& solver, CountedVector<Number>& values, std::uint64_t work,
                  const Number& slack, const Number& rounding, double doubt) {
@@ -204,7 +205,7 @@ class ValueSearch {
     return solution;
   }
 
-  // Bounds for the case that a limit comes before the solver is done.
+  // Tightens the bounds by interval iteration, in case a limit stops the solver.
   void approach(std::uint64_t sweeps) {
     below_.resize(process_.rows(), 0);
     if (process_.is_probability()) above_.resize(process_.rows(), 1);

@@ -8,8 +8,8 @@
 
 namespace settle::engine {
 
-// Changes the strategy at the rows from which it never leaves the component. There are such rows
-// only where the daemon looks for the least time, since it could also waste time for ever.
+// Makes the strategy proper, so that it leaves the component with probability 1 from every row.
+// Only a daemon that minimizes the time can have an improper one.
 template <class Number>
 bool make_proper(const Equations<Number>& equations, std::vector<std::size_t>& strategy,
                  WorkLimit& allowance) {

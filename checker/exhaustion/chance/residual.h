@@ -26,9 +26,9 @@ bool is_less(const std::optional<Number>& a, const std::optional<Number>& b) {
   return a && (!b || *a < *b);
 }
 
-// The factors that one choice allows. With `fall` as what X is expected to fall by in the choice,
-// s * X is too low for it if s * fall <= reward, and high enough if s * fall >= reward. The sum is
-// over differences of values, which keeps its rounding error small.
+// The factors that one choice allows. Let `fall` be the expected decrease of X under it. Then s * X
+// is a lower bound if s * fall <= reward, and an upper bound if s * fall >= reward. Summing
+// differences of values keeps the rounding error small.
 template <class Number>
 Factors<Number> of_choice(const DecisionProcess::RowView& view, std::size_t c, const Number& own,
                           const Number* values, const Number& rounding) {

@@ -1,4 +1,4 @@
-// The uniform scheduler, against an adversary that has the faults.
+// The uniform scheduler, playing against an adversary that injects the faults.
 //
 // At a node the adversary may take any step that has only faults, or let the scheduler take the
 // next one. So the steps without a fault become one choice, in which they are equally likely, and
@@ -15,7 +15,7 @@ namespace settle::engine {
 // along with a scheduled step, and there must be at most one of those at a node.
 Graph with_one_scheduled_choice(const Graph& graph, const FaultMarks& marks, bool keeps_mixed);
 
-// The infinite executions of that graph.
+// Accepts the infinite executions of that graph in which the scheduler is treated fairly.
 Acceptance fair_to_the_scheduler(const Graph& graph);
 
 }  // namespace settle::engine

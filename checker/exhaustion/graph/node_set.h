@@ -26,7 +26,7 @@ class NodeSet {
   ~NodeSet() = default;
 
   Node size() const { return size_; }
-  // For a tight loop, in which it stays in a register.
+  // A copy of the pointer to the bits, which a tight loop can keep in a register.
   struct View {
     bool test(Node node) const {
       return (std::atomic_ref(words[node / 64]).load(std::memory_order_acquire) >> node % 64 & 1) !=
@@ -43,7 +43,7 @@ class NodeSet {
   // Adds the node, and says whether this call was the one that did.
   bool claim(Node node) { return !test(node) && (word(node).fetch_or(bit(node)) & bit(node)) == 0; }
   void drop(Node node) { word(node).fetch_and(~bit(node), std::memory_order_release); }
-  // For a node whose 64 neighbours no other thread uses.
+  // Not atomic: no other thread may use the word that holds the node.
   void set(Node node) { words_[node / 64] |= bit(node); }
 
   // The least member in [from, end), or else `end`.
@@ -75,7 +75,8 @@ class NodeSet {
   friend NodeSet operator-(NodeSet a, const NodeSet& b) { return std::move(a -= b); }
   friend NodeSet operator~(const NodeSet& set) { return all(set.size_) - set; }
 
-  // Adds the nodes [to, to + count): all of them, or as those from `from` on, which lie before.
+  // `fill` adds the nodes [to, to + count). `repeat` copies that many bits from `from`, before
+  // `to`.
   void fill(Node to, Node count);
   void repeat(Node to, Node count, Node from);
 

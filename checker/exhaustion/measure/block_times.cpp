@@ -31,7 +31,7 @@ class Layers {
   std::optional<TimeBits> peel() {
     if (!graph_.without_edge_into(graph_.edges(), layers_.front(), everything_).empty())
       return std::nullopt;
-    // A time costs the other search more than a visit does.
+    // Node by node, a longest path costs about twice as much as a plain visit.
     BlockBudget budget(graph_.layout(), 2 * tuning_of(graph_.context()).node_work,
                        layers_.front().count());
     graph_.context().begin_pass("longest paths, in blocks", layers_.front().count());

@@ -128,8 +128,8 @@ std::optional<Node> LongestTimes::worst(const NodeSet& roots) const {
   return found;
 }
 
-// Follows the edges that lose no time. Each stretch is a shortest way on to less time left, so that
-// free cycles are not walked around.
+// Follows only edges that lie on a longest path. A breadth-first search finds the nearest edge that
+// takes time, so the walk never goes around a cycle of free edges.
 Walk LongestTimes::walk(Node start, const std::function<bool(Node)>& arrived) const {
   struct Place {
     Walk::Edge by;
@@ -155,7 +155,7 @@ Walk LongestTimes::walk(Node start, const std::function<bool(Node)>& arrived) co
     return Place{edge, waiting, place.left};
   };
 
-  // An arrival that is counted weighs as much as one more mark.
+  // Edges with fewer marks come first, and an edge into `arrivals_` counts as having one more.
   const auto comes_first = [&](Walk::Edge a, Walk::Edge b) {
     const auto rank = [&](Walk::Edge edge) {
       const int arrives = arrivals_ != nullptr && arrivals_->test(edge.target) ? 1 : 0;

@@ -22,7 +22,7 @@ class RoundSlack {
   // list.
   bool gains(Node node, MarkSet waiting) const;
 
-  // Gives a node on a cycle the list that gains least, from which `update` can improve it.
+  // Initializes a node on a cycle with the least list, from which `update` iterates to a fixpoint.
   void reset(Node node, MarkSet enabled, int worker);
 
   struct Update {

@@ -8,7 +8,7 @@
 namespace settle::engine {
 namespace {
 
-// A few words for each of the sets of marks last asked for.
+// A direct-mapped cache from sets of marks to a fixed number of words.
 class WordCache {
  public:
   explicit WordCache(int words) : stride_(words + 2), slots_(size * stride_) {}

@@ -11,8 +11,7 @@
 namespace settle::engine {
 namespace {
 
-// The edges of diagrams that may be spent on transitions. One costs a fraction of what a
-// configuration costs in the other search.
+// How many diagram edges may be spent on building transitions. An edge is cheaper than a node.
 std::uint64_t effort_for_transitions(long double nodes) {
   return static_cast<std::uint64_t>(
       std::clamp<long double>(2 * nodes, tuning::least_guard_effort, tuning::most_diagram_effort));
@@ -20,7 +19,7 @@ std::uint64_t effort_for_transitions(long double nodes) {
 
 }  // namespace
 
-// The top cell stays outside, since a rotation may fix it.
+// The first level that a block spans. It is never the top cell, which a rotation may fix at 0.
 std::optional<int> Planner::inner_level() const {
   constexpr std::uint64_t largest = 1 << 15;
   const std::uint64_t wanted = tuning_of(context_).block_bits;
@@ -113,7 +112,7 @@ const BlockSteps* Planner::block_steps(const StepReduction& reduction, SearchSco
   }
   const std::pair key(scope.environment || !model_.has_environment(), reduction.observed);
   std::optional<BlockSteps>& steps = block_steps_[key];
-  // A far larger search repays another attempt, with more effort.
+  // A failed attempt is repeated, with more effort, for a search that is four times as large.
   if (const auto [tried, first] = block_attempts_.try_emplace(key);
       first || (!steps && nodes / 4 > tried->second)) {
     tried->second = nodes;
@@ -122,7 +121,7 @@ const BlockSteps* Planner::block_steps(const StepReduction& reduction, SearchSco
   return steps ? &*steps : nullptr;
 }
 
-// A pass over all blocks costs about what one node in some hundreds does in the other search.
+// A pass over all blocks costs about as much as expanding one node in every few hundred.
 bool Planner::suits_blocks(std::uint64_t nodes, std::uint64_t of) const {
   return nodes >= tuning_of(context_).large_product / 4 && nodes >= of / tuning::share_for_blocks;
 }

@@ -89,7 +89,8 @@ class JointTransitions {
     return entry->second;
   }
 
-  // Where groups multiply fast, long chains of movers disturb each other with any values.
+  // Extends each group by one mover. It gives up if their number explodes, as it does where long
+  // chains of movers disturb each other.
   Groups grown(const Groups& groups) {
     Groups larger;
     for (const auto& [group, where] : groups) {
@@ -124,8 +125,8 @@ class JointTransitions {
     }
   }
 
-  // It tries to split off each stretch of members, as the first part and as the last. A split that
-  // is not tried only keeps a step that was not needed.
+  // Where the group cannot be split into two steps. Only consecutive members are tried as one part,
+  // which is sound: a missed split just keeps a redundant step.
   Diagram where_inseparable(const Group& group, Diagram where) {
     const auto keep_where_disturbed = [&](const Group& first, const Group& rest) {
       const std::vector<Change> changes = changes_of(first).value();

@@ -55,8 +55,8 @@ class Planner {
 
   // The store. Those that can refuse throw Unfinished with the figures.
 
-  // How many configurations a hashed store may meet before the indexed one takes its place. There
-  // is no such number if hashing should not be tried.
+  // How many configurations the hashed store may hold before it is given up for the indexed one.
+  // Empty if hashing should not be tried.
   std::optional<std::uint64_t> hashing_budget();
   // One of these two must be called before any of the members below.
   void use_hashed_store();
@@ -65,8 +65,8 @@ class Planner {
   void refuse_unless_fits(long double nodes) const;
   void note_reachable(std::uint64_t configurations) { reachable_ = configurations; }
 
-  // Whether the members of a population can be told apart by their states alone. Then the store may
-  // be chosen late, or never: quotient_for_counting and quotient_for do without it.
+  // Whether the members of a population differ only in their states. The multiset quotient then
+  // needs neither store, so the store may be chosen late or never.
   bool has_multisets() const { return multisets_.has_value(); }
 
   // Symmetry. A quotient lasts as long as the planner, and a null one means the whole space.
@@ -87,8 +87,8 @@ class Planner {
   StepReduction steps_for_bad_step(const BadStep& bad, SearchScope scope);
   // Keeps, from every node, its bad step with the fewest movers.
   StepReduction steps_in_cone_of_influence(const BadStep& bad, SearchScope scope);
-  // Keeps every way to miss the target, by an end or by a cycle that is weakly or `strongly` fair.
-  // Without a target, it keeps all such cycles.
+  // Keeps every execution that avoids the target: those that end, and the cycles that are weakly or
+  // `strongly` fair. Without a target, it keeps all such cycles.
   StepReduction steps_for_liveness(SearchScope scope, bool strongly, const Target* target);
   // Keeps the longest ways to the target.
   StepReduction steps_for_longest_path(Unit unit, SearchScope scope, const Target& target);
@@ -100,10 +100,10 @@ class Planner {
 
   // Blocks.
 
-  // Whether a search through so many nodes of a space would repay them.
+  // Whether blocks are likely to be faster for a search through `nodes` out of `of` nodes.
   bool suits_blocks(std::uint64_t nodes, std::uint64_t of) const;
-  // At least the reduced steps. It lasts as long as the planner, and is null if blocks cannot be
-  // used.
+  // Transitions that cover the reduced steps, or null if blocks cannot be used. They last as long
+  // as the planner.
   const BlockSteps* block_steps(const StepReduction& reduction, SearchScope scope,
                                 std::uint64_t nodes);
   bool times_in_blocks(Unit unit, SearchScope scope);
@@ -126,7 +126,9 @@ class Planner {
   const char* objection_to_orbits(const std::vector<Query>& cases, std::size_t group, bool blocks);
   bool is_rare(Term condition);
   bool starts_in_few_configurations(const Query& query);
-  // The first objection is to renaming, and the second is asked about a group of some size.
+  // The quotient by the symmetries that preserve the terms. `objection` says why processes may not
+  // be renamed, and to_orbits(n) why a group of order n should not be listed. Null means no
+  // objection.
   const Quotient* quotient_keeping(std::span<const Term> terms, const char* objection,
                                    const std::function<const char*(std::size_t)>& to_orbits);
   std::optional<Quotient> cheapest_quotient(const std::vector<Symmetry>& generators);
@@ -158,8 +160,7 @@ class Planner {
   bool is_indexed_ = false;
   std::uint64_t reachable_ = 0;
   std::shared_ptr<Diagrams> guards_;
-  // These two go by whether the applications take part, and are empty where they would be too
-  // large.
+  // The keys say whether the applications take part. A value is empty if it would be too large.
   std::map<bool, std::optional<std::vector<SymbolicTransition>>> single_transitions_;
   std::map<std::pair<bool, CellSet>, std::optional<BlockSteps>> block_steps_;
   std::map<std::pair<bool, CellSet>, std::uint64_t>

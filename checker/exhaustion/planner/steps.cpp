@@ -5,8 +5,8 @@
 
 namespace settle::engine {
 
-// No bound forbids a first step. So where every configuration is a start, what one configuration or
-// one step can show is there with the counters at zero.
+// A bounded daemon allows any first step. So if every configuration is initial, a bad configuration
+// or a bad step is found with the counters at zero.
 bool Planner::needs_counters(const Query& query) const {
   const bool all_start = !query.from.expr && !model_.instance().protocol().initial;
   return !all_start || !(std::holds_alternative<BadConfiguration>(query.kind) ||
@@ -81,9 +81,9 @@ StepReduction Planner::steps_for_bad_step(const BadStep& bad, SearchScope scope)
   return reduction;
 }
 
-// The parts of a step between two configurations without the target must stay without it. They do
-// if the target is closed. They also do if all the movers that change what it reads go in one part,
-// as a single one does anyway.
+// Splitting a step must not pass through the target. That cannot happen if the target is closed,
+// nor if all movers that write a cell which it reads stay together. Returns those cells, or none if
+// at most one actor writes them.
 CellSet Planner::cells_to_observe(Term target, SearchScope scope) const {
   CellSet read = model_.cells_read({&target, 1});
   if (reads_nested_claim(model_.terms(), {&target, 1})) read.set();
@@ -110,8 +110,8 @@ StepReduction Planner::steps_for_liveness(SearchScope scope, bool strongly, cons
   return reduction;
 }
 
-// Taking a step apart never makes an execution shorter in steps. It keeps the longest in rounds
-// too. It keeps the moves, unless the target holds before the last part.
+// Splitting a step never shortens an execution in steps, and preserves the longest one in rounds.
+// It preserves the number of moves too, unless the target holds before the last part.
 StepReduction Planner::steps_for_longest_path(Unit unit, SearchScope scope, const Target& target) {
   StepReduction plain = serialized(
       {}, scope,

@@ -23,8 +23,8 @@ void Planner::refuse_unless_fits(long double nodes) const {
 // A hashed configuration costs far more time and memory than an indexed one. So where the product
 // could be indexed, hashing is given up once it has met a small share of it.
 std::optional<std::uint64_t> Planner::hashing_budget() {
-  // A step there is no sum of local moves, and the notes of a step are empty in all that is
-  // reached.
+  // With shared channels, a step is not the sum of its movers' changes to the index, which the
+  // indexed store needs. Only the hashed store can take such steps.
   if (!model_.instance().shared_channels().empty())
     return std::numeric_limits<std::uint64_t>::max();
   const long double all = indexing_.configurations();

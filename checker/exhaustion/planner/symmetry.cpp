@@ -32,7 +32,7 @@ std::optional<std::int64_t> limit_of(const Query& query) {
   return cost != nullptr ? cost->limit : std::nullopt;
 }
 
-// A symmetry is proved to keep what each `any` can do, but not in how many ways it does each thing.
+// A symmetry is proved to preserve the results of each `any`, but not how many values give each.
 bool counts_picks(const Model& model, const Query& query) {
   const Cost* cost = std::get_if<Cost>(&query.kind);
   return cost != nullptr && cost->averaging.uniform_scheduler && model.has_picks();
@@ -123,7 +123,7 @@ const char* Planner::objection_to_orbits(const std::vector<Query>& cases, std::s
       std::ranges::all_of(
           cases, [&](const Query& query) { return starts_in_few_configurations(query); }))
     return "the search goes through too few configurations to repay finding the orbits";
-  // Blocks go through a small product of single moves sooner than a large group is listed.
+  // Searching a small product in blocks is faster than listing a large group.
   const bool is_soon_searched =
       model_.concurrency().one_at_a_time && indexing_.configurations() <= tuning::small_product;
   const bool prefers_blocks = blocks &&
@@ -139,8 +139,7 @@ const Quotient* Planner::quotient_keeping(
   if (!symmetries_) return nullptr;
   if (model_.concurrency().bound != 0) objection = "the daemon's counters name processes";
   context_.begin_pass("symmetries", 0);
-  // Proving automorphisms and listing their group take time, so they wait until the largest group
-  // would be wanted.
+  // Proving automorphisms takes time, so it is skipped if even the largest group would be refused.
   const char* against_orbits = to_orbits(std::numeric_limits<std::size_t>::max());
   if (objection == nullptr) objection = against_orbits;
   if (objection != nullptr) decide(renaming, false, objection);
@@ -217,7 +216,7 @@ bool Planner::are_symmetric(const Query& a, const Query& b) {
   const auto maps = [&](const Symmetry& symmetry) { return symmetries_->maps(symmetry, from, to); };
   if (!symmetries_) return false;
   if (is_large() && a.from.expr && starts_in_few_configurations(a)) return false;
-  // Few configurations are searched sooner than an automorphism is proved.
+  // Searching a few configurations is faster than proving an automorphism.
   const bool are_few = is_large() && reachable_ < tuning_of(context_).large_product;
   return std::ranges::any_of(are_few ? symmetries_->rotations() : symmetries_->generators(),
                              maps) &&

@@ -1,4 +1,4 @@
-// Where an execution can stay for ever, as a fixpoint over blocks.
+// The SCC hull: a set that holds every accepted cycle, found as a fixpoint over blocks.
 //
 // Nodes without a predecessor or without a successor are dropped. Then, as in Emerson and Lei,
 // "Efficient Model Checking in Fragments of the Propositional Mu-Calculus", so are those that
@@ -15,12 +15,12 @@ namespace settle::engine {
 struct SccHull {
   NodeSet ends;    // where an execution may end
   NodeSet cycles;  // all the accepted components, and perhaps other nodes
-  // If so, `cycles` is empty or has an accepted component. If not, it is the remainder for which
-  // blocks did not pay.
+  // If true, `cycles` is empty or has an accepted component. If false, it still has to be searched
+  // node by node.
   bool decided = false;
 };
 
-// Among these nodes. With `stops_at_ends`, it leaves the cycles undecided if there are ends.
+// Searches the given nodes. With `stops_at_ends`, it leaves the cycles undecided if there are ends.
 // Throws BlocksTooCostly if it cannot even find the ends.
 SccHull scc_hull(BlockGraph& graph, const NodeSet& nodes, const Acceptance& acceptance,
                  bool stops_at_ends);

@@ -13,9 +13,9 @@
 namespace settle::engine {
 namespace {
 
-// Tarjan's stack, with a chained hash table over it. Nodes leave in the reverse order of their
-// coming, so each is then the head of its chain. Once the table would be a good share of the graph,
-// every node gets a bucket of its own.
+// Tarjan's stack, with a chained hash table for lookups. Nodes are popped in reverse order of their
+// pushing, so each is then the head of its chain. Once the table nears the size of the graph, it
+// becomes an array with an entry for each node.
 class LiveNodes {
  public:
   // A position is counted from 1, and 0 means none.
@@ -83,7 +83,7 @@ struct Shared {
   std::atomic<bool> any_claimed = false;
   std::atomic<bool> stopped = false;
   std::mutex large_stack;
-  // If so, a worker with a large stack names a pivot, and all give up their stacks.
+  // If set, a worker whose stack grows large picks a pivot, and all workers abandon their searches.
   bool seeks_a_pivot = false;
   std::atomic<bool> has_pivot = false;
   Node pivot = 0;
@@ -351,7 +351,7 @@ bool search_with_pivots(const Graph& graph, const NodeSet& roots, NodeSet& open,
     const auto giant = open.test(shared.pivot)
                            ? component_by_sweeps(edges, open, shared.pivot, context)
                            : std::nullopt;
-    // A long path fills a stack too, and would do so again and again.
+    // A small component means that a long path filled the stack, so no more pivots are tried.
     seeks_pivots =
         giant && giant->members.count() > std::max(1U, tuning_of(context).large_stack / 4);
     if (seeks_pivots && !(search_with_pivots(graph, giant->behind, open, search, context, false) &&
@@ -371,7 +371,7 @@ bool search_components(const Graph& graph, const NodeSet& roots, NodeSet& open,
 
 NodeSet able_to_reach(const Graph& graph, const NodeSet& roots, const NodeSet& goals,
                       Context& context) {
-  // Sweeps are cheap and settle most roots where goals are near. Components settle the rest.
+  // Cheap sweeps decide most roots if the goals are near. The component search decides the rest.
   NodeSet able = goals;
   for (Node left = (roots - able).count(); left > 0;) {
     const NodeSet more = with_edge_into(graph, roots - able, able, context);

@@ -9,7 +9,7 @@
 namespace settle::engine {
 namespace {
 
-// Disjoint sets of nodes that may still hold an accepted component.
+// The parts of the graph that may still hold an accepted component.
 class Partition {
  public:
   // Without labels it keeps only their union, which is enough to tell components apart.

@@ -1,4 +1,4 @@
-// Where a fair execution can stay for ever.
+// The emptiness check by components: fair cycles, and fair end components.
 //
 // Fairness is judged on edges: a constraint counts as taken in a component only along an edge
 // within it. A component that neglects a strong constraint may still have a fair part, so it is
@@ -16,9 +16,8 @@ namespace settle::engine {
 struct Acceptance {
   enum class Rule { any, some_program_moves, fair };
 
-  // With weak constraints in place of the strong ones, and with any losses allowed. If this refuses
-  // a component, the original refuses each part of it, since a constraint that is enabled all over
-  // it is never taken there.
+  // The same with weak constraints in place of strong ones, and with any losses allowed. If it
+  // refuses a component, the original refuses every part of that component.
   Acceptance weakened() const;
 
   // The constraints and deliveries that an execution neglects if it goes through all these nodes
@@ -58,7 +57,7 @@ bool search_fair_components(const Graph& graph, const NodeSet& roots, NodeSet re
 bool has_accepted_run(const Graph& graph, const NodeSet& roots, NodeSet region,
                       const Acceptance& acceptance, Context& context);
 
-// All the places where it can.
+// All the nodes at which such an execution cycles or ends.
 struct AcceptedNodes {
   NodeSet cycles;  // the nodes of the accepted components
   NodeSet ends;

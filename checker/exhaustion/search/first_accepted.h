@@ -1,4 +1,4 @@
-// Some place where an execution can stay, found without searching all of a large graph.
+// An on-the-fly emptiness check, which finds an accepted cycle without searching the whole graph.
 //
 // One thread walks depth first, and takes turns among the fairness constraints as a fair daemon
 // would. Each time that the walk has doubled, the nodes that it has seen are searched for an
@@ -18,8 +18,8 @@ std::optional<AcceptedNodes> first_accepted(
     const Graph& graph, const NodeSet& roots, const NodeSet& region, const Acceptance& acceptance,
     Context& context, std::uint64_t most_edges = std::numeric_limits<std::uint64_t>::max());
 
-// If the few nodes of the region that lie just behind one of these cycles have accepted components,
-// it puts those in their place. Their loops are short.
+// Replaces the cycles by accepted components among the first few nodes that one of them leads to,
+// if there are any, since their loops are short.
 void prefer_cycles_nearby(const Graph& graph, const NodeSet& region, const Acceptance& acceptance,
                           NodeSet& cycles, Context& context);
 

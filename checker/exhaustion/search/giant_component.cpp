@@ -26,17 +26,17 @@ void sweep_over(const NodeSet& set, bool descending, Context& context, const Vis
 std::optional<ComponentOfNode> component_by_sweeps(const Graph& graph, const NodeSet& region,
                                                    Node pivot, Context& context) {
   ComponentOfNode found{NodeSet::only(pivot, graph.size)};
-  // A component goes by edges. So an outcome of coins counts even if another one leaves the region.
+  // Components are defined by edges, so an outcome counts even if its choice may leave the region.
   const Graph within = adapt(graph, [&](Node /*node*/, Steps& steps) {
     steps.first = nullptr;
     steps.filter([&](std::size_t i) { return region.test(steps.target[i]); });
   });
   found.behind = reach(within, found.members, context) - found.members;
-  // By then each thread has expanded about as many nodes as Tarjan's search would.
+  // With this budget, each thread expands about as many nodes as Tarjan's search would.
   Node budget = 2 * found.behind.count() * context.threads();
   Expanders expanders(graph, Coins::adversarial, context);
-  // A sweep follows a path back only as far as it runs against the sweep. So they go down and up in
-  // turn, and first down, since most counters count up.
+  // One sweep propagates backwards only along edges that point against its direction. So sweeps
+  // alternate, and the first descends because most counters count up.
   bool descending = false;
   for (Node left = found.behind.count(), before = 0; left != std::exchange(before, left);
        left = found.behind.count()) {

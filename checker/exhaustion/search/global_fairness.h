@@ -1,8 +1,7 @@
-// Where a globally fair execution is sure to wait for good.
+// Liveness under global fairness, which reduces to reachability.
 //
-// Such an execution ends up in a component that no edge leaves, and takes all of its edges again
-// and again. So it misses a target just if it comes to a node from which the target is out of
-// reach.
+// A globally fair execution ends in a bottom component and takes all its edges infinitely often. So
+// it avoids a target exactly if it comes to a node from which the target is unreachable.
 #pragma once
 
 #include "checker/exhaustion/graph/graph.h"
@@ -15,8 +14,7 @@ namespace settle::engine {
 NodeSet unable_to_reach_target(const Graph& graph, const NodeSet& roots,
                                const NodeSet& without_target, Context& context);
 
-// The nodes of `without_target` that the roots lead to, and after which that set can always be
-// reached again.
+// The nodes of `without_target` that the roots lead to, and in which AG EF `without_target` holds.
 NodeSet unable_to_stabilize(const Graph& graph, const NodeSet& roots, const NodeSet& without_target,
                             Context& context);
 

@@ -65,12 +65,12 @@ class ComponentWalker {
   }
 
  private:
-  // Searches breadth first for an edge with a positive worth, and takes the best one of that level.
-  template <class Worth>
-  Walk nearest(Node from, const Worth& worth) {
+  // Searches breadth first for the nearest edges with a positive score, and takes the best of them.
+  template <class Score>
+  Walk nearest(Node from, const Score& score) {
     NodeMap<std::pair<Node, MarkSet>> came_by{{from, {from, {}}}};
     for (CountedVector<Node> level{from}, next; !level.empty(); level = std::exchange(next, {})) {
-      int best_worth = 0;
+      int best_score = 0;
       Walk best;
       for (const Node node : level) {
         const Steps& steps = expand_(node);
@@ -80,15 +80,15 @@ class ComponentWalker {
           edges.push_back({steps.target[i], steps.moved[i]});
         std::sort(edges.begin(), edges.end(), has_fewer_marks);
         for (const Walk::Edge edge : edges) {
-          if (const int value = worth(steps.enabled, edge); value > best_worth) {
-            best_worth = value;
+          if (const int value = score(steps.enabled, edge); value > best_score) {
+            best_score = value;
             best = {node, {edge}};
           }
           if (came_by.try_emplace(edge.target, node, edge.moved).second)
             next.push_back(edge.target);
         }
       }
-      if (best_worth == 0) continue;
+      if (best_score == 0) continue;
       while (best.start != from) {
         const auto [parent, moved] = came_by.at(best.start);
         best.edges.push_back({std::exchange(best.start, parent), moved});
@@ -181,8 +181,8 @@ Walk accepted_loop(const Graph& graph, const NodeSet& cycles, Node entry,
   return loop;
 }
 
-// Every state is reached from the entry. One that has a choice also leads back to it, since each
-// is given its first choice on a walk to the entry or to such a state.
+// The result is strongly connected: each state is added on a walk from the entry, and gets its
+// first choice on a walk to a state that already leads back.
 std::vector<EndComponentState> accepted_end_component(const Graph& graph, const NodeSet& cycles,
                                                       Node entry, const Acceptance& acceptance,
                                                       Context& context) {

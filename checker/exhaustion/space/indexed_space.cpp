@@ -79,7 +79,7 @@ NodeSet IndexedSpace::select_below(Term condition, Node end) {
   return select_below(condition, end, splits);
 }
 
-// It then costs less to evaluate it everywhere than to try the diagrams of its parts.
+// Evaluating a short condition at every node is cheaper than trying the diagrams of its parts.
 bool IndexedSpace::is_short(Term condition) const {
   return model().terms().subterms({&condition, 1}).size() <= tuning::unsplit_terms;
 }

@@ -24,7 +24,7 @@ std::uint64_t hash_of(const std::uint64_t* key, Width words) {
   return WordsHash()(std::span(key, words));
 }
 
-// Says whether the key is new. It overwrites `key` as it pushes smaller ones along.
+// Returns whether the key is new. It uses `key` to carry the smaller keys that it displaces.
 template <class Width>
 bool insert(std::uint64_t* slots, Node capacity, std::uint64_t* key, Width words) {
   Node slot = home(hash_of(key, words), capacity);
@@ -42,7 +42,7 @@ bool insert(std::uint64_t* slots, Node capacity, std::uint64_t* key, Width words
 
 }  // namespace
 
-// What one worker has found and not yet stored, and what of it turned out to be new.
+// One worker's keys: those not yet stored, and those that turned out to be new.
 struct KeyStore::Batch {
   Keys found;
   std::array<std::vector<std::uint64_t>, shard_count> by_shard;

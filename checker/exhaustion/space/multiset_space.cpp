@@ -120,7 +120,7 @@ class MultisetSpace final : public Space {
       return end;
     }
 
-    // Of all the idle meetings one is enough, unless they are counted.
+    // One meeting that changes nothing stands for all such, unless each pair needs its own edge.
     void add_meetings(Node node, std::size_t a, std::size_t b, std::size_t times) {
       const std::vector<Meeting>& meetings = (*table)[members[a] * space->states_ + members[b]];
       const std::size_t begin = targets.size();
@@ -190,8 +190,8 @@ class MultisetSpace final : public Space {
     return static_cast<int>(state);
   }
 
-  // Lets process 0 meet process 1 in each two states. All the others are like the responder, so
-  // that an error there is this meeting's.
+  // Evaluates the meeting of processes 0 and 1 for each pair of states. All other members get the
+  // responder's state, so that any evaluation error belongs to this pair.
   std::vector<std::vector<Meeting>> tabulate(const MarkLayout& marks) const {
     const std::vector<Action>& actions = model().instance().protocol().actions;
     std::vector<std::vector<Meeting>> table;

@@ -30,8 +30,7 @@ Index least_sum(const Index* const* rows, std::size_t row_count, std::size_t ele
   return result;
 }
 
-// Marks each of the indices from `first` on that is above its image, which is `base` plus its
-// share.
+// Marks each index first + i whose image, base + shares[i], is smaller, so that it is not least.
 FOR_EACH_VECTOR_UNIT
 void mark_those_above(Index first, Index base, const Index* __restrict shares,
                       Index* __restrict marks, Index count) {
@@ -260,8 +259,8 @@ class OrbitSpace final : public Space {
            std::popcount(least_.words()[least / 64] & ((std::uint64_t{1} << least % 64) - 1));
   }
 
-  // The table costs about as much for each configuration as the least of 100 images does, and any
-  // search for the least costs as much as 64 more.
+  // Filling the table costs about 100 images for each configuration. Without it, each edge costs
+  // the images under the whole group and about 64 more.
   bool is_table_worthwhile(const Graph& all) const {
     if (2 * sizeof(Index) * whole_.size() > context().memory_left()) return false;
     const Expander expand = all.expander(Coins::adversarial);

@@ -3,10 +3,9 @@
 // Only terms that the group keeps may be selected or evaluated. Where the group renames processes,
 // the marks of an edge are those at the representative, so they can be counted but not followed.
 //
-// The least image of an index is worked
-// out for all elements of the group at once, a chunk at a time. That costs little more than a bit
-// for each configuration. Only where nodes have many edges is there a table from each index to its
-// orbit, of four bytes.
+// The least image of an index is computed for all elements of the group at once, a chunk at a time.
+// That needs little more than a bit for each configuration. If nodes have many edges, a table of
+// four bytes for each configuration gives the orbits instead.
 #pragma once
 
 #include "checker/exhaustion/space/indexed_space.h"

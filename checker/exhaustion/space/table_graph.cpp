@@ -9,7 +9,7 @@
 namespace settle::engine {
 namespace {
 
-// What the usual case needs of some local moves, in half a cache line.
+// What the fast path of expand needs of some local moves, in half a cache line.
 struct CompactMoves {
   LocalMoves::Option option;
   CellHash shared_writes = 0;
@@ -89,7 +89,7 @@ class alignas(apart) TableExpander {
   }
 
  private:
-  // Of a set of actors, in which the last one has bit 0.
+  // Whether the interference graph has a cycle among these actors. The last actor has bit 0.
   bool may_disturb_in_a_cycle(std::uint64_t actors) {
     auto& [known, has_cycle] =
         cycles_[(actors ^ actors >> 12 ^ actors >> 24) & (cycles_.size() - 1)];
@@ -113,8 +113,8 @@ class alignas(apart) TableExpander {
            tables_->same_moves[found_[actor] - tables_->compacts.data()];
   }
 
-  // A mover does not disturb another whose moves stay the same after it, as long as that holds with
-  // any of the other harmless movers too.
+  // Removes false edges from the interference graph. A mover does not disturb an actor whose moves
+  // stay the same after it, also in combination with the other movers found harmless so far.
   void refine(Node node, InterferenceGraph& disturbances) {
     for (std::size_t victim = 0; victim < disturbances.count; ++victim) {
       const LocalMoves& own = *offered_[victim];

@@ -6,10 +6,9 @@
 
 namespace settle::engine {
 
-// A label is a number in mixed radix, with a digit for each enabled actor: 0 if it stays, or else
-// 1 + its option. The digit of an actor that cannot stay is just the option. Where actors move
-// one at a time, such a number could overflow for no need, and the options of all are counted
-// through.
+// A label is a number in mixed radix, with a digit for each enabled actor: 0 if it stays, or else 1
+// + its option. For an actor that must move, the digit is just the option. If actors move one at a
+// time, the options of all actors are numbered consecutively, which cannot overflow.
 Steps& LabelledSteps::compose(const Digits& digits) {
   offered_.clear();
   weights_.clear();

@@ -1,5 +1,5 @@
-// Steps whose targets are labels, which tell the outcome that each mover took. They serve where a
-// sum does not: when two movers write one cell, when there is no index, and for traces.
+// Steps whose targets are labels that say which outcome each mover took. They are needed where
+// adding deltas to an index fails: if two movers write one cell, without an index, and for traces.
 #pragma once
 
 #include "checker/exhaustion/steps/successor_generator.h"

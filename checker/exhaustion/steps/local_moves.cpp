@@ -121,7 +121,7 @@ LocalMoves& LocalMovesCache::moves_of(int actor, const Digits& digits) {
   for (std::size_t i = 0; i < cache.cells.size(); ++i)
     folded = folded * 0x9e3779b97f4a7c15U + (key_[i] = digits[cache.cells[i]]);
   key_.back() = 0;
-  // A cache grows with its use, so that a short search does not pay for a large one.
+  // The cache grows with its misses, so that a short search does not allocate a large one.
   if (const std::size_t size = cache.entries.size();
       cache.misses > 4 * size && size < tuning::cached_moves) {
     cache.misses = 0;

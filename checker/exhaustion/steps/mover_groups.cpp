@@ -41,7 +41,7 @@ bool is_one_cycle(const InterferenceGraph& graph, MoverSet component) {
   return true;
 }
 
-// Lists each set once that comes from a group by adding, again and again, one of `allowed` that a
+// Lists, once each, the sets that grow from a group by repeatedly adding one of `allowed` that a
 // member disturbs. Returns false if there are too many.
 bool extend_group(const InterferenceGraph& graph, std::size_t group, MoverSet disturbed,
                   MoverSet allowed, MoverGroups& groups) {

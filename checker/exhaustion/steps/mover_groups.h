@@ -18,7 +18,7 @@ using MoverSet = std::uint64_t;  // a bit for each enabled actor, in their order
 struct InterferenceGraph {
   static constexpr std::size_t most_movers = 64;
 
-  // Keeps only those that have a cycle before them and one behind them, and returns them.
+  // Keeps only the movers that are reachable from a cycle and can reach one, and returns them.
   MoverSet trim();
 
   std::size_t count = 0;

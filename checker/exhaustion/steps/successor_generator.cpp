@@ -176,8 +176,8 @@ std::size_t SuccessorGenerator::force(std::size_t begin, std::size_t end, const 
   return begin + (last - end);
 }
 
-// The same in place, for steps that are one choice or keep none apart. The old steps are copied for
-// each further option, and then take the first one themselves.
+// Does what `force` does in place, if the steps are one choice or choices are not kept apart. The
+// steps are copied for each further option, and the originals then get the first option.
 std::size_t SuccessorGenerator::multiply(std::size_t begin, std::size_t end,
                                          const LocalMoves& local) {
   const std::size_t count = end - begin;

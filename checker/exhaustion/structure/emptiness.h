@@ -1,7 +1,7 @@
-// Whether an execution can stay in a region, for ever or to its end, and where.
+// The emptiness check: whether an accepted execution can stay in a region for ever, or end in it.
 //
-// This chooses among the searches. Blocks narrow the region down, or decide. A short walk finds a
-// loop that is near. The component search decides the rest.
+// It tries three methods in turn. The SCC hull in blocks decides or shrinks the region, a short
+// depth-first walk finds a nearby cycle, and the component search decides the rest.
 #pragma once
 
 #include "checker/exhaustion/structure/execution_graph.h"
@@ -10,14 +10,14 @@ namespace settle::engine {
 
 class EmptinessCheck {
  public:
-  // The executions begin at the roots, which lie in the region. That lies in the scope. The
-  // reduction must keep every way to stay.
+  // The roots must lie in the region, and the region in the scope of the executions. The reduction
+  // must preserve every accepted execution.
   EmptinessCheck(ExecutionGraph& executions, const NodeSet& roots, NodeSet region,
                  const Acceptance& acceptance, StepReduction reduction);
 
   const Acceptance& acceptance() const { return acceptance_; }
   bool has_accepted_run();
-  // Where it can, if it can. In a large graph these are only some of the places.
+  // The accepted nodes, of which there must be some. In a large graph it returns only a few.
   AcceptedNodes places();
   // The reduced graph, in which those places have their loops.
   const Graph& graph();

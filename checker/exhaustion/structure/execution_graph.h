@@ -57,7 +57,7 @@ class ExecutionGraph {
   // What the daemon promises of infinite executions.
   Acceptance fairness(Coins coins);
 
-  // The last set of nodes in which, as a search has shown, no accepted execution can stay.
+  // The last region that a search has shown to have no accepted execution.
   std::optional<std::pair<Acceptance, NodeSet>> last_empty_region;
 
  private:

@@ -41,8 +41,8 @@ KripkeStructure::KripkeStructure(Space& space, Planner& planner, const Traits& t
 
 KripkeStructure::~KripkeStructure() = default;
 
-// What follows a step with an error is meaningless, so only the error nearest to the starts is
-// real. Reduced steps tell whether any is reached, and only then are whole steps searched.
+// Configurations after an erroneous step are meaningless, so only an error nearest to the starts is
+// reported. The reduced graph shows if any is reachable, and only then is the full one searched.
 void KripkeStructure::check_steps_in(ExecutionGraph& executions) {
   const NodeSet erroneous = executions.where(model().step_error(executions.environment()));
   if (erroneous.empty()) return;

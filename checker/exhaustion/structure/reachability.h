@@ -1,4 +1,4 @@
-// Reachability in an execution graph: by blocks where they pay, and else node by node.
+// Reachability in an execution graph: in blocks where that is faster, and otherwise node by node.
 #pragma once
 
 #include "checker/exhaustion/blocks/block_graph.h"

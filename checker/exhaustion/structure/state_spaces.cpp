@@ -23,8 +23,8 @@ void check_initial(Planner& planner) {
       return boxes-- > 0;
     });
   };
-  // In a product too large to index, `initial` is narrow or the check hopeless. A narrow one is
-  // soon gone through, though its diagram may be too large.
+  // If the product is too large to index, `initial` must have few solutions for the check to fit at
+  // all. Searching those is quick, while its diagram may be too large.
   if (planner.indexing().configurations() > Chunks::max_index && search(tuning::boxes_for_errors))
     return;
   Diagrams& diagrams = planner.diagrams();

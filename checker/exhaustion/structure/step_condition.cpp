@@ -92,7 +92,7 @@ struct StepTest {
   std::vector<Known> known;
 };
 
-// With the rules under which the test can see the moves that it asks about.
+// The test of a condition, and the rules that mark the moves which it observes.
 std::pair<StepTest, StepRules> test_of(ExecutionGraph& executions, Term condition) {
   KripkeStructure& structure = executions.structure();
   const Model& model = structure.model();

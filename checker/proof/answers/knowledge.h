@@ -19,12 +19,12 @@ struct Knowledge {
   Context& context;
   // They assume that no step has an evaluation error.
   Invariants invariants;
-  // Why that is not proved. Then no claim is said to hold.
+  // Why the absence of such errors is unproved, if it is. Then no claim is said to hold.
   std::optional<std::string> doubt;
   std::map<bool, Termination> terminations;
 };
 
-// One go at a claim. The first is shallow, so that a hard claim does not hold up the easy ones.
+// One attempt at a claim. The first is shallow, so that a hard claim does not delay the easy ones.
 struct Attempt {
   int depth() const { return deep ? proof_tuning::full_depth : proof_tuning::shallow_depth; }
 

@@ -42,14 +42,15 @@ class WaitProof {
     }
   }
 
-  // A short counterexample is cheaper than a potential, and a potential than a long search.
+  // Tries the cheapest first: a short counterexample, then a potential, then a deep search.
   ClaimResult run() {
     if (!attempt_.deep)
       search(proof_tuning::shallow_lasso_depth, proof_tuning::shallow_lasso_parts);
     if (found_ && found_->time.kind == Amount::Kind::unbounded) return failure();
     ClaimResult result = try_to_prove();
     if (result.verdict == Verdict::holds && !found_) return result;
-    // Where the proof has only the limit left to meet, the claim is likely to be true.
+    // If only the claimed bound is unproved, the claim is likely true, so the search gets less
+    // work.
     if (attempt_.deep && (search_.for_loops || search_.for_ends || limit_is_in_reach()))
       search(proof_tuning::full_depth, result.at_most ? 8 : 1);
     if (!found_) return result;
@@ -122,7 +123,7 @@ class WaitProof {
       const Stages stages = knowledge_.invariants.strengthened(unrolling, cases_[i].stages);
       const Finding finding = find_target(unrolling, stages, {target}, attempt_.depth() / 2);
       if (finding.kind == Finding::Kind::impossible) continue;
-      // One that is found is left to the search, which makes the trace of a wait.
+      // Even if such an end was found, the trace is left to the search for a lasso.
       return "Every wait is finite. " +
              why_open(model_.instance(), finding, "an end without the target");
     }

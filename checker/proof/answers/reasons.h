@@ -13,7 +13,7 @@ inline constexpr const char* effort_is_spent =
 // A line for each mover and for each of its neighbours, which leaves out the rest of the network.
 std::string describe_step(const Instance& instance, const Path& step);
 
-// Of a finding that is open. `target` is what was looked for, such as "a counterexample".
+// Explains an open finding. `target` names what was looked for, such as "a counterexample".
 std::string why_open(const Instance& instance, const Finding& finding, const std::string& target);
 
 }  // namespace settle::sat

@@ -52,7 +52,7 @@ ClaimResult answer_group(const Attempt& attempt, Unrolling& unrolling,
     targets.push_back(target_of(*query));
   }
   if (left.empty()) return proved(Method::local_sums);
-  // To add up whole sums is the last resort.
+  // Encoding whole sums is expensive, so the shallow attempt does not try it.
   if (open_sum && !attempt.deep) return *std::move(open_sum);
   Finding finding = find_target(unrolling, stages, targets, attempt.depth());
   if (finding.kind == Finding::Kind::found)

@@ -14,7 +14,7 @@ ClaimResult answer_safety(const Attempt& attempt, const Question& question);
 ClaimResult answer_witness(const Attempt& attempt, const Question& question,
                            const std::function<void(const ClaimResult&)>& confirm);
 
-// A warning, if it can quickly show that a claim which holds has nothing to speak of.
+// A warning, if it can quickly show that a claim holds vacuously.
 std::optional<Warning> vacuity_of(const Attempt& attempt, const Question& question);
 
 }  // namespace settle::sat

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::int64_t max_term = std::int64_t{1} << 31;  // so that the sum cannot overflow
 
-// What one process is left with after a step.
+// One process's change in a step: that of its own term, plus the transfers across its links.
 struct Balance {
   std::int64_t change = 0;  // of its term
   bool must_fall = false;
@@ -25,7 +25,7 @@ struct Balance {
 
 class Discharging {
  public:
-  // The factor of the terms is an unknown too, so that a fall by 1 is as good as any.
+  // The terms are scaled by an unknown factor, so a strict decrease can be written as "at least 1".
   Discharging() : scale_(program_.add_unknown(1, LinearProgram::unlimited, 1)) {}
 
   void add(const Star& star, View before, View after, std::int64_t change, bool must_fall) {

@@ -132,7 +132,8 @@ class ViewProof {
   void narrow(const Expr& condition, const Bindings& bindings, bool with_environment) {
     const ViewSet good = having(reached_, condition, bindings);
     const bool closed = !step_out_of(good, with_environment);
-    // From the earlier starts the applications act, and they may leave what is closed without them.
+    // Applications act from the earlier starts, and could leave a set that is closed only without
+    // them.
     if (closed && !with_environment) starts_.clear();
     starts_.push_back({graph_.prune(good), with_environment});
     if (closed) reached_ = starts_.back().views;

@@ -58,7 +58,7 @@ class ViewGraph {
       bool LinkEnd::Standing::*;  // the neighbours with a lower, or a higher id. Null is all
 
   void add_supports(View view, LinkSet& supports) const;
-  // Whether each link to that side has been shown by a view of its other end.
+  // Whether each link on that side is supported by a view of the process at its other end.
   bool is_supported(View view, const LinkSet& supports, Side side) const;
   // The views whose links each have a view of the set at their other end: arc consistency.
   ViewSet consistent(const ViewSet& views) const;
@@ -105,7 +105,7 @@ class ViewSteps {
   std::vector<Concurrency>
       concurrency_;  // by star; its actors are the programs, then the applications
   std::map<std::pair<int, int>, std::vector<LocalChange>> link_changes_;  // by own and other end
-  // For each, those that differ from it only in facts that may change.
+  // For each state and link end, those that differ from it only in facts that may change.
   std::vector<std::vector<std::vector<int>>> like_states_;  // by star
   std::vector<std::vector<int>> like_ends_;
 };

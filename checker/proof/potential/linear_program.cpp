@@ -53,7 +53,7 @@ class PivotLimit : public ClpEventHandler {
   Spent* spent_;
 };
 
-// That of the first convergent of the continued fraction that is within the tolerance.
+// The denominator of the first convergent of the continued fraction that is within the tolerance.
 std::int64_t denominator_of(double value) {
   double denominator = 1, previous = 0;
   for (double rest = value - std::floor(value);
@@ -90,7 +90,7 @@ void LinearProgram::add_at_most(Sum sum, double limit) {
   constraints_.push_back({std::move(merged), limit});
 }
 
-// The worst come first, and there are not many more than unknowns.
+// The most violated constraints that Clp does not have yet, about as many as there are unknowns.
 std::vector<int> LinearProgram::broken_constraints(const std::vector<bool>& given) const {
   const bool few = constraints_.size() < 8 * costs_.size();
   std::vector<std::pair<double, int>> slacks;

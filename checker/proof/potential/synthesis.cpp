@@ -168,7 +168,7 @@ class PotentialProgram {
   std::map<std::pair<int, int>, int> g_;
 };
 
-// One that changes no key, or null.
+// A move that changes no state of a process or link end, or null if there is none.
 const MoveTable::Row* idle_move(const MoveTable& moves) {
   const auto found = std::ranges::find_if(moves.rows(), [&](const MoveTable::Row& row) {
     return row.before == row.after && std::ranges::all_of(row.links, [&](int link) {
@@ -193,7 +193,8 @@ RankingSearch find_ranking(const Protocol& protocol, const MoveTable& moves,
     }
     search.too_hard = single.too_hard();
   }
-  // All that is left to learn is which moves are to blame, and that is not worth a long search.
+  // No ranking exists. The loop below would only find the moves to blame, so it is skipped if
+  // large.
   if (search.hopeless && search.left.size() > proof_tuning::most_rows_to_blame)
     search.too_hard = true;
   while (!search.left.empty() && !search.too_hard) {

@@ -18,7 +18,7 @@ class Encoder {
   Literal holds(Term term) { return arithmetic_.is_true(number(term)); }
 
  private:
-  // Of a sum, or of the difference that a comparison is about, if that has more than two parts.
+  // The linear form of a sum, or of the difference in a comparison, if it has more than two parts.
   std::optional<LinearForm> long_sum_in(Term term) const;
   // These need the operands encoded.
   Number encode_operation(Term term);

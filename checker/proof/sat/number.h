@@ -52,7 +52,8 @@ class Arithmetic {
   std::int64_t value(const Number& number) const;  // in the last solution
 
  private:
-  // From conditions of which just one holds, by the value that they give.
+  // The one-hot number that has each value where one of its conditions holds. Exactly one must
+  // hold.
   Number one_hot_from(const std::map<std::int64_t, Literals>& conditions);
   binary::Bits bits_of(const Number& number);
 

@@ -24,7 +24,7 @@ struct LinearForm {
   std::vector<Part> parts;  // ascending; none is a sum, and no factor is 0
 };
 
-// Of a - b. Nothing if the numbers are too large for that.
+// The linear form of a - b, or nothing if its numbers are too large.
 std::optional<LinearForm> linear_form(const Terms& terms, Term a, Term b = false_term);
 
 // The sum of the summands must be far from an overflow in any order.

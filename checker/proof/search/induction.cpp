@@ -101,7 +101,7 @@ class Induction {
     Literals question{start, path_.lasts(time_), none_earlier_, meets(target)};
     Answer answer = circuit_.solve(question, work);
     if (answer != Answer::unsatisfiable) provable_ = false;
-    // No bound forbids a first step.
+    // A bounded daemon allows any first step, so only a longer path is checked against its bound.
     const int steps = steps_to(target);
     if (answer == Answer::satisfiable && steps > 1 && unrolling_.model().concurrency().bound > 0) {
       question.push_back(path_.bound().allows(steps));

@@ -37,7 +37,8 @@ struct Finding {
   Trace trace;
   // If it is impossible: whether the start of the executions had a part in the proof.
   bool by_induction = false;
-  // If it is open: no path of fewer steps leads to a target; and one step that defeats induction.
+  // If it is open: no path shorter than `searched` meets a target, and `obstacle` is a
+  // counterexample to induction.
   int searched = 0;
   std::optional<Path> obstacle;
 };

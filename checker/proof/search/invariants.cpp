@@ -61,7 +61,7 @@ bool houdini(Unrolling& unrolling, std::vector<Term>& guesses, const Literals& g
   return answer == Answer::unsatisfiable;
 }
 
-// Of the last stage. Those before it have their invariants.
+// An inductive invariant of the last stage. The earlier stages have theirs already.
 Term find_invariant(Unrolling& unrolling, const Stages& stages,
                     const std::vector<Term>& suggestions, std::int64_t reserve) {
   const Term entry = stages.back().entry;

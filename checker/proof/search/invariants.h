@@ -1,4 +1,4 @@
-// Guesses invariants and proves them, so that an induction has something to stand on.
+// Guesses invariants and proves them, to strengthen the hypothesis of an induction.
 //
 // This is Flanagan and Leino's Houdini. The guesses for a stage are the conjuncts of its entry and
 // of the author's own invariants, and that a cell which the entry reads never has some value. A

@@ -24,7 +24,7 @@ struct LocalSumProof {
   std::optional<Path> obstacle;  // a step that defeats the method
 };
 
-// Of the steps in the last of the stages of which `step` is true.
+// Tries to prove that no step in the last stage satisfies the term `step`.
 LocalSumProof rule_out_by_local_sums(const Model& model, Budget& budget, const Stages& stages,
                                      Term step);
 

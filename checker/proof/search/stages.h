@@ -40,7 +40,7 @@ class StagedPath {
   Literal is_from_the_start();
   // It has this many steps, and each configuration is one of its stage.
   Literal lasts(int steps);
-  // Someone moves at that time, whom the stage admits.
+  // Some actor that the stage allows moves at that time.
   Literal steps_on(int time);
   Literal in_last_stage(int time) { return has_entered(stages_.size() - 1, time); }
   Literal same_state(int a, int b);  // the configuration and the stage

@@ -20,7 +20,7 @@ namespace settle::sat {
 class Unrolling {
  public:
   Unrolling(const Model& model, Budget& budget);
-  // Of what only these actors do. It has their part of every step, and perhaps more.
+  // An abstraction in which only these actors move. It covers their part of every real step.
   Unrolling(const Model& model, Budget& budget, std::vector<int> movers);
 
   const Model& model() const { return model_; }

@@ -30,7 +30,7 @@ class WaitFinder {
 
   std::optional<LongWait> run() {
     for (steps_ = 0; steps_ <= search_.depth; ++steps_) {
-      // If a wait can begin anywhere, it can begin where it ends.
+      // If a wait can begin anywhere, an end without the target is already found with no steps.
       if (search_.for_ends && (steps_ == 0 || needs_stem_) && solve(&WaitFinder::ends))
         return endless(steps_);
       if (steps_ == 0) continue;

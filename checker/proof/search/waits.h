@@ -1,4 +1,4 @@
-// The bounded search for an execution that waits for good, or for too long.
+// Bounded model checking for an execution that never reaches its target, or takes too long.
 //
 // For k = 0, 1, ... it asks for a path of k steps that ends while it waits, that closes a fair
 // loop, or whose wait is past the limit. Where every configuration can begin a wait, a loop needs
@@ -16,7 +16,8 @@ namespace settle::sat {
 // One case of a question.
 struct WaitCase {
   Stages stages;  // the last one is the wait
-  // A loop must pass through this, and an end must be in it. It lets a target be asked to last.
+  // A loop must pass through this condition, and an end must meet it. It encodes `eventually
+  // always`.
   Term recurring = true_term;
   std::optional<std::int64_t> limit;
   bool focus_on_its_beginning = false;

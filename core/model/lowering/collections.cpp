@@ -71,7 +71,8 @@ Symbolic Algebra::listed(const Symbolic& collection) {
   if (collection.shape != Shape::range) return collection;
   Symbolic result{Shape::set, collection.absent};
   if (is_empty(collection) == true_term) return result;
-  // Either every integer that it may hold, or a few that follow its moving lower end.
+  // Lists either every integer that the range may hold, or offsets from its lower end if those are
+  // fewer.
   const Term low = collection.items[0].number;
   const Term high = collection.items[1].number;
   const Bounds all{t_.bounds(low).low, t_.bounds(high).high};

@@ -225,7 +225,7 @@ Symbolic Lowering::call(const Expr& expr, Frame& frame, bool as_fraction) {
     const bool counted = definition.depth_limit != nullptr;
     const std::int64_t open = open_calls_.contains(expr.index) ? open_calls_[expr.index] : 0;
     Result result{.erroneous = true_term};
-    // The plain evaluator counts at least these levels, so it has an error here too.
+    // The plain evaluator nests at least as deeply, so past these limits it has an error too.
     if (depth_ <= language_limits::evaluation_depth &&
         (!counted || open < t_[number(*definition.depth_limit, empty)].number)) {
       if (counted) open_calls_[expr.index] = open + 1;

@@ -1,4 +1,5 @@
-// Lowering of `faulty`, `crashed` and `before`, and of the faces of a Byzantine process.
+// Lowering of `faulty`, `crashed` and `before`, and of what a Byzantine process shows each
+// neighbour.
 #include "core/semantics/faults.h"
 
 #include <optional>
@@ -27,7 +28,7 @@ Term Lowering::fault_state(const Expr& expr, Frame& frame) {
   return test ? number(*test, who) : false_term;
 }
 
-// Each network that may have been has a lowering of its own, which reads the copies of the cells.
+// Each possible network before the fault has its own lowering, which reads the saved cells.
 Symbolic Lowering::before_the_fault(const Expr& expr, Frame& frame) {
   expect_a_past(instance_, expr.span);
   const FaultEncoding& faults = instance_.faults();

@@ -39,7 +39,7 @@ Behavior Lowering::behavior(Process p, bool application) {
   return result;
 }
 
-// It stands in a guard, so no action is under way.
+// `can_send` occurs only in guards, so this may reset the state of the action being lowered.
 Term Lowering::can_send(const Expr& expr, Frame& frame) {
   Frame arguments;
   for (const ExprPtr& operand : expr.operands) arguments.push_back(lower(*operand, frame));
@@ -203,8 +203,8 @@ Symbolic Lowering::pick(const Statement& statement, Frame& frame, Term reached) 
   Symbolic flags = Symbolic::of(Symbolic::Shape::sequence);
   for (const Term present : set.present) flags.push(Symbolic::scalar(present), true_term);
   const Term exists = is_range ? algebra_.contains(set, counted) : algebra_.item(flags, way).number;
-  // Where nothing is picked, the first way stands for that. The daemon also picks for a statement
-  // that only some coins lead to.
+  // Where nothing is picked, only way 0 is allowed. The daemon picks before the coins fall, so it
+  // also picks for a statement that only some of their outcomes reach.
   const Term picks =
       t_.both(t_.negation(empty), coin || !reads_coin({&reached, 1}) ? reached : true_term);
   forks_.push_back(
