@@ -68,7 +68,7 @@ class PastConfigurations {
     MarkPool marks;
     return HashedSpace({model, planner.indexing(), marks, context_})
         .explore(model.initial().holds, model.step_error(true), few_to_hash,
-                 planner.steps_to_reach({}))
+                 planner.steps_for_reachability({}))
         .complete;
   }
 

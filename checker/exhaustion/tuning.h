@@ -84,7 +84,7 @@ constexpr std::size_t cached_block_graphs = 3;           // This many block grap
 constexpr std::uint64_t least_relation_bytes = 1 << 22;  // The edges between blocks may always take this much memory.
 constexpr std::uint64_t work_for_a_block = 16;           // Visiting a block counts as this much work, apart from its edges.
 constexpr std::uint64_t cost_of_components = 4;          // A node on a cycle costs Tarjan's search this many times node_work.
-constexpr Block blocks_per_task = 1 << 10;               // A thread converts this many blocks of a set at a time.
+constexpr std::uint32_t blocks_per_task = 1 << 10;       // A thread converts this many blocks of a set at a time.
 constexpr std::uint64_t tiles_per_thread = 96;           // The blocks are cut into at least this many tiles for each thread.
 
 // Searches that go node by node.

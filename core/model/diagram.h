@@ -50,7 +50,6 @@ class Diagrams {
     friend auto operator<=>(const Change&, const Change&) = default;
   };
   static constexpr Diagram nowhere = 0;
-  static constexpr Diagram everywhere = 1;
 
   void allow(std::uint64_t effort) { effort_left_ = effort; }
   void spend(std::uint64_t effort);

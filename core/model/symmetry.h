@@ -1,7 +1,6 @@
 // Symmetries of a model: guessed from the graph and the types, and then proved on the diagrams.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "core/model/diagram.h"

@@ -1,6 +1,5 @@
 #include "checker/exhaustion/answers/step_liveness.h"
 
-#include <span>
 #include <utility>
 
 #include "checker/exhaustion/search/components.h"

@@ -2,8 +2,6 @@
 // reachable, so they are kept in the hashed store.
 #pragma once
 
-#include <memory>
-
 #include "checker/exhaustion/monitor/monitor.h"
 #include "checker/exhaustion/space/key_store.h"
 

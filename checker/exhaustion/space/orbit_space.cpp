@@ -1,7 +1,6 @@
 #include "checker/exhaustion/space/orbit_space.h"
 
 #include <cassert>
-#include <limits>
 
 #include "checker/exhaustion/graph/loops.h"
 #include "checker/exhaustion/tuning.h"

@@ -5,7 +5,6 @@
 // each further actor is added to every step made so far, at one addition for each edge.
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "checker/exhaustion/steps/local_moves.h"

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cassert>
 #include <numeric>
-#include <set>
 
 #include "checker/proof/potential/linear_program.h"
 #include "checker/proof/tuning.h"
