@@ -1,6 +1,7 @@
 #include "core/model/initial.h"
 
 #include <algorithm>
+#include <cassert>
 #include <memory>
 #include <numeric>
 #include <tuple>
@@ -9,9 +10,9 @@ namespace settle {
 
 namespace {
 
-// The configuration before a fault nearly fixes the one after it. A link fault decides on which
-// graph that was legitimate, and a transient one is best chosen once it is known.
-int urgency_of(const Protocol& protocol, const Variable& variable) {
+// Cells with a higher priority are split first. The configuration before a fault nearly fixes the
+// one after it, so it goes early. A failed link goes earlier still, since it decides the graph.
+int split_priority_of(const Protocol& protocol, const Variable& variable) {
   if (variable.purpose == Purpose::faulty) return protocol.faults.kind == FaultKind::link ? 3 : 1;
   return variable.purpose == Purpose::before ? 2 : 0;
 }
@@ -23,7 +24,7 @@ Solutions::Solutions(const Instance& instance, const Terms& terms, Term conditio
     whole_.push_back({0, cell.domain.size() - 1});
     const Protocol& protocol = instance.protocol();
     is_ghost_.push_back(protocol.variables[cell.variable].ghost);
-    urgency_.push_back(urgency_of(protocol, protocol.variables[cell.variable]));
+    split_priority_.push_back(split_priority_of(protocol, protocol.variables[cell.variable]));
   }
   const std::vector<Term> order = terms_.subterms({&condition, 1});
   const auto place = [&](Term term) -> std::size_t {
@@ -74,7 +75,7 @@ Solutions::Undecided Solutions::still_undecided(const Undecided& part,
 // narrow ones the ghosts go last, since the others mostly fix their first values.
 int Solutions::cell_to_split(const Box& box, const Undecided& part) const {
   const auto rank = [&](int cell) {
-    return std::tuple(urgency_[cell], box[cell].span() >> 6, !is_ghost_[cell], -cell);
+    return std::tuple(split_priority_[cell], box[cell].span() >> 6, !is_ghost_[cell], -cell);
   };
   int widest = -1;
   for (const std::uint32_t i : part) {
@@ -104,6 +105,7 @@ bool Solutions::search(const std::function<bool(const Box&)>& visit,
     }
     part = std::make_shared<const Undecided>(still_undecided(*part, values, matters));
     const int cell = cell_to_split(box, *part);
+    assert(cell >= 0 && !box[cell].fixed());
     Box upper = box;
     box[cell].high = box[cell].low + static_cast<std::int64_t>(box[cell].span() / 2);
     upper[cell].low = box[cell].high + 1;
@@ -151,7 +153,8 @@ std::optional<Digits> Solutions::sample(const std::function<std::uint64_t()>& co
     for (const Bounds& range : box) found->push_back(range.low + coin() % (range.span() + 1));
     return false;
   };
-  // A wrong early choice may show only at the last cell, so a long search starts again.
+  // A wrong early choice may show only at the last cell, so the search restarts with growing
+  // limits.
   for (std::uint64_t patience = 64 + 6 * whole_.size(); effort > 0 && !found;
        patience += patience / 2) {
     std::uint64_t boxes = std::min(patience, effort);

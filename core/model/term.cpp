@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <unordered_set>
 
 #include "core/base/error.h"
@@ -41,11 +42,13 @@ Term Terms::intern(const TermNode& node) {
   const Bounds range = node.op == Op::constant
                            ? Bounds{node.number, node.number}
                            : bounds(node, bounds(node.a), bounds(node.b), bounds(node.c));
+  assert(range.low <= range.high);
   if (range.fixed() && node.op != Op::constant) return constant(range.low);
   if (nodes_.size() == max_count) {
     throw Error(fmt::format("the protocol expands to more than {} terms on this graph", max_count));
   }
   const auto term = static_cast<Term>(nodes_.size());
+  assert(node.op == Op::constant || std::max({node.a, node.b, node.c}) < term);
   bounds_.resize(nodes_.size() + 1);  // in this order, a failed allocation leaves no half of a term
   bounds_.back() = range;
   nodes_.push_back(node);
@@ -163,8 +166,9 @@ std::optional<Term> Terms::simplify_equal(Term a, Term b, int depth) {
       return false_term;
     }
   }
-  // A diagram of `p.mate.mate` must remember every neighbour's value, but one of `p.mate.mate == p`
-  // only a bit of each. So comparisons move into choices, as long as the model is small.
+  // The diagram of `p.mate.mate` must remember each neighbour's value, but that of `p.mate.mate ==
+  // p` only one bit of each. So in a small model, comparisons are pushed into the branches of
+  // choices.
   if (node.op != Op::choose || nodes_.size() > small_count || depth > max_comparing)
     return std::nullopt;
   const TermNode whole{.op = Op::equal, .a = a, .b = b};

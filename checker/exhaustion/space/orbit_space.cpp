@@ -1,8 +1,9 @@
 #include "checker/exhaustion/space/orbit_space.h"
 
-#include <limits>
+#include <cassert>
 
 #include "checker/exhaustion/graph/loops.h"
+#include "checker/exhaustion/tuning.h"
 #include "core/base/vector_unit.h"
 
 namespace settle::engine {
@@ -28,8 +29,7 @@ Index least_sum(const Index* const* rows, std::size_t row_count, std::size_t ele
   return result;
 }
 
-// Marks each of the indices from `first` on that is above its image, which is `base` plus its
-// share.
+// Marks each index first + i whose image, base + shares[i], is smaller, so that it is not least.
 FOR_EACH_VECTOR_UNIT
 void mark_those_above(Index first, Index base, const Index* __restrict shares,
                       Index* __restrict marks, Index count) {
@@ -218,6 +218,8 @@ class OrbitSpace final : public Space {
   std::uint64_t weight(Node node) const override {
     thread_local std::vector<Index> images;
     images_.list(representatives_[node], images);
+    assert(std::ranges::min(images) == representatives_[node]);
+    assert(images.size() % std::ranges::count(images, representatives_[node]) == 0);  // Lagrange
     return images.size() / std::ranges::count(images, representatives_[node]);
   }
 
@@ -241,45 +243,40 @@ class OrbitSpace final : public Space {
 
   Graph graph(const StepRules& rules) override {
     const Graph all = whole_.graph(rules);
-    if (table_.size() == 0 && repays_a_table(all)) fill_table();
+    if (table_.size() == 0 && is_table_worthwhile(all)) fill_table();
     const Index* const table = table_.size() == 0 ? nullptr : table_.data();
-    return {size(), all.programs, [this, all, table](Coins coins) -> Expander {
-              return [this, table, expand = all.expander(coins)](Node node) -> Steps& {
-                Steps& steps = expand(representatives_[node]);
-                for (Node& target : std::span(steps.target, steps.size))
-                  target = table != nullptr ? table[target] : orbit_of(target);
-                return steps;
-              };
-            }};
+    return renumbered(
+        all, size(), [this](Node node) { return representatives_[node]; },
+        [this, table](Node index) { return table != nullptr ? table[index] : orbit_of(index); });
   }
 
  private:
   Node orbit_of(Node index) const {
     const Index least = images_.least(index);
+    assert(least <= index && least_.test(least));
     return ranks_[least / 64] +
            std::popcount(least_.words()[least / 64] & ((std::uint64_t{1} << least % 64) - 1));
   }
 
-  // The table costs about as much for each configuration as the least of 100 images does, and any
-  // search for the least costs as much as 64 more.
-  bool repays_a_table(const Graph& all) const {
-    constexpr Node samples = 32;
+  // Filling the table costs about 100 images for each configuration. Without it, each edge costs
+  // the images under the whole group and about 64 more.
+  bool is_table_worthwhile(const Graph& all) const {
     if (2 * sizeof(Index) * whole_.size() > context().memory_left()) return false;
     const Expander expand = all.expander(Coins::adversarial);
     Node edges = 0;
     try {
-      for (Node i = 0; i < samples; ++i)
+      for (Node i = 0; i < tuning::orbit_samples; ++i)
         edges += expand(representatives_[(mix(i, 0) >> 16) % size()]).size;
     } catch (const Unfinished&) {
       return true;  // one has too many steps, but it may be out of reach
     }
-    return edges * size() * (64 + images_.elements()) > 100 * samples * whole_.size();
+    return edges * size() * (64 + images_.elements()) > 100 * tuning::orbit_samples * whole_.size();
   }
 
   void fill_table() {
     ZeroedArray<Index> table(whole_.size());
     context().begin_pass("a table of orbits", size());
-    for_each_block(size(), context(), [&](Node begin, Node end, int /*worker*/) {
+    for_each_range(size(), context(), [&](Node begin, Node end, int /*worker*/) {
       std::vector<Index> images;
       for (Node node = begin; node < end; ++node) {
         images_.list(representatives_[node], images);

@@ -1,14 +1,15 @@
 #include "checker/proof/sat/number.h"
 
 #include <algorithm>
+#include <cassert>
+
+#include "checker/proof/tuning.h"
 
 namespace settle::sat {
 namespace {
 
-// An operation on two one-hot numbers has a gate for each pair of their values, up to this many.
-constexpr std::size_t most_pairs = 256;
-
 Literal literal_for(const Number& one_hot, std::int64_t value) {
+  assert(one_hot.is_one_hot());
   const auto found = std::ranges::lower_bound(one_hot.cases, value, {}, &Number::Case::value);
   return found != one_hot.cases.end() && found->value == value ? found->literal : false_literal;
 }
@@ -45,7 +46,7 @@ Number Arithmetic::unknown(std::int64_t size, bool one_hot) {
   return number;
 }
 
-Number Arithmetic::gathered(const std::map<std::int64_t, Literals>& conditions) {
+Number Arithmetic::one_hot_from(const std::map<std::int64_t, Literals>& conditions) {
   Number number;
   if (conditions.size() == 2) {  // one gate serves both values
     const auto& [a, where_a] = *conditions.begin();
@@ -133,7 +134,7 @@ Number Arithmetic::choose(Literal condition, const Number& then, const Number& o
                                                literal_for(otherwise, one.value))};
     }
   }
-  return gathered(conditions);
+  return one_hot_from(conditions);
 }
 
 Number Arithmetic::look_up(const Table& table, const Number& position) {
@@ -141,7 +142,7 @@ Number Arithmetic::look_up(const Table& table, const Number& position) {
   if (position.is_one_hot()) {
     for (const auto& [value, literal] : position.cases)
       conditions[settle::look_up(table, value)].push_back(literal);
-    return gathered(conditions);
+    return one_hot_from(conditions);
   }
   // Each run of equal entries is a range of positions. The first and the last have no outer end.
   Literal before_run = false_literal;
@@ -152,7 +153,7 @@ Number Arithmetic::look_up(const Table& table, const Number& position) {
     conditions[table[end - 1]].push_back(circuit_.both(!before_run, before_end));
     before_run = before_end;
   }
-  return gathered(conditions);
+  return one_hot_from(conditions);
 }
 
 Number Arithmetic::apply(Op op, const Number& a, const Number& b, Bounds bounds) {
@@ -166,15 +167,15 @@ Number Arithmetic::apply(Op op, const Number& a, const Number& b, Bounds bounds)
     const Literal y = is_true(b);
     return Number::flag(op == Op::both ? circuit_.both(x, y) : circuit_.either(x, y));
   }
-  const bool few_pairs =
-      a.cases.size() * b.cases.size() <= most_pairs || a.cases.size() == 1 || b.cases.size() == 1;
+  const bool few_pairs = a.cases.size() * b.cases.size() <= proof_tuning::most_one_hot_pairs ||
+                         a.cases.size() == 1 || b.cases.size() == 1;
   if (a.is_one_hot() && b.is_one_hot() && few_pairs) {
     std::map<std::int64_t, Literals> conditions;
     for (const Number::Case& x : a.cases) {
       for (const Number::Case& y : b.cases)
         conditions[compute(op, x.value, y.value)].push_back(circuit_.both(x.literal, y.literal));
     }
-    return gathered(conditions);
+    return one_hot_from(conditions);
   }
   const binary::Bits x = bits_of(a);
   const binary::Bits y = bits_of(b);
@@ -194,6 +195,9 @@ void Arithmetic::require_equal_if(Literal condition, const Number& a, const Numb
 }
 
 std::int64_t Arithmetic::value(const Number& number) const {
+  assert(!number.is_one_hot() || std::ranges::count_if(number.cases, [&](const Number::Case& one) {
+                                   return circuit_.value(one.literal);
+                                 }) == 1);
   for (const Number::Case& one : number.cases) {
     if (circuit_.value(one.literal)) return one.value;
   }

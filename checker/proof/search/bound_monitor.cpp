@@ -1,8 +1,7 @@
 #include "checker/proof/search/bound_monitor.h"
 
 #include <algorithm>
-
-#include "checker/proof/search/model_terms.h"
+#include <cassert>
 
 namespace settle::sat {
 
@@ -45,11 +44,12 @@ void BoundMonitor::extend_to(int time) {
     std::vector<Literals> next(programs * programs);
     Literals fine{allowed_.back()};
     for (std::size_t p = 0; p < programs; ++p) {
-      const Term enabled = enabled_term(model, static_cast<int>(p));
+      const Term enabled = model.enabled(static_cast<int>(p));
       const Literal waits = circuit.all({unrolling_.holds(enabled, now), !moved[p],
                                          unrolling_.holds(enabled, now + 1), !restarts_(now + 1)});
       for (std::size_t q = 0; q < programs; ++q) {
         const Literals& old = counters_[now][p * programs + q];
+        assert(std::ssize(old) == (p == q ? 0 : std::min(now, bound_)));
         if (std::ssize(old) == bound_)
           fine.push_back(!circuit.all({old.back(), moved[q], !moved[p]}));
         for (int i = 0; i <= now && i < bound_ && p != q; ++i) {

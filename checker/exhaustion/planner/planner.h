@@ -7,8 +7,9 @@
 
 #include <map>
 
-#include "checker/planner/memory_estimate.h"
-#include "checker/planner/step_reduction.h"
+#include "checker/exhaustion/planner/memory_estimate.h"
+#include "checker/exhaustion/planner/step_reduction.h"
+#include "checker/exhaustion/tuning.h"
 #include "core/model/symmetry.h"
 #include "specs/query.h"
 
@@ -16,11 +17,16 @@ namespace settle::engine {
 
 // A group of symmetries, each of whose orbits becomes one node.
 struct Quotient {
-  // Either a rotation for which turns_top_cell holds, or else all the elements of the group.
+  // Either a rotation for which rotates_top_cell holds, or else all the elements of the group.
   std::optional<Symmetry> rotation;
   std::vector<Symmetry> group;
   bool renames_processes = false;
   bool multisets = false;  // in place of those two: all orders of the members of a population
+};
+
+struct QuotientChoice {
+  const Quotient* quotient = nullptr;
+  bool prefers_blocks = false;  // a larger group was passed over so that blocks can be used
 };
 
 // Which executions a search is about.
@@ -49,8 +55,8 @@ class Planner {
 
   // The store. Those that can refuse throw Unfinished with the figures.
 
-  // How many configurations a hashed store may meet before the indexed one takes its place. There
-  // is no such number if hashing should not be tried.
+  // How many configurations the hashed store may hold before it is given up for the indexed one.
+  // Empty if hashing should not be tried.
   std::optional<std::uint64_t> hashing_budget();
   // One of these two must be called before any of the members below.
   void use_hashed_store();
@@ -59,17 +65,15 @@ class Planner {
   void refuse_unless_fits(long double nodes) const;
   void note_reachable(std::uint64_t configurations) { reachable_ = configurations; }
 
-  // Whether the members of a population can be told apart by their states alone. Then the store may
-  // be chosen late, or never: quotient_for_counting and quotient_for do without it.
+  // Whether the members of a population differ only in their states. The multiset quotient then
+  // needs neither store, so the store may be chosen late or never.
   bool has_multisets() const { return multisets_.has_value(); }
 
   // Symmetry. A quotient lasts as long as the planner, and a null one means the whole space.
 
   const Quotient* quotient_for_counting(const Predicate& predicate);
-  // Without `blocks`, the search is known to go node by node.
-  const Quotient* quotient_for(const std::vector<Query>& cases, bool blocks = true);
-  // Whether the last call of quotient_for has left out the orbits for the sake of blocks.
-  bool counts_on_blocks() const { return counts_on_blocks_; }
+  // With `blocks` false, the caller knows that the search will go node by node.
+  QuotientChoice quotient_for(const std::vector<Query>& cases, bool blocks = true);
   // The cases without those that a symmetry maps to an earlier one, whose answer they share.
   std::vector<Query> distinct_cases(const std::vector<Query>& cases);
 
@@ -78,28 +82,28 @@ class Planner {
   // Whether the answer can depend on the counters of a bounded daemon.
   bool needs_counters(const Query& query) const;
   // Keeps the reachable nodes.
-  StepReduction steps_to_reach(SearchScope scope);
+  StepReduction steps_for_reachability(SearchScope scope);
   // Keeps some bad step if there is one.
-  StepReduction steps_to_find(const BadStep& bad, SearchScope scope);
+  StepReduction steps_for_bad_step(const BadStep& bad, SearchScope scope);
   // Keeps, from every node, its bad step with the fewest movers.
-  StepReduction steps_to_show(const BadStep& bad, SearchScope scope);
-  // Keeps every way to miss the target, by an end or by a cycle that is weakly or `strongly` fair.
-  // Without a target, it keeps all such cycles.
-  StepReduction steps_to_miss(SearchScope scope, bool strongly, const Target* target);
+  StepReduction steps_in_cone_of_influence(const BadStep& bad, SearchScope scope);
+  // Keeps every execution that avoids the target: those that end, and the cycles that are weakly or
+  // `strongly` fair. Without a target, it keeps all such cycles.
+  StepReduction steps_for_liveness(SearchScope scope, bool strongly, const Target* target);
   // Keeps the longest ways to the target.
-  StepReduction steps_to_time(Unit unit, SearchScope scope, const Target& target);
+  StepReduction steps_for_longest_path(Unit unit, SearchScope scope, const Target& target);
   // Keeps, from each node, some choice that stays in a set however the coins fall, if there is one.
-  StepReduction steps_to_prune(SearchScope scope);
+  StepReduction steps_for_pruning(SearchScope scope);
 
   // Whether so many nodes are few enough to be numbered anew, so that sets of them are small.
-  bool repays_renumbering(std::uint64_t nodes, std::uint64_t of) const;
+  bool should_renumber(std::uint64_t nodes, std::uint64_t of) const;
 
   // Blocks.
 
-  // Whether a search through so many nodes of a space would repay them.
-  bool are_many(std::uint64_t nodes, std::uint64_t of) const;
-  // At least the reduced steps. It lasts as long as the planner, and is null if blocks cannot be
-  // used.
+  // Whether blocks are likely to be faster for a search through `nodes` out of `of` nodes.
+  bool suits_blocks(std::uint64_t nodes, std::uint64_t of) const;
+  // Transitions that cover the reduced steps, or null if blocks cannot be used. They last as long
+  // as the planner.
   const BlockSteps* block_steps(const StepReduction& reduction, SearchScope scope,
                                 std::uint64_t nodes);
   bool times_in_blocks(Unit unit, SearchScope scope);
@@ -114,15 +118,17 @@ class Planner {
   bool decide(PlanItem::Choice choice, bool taken, const char* reason);
 
   bool fits(long double nodes, double bytes_per_node) const;
-  bool is_large() const { return indexing_.configurations() >= context_.tuning.large_product; }
+  bool is_large() const { return indexing_.configurations() >= tuning_of(context_).large_product; }
 
   std::optional<Quotient> find_multisets() const;
-  const Quotient* take_multisets();
+  const Quotient* choose_multisets();
   const char* objection_to_renaming(const Query& query) const;
   const char* objection_to_orbits(const std::vector<Query>& cases, std::size_t group, bool blocks);
   bool is_rare(Term condition);
-  bool is_narrow(const Query& query);
-  // The first objection is to renaming, and the second is asked about a group of some size.
+  bool starts_in_few_configurations(const Query& query);
+  // The quotient by the symmetries that preserve the terms. `objection` says why processes may not
+  // be renamed, and to_orbits(n) why a group of order n should not be listed. Null means no
+  // objection.
   const Quotient* quotient_keeping(std::span<const Term> terms, const char* objection,
                                    const std::function<const char*(std::size_t)>& to_orbits);
   std::optional<Quotient> cheapest_quotient(const std::vector<Symmetry>& generators);
@@ -152,11 +158,9 @@ class Planner {
   std::map<std::vector<Symmetry>, std::optional<Quotient>> quotients_;  // by their generators
   std::map<Term, bool> rare_;
   bool is_indexed_ = false;
-  bool counts_on_blocks_ = false;
   std::uint64_t reachable_ = 0;
   std::shared_ptr<Diagrams> guards_;
-  // These two go by whether the applications take part, and are empty where they would be too
-  // large.
+  // The keys say whether the applications take part. A value is empty if it would be too large.
   std::map<bool, std::optional<std::vector<SymbolicTransition>>> single_transitions_;
   std::map<std::pair<bool, CellSet>, std::optional<BlockSteps>> block_steps_;
   std::map<std::pair<bool, CellSet>, std::uint64_t>
@@ -164,8 +168,5 @@ class Planner {
   std::uint64_t largest_group_ = 1;
   std::vector<PlanItem> decisions_;
 };
-
-// Up to this many configurations, any store and any reduction is cheap.
-inline constexpr std::uint64_t small_product = std::uint64_t{1} << 20;
 
 }  // namespace settle::engine

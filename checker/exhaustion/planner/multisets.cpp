@@ -5,14 +5,14 @@
 // symmetry of the moves, of `initial`, and of every claim that binds no process.
 #include <algorithm>
 
-#include "checker/planner/planner.h"
+#include "checker/exhaustion/planner/planner.h"
+#include "checker/exhaustion/tuning.h"
 #include "core/language/models.h"
 #include "core/model/quantifier_order.h"
 
 namespace settle::engine {
 
 std::optional<Quotient> Planner::find_multisets() const {
-  constexpr long double most_states = 1 << 10;  // the table has their square
   const Instance& instance = model_.instance();
   const Protocol& protocol = instance.protocol();
   const int n = instance.network().size();
@@ -33,9 +33,10 @@ std::optional<Quotient> Planner::find_multisets() const {
     if (cell.owner == 0) states *= static_cast<long double>(cell.domain.size());
   }
   long double multisets = 1;
-  for (int i = 1; i <= n && states <= most_states; ++i) multisets *= (states + i - 1) / i;
+  for (int i = 1; i <= n && states <= tuning::most_local_states; ++i)
+    multisets *= (states + i - 1) / i;
   // The count of a report must fit in a word.
-  if (states > most_states || indexing_.configurations() >= 0x1p64L ||
+  if (states > tuning::most_local_states || indexing_.configurations() >= 0x1p64L ||
       !fits(multisets, bytes_per_node_) ||
       quantifier_order_may_matter(instance, request_.claims, request_.measures)) {
     return std::nullopt;
@@ -43,7 +44,7 @@ std::optional<Quotient> Planner::find_multisets() const {
   return Quotient{.renames_processes = true, .multisets = true};
 }
 
-const Quotient* Planner::take_multisets() {
+const Quotient* Planner::choose_multisets() {
   decide(PlanItem::Choice::multisets, true, "nothing but their states tells the members apart");
   return &multisets_.value();
 }

@@ -1,7 +1,9 @@
-#include "checker/planner/joint_transitions.h"
+#include "checker/exhaustion/planner/joint_transitions.h"
 
 #include <algorithm>
 #include <map>
+
+#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 namespace {
@@ -39,10 +41,6 @@ class JointTransitions {
   using Group = std::vector<int>;  // positions in singles_, ascending
   using Groups = std::map<Group, Diagram>;
 
-  // What it costs to try a mover or to keep a group, in the edges of diagrams.
-  static constexpr std::uint64_t effort_for_a_try = 8;
-  static constexpr std::uint64_t effort_for_a_group = 128;
-
   int actor_of(int single) const { return singles_[single].movers.front().actor; }
 
   // Two movers may write one cell only if they agree, and then it changes once.
@@ -58,7 +56,7 @@ class JointTransitions {
   }
 
   bool is_observed(const std::vector<Change>& changes) const {
-    return !observed_.empty() && std::any_of(changes.begin(), changes.end(), [&](Change change) {
+    return !observed_.empty() && std::ranges::any_of(changes, [&](Change change) {
       return observed_.test(indexing_.cell_at(change.level));
     });
   }
@@ -74,14 +72,13 @@ class JointTransitions {
 
   // Where the move can be made together with the changes, but not after them.
   Diagram where_disturbed(int single, const std::vector<Change>& changes) {
-    diagrams_.spend(effort_for_a_try);
+    diagrams_.spend(tuning::effort_for_a_mover);
     const SymbolicTransition& move = singles_[single];
     const auto shares_a_cell = [&](Change own) {
-      return std::any_of(changes.begin(), changes.end(),
-                         [&](Change other) { return other.level == own.level; });
+      return std::ranges::any_of(changes, [&](Change other) { return other.level == own.level; });
     };
     if ((is_observed(changes) && is_observed(move.changes)) ||
-        std::any_of(move.changes.begin(), move.changes.end(), shares_a_cell)) {
+        std::ranges::any_of(move.changes, shares_a_cell)) {
       return move.guard;
     }
     const auto [entry, added] =
@@ -92,14 +89,14 @@ class JointTransitions {
     return entry->second;
   }
 
-  // Where groups multiply fast, long chains of movers disturb each other with any values.
+  // Extends each group by one mover. It gives up if their number explodes, as it does where long
+  // chains of movers disturb each other.
   Groups grown(const Groups& groups) {
-    constexpr std::size_t few_groups = 128;
-    constexpr std::size_t fastest_growth = 4;
     Groups larger;
     for (const auto& [group, where] : groups) {
       grow(group, where, larger);
-      if (larger.size() > few_groups + fastest_growth * groups.size()) throw Diagrams::TooLarge();
+      if (larger.size() > tuning::few_groups + tuning::most_group_growth * groups.size())
+        throw Diagrams::TooLarge();
     }
     return larger;
   }
@@ -111,14 +108,14 @@ class JointTransitions {
       const auto may_join = [&, other = actor](int member) {
         return model_.concurrency().may_move_together(actor_of(member), other);
       };
-      if (actor <= actor_of(group.front()) || !std::all_of(group.begin(), group.end(), may_join) ||
+      if (actor <= actor_of(group.front()) || !std::ranges::all_of(group, may_join) ||
           (!is_observed(changes) && seen_by(actor, changes).empty())) {
         continue;
       }
       for (const int move : moves) {
         const Diagram joined = diagrams_.both(where, where_disturbed(move, changes));
         if (joined == Diagrams::nowhere) continue;
-        diagrams_.spend(effort_for_a_group);
+        diagrams_.spend(tuning::effort_for_a_group);
         Group with_move = group;
         with_move.insert(std::upper_bound(with_move.begin(), with_move.end(), move), move);
         if (!changes_of(with_move)) continue;
@@ -128,8 +125,8 @@ class JointTransitions {
     }
   }
 
-  // It tries to split off each stretch of members, as the first part and as the last. A split that
-  // is not tried only keeps a step that was not needed.
+  // Where the group cannot be split into two steps. Only consecutive members are tried as one part,
+  // which is sound: a missed split just keeps a redundant step.
   Diagram where_inseparable(const Group& group, Diagram where) {
     const auto keep_where_disturbed = [&](const Group& first, const Group& rest) {
       const std::vector<Change> changes = changes_of(first).value();
