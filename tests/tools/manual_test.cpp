@@ -136,9 +136,8 @@ class Manual : public Shell, public testing::WithParamInterface<std::string> {
 };
 
 TEST_P(Manual, CommandsPrintWhatIsShown) {
-  const std::set<std::string> without_commands{
-      "docs/architecture.md", "docs/formats.md", "docs/install.md", "docs/meaning.md",
-      "docs/performance.md",  "docs/trust.md",   "CHANGELOG.md"};
+  const std::set<std::string> without_commands{"docs/architecture.md", "docs/install.md",
+                                               "CHANGELOG.md"};
   const std::string page = read_whole(path_in(SETTLE_SOURCE_DIR, GetParam()), 1 << 24);
   EXPECT_EQ(overlooked_commands(page, !without_commands.contains(GetParam())), "");
   for (const Fence& fence : fences_of(page)) {
