@@ -25,10 +25,9 @@ Term Model::conflict(const CompiledActor& a, const CompiledActor& b) const {
     return range;
   };
   Term found = false_term;
-  const CellSet shared = a.writes & b.writes;
-  for (auto cell = shared.find_first(); cell != CellSet::npos; cell = shared.find_next(cell)) {
-    const Written x = written(a, static_cast<int>(cell));
-    const Written y = written(b, static_cast<int>(cell));
+  for (const int cell : cells_in(a.writes & b.writes)) {
+    const Written x = written(a, cell);
+    const Written y = written(b, cell);
     const Term differ =
         terms_.either(terms_.less(x.least, y.greatest), terms_.less(y.least, x.greatest));
     found = terms_.either(found, terms_.both(terms_.both(x.some, y.some), differ));
@@ -40,7 +39,8 @@ Term Model::conflict(const CompiledActor& a, const CompiledActor& b) const {
   return found;
 }
 
-// A forced receiver makes room for one message, if it takes one whatever it does.
+// Where a step can overflow the channel. A receiver that must move, and takes a message in each of
+// its moves, makes room for one more.
 Term Model::overflow(const SharedChannel& channel, bool with_environment) const {
   const auto length = [&](int cell, Term list) {
     Table lengths;
@@ -68,14 +68,13 @@ Term Model::overflow(const SharedChannel& channel, bool with_environment) const 
   for (const int sender : active_actors(with_environment)) {
     if (actors_[sender].process != queue.owner) continue;
     for (const Behavior::Alternative& alternative : actors_[sender].behavior.alternatives) {
-      const Action& action = instance_.protocol().actions[alternative.action];
-      const Term left = action.is_fault && concurrency_.faults_act_alone ? room : more_room;
+      if (alternative.is_fault) continue;
       for (const Behavior::Outcome& outcome : alternative.outcomes) {
         const auto write = std::ranges::find(outcome.writes, channel.sent, &Behavior::Write::cell);
-        if (write == outcome.writes.end() || action.is_corruption()) continue;
+        if (write == outcome.writes.end()) continue;
         found = terms_.either(
-            found,
-            terms_.both(write->happens, terms_.less(left, length(channel.sent, write->digit))));
+            found, terms_.both(write->happens,
+                               terms_.less(more_room, length(channel.sent, write->digit))));
       }
     }
   }

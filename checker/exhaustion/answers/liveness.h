@@ -1,11 +1,11 @@
-// The search for an execution that waits for a target for good.
+// The search for a counterexample to liveness: an execution that never reaches a target.
 //
 // Such an execution gets to a root, where the wait begins, and then stays in a region: for ever and
 // fairly, or to its end. The kinds of wait differ only in their roots and regions.
 #pragma once
 
 #include "checker/exhaustion/answers/executions.h"
-#include "checker/exhaustion/structure/staying.h"
+#include "checker/exhaustion/structure/emptiness.h"
 
 namespace settle::engine {
 
@@ -19,21 +19,21 @@ class LivenessSearch {
   Target target() const;
 
   // Whether some execution waits to its end, or for ever in a way that is accepted.
-  bool can_stay(const Acceptance& acceptance) const;
-  // Tells later searches that none can.
-  void note_no_miss(const Acceptance& acceptance) const;
-  // The same as can_stay for the executions that the daemon's fairness allows.
-  bool can_miss(Coins coins) const;
+  bool has_accepted_run(const Acceptance& acceptance) const;
+  // Records that there is no such execution, so that a later query need not search again.
+  void record_emptiness(const Acceptance& acceptance) const;
+  // Whether some execution that is fair under the daemon never reaches the target.
+  bool can_avoid_target(Coins coins) const;
   // Whether the target can still be met wherever it is waited for.
-  bool stays_possible() const;
+  bool target_stays_reachable() const;
 
-  // A short execution for which can_miss holds, or with random coins the way into a trap.
-  // Under global fairness it is the way to a node after which every execution misses the target.
-  Trace miss(Coins coins) const;
-  // The same, found where the search in a quotient has found one.
-  Trace miss_as_in(const LivenessSearch& quotient, Coins coins) const;
-  // The same for can_stay.
-  Trace stay(const Acceptance& acceptance) const;
+  // A short counterexample: a lasso, an execution that ends or, with random coins, a path into an
+  // end component. Under global fairness it is a path to a node that cannot reach the target.
+  Trace counterexample(Coins coins) const;
+  // The same, looked for only in the orbits in which the search of a quotient found one.
+  Trace counterexample_from_quotient(const LivenessSearch& quotient, Coins coins) const;
+  // A short execution that shows has_accepted_run.
+  Trace accepted_run(const Acceptance& acceptance) const;
 
   // May make the walk longer by going around the loop, and says whether it did.
   using Unroll = std::function<bool(Walk& walk, std::size_t waits_from, const Walk& loop)>;
@@ -44,12 +44,12 @@ class LivenessSearch {
  private:
   NodeSet region() const;
   NodeSet waiting_nodes() const;  // those of the region that executions come to
-  NodeSet hopeless() const;
+  NodeSet doomed() const;
   Acceptance fairness(Coins coins) const;
-  Walk way_to(const NodeSet& places) const;
+  Walk stem_to(const NodeSet& places) const;
   bool is_small() const;
-  StayingSearch& search_for(const Acceptance& acceptance) const;
-  // With a graph in which their loops lie.
+  EmptinessCheck& search_for(const Acceptance& acceptance) const;
+  // The accepted nodes, and a graph that has their cycles.
   std::pair<AcceptedNodes, Graph> places(const Acceptance& acceptance) const;
   Trace trace_into(const AcceptedNodes& accepted, const Graph& graph,
                    const Acceptance& acceptance) const;
@@ -62,7 +62,7 @@ class LivenessSearch {
   FairCycle query_;
   NodeSet without_target_;
   NodeSet roots_;
-  mutable std::optional<StayingSearch> search_;  // the last one
+  mutable std::optional<EmptinessCheck> search_;  // the last one
 };
 
 }  // namespace settle::engine

@@ -1,11 +1,15 @@
 #include "checker/exhaustion/chance/decision_process.h"
 
+#include <cassert>
+#include <cmath>
 #include <limits>
 #include <map>
 #include <mutex>
+#include <numeric>
 
 #include "checker/exhaustion/graph/loops.h"
 #include "checker/exhaustion/search/reach.h"
+#include "checker/exhaustion/tuning.h"
 #include "core/base/error.h"
 
 namespace settle::engine {
@@ -43,15 +47,15 @@ class DecisionProcess::Writer {
   std::size_t add_row(Row row, std::span<const Node> nodes, const NodeSet& lost, Part& part) {
     const std::size_t choices = part.choices.size();
     const std::size_t columns = part.columns.size();
-    bool is_lost = false;
+    bool can_avoid_goal = false;
     for (const Node node : nodes) {
       const Steps& steps = expand_(node);
       if (counter_.is_due(steps)) context_.poll();
-      is_lost = rules_.may_stay && (steps.may_end() || lost.test(node));
-      if (is_lost) break;
+      can_avoid_goal = rules_.may_stay && (steps.may_end() || lost.test(node));
+      if (can_avoid_goal) break;
       add_choices(node, steps, row, part);
     }
-    if (is_lost || part.choices.size() == choices) {
+    if (can_avoid_goal || part.choices.size() == choices) {
       part.choices.resize(choices);
       part.columns.resize(columns);
       part.probabilities.resize(columns);
@@ -64,7 +68,7 @@ class DecisionProcess::Writer {
   }
 
   bool may_be_exact() const {
-    const std::uint64_t most = context_.tuning.exact_work / 4;
+    const std::uint64_t most = tuning_of(context_).exact_work / 4;
     return rules_.denominator && process_.rows_ <= most / 2 && process_.outcomes_ <= most;
   }
 
@@ -144,6 +148,11 @@ class DecisionProcess::Writer {
       sums_[row + 1] = 0;
       return;
     }
+    // The probabilities add up to 1, unless the choice is kept in two parts.
+    assert((rules_.uniform && rules_.goal != nullptr) ||
+           std::abs(std::accumulate(slots.begin(), slots.end(), -1.0, [&](double sum, Row slot) {
+             return sum + sums_[slot];
+           })) < 1e-6);
     choice.exit = std::exchange(sums_[0], 0);
     for (const Row slot : slots) {
       if (slot == 0) continue;
@@ -186,10 +195,7 @@ DecisionProcess::DecisionProcess(const Graph& graph, const NodeSet& roots, const
   NodeSet lost(graph.size);
   if (rules.has_free_steps && !rules.uniform) {
     const Graph free = adapt(graph, [&](Node node, Steps& steps) {
-      steps.filter_choices([&](std::size_t begin, std::size_t end) {
-        return std::all_of(steps.moved + begin, steps.moved + end,
-                           [&](MarkSet moved) { return rules.time(node, moved) == 0; });
-      });
+      steps.filter_choices([&](std::size_t i) { return rules.time(node, steps.moved[i]) == 0; });
     });
     merged = end_components_of(free, taken, context);
     if (rules.may_stay && !merged.empty())
@@ -206,7 +212,7 @@ DecisionProcess::DecisionProcess(const Graph& graph, const NodeSet& roots, const
     }
   });
 
-  const Node length = std::bit_floor(block_length(rows_));
+  const Node length = std::bit_floor(range_length(rows_));
   part_bits_ = std::countr_zero(length);
   parts_.resize((rows_ + length - 1) / length);
   PerWorker<Writer> writers(context, [&] { return Writer(*this, graph, rules, context); });
@@ -247,12 +253,12 @@ DecisionProcess::DecisionProcess(const Graph& graph, const NodeSet& roots, const
 
 void for_each_run(std::size_t rows, std::uint64_t outcomes, Context& context,
                   const std::function<void(std::size_t run, std::size_t, std::size_t)>& body) {
-  constexpr std::uint64_t outcomes_in_a_run = 1024;
-  const std::size_t runs = std::clamp<std::uint64_t>(outcomes / outcomes_in_a_run, 1, max_runs);
+  const std::size_t runs =
+      std::clamp<std::uint64_t>(outcomes / tuning::outcomes_per_task, 1, max_runs);
   const auto visit = [&](std::uint64_t run, int /*worker*/) {
     body(run, rows * run / runs, rows * (run + 1) / runs);
   };
-  if (outcomes >= context.tuning.shared_outcomes) return context.parallel_for(runs, visit);
+  if (outcomes >= tuning_of(context).shared_outcomes) return context.parallel_for(runs, visit);
   for (std::size_t run = 0; run < runs; ++run) visit(run, 0);
 }
 

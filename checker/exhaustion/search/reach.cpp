@@ -1,5 +1,6 @@
 #include "checker/exhaustion/search/reach.h"
 
+#include <cassert>
 #include <mutex>
 #include <span>
 
@@ -34,7 +35,7 @@ class Search {
         visit(node, expand(node), worker);
       }
     };
-    for_each_block(level ? level->size() : sources_.size(), context_, visit_block);
+    for_each_range(level ? level->size() : sources_.size(), context_, visit_block);
   }
 
   // Appends the next level to `out`, in which this one may lie.
@@ -117,6 +118,7 @@ std::optional<Walk> shortest_walk(const Graph& graph, const NodeSet& sources, co
     std::tie(walk.start, walk.edges.emplace_back()) = search.edge_to(walk.start, last_level());
   }
   std::reverse(walk.edges.begin(), walk.edges.end());
+  assert(sources.test(walk.start) && goals.test(walk.last()));
   return walk;
 }
 
@@ -140,10 +142,7 @@ bool has_edge_into(const Graph& graph, const NodeSet& sources, const NodeSet& ta
 
 Graph confine(const Graph& graph, const NodeSet& region) {
   return adapt(graph, [&region](Node /*node*/, Steps& steps) {
-    steps.filter_choices([&](std::size_t begin, std::size_t end) {
-      return std::all_of(steps.target + begin, steps.target + end,
-                         [&](Node target) { return region.test(target); });
-    });
+    steps.filter_choices([&](std::size_t i) { return region.test(steps.target[i]); });
   });
 }
 

@@ -4,11 +4,12 @@
 #include <memory>
 
 #include "checker/exhaustion/steps/labelled_steps.h"
+#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 namespace {
 
-// What the usual case needs of some local moves, in half a cache line.
+// What the fast path of expand needs of some local moves, in half a cache line.
 struct CompactMoves {
   LocalMoves::Option option;
   CellHash shared_writes = 0;
@@ -72,9 +73,8 @@ class alignas(apart) TableExpander {
     }
     bool joins = !tables.layout.model().concurrency().one_at_a_time;
     if (joins && tables.layout.reduction().serialized) {
-      constexpr int few_movers = 4;  // whose subsets cost less than sorting them out
       joins = may_disturb_in_a_cycle(present);
-      if (joins && (std::popcount(present) > few_movers || tables.has_exclusions))
+      if (joins && (std::popcount(present) > tuning::few_movers || tables.has_exclusions))
         return expand_in_full(node);
     }
     Node* const targets = generator_.single_targets();
@@ -89,7 +89,7 @@ class alignas(apart) TableExpander {
   }
 
  private:
-  // Of a set of actors, in which the last one has bit 0.
+  // Whether the interference graph has a cycle among these actors. The last actor has bit 0.
   bool may_disturb_in_a_cycle(std::uint64_t actors) {
     auto& [known, has_cycle] =
         cycles_[(actors ^ actors >> 12 ^ actors >> 24) & (cycles_.size() - 1)];
@@ -113,10 +113,9 @@ class alignas(apart) TableExpander {
            tables_->same_moves[found_[actor] - tables_->compacts.data()];
   }
 
-  // A mover does not disturb another whose moves stay the same after it, as long as that holds with
-  // any of the other harmless movers too.
-  void refine(Node node, Disturbances& disturbances) {
-    constexpr std::size_t most_tries = 32;
+  // Removes false edges from the interference graph. A mover does not disturb an actor whose moves
+  // stay the same after it, also in combination with the other movers found harmless so far.
+  void refine(Node node, InterferenceGraph& disturbances) {
     for (std::size_t victim = 0; victim < disturbances.count; ++victim) {
       const LocalMoves& own = *offered_[victim];
       if (tables_->untabled[found_[offered_at_[victim]] - tables_->compacts.data()]) continue;
@@ -125,7 +124,7 @@ class alignas(apart) TableExpander {
         const LocalMoves& other = *offered_[mover];
         const std::size_t before = tried_.size();
         if ((disturbances.of[mover] >> victim & 1) == 0 || (other.changes & own.changes) != 0 ||
-            before * other.options.size() > most_tries) {
+            before * other.options.size() > tuning::interference_lookups) {
           continue;
         }
         bool harmless = true;
@@ -162,7 +161,7 @@ class alignas(apart) TableExpander {
     }
     if (written_twice == 0 || tables_->layout.model().concurrency().one_at_a_time) {
       return generator_.compose(node, enabled, offered_,
-                                [this, node](Disturbances& graph) { refine(node, graph); });
+                                [this, node](InterferenceGraph& graph) { refine(node, graph); });
     }
     // Two movers that write the same value to one cell must not have their deltas added.
     Steps& steps = labelled_.compose(digits_of(node));

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cassert>
 #include <cstring>
 
 #include "core/base/vector_unit.h"
@@ -175,8 +176,8 @@ std::size_t SuccessorGenerator::force(std::size_t begin, std::size_t end, const 
   return begin + (last - end);
 }
 
-// The same in place, for steps that are one choice or keep none apart. The old steps are copied for
-// each further option, and then take the first one themselves.
+// Does what `force` does in place, if the steps are one choice or choices are not kept apart. The
+// steps are copied for each further option, and the originals then get the first option.
 std::size_t SuccessorGenerator::multiply(std::size_t begin, std::size_t end,
                                          const LocalMoves& local) {
   const std::size_t count = end - begin;
@@ -254,7 +255,7 @@ std::size_t SuccessorGenerator::add_subsets(std::size_t end, MoverSet movers,
 std::size_t SuccessorGenerator::add_groups(Node origin, EnabledActors enabled_actors,
                                            const Refinement& refine) {
   std::size_t end = add_singles(origin, enabled_actors);
-  Disturbances disturbances;
+  InterferenceGraph disturbances;
   disturbances.count = enabled_actors.size();
   for (std::size_t i = 0; i < disturbances.count; ++i) {
     MoverSet row = 0;
@@ -274,10 +275,11 @@ std::size_t SuccessorGenerator::add_groups(Node origin, EnabledActors enabled_ac
     groups = &groups_.groups_of(disturbances);
   }
 
-  ranges_.resize(std::max(ranges_.size(), Disturbances::most_movers + groups->extensions.size()));
+  ranges_.resize(
+      std::max(ranges_.size(), InterferenceGraph::most_movers + groups->extensions.size()));
   for (std::size_t i = 0, begin = 1; i < enabled_actors.size(); begin = ranges_[i++].second)
     ranges_[i] = {begin, begin + enabled_actors[i]->options.size()};
-  auto* range = ranges_.data() + Disturbances::most_movers;
+  auto* range = ranges_.data() + InterferenceGraph::most_movers;
   for (const auto [earlier, added] : groups->extensions) {
     const auto [first, last] = ranges_[earlier];
     const LocalMoves& local = *enabled_actors[added];
@@ -312,14 +314,15 @@ void SuccessorGenerator::join_singles(Node origin) {
 Steps& SuccessorGenerator::compose(Node origin, MarkSet enabled, EnabledActors enabled_actors,
                                    const Refinement& refine) {
   keeps_choices_ =
-      coins_ == Coins::random && std::any_of(enabled_actors.begin(), enabled_actors.end(),
-                                             [](const LocalMoves* local) { return local->random; });
+      coins_ == Coins::random &&
+      std::ranges::any_of(enabled_actors, [](const LocalMoves* local) { return local->random; });
   seed(0, origin);
   std::size_t begin = 1;  // past the seed, as long as that is still the empty step
   std::size_t end = 1;
   if (one_at_a_time_) {
     end = add_singles(origin, enabled_actors);
-  } else if (layout_.reduction().serialized && enabled_actors.size() <= Disturbances::most_movers) {
+  } else if (layout_.reduction().serialized &&
+             enabled_actors.size() <= InterferenceGraph::most_movers) {
     end = add_groups(origin, enabled_actors, refine);
   } else if (layout_.reduction().idle_movers_alone) {
     for (const LocalMoves* local : enabled_actors) {
@@ -347,6 +350,7 @@ Steps& SuccessorGenerator::compose(Node origin, MarkSet enabled, EnabledActors e
   if (end - begin > max_steps) refuse_steps();
   steps_ = {enabled, end - begin, target_.data() + begin, moved_.data() + begin};
   if (keeps_choices_) {
+    assert(begin == end || first_[begin]);
     steps_.first = first_.data() + begin;
     steps_.probability = probability_.data() + begin;
   }

@@ -1,15 +1,17 @@
 #include "checker/proof/sat/sums.h"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <functional>
 #include <map>
+
+#include "checker/proof/tuning.h"
 
 namespace settle::sat {
 namespace {
 
 constexpr double largest_sum = 0x1p60;
-constexpr double most_counter_gates = 200'000;
 
 double magnitude(Bounds bounds) {
   return std::max(std::abs(static_cast<double>(bounds.low)),
@@ -17,10 +19,12 @@ double magnitude(Bounds bounds) {
 }
 
 // Whether the summands exceed their least values by `goal` in all, which is positive.
-Literal counts_up_to(Circuit& circuit, const std::vector<Number>& summands, std::int64_t goal) {
+Literal sequential_counter(Circuit& circuit, const std::vector<Number>& summands,
+                           std::int64_t goal) {
   Literals reached(goal + 1, false_literal);  // the count so far is at least the index
   reached[0] = true_literal;
   for (const Number& summand : summands) {
+    assert(summand.cases.front().value == summand.bounds.low);
     Literals next = reached;
     Literal at_least = false_literal;
     for (std::size_t i = summand.cases.size(); i-- > 1;) {
@@ -101,14 +105,16 @@ Literal sum_is_at_least(Arithmetic& arithmetic, const std::vector<Number>& summa
   const std::int64_t from_below = least - total.low;
   const std::int64_t from_above = total.high - least + 1;
   if (!std::ranges::all_of(summands, &Number::is_one_hot) ||
-      cases * static_cast<double>(std::min(from_below, from_above)) > most_counter_gates) {
+      cases * static_cast<double>(std::min(from_below, from_above)) >
+          proof_tuning::most_counter_gates) {
     return !arithmetic.less(sum_of(arithmetic, summands), Number::constant(least));
   }
-  if (from_below <= from_above) return counts_up_to(arithmetic.circuit(), summands, from_below);
+  if (from_below <= from_above)
+    return sequential_counter(arithmetic.circuit(), summands, from_below);
   std::vector<Number> opposites;
   opposites.reserve(summands.size());
   for (const Number& summand : summands) opposites.push_back(scaled(arithmetic, summand, -1));
-  return !counts_up_to(arithmetic.circuit(), opposites, from_above);
+  return !sequential_counter(arithmetic.circuit(), opposites, from_above);
 }
 
 }  // namespace settle::sat

@@ -1,13 +1,15 @@
 #include "checker/proof/search/invariants.h"
 
+#include <cassert>
+
 #include "checker/proof/search/model_terms.h"
+#include "checker/proof/tuning.h"
 
 namespace settle::sat {
 namespace {
 
 std::vector<Term> guesses_for(const Model& model, Term entry,
                               const std::vector<Term>& suggestions) {
-  constexpr std::int64_t most_values = 16;
   Terms& terms = model.terms();
   if (entry == true_term) return {};  // nothing new is known where such a stage begins
   std::vector<Term> guesses = conjuncts_of(terms, entry);
@@ -16,7 +18,7 @@ std::vector<Term> guesses_for(const Model& model, Term entry,
   }
   for (const int cell : cells_in(model.cells_read({&entry, 1}))) {
     const std::int64_t size = model.instance().cells()[cell].domain.size();
-    for (std::int64_t digit = 0; digit < size && size <= most_values; ++digit)
+    for (std::int64_t digit = 0; digit < size && size <= proof_tuning::most_guessed_values; ++digit)
       guesses.push_back(terms.negation(terms.equal(model.digit(cell), terms.constant(digit))));
   }
   return guesses;
@@ -24,8 +26,8 @@ std::vector<Term> guesses_for(const Model& model, Term entry,
 
 // Drops guesses until all hold at `time` wherever `given` does, and at time 1 given also that all
 // held at time 0. Returns false if the budget falls to `reserve` first.
-bool weed_out(Unrolling& unrolling, std::vector<Term>& guesses, const Literals& given, int time,
-              std::int64_t reserve) {
+bool houdini(Unrolling& unrolling, std::vector<Term>& guesses, const Literals& given, int time,
+             std::int64_t reserve) {
   struct Guess {
     Term term;
     Literal before, after, broken;
@@ -46,11 +48,12 @@ bool weed_out(Unrolling& unrolling, std::vector<Term>& guesses, const Literals& 
     assumptions.push_back(active);
     for (const Guess& guess : left) assumptions.push_back(time > 0 ? guess.before : true_literal);
     answer = circuit.solve(assumptions, circuit.budget().left() - reserve);
-    std::erase_if(left, [&](const Guess& guess) {
+    [[maybe_unused]] const std::size_t dropped = std::erase_if(left, [&](const Guess& guess) {
       if (answer != Answer::satisfiable || circuit.value(guess.after)) return false;
       circuit.add({!guess.broken});
       return true;
     });
+    assert(answer != Answer::satisfiable || dropped > 0);
   }
   circuit.add({!active});
   guesses.clear();
@@ -58,7 +61,7 @@ bool weed_out(Unrolling& unrolling, std::vector<Term>& guesses, const Literals& 
   return answer == Answer::unsatisfiable;
 }
 
-// Of the last stage. Those before it have their invariants.
+// An inductive invariant of the last stage. The earlier stages have theirs already.
 Term find_invariant(Unrolling& unrolling, const Stages& stages,
                     const std::vector<Term>& suggestions, std::int64_t reserve) {
   const Term entry = stages.back().entry;
@@ -66,9 +69,9 @@ Term find_invariant(Unrolling& unrolling, const Stages& stages,
   if (guesses.empty()) return true_term;
   StagedPath path(unrolling, stages);
   const Literal inside = path.in_last_stage(0);
-  const bool proved = weed_out(unrolling, guesses,
-                               {inside, path.lasts(0), unrolling.holds(entry, 0)}, 0, reserve) &&
-                      weed_out(unrolling, guesses, {inside, path.lasts(1)}, 1, reserve);
+  const bool proved =
+      houdini(unrolling, guesses, {inside, path.lasts(0), unrolling.holds(entry, 0)}, 0, reserve) &&
+      houdini(unrolling, guesses, {inside, path.lasts(1)}, 1, reserve);
   return proved ? conjunction_of(unrolling.model().terms(), guesses) : true_term;
 }
 

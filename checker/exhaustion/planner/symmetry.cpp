@@ -6,26 +6,25 @@
 #include <algorithm>
 #include <limits>
 
-#include "checker/planner/planner.h"
+#include "checker/exhaustion/planner/planner.h"
+#include "checker/exhaustion/tuning.h"
 #include "core/model/classifier.h"
 
 namespace settle::engine {
 namespace {
 
-// Finding the orbits costs less than a search through this share of the product does.
-constexpr long double least_share = 1.0L / 64;
+constexpr const char* blocks_are_faster = "blocks are faster, and need the whole product";
 
 // Whether the fairness of an infinite execution is the same, whoever moves in it.
 bool fairness_ignores_names(const Model& model, bool environment) {
   if (environment && model.has_environment()) return false;
   if (model.daemon().fairness == Fairness::global) return true;
-  return std::all_of(model.constraints().begin(), model.constraints().end(),
-                     [&](const FairnessConstraint& constraint) {
-                       return model.actors()[constraint.actor].application ||
-                              constraint.fairness == Fairness::unfair ||
-                              (model.concurrency().forced[constraint.actor] &&
-                               constraint.action == any_program_action);
-                     });
+  return std::ranges::all_of(model.constraints(), [&](const FairnessConstraint& constraint) {
+    return model.actors()[constraint.actor].application ||
+           constraint.fairness == Fairness::unfair ||
+           (model.concurrency().forced[constraint.actor] &&
+            constraint.action == any_program_action);
+  });
 }
 
 std::optional<std::int64_t> limit_of(const Query& query) {
@@ -33,7 +32,7 @@ std::optional<std::int64_t> limit_of(const Query& query) {
   return cost != nullptr ? cost->limit : std::nullopt;
 }
 
-// A symmetry is proved to keep what each `any` can do, but not in how many ways it does each thing.
+// A symmetry is proved to preserve the results of each `any`, but not how many values give each.
 bool counts_picks(const Model& model, const Query& query) {
   const Cost* cost = std::get_if<Cost>(&query.kind);
   return cost != nullptr && cost->averaging.uniform_scheduler && model.has_picks();
@@ -58,38 +57,42 @@ const char* Planner::objection_to_renaming(const Query& query) const {
 }
 
 const Quotient* Planner::quotient_for_counting(const Predicate& predicate) {
-  if (multisets_) return take_multisets();
+  if (multisets_) return choose_multisets();
   const char* objection = "counting alone would not repay finding the orbits";
   return quotient_keeping(std::vector{predicate.holds, predicate.erroneous}, objection,
                           [&](std::size_t /*group*/) { return is_large() ? objection : nullptr; });
 }
 
-const Quotient* Planner::quotient_for(const std::vector<Query>& cases, bool blocks) {
-  counts_on_blocks_ = false;
-  if (cases.empty()) return quotient_for_counting({});
+QuotientChoice Planner::quotient_for(const std::vector<Query>& cases, bool blocks) {
+  if (cases.empty()) return {quotient_for_counting({})};
   if (cases.front().has_step_condition()) {
     decide(PlanItem::Choice::quotient, false,
            "a predicate on steps relates two configurations, which a quotient renames separately");
-    return nullptr;
+    return {};
   }
   const auto binds_a_process = [](const Query& query) {
     return Domain{.values = query.bindings}.has_processes();
   };
   if (multisets_ && objection_to_renaming(cases.front()) == nullptr &&
       std::ranges::none_of(cases, binds_a_process))
-    return take_multisets();
+    return {choose_multisets()};
   if (counts_picks(model_, cases.front())) {
     decide(PlanItem::Choice::quotient, false,
            "the uniform scheduler counts the values of `any`, which a symmetry need not keep");
-    return nullptr;
+    return {};
   }
   std::vector<Term> terms;
   for (const Query& query : cases) {
     for (const Term term : query.terms()) terms.push_back(term);
   }
-  return quotient_keeping(terms, objection_to_renaming(cases.front()), [&](std::size_t group) {
-    return objection_to_orbits(cases, group, blocks);
-  });
+  QuotientChoice choice;
+  choice.quotient =
+      quotient_keeping(terms, objection_to_renaming(cases.front()), [&](std::size_t group) {
+        const char* objection = objection_to_orbits(cases, group, blocks);
+        choice.prefers_blocks = objection == blocks_are_faster;
+        return objection;
+      });
+  return choice;
 }
 
 // Whether it is known to hold in too few configurations for their symmetries to matter.
@@ -97,12 +100,12 @@ bool Planner::is_rare(Term condition) {
   const auto [entry, added] = rare_.try_emplace(condition);
   if (added && request_.reductions.tables && !reads_nested_claim(model_.terms(), {&condition, 1})) {
     const auto built = diagrams_.build({&condition, 1});
-    entry->second = built && diagrams_.share_of(built->front()) < least_share;
+    entry->second = built && diagrams_.share_of(built->front()) < tuning::least_share_for_orbits;
   }
   return entry->second;
 }
 
-bool Planner::is_narrow(const Query& query) {
+bool Planner::starts_in_few_configurations(const Query& query) {
   const auto* step = std::get_if<BadStep>(&query.kind);
   return (query.from.expr && is_rare(query.from.predicate.holds)) ||
          (step != nullptr && is_rare(step->before));
@@ -110,22 +113,23 @@ bool Planner::is_narrow(const Query& query) {
 
 const char* Planner::objection_to_orbits(const std::vector<Query>& cases, std::size_t group,
                                          bool blocks) {
-  constexpr std::size_t worth_more_than_blocks = 100;
   const Query& first = cases.front();
   if (!is_large()) return nullptr;
   if (std::holds_alternative<BadConfiguration>(first.kind) && !first.starts_anywhere() &&
       !reads_nested_claim(model_.terms(), first.terms())) {
     return "the claim needs no search";
   }
-  if (reachable_ < least_share * indexing_.configurations() ||
-      std::ranges::all_of(cases, [&](const Query& query) { return is_narrow(query); }))
+  if (reachable_ < tuning::least_share_for_orbits * indexing_.configurations() ||
+      std::ranges::all_of(
+          cases, [&](const Query& query) { return starts_in_few_configurations(query); }))
     return "the search goes through too few configurations to repay finding the orbits";
-  // Blocks go through a small product of single moves sooner than a large group is listed.
+  // Searching a small product in blocks is faster than listing a large group.
   const bool is_soon_searched =
-      model_.concurrency().one_at_a_time && indexing_.configurations() <= small_product;
-  counts_on_blocks_ =
-      blocks && (group < worth_more_than_blocks || is_soon_searched) && expects_blocks(first);
-  return counts_on_blocks_ ? "blocks are faster, and need the whole product" : nullptr;
+      model_.concurrency().one_at_a_time && indexing_.configurations() <= tuning::small_product;
+  const bool prefers_blocks = blocks &&
+                              (group < tuning::group_that_beats_blocks || is_soon_searched) &&
+                              expects_blocks(first);
+  return prefers_blocks ? blocks_are_faster : nullptr;
 }
 
 const Quotient* Planner::quotient_keeping(
@@ -135,8 +139,7 @@ const Quotient* Planner::quotient_keeping(
   if (!symmetries_) return nullptr;
   if (model_.concurrency().bound != 0) objection = "the daemon's counters name processes";
   context_.begin_pass("symmetries", 0);
-  // Proving automorphisms and listing their group take time, so they wait until the largest group
-  // would be wanted.
+  // Proving automorphisms takes time, so it is skipped if even the largest group would be refused.
   const char* against_orbits = to_orbits(std::numeric_limits<std::size_t>::max());
   if (objection == nullptr) objection = against_orbits;
   if (objection != nullptr) decide(renaming, false, objection);
@@ -157,8 +160,9 @@ const Quotient* Planner::quotient_keeping(
     if (listed && !listed->rotation) against_orbits = to_orbits(listed->group.size());
   }
   if (against_orbits != nullptr) {
-    const auto top = std::ranges::find_if(
-        generators, [&](const Symmetry& symmetry) { return turns_top_cell(symmetry, indexing_); });
+    const auto top = std::ranges::find_if(generators, [&](const Symmetry& symmetry) {
+      return rotates_top_cell(symmetry, indexing_);
+    });
     if (top == generators.end()) {
       decide(quotient, false, against_orbits);
       return nullptr;
@@ -182,18 +186,17 @@ const Quotient* Planner::quotient_keeping(
 // A rotation of the top cell is free. Any other group needs a list of its orbits, and makes each
 // edge cost a few times as much.
 std::optional<Quotient> Planner::cheapest_quotient(const std::vector<Symmetry>& generators) {
-  constexpr std::uint64_t worth_a_table = 3;
-  const auto top =
-      std::find_if(generators.begin(), generators.end(),
-                   [&](const Symmetry& symmetry) { return turns_top_cell(symmetry, indexing_); });
+  const auto top = std::ranges::find_if(
+      generators, [&](const Symmetry& symmetry) { return rotates_top_cell(symmetry, indexing_); });
   const auto all = static_cast<std::uint64_t>(indexing_.configurations());
   const std::uint64_t for_free = top != generators.end() ? indexing_[indexing_.cell_at(0)].size : 1;
-  Quotient quotient{.renames_processes = std::any_of(generators.begin(), generators.end(),
-                                                     std::mem_fn(&Symmetry::renames_processes))};
+  Quotient quotient{.renames_processes =
+                        std::ranges::any_of(generators, &Symmetry::renames_processes)};
   if ((for_free == 1 || generators.size() > 1) && all < std::numeric_limits<std::uint32_t>::max() &&
       all > 1 && 2 * all < context_.memory_left() && Chunks::of(indexing_)) {
     std::vector<Symmetry> group = list_group(model_.instance(), generators);
-    if (group.size() > (all <= small_product ? for_free : for_free * worth_a_table)) {
+    if (group.size() >
+        (all <= tuning::small_product ? for_free : for_free * tuning::least_gain_of_orbits)) {
       quotient.group = std::move(group);
       return quotient;
     }
@@ -212,19 +215,18 @@ bool Planner::are_symmetric(const Query& a, const Query& b) {
   if (counts_picks(model_, a)) return false;
   const auto maps = [&](const Symmetry& symmetry) { return symmetries_->maps(symmetry, from, to); };
   if (!symmetries_) return false;
-  if (is_large() && a.from.expr && is_narrow(a)) return false;
-  // Few configurations are searched sooner than an automorphism is proved.
-  const bool are_few = is_large() && reachable_ < context_.tuning.large_product;
+  if (is_large() && a.from.expr && starts_in_few_configurations(a)) return false;
+  // Searching a few configurations is faster than proving an automorphism.
+  const bool are_few = is_large() && reachable_ < tuning_of(context_).large_product;
   return std::ranges::any_of(are_few ? symmetries_->rotations() : symmetries_->generators(),
                              maps) &&
          decide(PlanItem::Choice::symmetric_cases, true, "a symmetry maps one case to another");
 }
 
 std::vector<Query> Planner::distinct_cases(const std::vector<Query>& cases) {
-  constexpr std::ptrdiff_t compared = 16;  // how many earlier cases each is compared with
   std::vector<Query> kept;
   for (auto query = cases.begin(); query != cases.end(); ++query) {
-    if (std::none_of(query - std::min(compared, query - cases.begin()), query,
+    if (std::none_of(query - std::min(tuning::compared_cases, query - cases.begin()), query,
                      [&](const Query& earlier) { return are_symmetric(earlier, *query); })) {
       kept.push_back(*query);
     }
