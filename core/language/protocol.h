@@ -122,9 +122,6 @@ struct Action : Named {
   bool is_fault = false;
   // Such an action, of the same name, that takes its place where a Byzantine process is involved.
   std::optional<int> at_byzantine;
-
-  // Whether it is the step in which a Byzantine process gives its variables any values.
-  bool is_corruption() const { return is_fault && !family; }
 };
 
 // What a trace shows, in the words of the specification.

@@ -319,7 +319,7 @@ TEST(GraphFiles, LabelsNameNodesAndIdsStillDo) {
       from_file("g.dot", "graph { a [label=1]; b [label=2]; a -- b -- c }").plan();
   EXPECT_THAT(dot.names, ElementsAre("a", "b", "c"));
   EXPECT_EQ(read_node("1", dot), 1);  // an index, as it is without labels
-  EXPECT_THROW(read_root("1", dot), Error);
+  EXPECT_EQ(read_root("1", dot), 1);
   EXPECT_THROW(read_root("1", shifted), Error);
   EXPECT_EQ(read_root("0", shifted), 0);
   EXPECT_EQ(read_root("1", star.plan()), 0);
