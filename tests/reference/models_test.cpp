@@ -107,6 +107,8 @@ void expect_the_error(const ModelCase& drawn, const char* words) {
 void compare_case(std::uint64_t seed, ModelTally& tally) {
   constexpr std::size_t max_arcs = 4000;
   const ModelCase drawn = generate_model(seed);
+  const char* wanted = std::getenv("SETTLE_FEATURE");
+  if (wanted != nullptr && !drawn.features.contains(wanted)) return;
   SCOPED_TRACE(fmt::format("seed {}, on {}:\n{}{}", seed, drawn.graph, drawn.text, drawn.layer));
   try {
     const auto protocol = drawn.load();
@@ -148,7 +150,7 @@ TEST(Models, TheEnginesAgreeWithTheDefinitions) {
   for (std::uint64_t seed = first; seed < first + cases && !HasFailure(); ++seed)
     compare_case(seed, tally);
   for (const auto& [what, number] : tally) fmt::print("{:>8} {}\n", number, what);
-  if (cases < usual_cases || HasFailure()) return;
+  if (cases < usual_cases || HasFailure() || std::getenv("SETTLE_FEATURE") != nullptr) return;
   EXPECT_GE(tally["cases answered"], cases / 3);
   for (const char* what : {"families",
                            "channels",
