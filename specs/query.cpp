@@ -1,17 +1,63 @@
 #include "specs/query.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "core/base/supervision.h"
 #include "core/language/build.h"
 #include "core/semantics/bound.h"
 #include "core/semantics/scope.h"
+#include "specs/local_violation.h"
 
 namespace settle {
 namespace {
 
 bool is_radius(const Measure& measure) {
   return measure.kind == MeasureKind::radius || measure.kind == MeasureKind::lasting_radius;
+}
+
+// What each form of claim asks about its predicates `p` and `q`. A Cost lacks its limit.
+QueryKind meaning_of(const Claim& claim, Terms& terms, Term p, Term q) {
+  const auto waiting = [&](const Wait& wait) -> QueryKind {
+    if (!claim.within) return FairCycle{.wait = wait, .on_steps = claim.awaits_step};
+    return Cost{Cost::Kind::longest, wait, claim.unit};
+  };
+  switch (claim.form) {
+    case Form::always:
+      return BadConfiguration{terms.negation(p)};
+    case Form::witness:
+      return BadConfiguration{p};
+    case Form::closed:
+    case Form::unless:
+      return BadStep{terms.both(p, terms.negation(q)),
+                     terms.both(terms.negation(p), terms.negation(q))};
+    case Form::every_step:
+      return BadStep{.step = terms.negation(p)};
+    case Form::possibly:
+      return CanReach{q};
+    case Form::eventually:
+      return waiting({q, Wait::Begins::at_the_start});
+    case Form::leadsto:
+      return waiting({q, Wait::Begins::at_the_trigger, p});
+    case Form::always_eventually:
+      return waiting({q, Wait::Begins::anywhere});
+    case Form::eventually_always:
+      break;
+  }
+  return FairCycle{{q, Wait::Begins::anywhere}, /*target_must_last=*/true, claim.awaits_step};
+}
+
+// The term is made by `both` and `negation` from input 0 for the claim's `p` and input 1 for its
+// `q`.
+ExprPtr expression_of(const Terms& terms, Term term, const Claim& claim) {
+  const TermNode& node = terms[term];
+  if (node.op == Op::constant) return make_boolean(term == true_term, claim.span);
+  if (node.op == Op::input) return terms.input_of(term).index == 0 ? claim.p : claim.q;
+  const ExprPtr a = expression_of(terms, node.a, claim);
+  if (node.op == Op::both)
+    return make_expr(ExprKind::logical_and, claim.span, {a, expression_of(terms, node.b, claim)});
+  assert(node.op == Op::equal && node.b == false_term);
+  return make_expr(ExprKind::logical_not, claim.span, {a});
 }
 
 // Builds one case. Each predicate that it compiles becomes a condition of the query.
@@ -46,36 +92,15 @@ class CaseBuilder {
 
  private:
   QueryKind kind_of(const Claim& claim) {
-    Terms& terms = compiler_.terms();
     const Term p = claim.p ? condition(claim.p, claim.form == Form::every_step) : true_term;
     const Term q = claim.q ? condition(claim.q, claim.awaits_step) : false_term;
-    switch (claim.form) {
-      case Form::always:
-        if (const ExprPtr premise = premise_of(claim.p))
-          query_.premise = compiler_.predicate(*premise, query_.bindings).holds;
-        return BadConfiguration{terms.negation(p)};
-      case Form::witness:
-        return BadConfiguration{p};
-      case Form::closed:
-      case Form::unless:
-        query_.premise = p;
-        return BadStep{terms.both(p, terms.negation(q)),
-                       terms.both(terms.negation(p), terms.negation(q))};
-      case Form::every_step:
-        return BadStep{.step = terms.negation(p)};
-      case Form::possibly:
-        return CanReach{q};
-      case Form::eventually:
-        return waiting({q, Wait::Begins::at_the_start}, claim);
-      case Form::leadsto:
-        query_.premise = p;
-        return waiting({q, Wait::Begins::at_the_trigger, p}, claim);
-      case Form::always_eventually:
-        return waiting({q, Wait::Begins::anywhere}, claim);
-      case Form::eventually_always:
-        break;
-    }
-    return FairCycle{{q, Wait::Begins::anywhere}, /*target_must_last=*/true, claim.awaits_step};
+    if (claim.form == Form::closed || claim.form == Form::unless || claim.form == Form::leadsto)
+      query_.premise = p;
+    if (const ExprPtr premise = claim.form == Form::always ? premise_of(claim.p) : nullptr)
+      query_.premise = compiler_.predicate(*premise, query_.bindings).holds;
+    QueryKind kind = meaning_of(claim, compiler_.terms(), p, q);
+    if (Cost* cost = std::get_if<Cost>(&kind)) cost->limit = limit(claim.within);
+    return kind;
   }
 
   // Elsewhere the expression need not have a value.
@@ -98,11 +123,6 @@ class CaseBuilder {
     }
     const Term legitimate = condition(make_expr(ExprKind::legitimate, radius.span));
     return BadStep{.before = terms.negation(legitimate), .step = condition(radius.target, true)};
-  }
-
-  QueryKind waiting(const Wait& wait, const Claim& claim) const {
-    if (!claim.within) return FairCycle{.wait = wait, .on_steps = claim.awaits_step};
-    return Cost{Cost::Kind::longest, wait, claim.unit, limit(claim.within)};
   }
 
   Term condition(const ExprPtr& expr, bool on_steps = false) {
@@ -131,7 +151,7 @@ template <class Declaration>
 Question question_of(Compiler& compiler, const Declaration& declaration) {
   Question question{declaration.name, declaration.span, pattern_of(declaration)};
   for (std::vector<Value>& bindings : cases_of(compiler.instance(), declaration.scope)) {
-    Supervision::poll();
+    Supervision::tick();
     question.cases.push_back(
         CaseBuilder(compiler, declaration.scope, std::move(bindings)).build(declaration));
   }
@@ -191,6 +211,25 @@ QueryKind pattern_of(const Measure& measure) {
       break;
   }
   return Cost{.kind = Cost::Kind::rounds_until_a_step, .unit = Unit::rounds};
+}
+
+std::optional<LocalViolation> local_violation_of(const Claim& claim) {
+  if (claim.form == Form::witness || claim.form == Form::every_step || claim.awaits_step)
+    return std::nullopt;
+  Terms terms;
+  const Term p = claim.p ? terms.input({.index = 0}) : true_term;
+  const Term q = claim.q ? terms.input({.index = 1}) : false_term;
+  const QueryKind kind = meaning_of(claim, terms, p, q);
+  const auto written = [&](Term term) { return expression_of(terms, term, claim); };
+  if (const auto* state = std::get_if<BadConfiguration>(&kind))
+    return LocalViolation{written(state->bad)};
+  if (const auto* step = std::get_if<BadStep>(&kind))
+    return LocalViolation{written(step->after), written(step->before)};
+  const Wait wait = std::holds_alternative<CanReach>(kind) ? Wait{std::get<CanReach>(kind).target}
+                    : claim.within                         ? std::get<Cost>(kind).wait
+                                                           : std::get<FairCycle>(kind).wait;
+  return LocalViolation{.last = written(terms.both(wait.trigger, terms.negation(wait.target))),
+                        .must_end = true};
 }
 
 Question lower_claim(Compiler& compiler, int index) {

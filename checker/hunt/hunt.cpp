@@ -1,36 +1,44 @@
-// Each open question has a fixed number of local searches. They work in epochs, side by side and
-// unaware of each other, and what they have found is compared in a fixed order between epochs.
+// A hunt compiles the instance and its questions for the local search, as far as a share of its
+// effort pays for that. The claims that are left go to random runs, which need no Model.
+//
+// The local searches of all open questions work in epochs, side by side and unaware of each other.
+// What they have found is compared in a fixed order between epochs.
 #include "checker/hunt/hunt.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cassert>
 #include <deque>
 #include <exception>
-
 #include <utility>
-#include "checker/hunt/findings.h"
-#include "checker/hunt/shrink.h"
+
+#include "checker/hunt/budget.h"
+#include "checker/hunt/random_runs.h"
+#include "checker/local_search/findings.h"
+#include "checker/local_search/shrink.h"
 #include "checker/replay/confirmed.h"
 #include "checker/replay/replay.h"
+#include "checker/sampling/code/program.h"
+#include "core/model/too_many_terms.h"
 
 namespace settle::hunting {
 namespace {
 
-constexpr int searches_per_question = 16;
-constexpr std::uint64_t first_epoch = 20'000;  // operations for each search
-constexpr std::uint64_t longest_epoch = 10'000'000;
-constexpr std::uint64_t measure_weight = 4;  // more work always helps a measure, and seldom a claim
-
+// A claim or a measure that is compiled, with its local searches.
 struct Subject {
   bool is_measure = false;
-  int index = 0;
+  int index = 0;             // in the protocol
+  std::size_t position = 0;  // in the report
   bool decides_exit = false;
-  Objectives objectives;
+  bool wants_witness = false;
+  std::size_t cases = 0;
+  std::vector<Objective> objectives;  // of as many cases as the effort allowed
+  std::uint64_t width = 0;            // how many searches it has
   std::vector<LocalSearch> searches;
   std::uint64_t allowance = 0;  // of each search, so far
 
-  std::optional<ScoredRun> shrunk;  // the first run that showed its objective, made smaller
+  std::optional<ScoredRun> shrunk;  // the first run that met its objective, made smaller
 
   // A radius is hunted one distance after another, each with its one objective.
   std::vector<std::vector<Objective>> distances;
@@ -46,13 +54,18 @@ struct Subject {
     }
     return found;
   }
-  bool settled() const { return best() != nullptr && best()->run.shows; }
-  bool open() const { return !searches.empty() && !settled(); }
-  std::uint64_t weight() const { return is_measure ? measure_weight : 1; }
+  bool is_answered() const { return best() != nullptr && best()->run.meets_objective; }
+  bool open() const { return !searches.empty() && !is_answered(); }
+  std::uint64_t weight() const { return is_measure ? tuning::measure_weight : 1; }
 
   std::uint64_t runs() const {
     std::uint64_t total = 0;
     for (const LocalSearch& search : searches) total += search.runs();
+    return total;
+  }
+  std::uint64_t work() const {
+    std::uint64_t total = 0;
+    for (const LocalSearch& search : searches) total += search.work();
     return total;
   }
 };
@@ -60,23 +73,21 @@ struct Subject {
 class Hunt {
  public:
   Hunt(const Instance& instance, const Request& request, const Effort& effort, Context& context)
-      : effort_(effort),
-        context_(context),
-        compiler_(instance),
-        model_(compiler_, request.daemon),
-        distances_(model_.terms()),
-        starts_(model_, distances_),
-        simulated_(model_) {
-    for (const int claim : request.claims) add(false, claim, lower_claim(compiler_, claim));
-    for (const int measure : request.measures)
-      add(true, measure, lower_measure(compiler_, measure));
-  }
+      : instance_(instance), request_(request), effort_(effort), context_(context) {}
 
   Report run() {
     try {
-      search();
+      const Context::Scope scope(context_);
+      context_.begin_task("hunting", 0, 1);
+      context_.begin_pass("operations", effort_.work == Effort::endless ? 0 : effort_.work);
+      play_random_runs(compile());
     } catch (const Unfinished& stop) {
-      stopped_ = stop;
+      return unanswered(request_, stop);
+    }
+    try {
+      if (!report_.stopped) search();
+    } catch (const Unfinished& stop) {
+      report_.stopped = stop;
     }
     context_.publish(report(Traces::as_found));
     context_.begin_pass("confirming", 0);
@@ -87,31 +98,121 @@ class Hunt {
   // A run that is stopped while it confirms its traces shows them unconfirmed.
   enum class Traces { as_found, confirmed };
 
+  std::uint64_t work_left() const { return effort_.work - std::min(effort_.work, spent_); }
+
+  // Runs `work` unless the operations spent pass the limit first, or the terms get too many.
+  bool compile_within(std::uint64_t limit, const std::function<void()>& work) {
+    const auto is_over = [&] {
+      context_.advance(tuning::compile_poll_work);
+      return (spent_ += tuning::compile_poll_work) > limit;
+    };
+    try {
+      return run_until(is_over, context_, work);
+    } catch (const TooManyTerms&) {
+      return false;
+    }
+  }
+
+  // Adds a result to the report for each question, and returns the claims that are not compiled.
+  std::vector<ClaimResult*> compile() {
+    const std::uint64_t limit =
+        std::max(effort_.work / tuning::compile_divisor, tuning::least_compile_work);
+    const bool is_large = instance_.network().size() > Network::max_size;
+    if (!is_large) compile_within(limit, [&] { space_.emplace(compiler_, request_.daemon); });
+    const std::string why =
+        is_large ? fmt::format("On more than {} nodes a hunt only plays random runs, ",
+                               Network::max_size)
+                 : "Compiling it for a guided search takes too much for this effort and network. "
+                   "So the hunt only plays random runs, ";
+    for (const int claim : request_.claims)
+      report_.claims.push_back(
+          {.claim = claim, .explanation = why + "and they cannot decide this."});
+    for (const int measure : request_.measures)
+      report_.measures.push_back(
+          MeasureResult::unknown(measure, why + "whose times `settle sample` gives."));
+
+    // Each question but the last leaves half of the rest to those after it.
+    std::size_t waiting = request_.claims.size() + request_.measures.size();
+    const auto next_limit = [&] { return --waiting == 0 ? limit : spent_ / 2 + limit / 2; };
+    std::vector<ClaimResult*> uncompiled;
+    for (std::size_t i = 0; i < request_.claims.size(); ++i) {
+      if (!compile_question({false, request_.claims[i], i}, next_limit()))
+        uncompiled.push_back(&report_.claims[i]);
+    }
+    for (std::size_t i = 0; i < request_.measures.size(); ++i)
+      compile_question({true, request_.measures[i], i}, next_limit());
+    return uncompiled;
+  }
+
+  // Returns false if the limit came before the question had an objective or a known obstacle.
+  bool compile_question(Subject subject, std::uint64_t limit) {
+    if (!space_) return false;
+    bool is_radius = false;
+    const bool is_whole = compile_within(limit, [&] {
+      const Question question = subject.is_measure ? lower_measure(compiler_, subject.index)
+                                                   : lower_claim(compiler_, subject.index);
+      if (const char* obstacle = obstacle_to(space_->model, question)) {
+        (subject.is_measure ? report_.measures[subject.position].explanation
+                            : report_.claims[subject.position].explanation) = obstacle;
+        return;
+      }
+      is_radius = question.is_radius;
+      subject.decides_exit = question.decides_exit;
+      subject.wants_witness = question.wants_witness;
+      subject.cases = question.cases.size();
+      for (const Query& query : question.cases)
+        subject.objectives.push_back(space_->objective(query));
+    });
+    if (subject.objectives.empty()) return is_whole;
+    for (std::size_t i = 0; is_radius && i < subject.objectives.size(); ++i)
+      subject.distances.push_back({subject.objectives[i]});
+    weights_ += subject.weight();
+    subjects_.push_back(std::move(subject));
+    return true;
+  }
+
+  void play_random_runs(std::vector<ClaimResult*> claims) {
+    std::erase_if(claims, [&](const ClaimResult* result) {
+      return !can_watch_in_random_runs(instance_.protocol(), result->claim);
+    });
+    if (claims.empty()) return;
+    Effort share = effort_;
+    // An endless effort is shared as the usual one, so that the local search gets its turn.
+    if (effort_.work != Effort::endless || weights_ > 0) {
+      share.work = (effort_.work == Effort::endless ? Effort::usual : work_left()) /
+                   (weights_ + claims.size()) * claims.size();
+    }
+    try {
+      spent_ += hunt_by_random_runs(instance_, request_.daemon, claims, share, report_, context_);
+    } catch (const sampling::Unsupported&) {
+      if (instance_.network().size() > Network::max_size) throw;
+    }
+  }
+
   Report report(Traces traces) const {
-    Report report{.stopped = stopped_};
-    const auto claims = static_cast<std::size_t>(std::count_if(
-        subjects_.begin(), subjects_.end(), [](const Subject& s) { return !s.is_measure; }));
-    report.claims.resize(claims);
-    report.measures.resize(subjects_.size() - claims);
+    Report report = report_;
     const auto finish = [&](auto result) {
       if (!result.trace || traces == Traces::as_found) return result;
-      confirm(model_.instance(), model_.daemon(), result);
-      result.explanation = explain(model_.instance(), model_.daemon(), result);
+      confirm(instance_, request_.daemon, result);
+      result.explanation = explain(instance_, request_.daemon, result);
       return result;
     };
     in_parallel(subjects_.size(), [&](std::size_t i) {
       const Supervision unlimited = Supervision::none();  // the deadline has usually passed by now
-      if (i < claims) {
-        report.claims[i] = finish(answer_claim(subjects_[i]));
+      const Subject& subject = subjects_[i];
+      if (subject.is_measure) {
+        report.measures[subject.position] = finish(answer_measure(subject));
       } else {
-        report.measures[i - claims] = finish(answer_measure(subjects_[i]));
+        report.claims[subject.position] = finish(answer_claim(subject));
       }
     });
-    if (traces == Traces::as_found) {
-      for (ClaimResult& result : report.claims)
-        mark_unconfirmed(model_.instance(), result, report.warnings);
-      for (MeasureResult& result : report.measures)
-        mark_unconfirmed(model_.instance(), result, report.warnings);
+    if (traces == Traces::confirmed) return report;
+    for (const Subject& subject : subjects_) {
+      if (subject.is_measure) {
+        mark_unconfirmed(instance_, report.measures[subject.position], report.warnings);
+      } else {
+        mark_unconfirmed(instance_, report.claims[subject.position], report.warnings);
+      }
     }
     return report;
   }
@@ -135,23 +236,25 @@ class Hunt {
     }
   }
 
-  void add(bool is_measure, int index, const Question& question) {
-    Subject& subject = subjects_.emplace_back(
-        Subject{is_measure, index, question.decides_exit,
-                objectives_of(model_, distances_, starts_.condition(), question)});
-    if (question.is_radius) {
-      for (const Objective& objective : subject.objectives.list)
-        subject.distances.push_back({objective});
-    }
-    start_searches(subject,
-                   subject.distances.empty() ? subject.objectives.list : subject.distances.front());
+  std::size_t longest_run() const {
+    return std::min(tuning::most_steps, longest_trace(instance_, effort_));
+  }
+
+  // Each search should be able to afford a run of the usual length, so a large network has fewer.
+  std::uint64_t width_of(const Subject& subject) const {
+    const std::uint64_t actors = space_->model.actors().size();
+    const std::uint64_t work_of_a_run =
+        std::min<std::uint64_t>(tuning::free_horizon * actors, longest_run() + 1) *
+        (tuning::step_work_per_actor * actors + subject.objectives.front().state.size());
+    return std::clamp<std::uint64_t>(work_left() / weights_ * subject.weight() / work_of_a_run, 1,
+                                     tuning::most_searches);
   }
 
   void start_searches(Subject& subject, const std::vector<Objective>& objectives) const {
-    for (int member = 0; member < searches_per_question && !objectives.empty(); ++member) {
+    for (std::uint64_t member = 0; member < subject.width; ++member) {
       const std::uint64_t seed =
           mix(mix(mix(effort_.seed, subject.is_measure ? 1 : 0), subject.index), member);
-      subject.searches.emplace_back(simulated_, starts_, objectives, seed);
+      subject.searches.emplace_back(*space_, objectives, longest_run(), seed);
     }
   }
 
@@ -165,103 +268,133 @@ class Hunt {
   }
 
   static bool has_failed(const Subject& subject) {
-    return subject.decides_exit && !subject.objectives.wants_witness && subject.settled();
+    return subject.decides_exit && !subject.wants_witness && subject.is_answered();
   }
 
   void search() {
-    context_.begin_task("hunting", 0, 1);
-    context_.begin_pass("operations", effort_.work == Effort::endless ? 0 : effort_.work);
-    std::uint64_t spent = 0;
-    std::uint64_t last_find = 0;
-    for (std::uint64_t epoch = first_epoch; spent < effort_.work;
-         epoch = std::min(2 * epoch, longest_epoch)) {
+    // Compiling may take more than a very small effort. The search then still gets its share.
+    spent_ = std::min(spent_, effort_.work - effort_.work / (2 * tuning::compile_divisor));
+    for (Subject& subject : subjects_) {
+      subject.width = width_of(subject);
+      start_searches(subject,
+                     subject.distances.empty() ? subject.objectives : subject.distances[0]);
+    }
+    std::uint64_t last_find = spent_;
+    for (std::uint64_t epoch = tuning::first_epoch; work_left() > 0;
+         epoch = std::min(2 * epoch, tuning::longest_epoch)) {
       std::vector<Subject*> open;
-      std::uint64_t weights = 0;
       for (Subject& subject : subjects_) {
-        if (!subject.open()) continue;
-        open.push_back(&subject);
-        weights += searches_per_question * subject.weight();
+        if (subject.open()) open.push_back(&subject);
       }
       if (open.empty()) return;
-      const bool failed = std::any_of(subjects_.begin(), subjects_.end(),
-                                      [&](const Subject& q) { return has_failed(q); });
-      if (failed && !open.back()->is_measure && spent - last_find >= effort_.patience) return;
+      const bool failed = std::ranges::any_of(subjects_, has_failed);
+      if (failed && !open.back()->is_measure && spent_ - last_find >= effort_.patience) return;
 
-      const std::uint64_t share = std::min(epoch, (effort_.work - spent) / weights + 1);
-      for (Subject* subject : open) subject->allowance += share * subject->weight();
-      in_parallel(open.size() * searches_per_question, [&](std::size_t i) {
-        Subject& subject = *open[i % open.size()];
-        subject.searches[i / open.size()].improve(subject.allowance, context_);
-        context_.advance(share * subject.weight());
-      });
-      spent += share * weights;
-      std::erase_if(open, [](const Subject* subject) { return !subject->settled(); });
+      run_epoch(open, epoch);
+      std::erase_if(open, [](const Subject* subject) { return !subject->is_answered(); });
       if (!open.empty()) {
-        last_find = spent;
         shrink_all(open);
+        last_find = spent_;
         for (Subject* subject : open) go_farther(*subject);
       }
       if (const auto stop = context_.stop_reason(-time_to_report())) throw Unfinished(*stop);
     }
   }
 
-  void shrink_all(const std::vector<Subject*>& settled) const {
-    in_parallel(settled.size(), [&](std::size_t i) {
-      const ScoredRun& found = *settled[i]->best();
-      Simulator simulator(simulated_);
-      settled[i]->shrunk =
-          ScoredRun{found.objective, shrink(*found.objective, found.run, simulator)};
+  // A search may finish a run after the end of the epoch, and then does that much less in later
+  // ones. But a run is cut short where it would take more than the search's share of all the work
+  // left.
+  void run_epoch(const std::vector<Subject*>& open, std::uint64_t epoch) {
+    std::uint64_t weights = 0;
+    std::uint64_t before = 0;
+    for (const Subject* subject : open) {
+      weights += tuning::most_searches * subject->weight();
+      before += subject->work();
+    }
+    const std::uint64_t left = work_left() / weights + 1;
+    const auto of_one_search = [](const Subject& subject, std::uint64_t work) {
+      return work * subject.weight() * tuning::most_searches / subject.width;
+    };
+    for (Subject* subject : open)
+      subject->allowance += of_one_search(*subject, std::min(epoch, left));
+    in_parallel(open.size() * tuning::most_searches, [&](std::size_t i) {
+      Subject& subject = *open[i % open.size()];
+      if (i / open.size() >= subject.width) return;
+      subject.searches[i / open.size()].improve(subject.allowance,
+                                                of_one_search(subject, left - 1) + 1, context_);
     });
+    std::uint64_t after = 0;
+    for (const Subject* subject : open) after += subject->work();
+    assert(after >= before);
+    spent_ += after - before;
+    context_.advance(after - before);
   }
 
-  // A rough figure for confirming the best runs so far and writing them out.
+  void shrink_all(const std::vector<Subject*>& answered) {
+    const std::uint64_t budget = std::clamp(effort_.work / tuning::shrink_divisor,
+                                            tuning::least_shrink_work, tuning::most_shrink_work);
+    std::vector<std::uint64_t> work(answered.size());
+    in_parallel(answered.size(), [&](std::size_t i) {
+      const ScoredRun& found = *answered[i]->best();
+      Simulator simulator(space_->simulated, budget);
+      answered[i]->shrunk =
+          ScoredRun{found.objective, shrink(*found.objective, found.run, simulator)};
+      assert(answered[i]->is_answered());
+      work[i] = std::min(simulator.work(), effort_.work / tuning::shrink_divisor);
+    });
+    for (const std::uint64_t each : work) spent_ += each;
+  }
+
+  // Roughly the time for confirming the best runs so far and writing them out.
   Context::Clock::duration time_to_report() const {
-    constexpr std::chrono::microseconds for_each_value{4};
     std::int64_t steps = 0;
     for (const Subject& subject : subjects_) {
       const ScoredRun* best = subject.best();
-      if (best != nullptr && (subject.is_measure || best->run.shows))
+      if (best != nullptr && (subject.is_measure || best->run.meets_objective))
         steps += std::ssize(best->run.schedule);
     }
-    return for_each_value * steps * std::ssize(model_.instance().cells());
+    return tuning::time_per_value * steps * std::ssize(instance_.cells());
   }
 
   static std::string nothing_found(const Subject& subject) {
-    if (!subject.objectives.obstacle.empty()) return subject.objectives.obstacle;
     if (subject.runs() == 0) return "No configuration to start from was found.";
-    return fmt::format("Nothing was found in {} executions.", subject.runs());
+    std::string found = fmt::format("Nothing was found in {} executions.", subject.runs());
+    if (subject.objectives.size() == subject.cases) return found;
+    return fmt::format("{} This effort paid for {} of its {} cases.", found,
+                       subject.objectives.size(), subject.cases);
   }
 
   ClaimResult answer_claim(const Subject& subject) const {
-    if (!subject.settled()) return {.claim = subject.index, .explanation = nothing_found(subject)};
-    Simulator simulator(simulated_);
-    return claim_shown_by(subject.index, subject.objectives.wants_witness, *subject.best(),
-                          simulator);
+    if (!subject.is_answered())
+      return {.claim = subject.index, .explanation = nothing_found(subject)};
+    Simulator simulator(space_->simulated);
+    return claim_shown_by(subject.index, subject.wants_witness, *subject.best(), simulator);
   }
 
   MeasureResult answer_measure(const Subject& subject) const {
     const ScoredRun* best = subject.distances.empty() ? subject.best()
                             : subject.farthest        ? &*subject.farthest
                                                       : nullptr;
-    if (best == nullptr || (!best->run.shows && best->run.score <= 0)) {
+    if (best == nullptr || (!best->run.meets_objective && best->run.score <= 0)) {
       return {.measure = subject.index, .explanation = nothing_found(subject)};
     }
-    Simulator simulator(simulated_);
+    Simulator simulator(space_->simulated);
     MeasureResult result = measure_shown_by(subject.index, *best, simulator);
     if (subject.farthest)
       result.amount = {Amount::Kind::at_least, static_cast<std::int64_t>(subject.distances_shown)};
     return result;
   }
 
+  const Instance& instance_;
+  const Request& request_;
   const Effort& effort_;
   Context& context_;
-  Compiler compiler_;
-  const Model model_;
-  Distances distances_;
-  Starts starts_;
-  SimulationModel simulated_;
-  std::optional<Unfinished> stopped_;
-  std::deque<Subject> subjects_;  // claims first; their searches point into them
+  Compiler compiler_{instance_};
+  std::optional<SearchSpace> space_;  // if the effort paid for it
+  std::deque<Subject> subjects_;      // claims first; their searches point into them
+  std::uint64_t weights_ = 0;         // of all subjects
+  std::uint64_t spent_ = 0;
+  Report report_;  // all but the answers of the subjects
 };
 
 }  // namespace
@@ -269,12 +402,5 @@ class Hunt {
 
 settle::Report settle::hunt(const Instance& instance, const Request& request, const Effort& effort,
                             Context& context) {
-  std::optional<hunting::Hunt> prepared;
-  try {
-    const Context::Scope scope(context);
-    prepared.emplace(instance, request, effort, context);
-  } catch (const Unfinished& stop) {
-    return unanswered(request, stop);
-  }
-  return prepared->run();
+  return hunting::Hunt(instance, request, effort, context).run();
 }

@@ -10,7 +10,7 @@
 
 namespace settle {
 
-// Work is counted in operations of the compiled model, for the whole hunt.
+// Work is counted in operations, for the whole hunt: compiling, searching and shrinking.
 struct Effort {
   static constexpr std::uint64_t usual = 2'000'000'000;
   static constexpr std::uint64_t endless = std::numeric_limits<std::uint64_t>::max();
@@ -21,9 +21,10 @@ struct Effort {
   std::uint64_t patience = endless;
 };
 
-// No verdict is `holds`, and a measure is unbounded or a lower bound. The plain evaluator has
-// confirmed every trace. Unless a limit stops it, the report depends on the effort alone, and not
-// on the number of threads. Throws Error if it meets an error in the model.
+// It takes a network of any size. No verdict is `holds`, and a measure is unbounded or a lower
+// bound. The plain evaluator has confirmed every trace. Unless a limit stops it, the report depends
+// on the effort alone, and not on the number of threads. Throws Error if it meets an error in the
+// model.
 Report hunt(const Instance& instance, const Request& request, const Effort& effort,
             Context& context);
 

@@ -42,6 +42,7 @@ class Execution {
 
   std::size_t last() const { return moved_.size(); }  // the index of the last state
   bool may_end() const { return enabled_.back().empty(); }
+  const std::vector<Move>& enabled_at_end() const { return last_moves_; }
   const BoundCounters& final_counters() const { return counters_; }
 
   // The time from one state to a later one. The first round begins at `from`.

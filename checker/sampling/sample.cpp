@@ -5,24 +5,25 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
+#include <cassert>
 #include <mutex>
 #include <numeric>
 
 #include "checker/sampling/runs/runner.h"
+#include "checker/sampling/tuning.h"
 
 namespace settle::sampling {
 namespace {
 
-constexpr std::int64_t trial_runs = 32;  // if none of these finishes within the default limit
-
-// Brent's method. It looks only after as many moves as there are cells, so it costs little.
+// Brent's cycle detection, on a stretch of a run without random choices. It compares configurations
+// only after as many moves as there are cells, so it costs little.
 class LoopDetector {
  public:
   bool is_in_a_loop(const Runner& runner) {
     if (runner.actions_taken() < next_look_) return false;
     const Machine& machine = runner.machine();
-    next_look_ = runner.actions_taken() + std::ssize(machine.state) + 64;
-    if (std::exchange(draws_, machine.draws) != machine.draws) {
+    next_look_ = runner.actions_taken() + std::ssize(machine.state) + tuning::loop_check_gap;
+    if (std::exchange(draws_, machine.random.draws()) != machine.random.draws()) {
       looks_ = 0;
       return false;
     }
@@ -78,7 +79,8 @@ class Runs {
       context_.begin_pass("compiling", 0);
       if (!experiment_.redraws_network) shared_.emplace(experiment_, targets_, experiment_.seed);
       context_.begin_pass("runs", experiment_.runs);
-      const std::int64_t first = experiment_.max_moves ? 0 : std::min(trial_runs, experiment_.runs);
+      const std::int64_t first =
+          experiment_.max_moves ? 0 : std::min(tuning::trial_runs, experiment_.runs);
       play_all(0, first);
       result.gave_up = first > 0 && first < experiment_.runs &&
                        std::all_of(
@@ -96,7 +98,8 @@ class Runs {
  private:
   // Short runs are handed out several at a time.
   void play_all(std::int64_t first, std::int64_t end) {
-    const std::int64_t batch = std::clamp<std::int64_t>((end - first) / 4096, 1, 64);
+    const std::int64_t batch =
+        std::clamp<std::int64_t>((end - first) / tuning::batches, 1, tuning::largest_batch);
     context_.parallel_for((end - first + batch - 1) / batch, [&](std::uint64_t index, int worker) {
       const std::int64_t begin = first + static_cast<std::int64_t>(index) * batch;
       if (begin > first_error_) return;
@@ -177,6 +180,7 @@ class Runs {
       if (tally.runs++ == 0) tally.first = run + 1;
       for (CountedVector<std::int64_t>& times : times_) times[run] = -1;
     }
+    assert(result.unfinished() <= result.runs);
     if (result.runs > 0) result.links /= static_cast<double>(result.runs);
     for (const CountedVector<std::int64_t>& times : times_)
       result.statistics.push_back(statistics_of(times));
@@ -185,7 +189,7 @@ class Runs {
   const Experiment& experiment_;
   Context& context_;
   std::vector<ExprPtr> targets_;  // without repeats
-  std::vector<int> target_of_;    // each time
+  std::vector<int> target_of_;    // for each time, its place in `targets_`
   CountedVector<RunRecord> records_;
   std::vector<CountedVector<std::int64_t>> times_;  // by time, and then by run
   std::optional<CompiledNetwork> shared_;
@@ -216,7 +220,9 @@ TimeToTarget time_to_target(const Measure& measure) {
 }
 
 std::int64_t usual_max_moves(std::int64_t size) {
-  return std::min<std::int64_t>(1'000'000 + 100 * size * size, 2'000'000'000);
+  namespace tuning = sampling::tuning;
+  return std::min(tuning::least_move_limit + tuning::moves_per_pair * size * size,
+                  tuning::most_move_limit);
 }
 
 std::uint64_t seed_of_run(std::uint64_t seed, std::int64_t run) {

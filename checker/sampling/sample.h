@@ -48,7 +48,7 @@ std::uint64_t seed_of_run(std::uint64_t seed, std::int64_t run);
 enum class Unreached {
   deadlock,    // nothing is enabled
   loop,        // a configuration came back, with no choice on the way
-  move_limit,  //
+  move_limit,  // it made as many moves as a run may
   stopped,     // a timeout, an interrupt or a limit cut it short
 };
 

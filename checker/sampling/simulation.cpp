@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "checker/replay/replay.h"
+#include "checker/sampling/judged_execution.h"
 #include "checker/sampling/runs/runner.h"
 #include "core/semantics/evaluate.h"
 
@@ -16,13 +17,13 @@ bool is_sampled(const Instance& instance, const Scenario& scenario) {
 }
 
 std::optional<Walk> walk_if_supported(const Instance& instance, const Daemon& daemon,
-                                      Scenario scenario, bool keep_script) {
+                                      Scenario scenario, bool keep_chosen) {
   if (!is_sampled(instance, scenario)) {
     scenario.steps = 0;
     scenario.until = nullptr;
   }
   try {
-    return walk(instance, daemon, scenario, keep_script);
+    return walk(instance, daemon, scenario, keep_chosen);
   } catch (const sampling::Unsupported&) {
     if (instance.network().size() > Network::max_size) throw;
     return std::nullopt;
@@ -63,7 +64,8 @@ std::vector<bool> replayed_truths(const Instance& instance, const Daemon& daemon
 
 }  // namespace
 
-// The Model also finds movers that could race for a global, where this execution keeps them apart.
+// With all states, movers that could race for a global are found even if they never move together
+// in this execution.
 bool needs_all_states(const Instance& instance, const Request& request, const Scenario& scenario) {
   const bool may_race = request.daemon.kind != DaemonKind::central &&
                         std::ranges::any_of(instance.protocol().variables, &Variable::global);
@@ -84,11 +86,12 @@ SimulationResult run_simulation(const Instance& instance, const Request& request
   Scenario fixed = scenario;
   for (int cell = 0; walked && cell < std::ssize(walked->path.first); ++cell)
     fixed.start[cell] = walked->path.first[cell];
+  std::vector<ChosenStep> given;
   if (walked && is_sampled(instance, scenario)) {
-    fixed.script = std::move(walked->script);
-    fixed.steps = fixed.script.size();
+    given = std::move(walked->chosen);
+    fixed.steps = given.size();
   }
-  SimulationResult result{simulate(instance, request, fixed, context)};
+  SimulationResult result{play_and_judge(instance, request, fixed, given)};
   result.walk.path = changes_along(*result.report.execution);
   result.walk.start_is_uniform = walked ? walked->start_is_uniform : !instance.protocol().initial;
   if (walked && !result.report.stopped) result.report.stopped = walked->stopped;

@@ -1,10 +1,11 @@
 // The engine of `simulate`. The start and the random steps are those of a run of `sample`. A script
-// is followed, and claims are judged, on the Model, which takes up to Network::max_size nodes.
+// or a claim needs all states, and then the network may have up to Network::max_size nodes.
 #pragma once
 
 #include <vector>
 
-#include "checker/hunt/simulate.h"
+#include "checker/request.h"
+#include "checker/runtime/context.h"
 #include "checker/sampling/walk.h"
 
 namespace settle {

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
+#include <cassert>
 #include <cmath>
 #include <iterator>
+
+#include "checker/sampling/tuning.h"
 
 namespace settle {
 
 std::optional<Statistics> statistics_of(std::span<const std::int64_t> times) {
-  constexpr std::int64_t most_bins = 40;
   std::vector<std::int64_t> sorted;
   std::ranges::copy_if(times, std::back_inserter(sorted),
                        [](std::int64_t time) { return time >= 0; });
@@ -21,8 +23,9 @@ std::optional<Statistics> statistics_of(std::span<const std::int64_t> times) {
   for (std::size_t i = 0; i < result.quantiles.size(); ++i)
     result.quantiles[i] = sorted[(sorted.size() * Statistics::percents[i] - 1) / 100];
 
-  result.bin_width = (result.max - result.min) / most_bins + 1;
+  result.bin_width = (result.max - result.min) / sampling::tuning::histogram_bins + 1;
   result.histogram.resize((result.max - result.min) / result.bin_width + 1);
+  assert(std::ssize(result.histogram) <= sampling::tuning::histogram_bins);
   result.max_count = std::ranges::count(sorted, result.max);
   double sum = 0;
   for (const std::int64_t time : sorted) {

@@ -15,10 +15,10 @@ namespace {
 
 class Walker {
  public:
-  Walker(const Instance& instance, const Daemon& daemon, const Scenario& scenario, bool keep_script)
+  Walker(const Instance& instance, const Daemon& daemon, const Scenario& scenario, bool keep_chosen)
       : instance_(instance),
         scenario_(scenario),
-        keeps_script_(keep_script),
+        keeps_chosen_(keep_chosen),
         sampler_(instance, daemon,
                  scenario.until ? std::vector{scenario.until} : std::vector<ExprPtr>(),
                  scenario.start),
@@ -46,7 +46,7 @@ class Walker {
   }
 
  private:
-  // Nothing is recorded until all that may be stopped is done.
+  // A limit may stop a step, so the step is added to the path only at the end.
   void step() {
     if (std::cmp_greater_equal(runner_.actions_taken(), Walk::max_moves)) {
       throw Unfinished(Unfinished::Cause::size,
@@ -54,20 +54,17 @@ class Walker {
     }
     runner_.step();
     DeltaPath& path = walk_.path;
-    DeltaPath::Delta delta;
-    std::vector<Cue> cues;
+    DeltaPath::Delta delta{runner_.plain_step()};
+    ChosenStep chosen;
     std::size_t next = 0;
     for (const Runner::Taken& taken : runner_.taken()) {
       const Move move{layout_.index(taken.actor % layout_.size()), taken.action};
       Writes writes;
       for (; next < taken.writes_end; ++next) writes.insert(plain_write(runner_.writes()[next]));
       confirm_move(move, writes);
-      delta.step.push_back(move);
-      if (keeps_script_) cues.push_back({move.process, move.action, writes, {}, true});
+      if (keeps_chosen_) chosen.push_back({move, writes});
     }
-    std::ranges::sort(delta.step, {},
-                      [&](const Move& move) { return actor_of(instance_.protocol(), move); });
-    if (keeps_script_) walk_.script.push_back(std::move(cues));
+    if (keeps_chosen_) walk_.chosen.push_back(std::move(chosen));
     Writes all;
     for (const Machine::Write& write : runner_.effects()) all.insert(plain_write(write));
     for (const auto& [cell, value] : all) {
@@ -102,7 +99,7 @@ class Walker {
 
   const Instance& instance_;
   const Scenario& scenario_;
-  bool keeps_script_;
+  bool keeps_chosen_;
   const Sampler sampler_;
   const CellLayout& layout_;
   Runner runner_;
@@ -113,6 +110,6 @@ class Walker {
 }  // namespace settle::sampling
 
 settle::Walk settle::walk(const Instance& instance, const Daemon& daemon, const Scenario& scenario,
-                          bool keep_script) {
-  return sampling::Walker(instance, daemon, scenario, keep_script).run();
+                          bool keep_chosen) {
+  return sampling::Walker(instance, daemon, scenario, keep_chosen).run();
 }

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "checker/hunt/simulate.h"
+#include "checker/daemon/step_chooser.h"
 #include "core/semantics/delta_path.h"
 
 namespace settle {
@@ -13,7 +13,7 @@ struct Walk {
   static constexpr std::size_t max_moves = 10'000'000;
 
   DeltaPath path;
-  std::vector<std::vector<Cue>> script;  // that gives the same steps, if it was asked for
+  std::vector<ChosenStep> chosen;  // what each mover wrote, if that was asked for
   bool start_is_uniform = true;
   std::optional<Unfinished> stopped;
 };
@@ -22,6 +22,6 @@ struct Walk {
 // Throws Error, which may be sampling::Unsupported, and Unfinished if it is stopped before it has a
 // start.
 Walk walk(const Instance& instance, const Daemon& daemon, const Scenario& scenario,
-          bool keep_script);
+          bool keep_chosen);
 
 }  // namespace settle

@@ -15,6 +15,7 @@ class Random {
   explicit Random(std::uint64_t seed) : seed_(mix(0, seed)) {}
 
   std::uint64_t next() { return mix(mix(seed_, ++count_), 0); }
+  std::uint64_t draws() const { return count_; }  // how often `next` has been called
   double fraction() { return static_cast<double>(next() >> 11) * 0x1p-53; }
   bool chance(double probability) { return fraction() < probability; }
 

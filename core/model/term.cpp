@@ -6,7 +6,8 @@
 #include <array>
 #include <unordered_set>
 
-#include "core/base/error.h"
+#include "core/base/supervision.h"
+#include "core/model/too_many_terms.h"
 
 namespace settle {
 namespace {
@@ -35,13 +36,15 @@ Terms::Terms() {
 }
 
 Term Terms::intern(const TermNode& node) {
+  Supervision::tick();
   if (const auto found = known_.find(node); found != known_.end()) return found->second;
   const Bounds range = node.op == Op::constant
                            ? Bounds{node.number, node.number}
                            : bounds(node, bounds(node.a), bounds(node.b), bounds(node.c));
   if (range.fixed() && node.op != Op::constant) return constant(range.low);
   if (nodes_.size() == max_count) {
-    throw Error(fmt::format("the protocol expands to more than {} terms on this graph", max_count));
+    throw TooManyTerms(
+        fmt::format("the protocol expands to more than {} terms on this graph", max_count));
   }
   const auto term = static_cast<Term>(nodes_.size());
   bounds_.resize(nodes_.size() + 1);  // in this order, a failed allocation leaves no half of a term
@@ -216,6 +219,7 @@ std::vector<Term> Terms::subterms(std::span<const Term> roots) const {
   };
   for (const Term root : roots) visit(root);
   for (std::size_t done = 0; done < found.size();) {
+    Supervision::tick();
     const TermNode& node = (*this)[found[done++]];
     for (const Term operand : {node.a, node.b, node.c}) visit(operand);
   }

@@ -198,6 +198,37 @@ TEST(Hunt, ReportsTheFaultsThatItReaches) {
                    .trace);
 }
 
+// Compiling each case of `heavy` reads the whole network, which a small effort does not pay for.
+TEST(Hunt, PlaysRandomRunsForWhatItsEffortCannotCompile) {
+  const Instance instance = instance_of(R"(protocol drain daemon synchronous var x: 0..2
+    action Down: p.x > 0 -> p.x := p.x - 1
+    property heavy: forall q in V: always exists r in V: r != q and r.x + q.x > 0
+    property light: eventually root.x == 2
+    property steps: forall q in V: every step exists r in V: r != q and next(r.x) + q.x >= 0)",
+                                        "ring:1000");
+  Context context;
+  const Report report =
+      hunt(instance, {instance.daemon(), {0, 1, 2}}, {.work = 20'000'000}, context);
+  EXPECT_EQ(report.claims[0].verdict, Verdict::fails);
+  EXPECT_EQ(report.claims[1].verdict, Verdict::fails);
+  EXPECT_THAT(report.claims[2].explanation, testing::HasSubstr("too much for this effort"));
+}
+
+TEST(Hunt, TakesANetworkThatIsTooLargeForAModel) {
+  const LargeNetworks large;
+  const Instance instance = instance_of(R"(protocol drain var x: 0..2
+    action Down: p.x > 0 -> p.x := p.x - 1
+    property stays: root.x > 0 unless root.x == 2
+    property waits: root.x == 0 leadsto root.x == 1 within 5 steps
+    property can: from root.x == 0: possibly root.x == 1
+    property safe: always root.x < 3)",
+                                        "ring:2000");
+  Context context;
+  const Report report = hunt(instance, {{}, {0, 1, 2, 3}}, {.work = 20'000'000}, context);
+  for (int claim = 0; claim < 3; ++claim) EXPECT_EQ(report.claims[claim].verdict, Verdict::fails);
+  EXPECT_THAT(report.claims[3].explanation, testing::HasSubstr("random runs"));
+}
+
 TEST(Hunt, StopsAtItsDeadline) {
   Context context({.seconds = 0});
   const Report report = hunt(instance_of("dijkstra", "ring:100"), {.claims = {0, 1}},

@@ -68,6 +68,18 @@ TEST_F(Simulate, IsRandomYetSeeded) {
   EXPECT_THAT(first, ContainsRegex("\"legitimate\":\\[(false,)+true\\]"));
 }
 
+TEST_F(Simulate, CountsTheScriptAgainstTheBoundOfItsRandomSteps) {
+  write("flip.stab", "protocol flip var x: bool action Flip: true -> p.x := not p.x");
+  const std::string instance = " flip.stab --graph path:3 --daemon central --bound 1 --seed ";
+  write("lines", "move 0; 1; 2\nundo\nrandom 3\nsave run.json");
+  for (const char* seed : {"1", "2", "3"}) {
+    EXPECT_THAT(output("settle simulate" + instance + seed + " --script '0; 1' --steps 5"),
+                ContainsRegex("\n3 +2 +Flip.*\n4 +0 +Flip.*\n5 +1 +Flip"));
+    output("settle explore" + instance + seed + " <lines");
+    EXPECT_THAT(output("settle replay run.json"), HasSubstr("Confirmed 1 trace"));
+  }
+}
+
 TEST_F(Simulate, JudgesClaimsOnItsOneExecution) {
   EXPECT_THAT(output(ring + "--script 0 --eval 'always root.x == 0'", 1),
               HasSubstr("false after step 1"));

@@ -60,7 +60,7 @@ Code ClosureCompiler::compile(const Expr& expr, bool keep_range) {
   return code;
 }
 
-// An error counts only if a run meets it, so code that has one stays as it is.
+// Code whose evaluation fails is not folded to a constant: an error counts only if a run meets it.
 Code ClosureCompiler::folded(const Code& code) {
   const Dimensions dimensions{.stack = program_.slots_};
   Machine machine(dimensions);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "checker/sampling/code/closure_compiler.h"
+#include "checker/sampling/tuning.h"
 #include "core/base/supervision.h"
 #include "core/semantics/elements.h"
 
@@ -12,9 +13,8 @@ namespace {
 // Puts each element in the slot, until `visit` returns false. Says whether it saw them all.
 template <class Visit>
 bool for_each_element(Machine& m, const Items& items, int slot, const Visit& visit) {
-  constexpr std::int64_t per_tick = 16;
   for (std::int64_t i = 0; i < items.size(); ++i) {
-    if (i % per_tick == 0) {
+    if (i % tuning::elements_per_tick == 0) {
       if (i == max_elements) fail();
       Supervision::tick(2);
     }

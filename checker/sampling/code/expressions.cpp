@@ -246,7 +246,7 @@ Code ClosureCompiler::first_value(const Expr& expr) {
   });
 }
 
-// Nothing comes from none, or from a neighbour that has no such channel to this process.
+// The result is the empty set if the sender is none, or has no such channel to this process.
 Code ClosureCompiler::deliverable(const Expr& channel) {
   dependence_.on_state = true;
   const Code sender = operand(channel, 0);

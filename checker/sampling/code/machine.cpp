@@ -1,6 +1,7 @@
 #include "checker/sampling/code/machine.h"
 
 #include <algorithm>
+#include <cassert>
 #include <functional>
 #include <ranges>
 
@@ -37,7 +38,7 @@ Machine::Machine(const Dimensions& dimensions)
   int reader = dimensions.actors;
   for (const Aggregate& aggregate : dimensions.aggregates) {
     const std::size_t size = elements_of(aggregate);
-    memories_.push_back(
+    caches_.push_back(
         {.first_reader = reader,
          .values = CountedVector<Word>(is_extreme(aggregate.kind) ? 2 * size : size)});
     reader += static_cast<int>(size);
@@ -53,7 +54,7 @@ void Machine::undo_writes() {
 void Machine::recover() {
   undo_writes();
   updates.clear();
-  trial_.reset();
+  backtracking_.reset();
   is_blocked = false;
   reader_ = no_reader;
   frame = stack_.data();
@@ -65,11 +66,11 @@ void Machine::reset() {
   recover();
   readers_.clear();
   stale_actors.clear();
-  for (Memory& memory : memories_) {
-    memory.fresh = 0;
-    memory.stale.clear();
-    std::ranges::fill(memory.values, 0);
-    memory.total = 0;
+  for (AggregateCache& cache : caches_) {
+    cache.fresh = 0;
+    cache.stale.clear();
+    std::ranges::fill(cache.values, 0);
+    cache.total = 0;
   }
 }
 
@@ -79,6 +80,7 @@ void Machine::take_writes(std::vector<Write>& writes) {
 }
 
 void Machine::commit(const Write& write) {
+  assert(undo_.empty());
   if (std::exchange(state[write.cell], write.stored) == write.stored) return;
   notify(write.cell);
   notify(any_cell_);
@@ -92,14 +94,16 @@ void Machine::notify(int cell) {
 }
 
 void Machine::forget_element(int reader) {
-  const auto memory = std::ranges::upper_bound(memories_, reader, {}, &Memory::first_reader) - 1;
-  const auto index = static_cast<int>(memory - memories_.begin());
-  const int element = reader - memory->first_reader;
+  const auto cache =
+      std::ranges::upper_bound(caches_, reader, {}, &AggregateCache::first_reader) - 1;
+  const auto index = static_cast<int>(cache - caches_.begin());
+  const int element = reader - cache->first_reader;
+  assert(element <= cache->fresh);  // only an element that was evaluated has read a cell
   if (!stops_early(dimensions_.aggregates[index].kind)) {
-    memory->stale.push_back(element);
-  } else if (std::exchange(memory->values[element], 0) == 0) {
-    memory->stale.push_back(element);
-    std::ranges::push_heap(memory->stale, std::greater());
+    cache->stale.push_back(element);
+  } else if (std::exchange(cache->values[element], 0) == 0) {
+    cache->stale.push_back(element);
+    std::ranges::push_heap(cache->stale, std::greater());
   }
   notify(any_cell_ + 1 + index);
 }
@@ -107,7 +111,7 @@ void Machine::forget_element(int reader) {
 Word Machine::evaluate_element(int index, int element) {
   Supervision::tick();
   const Aggregate& aggregate = dimensions_.aggregates[index];
-  const int outer = std::exchange(reader_, memories_[index].first_reader + element);
+  const int outer = std::exchange(reader_, caches_[index].first_reader + element);
   const int outer_reads = std::exchange(reads_left_, dimensions_.most_reads);
   const Arena::Mark mark = arena.mark();
   frame[aggregate.slot] = Items(aggregate.set)[element];
@@ -120,26 +124,27 @@ Word Machine::evaluate_element(int index, int element) {
 
 Word Machine::aggregate(int index) {
   depend_on(any_cell_ + 1 + index);
-  return stops_early(dimensions_.aggregates[index].kind) ? decide(index) : accumulate(index);
+  return stops_early(dimensions_.aggregates[index].kind) ? evaluate_until_decided(index)
+                                                         : accumulate(index);
 }
 
 // Like the plain evaluator, it looks no further than the first element that decides. While that one
 // is unchanged, a step costs nothing here.
-Word Machine::decide(int index) {
+Word Machine::evaluate_until_decided(int index) {
   const bool deciding = dimensions_.aggregates[index].kind == ExprKind::exists;
-  Memory& memory = memories_[index];
+  AggregateCache& cache = caches_[index];
   while (true) {
-    const int next = memory.stale.empty() ? memory.fresh : memory.stale.front();
-    if (next == std::ssize(memory.values)) return !deciding;
-    if (memory.values[next] != 0 || truth(evaluate_element(index, next)) == deciding) {
-      memory.values[next] = 1;
+    const int next = cache.stale.empty() ? cache.fresh : cache.stale.front();
+    if (next == std::ssize(cache.values)) return !deciding;
+    if (cache.values[next] != 0 || truth(evaluate_element(index, next)) == deciding) {
+      cache.values[next] = 1;
       return deciding;
     }
-    if (memory.stale.empty()) {
-      ++memory.fresh;
+    if (cache.stale.empty()) {
+      ++cache.fresh;
     } else {
-      std::ranges::pop_heap(memory.stale, std::greater());
-      memory.stale.pop_back();
+      std::ranges::pop_heap(cache.stale, std::greater());
+      cache.stale.pop_back();
     }
   }
 }
@@ -147,20 +152,20 @@ Word Machine::decide(int index) {
 Word Machine::accumulate(int index) {
   const ExprKind kind = dimensions_.aggregates[index].kind;
   const int size = elements_of(dimensions_.aggregates[index]);
-  Memory& memory = memories_[index];
-  CountedVector<Word>& values = memory.values;
-  while (memory.fresh < size || !memory.stale.empty()) {
-    const int element = memory.stale.empty() ? memory.fresh : memory.stale.back();
+  AggregateCache& cache = caches_[index];
+  CountedVector<Word>& values = cache.values;
+  while (cache.fresh < size || !cache.stale.empty()) {
+    const int element = cache.stale.empty() ? cache.fresh : cache.stale.back();
     const Word value = evaluate_element(index, element);
     if (is_collection(value)) return none_word;
     if (value == none_word) fail();
-    if (memory.stale.empty()) {
-      ++memory.fresh;
+    if (cache.stale.empty()) {
+      ++cache.fresh;
     } else {
-      memory.stale.pop_back();
+      cache.stale.pop_back();
     }
     if (!is_extreme(kind)) {
-      memory.total += Wide{value} - std::exchange(values[element], value);
+      cache.total += Wide{value} - std::exchange(values[element], value);
       continue;
     }
     values[size + element] = value;
@@ -170,8 +175,8 @@ Word Machine::accumulate(int index) {
     }
   }
   if (is_extreme(kind)) return values[1];
-  if (memory.total < least_number || memory.total > std::numeric_limits<Word>::max()) fail();
-  return static_cast<Word>(memory.total);
+  if (cache.total < least_number || cache.total > std::numeric_limits<Word>::max()) fail();
+  return static_cast<Word>(cache.total);
 }
 
 }  // namespace settle::sampling

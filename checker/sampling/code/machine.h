@@ -58,8 +58,7 @@ class Machine {
 
   std::int64_t draw(std::int64_t options) {
     if (options == 1) return 0;
-    if (trial_) return next_pick(options);
-    ++draws;
+    if (backtracking_) return next_pick(options);
     return random.below(options);
   }
 
@@ -72,7 +71,6 @@ class Machine {
   std::vector<Write> updates;  // the running action's writes by one of Action::updates
   bool is_blocked = false;     // that action has met a full channel, and skips its other statements
   Random random{0};
-  std::uint64_t draws = 0;               // the random choices so far
   std::vector<std::int64_t> open_calls;  // of each recursive definition
   int depth = 0;                         // of those calls, in levels of expressions
 
@@ -80,8 +78,8 @@ class Machine {
   static constexpr int no_reader = -1;
   __extension__ using Wide = __int128;
 
-  // The elements before `fresh` have been evaluated, and those in `stale` must be again.
-  struct Memory {
+  // The elements before `fresh` have been evaluated. Those in `stale` must be evaluated again.
+  struct AggregateCache {
     int first_reader = 0;
     int fresh = 0;
     std::vector<int> stale;      // for `forall` and `exists` a heap, which keeps those that decide
@@ -90,7 +88,7 @@ class Machine {
   };
 
   // The picks of run_unblocked. Each lists its other values only once the first has been blocked.
-  struct Trial {
+  struct Backtracking {
     struct Pick {
       std::int64_t options = 0;
       std::int64_t taken = 0;
@@ -103,7 +101,7 @@ class Machine {
   };
 
   std::int64_t next_pick(std::int64_t options);
-  std::int64_t choose_in_trial(std::int64_t options);
+  std::int64_t draw_or_first(std::int64_t options);
   bool change_last_pick();
   void depend_on(int cell) {
     if (reader_ == no_reader) return;
@@ -113,7 +111,7 @@ class Machine {
   void notify(int cell);
   void forget_element(int reader);
   Word evaluate_element(int index, int element);
-  Word decide(int index);
+  Word evaluate_until_decided(int index);
   Word accumulate(int index);
 
   const Dimensions& dimensions_;
@@ -121,10 +119,10 @@ class Machine {
   Readers readers_;
   int reader_ = no_reader;
   int reads_left_ = 0;
-  std::vector<Memory> memories_;
+  std::vector<AggregateCache> caches_;
   CountedVector<Word> stack_;
   std::vector<Write> undo_;
-  std::optional<Trial> trial_;
+  std::optional<Backtracking> backtracking_;
 };
 
 inline Word Code::operator()(Machine& machine) const {

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "checker/sampling/code/closure_compiler.h"
+#include "checker/sampling/tuning.h"
 #include "core/base/supervision.h"
 #include "core/language/models.h"
 
@@ -36,7 +37,8 @@ Program::Program(const Instance& instance) : layout_(supported_layout(instance))
   dimensions_.cells = layout_.cells();
   dimensions_.actors = layout_.size();
   dimensions_.definitions = static_cast<int>(protocol.definitions.size());
-  dimensions_.most_reads = 1024 + 8 * instance.network().max_degree();
+  dimensions_.most_reads =
+      tuning::watched_reads + tuning::reads_per_degree * instance.network().max_degree();
   dimensions_.stack = 1;
   ClosureCompiler compiler(*this, ClosureCompiler::Use::action);
   for (const Action& action : protocol.actions) {
@@ -64,7 +66,7 @@ void Program::list_actions() {
     std::ranges::stable_sort(actions, {}, [&](int action) { return rules_[action].priority; });
 }
 
-// A pair is a fairness constraint of its own, which the runner follows without the rules' help.
+// Each pair is a fairness constraint. The Runner tracks the pairs itself, so the rules list none.
 void Program::list_meetings() {
   for (int p = 0; p < layout_.size(); ++p) {
     Supervision::tick(actions_of(p, false).size());

@@ -1,15 +1,17 @@
 #include "checker/sampling/code/readers.h"
 
 #include <algorithm>
+#include <cassert>
 #include <limits>
 
+#include "checker/sampling/tuning.h"
 #include "core/base/error.h"
 
 namespace settle::sampling {
 
 void Readers::clear() {
   std::ranges::fill(heads_, 0);
-  entries_.resize(std::max(entries_.size(), 4 * heads_.size() + 16));
+  entries_.resize(std::max(entries_.size(), tuning::readers_per_cell * heads_.size() + 16));
   free_ = 0;
   free_from(1);
 }
@@ -39,6 +41,7 @@ void Readers::make_room() {
     throw Unfinished(Unfinished::Cause::size, "the guards and conditions read too many variables");
   entries_.resize(2 * size);
   free_from(size);
+  assert(free_ != 0);
 }
 
 }  // namespace settle::sampling

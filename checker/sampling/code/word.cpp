@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "checker/sampling/tuning.h"
 #include "core/base/supervision.h"
 #include "core/semantics/elements.h"
 
@@ -50,8 +51,8 @@ std::int64_t Items::position_of(Word item) const {
 }
 
 void Arena::grow(std::int64_t words) {
-  constexpr std::int64_t first_chunk = 256;
-  const std::int64_t usual = first_chunk << std::min<std::size_t>(mark_.chunks, 10);
+  const std::int64_t usual = tuning::first_chunk
+                             << std::min<std::size_t>(mark_.chunks, tuning::chunk_doublings);
   if (mark_.chunks == chunks_.size()) chunks_.emplace_back();
   CountedVector<Word>& chunk = chunks_[mark_.chunks];
   if (std::ssize(chunk) < words) chunk = CountedVector<Word>(std::max(words, usual));

@@ -1,8 +1,10 @@
 #include "checker/sampling/runs/runner.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "core/base/supervision.h"
+#include "core/semantics/actions.h"
 
 namespace settle::sampling {
 
@@ -14,7 +16,11 @@ Runner::Runner(const Sampler& sampler)
           program_.has_environment() ||
           std::ranges::any_of(program_.instance().protocol().variables, &Variable::global)),
       machine_(program_.dimensions()),
-      scheduler_(program_.layout(), sampler.daemon(), program_.dimensions().actors),
+      scheduler_(sampler.daemon(), size_, program_.dimensions().actors,
+                 [&layout = program_.layout()](int p, std::vector<int>& list) {
+                   const Items neighbors(layout.neighbors(p));
+                   list.assign(neighbors.listed().begin(), neighbors.listed().end());
+                 }),
       sole_actions_(program_.dimensions().actors),
       awaited_programs_(size_),
       awaited_constraints_(program_.has_constraints_on_actions() ? sole_actions_.size() : 0) {}
@@ -75,6 +81,7 @@ void Runner::refresh(int actor) {
 }
 
 void Runner::begin_round() {
+  assert(std::ranges::none_of(scheduler_.programs(), [&](int p) { return awaited_programs_[p]; }));
   ++rounds_;
   for (const int p : scheduler_.programs()) awaited_programs_[p] = 1;
   awaited_ = std::ssize(scheduler_.programs()) + std::ssize(meeting_rounds_);
@@ -95,6 +102,7 @@ void Runner::begin_round() {
 int Runner::choose_action(int actor) {
   if (sole_actions_[actor] != several_actions) return sole_actions_[actor];
   list_enabled(actor);
+  assert(!enabled_.empty());
   return enabled_[machine_.draw(std::ssize(enabled_))];
 }
 
@@ -145,7 +153,17 @@ void Runner::check_races(int actor) {
   }
 }
 
+Step Runner::plain_step() const {
+  Step step;
+  for (const Taken& taken : taken_)
+    step.push_back({program_.layout().index(taken.actor % size_), taken.action});
+  std::ranges::sort(
+      step, {}, [&](const Move& move) { return actor_of(program_.instance().protocol(), move); });
+  return step;
+}
+
 void Runner::step() {
+  assert(can_step() && awaited_ >= 0);
   try {
     if (awaited_ == 0) begin_round();
     taken_.clear();
@@ -153,13 +171,15 @@ void Runner::step() {
     updaters_.clear();
     const std::int64_t moves_before = moves_;
     if (meeting_rounds_.empty()) {
-      for (const int actor : scheduler_.choose(machine_)) run_action(actor, choose_action(actor));
+      for (const int actor : scheduler_.choose(machine_.random))
+        run_action(actor, choose_action(actor));
     } else {
       meet();
     }
     if (may_conflict_ && taken_.size() > 1) check_conflicts();
     steps_ += moves_ > moves_before ? 1 : 0;
     actions_taken_ += std::ssize(taken_);
+    assert(steps_ <= moves_ && moves_ <= actions_taken_);
     if (!sampler_.channels().empty()) sampler_.channels().complete(machine_, completed_ = writes_);
     for (const Machine::Write& write : effects()) machine_.commit(write);
     for (const int actor : machine_.stale_actors) refresh(actor);

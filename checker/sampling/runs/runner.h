@@ -6,8 +6,9 @@
 #include <map>
 #include <vector>
 
+#include "checker/daemon/uniform_scheduler.h"
 #include "checker/sampling/runs/sampler.h"
-#include "checker/sampling/runs/uniform_scheduler.h"
+#include "core/semantics/trace.h"
 
 namespace settle::sampling {
 
@@ -24,10 +25,7 @@ class Runner {
 
   // The seed decides the whole execution, whatever conditions are watched.
   void start(std::uint64_t seed);
-  bool can_step() const {
-    return !meeting_rounds_.empty() || !scheduler_.programs().empty() ||
-           !scheduler_.applications().empty();
-  }
+  bool can_step() const { return !meeting_rounds_.empty() || scheduler_.any_enabled(); }
   // Whether a population has had a whole round in which no rule applied, so that none ever will.
   bool is_silent() const {
     return awaited_ == 0 && rounds_ > last_busy_round_ && !meeting_rounds_.empty();
@@ -45,9 +43,10 @@ class Runner {
 
   const Machine& machine() const { return machine_; }
   // Of the last step.
+  Step plain_step() const;
   const std::vector<Taken>& taken() const { return taken_; }
   const std::vector<Machine::Write>& writes() const { return writes_; }
-  // The same, with what they do to channels that both ends share in place of their notes.
+  // The same, but a send, a receipt or a loss on a shared channel is replaced by its new contents.
   const std::vector<Machine::Write>& effects() const {
     return sampler_.channels().empty() ? writes_ : completed_;
   }
@@ -82,8 +81,7 @@ class Runner {
   std::int64_t awaited_ = 0;
   std::int64_t steps_ = 0, moves_ = 0, rounds_ = 0, actions_taken_ = 0;
   bool start_is_uniform_ = true;
-  std::map<int, int>
-      updaters_;  // of the step under way: the actor that has updated each global cell
+  std::map<int, int> updaters_;  // in this step: the actor that has updated each global cell
 };
 
 }  // namespace settle::sampling

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "checker/sampling/tuning.h"
 #include "core/base/supervision.h"
 #include "core/semantics/evaluator.h"
 
@@ -19,8 +20,9 @@ bool binds_a_local(ExprKind kind) { return kind >= ExprKind::forall && kind <= E
 Footprints::Footprints(const CellLayout& layout)
     : layout_(layout),
       protocol_(layout.instance().protocol()),
-      work_left_((1 << 24) +
-                 256 * (layout.cells() + std::ssize(layout.instance().network().plan().links))) {}
+      work_left_(tuning::footprint_work +
+                 tuning::footprint_rate *
+                     (layout.cells() + std::ssize(layout.instance().network().plan().links))) {}
 
 void Footprints::charge(std::int64_t work) {
   Supervision::tick(work);
@@ -144,11 +146,10 @@ void Footprints::add_cells(const Expr& expr, PartialFrame& frame, std::vector<Wo
   charge(1);
   if (!uses(expr).state) return;
   if (binds_a_local(expr.kind)) {
-    constexpr std::int64_t most_unrolled = 1024;
     add_cells(*expr.operands[0], frame, cells);
     if (!uses(*expr.operands[1]).state) return;
     std::optional<Elements> set = fixed_set(*expr.operands[0], frame);
-    if (set && set->is_range() && set->size() > most_unrolled) set.reset();
+    if (set && set->is_range() && set->size() > tuning::most_unrolled) set.reset();
     for (std::int64_t i = 0; i < (set ? set->size() : 1); ++i) {
       frame.push_back(set ? std::optional(set->at(i)) : std::nullopt);
       add_cells(*expr.operands[1], frame, cells);

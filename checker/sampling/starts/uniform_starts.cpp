@@ -2,17 +2,14 @@
 
 #include <algorithm>
 #include <boost/pending/disjoint_sets.hpp>
+#include <cassert>
 #include <numeric>
 
-#include "checker/hunt/starts.h"
+#include "checker/local_search/starts.h"
+#include "checker/sampling/tuning.h"
 
 namespace settle::sampling {
 namespace {
-
-// In cells drawn and factors evaluated, for one component.
-constexpr std::int64_t work_of_a_probe = 1 << 22;
-constexpr std::int64_t work_after_a_rare_one = 1 << 12;
-constexpr std::int64_t work_of_a_draw = 1 << 26;
 
 Word evaluate_in(Machine& machine, const Code& code, const Factor& factor) {
   machine.recover();
@@ -29,21 +26,13 @@ bool is_met(Machine& machine, const Factor& factor) {
 class UniformStarts::Search {
  public:
   Search(const Instance& plain, const std::map<int, Value>& given)
-      : compiler_(plain),
-        model_(compiler_, plain.daemon()),
-        distances_(model_.terms()),
-        starts_(model_, distances_, hunting::has_values(model_, given)),
-        simulated_(model_),
-        simulator_(simulated_) {}
+      : compiler_(plain), space_(compiler_, plain.daemon(), given), simulator_(space_.simulated) {}
 
-  Digits draw(Random& random) { return starts_.insist(simulator_, random); }
+  Digits draw(Random& random) { return space_.starts.require_initial(simulator_, random); }
 
  private:
   Compiler compiler_;
-  const Model model_;
-  hunting::Distances distances_;
-  hunting::Starts starts_;
-  hunting::SimulationModel simulated_;
+  hunting::SearchSpace space_;
   hunting::Simulator simulator_;
 };
 
@@ -55,7 +44,8 @@ UniformStarts::UniformStarts(Program& program, std::function<const Instance&()> 
       given_(std::move(given)),
       factors_(factors_of_initial(program)) {
   if (!given_.empty()) factors_.ranges.resize(layout_.cells());
-  // A range that is empty, or that misses a given value, has a factor that will be false.
+  // An empty range is dropped, and a given value overrides its range. In both cases the factor that
+  // gave the range is then false, so no wrong start is accepted.
   for (DigitRange& range : factors_.ranges) {
     if (range.low > range.high) range = {};
   }
@@ -70,7 +60,7 @@ UniformStarts::UniformStarts(Program& program, std::function<const Instance&()> 
 
 UniformStarts::~UniformStarts() = default;
 
-// The factors that read nothing go with one more cell, which does not exist.
+// Union-find over the cells. An extra element gathers the factors that read no cell.
 void UniformStarts::find_components() {
   boost::disjoint_sets_with_storage<> sets(layout_.cells() + 1);
   const auto first_cell = [&](int position) {
@@ -104,18 +94,19 @@ void UniformStarts::find_components() {
   }
 }
 
-// This is decided once and with a seed of its own, so that no run pays for a hopeless attempt.
+// A component is rare if rejection sampling finds no solution in a short trial. That is decided
+// once, with a fixed seed, so that no run spends time on hopeless attempts.
 void UniformStarts::mark_rare_components() {
   Machine machine(program_.dimensions());
   draw_all_cells(machine);
-  std::int64_t work = work_of_a_probe;
+  std::int64_t work = tuning::probe_work;
   for (Component& component : components_) {
     try {
-      component.is_rare = !reject(machine, component, work);
+      component.is_rare = !draw_by_rejection(machine, component, work);
     } catch (const EvaluationFailed&) {
-      continue;  // it is for a run to meet
+      continue;  // a run will meet the error and report it
     }
-    if (component.is_rare) work = work_after_a_rare_one;
+    if (component.is_rare) work = tuning::later_probe_work;
   }
 }
 
@@ -129,6 +120,7 @@ void UniformStarts::draw_cell(Machine& machine, int cell) const {
   const auto [variable, owner] = layout_.place_of(cell);
   const Column& column = layout_.column(variable);
   const auto [low, high] = range_of(cell, column.type(owner));
+  assert(0 <= low && low <= high);
   machine.state[cell] = column.stored(owner, low + machine.draw(high - low + 1));
 }
 
@@ -156,15 +148,15 @@ void UniformStarts::apply_equations(Machine& machine, const Component& component
   }
 }
 
-bool UniformStarts::reject(Machine& machine, const Component& component, std::int64_t work) const {
-  constexpr std::int64_t least_attempts = 16;
+bool UniformStarts::draw_by_rejection(Machine& machine, const Component& component,
+                                      std::int64_t work) const {
   const std::int64_t size = std::ssize(component.cells) + std::ssize(component.factors);
-  for (std::int64_t attempt = 0; attempt < least_attempts + work / size; ++attempt) {
+  for (std::int64_t attempt = 0; attempt < tuning::least_rejections + work / size; ++attempt) {
     Supervision::tick(size);
-    const std::uint64_t draws = machine.draws;
+    const std::uint64_t draws = machine.random.draws();
     if (attempt > 0) {
       for (const int cell : component.cells) draw_cell(machine, cell);
-      if (machine.draws == draws) return false;
+      if (machine.random.draws() == draws) return false;
     }
     apply_equations(machine, component);
     if (std::ranges::all_of(component.factors, [&](int position) {
@@ -177,8 +169,7 @@ bool UniformStarts::reject(Machine& machine, const Component& component, std::in
 }
 
 bool UniformStarts::repair(Machine& machine, const Component& component) const {
-  constexpr int most_passes = 200;
-  for (int pass = 0; pass < most_passes; ++pass) {
+  for (int pass = 0; pass < tuning::repair_passes; ++pass) {
     apply_equations(machine, component);
     bool all_met = true;
     for (const int position : component.factors) {
@@ -214,14 +205,16 @@ void UniformStarts::search(Machine& machine) const {
   }
 }
 
-// An error is passed on last, when no other component has a false factor that would hide it.
+// An evaluation error counts only in a configuration that meets the rest of `initial`. So it is
+// thrown after all other components are drawn.
 bool UniformStarts::draw(Machine& machine) const {
   draw_all_cells(machine);
   bool uniform = true;
   bool failed = false;
   for (const Component& component : components_) {
     try {
-      if (!component.is_rare && reject(machine, component, work_of_a_draw)) continue;
+      if (!component.is_rare && draw_by_rejection(machine, component, tuning::rejection_work))
+        continue;
       uniform = false;
       if (repair(machine, component)) continue;
       search(machine);

@@ -43,7 +43,7 @@ class UniformStarts {
   void draw_cell(Machine& machine, int cell) const;
   void draw_all_cells(Machine& machine) const;
   void apply_equations(Machine& machine, const Component& component) const;
-  bool reject(Machine& machine, const Component& component, std::int64_t work) const;
+  bool draw_by_rejection(Machine& machine, const Component& component, std::int64_t work) const;
   bool repair(Machine& machine, const Component& component) const;
   void search(Machine& machine) const;
 

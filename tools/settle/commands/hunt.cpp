@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "checker/sampling/random_hunt.h"
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/commands/commands.h"
 #include "tools/settle/commands/present.h"
@@ -22,11 +21,9 @@ Effort effort_of(const Options& options) {
 
 int run_hunt(const Options& options, Context& context) {
   const auto engine = [&](const Job& job, Context& own) {
-    const bool is_large = job.instance.network().size() > Network::max_size;
-    if (is_large && wants_export(options))
+    if (job.instance.network().size() > Network::max_size && wants_export(options))
       throw Misuse(fmt::format("a picture takes a network of at most {} nodes", Network::max_size));
-    return (is_large ? hunt_by_random_runs : hunt)(job.instance, job.request, effort_of(options),
-                                                   own);
+    return hunt(job.instance, job.request, effort_of(options), own);
   };
   const LargeNetworks large;
   return answer_and_present(options, context, engine, exit_unknown);  // a hunt proves nothing

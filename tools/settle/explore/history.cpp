@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <span>
-
 #include "core/semantics/evaluation_error.h"
 #include "core/semantics/steps.h"
 
@@ -19,7 +17,7 @@ const Position* History::before() const {
 }
 
 std::optional<std::size_t> History::earlier_visit() const {
-  for (const Position& position : std::span(positions_).last(here().steps + 1)) {
+  for (const Position& position : positions()) {
     if (&position != &here() && position.state() == here().state()) return position.steps;
   }
   return std::nullopt;
@@ -27,7 +25,7 @@ std::optional<std::size_t> History::earlier_visit() const {
 
 Trace History::execution() const {
   Trace trace;
-  for (const Position& position : std::span(positions_).last(here().steps + 1)) {
+  for (const Position& position : positions()) {
     trace.states.push_back(position.state());
     if (position.steps > 0) trace.steps.push_back(position.arrival.step);
   }

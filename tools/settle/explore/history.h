@@ -4,17 +4,13 @@
 
 #include <deque>
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "checker/daemon/step_chooser.h"
 #include "core/semantics/schedule.h"
 
 namespace settle {
-
-// A step and where it leads. With an empty step, the configuration was set by hand.
-struct Transition {
-  Step step;
-  Configuration after;
-};
 
 // A configuration with the execution that led to it. One that was set by hand begins an execution.
 struct Position {
@@ -38,7 +34,11 @@ class History {
   const Position* before() const;  // null at the beginning of an execution
   // After how many steps the execution was first in this configuration, if that was earlier.
   std::optional<std::size_t> earlier_visit() const;
-  Trace execution() const;  // from the last configuration that was set by hand
+  // These two begin at the last configuration that was set by hand.
+  std::span<const Position> positions() const {
+    return std::span(positions_).last(here().steps + 1);
+  }
+  Trace execution() const;
 
   // Throws Error unless the daemon and the protocol allow it. Then nothing lies ahead.
   void take(const Transition& transition);

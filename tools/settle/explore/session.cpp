@@ -129,7 +129,7 @@ Session::Session(const Options& options, Beginning beginning)
       job_(std::move(beginning.job)),
       history_(job_.instance, job_.request.daemon,
                beginning.trace.approach.value_or(beginning.trace).states.front()),
-      chooser_(job_.instance, job_.request.daemon, options.seed) {
+      chooser_(job_.instance, job_.request.daemon, Random(options.seed)) {
   history_.follow(beginning.trace);
   if (const ExprPtr& legitimate = job_.protocol->legitimate)
     watched_.push_back({"legitimate", legitimate});
@@ -183,9 +183,17 @@ void Session::take(const Transition& transition) {
   worst_ahead_.clear();
 }
 
+void Session::begin_random_steps() {
+  chooser_.restart();
+  const std::span<const Position> past = history_.positions();
+  for (std::size_t i = 1; i < past.size(); ++i)
+    chooser_.record(past[i - 1].enabled, past[i].arrival.step);
+}
+
 bool Session::take_random_step() {
   if (here().enabled.empty()) return false;
-  take(chooser_.random(here()));
+  take(transition_of(job_.instance, here().state(),
+                     chooser_.random(here().state(), here().enabled)));
   return true;
 }
 
@@ -259,9 +267,13 @@ void Session::move(const std::string& operand) {
     if (script[0].empty()) throw Error("no program is enabled");
   }
   std::vector<Process> drawn;
+  const auto refusal = [&](const std::string& cause, const Cue& cue) {
+    return Error(cause, {}, fmt::format("'why {}' says what it can do", network.name(cue.process)));
+  };
   auto cues = script.begin();
   play(script.size(), [&] {
-    take(chooser_.cued(here(), *cues++, drawn));
+    take(transition_of(job_.instance, here().state(),
+                       chooser_.cued(here().state(), here().enabled, *cues++, refusal, &drawn)));
     return true;
   });
   if (drawn.empty()) return;
@@ -272,10 +284,12 @@ void Session::move(const std::string& operand) {
 }
 
 void Session::random(const std::string& operand) {
+  begin_random_steps();
   play(read_count(operand, most_steps_at_once), [&] { return take_random_step(); });
 }
 
 void Session::until(const std::string& operand) {
+  begin_random_steps();
   const TypedExpression goal = read_condition(operand);
   if (goal.for_each_process)
     throw Misuse("this has a value at each process",

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "tools/settle/explore/expression.h"
+#include "tools/settle/explore/history.h"
 #include "tools/settle/explore/saved_trace.h"
-#include "tools/settle/explore/step_chooser.h"
 #include "tools/settle/system/terminal.h"
 
 namespace settle {
@@ -64,6 +64,7 @@ class Session {
   void print_position(bool whole = false) const;
   void play(std::size_t count, const std::function<bool()>& take_step);
   void take(const Transition& transition);
+  void begin_random_steps();
   bool take_random_step();
   void play_ahead(const std::string& count);
   TypedExpression read_condition(const std::string& text) const;

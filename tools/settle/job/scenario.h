@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "checker/hunt/simulate.h"
+#include "checker/daemon/scenario.h"
 
 namespace settle {
 

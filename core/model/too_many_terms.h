@@ -1,0 +1,13 @@
+// The error of a pool of terms that is full. An engine that can do without terms catches it.
+#pragma once
+
+#include "core/base/error.h"
+
+namespace settle {
+
+class TooManyTerms : public Error {
+ public:
+  using Error::Error;
+};
+
+}  // namespace settle
