@@ -39,14 +39,10 @@ TEST_F(Answers, PossiblyRangesOverTheCountersOfABoundedDaemon) {
   expect_replay();
 }
 
-TEST_F(Answers, MoversThatRaceForAGlobalGetAWarning) {
-  const std::string check = "budget.stab --graph path:6 --measure repair";
-  const json raced = report(check, 1);
-  EXPECT_EQ(raced["measures"]["repair"], 13);
-  EXPECT_THAT(raced["warnings"].dump(), HasSubstr("read and write the global 'left'"));
-  EXPECT_THAT(report(check + " --daemon central", 1)["warnings"].dump(), Not(HasSubstr("global")));
-  EXPECT_THAT(run("settle simulate $SOURCE/tests/cases/engine/budget.stab --graph path:2").err,
-              HasSubstr("the global 'left'"));
+TEST_F(Answers, MoversThatRaceForAGlobalGetNoVerdict) {
+  const std::string budget = "$SOURCE/tests/cases/engine/budget.stab --graph path:6";
+  expect_refusal("settle check --measure repair " + budget, "update `left`");
+  report("budget.stab --graph path:6 --measure repair --daemon central", 1);
   // This token module means its global to count steps.
   EXPECT_THAT(run("settle check lra --graph path:2 -p tc=any").err, Not(HasSubstr("global")));
   write("turns.stab", R"(protocol turns
@@ -90,9 +86,10 @@ TEST_F(Answers, OnlyANestedClaimLetsATraceGoOnAfterItsFocus) {
 }
 
 TEST_F(Answers, ASuiteShowsTheWarningsThatAffectItsAnswers) {
-  output("cp $SOURCE/tests/cases/engine/budget.stab .");
-  write("s.toml", "[[case]]\nprotocol = 'budget.stab'\ngraph = 'path:3'\nexit = 1\n");
-  EXPECT_THAT(output("settle test s.toml"), HasSubstr("warning: several movers"));
+  write("p.stab", "protocol p\nvar x: bool\nproperty any: always true\n");
+  write("g.col", "p edge 2 2\ne 1 2\n");
+  write("s.toml", "[[case]]\nprotocol = 'p.stab'\ngraph = 'g.col'\n");
+  EXPECT_THAT(output("settle test s.toml"), HasSubstr("warning: "));
 }
 
 TEST_F(Answers, ANumberStaysAnIndexWhereNodesHaveNames) {

@@ -8,6 +8,7 @@
 #include "core/semantics/bound.h"
 #include "tools/settle/report/text_census.h"
 #include "tools/settle/report/text_certificate.h"
+#include "tools/settle/report/text_models.h"
 #include "tools/settle/report/text_statistics.h"
 #include "tools/settle/text/typed_text.h"
 #include "tools/settle/text/words.h"
@@ -189,12 +190,11 @@ std::vector<Row> heading_rows(const Job& job, const Report& report) {
   if (!parameters.empty()) rows.push_back({"parameters", joined(parameters)});
   for (Row& row : typed_rows(job.amendments.declarations)) rows.push_back(std::move(row));
   if (protocol.faults.kind != FaultKind::none)
-    rows.push_back({"faults", describe(protocol.faults)});
+    rows.push_back({"faults", describe_faults(protocol)});
   add_network_rows(job, rows);
   rows.push_back({"daemon", describe(job.request.daemon)});
   if (report.configurations) {
-    std::string count = counted(*report.configurations,
-                                protocol.initial ? "reachable configuration" : "configuration");
+    std::string count = counted_configurations(protocol, *report.configurations);
     if (report.legitimate) count += fmt::format(", {} legitimate", grouped(*report.legitimate));
     rows.push_back({"covered", count});
   }
