@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <exception>
 #include <functional>
 
 #include "checker/hunt/hunt.h"
@@ -16,10 +17,12 @@ namespace settle::hunting {
 inline bool run_until(const std::function<bool()>& is_over, const Context& context,
                       const std::function<void()>& work) {
   struct Over {};
+  const std::exception_ptr outer = std::current_exception();
   try {
     const Supervision supervision([&] {
       context.poll();
-      if (is_over()) throw Over();
+      // An error of the model is worded in the handler that caught it, and must not be lost.
+      if (std::current_exception() == outer && is_over()) throw Over();
     });
     work();
     return true;

@@ -15,7 +15,7 @@
 
 #include "checker/hunt/budget.h"
 #include "checker/hunt/random_runs.h"
-#include "checker/local_search/findings.h"
+#include "checker/local_search/local_search.h"
 #include "checker/local_search/shrink.h"
 #include "checker/replay/confirmed.h"
 #include "checker/replay/replay.h"
@@ -272,8 +272,8 @@ class Hunt {
   }
 
   void search() {
-    // Compiling may take more than a very small effort. The search then still gets its share.
-    spent_ = std::min(spent_, effort_.work - effort_.work / (2 * tuning::compile_divisor));
+    // Compiling may take more than a very small effort. The search then still gets a quarter of it.
+    spent_ = std::min(spent_, effort_.work - effort_.work / 4);
     for (Subject& subject : subjects_) {
       subject.width = width_of(subject);
       start_searches(subject,
@@ -367,8 +367,10 @@ class Hunt {
   ClaimResult answer_claim(const Subject& subject) const {
     if (!subject.is_answered())
       return {.claim = subject.index, .explanation = nothing_found(subject)};
-    Simulator simulator(space_->simulated);
-    return claim_shown_by(subject.index, subject.wants_witness, *subject.best(), simulator);
+    // A witness leaves the verdict unknown, since a hunt never says `holds`.
+    return {.claim = subject.index,
+            .verdict = subject.wants_witness ? Verdict::unknown : Verdict::fails,
+            .trace = subject.best()->trace(space_->simulated)};
   }
 
   MeasureResult answer_measure(const Subject& subject) const {
@@ -378,11 +380,13 @@ class Hunt {
     if (best == nullptr || (!best->run.meets_objective && best->run.score <= 0)) {
       return {.measure = subject.index, .explanation = nothing_found(subject)};
     }
-    Simulator simulator(space_->simulated);
-    MeasureResult result = measure_shown_by(subject.index, *best, simulator);
-    if (subject.farthest)
-      result.amount = {Amount::Kind::at_least, static_cast<std::int64_t>(subject.distances_shown)};
-    return result;
+    Amount amount{Amount::Kind::at_least, best->run.score};
+    if (subject.farthest) {
+      amount.value = static_cast<std::int64_t>(subject.distances_shown);
+    } else if (best->run.meets_objective) {
+      amount = {Amount::Kind::unbounded};
+    }
+    return {subject.index, amount, best->trace(space_->simulated)};
   }
 
   const Instance& instance_;

@@ -13,6 +13,20 @@ bool ScoredRun::beats(const ScoredRun& other) const {
                              : run.score > other.run.score;
 }
 
+Trace ScoredRun::trace(const SimulationModel& simulated) const {
+  Simulator simulator(simulated);
+  Trace trace;
+  if (!run.start.approach.empty())
+    trace.approach = simulator.path(run.start.origin, run.start.approach, true);
+  static_cast<Path&>(trace) =
+      simulator.path(run.start.first, run.schedule, objective->query.environment);
+  trace.loop = run.loop;
+  trace.pumped = run.pumped;
+  trace.bindings = objective->query.bindings;
+  trace.focus = run.focus;
+  return trace;
+}
+
 LocalSearch::LocalSearch(const SearchSpace& space, const std::vector<Objective>& objectives,
                          std::size_t longest, std::uint64_t seed)
     : simulated_(space.simulated),

@@ -16,6 +16,7 @@ struct ScoredRun {
 
   // A run that meets its objective is best, and then the shorter; otherwise the higher score.
   bool beats(const ScoredRun& other) const;
+  Trace trace(const SimulationModel& simulated) const;
 };
 
 class LocalSearch {

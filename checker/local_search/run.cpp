@@ -268,17 +268,4 @@ Run play(const Objective& objective, Start start, const Schedule& schedule,
   return RunPlayer(objective, std::move(start), simulator).play(schedule, strategy, horizon);
 }
 
-Trace trace_of(const Objective& objective, const Run& run, Simulator& simulator) {
-  Trace trace;
-  if (!run.start.approach.empty())
-    trace.approach = simulator.path(run.start.origin, run.start.approach, true);
-  static_cast<Path&>(trace) =
-      simulator.path(run.start.first, run.schedule, objective.query.environment);
-  trace.loop = run.loop;
-  trace.pumped = run.pumped;
-  trace.bindings = objective.query.bindings;
-  trace.focus = run.focus;
-  return trace;
-}
-
 }  // namespace settle::hunting

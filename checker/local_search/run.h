@@ -24,6 +24,4 @@ struct Run {
 Run play(const Objective& objective, Start start, const Schedule& schedule,
          const Strategy* strategy, std::size_t horizon, Simulator& simulator);
 
-Trace trace_of(const Objective& objective, const Run& run, Simulator& simulator);
-
 }  // namespace settle::hunting

@@ -1,5 +1,5 @@
-// The constants that tune the hunting engine. Work is counted in operations, which take about 2.5
-// ns. A change of any of them may change what a seed finds.
+// The constants that tune the hunting engine. Work is counted in operations, each of a few
+// nanoseconds. A change of any constant may change what a seed finds.
 #pragma once
 
 #include <chrono>

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cassert>
 
-#include "checker/local_search/findings.h"
+#include "checker/local_search/local_search.h"
 #include "checker/replay/evidence.h"
 #include "checker/replay/replay.h"
 #include "checker/sampling/tuning.h"
@@ -196,7 +196,9 @@ class Simulation {
       if (find && (!best || find->beats(*best))) best = std::move(find);
     }
     if (best) {
-      ClaimResult result = claim_shown_by(claim, question.wants_witness, *best, simulator);
+      ClaimResult result{.claim = claim,
+                         .verdict = question.wants_witness ? Verdict::unknown : Verdict::fails,
+                         .trace = best->trace(space_.simulated)};
       confirm(instance_, daemon_, result);
       result.explanation = explain(instance_, daemon_, result);
       return result;

@@ -258,11 +258,18 @@ std::optional<std::string> objection_to(const Instance& instance, DaemonKind kin
                                         const std::vector<Move>& enabled, const Step& step) {
   const Protocol& protocol = instance.protocol();
   if (step.empty()) return "nobody moves";
+  const auto actor = [&](const Move& move) { return actor_of(protocol, move); };
+  std::set<Actor> earlier;
   for (auto a = step.begin(); a != step.end(); ++a) {
-    if (std::find(enabled.begin(), enabled.end(), *a) == enabled.end()) {
+    if (std::ranges::count(std::ranges::equal_range(enabled, actor(*a), {}, actor), *a) == 0) {
       return fmt::format("{} is not enabled", describe(instance, *a));
     }
-    for (auto b = step.begin(); b != a; ++b) {
+    // A step may have a million movers, so pairs are compared only where one may be forbidden.
+    const bool may_clash = !earlier.insert(actor(*a)).second || kind == DaemonKind::central ||
+                           (kind == DaemonKind::locally_central && !actor(*a).application &&
+                            std::ranges::any_of(instance.network().neighbors(a->process),
+                                                [&](Process q) { return earlier.contains({q}); }));
+    for (auto b = step.begin(); may_clash && b != a; ++b) {
       if (!may_move_together(instance.network(), kind, actor_of(protocol, *a),
                              actor_of(protocol, *b))) {
         return fmt::format("the daemon does not take {} and {} in one step", describe(instance, *b),

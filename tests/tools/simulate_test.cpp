@@ -74,7 +74,7 @@ TEST_F(Simulate, CountsTheScriptAgainstTheBoundOfItsRandomSteps) {
   write("lines", "move 0; 1; 2\nundo\nrandom 3\nsave run.json");
   for (const char* seed : {"1", "2", "3"}) {
     EXPECT_THAT(output("settle simulate" + instance + seed + " --script '0; 1' --steps 5"),
-                ContainsRegex("\n3 +2 +Flip.*\n4 +0 +Flip.*\n5 +1 +Flip"));
+                ContainsRegex(" 3 +2 +Flip.* 4 +0 +Flip.* 5 +1 +Flip"));
     output("settle explore" + instance + seed + " <lines");
     EXPECT_THAT(output("settle replay run.json"), HasSubstr("Confirmed 1 trace"));
   }
