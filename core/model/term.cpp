@@ -204,6 +204,7 @@ const std::optional<Table>& Terms::candidates(Term term) {
     }
   }
   if (values) {
+    Supervision::tick(seen.size() + values->size());
     std::sort(values->begin(), values->end());
     values->erase(std::unique(values->begin(), values->end()), values->end());
     if (values->size() > max_candidates) values.reset();
