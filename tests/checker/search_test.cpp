@@ -14,6 +14,7 @@
 #include "checker/exhaustion/search/lasso.h"
 #include "checker/exhaustion/search/reach.h"
 #include "checker/exhaustion/space/key_store.h"
+#include "checker/exhaustion/tuning.h"
 #include "core/base/error.h"
 #include "core/semantics/schedule.h"
 
@@ -222,8 +223,8 @@ TEST(Fairness, AMoveThatLeavesTheCycleDoesNotCount) {
   Context context;
   const Graph graph = graph_of({{{1, 0b01}, {2, 0b10}}, {{0, 0b01}, {2, 0b10}}, {{2}}});
   const NodeSet region = ~NodeSet::only(2, 3);
-  EXPECT_TRUE(can_stay(graph, region, region, two_programs(Fairness::unfair), context));
-  EXPECT_FALSE(can_stay(graph, region, region, two_programs(Fairness::weak), context));
+  EXPECT_TRUE(has_accepted_run(graph, region, region, two_programs(Fairness::unfair), context));
+  EXPECT_FALSE(has_accepted_run(graph, region, region, two_programs(Fairness::weak), context));
 }
 
 TEST(Fairness, AStronglyFairLoopServesWhomeverItEnables) {
@@ -240,8 +241,8 @@ TEST(Fairness, ACoinThatMayLeaveIsNoWayToStay) {
   Context context;
   const Graph graph = graph_of({{{1}}, {{0, 1, 0.5}, {2, 1, 0.5, false}}, {{2}}});
   const NodeSet region = ~NodeSet::only(2, 3);
-  EXPECT_TRUE(can_stay(graph, region, region, {.coins = Coins::adversarial}, context));
-  EXPECT_FALSE(can_stay(graph, region, region, {.coins = Coins::random}, context));
+  EXPECT_TRUE(has_accepted_run(graph, region, region, {.coins = Coins::adversarial}, context));
+  EXPECT_FALSE(has_accepted_run(graph, region, region, {.coins = Coins::random}, context));
 }
 
 TEST(Longest, CountsStepsMovesAndRounds) {
@@ -262,7 +263,7 @@ TEST(Longest, CountsStepsMovesAndRounds) {
 // there.
 Amount from_first_to_last(const Graph& graph, std::optional<int> horizon = {}, Tuning tuning = {}) {
   Context context;
-  context.tuning = tuning;
+  context.tuning = &tuning;
   const NodeSet last = NodeSet::only(graph.size - 1, graph.size);
   const DecisionProcess process(graph, NodeSet::only(0, graph.size), ~last,
                                 {.time = [](Node /*source*/, MarkSet /*moved*/) { return 1; },

@@ -1,14 +1,17 @@
 // Works out the values of a decision process one component at a time, from the last to the first.
 //
-// In doubles a component is iterated, and whenever the sweeps have doubled, policy iteration gets a
-// share of as much work. So a component costs a small multiple of what the better method takes.
-// Other numbers go to policy iteration at once. Only exact values are known to be right: those in
-// floating point are guesses until residual.h has tested them.
+// In doubles it runs value iteration, and each time the number of sweeps doubles it tries policy
+// iteration with a similar amount of work. So it costs a small multiple of the better method. Other
+// number types use policy iteration only. Results in floating point are unproved until residual.h
+// has tested them.
 #pragma once
+
+#include <cassert>
 
 #include "checker/exhaustion/chance/component_order.h"
 #include "checker/exhaustion/chance/policy_iteration.h"
 #include "checker/exhaustion/chance/value_iteration.h"
+#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 
@@ -29,7 +32,7 @@ class ComponentSolver {
 
   // Improves the values, as far as the allowance goes. An iteration stops once no value changes by
   // more than `tolerance` times itself.
-  Solution solve(Values& values, Allowance& allowance, double tolerance = 0,
+  Solution solve(Values& values, WorkLimit& allowance, double tolerance = 0,
                  const Slack& slack = {}) {
     Solution all = Solution::found;
     movement_ = 0;
@@ -42,6 +45,7 @@ class ComponentSolver {
         allowance.spend(add_row(row, begin, values, slack));
         local_.push_back(values[row]);
       }
+      assert(std::ranges::all_of(equations_.columns, [&](Row to) { return to < rows.size(); }));
       const Solution solution = solve_component(allowance, tolerance);
       if (solution != Solution::found) all = solution;
       if (all == Solution::too_coarse || (all != Solution::found && !is_double<Number>)) break;
@@ -99,7 +103,7 @@ class ComponentSolver {
            work_on(equations_.choices.back().reward);
   }
 
-  Solution solve_component(Allowance& allowance, double tolerance) {
+  Solution solve_component(WorkLimit& allowance, double tolerance) {
     if (!is_double<Number> && allowance.left() == 0) return Solution::too_costly;
     if (local_.size() == 1) {
       local_.front() = equations_.best(0, optimum_, local_.data()).second;
@@ -112,22 +116,19 @@ class ComponentSolver {
     return iterate_policies<Number>(equations_, optimum_, local_, allowance);
   }
 
-  Solution iterate(Allowance& allowance, double tolerance) {
-    constexpr std::uint64_t least_sweeps = 16;
-    constexpr std::uint64_t sweep_work_per_operation = 4;
-    constexpr std::uint64_t least_work_per_outcome = 32;  // no elimination takes less
+  Solution iterate(WorkLimit& allowance, double tolerance) {
     ValueIteration iteration(equations_, optimum_, local_, context_);
     for (std::uint64_t sweeps = 1; !iteration.sweep(tolerance); ++sweeps) {
       if (!std::isfinite(iteration.movement())) return Solution::too_coarse;
       const bool may_go_on = allowance.spend(equations_.size() + 64);
-      if (sweeps < least_sweeps) continue;
+      if (sweeps < tuning::sweeps_before_policies) continue;
       if (!may_go_on) {
         movement_ += iteration.movement();
         return Solution::too_costly;
       }
-      if (!std::has_single_bit(sweeps) || !context_.tuning.eliminates) continue;
-      Allowance share(4096 + sweeps * equations_.size() / sweep_work_per_operation, context_);
-      if (share.left() < least_work_per_outcome * equations_.size()) continue;
+      if (!std::has_single_bit(sweeps) || !tuning_of(context_).eliminates) continue;
+      WorkLimit share(4096 + sweeps * equations_.size() / tuning::cost_of_elimination, context_);
+      if (share.left() < tuning::least_elimination_work * equations_.size()) continue;
       const Solution solution = iterate_policies<Number>(equations_, optimum_, local_, share);
       if (solution != Solution::too_costly) return solution;
     }

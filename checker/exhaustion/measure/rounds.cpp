@@ -1,5 +1,6 @@
 #include "checker/exhaustion/measure/rounds.h"
 
+#include <cassert>
 #include <span>
 
 #include "core/base/hash.h"
@@ -46,12 +47,15 @@ RoundSlack::Update RoundSlack::update(Node node, const Steps& steps,
       const MarkSet set = (later & steps.enabled) - steps.moved[best[k]];
       one_more = one_more || set.empty();
       const auto is_smaller = [&](MarkSet member) { return member.is_subset_of(set); };
-      if (std::any_of(list.begin(), list.end(), is_smaller)) continue;
+      if (std::ranges::any_of(list, is_smaller)) continue;
       std::erase_if(list, [&](MarkSet member) { return set.is_subset_of(member); });
       list.push_back(set);
     }
   }
   if (one_more) list = {steps.enabled};
+  assert(std::ranges::none_of(list, [&](MarkSet a) {
+    return std::ranges::any_of(list, [&](MarkSet b) { return a != b && a.is_subset_of(b); });
+  }));
   return {one_more, store(node, lists)};
 }
 

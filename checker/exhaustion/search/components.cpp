@@ -1,19 +1,21 @@
 #include "checker/exhaustion/search/components.h"
 
+#include <cassert>
 #include <mutex>
 #include <thread>
 
 #include "checker/exhaustion/graph/loops.h"
 #include "checker/exhaustion/search/giant_component.h"
 #include "checker/exhaustion/search/reach.h"
+#include "checker/exhaustion/tuning.h"
 #include "core/base/error.h"
 
 namespace settle::engine {
 namespace {
 
-// Tarjan's stack, with a chained hash table over it. Nodes leave in the reverse order of their
-// coming, so each is then the head of its chain. Once the table would be a good share of the graph,
-// every node gets a bucket of its own.
+// Tarjan's stack, with a chained hash table for lookups. Nodes are popped in reverse order of their
+// pushing, so each is then the head of its chain. Once the table nears the size of the graph, it
+// becomes an array with an entry for each node.
 class LiveNodes {
  public:
   // A position is counted from 1, and 0 means none.
@@ -32,6 +34,7 @@ class LiveNodes {
   }
 
   Position push(Node node) {
+    assert(find(node) == 0);
     if (2 * nodes_.size() >= std::size_t{1} << bits_) grow();
     nodes_.push_back(node);
     older_.push_back(std::exchange(heads_[bucket(node)], size()));
@@ -40,6 +43,7 @@ class LiveNodes {
 
   void pop_from(Position first) {
     while (size() >= first) {
+      assert(heads_[bucket(nodes_.back())] == size());
       heads_[bucket(nodes_.back())] = older_.back();
       nodes_.pop_back();
       older_.pop_back();
@@ -79,7 +83,7 @@ struct Shared {
   std::atomic<bool> any_claimed = false;
   std::atomic<bool> stopped = false;
   std::mutex large_stack;
-  // If so, a worker with a large stack names a pivot, and all give up their stacks.
+  // If set, a worker whose stack grows large picks a pivot, and all workers abandon their searches.
   bool seeks_a_pivot = false;
   std::atomic<bool> has_pivot = false;
   Node pivot = 0;
@@ -93,7 +97,7 @@ class Searcher {
  public:
   explicit Searcher(Shared& shared)
       : shared_(shared),
-        tuning_(shared.context.tuning),
+        tuning_(tuning_of(shared.context)),
         open_(shared.open),
         expand_(shared.graph.expander(shared.search.coins)),
         live_(shared.graph.size) {}
@@ -114,6 +118,7 @@ class Searcher {
         leave();
       }
     }
+    assert(shared_.is_over() || (live_.size() == 0 && pending_count_ == 0));
     end_turn();
   }
 
@@ -123,8 +128,6 @@ class Searcher {
 
  private:
   using Position = LiveNodes::Position;
-
-  static constexpr std::size_t kept_of_many = 3;
 
   struct Frame {
     Summary summary;
@@ -178,7 +181,7 @@ class Searcher {
     for (std::size_t i = kept; i < pending_count_; ++i) {
       if (!follow_if_live(frame, pending_[i])) pending_[kept++] = pending_[i];
     }
-    pending_count_ = std::min(kept, frame.first_pending + kept_of_many);
+    pending_count_ = std::min(kept, frame.first_pending + tuning::edges_per_deep_frame);
     frame.has_more = pending_count_ < kept;
   }
 
@@ -186,7 +189,7 @@ class Searcher {
     const Steps& steps = expand(node);
     const std::size_t first_pending = pending_count_;
     gather_open_edges(steps);
-    if (pending_count_ == first_pending) return finish_lone(node, steps.enabled, &steps);
+    if (pending_count_ == first_pending) return finish_singleton(node, steps.enabled, &steps);
     const Position position = live_.push(node);
     frames_.push_back({Summary(steps.enabled), entered_by, first_pending, position, position});
     trim_pending(frames_.back());
@@ -202,6 +205,7 @@ class Searcher {
 
   void leave() {
     const Frame& frame = frames_.back();
+    assert(frames_.front().position <= frame.low && frame.low <= frame.position);
     if (frame.low < frame.position) {
       Frame& parent = *(frames_.end() - 2);
       parent.low = std::min(parent.low, frame.low);
@@ -210,10 +214,11 @@ class Searcher {
       parent.cyclic = true;
     } else {
       const std::span<const Node> nodes = live_.from(frame.position);
+      assert(frame.cyclic || nodes.size() == 1);
       if (frame.cyclic) {
         finish_cyclic(nodes, frame.summary);
       } else {
-        finish_lone(nodes.front(), frame.summary.enabled_somewhere, nullptr);
+        finish_singleton(nodes.front(), frame.summary.enabled_somewhere, nullptr);
       }
       live_.pop_from(frame.position);
     }
@@ -223,7 +228,7 @@ class Searcher {
   // A worker that closes a component has claimed all of it first. So if another one sees only a
   // part of that component, because the rest is closed, it finds the part claimed and leaves it
   // alone.
-  void finish_lone(Node node, MarkSet enabled, const Steps* steps) {
+  void finish_singleton(Node node, MarkSet enabled, const Steps* steps) {
     if (shared_.any_claimed.load(std::memory_order_acquire) && shared_.claimed.test(node)) {
       return wait_until_closed({&node, 1});
     }
@@ -240,6 +245,7 @@ class Searcher {
       return wait_until_closed(nodes);
     }
     for (const Node node : nodes) shared_.claimed.claim(node);
+    assert(std::ranges::all_of(nodes, [&](Node node) { return open_.test(node); }));
     visit({nodes, true, summary, worker_, expand_});
     for (const Node node : nodes) open_.drop(node);
     closed_ += nodes.size();
@@ -258,7 +264,7 @@ class Searcher {
   }
 
   Shared& shared_;
-  Tuning tuning_;
+  const Tuning& tuning_;
   NodeSet& open_;
   Expander expand_;
   int worker_ = 0;
@@ -280,7 +286,7 @@ void search_by_stacks(const NodeSet& roots, Shared& shared) {
   context.begin_pass(shared.search.pass, open.count());
   // Each worker begins in a stretch of its own, since those that are close search the same nodes
   // and write the same cache lines. Then it helps with the others' stretches.
-  const Node length = block_length(graph.size);
+  const Node length = range_length(graph.size);
   const Node blocks = (graph.size + length - 1) / length;
   const Node stretches = std::min<Node>(blocks, context.threads());
   if (stretches > 1) ++context.counts.shared_component_searches;
@@ -345,8 +351,9 @@ bool search_with_pivots(const Graph& graph, const NodeSet& roots, NodeSet& open,
     const auto giant = open.test(shared.pivot)
                            ? component_by_sweeps(edges, open, shared.pivot, context)
                            : std::nullopt;
-    // A long path fills a stack too, and would do so again and again.
-    seeks_pivots = giant && giant->members.count() > std::max(1U, context.tuning.large_stack / 4);
+    // A small component means that a long path filled the stack, so no more pivots are tried.
+    seeks_pivots =
+        giant && giant->members.count() > std::max(1U, tuning_of(context).large_stack / 4);
     if (seeks_pivots && !(search_with_pivots(graph, giant->behind, open, search, context, false) &&
                           finish_giant(graph, giant->members, open, search, context))) {
       return false;
@@ -359,12 +366,12 @@ bool search_with_pivots(const Graph& graph, const NodeSet& roots, NodeSet& open,
 bool search_components(const Graph& graph, const NodeSet& roots, NodeSet& open,
                        const ComponentSearch& search, Context& context) {
   return search_with_pivots(graph, roots, open, search, context,
-                            context.threads() >= context.tuning.threads_for_sweeps);
+                            context.threads() >= tuning_of(context).threads_for_sweeps);
 }
 
 NodeSet able_to_reach(const Graph& graph, const NodeSet& roots, const NodeSet& goals,
                       Context& context) {
-  // Sweeps are cheap and settle most roots where goals are near. Components settle the rest.
+  // Cheap sweeps decide most roots if the goals are near. The component search decides the rest.
   NodeSet able = goals;
   for (Node left = (roots - able).count(); left > 0;) {
     const NodeSet more = with_edge_into(graph, roots - able, able, context);
@@ -375,14 +382,9 @@ NodeSet able_to_reach(const Graph& graph, const NodeSet& roots, const NodeSet& g
   }
   NodeSet open = ~able;
   const auto visit = [&](const Component& component) {
-    const bool leads_on =
-        std::any_of(component.nodes.begin(), component.nodes.end(), [&](Node node) {
-          const Steps& steps = component.steps_of(node);
-          return leads_into(steps, able);
-        });
-    for (const Node node : component.nodes) {
-      if (leads_on) able.claim(node);
-    }
+    const auto leads_on = [&](Node node) { return leads_into(component.steps_of(node), able); };
+    if (std::ranges::none_of(component.nodes, leads_on)) return true;
+    for (const Node node : component.nodes) able.claim(node);
     return true;
   };
   search_components(graph, roots, open, {.visit_all = true, .pass = "reachability", .visit = visit},

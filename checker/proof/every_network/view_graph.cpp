@@ -3,16 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cassert>
 #include <set>
 
+#include "checker/proof/tuning.h"
 #include "core/base/supervision.h"
 #include "core/base/wording.h"
 #include "core/locality/no_proof.h"
 
 namespace settle {
 namespace {
-
-constexpr std::int64_t max_step_effort = 1'500'000'000;
 
 // For each item, the positions of all that are equal to it.
 template <class Item>
@@ -67,36 +67,36 @@ ViewSet ViewGraph::select(ViewSet views, const std::function<bool(View)>& keep) 
   return views;
 }
 
-void ViewGraph::show_links(View view, LinkSet& shown) const {
+void ViewGraph::add_supports(View view, LinkSet& supports) const {
   const Star& star = star_of(view);
   for (int link = 0; link < star.degree(); ++link)
-    shown[star.own_end(view.number, link) * space_.ends.size() + star.far_end(view.number, link)] =
-        true;
+    supports[star.own_end(view.number, link) * space_.ends.size() +
+             star.far_end(view.number, link)] = true;
 }
 
-bool ViewGraph::is_answered(View view, const LinkSet& shown, Side side) const {
+bool ViewGraph::is_supported(View view, const LinkSet& supports, Side side) const {
   const Star& star = star_of(view);
   for (int link = 0; link < star.degree(); ++link) {
     const int far = star.far_end(view.number, link);
     if (side != nullptr && !(space_.ends[far].standing.*side)) continue;
-    if (!shown[far * space_.ends.size() + star.own_end(view.number, link)]) return false;
+    if (!supports[far * space_.ends.size() + star.own_end(view.number, link)]) return false;
   }
   return true;
 }
 
 ViewSet ViewGraph::consistent(const ViewSet& views) const {
-  LinkSet shown(space_.ends.size() * space_.ends.size());
-  for_each(views, [&](View view) { show_links(view, shown); });
-  return select(views, [&](View view) { return is_answered(view, shown, nullptr); });
+  LinkSet supports(space_.ends.size() * space_.ends.size());
+  for_each(views, [&](View view) { add_supports(view, supports); });
+  return select(views, [&](View view) { return is_supported(view, supports, nullptr); });
 }
 
 ViewSet ViewGraph::well_founded(const ViewSet& views, Side side) const {
-  LinkSet shown(space_.ends.size() * space_.ends.size());
+  LinkSet supports(space_.ends.size() * space_.ends.size());
   ViewSet open = views;
   for (bool grown = true; std::exchange(grown, false);) {
     open = select(std::move(open), [&](View view) {
-      if (!is_answered(view, shown, side)) return true;
-      show_links(view, shown);
+      if (!is_supported(view, supports, side)) return true;
+      add_supports(view, supports);
       grown = true;
       return false;
     });
@@ -236,15 +236,17 @@ void ViewSteps::choose_facts(Walk& walk, int link, std::int64_t view) {
   const Star& star = graph_.star_of(walk.before);
   if (link == star.degree()) {
     Supervision::tick(walk.effort);
-    if ((effort_ += walk.effort) > max_step_effort)
+    if ((effort_ += walk.effort) > proof_tuning::max_view_effort)
       throw NoProof(
           "The neighbourhoods have too many steps. Take a smaller degree or smaller types.");
     return walk.visit(walk.changes, {walk.before.star, view});
   }
   const std::vector<int>& ends = star.far_ends[link];
-  for (const int end : like_ends_[walk.changes[link + 1].next])
+  for (const int end : like_ends_[walk.changes[link + 1].next]) {
+    assert(std::ranges::binary_search(ends, end));
     choose_facts(walk, link + 1,
                  view + star.places[link] * (std::ranges::lower_bound(ends, end) - ends.begin()));
+  }
 }
 
 std::string ViewSteps::describe(View before, const std::vector<LocalChange>& changes,

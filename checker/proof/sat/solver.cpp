@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <cadical.hpp>
+#include <cassert>
 #include <cstdlib>
 #include <exception>
 #include <new>
 #include <tuple>
 #include <utility>
+
+#include "checker/proof/tuning.h"
 
 namespace settle::sat {
 namespace {
@@ -14,10 +17,12 @@ namespace {
 constexpr int cadical_satisfiable = 10;
 constexpr int cadical_unsatisfiable = 20;
 
-// These are rough fits to measured times. A conflict takes longer in a larger formula.
-constexpr std::int64_t work_of_a_clause = 1;
-std::int64_t work_of_a_conflict(int variables) { return 40 + variables / 400; }
-std::int64_t work_of_a_call(int variables) { return 10 + variables / 200; }
+std::int64_t work_of_a_conflict(int variables) {
+  return proof_tuning::work_of_a_conflict + variables / 400;
+}
+std::int64_t work_of_a_call(int variables) {
+  return proof_tuning::work_of_a_call + variables / 200;
+}
 std::int64_t work_of_a_solution(int variables) { return variables / 4; }
 
 // CaDiCaL's `reserve` is called `resize` from version 2.2.
@@ -106,9 +111,10 @@ Literal Solver::fresh() { return Literal{++variables_}; }
 
 void Solver::add(const Literals& clause) {
   if (std::ranges::find(clause, true_literal) != clause.end()) return;
-  budget_.spend(work_of_a_clause + std::ssize(clause) / 8);
+  budget_.spend(proof_tuning::work_of_a_clause + std::ssize(clause) / 8);
   library_->use([&](CaDiCaL::Solver& cadical) {
     for (const Literal literal : clause) {
+      assert(literal != Literal{0} && std::abs(static_cast<int>(literal)) <= variables_);
       if (literal != false_literal) cadical.add(static_cast<int>(literal));
     }
     cadical.add(0);
@@ -134,6 +140,7 @@ Answer Solver::solve(const Literals& assumptions, std::int64_t most_work) {
     for (int variable = 1; variable <= variables_; ++variable)
       solution_[variable] = cadical.val(variable) > 0;
   });
+  assert(std::ranges::all_of(assumptions, [&](Literal literal) { return value(literal); }));
   return Answer::satisfiable;
 }
 

@@ -40,10 +40,10 @@ class StagedPath {
   Literal is_from_the_start();
   // It has this many steps, and each configuration is one of its stage.
   Literal lasts(int steps);
-  // Someone moves at that time, whom the stage admits.
+  // Some actor that the stage allows moves at that time.
   Literal steps_on(int time);
   Literal in_last_stage(int time) { return has_entered(stages_.size() - 1, time); }
-  Literal same_place(int a, int b);  // the configuration and the stage
+  Literal same_state(int a, int b);  // the configuration and the stage
   BoundMonitor& bound() { return bound_; }
 
   // These read the last solution. In a trace, times count from the end of the approach.

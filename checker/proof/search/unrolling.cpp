@@ -1,19 +1,20 @@
 #include "checker/proof/search/unrolling.h"
 
 #include <algorithm>
+#include <cassert>
 #include <stdexcept>
 
 #include "checker/proof/search/model_terms.h"
+#include "checker/proof/tuning.h"
 
 namespace settle::sat {
 namespace {
 
 // Listed values are looked up in tables, which favours one-hot digits. Ranges are computed with.
 bool suits_one_hot(const Domain& domain) {
-  constexpr std::int64_t most_listed = 1024;
-  constexpr std::int64_t most_in_a_range = 32;
   if (domain.kind == Domain::Kind::subsets) return false;
-  return domain.size() <= (domain.kind == Domain::Kind::listed ? most_listed : most_in_a_range);
+  return domain.size() <= (domain.kind == Domain::Kind::listed ? proof_tuning::most_one_hot_listed
+                                                               : proof_tuning::most_one_hot_range);
 }
 
 }  // namespace
@@ -148,7 +149,7 @@ void Unrolling::add_concurrency(int time) {
   const Literal forces = circuit_.both(anyone, !is_a_lone_fault(time));
   for (const int actor : movers_) {
     if (rules.forced[actor] && !partial_)
-      circuit_.add({!forces, !holds(enabled_term(model_, actor), time), moves(actor, time)});
+      circuit_.add({!forces, !holds(model_.enabled(actor), time), moves(actor, time)});
   }
 }
 
@@ -212,6 +213,7 @@ Path Unrolling::path(int steps) const {
           step.push_back({model_.actors()[actor].process, choice.alternative->action});
       }
     }
+    assert(!model_.concurrency().one_at_a_time || step.size() <= 1);
     std::ranges::stable_sort(step, {}, &Move::process);
   }
   return found;
@@ -219,8 +221,8 @@ Path Unrolling::path(int steps) const {
 
 // It tries to do without half of the movers, and then without fewer and fewer of them.
 void Unrolling::prefer_few_movers(Literals assumptions, int steps) {
-  constexpr int most_tries = 24;
-  constexpr std::int64_t work_of_a_try = 20'000;
+  assert(
+      std::ranges::all_of(assumptions, [&](Literal literal) { return circuit_.value(literal); }));
   const auto rest = [&](int actor, Literals& into) {
     for (int time = 0; time < steps; ++time) into.push_back(!moves(actor, time));
   };
@@ -236,10 +238,11 @@ void Unrolling::prefer_few_movers(Literals assumptions, int steps) {
   std::erase_if(open, rests);
   std::size_t count = open.size() / 2;
   try {
-    for (int tries = 0; tries < most_tries && count > 0 && !open.empty(); ++tries) {
+    for (int tries = 0; tries < proof_tuning::tries_for_fewer_movers && count > 0 && !open.empty();
+         ++tries) {
       Literals fewer = assumptions;
       for (std::size_t i = 1; i <= count; ++i) rest(open[open.size() - i], fewer);
-      if (circuit_.solve(fewer, work_of_a_try) == Answer::satisfiable) {
+      if (circuit_.solve(fewer, proof_tuning::work_for_fewer_movers) == Answer::satisfiable) {
         std::erase_if(open, rests);
         count = (open.size() + 1) / 2;
       } else if (count > 1) {

@@ -1,9 +1,10 @@
 #include "checker/proof/search/waits.h"
 
 #include <algorithm>
+#include <cassert>
 #include <deque>
 
-#include "checker/proof/search/model_terms.h"
+#include "checker/proof/tuning.h"
 
 namespace settle::sat {
 namespace {
@@ -16,11 +17,10 @@ class WaitFinder {
         model_(unrolling.model()),
         cases_(cases),
         search_(search),
-        end_(end_term(model_, search.environment)) {
+        end_(model_.may_end(search.environment)) {
     for (const FairnessConstraint& constraint : model_.constraints()) {
       if (search.environment || !model_.actors()[constraint.actor].application)
-        constraints_.emplace_back(constraint,
-                                  enabled_term(model_, constraint.actor, constraint.action));
+        constraints_.emplace_back(constraint, model_.enabled(constraint.actor, constraint.action));
     }
     for (const WaitCase& one : cases) {
       paths_.emplace_back(unrolling, one.stages);
@@ -30,12 +30,12 @@ class WaitFinder {
 
   std::optional<LongWait> run() {
     for (steps_ = 0; steps_ <= search_.depth; ++steps_) {
-      // If a wait can begin anywhere, it can begin where it ends.
+      // If a wait can begin anywhere, an end without the target is already found with no steps.
       if (search_.for_ends && (steps_ == 0 || needs_stem_) && solve(&WaitFinder::ends))
         return endless(steps_);
       if (steps_ == 0) continue;
       if (search_.for_loops && solve(&WaitFinder::loops)) return found_loop();
-      if (search_.unit && solve(&WaitFinder::is_late)) return found_late();
+      if (search_.unit && solve(&WaitFinder::exceeds_limit)) return found_slow_path();
     }
     return std::nullopt;
   }
@@ -51,7 +51,9 @@ class WaitFinder {
                                                            paths_[i].bound().allows(steps_)}));
     }
     const Literals question{circuit_.any(goals)};
-    if (circuit_.solve(question, circuit_.budget().left() / 4) != Answer::satisfiable) return false;
+    if (circuit_.solve(question, circuit_.budget().left() / proof_tuning::lasso_parts) !=
+        Answer::satisfiable)
+      return false;
     unrolling_.prefer_few_movers(question, steps_);
     which_ =
         std::ranges::find_if(goals, [&](Literal g) { return circuit_.value(g); }) - goals.begin();
@@ -160,7 +162,7 @@ class WaitFinder {
   }
 
   // The last step may lead to the target.
-  Literal is_late(std::size_t i) {
+  Literal exceeds_limit(std::size_t i) {
     const std::int64_t limit = cases_[i].limit.value();
     if (limit >= most_time(model_, search_.unit.value(), steps_)) return false_literal;
     std::vector<Number> summands;
@@ -186,13 +188,15 @@ class WaitFinder {
     while (!circuit_.value(unrolling_.holds(cases_[which_].recurring, focus))) ++focus;
     LongWait wait = endless(focus);
     wait.trace.loop = first - paths_[which_].end_of_approach();
+    assert(focus < steps_ && wait.trace.states[*wait.trace.loop] == wait.trace.states.back());
     wait.trace.pumped = !circuit_.value(fair_);
     return wait;
   }
 
-  LongWait found_late() {
+  LongWait found_slow_path() {
     const auto time =
         std::ranges::count_if(ticks_[which_], [&](Literal t) { return circuit_.value(t); });
+    assert(time > cases_[which_].limit);
     return found(0, {Amount::Kind::at_least, time});
   }
 

@@ -71,7 +71,8 @@ Symbolic Algebra::listed(const Symbolic& collection) {
   if (collection.shape != Shape::range) return collection;
   Symbolic result{Shape::set, collection.absent};
   if (is_empty(collection) == true_term) return result;
-  // Either every integer that it may hold, or a few that follow its moving lower end.
+  // Lists either every integer that the range may hold, or offsets from its lower end if those are
+  // fewer.
   const Term low = collection.items[0].number;
   const Term high = collection.items[1].number;
   const Bounds all{t_.bounds(low).low, t_.bounds(high).high};
@@ -97,7 +98,7 @@ Symbolic Algebra::ascending(const Symbolic& set) {
   if (set.shape == Shape::range) return listed(set);
   Symbolic result{Shape::set, set.absent};
   const auto fixed = [&](const Symbolic& item) { return is_constant(item); };
-  if (std::all_of(set.items.begin(), set.items.end(), fixed)) {
+  if (std::ranges::all_of(set.items, fixed)) {
     std::vector<std::size_t> order(set.items.size());
     std::iota(order.begin(), order.end(), 0);
     std::stable_sort(order.begin(), order.end(), [&](std::size_t i, std::size_t j) {
