@@ -168,8 +168,9 @@ TEST_F(Explore, PlaysFamiliesChannelsPopulationsAndFaults) {
                       "why 1:Receive\nmove 0:Send\nwhy 1:Receive\nprint root.c[V[1]]"),
               AllOf(HasSubstr("the channel is empty"), HasSubstr("gives 0.c[1] = [], x = 1"),
                     EndsWith("    [1]\n")));
-  EXPECT_THAT(session("counter_flushing --graph ring:3", "print full(c to succ(p))", 2),
-              HasSubstr("'full' cannot be typed here"));
+  EXPECT_THAT(
+      session("counter_flushing --graph ring:3", "print exists p in V: full(c to succ(p))", 2),
+      HasSubstr("'full' cannot be typed here"));
   EXPECT_THAT(
       session("population_ranking --graph complete:3 --start rank=0,0,2", "why 0\nmove 0"),
       AllOf(HasSubstr("Meet(1) is enabled, and gives 1.rank = 1"), EndsWith("legitimate: true\n")));
