@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <utility>
 
 namespace settle {
@@ -60,7 +61,7 @@ Diagram Diagrams::leaf(std::int64_t value) {
   return entry->second;
 }
 
-// The branch whose children are on the top of the stack, which it pops.
+// The unique node with the children on top of the stack, which it pops.
 Diagram Diagrams::branch(int level, std::size_t first_in_stack) {
   const auto slot_for = [&](int at, std::span<const Diagram> children) -> Diagram& {
     for (std::size_t i = mix(WordsHash()(children), at) >> 32;; ++i) {
@@ -78,8 +79,10 @@ Diagram Diagrams::branch(int level, std::size_t first_in_stack) {
     }
   }
   const std::span<const Diagram> children = std::span(stack_).subspan(first_in_stack);
+  assert(children.size() == width(level));
+  assert(std::ranges::all_of(children, [&](Diagram d) { return nodes_[d].level > level; }));
   Diagram result = children.front();
-  if (std::any_of(children.begin(), children.end(), [&](Diagram d) { return d != result; })) {
+  if (std::ranges::any_of(children, [&](Diagram d) { return d != result; })) {
     Diagram& slot = slot_for(level, children);
     if (slot == 0) {
       slot = static_cast<Diagram>(nodes_.size());
@@ -108,6 +111,7 @@ Diagram Diagrams::descend(Operands operands, const AtLeaves& at_leaves) {
   if (const Diagram early = at_leaves(a, b, c); early != undecided) return early;
   if (const Memo& memo = memo_for(operands); memo.operation == operation_) return memo.result;
   const int top = std::min({level(a), level(b), level(c)});
+  assert(top != leaf_level);
   const std::uint64_t count = width(top);
   spend(count);
   const std::size_t first = stack_.size();
@@ -188,14 +192,14 @@ std::optional<std::vector<Diagram>> Diagrams::build(std::span<const Term> roots)
   if (edges_.size() > effort_) clear();
   effort_left_ = effort_;
   const std::vector<Term> order = terms_.subterms(roots);
-  if (std::any_of(order.begin(), order.end(), [&](Term t) { return hopeless_.contains(t); })) {
+  if (std::ranges::any_of(order, [&](Term t) { return too_large_.contains(t); })) {
     return std::nullopt;
   }
   for (const Term term : order) {
     try {
       if (!built_.contains(term)) built_.emplace(term, of_term(term));
     } catch (const TooLarge&) {
-      hopeless_.insert(term);
+      too_large_.insert(term);
       clear();
       return std::nullopt;
     }
@@ -275,6 +279,7 @@ std::map<std::int64_t, Diagram> Diagrams::split(Diagram set, Diagram values) {
 
 Diagram Diagrams::before(std::span<const Change> changes, Diagram set) {
   begin_operation();
+  assert(std::ranges::is_sorted(changes));
   return descend_before(changes, set);
 }
 
@@ -295,13 +300,13 @@ Diagram Diagrams::descend_before(std::span<const Change> changes, Diagram set) {
 }
 
 bool Diagrams::prove_equal(Term a, Term b) {
-  Allowance allowance{4096, hopeless_.size() + 4};
+  Allowance allowance{4096, too_large_.size() + 4};
   return prove_equal(a, b, allowance);
 }
 
 bool Diagrams::prove_equal(Term a, Term b, Allowance& allowance) {
   if (a == b) return true;
-  if (--allowance.comparisons < 0 || hopeless_.size() > allowance.hopeless) return false;
+  if (--allowance.comparisons < 0 || too_large_.size() > allowance.too_large) return false;
   if (const auto built = build(std::array{a, b})) return built->front() == built->back();
   const TermNode x = terms_[a];
   const TermNode y = terms_[b];

@@ -50,7 +50,6 @@ class Diagrams {
     friend auto operator<=>(const Change&, const Change&) = default;
   };
   static constexpr Diagram nowhere = 0;
-  static constexpr Diagram everywhere = 1;
 
   void allow(std::uint64_t effort) { effort_left_ = effort; }
   void spend(std::uint64_t effort);
@@ -60,17 +59,18 @@ class Diagrams {
   Diagram without(Diagram a, Diagram b);
   // The parts of a set in which `values` is constant, by that constant.
   std::map<std::int64_t, Diagram> split(Diagram set, Diagram values);
-  // The configurations that come into the set when the changes are added to their digits. The
-  // changes go by ascending level. On a level that the set ignores, a digit may leave its range.
+  // The preimage: the configurations that enter the set when the changes are added to their digits.
+  // The changes go by ascending level. On a level that the set ignores, a digit may leave its
+  // range.
   Diagram before(std::span<const Change> changes, Diagram set);
 
   int level(Diagram diagram) const { return nodes_[diagram].level; }
   std::int64_t value(Diagram leaf) const { return nodes_[leaf].data; }
-  // What is left of the diagram once the cell at a level, not below its own, has a digit.
+  // The cofactor for one digit at a level, which must not come after the diagram's top level.
   Diagram child(Diagram diagram, int at_level, std::uint64_t digit) const {
     return level(diagram) == at_level ? edges_[nodes_[diagram].data + digit] : diagram;
   }
-  // Of all configurations, those in which it is not 0. It must read no nested claim.
+  // The share of all configurations in which it is not 0. It must read no nested claim.
   long double share_of(Diagram diagram) const;
   // Visits each leaf with a configuration that leads to it, and returns the levels on the way.
   std::vector<bool> for_each_leaf(Diagram diagram,
@@ -94,7 +94,7 @@ class Diagrams {
   };
   struct Allowance {
     int comparisons = 0;
-    std::size_t hopeless = 0;
+    std::size_t too_large = 0;
   };
 
   bool prove_equal(Term a, Term b, Allowance& allowance);
@@ -128,7 +128,7 @@ class Diagrams {
   std::unordered_map<std::int64_t, Diagram> leaves_;
   std::unordered_map<Term, Diagram> built_;
   std::unordered_map<TermNode, Diagram, TermNodeHash> applied_;  // with diagrams for operands
-  std::unordered_set<Term> hopeless_;
+  std::unordered_set<Term> too_large_;
 };
 
 }  // namespace settle

@@ -1,7 +1,6 @@
 // Symmetries of a model: guessed from the graph and the types, and then proved on the diagrams.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "core/model/diagram.h"
@@ -26,7 +25,7 @@ struct Symmetry {
 
 // Whether the symmetry takes the most significant cell through all of its values, and keeps the
 // processes. Then the representatives are the indices where that cell is 0.
-bool turns_top_cell(const Symmetry& symmetry, const Indexing& indexing);
+bool rotates_top_cell(const Symmetry& symmetry, const Indexing& indexing);
 
 // The elements of the group that the generators make, leaving out those generators that would make
 // it too large to list.
@@ -42,12 +41,12 @@ class Symmetries {
   std::span<const Symmetry> rotations() const { return {generators_.data(), rotation_count_}; }
   std::span<const Symmetry> generators();
 
-  // Whether it is proved that each term of `to` has in the image of every configuration the value
-  // that its fellow in `from` has in the configuration itself.
+  // Whether it is proved, for each i and each configuration c, that to[i] has the same value in the
+  // image of c as from[i] has in c.
   bool maps(const Symmetry& symmetry, std::span<const Term> from, std::span<const Term> to);
 
  private:
-  std::vector<Term> in_the_image(const Symmetry& symmetry, std::span<const Term> terms);
+  std::vector<Term> pull_back(const Symmetry& symmetry, std::span<const Term> terms);
   bool commutes_at(const Symmetry& symmetry, int actor, const Digits& digits) const;
   bool try_to_add(const Symmetry& symmetry);
   void try_rotations(const std::vector<int>& variables, std::int64_t count);

@@ -2,40 +2,27 @@
 
 #include <fmt/core.h>
 
+#include "checker/exhaustion/tuning.h"
+
 namespace settle::engine {
 namespace {
 
 // The actions that some of a few scattered reachable configurations enable.
 std::vector<bool> sample_enabled(KripkeStructure& structure) {
-  constexpr Node samples = 64;
   const Model& model = structure.model();
   const NodeSet& reachable = *structure.reachable();
   std::vector<bool> enabled(model.instance().protocol().actions.size());
   Digits digits;
   Moves moves;
-  for (Node i = 0; i < std::min(samples, reachable.size()); ++i) {
+  for (Node i = 0; i < std::min(tuning::action_samples, reachable.size()); ++i) {
     const Node from = (mix(i, 0) >> 16) % reachable.size();
-    const Node end = std::min(reachable.size(), from + 64 * samples);
+    const Node end = std::min(reachable.size(), from + 64 * tuning::action_samples);
     const Node node = reachable.next(from, end);
     if (node == end) continue;
     structure.space().decode(node, digits);
     for (int actor = 0; actor < std::ssize(model.actors()); ++actor) {
       model.find_moves(actor, digits, moves);
       for (const Moves::Outcome& outcome : moves.outcomes) enabled[outcome.action] = true;
-    }
-  }
-  return enabled;
-}
-
-// For each of the actions that were not seen, where some actor can take it.
-std::vector<Term> enabled_anywhere(const Model& model, const std::vector<bool>& seen) {
-  std::vector<Term> enabled(seen.size(), false_term);
-  for (const CompiledActor& actor : model.actors()) {
-    for (const Behavior::Alternative& alternative : actor.behavior.alternatives) {
-      const int action = alternative.action;
-      if (seen[action]) continue;
-      for (const auto& outcome : alternative.outcomes)
-        enabled[action] = model.terms().either(enabled[action], outcome.happens);
     }
   }
   return enabled;
@@ -51,24 +38,26 @@ bool never_meets(ExecutionGraph& executions, Term condition) {
 
 std::vector<Warning> audit_actions(KripkeStructure& structure) {
   const Model& model = structure.model();
-  const auto is_reached = [&](Term condition) {
+  const auto is_reached = [&](int action) {
     structure.context().poll();
+    Term condition = false_term;
+    for (int actor = 0; actor < std::ssize(model.actors()); ++actor)
+      condition = model.terms().either(condition, model.enabled(actor, action));
     return condition != false_term && !structure.select(condition, *structure.reachable()).empty();
   };
   const std::vector<Action>& actions = model.instance().protocol().actions;
   const std::vector<bool> seen = sample_enabled(structure);
-  const std::vector<Term> enabled = enabled_anywhere(model, seen);
-  // A family counts as one action, and what a rewrite has added is no slip of the author's.
+  // A family of actions counts as one. Actions that a rewrite has added get no warning.
   std::vector<bool> used(actions.size());
   for (int i = 0; i < std::ssize(actions); ++i)
     used[actions[i].family.value_or(i)] = used[actions[i].family.value_or(i)] || seen[i];
   for (int i = 0; i < std::ssize(actions); ++i) {
     const int declared = actions[i].family.value_or(i);
-    if (!used[declared]) used[declared] = is_reached(enabled[i]);
+    if (!used[declared]) used[declared] = is_reached(i);
   }
   std::vector<Warning> warnings;
   for (std::size_t i = 0; i < model.instance().declared()->actions.size(); ++i) {
-    // A few faults in a legitimate configuration need not call for every action.
+    // Recovery from a few faults may well leave some actions unused.
     if (used[i] || model.instance().protocol().faults.precede_the_start()) continue;
     warnings.push_back(
         {fmt::format("the action '{}' is never enabled", actions[i].name), actions[i].span});

@@ -7,6 +7,7 @@
 #include "checker/exhaustion/structure/reachability.h"
 #include "checker/exhaustion/structure/step_condition.h"
 #include "checker/exhaustion/structure/tracer.h"
+#include "checker/exhaustion/tuning.h"
 #include "core/base/supervision.h"
 
 namespace settle::engine {
@@ -32,13 +33,13 @@ BadEdges bad_edges(ExecutionGraph& executions, const BadStep& bad, const StepRed
           executions.where(bad.after)};
 }
 
-// Of the first few nodes, the one with the fewest programs enabled: it is the easiest to take in.
-std::optional<Node> quietest(const Graph& graph, const NodeSet& nodes) {
-  constexpr std::size_t most_work = 1 << 16;
+// Among the first few nodes, the one with the fewest enabled programs, which is easiest to read.
+std::optional<Node> with_fewest_enabled(const Graph& graph, const NodeSet& nodes) {
   const Expander expand = graph.expander(Coins::adversarial);
   std::optional<std::pair<int, Node>> best;
   std::size_t work = 0;
-  for (Node node = 0; work < most_work && (node = nodes.next(node, graph.size)) < graph.size;
+  for (Node node = 0;
+       work < tuning::edges_for_a_start && (node = nodes.next(node, graph.size)) < graph.size;
        ++node) {
     const Steps& steps = expand(node);
     work += steps.size + 1;
@@ -48,8 +49,8 @@ std::optional<Node> quietest(const Graph& graph, const NodeSet& nodes) {
   return best ? std::optional(best->second) : std::nullopt;
 }
 
-// A nested claim that some execution from the node decides, as a `possibly` that is true or an
-// `always` that is false, and without which the condition would not hold there.
+// The nested claim that makes the condition hold at the node, if an execution can show its value: a
+// `possibly` that is true, or an `always` that is false.
 std::optional<NestedClaim> nested_cause(ExecutionGraph& executions, Node node, Term condition) {
   KripkeStructure& structure = executions.structure();
   Terms& terms = structure.model().terms();
@@ -111,7 +112,8 @@ Walk walk_from_a_start(ExecutionGraph& executions, const Graph& graph, const Nod
   return shortest_walk(graph, executions.starts(), goals, executions.context()).value();
 }
 
-// Applications leave no marks, so of the steps with the fewest it takes one that changes the least.
+// The bad edge with the fewest marks. Applications have no marks, so ties go to the edge that
+// changes the fewest cells.
 Walk::Edge simplest_bad_edge(ExecutionGraph& executions, const BadEdges& bad, Node source) {
   const Expander expand = bad.graph.expander(Coins::adversarial);
   const Steps& steps = expand(source);
@@ -141,11 +143,13 @@ Walk::Edge simplest_bad_edge(ExecutionGraph& executions, const BadEdges& bad, No
 
 Trace trace_with_bad_step(ExecutionGraph& executions, const Query& whole_query) {
   const auto& query = std::get<BadStep>(whole_query.kind);
-  const BadEdges bad = bad_edges(
-      executions, query, executions.planner().steps_to_show(query, executions.search_scope()));
-  // Of many nodes, a start at which the reduced search finds a bad step is as near as any.
+  const BadEdges bad =
+      bad_edges(executions, query,
+                executions.planner().steps_in_cone_of_influence(query, executions.search_scope()));
+  // In a large graph, a bad step from a start is already shortest, so the reduced search looks
+  // there.
   std::optional<Node> start;
-  if (!query.step && bad.sources.count() > executions.context().tuning.small_region)
+  if (!query.step && bad.sources.count() > tuning_of(executions.context()).small_region)
     start = (deciding_nodes(executions, whole_query) & executions.starts()).least();
   Walk walk = start ? Walk{*start}
                     : walk_from_a_start(executions, executions.graph(bad.rules),
@@ -161,9 +165,10 @@ Trace trace_with_bad_step(ExecutionGraph& executions, const Query& whole_query) 
 NodeSet deciding_nodes(ExecutionGraph& executions, const Query& query) {
   if (const auto* step = std::get_if<BadStep>(&query.kind)) {
     if (step->step) return bad_edges(executions, *step, {}).nodes_with_one(executions.context());
-    return with_step_into(executions, executions.where(step->before) & executions.scope(),
-                          executions.where(step->after),
-                          executions.planner().steps_to_find(*step, executions.search_scope()));
+    return with_step_into(
+        executions, executions.where(step->before) & executions.scope(),
+        executions.where(step->after),
+        executions.planner().steps_for_bad_step(*step, executions.search_scope()));
   }
   if (const auto* configuration = std::get_if<BadConfiguration>(&query.kind))
     return executions.where(configuration->bad) & executions.scope();
@@ -176,7 +181,8 @@ NodeSet deciding_nodes(ExecutionGraph& executions, const Query& query) {
 Trace shortest_decision(ExecutionGraph& executions, const Query& query) {
   if (std::holds_alternative<BadStep>(query.kind)) return trace_with_bad_step(executions, query);
   const NodeSet deciding = deciding_nodes(executions, query);
-  const std::optional<Node> start = quietest(executions.graph(), deciding & executions.starts());
+  const std::optional<Node> start =
+      with_fewest_enabled(executions.graph(), deciding & executions.starts());
   const Walk walk =
       start ? Walk{*start} : walk_from_a_start(executions, executions.graph(), deciding);
   const auto* configuration = std::get_if<BadConfiguration>(&query.kind);

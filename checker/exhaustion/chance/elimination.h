@@ -5,6 +5,7 @@
 // times successors are fewest (Markowitz), which keeps chains and trees sparse.
 #pragma once
 
+#include <cassert>
 #include <queue>
 
 #include "checker/exhaustion/chance/equations.h"
@@ -27,7 +28,7 @@ class Elimination {
   }
 
   // It changes the values only if it finds them.
-  Solution solve(std::span<Number> values, Allowance& allowance) && {
+  Solution solve(std::span<Number> values, WorkLimit& allowance) && {
     constexpr std::uint64_t bytes_per_entry = is_double<Number> ? 64 : 512;
     const std::uint64_t most_entries =
         std::min(allowance.context().memory_left() / bytes_per_entry, 2 * entries_ + (1 << 24));
@@ -41,6 +42,7 @@ class Elimination {
       if (!eliminate(row, allowance) || entries_ > most_entries) return Solution::too_costly;
       order.push_back(row);
     }
+    assert(order.size() == lines_.size());
     for (auto row = order.rbegin(); row != order.rend(); ++row) {
       Line& line = lines_[*row];
       for (const Entry& entry : line.entries)
@@ -82,7 +84,7 @@ class Elimination {
     return lines_[row].live_predecessors * lines_[row].entries.size();
   }
 
-  // Makes up for the loops that were dropped. Says whether the row is left at all.
+  // Rescales the row to make up for its dropped self-loops. Returns false if it cannot be left.
   static bool normalize(Line& line) {
     Number leaves = line.exit;
     for (const Entry& entry : line.entries) leaves += entry.probability;
@@ -93,7 +95,7 @@ class Elimination {
     return true;
   }
 
-  bool eliminate(Row row, Allowance& allowance) {
+  bool eliminate(Row row, WorkLimit& allowance) {
     Line& line = lines_[row];
     line.gone = true;
     for (const Row predecessor : std::exchange(line.predecessors, {})) {
@@ -108,12 +110,13 @@ class Elimination {
     return true;
   }
 
-  // Whoever goes from `from` to `via` goes at once to where that leads. Returns the work.
+  // Replaces the edge from `from` to `via` by edges to the successors of `via`. Returns the work.
   std::uint64_t bypass(Row from, Row via) {
     constexpr std::uint64_t overhead = is_double<Number> ? 64 : 4;  // of the queue and the heap
     Line& line = lines_[from];
     const Line& next = lines_[via];
     const auto at = std::ranges::find(line.entries, via, &Entry::column);
+    assert(at != line.entries.end());
     std::iter_swap(at, line.entries.end() - 1);
     const Number share = std::move(line.entries.back().probability);
     line.entries.pop_back();

@@ -1,9 +1,11 @@
 #include "checker/exhaustion/search/lasso.h"
 
+#include <cassert>
 #include <stdexcept>
 #include <unordered_map>
 
 #include "checker/exhaustion/search/reach.h"
+#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 namespace {
@@ -27,6 +29,7 @@ class ComponentWalker {
     };
     search_fair_components(graph, NodeSet::only(entry, graph.size), cycles, acceptance,
                            {keep_if_entered}, context);
+    assert(component_.test(entry));
     expand_ = confine(without_marks(graph, excluded), component_).expander(acceptance.coins);
     context.begin_pass("a counterexample", 0);
     summary_ = Summary(expand_(entry).enabled);
@@ -62,12 +65,12 @@ class ComponentWalker {
   }
 
  private:
-  // Searches breadth first for an edge with a positive worth, and takes the best one of that level.
-  template <class Worth>
-  Walk nearest(Node from, const Worth& worth) {
+  // Searches breadth first for the nearest edges with a positive score, and takes the best of them.
+  template <class Score>
+  Walk nearest(Node from, const Score& score) {
     NodeMap<std::pair<Node, MarkSet>> came_by{{from, {from, {}}}};
     for (CountedVector<Node> level{from}, next; !level.empty(); level = std::exchange(next, {})) {
-      int best_worth = 0;
+      int best_score = 0;
       Walk best;
       for (const Node node : level) {
         const Steps& steps = expand_(node);
@@ -77,15 +80,15 @@ class ComponentWalker {
           edges.push_back({steps.target[i], steps.moved[i]});
         std::sort(edges.begin(), edges.end(), has_fewer_marks);
         for (const Walk::Edge edge : edges) {
-          if (const int value = worth(steps.enabled, edge); value > best_worth) {
-            best_worth = value;
+          if (const int value = score(steps.enabled, edge); value > best_score) {
+            best_score = value;
             best = {node, {edge}};
           }
           if (came_by.try_emplace(edge.target, node, edge.moved).second)
             next.push_back(edge.target);
         }
       }
-      if (best_worth == 0) continue;
+      if (best_score == 0) continue;
       while (best.start != from) {
         const auto [parent, moved] = came_by.at(best.start);
         best.edges.push_back({std::exchange(best.start, parent), moved});
@@ -172,14 +175,14 @@ Walk accepted_loop(const Graph& graph, const NodeSet& cycles, Node entry,
     }
     loop.append(more);
   }
-  constexpr std::size_t longest_shortened = 100;
-  while (loop.edges.size() <= longest_shortened && shorten(loop, acceptance, walker))
+  while (loop.edges.size() <= tuning::longest_shortened_loop && shorten(loop, acceptance, walker))
     context.poll();
+  assert(!loop.edges.empty() && loop.last() == entry);
   return loop;
 }
 
-// Every state is reached from the entry. One that has a choice also leads back to it, since each
-// is given its first choice on a walk to the entry or to such a state.
+// The result is strongly connected: each state is added on a walk from the entry, and gets its
+// first choice on a walk to a state that already leads back.
 std::vector<EndComponentState> accepted_end_component(const Graph& graph, const NodeSet& cycles,
                                                       Node entry, const Acceptance& acceptance,
                                                       Context& context) {
@@ -214,6 +217,7 @@ std::vector<EndComponentState> accepted_end_component(const Graph& graph, const 
       follow(walker.go(states[closed - 1].node, leads_back));
     }
   }
+  assert(std::ranges::none_of(states, [](const auto& state) { return state.choices.empty(); }));
   return states;
 }
 

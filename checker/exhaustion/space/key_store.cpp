@@ -1,16 +1,15 @@
 #include "checker/exhaustion/space/key_store.h"
 
+#include <cassert>
 #include <span>
 #include <stdexcept>
 
 #include "checker/exhaustion/graph/loops.h"
+#include "checker/exhaustion/tuning.h"
 #include "core/base/hash.h"
 
 namespace settle::engine {
 namespace {
-
-constexpr std::size_t batch_words = 1 << 14;
-constexpr std::size_t look_ahead = 8;
 
 Node home(std::uint64_t hash, Node capacity) {
   __extension__ using Wide = unsigned __int128;
@@ -25,10 +24,11 @@ std::uint64_t hash_of(const std::uint64_t* key, Width words) {
   return WordsHash()(std::span(key, words));
 }
 
-// Says whether the key is new. It overwrites `key` as it pushes smaller ones along.
+// Returns whether the key is new. It uses `key` to carry the smaller keys that it displaces.
 template <class Width>
 bool insert(std::uint64_t* slots, Node capacity, std::uint64_t* key, Width words) {
   Node slot = home(hash_of(key, words), capacity);
+  assert(key[0] >> 63 == 0);
   ++key[0];
   for (;; slot = slot + 1 == capacity ? 0 : slot + 1) {
     std::uint64_t* const held = slots + slot * words;
@@ -42,7 +42,7 @@ bool insert(std::uint64_t* slots, Node capacity, std::uint64_t* key, Width words
 
 }  // namespace
 
-// What one worker has found and not yet stored, and what of it turned out to be new.
+// One worker's keys: those not yet stored, and those that turned out to be new.
 struct KeyStore::Batch {
   Keys found;
   std::array<std::vector<std::uint64_t>, shard_count> by_shard;
@@ -76,7 +76,7 @@ void KeyStore::flush(Batch& batch, Width words) {
     const std::scoped_lock lock(shard.mutex);
     if (shard.capacity == 0) grow(shard, words);
     for (std::size_t at = 0; at < keys.size(); at += words) {
-      if (const std::size_t ahead = at + look_ahead * words; ahead < keys.size()) {
+      if (const std::size_t ahead = at + tuning::key_prefetch * words; ahead < keys.size()) {
         __builtin_prefetch(
             &shard.slots[home(hash_of(&keys[ahead], words), shard.capacity) * words]);
       }
@@ -106,11 +106,11 @@ bool KeyStore::explore(const Keys& seeds, const Successors& successors, Context&
     });
     if (count_ > most || (stop && stop())) return false;
     if (level.empty()) break;
-    for_each_block(level.size() / words_, context, [&](Node begin, Node end, int worker) {
+    for_each_range(level.size() / words_, context, [&](Node begin, Node end, int worker) {
       Batch& batch = batches[worker];
       for (Node i = begin; i < end && count_ <= most; ++i) {
         successors(&level[i * words_], batch.found, worker);
-        if (batch.found.size() < batch_words) continue;
+        if (batch.found.size() < tuning::key_batch_words) continue;
         flush(batch);
         context.poll();
       }
@@ -131,12 +131,14 @@ NodeSet KeyStore::nodes() const {
       if (shards_[i].slots[slot * words_] != 0) set.set(offsets_[i] + slot);
     }
   }
+  assert(set.count() == count_);  // growing a shard has lost no key
   return set;
 }
 
 void KeyStore::key_of(Node node, std::uint64_t* key) const {
   const auto i = std::upper_bound(offsets_.begin(), offsets_.end(), node) - offsets_.begin() - 1;
   std::copy_n(&shards_[i].slots[(node - offsets_[i]) * words_], words_, key);
+  assert(key[0] != 0);  // the slot is not empty
   --key[0];
 }
 

@@ -7,7 +7,6 @@
 
 #include <array>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 namespace settle::engine {
@@ -15,10 +14,10 @@ namespace settle::engine {
 using MoverSet = std::uint64_t;  // a bit for each enabled actor, in their order
 
 // For each enabled actor, the others whose moves may not be possible after one of its own.
-struct Disturbances {
+struct InterferenceGraph {
   static constexpr std::size_t most_movers = 64;
 
-  // Keeps only those that have a cycle before them and one behind them, and returns them.
+  // Keeps only the movers that are reachable from a cycle and can reach one, and returns them.
   MoverSet trim();
 
   std::size_t count = 0;
@@ -31,7 +30,6 @@ struct MoverGroups {
     std::uint16_t earlier = 0;  // a single mover, or else most_movers + an earlier extension
     std::uint16_t added = 0;
   };
-  static constexpr std::size_t most_extensions = 1 << 10;
 
   std::vector<Extension> extensions;
   std::vector<MoverSet> cycles;  // each is a group, and no part of it is
@@ -42,7 +40,7 @@ struct MoverGroups {
 class MoverGroupsCache {
  public:
   // It lasts until the next call.
-  const MoverGroups& groups_of(const Disturbances& disturbances);
+  const MoverGroups& groups_of(const InterferenceGraph& disturbances);
 
  private:
   struct Entry {

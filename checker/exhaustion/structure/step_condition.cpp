@@ -4,6 +4,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "checker/exhaustion/tuning.h"
+
 namespace settle::engine {
 namespace {
 
@@ -90,16 +92,12 @@ struct StepTest {
   std::vector<Known> known;
 };
 
-// With the rules under which the test can see the moves that it asks about.
+// The test of a condition, and the rules that mark the moves which it observes.
 std::pair<StepTest, StepRules> test_of(ExecutionGraph& executions, Term condition) {
   KripkeStructure& structure = executions.structure();
   const Model& model = structure.model();
   Terms& terms = model.terms();
-  StepRules rules = executions.rules();
-  for (const Term term : terms.inputs({&condition, 1})) {
-    const Input input = terms.input_of(term);
-    if (input.kind == Input::Kind::moved) rules.observed.push_back({input.index, input.action});
-  }
+  StepRules rules = rules_observing(executions, condition);
   const MarkLayout layout = executions.layout(rules);
 
   StepTest test{&executions};
@@ -135,7 +133,8 @@ std::pair<StepTest, StepRules> test_of(ExecutionGraph& executions, Term conditio
   test.class_before = structure.space().classes(earlier);
   test.class_after = structure.space().classes(later);
   if (test.class_before && test.class_after && !nested) {
-    test.known.resize(std::min<Node>(std::bit_ceil(structure.space().size()), 1 << 14));
+    test.known.resize(
+        std::min<Node>(std::bit_ceil(structure.space().size()), tuning::cached_step_tests));
   }
 
   return {std::move(test), std::move(rules)};
@@ -143,7 +142,17 @@ std::pair<StepTest, StepRules> test_of(ExecutionGraph& executions, Term conditio
 
 }  // namespace
 
-StepFilter steps_told_apart(ExecutionGraph& executions, Term condition) {
+StepRules rules_observing(ExecutionGraph& executions, Term term) {
+  const Terms& terms = executions.structure().model().terms();
+  StepRules rules = executions.rules();
+  for (const Term part : terms.inputs({&term, 1})) {
+    const Input input = terms.input_of(part);
+    if (input.kind == Input::Kind::moved) rules.observed.push_back({input.index, input.action});
+  }
+  return rules;
+}
+
+StepFilter graph_with_step_flag(ExecutionGraph& executions, Term condition) {
   const auto [test, rules] = test_of(executions, condition);
   const Graph all = executions.graph(rules);
   const auto expander = [all, shared = test](Coins coins) -> Expander {

@@ -1,7 +1,10 @@
 #include "checker/proof/search/induction.h"
 
 #include <algorithm>
+#include <cassert>
 #include <numeric>
+
+#include "checker/proof/tuning.h"
 
 namespace settle::sat {
 namespace {
@@ -38,7 +41,8 @@ class Induction {
       if (search(target, start)) return true;
     }
     if (complete_) finding_.searched = time_ + 1;
-    if (provable_ && (open_.empty() || start == true_literal || has_seen_all(start))) {
+    if (provable_ &&
+        (open_.empty() || start == true_literal || is_past_recurrence_diameter(start))) {
       finding_.kind = Finding::Kind::impossible;
       return true;
     }
@@ -64,10 +68,10 @@ class Induction {
     return circuit_.all(std::move(needs));
   }
 
-  Literal never_repeats() {
+  Literal is_simple_path() {
     for (; compared_ <= time_; ++compared_) {
       for (int earlier = 0; earlier < compared_; ++earlier)
-        distinct_ = circuit_.both(distinct_, !path_.same_place(earlier, compared_));
+        distinct_ = circuit_.both(distinct_, !path_.same_state(earlier, compared_));
     }
     return distinct_;
   }
@@ -75,8 +79,9 @@ class Induction {
   int steps_to(std::size_t target) const { return time_ + (targets_[target].is_step ? 1 : 0); }
 
   bool is_inductive(std::size_t target) {
-    const Literals question{path_.lasts(time_), none_earlier_, never_repeats(), meets(target)};
-    const Answer answer = circuit_.solve(question, circuit_.budget().left() / (time_ < 2 ? 2 : 8));
+    const Literals question{path_.lasts(time_), none_earlier_, is_simple_path(), meets(target)};
+    const Answer answer = circuit_.solve(
+        question, circuit_.budget().left() / (time_ < 2 ? 2 : proof_tuning::induction_parts));
     if (answer == Answer::satisfiable && steps_to(target) == 1 && !finding_.obstacle) {
       unrolling_.prefer_few_movers(question, 1);
       finding_.obstacle = unrolling_.path(1);
@@ -85,9 +90,10 @@ class Induction {
   }
 
   // Whether each path from the start repeats itself or ends before the present length.
-  bool has_seen_all(Literal start) {
-    return circuit_.solve({start, path_.lasts(time_), never_repeats()},
-                          circuit_.budget().left() / 16) == Answer::unsatisfiable;
+  bool is_past_recurrence_diameter(Literal start) {
+    return circuit_.solve({start, path_.lasts(time_), is_simple_path()},
+                          circuit_.budget().left() / proof_tuning::diameter_parts) ==
+           Answer::unsatisfiable;
   }
 
   bool search(std::size_t target, Literal start) {
@@ -95,7 +101,7 @@ class Induction {
     Literals question{start, path_.lasts(time_), none_earlier_, meets(target)};
     Answer answer = circuit_.solve(question, work);
     if (answer != Answer::unsatisfiable) provable_ = false;
-    // No bound forbids a first step.
+    // A bounded daemon allows any first step, so only a longer path is checked against its bound.
     const int steps = steps_to(target);
     if (answer == Answer::satisfiable && steps > 1 && unrolling_.model().concurrency().bound > 0) {
       question.push_back(path_.bound().allows(steps));
@@ -105,6 +111,7 @@ class Induction {
     if (answer != Answer::satisfiable) return false;
     unrolling_.prefer_few_movers(question, steps);
     finding_ = {Finding::Kind::found, target, path_.trace(steps)};
+    assert(path_.start_of_last_stage() <= time_);
     finding_.trace.focus = time_ - path_.end_of_approach();
     return true;
   }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "checker/proof/search/model_terms.h"
+#include "checker/proof/tuning.h"
 
 namespace settle::sat {
 namespace {
@@ -55,7 +56,7 @@ class LocalSums {
       if (kinds.size() != 1) return false;
       if (kinds.contains(Input::Kind::moved)) {
         if (terms_[term].op != Op::input) return false;
-        tolls_[actor_observed_by(model_, terms_.input_of(term))].push_back({term, factor});
+        move_terms_[actor_observed_by(model_, terms_.input_of(term))].push_back({term, factor});
         continue;
       }
       const Term before = read_after(model_, term, no_cells_);
@@ -68,12 +69,12 @@ class LocalSums {
   }
 
   LocalSumProof prove(Term step) {
-    constexpr std::size_t most_suspects = 4;
     LocalSumProof proof{.applies = true};
     for (const bool ascending : {true, false}) {
       std::vector<int> failed;
       for (const int actor : actors_) {
-        if (failed.size() < most_suspects && !is_within_allowance(actor, ascending, proof))
+        if (failed.size() < proof_tuning::most_suspect_actors &&
+            !is_within_allowance(actor, ascending, proof))
           failed.push_back(actor);
       }
       if (failed.empty()) return {.applies = true, .proved = true};
@@ -139,7 +140,7 @@ class LocalSums {
     for (const int other : movers) earlier |= model_.actors()[other].writes;
     movers.insert(std::ranges::upper_bound(movers, actor), actor);
 
-    std::vector<Part> change = tolls_[actor];
+    std::vector<Part> change = move_terms_[actor];
     CellSet seen = no_cells_;
     for (const auto& [part, cells] : phi_) {
       if (!cells.intersects(own)) continue;
@@ -161,7 +162,8 @@ class LocalSums {
         model_.concurrency().one_at_a_time ? allowance_ : std::min<std::int64_t>(allowance_, 0);
     question.push_back(
         sum_is_at_least(unrolling.arithmetic(), summands(unrolling, change), allowed + 1));
-    const Answer answer = unrolling.circuit().solve(question, budget_.left() / 8);
+    const Answer answer =
+        unrolling.circuit().solve(question, budget_.left() / proof_tuning::local_sum_parts);
     if (answer == Answer::satisfiable && !proof.obstacle) proof.obstacle = unrolling.path(1);
     return answer == Answer::unsatisfiable;
   }
@@ -188,8 +190,8 @@ class LocalSums {
   CellSet no_cells_;
   std::vector<std::pair<Term, CellSet>> facts_;  // that hold before the step, with what they read
   std::vector<LocalTerm> phi_;
-  std::map<int, std::vector<Part>> tolls_;  // the multiples of `moved`, by actor
-  std::int64_t allowance_ = 0;              // the greatest change that makes no such step
+  std::map<int, std::vector<Part>> move_terms_;  // the multiples of `moved`, by actor
+  std::int64_t allowance_ = 0;                   // the greatest change that makes no such step
 };
 
 }  // namespace
