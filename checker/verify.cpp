@@ -1,31 +1,80 @@
+// The portfolios: which engines each command runs, and in which order. A new engine is added here.
 #include "checker/verify.h"
 
+#include <algorithm>
+#include <optional>
+
+#include "checker/driver/driver.h"
+#include "checker/exhaustion/exhaustion.h"
+#include "checker/exhaustion/pasts.h"
+#include "checker/hunt/hunting.h"
 #include "checker/proof/every_network/every_network.h"
-#include "checker/proof/prove.h"
-#include "checker/sampling/random_hunt.h"
+#include "checker/proof/every_network/small_networks.h"
+#include "checker/proof/solver_engines.h"
+#include "checker/proof/tuning.h"
 
 namespace settle {
+namespace {
+
+// The quick attempts come first, so that a hard claim does not delay the easy ones. Where
+// exhaustion is within the effort, a longer attempt gets only as much time as exhaustion is
+// expected to take.
+void run_proofs(Driver& driver, const Instance& instance, const Request& request,
+                Context& context) {
+  using enum SolverEngines::Depth;
+  std::optional<ExhaustionCost> cost;  // it is estimated only if a quick attempt fails
+  const auto deep_effort = [&] {
+    if (!cost)
+      cost =
+          request.may_exhaust ? estimate_exhaustion(instance, request, context) : ExhaustionCost();
+    return std::min(request.effort.value_or(1),
+                    std::max(cost->effort, proof_tuning::least_deep_effort));
+  };
+  const SolverEngines solver(instance, deep_effort);
+  driver.run(solver.induction(shallow));
+  driver.run(neighborhoods_of_one_network());
+  driver.run(solver.potentials(shallow));
+  if (!driver.has_open_claims() || driver.attempt("the size", deep_effort)) return;
+  std::vector<Turn> turns{solver.induction(deep), solver.potentials(deep),
+                          short_hunts(deep_effort())};
+  if (request.may_exhaust) turns.push_back(exhaustion(*cost));
+  driver.run_side_by_side(turns);
+}
+
+}  // namespace
 
 Report verify(const Instance& instance, const Request& request, Context& context) {
-  if (request.portfolio == Portfolio::check) return check(instance, request, context);
-  if (request.portfolio == Portfolio::prove)
-    return prove(instance, request, context, request.effort.value_or(1));
-  Effort effort{request.seed, request.until_stopped ? Effort::endless : Effort::usual,
-                Effort::usual / 4};
-  if (request.effort)
-    effort = {request.seed, static_cast<std::uint64_t>(*request.effort * Effort::usual)};
-  const bool is_large = instance.network().size() > Network::max_size;
-  return (is_large ? hunt_by_random_runs : hunt)(instance, request, effort, context);
+  std::optional<Instance> searched;
+  if (instance.faults().awaits_search) {
+    const PastSearch search =
+        request.portfolio == Portfolio::check ? PastSearch::whole : PastSearch::quick;
+    if (const auto stop =
+            stop_of([&] { searched.emplace(with_pasts_searched(instance, search, context)); }))
+      return unanswered(request, *stop);
+  }
+  const Instance& subject = searched ? *searched : instance;
+  Driver driver({subject.protocol(), &subject, subject.network().max_degree()}, request, context);
+  switch (request.portfolio) {
+    case Portfolio::check:
+      driver.run(exhaustion());
+      break;
+    case Portfolio::prove:
+      run_proofs(driver, subject, request, context);
+      break;
+    case Portfolio::hunt:
+      driver.run(hunting_alone());
+      break;
+  }
+  return driver.take_report();
 }
 
 Report verify(const std::shared_ptr<const Protocol>& protocol, int max_degree,
               const Request& request, Context& context) {
-  EveryNetworkReport answers = prove_on_every_network(
-      protocol, max_degree, request, context, request.effort.value_or(1) * default_search_effort);
-  for (ClaimResult& result : answers.report.claims) {
-    if (result.trace) result.network = answers.networks.at(result.claim);
-  }
-  return std::move(answers.report);
+  Driver driver({*protocol, nullptr, max_degree}, request, context);
+  if (request.may_exhaust) driver.run(smallest_networks(protocol));
+  driver.run(neighborhoods_of_every_network());
+  if (request.may_exhaust) driver.run(small_networks(protocol));
+  return driver.take_report();
 }
 
 }  // namespace settle

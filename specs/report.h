@@ -32,6 +32,7 @@ enum class Method {
   every_network,   // the proof for all networks of this one's degree
   bounded_search,  // the trace was found by the solver
   hunt,            // the trace was found by playing executions
+  exhaustion,      // the network is small enough to go through all its configurations
 };
 
 const char* name_of(Method method);

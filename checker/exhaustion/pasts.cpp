@@ -3,9 +3,10 @@
 #include <limits>
 #include <optional>
 
-#include "checker/exhaustion/space/hashed_space.h"
+#include "checker/exhaustion/cost_estimate.h"
 #include "checker/exhaustion/structure/no_initial.h"
 #include "checker/exhaustion/structure/state_spaces.h"
+#include "checker/exhaustion/tuning.h"
 #include "core/model/initial.h"
 #include "core/semantics/evaluate.h"
 #include "core/semantics/rewrite/pasts.h"
@@ -26,17 +27,17 @@ class PastConfigurations {
 
   // Returns those that are reached and are not initial themselves. Throws Unfinished.
   ConfigurationList find() {
-    constexpr std::uint64_t boxes_for_a_shortcut = 1 << 15;
     Terms& terms = compiler_.terms();
     const Term candidates = terms.either(legitimate_.holds, legitimate_.erroneous);
     if (past_.declared()->initial) {
       const Term initial = compiler_.predicate(*past_.declared()->initial).holds;
-      if (has_solution(terms.both(candidates, terms.negation(initial)), boxes_for_a_shortcut) !=
+      if (has_solution(terms.both(candidates, terms.negation(initial)), tuning::boxes_for_a_past) !=
           false)
         return search(initial);
     }
-    const std::optional<bool> some = has_solution(
-        candidates, is_quick_ ? boxes_for_a_shortcut : std::numeric_limits<std::uint64_t>::max());
+    const std::optional<bool> some =
+        has_solution(candidates, is_quick_ ? tuning::boxes_for_a_past
+                                           : std::numeric_limits<std::uint64_t>::max());
     if (!some) give_up();
     has_any_ = *some;
     return {};
@@ -60,23 +61,13 @@ class PastConfigurations {
     return found || is_complete ? std::optional(found) : std::nullopt;
   }
 
-  bool is_small(Planner& planner) {
-    constexpr long double small_to_index = 1 << 20;
-    constexpr Node few_to_hash = 1 << 15;
-    if (planner.indexing().configurations() <= small_to_index) return true;
-    const Model& model = planner.model();
-    MarkPool marks;
-    return HashedSpace({model, planner.indexing(), marks, context_})
-        .explore(model.initial().holds, model.step_error(true), few_to_hash,
-                 planner.steps_for_reachability({}))
-        .complete;
-  }
-
   ConfigurationList search(Term initial) {
     const Model model(compiler_, past_.daemon());
     const Request request{past_.daemon()};
     Planner planner(model, request, context_);
-    if (is_quick_ && !is_small(planner)) give_up();
+    if (is_quick_ && planner.indexing().configurations() > tuning::small_product &&
+        !count_reachable(planner, tuning::few_before_a_fault))
+      give_up();
     StateSpaces spaces(planner);
     ConfigurationList found;
     try {

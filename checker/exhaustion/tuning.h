@@ -34,6 +34,20 @@ inline const Tuning& tuning_of(const Context& context) { return context.tuning ?
 
 namespace engine::tuning {
 
+// The estimate of what exhaustion would cost a proof.
+constexpr double steps_per_effort = 1e9;           // An effort of 1 pays for this many steps.
+constexpr double cost_of_hashing = 20;             // A step between hashed configurations counts as this many.
+constexpr std::uint64_t branching_samples = 64;    // The steps of this many configurations are counted.
+constexpr double effort_without_counting = 0.005;  // If the whole product costs less, the reachable part is not counted.
+constexpr double most_branching_to_count = 4096;   // Nor is it if a configuration has more steps than this.
+constexpr double values_to_count = 1 << 22;        // With an effort of 1, that count stops at this many values of cells.
+constexpr double most_effort_to_suggest = 1000;    // An unknown answer names the effort that would do, up to this.
+
+// The census and faults.
+constexpr std::size_t head_of_a_list = 100;            // This many configurations of a list are published, in case a limit stops the rest.
+constexpr std::uint64_t boxes_for_a_past = 1 << 15;    // This many boxes are searched for a legitimate configuration before a fault.
+constexpr std::uint64_t few_before_a_fault = 1 << 15;  // A quick search before a fault hashes up to this many configurations.
+
 // The store.
 constexpr std::uint64_t small_product = 1 << 20;          // Up to this many configurations, every store and reduction is cheap.
 constexpr long double modest_product = 1 << 27;           // Up to this many, indexing costs little memory, so hashing stops sooner.

@@ -8,6 +8,12 @@
 // clang-format off
 namespace settle::proof_tuning {
 
+// The portfolio.
+constexpr double usual_work = 10e6;             // An effort of 1 gives the solver this much work for each claim.
+constexpr double least_deep_effort = 0.005;     // A deep attempt gets this effort, however quick exhaustion would be.
+constexpr std::int64_t least_deep_parts = 100;  // It is made only if one of this many parts of the budget is left.
+constexpr std::int64_t vacuity_parts = 10;      // The test for vacuity gets one of this many parts of a budget.
+
 // The SAT solver. Work is counted in the unit of Budget, and these costs are rough fits to measured times.
 constexpr std::int64_t work_of_a_clause = 1;     // Adding a short clause costs this much.
 constexpr std::int64_t work_of_a_conflict = 40;  // A conflict costs this much, and more in a large formula.
@@ -58,5 +64,13 @@ constexpr int largest_star = 16;                         // Counterexamples are 
 constexpr int largest_varied = 6;                        // Ids, roots and ports are varied on graphs of up to this size.
 constexpr std::size_t most_labellings = 48;              // Up to this many such variations of one graph are checked.
 constexpr std::size_t most_special_ids = 8;              // Up to this many of the protocol's own numbers are tried as ids.
+
+// The search of small networks. Effort is counted in configurations, each once for each open claim.
+constexpr double usual_search = 6e6;        // An effort of 1 gives the search this much.
+constexpr double most_check = 1e6;          // One network may take this much.
+constexpr double effort_of_starting = 1e3;  // Each takes this much more than its configurations.
+constexpr int smallest_size = 3;            // Networks of up to this many processes are searched before any proof.
+constexpr double first_search = 2e5;        // That first search may take this much.
+constexpr double most_first_check = 2e4;    // One of its networks may take this much.
 
 }  // namespace settle::proof_tuning

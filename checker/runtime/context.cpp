@@ -28,7 +28,8 @@ Context::Context(const Resources& resources)
       interrupted_at_(std::make_shared<std::atomic<Clock::time_point>>(never)) {}
 
 Context::Context(const Context& parent, const Resources& own)
-    : pool_(own.threads ? std::make_shared<ThreadPool>(own.threads) : parent.pool_),
+    : is_abandoned(parent.is_abandoned),
+      pool_(own.threads ? std::make_shared<ThreadPool>(own.threads) : parent.pool_),
       memory_limit_(own.memory.value_or(parent.memory_limit_)),
       deadline_(std::min(parent.deadline_, deadline_of(own))),
       interrupted_at_(parent.interrupted_at_) {}
@@ -39,6 +40,8 @@ void Context::interrupt() const {
 }
 
 std::optional<Unfinished> Context::stop_reason(Clock::duration ago) const {
+  if (is_abandoned && is_abandoned())
+    return Unfinished(Unfinished::Cause::interrupt, "the answer is no longer needed");
   const Clock::time_point interrupted_at = *interrupted_at_;
   const Clock::time_point stop = std::min(interrupted_at, deadline_);
   if (stop == never || Clock::now() - ago < stop) return std::nullopt;
@@ -85,6 +88,11 @@ void Context::publish(const Report& report) {
   std::optional<Report> copy = report;  // if memory runs out here, the last report stays whole
   const std::scoped_lock lock(mutex_);
   published_.swap(copy);
+}
+
+void Context::amend_published(const std::function<void(Report&)>& change) {
+  const std::scoped_lock lock(mutex_);
+  if (published_) change(*published_);
 }
 
 std::optional<Report> Context::last_published() const {

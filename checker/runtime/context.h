@@ -98,6 +98,8 @@ class Context {
   // An engine calls this with its report so far, whenever that has a new answer. If the engine does
   // not return soon after the context is stopped, the program prints the last such report.
   void publish(const Report& report);
+  // Changes the report that was published last, so that what stays need not be copied again.
+  void amend_published(const std::function<void(Report&)>& change);
   std::optional<Report> last_published() const;
 
   void begin_task(std::string name, int tasks_done, int tasks);
@@ -110,6 +112,9 @@ class Context {
 
   const Tuning* tuning = nullptr;  // lets a test replace that of the exhaustive engine
   SearchCounts counts;
+  // Once this returns true, the context and those derived from it stop, as if interrupted. Set it
+  // before the context is used.
+  std::function<bool()> is_abandoned;
 
  private:
   static constexpr Clock::time_point never = Clock::time_point::max();

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "checker/runtime/context.h"
+#include "checker/runtime/refusal.h"
 
 namespace settle {
 
@@ -19,7 +20,7 @@ ThreadPool::ThreadPool(std::optional<int> threads)
   static const Control stack(Control::thread_stack_size, Resources::stack_bytes);
 }
 
-void ThreadPool::run(int workers, const std::function<void(int)>& work) {
+void ThreadPool::run(int workers, const std::function<void(int)>& work) try {
 #ifdef SETTLE_STD_THREADS
   std::vector<std::jthread> others;
   for (int worker = 1; worker < workers; ++worker) others.emplace_back(work, worker);
@@ -31,6 +32,9 @@ void ThreadPool::run(int workers, const std::function<void(int)>& work) {
         [&] { tbb::parallel_for(0, workers, work, tbb::simple_partitioner()); });
   });
 #endif
+} catch (const std::runtime_error&) {
+  if (refusal_in(std::current_exception()) == nullptr) throw;
+  throw Unfinished(refused_thread());
 }
 
 }  // namespace settle

@@ -1,7 +1,5 @@
 // What is proved for every network, what is not, and the exact check of certificates.
 
-#include "checker/proof/every_network/every_network.h"
-
 #include <gmock/gmock.h>
 
 #include <filesystem>
@@ -11,6 +9,7 @@
 #include "checker/proof/potential/termination.h"
 #include "checker/replay/ranking.h"
 #include "checker/replay/replay.h"
+#include "checker/verify.h"
 #include "core/language/load.h"
 #include "core/topology/read_graph.h"
 #include "specs/bundle.h"
@@ -26,11 +25,11 @@ std::shared_ptr<const Protocol> protocol_with(const std::string& body) {
 
 // Of the last claim.
 ClaimResult proof_of(const std::shared_ptr<const Protocol>& protocol, int max_degree,
-                     double search_effort = 0) {
+                     bool may_exhaust = false) {
   Context context;
-  const Request request{protocol->daemon, {static_cast<int>(protocol->claims.size()) - 1}};
-  return prove_on_every_network(protocol, max_degree, request, context, search_effort)
-      .report.claims.front();
+  Request request{protocol->daemon, {static_cast<int>(protocol->claims.size()) - 1}};
+  request.may_exhaust = may_exhaust;
+  return verify(protocol, max_degree, request, context).claims.front();
 }
 
 ClaimResult proof_of(const std::string& body, int max_degree) {
@@ -73,14 +72,13 @@ TEST(ProofTraps, EachIsProvedWhereTheDegreeRulesItOut) {
 TEST(ProofTraps, ASmallCounterexampleIsFound) {
   for (const std::string name : {"high_degree", "one_id", "same_target", "triangle", "port_order",
                                  "together", "far_excuse", "moved_token", "neighbors_term"}) {
-    const ClaimResult result = proof_of(trap_at(proof_traps / (name + ".stab")),
-                                        name == "high_degree" ? 4 : 2, default_search_effort);
+    const ClaimResult result =
+        proof_of(trap_at(proof_traps / (name + ".stab")), name == "high_degree" ? 4 : 2, true);
     EXPECT_EQ(result.verdict, Verdict::fails) << name;
     EXPECT_TRUE(result.trace) << name;
   }
   for (const std::string name : {"two_writers", "quantifier_order", "far_read"})
-    EXPECT_THROW(proof_of(trap_at(proof_traps / (name + ".stab")), 2, default_search_effort), Error)
-        << name;
+    EXPECT_THROW(proof_of(trap_at(proof_traps / (name + ".stab")), 2, true), Error) << name;
 }
 
 TEST(EveryNetwork, ProvesClaimsAboutOneNeighborhood) {

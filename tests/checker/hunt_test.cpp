@@ -1,5 +1,5 @@
 #include "checker/hunt/hunt.h"
-#include "checker/exhaustion/check.h"
+#include "checker/verify.h"
 
 #include <gmock/gmock.h>
 
@@ -82,7 +82,7 @@ void expect_agreement(const Instance& instance, const Daemon& daemon, std::uint6
   std::erase_if(request.measures,
                 [&](int m) { return protocol.measures[m].kind == MeasureKind::expected; });
   Context context;
-  const Report proof = check(instance, request, context);
+  const Report proof = verify(instance, request, context);
   const Report found = hunt(instance, request, {.work = work}, context);
   for (std::size_t i = 0; i < request.claims.size(); ++i) {
     const Verdict expected =

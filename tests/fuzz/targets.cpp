@@ -1,4 +1,5 @@
 #include "tests/fuzz/targets.h"
+#include "checker/verify.h"
 
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -53,7 +54,7 @@ void try_protocol(const std::string& text, const std::string& /*scratch*/) {
     request.measures.push_back(i);
   }
   Context context({.threads = 1, .memory = fuzz_memory, .seconds = 0.2});
-  check(job.instance, request, context);
+  verify(job.instance, request, context);
 }
 
 // The argument of --graphs, which may be any argument of --graph.

@@ -6,9 +6,9 @@
 #include <array>
 #include <numeric>
 
-#include "checker/exhaustion/check.h"
 #include "checker/exhaustion/tuning.h"
 #include "checker/replay/replay.h"
+#include "checker/verify.h"
 
 namespace settle::reference {
 namespace {
@@ -194,7 +194,7 @@ std::optional<Report> run_engine(const Instance& instance, const Daemon& daemon,
   Context context({.threads = setting.threads});
   context.tuning = &setting.tuning;
   try {
-    Report report = settle::check(instance, request, context);
+    Report report = verify(instance, request, context);
     if (report.stopped) throw Disagreement{"refusal", report.stopped->what()};
     note_plan(report, setting.reductions, exercised);
     if (context.counts.shared_component_searches > 0) {

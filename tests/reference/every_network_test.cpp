@@ -2,8 +2,6 @@
 //
 // SETTLE_SEED sets the first seed and SETTLE_PROOFS the number of protocols.
 
-#include "checker/proof/every_network/every_network.h"
-
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
@@ -13,6 +11,7 @@
 
 #include "checker/proof/potential/termination.h"
 #include "checker/replay/ranking.h"
+#include "checker/verify.h"
 #include "core/language/load.h"
 #include "core/locality/no_proof.h"
 #include "core/locality/views.h"
@@ -76,7 +75,7 @@ bool is_quick(const Protocol& protocol, int claim, int max_degree) {
 std::optional<Report> check_exhaustively(const Instance& instance, const Request& request,
                                          Context& context) {
   try {
-    return check(instance, request, context);
+    return verify(instance, request, context);
   } catch (const Error& error) {
     if (std::string(error.what()).find("initial") != std::string::npos) return std::nullopt;
     throw;
@@ -107,7 +106,9 @@ TEST(EveryNetwork, EachProofHoldsOnSmallNetworksWithItsBound) {
       if (is_quick(*protocol, claim, max_degree)) asked.claims.push_back(claim);
     }
     if (asked.claims.empty() || asked.claims.front() != silent_claim) continue;
-    const Report proofs = prove_on_every_network(protocol, max_degree, asked, context, 0).report;
+    Request without_search = asked;
+    without_search.may_exhaust = false;
+    const Report proofs = verify(protocol, max_degree, without_search, context);
 
     Request proved{.daemon = protocol->daemon};
     for (const ClaimResult& result : proofs.claims) {
@@ -152,7 +153,7 @@ TEST(EveryNetwork, APotentialForOneNetworkBoundsItsMovesAndALivelockKeepsToTheSu
     SCOPED_TRACE(fmt::format("seed {} on {}\n{}", seed, instance.network().plan().label, text));
     Report report;
     try {
-      report = check(instance, {protocol->daemon, {silent_claim}, {0}}, context);
+      report = verify(instance, {protocol->daemon, {silent_claim}, {0}}, context);
     } catch (const Error&) {
       continue;  // a potential says nothing about errors
     }

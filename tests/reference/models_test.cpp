@@ -11,11 +11,10 @@
 #include <optional>
 #include <string>
 
-#include "checker/exhaustion/check.h"
 #include "checker/exhaustion/pasts.h"
 #include "checker/exhaustion/structure/no_initial.h"
 #include "checker/hunt/hunt.h"
-#include "checker/proof/prove.h"
+#include "checker/verify.h"
 #include "core/topology/read_graph.h"
 #include "tests/reference/model_cases.h"
 #include "tests/reference/model_checker.h"
@@ -66,17 +65,17 @@ void compare_engines(const Instance& instance, const Report& expected, std::uint
   Request request = request_like(expected, protocol.daemon);
   Context context;
   if (expected.configurations == 0) {
-    EXPECT_THROW(settle::check(instance, request, context), NoInitialConfiguration);
+    EXPECT_THROW(verify(instance, request, context), NoInitialConfiguration);
     return;
   }
-  const Report usual = settle::check(instance, request, context);
+  const Report usual = verify(instance, request, context);
   EXPECT_EQ(usual.configurations, expected.configurations);
   expect_the_same(protocol, expected, usual, false);
   if (usual.used(PlanItem::Choice::multisets)) ++tally["multisets"];
 
   request.reductions = {seed % 2 == 0, seed / 2 % 2 == 0, seed / 4 % 2 == 0};
   request.store = Store::hashed;
-  expect_the_same(protocol, expected, settle::check(instance, request, context), false);
+  expect_the_same(protocol, expected, verify(instance, request, context), false);
   request.averaging = {};
   std::erase_if(request.measures, [&](int measure) {
     const MeasureKind kind = protocol.measures[measure].kind;
@@ -89,8 +88,10 @@ void compare_engines(const Instance& instance, const Report& expected, std::uint
                     true);
   }
   request.measures.clear();
-  if (seed % 8 == 1)
-    expect_the_same(protocol, expected, prove(instance, request, context, 0.002), true);
+  request.portfolio = Portfolio::prove;
+  request.effort = 0.002;
+  request.may_exhaust = seed % 16 == 9;
+  if (seed % 8 == 1) expect_the_same(protocol, expected, verify(instance, request, context), true);
 }
 
 void expect_the_error(const ModelCase& drawn, const char* words) {
@@ -98,8 +99,7 @@ void expect_the_error(const ModelCase& drawn, const char* words) {
   Context context;
   EXPECT_THAT(
       [&] {
-        settle::check(Instance(protocol, Network(read_graph(drawn.graph))), {protocol->daemon},
-                      context);
+        verify(Instance(protocol, Network(read_graph(drawn.graph))), {protocol->daemon}, context);
       },
       testing::ThrowsMessage<Error>(testing::HasSubstr(words)));
 }

@@ -15,8 +15,8 @@
 #include <utility>
 #include <vector>
 
-#include "checker/exhaustion/check.h"
 #include "checker/replay/replay.h"
+#include "checker/verify.h"
 #include "core/topology/read_graph.h"
 #include "tests/reference/cases.h"
 #include "tests/reference/model_cases.h"
@@ -89,9 +89,9 @@ std::optional<Report> verdicts_against(const Adversary& adversary, const Network
                             adversary.daemon);
     if (instance.cells().size() > 24) return std::nullopt;
     const std::optional<std::uint64_t> size =
-        settle::check(instance, {adversary.daemon}, context).configurations;
+        verify(instance, {adversary.daemon}, context).configurations;
     if (!size || *size > 1000) return std::nullopt;
-    return settle::check(instance, request, context);
+    return verify(instance, request, context);
   } catch (const Rejected&) {
     throw;
   } catch (const Error&) {

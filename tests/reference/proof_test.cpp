@@ -1,16 +1,18 @@
 // `prove` on one network against the reference checker, on generated cases. It may leave a claim
-// unknown, but what it says must be right.
+// unknown, but what it says must be right. These cases are small, so exhaustion is switched off to
+// test the other engines.
 //
 // SETTLE_SEED sets the first seed and SETTLE_CASES the number of cases.
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <map>
 #include <numeric>
 
-#include "checker/proof/prove.h"
 #include "checker/replay/replay.h"
+#include "checker/verify.h"
 #include "core/model/model.h"
 #include "tests/reference/cases.h"
 #include "tests/reference/reference.h"
@@ -32,8 +34,10 @@ std::string objection_to(const ClaimResult& found, const ClaimResult& right) {
   if (found.at_most && (!bounded || right.worst_case->value > *found.at_most))
     return "a wrong upper bound";
   if (found.worst_case && bounded &&
-      (found.worst_case->kind != Amount::Kind::at_least ||
-       found.worst_case->value > right.worst_case->value)) {
+      (found.method == Method::exhaustion
+           ? found.worst_case->value != right.worst_case->value
+           : found.worst_case->kind != Amount::Kind::at_least ||
+                 found.worst_case->value > right.worst_case->value)) {
     return "a wrong worst case";
   }
   return "";
@@ -49,9 +53,8 @@ std::string objection_to_missing(const std::string& error, const Protocol& proto
   return all_proved && !report.claims.empty() && !may_be_unasked ? "missed error: " + error : "";
 }
 
-std::string disagreement(const Case& drawn, Counts& counts) {
+std::string disagreement(const Case& drawn, bool may_exhaust, Counts& counts) {
   constexpr std::size_t most_arcs = 3000;
-  constexpr double effort = 0.005;
   std::optional<Instance> instance;
   std::optional<Answers> right;
   std::string error;
@@ -71,10 +74,13 @@ std::string disagreement(const Case& drawn, Counts& counts) {
   const Protocol& protocol = instance->protocol();
   Request request{drawn.daemon, std::vector<int>(protocol.claims.size())};
   std::iota(request.claims.begin(), request.claims.end(), 0);
+  request.portfolio = Portfolio::prove;
+  request.effort = may_exhaust ? 1 : 0.005;
+  request.may_exhaust = may_exhaust;
   Report report;
   try {
-    Context context({.threads = 1});
-    report = prove(*instance, request, context, effort);
+    Context context({.threads = may_exhaust ? 2 : 1});
+    report = verify(*instance, request, context);
   } catch (const Rejected& rejected) {
     return fmt::format("rejected trace: {}", rejected.what());
   } catch (const Error& met) {
@@ -101,24 +107,24 @@ std::string disagreement(const Case& drawn, Counts& counts) {
   return "";
 }
 
-std::string shrunk(const Case& drawn, const std::string& found) {
+std::string shrunk(const Case& drawn, bool may_exhaust, const std::string& found) {
   const std::string topic = found.substr(0, found.find(':'));
   Counts ignored;
   const Case smallest = shrink(drawn, [&](const Case& simpler) {
-    return disagreement(simpler, ignored).starts_with(topic);
+    return disagreement(simpler, may_exhaust, ignored).starts_with(topic);
   });
-  return fmt::format("seed {}, {}\n{}", drawn.seed, disagreement(smallest, ignored),
+  return fmt::format("seed {}, {}\n{}", drawn.seed, disagreement(smallest, may_exhaust, ignored),
                      smallest.text());
 }
 
-Counts play(std::uint64_t cases, Case (*draw)(std::uint64_t)) {
+Counts play(std::uint64_t cases, Case (*draw)(std::uint64_t), bool may_exhaust = false) {
   const std::uint64_t first = setting("SETTLE_SEED", 1);
   Counts counts;
   for (std::uint64_t seed = first; seed < first + cases && counts["disagreements"] < 5; ++seed) {
     const Case drawn = draw(seed);
-    const std::string found = disagreement(drawn, counts);
+    const std::string found = disagreement(drawn, may_exhaust, counts);
     if (found.empty()) continue;
-    ADD_FAILURE() << shrunk(drawn, found);
+    ADD_FAILURE() << shrunk(drawn, may_exhaust, found);
     ++counts["disagreements"];
   }
   for (const auto& [what, number] : counts) fmt::print("{:>8} {}\n", number, what);
@@ -166,6 +172,15 @@ TEST(Proofs, AgreeWithTheReference) {
                            "approaches", "upper bounds", "errors found"}) {
     EXPECT_GE(counts[what], cases / 200) << what;
   }
+}
+
+TEST(Proofs, WithExhaustionOnTwoThreadsLeaveLittleUnknown) {
+  constexpr std::uint64_t usual_cases = 60;
+  const std::uint64_t cases = std::min(setting("SETTLE_CASES", usual_cases), usual_cases);
+  Counts counts = play(cases, generate, /*may_exhaust=*/true);
+  if (cases < usual_cases) return;
+  EXPECT_EQ(counts["unknown"], 0);
+  EXPECT_GT(counts["holds by exhaustion"], 0);
 }
 
 TEST(Proofs, AboutSumsAgreeWithTheReference) {

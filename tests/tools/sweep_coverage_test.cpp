@@ -7,7 +7,7 @@
 #include <random>
 #include <set>
 
-#include "checker/exhaustion/check.h"
+#include "checker/verify.h"
 #include "core/language/load.h"
 #include "core/topology/families.h"
 #include "specs/bundle.h"
@@ -180,7 +180,7 @@ std::string answer_on(const JobTemplate& job_template, const NetworkPlan& plan) 
   try {
     Context context;
     const Job job = job_template.on(plan);
-    return std::to_string(check(job.instance, job.request, context).claims.at(0).count.value());
+    return std::to_string(verify(job.instance, job.request, context).claims.at(0).count.value());
   } catch (const Error&) {
     return "error";
   }

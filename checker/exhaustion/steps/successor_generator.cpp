@@ -77,7 +77,7 @@ SuccessorGenerator::SuccessorGenerator(const MarkLayout& layout, Coins coins)
 void SuccessorGenerator::refuse_steps() {
   throw Unfinished(Unfinished::Cause::size,
                    fmt::format("a configuration has more than {} steps. Try a smaller network, the "
-                               "central daemon, or `settle hunt`",
+                               "central daemon, `settle prove` or `settle hunt`",
                                max_steps));
 }
 

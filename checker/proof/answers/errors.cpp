@@ -1,5 +1,10 @@
 #include "checker/proof/answers/errors.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cassert>
+
 #include "checker/proof/answers/reasons.h"
 #include "checker/proof/search/induction.h"
 #include "checker/proof/search/model_terms.h"
@@ -27,6 +32,22 @@ struct Suspect {
   });
 }
 
+// `evaluate` gives the plain evaluator the configuration in which the step that defeats induction
+// ends, so that it names the error and its place.
+std::string why_in_doubt(const Model& model, const Finding& finding, const char* where,
+                         const std::function<void(const Configuration&)>& evaluate) {
+  try {
+    if (finding.obstacle) evaluate(finding.obstacle->states.back());
+  } catch (const Error& error) {
+    const std::string place = error.span.source ? fmt::format(" at {}:{}", error.span.source->name,
+                                                              line_number(error.span))
+                                                : "";
+    return fmt::format("The proof cannot rule out an evaluation error in {}{}: {}.\n{}", where,
+                       place, error.what(), why_open(model.instance(), finding, "that error"));
+  }
+  return why_open(model.instance(), finding, fmt::format("an evaluation error in {}", where));
+}
+
 std::optional<std::string> rule_out(const Attempt& attempt, Unrolling& unrolling,
                                     const Stages& stages, std::vector<Suspect> suspects) {
   std::erase_if(suspects,
@@ -45,7 +66,12 @@ std::optional<std::string> rule_out(const Attempt& attempt, Unrolling& unrolling
   const Model& model = attempt.knowledge.model;
   if (finding.kind == Finding::Kind::found)
     report_error(model, suspects[finding.target], finding.trace);
-  return why_open(model.instance(), finding, "an evaluation error in the claim");
+  return why_in_doubt(model, finding, "the claim", [&](const Configuration& here) {
+    for (const auto& [condition, bindings] : suspects) {
+      if (!condition->on_steps)
+        holds_in(model.instance(), model.daemon(), *condition->expr, here, bindings);
+    }
+  });
 }
 
 std::optional<std::string> check_initial(const Model& model, Unrolling& unrolling) {
@@ -71,7 +97,8 @@ bool is_plainly_free_of_errors(const Model& model, Unrolling& unrolling) {
 
 }  // namespace
 
-std::optional<std::string> rule_out_model_errors(const Attempt& attempt) {
+std::optional<std::string> rule_out_model_errors(const Attempt& attempt,
+                                                 const std::function<std::int64_t()>& deep_work) {
   const Model& model = attempt.knowledge.model;
   Invariants& invariants = attempt.knowledge.invariants;
   std::optional<std::string> doubt;
@@ -82,16 +109,25 @@ std::optional<std::string> rule_out_model_errors(const Attempt& attempt) {
     if (is_plainly_free_of_errors(model, unrolling)) return doubt;
     const Term erroneous = model.step_error(true);
     const Stages stages = invariants.strengthened(unrolling, reachable_stages(model));
-    finding = find_target(unrolling, stages, {Target::configuration(erroneous)}, attempt.depth());
+    const std::vector targets{Target::configuration(erroneous)};
+    finding = find_target(unrolling, stages, targets, proof_tuning::shallow_depth);
+    if (finding.kind == Finding::Kind::open) {
+      attempt.budget.record(std::max<std::int64_t>(attempt.budget.left() - deep_work(), 0));
+      Finding deeper = find_target(unrolling, stages, targets, attempt.depth());
+      if (deeper.kind != Finding::Kind::open || deeper.obstacle) finding = std::move(deeper);
+    }
   } catch (const OutOfEffort&) {
-    finding = {};
+    assert(finding.kind == Finding::Kind::open);
   }
   if (finding.kind == Finding::Kind::found)
     report_step_error(model, model.encode(finding.trace.states.back()), true);
   const bool proved = finding.kind == Finding::Kind::impossible;
   if (!proved || model.initial().holds != true_term)
     invariants.assume(model.terms(), model.terms().negation(model.step_error(true)));
-  return proved ? doubt : why_open(model.instance(), finding, "an evaluation error in an action");
+  if (proved) return doubt;
+  return why_in_doubt(model, finding, "an action", [&](const Configuration& here) {
+    report_step_error(model, model.encode(here), true);
+  });
 }
 
 std::optional<std::string> rule_out_errors_of(const Attempt& attempt, const Condition& condition) {

@@ -4,6 +4,7 @@
 // nothing if it has proved that there is none, and otherwise says why it has not.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -11,8 +12,10 @@
 
 namespace settle::sat {
 
-// In `initial` and in the steps. It also throws if no configuration is initial.
-std::optional<std::string> rule_out_model_errors(const Attempt& attempt);
+// In `initial` and in the steps. It also throws if no configuration is initial. If a shallow search
+// does not decide, a deep one gets at most `deep_work`.
+std::optional<std::string> rule_out_model_errors(const Attempt& attempt,
+                                                 const std::function<std::int64_t()>& deep_work);
 
 // In a condition that must have a value in each reachable configuration.
 std::optional<std::string> rule_out_errors_of(const Attempt& attempt, const Condition& condition);

@@ -11,10 +11,9 @@ const Termination& Knowledge::termination(bool with_environment) {
   Termination found;
   if (runs_into_a_cycle(model, with_environment)) {
     found.reason =
-        "From some configuration the protocol can go on moving for ever, so it has no potential. "
-        "`settle check` can decide this claim on a small network.";
+        "From some configuration the protocol can go on moving for ever, so it has no potential.";
   } else {
-    found = prove_termination(model, with_environment, context);
+    found = prove_termination(model, with_environment, *context);
   }
   return terminations[with_environment] = std::move(found);
 }

@@ -16,7 +16,7 @@ struct Knowledge {
   const Termination& termination(bool with_environment);
 
   const Model& model;
-  Context& context;
+  Context* context;
   // They assume that no step has an evaluation error.
   Invariants invariants;
   // Why the absence of such errors is unproved, if it is. Then no claim is said to hold.

@@ -56,7 +56,7 @@ std::string describe_step(const Instance& instance, const Path& step) {
 std::string why_open(const Instance& instance, const Finding& finding, const std::string& target) {
   if (!finding.obstacle) {
     return fmt::format(
-        "The solver could neither find {} nor rule it out. A greater --effort may help.", target);
+        "The solver could neither find {} nor rule it out. A greater effort may help.", target);
   }
   return fmt::format(
       "The search did not come to {} within {} step{} of the start, and induction does not rule "

@@ -8,7 +8,7 @@
 namespace settle::sat {
 
 inline constexpr const char* effort_is_spent =
-    "The solver found neither a proof nor a counterexample. A greater --effort may help.";
+    "The solver found neither a proof nor a counterexample. A greater effort may help.";
 
 // A line for each mover and for each of its neighbours, which leaves out the rest of the network.
 std::string describe_step(const Instance& instance, const Path& step);

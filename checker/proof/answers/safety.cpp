@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "checker/driver/engine.h"
 #include "checker/proof/answers/errors.h"
 #include "checker/proof/answers/reasons.h"
 #include "checker/proof/answers/verdicts.h"
@@ -88,9 +89,7 @@ ClaimResult answer_witness(const Attempt& attempt, const Question& question,
     Finding finding = find_target(unrolling, stages, {target_of(query)}, attempt.depth());
     if (finding.kind == Finding::Kind::impossible) {
       return {.verdict = Verdict::fails,
-              .explanation = question.cases.size() == 1
-                                 ? "No configuration has it."
-                                 : "For some case of its `forall`, no configuration has it.",
+              .explanation = why_no_witness(question),
               .method = finding.by_induction ? Method::induction : Method::satisfiability};
     }
     if (result.verdict == Verdict::unknown) continue;

@@ -1,28 +1,19 @@
-// Answers claims for all connected networks of a bounded degree at once, of any size and with any
-// ids, root and ports.
+// The engine that proves a claim for all connected networks of a bounded degree at once, of any
+// size and with any ids, root and ports. It refutes nothing.
 #pragma once
 
-#include <map>
-#include <memory>
-
-#include "checker/exhaustion/check.h"
+#include "checker/driver/engine.h"
+#include "checker/exhaustion/check.h"  // the older names, for the program
 
 namespace settle {
 
-struct EveryNetworkReport {
-  // `holds` is a proof. `fails` has a confirmed trace. No measure gets an amount.
-  Report report;
-  // For each claim that fails, by its position in Protocol::claims, the network of its trace.
-  std::map<int, std::shared_ptr<const Instance>> networks;
-};
+Turn neighborhoods_of_every_network();
 
-// Of the search for counterexamples: configurations, each counted once for each open claim.
-inline constexpr double default_search_effort = 6e6;
+// For the `every step` claims on one network. This proof lets a process pass part of its change in
+// a sum to its neighbours, which the one by local sums does not.
+Turn neighborhoods_of_one_network();
 
-// A limit gives unknown answers and Report::stopped. Throws Error if the search for counterexamples
-// meets an error in the model.
-EveryNetworkReport prove_on_every_network(const std::shared_ptr<const Protocol>& protocol,
-                                          int max_degree, const Request& request, Context& context,
-                                          double search_effort = default_search_effort);
+// Adds to a claim that fails the bound that an attempt to prove it has found, if there is one.
+void note_bound(ClaimResult& failed, const ClaimResult& attempt);
 
 }  // namespace settle

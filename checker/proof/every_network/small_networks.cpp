@@ -3,9 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <utility>
 
+#include "checker/driver/driver.h"
+#include "checker/exhaustion/structure/no_initial.h"
+#include "checker/proof/every_network/every_network.h"
 #include "checker/proof/tuning.h"
+#include "checker/verify.h"
+#include "core/base/wording.h"
 #include "core/locality/footprint.h"
 #include "core/topology/families.h"
 #include "core/topology/variations.h"
@@ -31,8 +38,8 @@ std::vector<std::int64_t> special_ids(const Protocol& protocol) {
   return ids;
 }
 
-}  // namespace
-
+// Each graph of up to five processes, and then some rings, paths, stars and trees, as far as their
+// degree allows.
 std::vector<NetworkPlan> small_graphs(const Protocol& protocol, int max_degree) {
   std::string families = has_topology(protocol, Topology::ring)
                              ? "ring:2..12"
@@ -45,6 +52,8 @@ std::vector<NetworkPlan> small_graphs(const Protocol& protocol, int max_degree) 
   return graphs;
 }
 
+// The choices of ids, root, orientation and ports that the protocol can tell apart. If they are
+// many, it is an even sample of them.
 std::vector<NetworkPlan> labellings_of(const Protocol& protocol, const NetworkPlan& graph) {
   if (graph.size > proof_tuning::largest_varied) return {graph};
   const Reads& reads = protocol.reads;
@@ -66,6 +75,128 @@ std::vector<NetworkPlan> labellings_of(const Protocol& protocol, const NetworkPl
     for (Process p = 0; p < graph.size; ++p) shifted.ids.push_back(id + p);
   }
   return sample;
+}
+
+class SmallNetworks final : public Engine {
+ public:
+  SmallNetworks(const Setting& setting, std::shared_ptr<const Protocol> protocol, bool is_first)
+      : Engine(setting),
+        protocol_(std::move(protocol)),
+        is_first_(is_first),
+        effort_left_(request_.effort.value_or(1) * proof_tuning::usual_search) {
+    if (is_first) effort_left_ = std::min(effort_left_, proof_tuning::first_search);
+  }
+
+  // The small graphs have no attributes to give a constant that is `from graph`.
+  std::optional<std::string> objection_to(int /*claim*/) const override {
+    if (std::ranges::any_of(protocol_->variables, &Variable::from_graph)) return "";
+    return std::nullopt;
+  }
+
+  std::optional<Report> answer_together(const Request& taken) override {
+    for (const int claim : taken.claims) found_.claims.push_back({claim});
+    for (ClaimResult& result : found_.claims) open_.push_back(&result);
+    found_.stopped = stop_of([&] { search(); });
+    for (ClaimResult* result : open_) {
+      if (found_.stopped || networks_checked_ == 0) break;
+      const auto [warning, networks] = vacuous_[result->claim];
+      if (!is_first_) {
+        result->explanation =
+            fmt::format("There is no counterexample on {}, the largest with {} processes.",
+                        counted(networks_checked_, "small network"), largest_checked_);
+      } else if (networks >= networks_checked_) {
+        found_.warnings.push_back(
+            {fmt::format("on each of the smallest networks, {}", warning.message), warning.span});
+      }
+    }
+    return std::move(found_);
+  }
+
+ private:
+  void search() {
+    for (const NetworkPlan& graph : small_graphs(*protocol_, problem_.max_degree)) {
+      if (open_.empty() || effort_left_ <= 0) break;
+      if (is_first_ && graph.size > proof_tuning::smallest_size) continue;
+      for (NetworkPlan& plan : labellings_of(*protocol_, graph)) {
+        if (open_.empty() || !check_on(Network(std::move(plan)))) break;
+      }
+    }
+  }
+
+  // Returns false if the network is too large for the effort that is left.
+  bool check_on(const Network& network) {
+    try {
+      return check_on(std::make_shared<const Instance>(protocol_, network));
+    } catch (const Unsuitable&) {
+      return true;
+    } catch (const NoInitialConfiguration&) {
+      return true;
+    } catch (Error& error) {
+      std::vector<std::string> ids;
+      for (const std::int64_t id : network.plan().ids) ids.push_back(std::to_string(id));
+      error.hint += fmt::format("{}on the graph {}, with the ids {} and the root {}",
+                                error.hint.empty() ? "" : "\n", network.plan().label,
+                                joined(ids, ","), network.root());
+      throw;
+    }
+  }
+
+  bool check_on(const std::shared_ptr<const Instance>& instance) {
+    auto effort = static_cast<double>(open_.size());
+    for (const Cell& cell : instance->cells()) effort *= static_cast<double>(cell.domain.size());
+    const double most = is_first_ ? proof_tuning::most_first_check : proof_tuning::most_check;
+    if (effort > std::min(most, effort_left_)) return false;
+    effort_left_ -= effort + proof_tuning::effort_of_starting;
+
+    Request request{.daemon = request_.daemon};
+    for (const ClaimResult* result : open_) request.claims.push_back(result->claim);
+    Context inner(context_, {});
+    Report report = verify(*instance, request, inner);
+    for (std::size_t i = 0; i < open_.size(); ++i) {
+      const int claim = open_[i]->claim;
+      note_vacuity(claim, report.warnings);
+      if (report.claims[i].verdict != Verdict::fails) continue;
+      *open_[i] = std::move(report.claims[i]);
+      open_[i]->network = instance;
+      note_bound(*open_[i], *std::ranges::find(report_.claims, claim, &ClaimResult::claim));
+    }
+    std::erase_if(open_, [](const ClaimResult* result) { return result->network != nullptr; });
+    context_.poll();
+    if (report.stopped) return false;
+    ++networks_checked_;
+    largest_checked_ = std::max(largest_checked_, instance->network().size());
+    return true;
+  }
+
+  // The only warning that stands at a claim is that it is vacuous.
+  void note_vacuity(int claim, const std::vector<Warning>& warnings) {
+    const Span& place = protocol_->claims[claim].span;
+    const auto found = std::ranges::find_if(warnings, [&](const Warning& warning) {
+      return !warning.affects_answers && warning.span.source == place.source &&
+             warning.span.begin == place.begin &&
+             warning.message.starts_with(fmt::format("'{}'", protocol_->claims[claim].name));
+    });
+    if (found != warnings.end()) vacuous_[claim] = {*found, vacuous_[claim].second + 1};
+  }
+
+  std::shared_ptr<const Protocol> protocol_;
+  bool is_first_;
+  double effort_left_;
+  Report found_;
+  std::vector<ClaimResult*> open_;                  // in `found_`
+  std::map<int, std::pair<Warning, int>> vacuous_;  // by claim, with the number of networks
+  int networks_checked_ = 0, largest_checked_ = 0;
+};
+
+}  // namespace
+
+Turn smallest_networks(const std::shared_ptr<const Protocol>& protocol) {
+  return {"the smallest networks", maker_of<SmallNetworks>(protocol, true)};
+}
+
+Turn small_networks(const std::shared_ptr<const Protocol>& protocol) {
+  return {"counterexamples", maker_of<SmallNetworks>(protocol, false),
+          Turn::Reason::follows_earlier};
 }
 
 }  // namespace settle

@@ -1,19 +1,18 @@
-// The networks on which a claim that has no proof is checked exhaustively, smallest first.
+// The engine that looks for a counterexample to a claim about every network, by exhausting small
+// networks, smallest first. It proves nothing.
 #pragma once
 
-#include <vector>
+#include <memory>
 
-#include "core/language/protocol.h"
-#include "core/topology/network.h"
+#include "checker/driver/engine.h"
 
 namespace settle {
 
-// Each graph of up to five processes, and then some rings, paths, stars and trees, as far as their
-// degree allows.
-std::vector<NetworkPlan> small_graphs(const Protocol& protocol, int max_degree);
+// Those of up to three processes, if that is quick. It meets the errors which compiling finds, and
+// refutes most false claims at once. A claim that is vacuous on all of them gets a warning.
+Turn smallest_networks(const std::shared_ptr<const Protocol>& protocol);
 
-// The choices of ids, root, orientation and ports that the protocol can tell apart. If they are
-// many, it is an even sample of them.
-std::vector<NetworkPlan> labellings_of(const Protocol& protocol, const NetworkPlan& graph);
+// As many as the effort pays for.
+Turn small_networks(const std::shared_ptr<const Protocol>& protocol);
 
 }  // namespace settle

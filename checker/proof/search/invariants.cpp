@@ -92,6 +92,7 @@ Stages Invariants::strengthened(Unrolling& unrolling, const Stages& stages) {
       proved_.emplace(done, find_invariant(unrolling, done, suggestions_, reserve));
     done.back().invariant = terms.both(stage.invariant, proved_.at(done));
   }
+  for (const Term lemma : lemmas_) done[0].invariant = terms.both(done[0].invariant, lemma);
   return done;
 }
 

@@ -17,6 +17,10 @@ class Invariants {
   // Takes it that each reachable configuration meets the condition.
   void assume(Terms& terms, Term condition) { known_ = terms.both(known_, condition); }
 
+  // Adds an invariant that is proved otherwise. Unlike an assumption, it keeps the guesses that are
+  // proved already from being proved again.
+  void add(Term invariant) { lemmas_.push_back(invariant); }
+
   // Adds a guess, which need not be true. It may read no nested claim.
   void suggest(Term condition) { suggestions_.push_back(condition); }
 
@@ -27,6 +31,7 @@ class Invariants {
 
  private:
   Term known_ = true_term;
+  std::vector<Term> lemmas_;
   std::vector<Term> suggestions_;
   std::map<Stages, Term> proved_;  // of the last stage
 };

@@ -1,0 +1,104 @@
+#include "checker/exhaustion/cost_estimate.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "checker/exhaustion/planner/planner.h"
+#include "checker/exhaustion/space/hashed_space.h"
+#include "checker/exhaustion/tuning.h"
+#include "core/base/hash.h"
+
+namespace settle {
+namespace engine {
+
+std::optional<std::uint64_t> count_reachable(Planner& planner, std::uint64_t most) {
+  const Model& model = planner.model();
+  MarkPool marks;
+  HashedSpace space({model, planner.indexing(), marks, planner.context()});
+  const HashedSpace::Exploration found = space.explore(
+      model.initial().holds, model.step_error(true), most, planner.steps_for_reachability({}));
+  if (found.complete) return space.size();
+  return std::nullopt;
+}
+
+namespace {
+
+// The mean number of steps from a configuration, over a fixed sample of the whole product.
+double mean_branching(const Model& model) {
+  const std::vector<Cell>& cells = model.instance().cells();
+  Digits digits(cells.size());
+  Moves moves;
+  double total = 0;
+  for (std::uint64_t sample = 0; sample < tuning::branching_samples; ++sample) {
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      const auto bits = static_cast<std::int64_t>(mix(mix(sample, 1), i) >> 1);
+      digits[i] = (bits ^ bits >> 32) % cells[i].domain.size();
+    }
+    double steps = 1;
+    for (int actor = 0; actor < std::ssize(model.actors()); ++actor) {
+      Supervision::poll();
+      model.find_moves(actor, digits, moves);
+      const auto own = static_cast<double>(moves.outcomes.size());
+      const Concurrency& rules = model.concurrency();
+      steps = rules.one_at_a_time   ? steps + own
+              : rules.forced[actor] ? steps * std::max(own, 1.0)
+                                    : steps * (own + 1);
+    }
+    total += steps;
+  }
+  return total / tuning::branching_samples;
+}
+
+// How often each configuration is visited: for each case of each claim, and for each state that the
+// counters of a bounded daemon are likely to have.
+double visits_of(const Instance& instance, const Request& request) {
+  const double n = instance.network().size();
+  double cases = 0;
+  for (const int claim : request.claims)
+    cases +=
+        std::pow(n, static_cast<double>(instance.protocol().claims[claim].scope.forall.size()));
+  const double bound = request.daemon.bound;
+  return bound == 0 ? cases : cases * std::tgamma(n + 1) * std::pow(bound + 1, n);
+}
+
+}  // namespace
+}  // namespace engine
+
+ExhaustionCost estimate_exhaustion(const Instance& instance, const Request& request,
+                                   const Context& context) {
+  using namespace engine;
+  const auto product = static_cast<double>(Indexing(instance).configurations());
+  const bool can_index = product <= tuning::steps_per_effort * tuning::most_effort_to_suggest &&
+                         product * bytes_per_node(instance.protocol(), request) <=
+                             static_cast<double>(context.memory_limit()) &&
+                         instance.shared_channels().empty();
+  if (instance.faults().awaits_search || (!can_index && !instance.protocol().initial)) return {};
+
+  Compiler compiler(instance);
+  const Model model(compiler, request.daemon);
+  const double branching = mean_branching(model);
+  const double each = (branching + static_cast<double>(model.actors().size())) *
+                      visits_of(instance, request) / tuning::steps_per_effort;
+  ExhaustionCost cost;
+  if (can_index) cost.effort = product * each;
+  if (!instance.protocol().initial || cost.effort < tuning::effort_without_counting ||
+      branching > tuning::most_branching_to_count) {
+    return cost;
+  }
+  // Few of the configurations may be reachable, which only a search can tell.
+  const double most = tuning::values_to_count * std::clamp(request.effort.value_or(1), 0.0, 1e3) /
+                      static_cast<double>(instance.cells().size() + 1);
+  try {
+    Context own(context, {});
+    Planner planner(model, request, own);
+    if (const auto reached = count_reachable(planner, static_cast<std::uint64_t>(most))) {
+      const double hashed = static_cast<double>(*reached) * each * tuning::cost_of_hashing;
+      if (hashed < cost.effort) cost = {hashed, Store::hashed};
+    }
+  } catch (const Unfinished&) {
+    context.poll_time();  // any other limit only shows that they are too many
+  }
+  return cost;
+}
+
+}  // namespace settle

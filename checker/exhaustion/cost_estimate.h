@@ -1,0 +1,31 @@
+// How long exhaustion would take, so that a portfolio can tell whether a network is small.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+
+#include "checker/request.h"
+#include "checker/runtime/context.h"
+
+namespace settle {
+
+namespace engine {
+class Planner;
+
+// The number of reachable configurations, unless there are more than `most`, or one of them has an
+// evaluation error.
+std::optional<std::uint64_t> count_reachable(Planner& planner, std::uint64_t most);
+}  // namespace engine
+
+struct ExhaustionCost {
+  double effort = std::numeric_limits<double>::infinity();  // in the unit of Request::effort
+  Store store = Store::automatic;
+};
+
+// It counts the steps that a search without reductions would take, so it is mostly too high. The
+// result does not depend on the threads. Throws as compiling does, and at the time limit.
+ExhaustionCost estimate_exhaustion(const Instance& instance, const Request& request,
+                                   const Context& context);
+
+}  // namespace settle

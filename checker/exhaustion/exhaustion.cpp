@@ -1,0 +1,137 @@
+#include "checker/exhaustion/exhaustion.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <utility>
+
+#include "checker/exhaustion/answers/answer.h"
+#include "checker/exhaustion/answers/audit.h"
+#include "checker/exhaustion/answers/census.h"
+#include "checker/exhaustion/tuning.h"
+#include "core/semantics/evaluate.h"
+
+namespace settle {
+namespace {
+
+using namespace engine;
+
+class Exhaustion final : public Engine {
+ public:
+  Exhaustion(const Setting& setting, std::optional<ExhaustionCost> cost)
+      : Engine(setting), cost_(cost), planned_(request_), compiler_(*problem_.instance) {
+    if (cost) planned_.store = cost->store;
+  }
+
+  std::optional<std::string> objection_to(int /*claim*/) const override {
+    if (!cost_ || cost_->effort <= request_.effort.value_or(1)) return std::nullopt;
+    if (cost_->effort > tuning::most_effort_to_suggest)
+      return "This network is too large to exhaust. Exhaustion decides any claim on a smaller one.";
+    return fmt::format(
+        "An effort of {} would exhaust this network, and so would `settle check`. That decides any "
+        "claim.",
+        std::ceil(cost_->effort));
+  }
+
+  bool takes_measures() const override { return true; }
+
+  // A bound that holds shows that its target is reached, which spares another claim its search.
+  bool wants_early(int claim) const override {
+    const QueryKind pattern = pattern_of(problem_.protocol.claims[claim]);
+    const Cost* cost = std::get_if<Cost>(&pattern);
+    return cost != nullptr && cost->unit != Unit::rounds;
+  }
+
+  // Counts the configurations, and meets any error in the actions.
+  void prepare() override {
+    const Instance& instance = *problem_.instance;
+    refuse_if_hopeless(instance, request_, context_);
+    const Model& model = model_.emplace(compiler_, request_.daemon);
+    spaces_.emplace(planner_.emplace(model, planned_, context_));
+    const ExprPtr& legitimate = problem_.protocol.legitimate;
+    const Predicate predicate = legitimate ? compiler_.predicate(*legitimate) : Predicate();
+    KripkeStructure& structure = spaces_->structure_of(planner_->quotient_for_counting(predicate));
+    const NodeSet& reachable = *structure.reachable();
+    report_.configurations = structure.space().count(reachable);
+    planner_->note_reachable(*report_.configurations);
+    if (legitimate) {
+      structure.refuse(structure.select(predicate.erroneous, reachable),
+                       [&](const Configuration& here) {
+                         holds_in(instance, request_.daemon, *legitimate, here);
+                       });
+      report_.legitimate = structure.space().count(structure.select(predicate.holds, reachable));
+    }
+    std::ranges::move(audit_actions(structure), std::back_inserter(report_.warnings));
+  }
+
+  ClaimResult answer(int claim) override {
+    const Question question = lower_claim(compiler_, claim);
+    ClaimResult result = answer_claim(*spaces_, question, report_.warnings);
+    if (!cost_ || result.verdict == Verdict::unknown) return result;
+    result.method = Method::exhaustion;
+    result.count.reset();
+    if (question.wants_witness && result.verdict == Verdict::fails)
+      result.explanation = why_no_witness(question);
+    return result;
+  }
+
+  MeasureResult measure(int index, std::optional<Unfinished>& stopped) override {
+    return answer_measure(*spaces_, lower_measure(compiler_, index, request_.averaging),
+                          request_.precision, stopped);
+  }
+
+  // What a limit stops of the census is left out of the report.
+  void finish(const RunTask& run) override {
+    if (!planner_) return;
+    const CensusRequest& asked = request_.census;
+    if (asked.listed) run("the list", [&] { list(*asked.listed, asked.list_limit); });
+    for (const int measure : request_.measures) {
+      const bool counted = std::ranges::count(asked.histograms, measure) > 0;
+      const bool ranked = std::ranges::count(asked.ranked, measure) > 0;
+      if (counted || ranked)
+        run("the starts", [&] { count_starts(measure, counted, ranked ? asked.worst : 0); });
+    }
+    planner_->describe_in(report_);
+  }
+
+ private:
+  void list(int claim, std::size_t limit) {
+    const Question question = lower_claim(compiler_, claim);
+    Listing head = list_configurations(*spaces_, question, std::min(limit, tuning::head_of_a_list));
+    report_.listing = head;
+    context_.amend_published([&](Report& published) { published.listing = std::move(head); });
+    if (std::min<std::uint64_t>(limit, report_.listing->count) > tuning::head_of_a_list)
+      report_.listing = list_configurations(*spaces_, question, limit);
+  }
+
+  void count_starts(int measure, bool wants_histogram, std::size_t listed) {
+    StartCensus census = census_of_starts(*spaces_, lower_measure(compiler_, measure), listed);
+    census.measure = measure;
+    census.wants_histogram = wants_histogram;
+    auto worst = std::exchange(census.worst, {});
+    std::copy_n(worst.begin(), std::min(worst.size(), tuning::head_of_a_list),
+                std::back_inserter(census.worst));
+    context_.amend_published([&](Report& published) { published.censuses.push_back(census); });
+    census.worst = std::move(worst);
+    report_.censuses.push_back(std::move(census));
+  }
+
+  std::optional<ExhaustionCost> cost_;
+  Request planned_;  // with the store that the cost was estimated for
+  Compiler compiler_;
+  std::optional<Model> model_;
+  std::optional<Planner> planner_;
+  std::optional<StateSpaces> spaces_;
+};
+
+}  // namespace
+
+Turn exhaustion() { return {"the configurations", maker_of<Exhaustion>(std::nullopt)}; }
+
+Turn exhaustion(const ExhaustionCost& cost) {
+  return {"the configurations", maker_of<Exhaustion>(cost), Turn::Reason::follows_earlier};
+}
+
+}  // namespace settle

@@ -1,0 +1,51 @@
+#include "checker/hunt/hunting.h"
+
+#include "checker/hunt/hunt.h"
+#include "checker/sampling/random_hunt.h"
+
+namespace settle {
+namespace {
+
+class Hunting final : public Engine {
+ public:
+  Hunting(const Setting& setting, std::optional<double> short_effort)
+      : Engine(setting), short_effort_(short_effort) {}
+
+  bool takes_measures() const override { return true; }
+
+  std::optional<Report> answer_together(const Request& taken) override {
+    // A hunt keeps the deadline itself, and confirms what it has found even after that.
+    const Supervision unlimited = Supervision::none();
+    const bool is_large = problem_.instance->network().size() > Network::max_size;
+    Report report =
+        (is_large ? hunt_by_random_runs : hunt)(*problem_.instance, taken, effort(), context_);
+    for (ClaimResult& result : report.claims) {
+      if (!short_effort_) break;
+      if (result.verdict != Verdict::fails) result = {result.claim};
+      if (result.verdict == Verdict::fails) result.method = Method::hunt;
+    }
+    return report;
+  }
+
+ private:
+  Effort effort() const {
+    const auto work = [](double factor) {
+      return static_cast<std::uint64_t>(factor * Effort::usual);
+    };
+    if (short_effort_) return {.work = work(*short_effort_ / 5)};
+    if (request_.effort) return {request_.seed, work(*request_.effort)};
+    return {request_.seed, request_.until_stopped ? Effort::endless : Effort::usual, work(0.25)};
+  }
+
+  std::optional<double> short_effort_;
+};
+
+}  // namespace
+
+Turn hunting_alone() { return {"hunting", maker_of<Hunting>(std::nullopt)}; }
+
+Turn short_hunts(double effort) {
+  return {"hunting", maker_of<Hunting>(effort), Turn::Reason::is_left_out, /*splits=*/true};
+}
+
+}  // namespace settle

@@ -1,0 +1,257 @@
+#include "checker/proof/solver_engines.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cassert>
+#include <map>
+#include <utility>
+
+#include "checker/proof/answers/errors.h"
+#include "checker/proof/answers/liveness.h"
+#include "checker/proof/answers/reasons.h"
+#include "checker/proof/answers/safety.h"
+#include "checker/proof/answers/verdicts.h"
+#include "checker/replay/replay.h"
+#include "core/language/models.h"
+
+namespace settle::sat {
+
+struct Workspace {
+  Workspace(const Instance& instance, std::function<double()> worth)
+      : compiler(instance), deep_effort(std::move(worth)) {}
+
+  Compiler compiler;
+  std::function<double()> deep_effort;
+  std::optional<Model> model;
+  std::optional<Knowledge> knowledge;
+  std::map<int, Question> questions;
+  std::map<int, std::int64_t> work_left;  // of the claims that are worth a deep attempt
+};
+
+namespace {
+
+std::int64_t work_for(double effort) {
+  return static_cast<std::int64_t>(effort * proof_tuning::usual_work);
+}
+
+class SolverEngine : public Engine {
+ public:
+  SolverEngine(const Setting& setting, std::shared_ptr<Workspace> shared, bool deep)
+      : Engine(setting), space_(std::move(shared)), deep_(deep) {}
+
+  std::optional<std::string> objection_to(int claim) const override {
+    if (!is_its_kind(claim) || (deep_ && !space_->work_left.contains(claim))) return "";
+    if (!problem_.instance->shared_channels().empty())
+      return "The solver takes channels only under the central daemon.";
+    if (problem_.instance->faults().awaits_search)
+      return "A proof needs all the legitimate configurations that the fault can strike, and there "
+             "are too many to search. `settle check` can search longer.";
+    return obstacle_in(problem_.protocol.claims[claim]);
+  }
+
+  void prepare() override {
+    if (!space_->knowledge) return survey();
+    if (!deep_) return;
+    if (space_->work_left.size() > 1) copy_workspace();
+    space_->knowledge->context = &context_;
+    for (const int claim : facts_.invariants) {
+      if (!problem_.protocol.initial) break;  // then an invariant is true of any configuration
+      for (const Term term : invariants_claimed_by(claim)) space_->knowledge->invariants.add(term);
+    }
+  }
+
+  ClaimResult answer(int claim) override {
+    const Question& question = question_of(claim);
+    if (has_nested_claim(question))
+      return undecided("The solver cannot evaluate `always` or `possibly` inside a condition.");
+    Budget budget(context_, deep_ ? std::min(space_->work_left.at(claim), deep_work()) : work());
+    ClaimResult result =
+        decide_unless_in_doubt({*space_->knowledge, budget, deep_}, question, claim);
+    if (result.verdict == Verdict::holds) {
+      Budget little(context_, work() / proof_tuning::vacuity_parts);
+      if (auto warning = vacuity_of({*space_->knowledge, little}, question))
+        report_.warnings.push_back(*std::move(warning));
+    } else if (result.verdict == Verdict::unknown && !deep_ &&
+               budget.left() >= work() / proof_tuning::least_deep_parts) {
+      space_->work_left[claim] = budget.left();
+    }
+    // That says less than the obstacle which the shallow attempt has met.
+    if (deep_ && result.explanation == effort_is_spent) result.explanation.clear();
+    return result;
+  }
+
+ protected:
+  virtual bool is_its_kind(int claim) const = 0;
+  virtual std::optional<std::string> obstacle_in(const Claim& /*claim*/) const { return {}; }
+  // It may throw OutOfEffort.
+  virtual ClaimResult decide(const Attempt& attempt, const Question& question, int claim) = 0;
+
+  bool is_safety(int claim) const {
+    const QueryKind kind = pattern_of(problem_.protocol.claims[claim]);
+    return std::holds_alternative<BadConfiguration>(kind) || std::holds_alternative<BadStep>(kind);
+  }
+
+ private:
+  std::int64_t work() const { return work_for(request_.effort.value_or(1)); }
+  std::int64_t deep_work() const { return work_for(space_->deep_effort()); }
+
+  // Compiles the model, and looks for its errors.
+  void survey() {
+    assert(!deep_);
+    Compiler& compiler = space_->compiler;
+    Knowledge& knowledge = space_->knowledge.emplace(
+        Knowledge{space_->model.emplace(compiler, request_.daemon), &context_});
+    if (!problem_.instance->shared_channels().empty() || problem_.instance->faults().awaits_search)
+      return;
+    suggest_invariants();
+    Budget budget(context_, work());
+    knowledge.doubt = rule_out_model_errors({knowledge, budget, true}, [&] { return deep_work(); });
+    facts_.model_has_no_errors = !knowledge.doubt;
+    const ExprPtr& legitimate = problem_.protocol.legitimate;
+    if (!legitimate || knowledge.doubt) return;
+    // An exhaustive check meets these errors when it counts. They matter only to the claims that
+    // read `legitimate`, and each of those rules them out for itself.
+    const Condition condition{legitimate, compiler.predicate(*legitimate)};
+    if (reads_nested_claim(compiler.terms(), {&condition.predicate.erroneous, 1})) return;
+    try {
+      rule_out_errors_of({knowledge, budget}, condition);
+    } catch (const OutOfEffort&) {
+      return;
+    }
+  }
+
+  // A pool of terms is for one thread, so deep attempts that run side by side each take a copy. The
+  // model is compiled into it again, which gives the terms that it had.
+  void copy_workspace() {
+    original_ = std::exchange(space_, nullptr);
+    const Knowledge& known = *original_->knowledge;
+    space_ = std::make_shared<Workspace>(*problem_.instance, original_->deep_effort);
+    space_->compiler.terms() = original_->compiler.terms();
+    space_->knowledge.emplace(Knowledge{space_->model.emplace(space_->compiler, request_.daemon),
+                                        &context_, known.invariants, known.doubt,
+                                        known.terminations});
+    space_->questions = original_->questions;
+    space_->work_left = original_->work_left;
+  }
+
+  // Each `always` in the protocol is a guess, whether or not it is asked about.
+  void suggest_invariants() {
+    const std::vector<Claim>& claims = problem_.protocol.claims;
+    for (int claim = 0; claim < std::ssize(claims); ++claim) {
+      if (!std::holds_alternative<BadConfiguration>(pattern_of(claims[claim]))) continue;
+      if (!problem_.protocol.initial && !claims[claim].scope.from) continue;
+      try {
+        for (const Term term : invariants_claimed_by(claim))
+          space_->knowledge->invariants.suggest(term);
+      } catch (const Error&) {
+        continue;  // it is reported if the claim is asked about
+      }
+    }
+  }
+
+  std::vector<Term> invariants_claimed_by(int claim) {
+    const Question& question = question_of(claim);
+    if (question.wants_witness || has_nested_claim(question)) return {};
+    std::vector<Term> terms;
+    for (const Query& query : question.cases)
+      terms.push_back(
+          space_->compiler.terms().negation(std::get<BadConfiguration>(query.kind).bad));
+    return terms;
+  }
+
+  const Question& question_of(int claim) {
+    std::map<int, Question>& known = space_->questions;
+    if (!known.contains(claim)) known.emplace(claim, lower_claim(space_->compiler, claim));
+    return known.at(claim);
+  }
+
+  bool has_nested_claim(const Question& question) const {
+    std::vector<Term> roots;
+    for (const Query& query : question.cases) {
+      for (const Term term : query.terms()) roots.push_back(term);
+    }
+    return reads_nested_claim(space_->compiler.terms(), roots);
+  }
+
+  // A counterexample stands by itself. All else rests on the absence of evaluation errors.
+  ClaimResult decide_unless_in_doubt(const Attempt& attempt, const Question& question, int claim) {
+    std::optional<std::string> doubt = attempt.knowledge.doubt;
+    try {
+      if (!doubt) {
+        Budget half(attempt.budget, 2);
+        doubt = rule_out_errors_of({attempt.knowledge, half, attempt.deep}, question);
+      }
+      ClaimResult result = decide(attempt, question, claim);
+      if (!doubt) return result;
+      if (result.verdict != Verdict::fails || !result.trace) return undecided(*std::move(doubt));
+      result.at_most.reset();
+      result.certificate.reset();
+      return result;
+    } catch (const OutOfEffort&) {
+      return undecided(doubt.value_or(effort_is_spent));
+    }
+  }
+
+  std::shared_ptr<Workspace> original_;  // of a copy, whose terms point into its tables
+  std::shared_ptr<Workspace> space_;
+  bool deep_;
+};
+
+class InductionEngine final : public SolverEngine {
+ public:
+  using SolverEngine::SolverEngine;
+
+ private:
+  bool is_its_kind(int claim) const override { return is_safety(claim); }
+
+  ClaimResult decide(const Attempt& attempt, const Question& question, int claim) override {
+    if (!question.wants_witness) return answer_safety(attempt, question);
+    return answer_witness(attempt, question, [&](ClaimResult witness) {
+      witness.claim = claim;
+      confirm(*problem_.instance, request_.daemon, witness);
+    });
+  }
+};
+
+class PotentialEngine final : public SolverEngine {
+ public:
+  using SolverEngine::SolverEngine;
+
+ private:
+  bool is_its_kind(int claim) const override { return !is_safety(claim); }
+
+  // Its potentials and its fairness are those of plain programs.
+  std::optional<std::string> obstacle_in(const Claim& claim) const override {
+    if (const char* extension = model_extension(*problem_.instance->declared(), request_.daemon))
+      return fmt::format("With {}, the solver covers only safety claims.", extension);
+    if (claim.awaits_step) return "The solver cannot wait for a step.";
+    return std::nullopt;
+  }
+
+  ClaimResult decide(const Attempt& attempt, const Question& question, int /*claim*/) override {
+    return (question.asks<CanReach>() ? answer_can_reach : answer_wait)(attempt, question);
+  }
+};
+
+}  // namespace
+}  // namespace settle::sat
+
+namespace settle {
+
+SolverEngines::SolverEngines(const Instance& instance, std::function<double()> deep_effort)
+    : workspace_(std::make_shared<sat::Workspace>(instance, std::move(deep_effort))) {}
+
+Turn SolverEngines::induction(Depth depth) const {
+  return {.task = "evaluation errors",
+          .make = maker_of<sat::InductionEngine>(workspace_, depth == Depth::deep),
+          .splits = true};
+}
+
+Turn SolverEngines::potentials(Depth depth) const {
+  return {.task = "evaluation errors",
+          .make = maker_of<sat::PotentialEngine>(workspace_, depth == Depth::deep),
+          .splits = true};
+}
+
+}  // namespace settle

@@ -1,0 +1,35 @@
+// The two engines that put questions about one network to the SAT solver. They share the compiled
+// model, and the invariants and potentials that they have found.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "checker/driver/engine.h"
+
+namespace settle {
+
+namespace sat {
+struct Workspace;
+}
+
+class SolverEngines {
+ public:
+  // A claim gets a shallow attempt first. A deep one takes only what that has left open, goes on
+  // with the rest of its budget, and assumes the invariants that are proved by then.
+  enum class Depth { shallow, deep };
+
+  // `deep_effort` says how much effort a deep search is worth. It is called only before one, and
+  // then perhaps from several threads.
+  SolverEngines(const Instance& instance, std::function<double()> deep_effort);
+
+  // Safety claims and witnesses: by satisfiability, induction, local sums and bounded search.
+  Turn induction(Depth depth) const;
+  // Claims about whole executions: by potentials, and by a bounded search for a loop.
+  Turn potentials(Depth depth) const;
+
+ private:
+  std::shared_ptr<sat::Workspace> workspace_;
+};
+
+}  // namespace settle
