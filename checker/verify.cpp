@@ -8,7 +8,7 @@
 #include "checker/exhaustion/exhaustion.h"
 #include "checker/exhaustion/pasts.h"
 #include "checker/hunt/hunting.h"
-#include "checker/proof/every_network/every_network.h"
+#include "checker/proof/every_network/degree_proof.h"
 #include "checker/proof/every_network/small_networks.h"
 #include "checker/proof/solver_engines.h"
 #include "checker/proof/tuning.h"

@@ -71,8 +71,70 @@ TEST_F(ProveCommand, ProvesNothingWhileAnErrorMayLieFarAhead) {
   write("far.stab",
         "protocol far\nvar x: 0..1000000000\ninitial: forall q in V: q.x == 0\n"
         "action Up: true -> p.x := p.x + 1\nproperty c: always true\n");
-  EXPECT_THAT(output("settle prove far.stab --graph path:2 --effort 0.005", 3),
-              HasSubstr("an evaluation error"));
+  const std::string report =
+      output("settle prove far.stab --graph path:2 --effort 0.005 --json", 3);
+  EXPECT_THAT(report, HasSubstr("an evaluation error in an action at far.stab:4: "));
+  EXPECT_THAT(report, HasSubstr("1000000001"));
+}
+
+TEST_F(ProveCommand, ExhaustsWhatIsSmall) {
+  const std::string ring = output("settle prove dijkstra --graph ring:5 --json");
+  EXPECT_THAT(ring, HasSubstr(R"("name":"closure","verdict":"holds","method":"satisfiability")"));
+  EXPECT_THAT(ring, HasSubstr(R"("name":"convergence","verdict":"holds","method":"exhaustion")"));
+  for (const std::string question :
+       {"--faults transient:1 --property convergence", "--eval 'always (possibly legitimate)'"}) {
+    EXPECT_THAT(output("settle prove dijkstra --graph ring:4 " + question),
+                HasSubstr("holds  by exhaustion"));
+  }
+}
+
+TEST_F(ProveCommand, ExhaustsAWideTypeOfWhichLittleIsReached) {
+  write("threes.stab",
+        "protocol threes\nglobal var x: 0..1000000000000\ninitial: x == 0\n"
+        "action Up: p == root and x != 3000 -> x := x + 3\nproperty c: always x != 2000\n");
+  EXPECT_THAT(output("settle prove threes.stab --graph path:2"), HasSubstr("holds  by exhaustion"));
+  expect_refusal("sed -i s/+.3/+999999999/ threes.stab; settle prove threes.stab --graph path:2",
+                 "in this configuration");
+}
+
+TEST_F(ProveCommand, NamesTheEffortThatWouldExhaustTheNetwork) {
+  const std::string command = "settle prove dijkstra --property convergence --json --graph ";
+  EXPECT_THAT(output(command + "ring:7 --effort 0.001", 3), HasSubstr("An effort of 1 would"));
+  EXPECT_THAT(output(command + "ring:20 --effort 0.001", 3), HasSubstr("too large to exhaust"));
+}
+
+// `even` needs two steps of induction, so it is not among the guesses that survive.
+TEST_F(ProveCommand, AssumesTheInvariantsThatItHasProved) {
+  write("turns.stab", R"(protocol turns
+daemon central
+global var a, b: 0..31
+global var clock: 0..1023
+global var alarm: bool
+var noise: 0..999999
+initial: a == 0 and b == 2 and not alarm
+action Turn: p == root -> alarm := alarm or (a mod 2 == 1 and clock == 0); clock := (clock + 1) mod 1024;
+  a := (a + b) mod 32; b := (a + 32 - b) mod 32; a := (a + 34 - b) mod 32
+property quiet: always not alarm
+property even: always a mod 2 == 0
+)");
+  const std::string command = "settle prove turns.stab --graph path:3 --effort 0.02";
+  output(command + " --property quiet", 3);
+  EXPECT_THAT(output(command), HasSubstr("quiet  holds  by induction"));
+}
+
+TEST_F(ProveCommand, ItsLongerAttemptsGiveOneReportOnAnyNumberOfThreads) {
+  write("hard.stab", R"(protocol hard
+import dijkstra
+query returns: always eventually root.x == 0
+query rests: eventually always root.x == 0
+query soon: eventually legitimate within 8 steps
+)");
+  for (const std::string graph : {"ring:5", "ring:12"}) {
+    const std::string command = "settle prove hard.stab --effort 0.02 --json --graph " + graph;
+    const std::string alone = run(command + " --threads 1").out;
+    EXPECT_THAT(alone, HasSubstr(R"("name":"soon","verdict":"fails")"));
+    EXPECT_EQ(run(command + " --threads 4").out, alone);
+  }
 }
 
 TEST_F(ProveCommand, HandlesWideIntegers) {

@@ -9,7 +9,7 @@
 
 #include "checker/driver/driver.h"
 #include "checker/exhaustion/structure/no_initial.h"
-#include "checker/proof/every_network/every_network.h"
+#include "checker/proof/every_network/degree_proof.h"
 #include "checker/proof/tuning.h"
 #include "checker/verify.h"
 #include "core/base/wording.h"

@@ -1,4 +1,4 @@
-#include "checker/proof/every_network/every_network.h"
+#include "checker/proof/every_network/degree_proof.h"
 
 #include <fmt/core.h>
 
