@@ -7,8 +7,8 @@
 #include <cassert>
 #include <unordered_set>
 
-#include "core/base/error.h"
 #include "core/base/supervision.h"
+#include "core/model/too_many_terms.h"
 
 namespace settle {
 namespace {
@@ -45,7 +45,8 @@ Term Terms::intern(const TermNode& node) {
   assert(range.low <= range.high);
   if (range.fixed() && node.op != Op::constant) return constant(range.low);
   if (nodes_.size() == max_count) {
-    throw Error(fmt::format("the protocol expands to more than {} terms on this graph", max_count));
+    throw TooManyTerms(
+        fmt::format("the protocol expands to more than {} terms on this graph", max_count));
   }
   const auto term = static_cast<Term>(nodes_.size());
   assert(node.op == Op::constant || std::max({node.a, node.b, node.c}) < term);
@@ -223,6 +224,7 @@ std::vector<Term> Terms::subterms(std::span<const Term> roots) const {
   };
   for (const Term root : roots) visit(root);
   for (std::size_t done = 0; done < found.size();) {
+    Supervision::tick();
     const TermNode& node = (*this)[found[done++]];
     for (const Term operand : {node.a, node.b, node.c}) visit(operand);
   }
