@@ -17,8 +17,8 @@ namespace settle {
 namespace {
 
 // The quick attempts come first, so that a hard claim does not delay the easy ones. Where
-// exhaustion is within the effort, a longer attempt gets only as much time as exhaustion is
-// expected to take.
+// exhaustion is within the effort, the longer ones get only a share of the time that it is expected
+// to take.
 void run_proofs(Driver& driver, const Instance& instance, const Request& request,
                 Context& context) {
   using enum SolverEngines::Depth;
@@ -27,8 +27,10 @@ void run_proofs(Driver& driver, const Instance& instance, const Request& request
     if (!cost)
       cost =
           request.may_exhaust ? estimate_exhaustion(instance, request, context) : ExhaustionCost();
-    return std::min(request.effort.value_or(1),
-                    std::max(cost->effort, proof_tuning::least_deep_effort));
+    const double effort = request.effort.value_or(1);
+    if (cost->effort > effort) return effort;
+    return std::max(cost->effort * proof_tuning::deep_share,
+                    std::min(effort, proof_tuning::least_deep_effort));
   };
   const SolverEngines solver(instance, deep_effort);
   driver.run(solver.induction(shallow));

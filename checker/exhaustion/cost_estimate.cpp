@@ -14,10 +14,15 @@ namespace engine {
 std::optional<std::uint64_t> count_reachable(Planner& planner, std::uint64_t most) {
   const Model& model = planner.model();
   MarkPool marks;
-  HashedSpace space({model, planner.indexing(), marks, planner.context()});
-  const HashedSpace::Exploration found = space.explore(
-      model.initial().holds, model.step_error(true), most, planner.steps_for_reachability({}));
-  if (found.complete) return space.size();
+  // With several threads, chance would decide whether an error or the limit comes first.
+  Context alone(planner.context(), {.threads = 1});
+  HashedSpace space({model, planner.indexing(), marks, alone});
+  // A bounded daemon may never come to an error that the unbounded one meets here.
+  const Term erroneous = model.concurrency().bound == 0 ? model.step_error(true) : false_term;
+  const HashedSpace::Exploration found =
+      space.explore(model.initial().holds, erroneous, most, planner.steps_for_reachability({}));
+  if (found.error) return 0;
+  if (found.complete) return space.nodes().count();
   return std::nullopt;
 }
 
@@ -49,16 +54,16 @@ double mean_branching(const Model& model) {
   return total / tuning::branching_samples;
 }
 
-// How often each configuration is visited: for each case of each claim, and for each state that the
-// counters of a bounded daemon are likely to have.
+// How often the hardest claim visits each configuration: for the cases of its `forall`, and for the
+// states of the counters of a bounded daemon. Both factors are rough fits to measured times.
 double visits_of(const Instance& instance, const Request& request) {
   const double n = instance.network().size();
-  double cases = 0;
+  std::size_t binders = 0;
   for (const int claim : request.claims)
-    cases +=
-        std::pow(n, static_cast<double>(instance.protocol().claims[claim].scope.forall.size()));
+    binders = std::max(binders, instance.protocol().claims[claim].scope.forall.size());
   const double bound = request.daemon.bound;
-  return bound == 0 ? cases : cases * std::tgamma(n + 1) * std::pow(bound + 1, n);
+  return std::pow(n, static_cast<double>(binders) / 2) *
+         (bound == 0 ? 1 : std::sqrt(std::tgamma(n + 1)) * std::pow(bound + 1, n));
 }
 
 }  // namespace

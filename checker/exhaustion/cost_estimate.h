@@ -13,8 +13,8 @@ namespace settle {
 namespace engine {
 class Planner;
 
-// The number of reachable configurations, unless there are more than `most`, or one of them has an
-// evaluation error.
+// The number of reachable configurations, unless there are more than `most`. It is 0 if an
+// evaluation error comes first, which would end a check too.
 std::optional<std::uint64_t> count_reachable(Planner& planner, std::uint64_t most);
 }  // namespace engine
 
@@ -23,8 +23,9 @@ struct ExhaustionCost {
   Store store = Store::automatic;
 };
 
-// It counts the steps that a search without reductions would take, so it is mostly too high. The
-// result does not depend on the threads. Throws as compiling does, and at the time limit.
+// For the hardest claim. It goes by the steps that a search without reductions would take, and is
+// mostly too high. It does not depend on the threads. Throws as compiling does, and at the time
+// limit.
 ExhaustionCost estimate_exhaustion(const Instance& instance, const Request& request,
                                    const Context& context);
 

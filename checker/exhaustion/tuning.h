@@ -35,8 +35,8 @@ inline const Tuning& tuning_of(const Context& context) { return context.tuning ?
 namespace engine::tuning {
 
 // The estimate of what exhaustion would cost a proof.
-constexpr double steps_per_effort = 1e9;           // An effort of 1 pays for this many steps.
-constexpr double cost_of_hashing = 20;             // A step between hashed configurations counts as this many.
+constexpr double steps_per_effort = 1e10;          // An effort of 1 pays for this many steps, of which reductions skip most.
+constexpr double cost_of_hashing = 200;            // A step between hashed configurations counts as this many.
 constexpr std::uint64_t branching_samples = 64;    // The steps of this many configurations are counted.
 constexpr double effort_without_counting = 0.005;  // If the whole product costs less, the reachable part is not counted.
 constexpr double most_branching_to_count = 4096;   // Nor is it if a configuration has more steps than this.

@@ -1,7 +1,7 @@
 #include "checker/hunt/hunting.h"
 
 #include "checker/hunt/hunt.h"
-#include "checker/sampling/random_hunt.h"
+#include "checker/local_search/tuning.h"
 
 namespace settle {
 namespace {
@@ -16,13 +16,14 @@ class Hunting final : public Engine {
   std::optional<Report> answer_together(const Request& taken) override {
     // A hunt keeps the deadline itself, and confirms what it has found even after that.
     const Supervision unlimited = Supervision::none();
-    const bool is_large = problem_.instance->network().size() > Network::max_size;
-    Report report =
-        (is_large ? hunt_by_random_runs : hunt)(*problem_.instance, taken, effort(), context_);
+    Report report = hunt(*problem_.instance, taken, effort(), context_);
+    if (!short_effort_) return report;
     for (ClaimResult& result : report.claims) {
-      if (!short_effort_) break;
-      if (result.verdict != Verdict::fails) result = {result.claim};
-      if (result.verdict == Verdict::fails) result.method = Method::hunt;
+      if (result.verdict == Verdict::fails) {
+        result.method = Method::hunt;
+      } else {
+        result = {result.claim};
+      }
     }
     return report;
   }
@@ -32,9 +33,10 @@ class Hunting final : public Engine {
     const auto work = [](double factor) {
       return static_cast<std::uint64_t>(factor * Effort::usual);
     };
-    if (short_effort_) return {.work = work(*short_effort_ / 5)};
+    if (short_effort_) return {.work = work(*short_effort_ * hunting::tuning::effort_in_a_proof)};
     if (request_.effort) return {request_.seed, work(*request_.effort)};
-    return {request_.seed, request_.until_stopped ? Effort::endless : Effort::usual, work(0.25)};
+    return {request_.seed, request_.until_stopped ? Effort::endless : Effort::usual,
+            work(hunting::tuning::patience)};
   }
 
   std::optional<double> short_effort_;

@@ -92,4 +92,10 @@ constexpr std::size_t   few_inputs          = 128;      // Up to here, all input
 
 // clang-format on
 
+// In a proof, the hunt for one claim does this share of the usual work.
+inline constexpr double effort_in_a_proof = 0.2;
+// Unless an effort is given, a hunt ends when a property has failed and this share of the usual
+// work has found nothing more.
+inline constexpr double patience = 0.25;
+
 }  // namespace settle::hunting::tuning

@@ -10,6 +10,7 @@ namespace settle::proof_tuning {
 
 // The portfolio.
 constexpr double usual_work = 10e6;             // An effort of 1 gives the solver this much work for each claim.
+constexpr double deep_share = 0.125;            // Before exhaustion, a deep attempt gets this share of its estimate.
 constexpr double least_deep_effort = 0.005;     // A deep attempt gets this effort, however quick exhaustion would be.
 constexpr std::int64_t least_deep_parts = 100;  // It is made only if one of this many parts of the budget is left.
 constexpr std::int64_t vacuity_parts = 10;      // The test for vacuity gets one of this many parts of a budget.
