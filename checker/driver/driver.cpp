@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <atomic>
 #include <cassert>
+#include <chrono>
+#include <condition_variable>
 #include <deque>
 #include <exception>
 #include <mutex>
@@ -124,6 +126,8 @@ void Driver::run_side_by_side(const std::vector<Turn>& turns) {
   }
   const Facts facts = facts_;  // what a lane may assume must not depend on when it starts
   std::mutex mutex;
+  std::condition_variable some_ended;
+  const auto began = Context::Clock::now();
   std::size_t merged = 0;
   std::exception_ptr failure;
   const auto merge_next = [&] {
@@ -139,17 +143,28 @@ void Driver::run_side_by_side(const std::vector<Turn>& turns) {
     for (std::size_t later = merged; later < lanes.size(); ++later)
       lanes[later].is_needless = failure || std::ranges::none_of(lanes[later].claims, is_open);
   };
+  const auto is_next_for_its_claims = [&](std::size_t index) {
+    return std::none_of(lanes.begin(), lanes.begin() + index, [&](const Lane& earlier) {
+      return !earlier.has_ended && std::ranges::find_first_of(
+                                       earlier.claims, lanes[index].claims) != earlier.claims.end();
+    });
+  };
   attempt("the harder claims", [&] {
     context_.parallel_for(lanes.size(), [&](std::uint64_t index, int /*worker*/) {
       Lane& lane = lanes[index];
+      std::unique_lock lock(mutex);
+      some_ended.wait_until(lock, began + std::chrono::duration<double>(lane.turn.delay),
+                            [&] { return is_next_for_its_claims(index); });
+      lock.unlock();
       try {
         if (!lane.is_needless) lane.found = run_apart(lane, facts);
       } catch (...) {
         lane.error = std::current_exception();
       }
-      const std::scoped_lock lock(mutex);
+      lock.lock();
       lane.has_ended = true;
       while (merged < lanes.size() && lanes[merged].has_ended) merge_next();
+      some_ended.notify_all();
     });
     assert(merged == lanes.size());
     if (failure) std::rethrow_exception(failure);

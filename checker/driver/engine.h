@@ -92,6 +92,9 @@ struct Turn {
   std::function<std::unique_ptr<Engine>(const Engine::Setting&)> make;
   Reason reason = Reason::replaces_earlier;
   bool splits = false;  // side by side with others, each claim gets an engine of its own
+  // Side by side, it waits up to so many seconds for the earlier engines on its claims, which may
+  // make its work needless. That changes no answer.
+  double delay = 0;
 };
 
 // The explanation of a `witness` claim that fails.

@@ -1,5 +1,7 @@
 #include "checker/hunt/hunting.h"
 
+#include <algorithm>
+
 #include "checker/hunt/hunt.h"
 #include "checker/local_search/tuning.h"
 
@@ -47,7 +49,8 @@ class Hunting final : public Engine {
 Turn hunting_alone() { return {"hunting", maker_of<Hunting>(std::nullopt)}; }
 
 Turn short_hunts(double effort) {
-  return {"hunting", maker_of<Hunting>(effort), Turn::Reason::is_left_out, /*splits=*/true};
+  return {"hunting", maker_of<Hunting>(effort), Turn::Reason::is_left_out, /*splits=*/true,
+          std::min(effort, 1.0) * hunting::tuning::delay_in_a_proof};
 }
 
 }  // namespace settle

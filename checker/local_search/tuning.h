@@ -90,12 +90,11 @@ constexpr std::size_t   cached_term_sets    = 16;       // An evaluator keeps th
 constexpr std::size_t   most_noted_changes  = 1 << 14;  // Its log of changed cells is cleared at this length.
 constexpr std::size_t   few_inputs          = 128;      // Up to here, all inputs are compared in place of the log.
 
-// clang-format on
+// The hunt as an engine
+constexpr double patience          = 0.25;  // After a failure, a hunt with no given effort ends when this much finds no more.
+constexpr double effort_in_a_proof = 0.2;   // In a proof, the hunt for one claim has this effort,
+constexpr double delay_in_a_proof  = 4;     // and lets the solver work alone for up to so many seconds.
 
-// In a proof, the hunt for one claim does this share of the usual work.
-inline constexpr double effort_in_a_proof = 0.2;
-// Unless an effort is given, a hunt ends when a property has failed and this share of the usual
-// work has found nothing more.
-inline constexpr double patience = 0.25;
+// clang-format on
 
 }  // namespace settle::hunting::tuning
