@@ -126,12 +126,10 @@ bool is_past_limit() {
       by_limit
           ? "the limit is " + describe_bytes(static_cast<double>(MemoryLimit::of_this_thread()))
           : "the system refused it";
-  throw Unfinished(
-      Unfinished::Cause::memory,
-      fmt::format(
-          "out of memory: the check needs at least {}, and {}. Raise "
-          "the memory limit, take a smaller network or smaller parameters, or try `settle prove`",
-          describe_bytes(static_cast<double>(wanted)), obstacle));
+  throw Unfinished(Unfinished::Cause::memory,
+                   fmt::format("out of memory: the check needs at least {}, and {}. Raise the "
+                               "memory limit, or take a smaller network or smaller parameters",
+                               describe_bytes(static_cast<double>(wanted)), obstacle));
 }
 
 void* obtain(std::size_t bytes) {
