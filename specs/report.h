@@ -14,6 +14,7 @@
 namespace settle {
 
 struct Certificate;
+class Instance;
 
 enum class Verdict { holds, fails, unknown };
 
@@ -31,6 +32,7 @@ enum class Method {
   every_network,   // the proof for all networks of this one's degree
   bounded_search,  // the trace was found by the solver
   hunt,            // the trace was found by playing executions
+  exhaustion,      // the network is small enough to go through all its configurations
 };
 
 const char* name_of(Method method);
@@ -66,6 +68,8 @@ struct ClaimResult {
   std::shared_ptr<const Certificate> certificate;
   std::optional<Method> method;         // from `prove`, with a verdict
   std::optional<std::int64_t> at_most;  // from `prove`, for `within`: a proved bound on the time
+  // In a report on every network: the one that the trace runs on.
+  std::shared_ptr<const Instance> network;
 };
 
 struct MeasureResult {

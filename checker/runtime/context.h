@@ -112,6 +112,9 @@ class Context {
 
   const Tuning* tuning = nullptr;  // lets a test replace that of the exhaustive engine
   SearchCounts counts;
+  // Once this returns true, the context and those derived from it stop, as if interrupted. Set it
+  // before the context is used.
+  std::function<bool()> is_abandoned;
 
  private:
   static constexpr Clock::time_point never = Clock::time_point::max();
