@@ -1,6 +1,8 @@
 // What an engine is asked, and how it may go about it.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "specs/report.h"
@@ -27,6 +29,13 @@ struct CensusRequest {
   std::size_t worst = 0;        // how many of those
 };
 
+// A choice of engines.
+enum class Portfolio {
+  check,  // exhaustion, however long it takes
+  prove,  // each method that may decide a claim, within the effort
+  hunt,   // single executions, which prove nothing
+};
+
 struct Request {
   Daemon daemon;
   std::vector<int> claims;    // in Protocol::claims
@@ -36,6 +45,12 @@ struct Request {
   double precision = 1e-6;  // the relative width of an enclosure
   Averaging averaging;
   CensusRequest census;
+  Portfolio portfolio = Portfolio::check;
+  // For `prove` and `hunt`: so many times the usual work, which takes some seconds.
+  std::optional<double> effort;
+  std::uint64_t seed = 0;      // of a hunt
+  bool until_stopped = false;  // a hunt goes on until the context stops it
+  bool may_exhaust = true;     // `prove` exhausts a network that is small enough
 };
 
 // A report in which everything that was asked is unknown, because the run was stopped.

@@ -14,6 +14,7 @@
 namespace settle {
 
 struct Certificate;
+class Instance;
 
 enum class Verdict { holds, fails, unknown };
 
@@ -66,6 +67,8 @@ struct ClaimResult {
   std::shared_ptr<const Certificate> certificate;
   std::optional<Method> method;         // from `prove`, with a verdict
   std::optional<std::int64_t> at_most;  // from `prove`, for `within`: a proved bound on the time
+  // In a report on every network: the one that the trace runs on.
+  std::shared_ptr<const Instance> network;
 };
 
 struct MeasureResult {
