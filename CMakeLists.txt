@@ -31,6 +31,7 @@ find_package(TBB REQUIRED)
 add_subdirectory(core)
 add_subdirectory(specs)
 add_subdirectory(checker)
+add_subdirectory(tools/formats)
 add_subdirectory(tools/settle)
 
 if(SETTLE_TESTS)

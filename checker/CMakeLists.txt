@@ -1,4 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/checker/(job|study)/[^/]*$")
 add_library(settle_checker STATIC ${sources})
 target_link_libraries(settle_checker PUBLIC settle_specs PRIVATE TBB::tbb)
 find_library(CADICAL_LIBRARY NAMES libcadical.a cadical REQUIRED)
@@ -20,3 +21,10 @@ foreach(name IN ITEMS Clp CoinUtils bz2 z lapack blas)
   find_library(${name}_LIBRARY NAMES lib${name}.a ${name} PATH_SUFFIXES lapack blas REQUIRED)
   target_link_libraries(settle_checker PRIVATE ${${name}_LIBRARY})
 endforeach()
+
+# Jobs and studies stand on the engines, and have no inner loop that is worth the time to optimise.
+file(GLOB sources CONFIGURE_DEPENDS job/*.cpp study/*.cpp)
+add_library(settle_study STATIC ${sources})
+target_link_libraries(settle_study PUBLIC settle_checker)
+target_compile_options(settle_study PRIVATE $<$<CONFIG:Release>:-O1>)
+settle_batches(settle_study)

@@ -6,7 +6,7 @@
 #include <random>
 
 #include "tests/fuzz/targets.h"
-#include "tools/settle/json/json.h"
+#include "tools/formats/json/json.h"
 
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t room);
 

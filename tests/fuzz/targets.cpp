@@ -5,16 +5,17 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "checker/job/job.h"
+#include "checker/verify.h"
 #include "core/topology/families.h"
 #include "core/topology/graph_files.h"
 #include "core/topology/read_graph.h"
 #include "specs/bundle.h"
+#include "tools/formats/json/json.h"
+#include "tools/formats/text/diagnostic.h"
 #include "tools/settle/commands/commands.h"
-#include "tools/settle/job/job.h"
-#include "tools/settle/json/json.h"
 #include "tools/settle/suite/suite.h"
 #include "tools/settle/sweep/journal.h"
-#include "tools/settle/text/diagnostic.h"
 
 namespace settle {
 namespace {
@@ -53,7 +54,7 @@ void try_protocol(const std::string& text, const std::string& /*scratch*/) {
     request.measures.push_back(i);
   }
   Context context({.threads = 1, .memory = fuzz_memory, .seconds = 0.2});
-  check(job.instance, request, context);
+  verify(job.instance, request, context);
 }
 
 // The argument of --graphs, which may be any argument of --graph.

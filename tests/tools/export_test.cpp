@@ -6,7 +6,7 @@
 
 #include "core/topology/families.h"
 #include "tests/tools/shell.h"
-#include "tools/settle/export/drawing.h"
+#include "tools/formats/export/drawing.h"
 
 namespace settle {
 namespace {

@@ -2,9 +2,9 @@
 #include <nlohmann/json.hpp>
 
 #include "tests/tools/shell.h"
-#include "tools/settle/json/field.h"
+#include "tools/formats/json/field.h"
+#include "tools/formats/text/printable.h"
 #include "tools/settle/system/files.h"
-#include "tools/settle/system/printable.h"
 #include "tools/settle/system/terminal.h"
 
 namespace settle {

@@ -8,8 +8,8 @@
 #include <fstream>
 #include <sstream>
 
+#include "tools/formats/text/words.h"
 #include "tools/settle/system/files.h"
-#include "tools/settle/text/words.h"
 
 namespace settle {
 

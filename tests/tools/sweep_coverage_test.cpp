@@ -8,11 +8,13 @@
 #include <set>
 
 #include "checker/exhaustion/check.h"
+#include "checker/study/instance_enumerator.h"
+#include "checker/verify.h"
 #include "core/language/load.h"
 #include "core/topology/families.h"
 #include "specs/bundle.h"
 #include "tests/tools/shell.h"
-#include "tools/settle/sweep/instance_enumerator.h"
+#include "tools/settle/job/sources.h"
 
 namespace settle {
 namespace {
@@ -143,18 +145,22 @@ TEST_F(SweepCoverage, TheLastLineSaysWhatWasLeftOut) {
                                      "for each graph; 1 skipped"));
 }
 
+InstanceEnumerator enumerate(const std::string& protocol, const StudySpec& spec) {
+  return {spec, ParameterRanges(spec, find_protocol(protocol, ""), find_imports())};
+}
+
 TEST_F(SweepCoverage, LraWithAllIdsHas158InstancesOnUpToFourNodes) {
-  Options options;
-  options.protocol = "lra";
-  options.graphs = "connected:2..4";
-  options.ids = "all";
+  StudySpec spec;
+
+  spec.graphs = "connected:2..4";
+  spec.ids = "all";
   int count = 0;
-  for (InstanceEnumerator instances(options); instances.next();) ++count;
+  for (auto instances = enumerate("lra", spec); instances.next();) ++count;
   EXPECT_EQ(count, 2 + 2 * 6 + 6 * 24);
 }
 
-// Every choice of what the options vary, with no regard to isomorphism or to what is read.
-std::vector<NetworkPlan> every_choice(const NetworkPlan& graph, const Options& options) {
+// Every choice of what the spec vary, with no regard to isomorphism or to what is read.
+std::vector<NetworkPlan> every_choice(const NetworkPlan& graph, const StudySpec& spec) {
   std::vector<NetworkPlan> plans{Network(graph).plan()};
   const auto vary = [&](bool wanted, const auto& advance) {
     if (!wanted) return;
@@ -162,15 +168,14 @@ std::vector<NetworkPlan> every_choice(const NetworkPlan& graph, const Options& o
       while (advance(plan)) plans.push_back(plan);
     }
   };
-  vary(options.ids == "all", [](auto& p) { return std::ranges::next_permutation(p.ids).found; });
-  vary(options.root == "all", [](auto& p) { return ++p.root < p.size; });
-  vary(options.all_orientations, [](auto& p) {
+  vary(spec.ids == "all", [](auto& p) { return std::ranges::next_permutation(p.ids).found; });
+  vary(spec.root == "all", [](auto& p) { return ++p.root < p.size; });
+  vary(spec.all_orientations, [](auto& p) {
     std::ranges::reverse(p.line);
     return p.line.front() > p.line.back();
   });
   for (Process q = 0; q < graph.size; ++q) {
-    vary(options.all_ports,
-         [&](auto& p) { return std::ranges::next_permutation(p.ports[q]).found; });
+    vary(spec.all_ports, [&](auto& p) { return std::ranges::next_permutation(p.ports[q]).found; });
   }
   return plans;
 }
@@ -180,7 +185,7 @@ std::string answer_on(const JobTemplate& job_template, const NetworkPlan& plan) 
   try {
     Context context;
     const Job job = job_template.on(plan);
-    return std::to_string(check(job.instance, job.request, context).claims.at(0).count.value());
+    return std::to_string(verify(job.instance, job.request, context).claims.at(0).count.value());
   } catch (const Error&) {
     return "error";
   }
@@ -215,25 +220,25 @@ TEST_F(SweepCoverage, TheReducedEnumerationMeetsEveryAnswerOfTheFullOne) {
     for (std::size_t at = 0; (at = claim.find('@')) != std::string::npos;) {
       claim.replace(at, 1, one_of(processes));
     }
-    Options options;
-    options.protocol = path("bit.stab");
-    options.eval = {claim};
-    options.graphs = one_of(graphs);
-    options.ids = random() % 4 != 0 && options.graphs != "path:4" ? "all" : "";
-    options.root = random() % 2 == 0 ? "all" : "";
-    options.all_orientations = random() % 2 == 0;
-    options.all_ports = random() % 3 == 0;
+    StudySpec spec;
 
-    InstanceEnumerator instances(options);
+    spec.eval = {claim};
+    spec.graphs = one_of(graphs);
+    spec.ids = random() % 4 != 0 && spec.graphs != "path:4" ? "all" : "";
+    spec.root = random() % 2 == 0 ? "all" : "";
+    spec.all_orientations = random() % 2 == 0;
+    spec.all_ports = random() % 3 == 0;
+
+    InstanceEnumerator instances = enumerate(path("bit.stab"), spec);
     std::set<std::string> met;
     std::size_t count = 0;
     for (; const auto next = instances.next(); ++count)
       met.insert(answer_on(*next->job_template, next->plan));
-    const std::vector<NetworkPlan> all = every_choice(read_family(options.graphs).front(), options);
+    const std::vector<NetworkPlan> all = every_choice(read_family(spec.graphs).front(), spec);
     std::set<std::string> expected;
     for (const NetworkPlan& plan : all)
       expected.insert(answer_on(*instances.first_job_template(), plan));
-    EXPECT_EQ(met, expected) << "round " << round << ": " << claim << " on " << options.graphs;
+    EXPECT_EQ(met, expected) << "round " << round << ": " << claim << " on " << spec.graphs;
     reduced += count < all.size() ? 1 : 0;
     several_answers += expected.size() > 1 ? 1 : 0;
   }

@@ -1,5 +1,5 @@
 // The tasks of sweeps and suites.
-#include "tools/settle/job/task_runner.h"
+#include "checker/job/task_runner.h"
 
 #include <gmock/gmock.h>
 

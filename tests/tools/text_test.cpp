@@ -1,13 +1,13 @@
 // The parts of the program that need no check: messages, numbers, limits and the journal.
 #include "specs/bundle.h"
 #include "tests/tools/shell.h"
+#include "tools/formats/text/diagnostic.h"
+#include "tools/formats/text/words.h"
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/commands/present.h"
 #include "tools/settle/suite/run_case.h"
 #include "tools/settle/sweep/journal.h"
 #include "tools/settle/system/limits.h"
-#include "tools/settle/text/diagnostic.h"
-#include "tools/settle/text/words.h"
 
 namespace settle {
 namespace {

@@ -1,21 +1,12 @@
 find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
-file(GLOB page CONFIGURE_DEPENDS export/page/*)
-set(embed ${PROJECT_SOURCE_DIR}/cmake/embed_page.cmake)
-add_custom_command(OUTPUT page.cpp
-  COMMAND ${CMAKE_COMMAND} -DOUTPUT=page.cpp -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/export/page -P ${embed}
-  DEPENDS ${page} ${embed}
-  VERBATIM)
-add_library(settle_page OBJECT ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)
-
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/tools/settle/(main|sweep/mpi_link)\\.cpp$")
-add_library(settle_tools STATIC ${sources} $<TARGET_OBJECTS:settle_page>)
+add_library(settle_tools STATIC ${sources})
 target_link_libraries(settle_tools
-  PUBLIC settle_checker nlohmann_json::nlohmann_json
+  PUBLIC settle_formats
   PRIVATE CLI11::CLI11 tomlplusplus::tomlplusplus ${PUGIXML_LIBRARY} ${CMAKE_DL_LIBS})
 # As in core/, static libraries come first. libedit needs the ones after it.
 foreach(name IN ITEMS edit tinfo bsd md)

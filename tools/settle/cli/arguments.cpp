@@ -5,6 +5,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "core/base/suggest.h"
+#include "tools/settle/cli/options.h"
 
 namespace settle {
 namespace {
@@ -44,6 +45,7 @@ void refuse_extras(const CLI::App& app, const std::string& command, const std::s
 
 void parse_arguments(const Command& command, const std::vector<std::string>& words,
                      Options& options) {
+  options.portfolio = command.portfolio;
   CLI::App app;
   app.set_help_flag();
   app.allow_extras();

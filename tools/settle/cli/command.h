@@ -5,27 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "core/base/error.h"
+#include "tools/settle/cli/exit_status.h"
 
 namespace settle {
 
-class Context;
 struct Options;
-
-// An error in the command line itself, and not in a file that it names.
-class Misuse : public Error {
- public:
-  explicit Misuse(const std::string& message, std::string advice = {})
-      : Error(message, {}, std::move(advice)) {}
-};
-
-enum ExitStatus {
-  exit_holds = 0,
-  exit_fails = 1,
-  exit_error = 2,
-  exit_unknown = 3,
-  exit_interrupted = 130,
-};
 
 struct Flag {
   enum class Use { optional, required, one_or_more };
@@ -54,7 +38,7 @@ struct Command {
   std::vector<std::string> examples;
   // Gives the exit status. The context has the threads and limits that the options ask for.
   int (*run)(const Options&, Context&) = nullptr;
-  bool runs_on_ranks = false;  // under mpirun, where only rank 0 reads and writes files
+  Portfolio portfolio = Portfolio::check;
 
   std::string synopsis() const { return "settle " + name + (usage.empty() ? "" : " " + usage); }
 };

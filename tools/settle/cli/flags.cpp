@@ -7,9 +7,7 @@
 #include <cmath>
 #include <limits>
 
-#include "core/base/suggest.h"
 #include "core/language/models.h"
-#include "tools/settle/text/words.h"
 
 namespace settle {
 namespace {
@@ -90,13 +88,6 @@ OverStarts read_starts(Text text) {
   return static_cast<OverStarts>(found - over_starts_names.begin());
 }
 
-void refuse_name(Text kind, Text name, const std::vector<std::string>& known) {
-  std::string hint = did_you_mean(name, known);
-  if (!hint.empty()) hint += '\n';
-  hint += known.empty() ? "there is none" : "choose from " + joined(known);
-  throw Misuse(fmt::format("unknown {} '{}'", kind, name), hint);
-}
-
 Flag text_flag(std::string names, std::string value, std::string help,
                std::string Options::* field) {
   return {std::move(names), std::move(value), std::move(help), [=](Options& options, Text text) {
@@ -127,12 +118,6 @@ Flag switch_flag(std::string names, std::string help, bool Options::* field) {
 Flag operand_flag(std::string name, std::string help, Flag::Use use) {
   return {std::move(name), "", std::move(help),
           [](Options& o, Text text) { o.operands.push_back(text); }, use};
-}
-
-bool is_measure_form(Text text) {
-  return std::ranges::any_of(split_outside_brackets(text), [](Text part) {
-    return part.find_first_of(" \t\n(") != std::string::npos;
-  });
 }
 
 Flag full_flag() { return switch_flag("--full", "print long traces in full", &Options::full); }
@@ -213,6 +198,23 @@ FlagGroup chance_flags() {
             "the start that is farthest from the target or nearest to it, or the mean over all; "
             "for a time, worst is longest",
             [](Options& o, Text text) { o.averaging.starts = read_starts(text); }}}};
+}
+
+FlagGroup census_flags() {
+  constexpr std::int64_t most_listed = 1'000'000;
+  return {"All configurations",
+          {text_flag("--list", "COND", "list the reachable configurations that meet COND",
+                     &Options::list),
+           {"--list-limit", "N", "list no more than these (default 100)",
+            [](Options& o, Text text) { o.list_limit = read_integer(text, 0, most_listed); }},
+           {"--worst", "N", "list the N worst starts of each worst case (by default of steps)",
+            [](Options& o, Text text) { o.worst = read_integer(text, 1, most_listed); }},
+           {"--histogram", "NAMES",
+            "count the starts by their worst case in steps, moves, rounds or a declared measure",
+            [](Options& o, Text text) {
+              for (std::string& name : split_outside_brackets(text))
+                o.histograms.push_back(std::move(name));
+            }}}};
 }
 
 FlagGroup engine_flags() {

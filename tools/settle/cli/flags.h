@@ -17,21 +17,6 @@ double read_seconds(const std::string& text);
 std::uint64_t read_bytes(const std::string& text);  // such as 8G, 512MiB or 1.5g
 OverStarts read_starts(const std::string& text);
 
-// Throws a Misuse that says that there is no `kind` called `name`, and lists the known names.
-[[noreturn]] void refuse_name(const std::string& kind, const std::string& name,
-                              const std::vector<std::string>& known);
-
-// The index of the item with that name. Throws as refuse_name does.
-template <class Item>
-int find_named(const std::vector<Item>& items, const std::string& kind, const std::string& name) {
-  std::vector<std::string> names;
-  for (const Item& item : items) {
-    if (item.name == name) return static_cast<int>(names.size());
-    names.push_back(item.name);
-  }
-  refuse_name(kind, name, names);
-}
-
 Flag text_flag(std::string names, std::string value, std::string help,
                std::string Options::* field);
 // Before the run, check_outputs refuses a path that cannot be written or that is in other use.
@@ -41,8 +26,6 @@ Flag choice_flag(std::string name, const std::string& choices, std::string help,
                  void (*set)(Options&, int));
 Flag switch_flag(std::string names, std::string help, bool Options::* field);
 Flag operand_flag(std::string name, std::string help, Flag::Use use = Flag::Use::required);
-// Whether a value of --measure is the text of a measure, and not a list of names.
-bool is_measure_form(const std::string& text);
 
 Flag full_flag();
 Flag memory_flag();
@@ -53,6 +36,7 @@ FlagGroup network_flags();   // --graph, --ids, --root
 FlagGroup daemon_flags();    // --daemon, --fairness, --bound
 FlagGroup question_flags();  // --property, --eval, --measure
 FlagGroup chance_flags();
+FlagGroup census_flags();    // --list, --worst, --histogram
 FlagGroup engine_flags();    // the reductions, --store, --precision
 FlagGroup resource_flags();  // --threads, --memory, --timeout, --seed
 FlagGroup report_flags();    // --json, --full

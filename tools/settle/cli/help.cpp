@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "tools/settle/text/words.h"
+#include "checker/job/job_spec.h"
+#include "tools/formats/text/words.h"
 
 namespace settle {
 namespace {

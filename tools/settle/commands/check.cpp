@@ -1,20 +1,10 @@
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/commands/commands.h"
 #include "tools/settle/commands/present.h"
-#include "tools/settle/export/export.h"
-#include "tools/settle/job/census_request.h"
-#include "tools/settle/job/job.h"
+#include "tools/settle/job/pictures.h"
 
 namespace settle {
 namespace {
-
-int run_check(const Options& options, Context& context) {
-  return answer_and_present(options, context, [&](const Job& job, Context& own) {
-    Report report = check_job(job, own);
-    if (options.stats) report.phases = own.phases();
-    return report;
-  });
-}
 
 FlagGroup check_engine_flags() {
   FlagGroup group = engine_flags();
@@ -36,7 +26,7 @@ Command check_command() {
            "settle check dijkstra --graph ring:4 -p K=2 --daemon central",
            "settle check lra --graph star:4 --property lemma2_witness",
            "settle check mine.stab --graph 0-1,1-2,2-0,2-3 --eval 'eventually terminal' --json"},
-          run_check};
+          answer_and_present};
 }
 
 }  // namespace settle

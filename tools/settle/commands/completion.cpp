@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
+#include "tools/formats/text/words.h"
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/commands/commands.h"
 #include "tools/settle/system/files.h"
-#include "tools/settle/text/words.h"
 
 namespace settle {
 namespace {

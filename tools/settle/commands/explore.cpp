@@ -2,12 +2,13 @@
 #include <iostream>
 
 #include "core/base/words.h"
+#include "tools/formats/text/diagnostic.h"
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/commands/commands.h"
 #include "tools/settle/explore/completions.h"
 #include "tools/settle/job/watchdog.h"
 #include "tools/settle/system/files.h"
-#include "tools/settle/text/diagnostic.h"
+#include "tools/settle/system/terminal.h"
 
 namespace settle {
 namespace {

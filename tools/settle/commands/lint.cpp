@@ -6,14 +6,15 @@
 
 #include "core/base/wording.h"
 #include "core/language/limits.h"
+#include "tools/formats/json/error_json.h"
+#include "tools/formats/text/diagnostic.h"
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/commands/commands.h"
 #include "tools/settle/job/sources.h"
 #include "tools/settle/job/watchdog.h"
-#include "tools/settle/json/error_json.h"
 #include "tools/settle/lint/find_errors.h"
 #include "tools/settle/system/files.h"
-#include "tools/settle/text/diagnostic.h"
+#include "tools/settle/system/terminal.h"
 
 namespace settle {
 namespace {

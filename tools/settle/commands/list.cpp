@@ -1,7 +1,7 @@
 #include "specs/bundle.h"
+#include "tools/formats/text/words.h"
 #include "tools/settle/commands/commands.h"
 #include "tools/settle/system/files.h"
-#include "tools/settle/text/words.h"
 
 namespace settle {
 namespace {

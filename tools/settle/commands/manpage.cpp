@@ -1,9 +1,10 @@
 #include <fmt/core.h>
 
+#include "checker/job/job_spec.h"
+#include "tools/formats/text/words.h"
 #include "tools/settle/cli/help.h"
 #include "tools/settle/commands/commands.h"
 #include "tools/settle/system/files.h"
-#include "tools/settle/text/words.h"
 
 namespace settle {
 namespace {

@@ -5,44 +5,37 @@
 #include <nlohmann/json.hpp>
 
 #include "core/base/wording.h"
-#include "tools/settle/export/export.h"
+#include "tools/formats/json/every_network_json.h"
+#include "tools/formats/json/write_report.h"
+#include "tools/formats/report/text_every_network.h"
+#include "tools/formats/report/text_report.h"
+#include "tools/formats/text/diagnostic.h"
+#include "tools/formats/text/words.h"
+#include "tools/settle/cli/exit_status.h"
+#include "tools/settle/job/pictures.h"
+#include "tools/settle/job/prepare.h"
 #include "tools/settle/job/watchdog.h"
-#include "tools/settle/json/write_report.h"
-#include "tools/settle/report/text_report.h"
 #include "tools/settle/system/files.h"
-#include "tools/settle/text/diagnostic.h"
-#include "tools/settle/text/words.h"
+#include "tools/settle/system/terminal.h"
 
 namespace settle {
 namespace {
 
-using Names = std::vector<std::string>;
-
-std::string unanswered_json(const std::string& protocol, const std::string& graph,
-                            const Names& claims, const Names& measures, const Unfinished& stop) {
-  Json json{{"format", json_format},       {"protocol", protocol},
-            {"configurations", nullptr},   {"legitimate", nullptr},
-            {"properties", Json::array()}, {"measures", Json::object()},
-            {"stopped", stop_json(stop)},  {"graph", {{"label", graph}}}};
-  for (const std::string& name : claims) {
-    json["properties"].push_back({{"name", name}, {"verdict", name_of(Verdict::unknown)}});
-  }
-  for (const std::string& name : measures) json["measures"][name] = "unknown";
-  return json_line(json);
-}
-
-std::string unanswered_text(const std::string& protocol, const std::string& graph,
-                            const Names& claims, const Names& measures, const Unfinished& stop) {
-  const Style style = output_style();
-  std::vector<Row> rows;
-  for (const std::string& name : claims)
-    rows.push_back({name, text_verdict(Verdict::unknown, style)});
-  for (const std::string& name : measures) rows.push_back({name, describe(Amount())});
-  return fmt::format(
-      "{}\n\n{}{}{}\nThe run was still reading its input, or evaluating the "
-      "protocol's parameters and requirements.\n",
-      style(Ink::strong, protocol + " on " + graph), table(rows, "  "), rows.empty() ? "" : "\n",
-      style(Ink::doubt, fmt::format("Stopped: {}.", stop.what())));
+// For --max-degree. It refers to both arguments.
+Presentation presentation_for_degree(const JobTemplate& asked, const Options& options) {
+  const auto job_with = [&](const Report& report) {
+    return DegreeJob{asked, *options.max_degree, report};
+  };
+  return {
+      .job = asked,
+      .draft =
+          [job_with, &options](const Report& report, bool /*is_bare*/) {
+            if (options.json) return json_printout(report_json(job_with(report)));
+            return text_printout(text_report(job_with(report), {output_style(), options.full}));
+          },
+      .export_picture = [job_with](const Report& report, bool /*is_bare*/,
+                                   const Options& one) { export_report(job_with(report), one); },
+      .status = [&asked](const Report& report) { return exit_status(asked, report); }};
 }
 
 }  // namespace
@@ -61,41 +54,50 @@ std::string describe(const Context::Progress& progress, Context::Clock::time_poi
                      describe_seconds(spent / share - spent));
 }
 
-int answer_and_present(const Options& options, Context& context, const Engine& engine,
-                       ExitStatus best) {
+int answer_and_present(const Options& options, Context& context) {
   SetOnce<JobTemplate> job_template;
   SetOnce<Job> job;
   Report report;
   const auto work = [&] {
     const ProgressLine line([&] { return describe(context.progress(), Context::Clock::now()); });
-    job_template.set(prepare_job_template(options));
-    report = engine(job.set(prepare_job(*job_template.get(), options, context)), context);
+    const JobTemplate& asked = job_template.set(prepare_job_template(options));
+    if (options.max_degree) {
+      report = prove_for_degree(asked, options, context);
+      return;
+    }
+    const Job& prepared = job.set(prepare_job(asked, options, context));
+    if (prepared.instance.network().size() > Network::max_size && wants_export(options))
+      throw Misuse(fmt::format("a picture takes a network of at most {} nodes", Network::max_size));
+    report = verify_job(prepared, context);
+    if (options.stats) report.phases = context.phases();
   };
-  const auto show = [&](const Job& prepared, Report answers) {
-    return present(presentation_of(prepared, options, best), std::move(answers), options, context);
+  const auto show = [&](Report answers) {
+    return present(options.max_degree ? presentation_for_degree(*job_template.get(), options)
+                                      : presentation_of(*job.get(), options),
+                   std::move(answers), options, context);
   };
   const auto stopped = run_until_stopped(context, work, [&](const Unfinished& stop) -> int {
-    const Job* prepared = job.get();
-    if (prepared == nullptr) return present_without_instance(job_template.get(), stop, options);
-    return show(*prepared, report_so_far(*prepared, context, stop));
+    const JobTemplate* asked = job_template.get();
+    if (options.max_degree ? asked == nullptr : job.get() == nullptr)
+      return present_without_instance(asked, stop, options);
+    return show(report_so_far(*asked, context, stop));
   });
-  return stopped ? *stopped : show(*job.get(), std::move(report));
+  return stopped ? *stopped : show(std::move(report));
 }
 
 ExitStatus present_without_instance(const JobTemplate* job_template, const Unfinished& stop,
                                     const Options& options) {
-  std::vector<std::string> claims;
-  std::vector<std::string> measures;
+  Unanswered run{options.protocol, options.graph};
+  if (options.max_degree)
+    run.graph = fmt::format("every graph of degree at most {}", *options.max_degree);
   if (job_template != nullptr) {
     const Protocol& protocol = *job_template->protocol;
-    for (const int i : job_template->request.claims) claims.push_back(protocol.claims[i].name);
+    run.protocol = protocol.name;
+    for (const int i : job_template->request.claims) run.claims.push_back(protocol.claims[i].name);
     for (const int i : job_template->request.measures)
-      measures.push_back(protocol.measures[i].name);
+      run.measures.push_back(protocol.measures[i].name);
   }
-  const std::string name =
-      job_template != nullptr ? job_template->protocol->name : options.protocol;
-  print(options.json ? unanswered_json(name, options.graph, claims, measures, stop)
-                     : unanswered_text(name, options.graph, claims, measures, stop));
+  print(options.json ? json_line(report_json(run, stop)) : text_report(run, stop, output_style()));
   for (const std::string& path : {options.html, options.tikz, options.dot, options.itf}) {
     if (!path.empty())
       print_note(fmt::format("There is no instance to show, so {} is not written.\n", path));
@@ -103,7 +105,7 @@ ExitStatus present_without_instance(const JobTemplate* job_template, const Unfin
   return exit_status(stop);
 }
 
-Presentation presentation_of(const Job& job, const Options& options, ExitStatus best) {
+Presentation presentation_of(const Job& job, const Options& options) {
   return {.job = job,
           .warnings = job.warnings,
           .draft =
@@ -113,8 +115,7 @@ Presentation presentation_of(const Job& job, const Options& options, ExitStatus 
               },
           .export_picture = [&](const Report& report, bool /*is_bare*/,
                                 const Options& one) { export_report(job, report, one); },
-          .status = [&job,
-                     best](const Report& report) { return worse(best, exit_status(job, report)); }};
+          .status = [&job](const Report& report) { return exit_status(job, report); }};
 }
 
 }  // namespace settle

@@ -6,12 +6,15 @@
 #include <new>
 #include <nlohmann/json.hpp>
 
+#include "checker/job/abridge.h"
 #include "core/base/supervision.h"
-#include "tools/settle/job/abridge.h"
+#include "tools/formats/text/diagnostic.h"
+#include "tools/settle/cli/exit_status.h"
+#include "tools/settle/cli/options.h"
 #include "tools/settle/job/refusals.h"
 #include "tools/settle/job/watchdog.h"
 #include "tools/settle/system/files.h"
-#include "tools/settle/text/diagnostic.h"
+#include "tools/settle/system/terminal.h"
 
 namespace settle {
 namespace {

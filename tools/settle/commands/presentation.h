@@ -9,8 +9,10 @@
 #include <string>
 #include <vector>
 
-#include "tools/settle/job/job.h"
-#include "tools/settle/json/json.h"
+#include "checker/job/job.h"
+#include "tools/formats/json/json.h"
+#include "tools/settle/cli/exit_status.h"
+#include "tools/settle/cli/options.h"
 
 namespace settle {
 

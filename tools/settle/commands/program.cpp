@@ -7,16 +7,17 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
+#include "checker/job/task_runner.h"
+#include "tools/formats/export/drawing.h"
+#include "tools/formats/json/error_json.h"
+#include "tools/formats/json/write_report.h"
 #include "tools/settle/cli/arguments.h"
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/cli/help.h"
 #include "tools/settle/commands/commands.h"
 #include "tools/settle/job/outputs.h"
 #include "tools/settle/job/refusals.h"
-#include "tools/settle/job/task_runner.h"
 #include "tools/settle/job/watchdog.h"
-#include "tools/settle/json/error_json.h"
-#include "tools/settle/json/write_report.h"
 #include "tools/settle/sweep/cluster.h"
 #include "tools/settle/system/files.h"
 #include "tools/settle/system/limits.h"
@@ -55,7 +56,7 @@ void print_error_as_json(const Error& error, const Unfinished* stop) {
 // An error in the command line is printed as JSON too, so the words are searched before they are
 // parsed.
 Options read_options(const Command& command, const std::vector<std::string>& words) {
-  const bool prints = !command.runs_on_ranks || !is_secondary_rank();
+  const bool prints = !has_flag(command, "--graphs") || !is_secondary_rank();
   if (prints && has_flag(command, "--json") && std::ranges::count(words, "--json") > 0)
     also_report_errors_to(print_error_as_json);
   Options options;
@@ -73,7 +74,7 @@ int run_command(const Command& command, const Options& options) {
   if (has_flag(command, "--timeout")) stops.emplace(context);
   const MemoryLimit limit(context.memory_limit());
   return StopHandler::final_status(reporting_errors([&] {
-    if (!command.runs_on_ranks || !is_secondary_rank()) {
+    if (options.graphs.empty() || !is_secondary_rank()) {
       const auto check = [&] { check_outputs(command, options); };
       // With outputs, it reads the protocol's files to learn which they are.
       has_outputs(command, options)
@@ -109,6 +110,7 @@ int run_program(const std::vector<std::string>& words) {
   prepare_for_output();
   set_thread_stack_size();
   catch_fatal_refusals();
+  hurry_drawings_when([] { return StopHandler::has_stopped(grace::one_check); });
   const int status = reporting_errors([&] { return dispatch(words); });
   if (some_task_was_abandoned()) _exit(status);
   return status;

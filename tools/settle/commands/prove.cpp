@@ -2,31 +2,29 @@
 
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/commands/commands.h"
+#include "tools/settle/commands/family.h"
 #include "tools/settle/commands/present.h"
-#include "tools/settle/commands/prove_every_network.h"
-#include "tools/settle/export/export.h"
-#include "tools/settle/job/proof_job.h"
+#include "tools/settle/job/pictures.h"
+#include "tools/settle/job/prepare.h"
 
 namespace settle {
 namespace {
 
 int run_prove(const Options& options, Context& context) {
+  if (names_a_family(options)) return run_sweep(options, context);
   expect_graph_or_degree(options);
-  if (options.max_degree) return prove_every_network(options, *options.max_degree, context);
-  return answer_and_present(
-      options, context, [&](const Job& job, Context& own) { return prove_job(job, options, own); });
+  return answer_and_present(options, context);
 }
 
 FlagGroup proof_network_flags() {
-  FlagGroup group = network_flags();
-  const auto graph = std::ranges::find(group.flags, "--graph", &Flag::names);
-  graph->use = Flag::Use::optional;
+  FlagGroup group = family_flags(true);
   group.flags.insert(
-      graph + 1, {"--max-degree", "D",
-                  "in place of --graph: every connected graph of that degree or less, of any size",
-                  [](Options& o, const std::string& text) {
-                    o.max_degree = static_cast<int>(read_integer(text, 1, 1023));
-                  }});
+      group.flags.begin() + 2,
+      {"--max-degree", "D",
+       "in place of --graph: every connected graph of that degree or less, of any size",
+       [](Options& o, const std::string& text) {
+         o.max_degree = static_cast<int>(read_integer(text, 1, 1023));
+       }});
   return group;
 }
 
@@ -41,15 +39,17 @@ Command prove_command() {
        "give each claim this many times the usual work, which takes some seconds (default 1)",
        [](Options& o, const std::string& text) { o.effort = read_number(text, 1e-6, 1e9); }});
   return {"prove",
-          "PROTOCOL (--graph GRAPH | --max-degree D) [options]",
+          "PROTOCOL (--graph GRAPH | --graphs FAMILY | --max-degree D) [options]",
           "prove claims on a network of hundreds of nodes, or for every n",
-          {protocol_flags(), proof_network_flags(), daemon_flags(), questions, report_flags(),
-           export_flags(), resources},
+          {protocol_range_flags(), proof_network_flags(), daemon_flags(), questions, report_flags(),
+           export_flags(), table_flags(), journal_flags(), resources},
           {"settle prove lra --graph ring:100 --property conflict_freedom,strong_no_deadlock",
            "settle prove matching --graph grid:10x10",
            "settle prove matching --graph ring:200 --daemon distributed --html livelock.html",
+           "settle prove lra --graphs ring:10..50/10 --property conflict_freedom --csv rings.csv",
            "settle prove independent_set --max-degree 4 --eval 'eventually terminal'"},
-          run_prove};
+          run_prove,
+          Portfolio::prove};
 }
 
 }  // namespace settle

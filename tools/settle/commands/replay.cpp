@@ -15,20 +15,20 @@
 #include "core/semantics/bound.h"
 #include "core/semantics/evaluate.h"
 #include "core/semantics/scope.h"
+#include "tools/formats/json/read_report.h"
+#include "tools/formats/report/text_certificate.h"
+#include "tools/formats/report/text_every_network.h"
+#include "tools/formats/report/text_report.h"
+#include "tools/formats/text/diagnostic.h"
+#include "tools/formats/text/words.h"
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/commands/commands.h"
 #include "tools/settle/commands/presentation.h"
 #include "tools/settle/commands/replay_certificates.h"
-#include "tools/settle/export/every_network_page.h"
-#include "tools/settle/export/export.h"
+#include "tools/settle/job/pictures.h"
 #include "tools/settle/job/watchdog.h"
-#include "tools/settle/json/read_report.h"
-#include "tools/settle/report/text_certificate.h"
-#include "tools/settle/report/text_every_network.h"
-#include "tools/settle/report/text_report.h"
 #include "tools/settle/system/files.h"
-#include "tools/settle/text/diagnostic.h"
-#include "tools/settle/text/words.h"
+#include "tools/settle/system/terminal.h"
 
 namespace settle {
 namespace {
@@ -159,7 +159,7 @@ class Replay {
             [&](const Report& report, bool /*is_bare*/, const Options& one) {
               if (job_) return export_report(*job_, report, one);
               DegreeJob shown = *every_network_;
-              shown.answers.report = report;
+              shown.report = report;
               export_report(shown, one);
             },
         .status = [&](const Report& /*report*/) { return status; }};
@@ -223,8 +223,6 @@ class Replay {
       check_parameters(job.instance, network["parameters"]);
       if (job.instance.network().max_degree() > whole.max_degree)
         network.refuse("has a degree above max_degree");
-      const int claim = find_claim(*whole.protocol, property["name"].text());
-      in_turn([&] { whole.answers.networks[claim] = std::make_shared<Instance>(job.instance); });
       say("\n" + text_heading(job, {}, layout_.style));
       add_claim(job, property);
     }
@@ -338,6 +336,7 @@ class Replay {
     }
     replay(job, protocol.claims[result.claim].scope, name, property, result);
     if (!result.trace) return;
+    if (every_network_) result.network = std::make_shared<Instance>(job.instance);
     if (const Claim& claim = protocol.claims[result.claim]; claim.within && rejected_ == 0) {
       check_stated(property, "unit", plural_of(claim.unit));
       check_stated(property, "within",

@@ -9,7 +9,7 @@
 #include "core/semantics/bound.h"
 #include "core/semantics/scope.h"
 #include "specs/linear_bound.h"
-#include "tools/settle/json/certificate_json.h"
+#include "tools/formats/json/certificate_json.h"
 
 namespace settle {
 namespace {

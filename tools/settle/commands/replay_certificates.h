@@ -5,9 +5,9 @@
 #include <memory>
 #include <string>
 
+#include "checker/job/job.h"
 #include "specs/certificate.h"
-#include "tools/settle/job/job.h"
-#include "tools/settle/json/field.h"
+#include "tools/formats/json/field.h"
 
 namespace settle {
 

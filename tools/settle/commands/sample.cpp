@@ -1,61 +1,126 @@
 #include <algorithm>
 #include <chrono>
 #include <mutex>
+#include <utility>
 
+#include "core/topology/read_graph.h"
+#include "tools/formats/study/write_samples.h"
+#include "tools/formats/text/diagnostic.h"
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/commands/commands.h"
+#include "tools/settle/commands/family.h"
 #include "tools/settle/commands/present.h"
+#include "tools/settle/job/prepare.h"
 #include "tools/settle/job/watchdog.h"
-#include "tools/settle/sample/write_study.h"
+#include "tools/settle/sweep/records.h"
+#include "tools/settle/sweep/sweep.h"
 #include "tools/settle/system/files.h"
+#include "tools/settle/system/limits.h"
+#include "tools/settle/system/terminal.h"
 
 namespace settle {
 namespace {
 
-int present_study(const Study& study, const Options& options, Context::Clock::time_point start) {
-  const double seconds = std::chrono::duration<double>(Context::Clock::now() - start).count();
+// The options with which `simulate` shows the run that --run names.
+Options options_of_run(const Options& options) {
+  if (options.graph.empty() || names_a_family(options))
+    throw Misuse("--run shows one run on one network", "name that network with --graph");
+  if (!options.csv.empty() || !options.latex.empty())
+    throw Misuse("--run shows a trace, which has no table for --csv or --latex");
+  const Experiment experiment = experiment_of(prepare_job_template(options), options);
+  const ExprPtr& target = experiment.times.front().target;
+  if (std::ranges::count(experiment.times, target, &TimeToTarget::target) <
+      std::ssize(experiment.times))
+    throw Misuse("--run ends at one target, and these measures have several", "name one of them");
+  Options run = options;
+  run.samples = false;
+  run.seed = seed_of_run(options.seed, *options.run);
+  run.measures.clear();
+  const std::string& name = experiment.times.front().name;
+  if (options.until.empty() || !unit_named(name)) {
+    run.until.clear();
+    run.measures = {options.measures.empty() ? name : options.measures.front()};
+  }
+  return run;
+}
+
+int present_samples(const Summary& summary, const Options& options,
+                    Context::Clock::time_point start) {
+  const SampleStudy study{summary, options, options.graph + options.graphs};
+  if (summary.first_error) print_note(summary.first_error->explanation);
   if (options.json) {
     for (const std::string& caution : cautions_of(study)) print_note("warning: " + caution + "\n");
   } else {
-    print(study_text(study, options, seconds, output_style()));
+    print(samples_text(study, seconds_since(start), output_style()));
   }
-  if (study.measures.empty()) return exit_status(study);
-  if (!options.csv.empty()) replace_file(options.csv, study_csv(study, options));
-  if (!options.latex.empty()) replace_file(options.latex, study_latex(study, options));
-  if (!options.html.empty()) replace_file(options.html, study_page(study, options));
-  return exit_status(study);
+  if (!summary.times.empty()) {
+    if (!options.csv.empty()) replace_file(options.csv, samples_csv(study));
+    if (!options.latex.empty()) replace_file(options.latex, samples_latex(study));
+    if (!options.html.empty()) replace_file(options.html, samples_page(study));
+  }
+  return exit_status(summary.conclusion);
 }
 
-int run_sample(const Options& options, Context& context) {
-  if (options.run) return simulate_command().run(options_of_run(options), context);
-  const auto start = Context::Clock::now();
-  std::mutex mutex;  // the watchdog may present the study while it grows
-  Study study{.protocol = options.protocol, .graphs = options.graph + options.graphs};
+void print_graph_warnings(const StudyInstance& instance) {
+  for (const GraphWarning& warning : instance.plan.warnings)
+    print_note(draw(Warning{warning.message, warning.span}, note_style()));
+}
+
+// Unlike a family, it shows the progress of its runs, and an error ends it.
+int sample_one_network(const Options& options, Context& context, Context::Clock::time_point start) {
+  std::mutex mutex;  // the watchdog may present the summary at any time
+  Summary summary;
+  summary.protocol = options.protocol;
   const auto work = [&] {
     const ProgressLine line([&] { return describe(context.progress(), Context::Clock::now()); });
-    run_study(options, context, study, mutex, [&](const SampledNetwork& network) {
-      if (options.json) ProgressLine::print_above(sample_line(study, network, options));
-    });
+    const Context::Scope scope(context);
+    const LargeNetworks large;
+    const auto job = std::make_shared<const JobTemplate>(prepare_job_template(options));
+    {
+      const std::scoped_lock lock(mutex);
+      summary = Summary(*job, options);
+    }
+    const StudyInstance instance{
+        .plan = plan_to_sample(read_graph(options.graph, options.seed), options),
+        .job_template = job};
+    context.begin_task(instance.plan.label, 0, 1);
+    print_graph_warnings(instance);
+    const auto result =
+        InstanceResult::of_sample(sample_network(*job, instance.plan, options, context));
+    if (options.json) ProgressLine::print_above(result_line(options, instance, result));
+    const std::scoped_lock lock(mutex);
+    summary.add(instance, result);
   };
   const auto stopped = run_until_stopped(context, work, [&](const Unfinished& stop) {
-    const std::lock_guard lock(mutex);
-    if (study.networks.empty() && !is_stop_request(stop)) throw Unfinished(stop);
-    Study so_far = study;
-    so_far.stopped = stop;
-    return present_study(so_far, options, start);
+    const std::scoped_lock lock(mutex);
+    if (summary.samples.empty() && !is_stop_request(stop)) throw Unfinished(stop);
+    Summary so_far = summary;
+    so_far.stop(0, stop.what(), conclusion_of(stop));
+    return present_samples(so_far, options, start);
   });
-  return stopped ? *stopped : present_study(study, options, start);
+  return stopped ? *stopped : present_samples(summary, options, start);
+}
+
+int run_sample(const Options& given, Context& context) {
+  const auto start = Context::Clock::now();
+  Options options = given;
+  options.samples = true;
+  if (options.run) return simulate_command().run(options_of_run(options), context);
+  if (options.graph.empty() == options.graphs.empty())
+    throw Misuse("give either --graph GRAPH or --graphs FAMILY");
+  if (!names_a_family(options)) return sample_one_network(options, context, start);
+  std::optional<std::size_t> last_graph;
+  const auto warn = [&](const StudyInstance& instance, const InstanceResult& /*result*/) {
+    if (std::exchange(last_graph, instance.graph) != instance.graph) print_graph_warnings(instance);
+  };
+  return sweep(options, context, warn,
+               [&](const Summary& summary) { return present_samples(summary, options, start); });
 }
 
 FlagGroup sampled_network_flags() {
-  FlagGroup group = network_flags();
-  group.title = "Networks (a random graph, ids or root are drawn anew for each run)";
-  group.flags.front().use = Flag::Use::optional;
-  group.flags.insert(group.flags.begin() + 1,
-                     text_flag("--graphs", "FAMILY",
-                               "in place of --graph: ring:10..100/10, gnp:100,200,400+degree=12 "
-                               "and the like",
-                               &Options::graphs));
+  FlagGroup group = family_flags(true);
+  group.title =
+      "Networks (a random graph, ids or root are drawn anew for each run; all needs --graphs)";
   return group;
 }
 
@@ -83,7 +148,7 @@ Command sample_command() {
       "sample",
       "PROTOCOL --graph GRAPH | --graphs FAMILY [options]",
       "estimate mean times from many random runs, on up to a million nodes",
-      {protocol_flags(),
+      {protocol_range_flags(),
        sampled_network_flags(),
        daemon_flags(),
        run_flags(),
@@ -92,6 +157,7 @@ Command sample_command() {
          output_flag("--csv", "write a row for each network as CSV", &Options::csv),
          output_flag("--latex", "write the means as a LaTeX tabular", &Options::latex),
          output_flag("--html", "write a page with plots against n", &Options::html), full_flag()}},
+       journal_flags(),
        resource_flags()},
       {"settle sample independent_set_turau --graph grid:32x32 --daemon central --ids random",
        "settle sample bfs --graphs gnp:50..200/50 --runs 100 --measure rounds --html bfs.html",

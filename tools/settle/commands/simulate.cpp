@@ -7,17 +7,19 @@
 #include "checker/sampling/simulation.h"
 #include "core/base/supervision.h"
 #include "core/semantics/actions.h"
+#include "tools/formats/json/write_report.h"
+#include "tools/formats/report/text_report.h"
+#include "tools/formats/text/diagnostic.h"
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/commands/commands.h"
 #include "tools/settle/commands/present.h"
-#include "tools/settle/export/export.h"
+#include "tools/settle/job/pictures.h"
+#include "tools/settle/job/prepare.h"
 #include "tools/settle/job/scenario.h"
 #include "tools/settle/job/sources.h"
 #include "tools/settle/job/watchdog.h"
-#include "tools/settle/json/write_report.h"
-#include "tools/settle/report/text_report.h"
 #include "tools/settle/system/files.h"
-#include "tools/settle/text/diagnostic.h"
+#include "tools/settle/system/terminal.h"
 
 namespace settle {
 namespace {

@@ -5,16 +5,18 @@
 #include <mutex>
 #include <set>
 
+#include "checker/job/job.h"
 #include "specs/bundle.h"
+#include "tools/formats/text/words.h"
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/commands/commands.h"
-#include "tools/settle/job/job.h"
 #include "tools/settle/job/outputs.h"
+#include "tools/settle/job/prepare.h"
+#include "tools/settle/job/watchdog.h"
 #include "tools/settle/suite/junit.h"
 #include "tools/settle/system/files.h"
 #include "tools/settle/system/limits.h"
 #include "tools/settle/system/terminal.h"
-#include "tools/settle/text/words.h"
 
 namespace settle {
 namespace {
@@ -37,14 +39,13 @@ std::string describe(const Case& test, const CaseResult& result, Style style) {
   return result.erroneous ? text : text + "      to run it: " + command_line(test) + '\n';
 }
 
-Command command_of(const Case& test) {
-  return *std::ranges::find(commands(), test.command(), &Command::name);
-}
-
 std::vector<Case> read_suites(const Options& options) {
   std::vector<Case> cases;
   for (const std::string& path : options.operands) {
-    for (Case& test : read_suite(path)) cases.push_back(std::move(test));
+    for (Case& test : read_suite(path)) {
+      parse_case(test, *std::ranges::find(commands(), test.command(), &Command::name));
+      cases.push_back(std::move(test));
+    }
   }
   return cases;
 }
@@ -53,13 +54,7 @@ std::vector<Case> read_suites(const Options& options) {
 std::vector<std::string> files_of_cases(const std::vector<Case>& cases) {
   std::set<std::string> files;
   for (const Case& test : cases) {
-    Options options{.protocol = test.protocol, .folder = test.folder, .graph = test.graph};
-    try {
-      options = options_of(test, command_of(test));
-    } catch (const Misuse&) {
-      options.journal.clear();  // the case is never run, so it writes none
-    }
-    for (std::string& file : files_used_by(options)) files.insert(std::move(file));
+    for (std::string& file : files_used_by(test.options)) files.insert(std::move(file));
   }
   return {files.begin(), files.end()};
 }
@@ -79,7 +74,7 @@ class SuiteRun {
       if (context.stop_reason()) return nullptr;
       const std::size_t i = next++;
       if (i >= cases_.size()) return nullptr;
-      return case_task(cases_[i], command_of(cases_[i]), [&, i](CaseResult result) {
+      return case_task(cases_[i], [&, i](CaseResult result) {
         const std::optional<Unfinished> stop = context.stop_reason();
         const std::scoped_lock lock(mutex_);
         add(i, stop ? skipped(*stop) : std::move(result));

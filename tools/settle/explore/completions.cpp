@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "checker/job/misuse.h"
 #include "core/language/linker/built_ins.h"
 #include "tools/settle/explore/worst_case.h"
 

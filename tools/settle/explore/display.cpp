@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "tools/settle/report/text_trace.h"
-#include "tools/settle/text/words.h"
+#include "tools/formats/report/text_trace.h"
+#include "tools/formats/text/words.h"
 
 namespace settle {
 namespace {

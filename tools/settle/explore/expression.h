@@ -3,8 +3,8 @@
 
 #include <string>
 
+#include "checker/job/job.h"
 #include "tools/settle/explore/history.h"
-#include "tools/settle/job/job.h"
 
 namespace settle {
 

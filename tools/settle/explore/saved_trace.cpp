@@ -9,12 +9,13 @@
 #include "core/base/words.h"
 #include "core/language/models.h"
 #include "core/semantics/evaluate.h"
+#include "tools/formats/json/read_report.h"
+#include "tools/formats/json/write_report.h"
 #include "tools/settle/cli/flags.h"
-#include "tools/settle/export/export.h"
 #include "tools/settle/job/outputs.h"
+#include "tools/settle/job/pictures.h"
+#include "tools/settle/job/prepare.h"
 #include "tools/settle/job/scenario.h"
-#include "tools/settle/json/read_report.h"
-#include "tools/settle/json/write_report.h"
 #include "tools/settle/system/files.h"
 
 namespace settle {

@@ -4,7 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "tools/settle/job/job.h"
+#include "checker/job/job.h"
+#include "tools/settle/cli/options.h"
 
 namespace settle {
 

@@ -8,13 +8,13 @@
 #include "core/base/words.h"
 #include "core/language/build.h"
 #include "core/topology/labels.h"
+#include "tools/formats/report/text_report.h"
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/explore/action_reasons.h"
 #include "tools/settle/explore/display.h"
 #include "tools/settle/explore/reasons.h"
 #include "tools/settle/explore/worst_case.h"
 #include "tools/settle/job/scenario.h"
-#include "tools/settle/report/text_report.h"
 #include "tools/settle/system/files.h"
 
 namespace settle {

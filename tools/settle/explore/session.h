@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "tools/settle/cli/options.h"
 #include "tools/settle/explore/expression.h"
 #include "tools/settle/explore/saved_trace.h"
 #include "tools/settle/explore/step_chooser.h"

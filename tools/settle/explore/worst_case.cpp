@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "checker/verify.h"
 #include "core/language/build.h"
 #include "core/semantics/rewrite/tree_builder.h"
-#include "tools/settle/cli/flags.h"
-#include "tools/settle/text/words.h"
+#include "tools/formats/text/words.h"
 
 namespace settle {
 namespace {
@@ -59,7 +59,7 @@ WorstCase worst_case_from(const Job& job, const Configuration& start, const std:
   request.measures = index < measures ? std::vector{index} : std::vector<int>();
   request.claims = index < measures ? std::vector<int>() : std::vector{index - measures};
 
-  const Report report = check(job.instance.with(protocol), request, context);
+  const Report report = verify(job.instance.with(protocol), request, context);
   if (report.stopped) throw Unfinished(*report.stopped);
   const auto found = [&](const std::string& answer, const auto& result) {
     return WorstCase{fmt::format("From here, {}. {}", answer, result.explanation), result.trace};

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/settle/job/job.h"
+#include "checker/job/job.h"
 
 namespace settle {
 

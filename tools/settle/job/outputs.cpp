@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "checker/job/job.h"
 #include "core/topology/labels.h"
 #include "specs/bundle.h"
-#include "tools/settle/job/job.h"
+#include "tools/settle/job/prepare.h"
 #include "tools/settle/job/sources.h"
 #include "tools/settle/system/files.h"
 

@@ -7,8 +7,8 @@
 #include "core/base/input.h"
 #include "core/base/words.h"
 #include "core/topology/labels.h"
+#include "tools/formats/text/words.h"
 #include "tools/settle/cli/flags.h"
-#include "tools/settle/text/words.h"
 
 namespace settle {
 namespace {

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <condition_variable>
 #include <csignal>
 #include <ctime>
@@ -10,10 +11,11 @@
 #include <thread>
 
 #include "checker/runtime/refusal.h"
-#include "tools/settle/job/job.h"
+#include "tools/formats/text/diagnostic.h"
+#include "tools/settle/cli/exit_status.h"
 #include "tools/settle/job/refusals.h"
 #include "tools/settle/system/files.h"
-#include "tools/settle/text/diagnostic.h"
+#include "tools/settle/system/terminal.h"
 
 namespace settle {
 namespace {
@@ -147,10 +149,6 @@ std::optional<int> run_until_stopped(const Context& context, const std::function
   }
   release_spare_memory();
   return report(*stop);
-}
-
-bool is_stop_request(const Unfinished& stop) {
-  return stop.cause == Unfinished::Cause::timeout || stop.cause == Unfinished::Cause::interrupt;
 }
 
 int reporting_errors(const std::function<int()>& work) {

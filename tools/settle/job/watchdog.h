@@ -5,26 +5,15 @@
 // poll, such as a solver, a library's parser or a wait for input, is left to a watchdog.
 #pragma once
 
-#include <atomic>
 #include <chrono>
 #include <functional>
 #include <optional>
-#include <utility>
 
+#include "checker/job/overrun.h"
 #include "checker/runtime/context.h"
 #include "tools/settle/system/write_deadline.h"
 
 namespace settle {
-
-// How long work may go on after its context is stopped. The times differ so that the innermost part
-// of a run, which knows most, gets the first chance to report.
-namespace grace {
-inline constexpr std::chrono::milliseconds one_check{400};  // among those of a sweep or a suite
-inline constexpr std::chrono::milliseconds one_sweep{550};  // among the cases of a suite
-inline constexpr std::chrono::milliseconds whole_run{700};  // its output included
-inline constexpr std::chrono::milliseconds past_the_memory_limit{200};
-inline constexpr std::chrono::milliseconds between_looks{20};  // at whether one of those has passed
-}  // namespace grace
 
 // While it lives, Ctrl-C and SIGTERM interrupt the context, and output does not wait for its reader
 // once the context has stopped. Where handlers nest, Ctrl-C goes to the innermost and SIGTERM to
@@ -72,30 +61,10 @@ std::optional<int> run_until_stopped(const Context& context, const std::function
                                      const ReportSoFar& report,
                                      std::chrono::milliseconds at_least = grace::whole_run);
 
-// Whether it is a timeout or an interrupt, and not a limit on memory or size.
-bool is_stop_request(const Unfinished& stop);
-
 // Gives the exit status of `work`. If that throws, it prints the error and gives its exit status.
 int reporting_errors(const std::function<int()>& work);
 // From now on `reporting_errors` also passes each error to this function, unless it is null. `stop`
 // is the limit behind the error, if there is one.
 void also_report_errors_to(void (*listener)(const Error& error, const Unfinished* stop));
-
-// A value that one thread makes, and that a watchdog may read as soon as it is whole.
-template <class T>
-class SetOnce {
- public:
-  const T& set(T value) {
-    const T& stored = value_.emplace(std::move(value));
-    pointer_ = &stored;
-    return stored;
-  }
-  const T* get() const { return pointer_; }  // null until it is set
-  T& unwatched() { return value_.value(); }  // once no watchdog can read it
-
- private:
-  std::optional<T> value_;
-  std::atomic<const T*> pointer_ = nullptr;
-};
 
 }  // namespace settle

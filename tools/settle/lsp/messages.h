@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "tools/settle/json/json.h"
+#include "tools/formats/json/json.h"
 
 namespace settle {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "core/base/error.h"
-#include "tools/settle/json/field.h"
+#include "tools/formats/json/field.h"
 
 namespace settle {
 

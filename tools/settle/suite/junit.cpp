@@ -6,8 +6,8 @@
 #include <pugixml.hpp>
 #include <sstream>
 
-#include "tools/settle/system/printable.h"
-#include "tools/settle/text/words.h"
+#include "tools/formats/text/printable.h"
+#include "tools/formats/text/words.h"
 
 namespace settle {
 namespace {

@@ -7,16 +7,17 @@
 #include <cmath>
 #include <new>
 
+#include "checker/job/job.h"
+#include "checker/runtime/refusal.h"
 #include "specs/bundle.h"
+#include "tools/formats/text/diagnostic.h"
+#include "tools/formats/text/words.h"
 #include "tools/settle/cli/arguments.h"
-#include "tools/settle/job/job.h"
-#include "tools/settle/job/proof_job.h"
+#include "tools/settle/job/prepare.h"
 #include "tools/settle/job/sources.h"
 #include "tools/settle/sweep/sweep.h"
 #include "tools/settle/system/files.h"
 #include "tools/settle/system/limits.h"
-#include "tools/settle/text/diagnostic.h"
-#include "tools/settle/text/words.h"
 
 namespace settle {
 namespace {
@@ -81,13 +82,13 @@ CaseResult result_of_check(const JobTemplate& job, const Report& report) {
   for (const Warning& warning : report.warnings) {
     if (warning.affects_answers) result.warnings.push_back(warning.message);
   }
-  result.out_of_memory = ran_out_of_memory(report);
+  result.out_of_memory = is_out_of_memory(report.stopped);
   return result;
 }
 
 // For each size, the least value of the one varied parameter with which every instance passes.
 void add_least_values(const Summary& summary, std::vector<Answer>& answers) {
-  std::map<int, std::optional<std::int64_t>> least;
+  std::map<std::vector<int>, std::optional<std::int64_t>> least;
   for (const Group& group : summary.groups) {
     if (group.setting.size() != 1 || !summary.stopped.empty()) return;
     const std::string& text = group.setting.front().second;
@@ -96,15 +97,17 @@ void add_least_values(const Summary& summary, std::vector<Answer>& answers) {
     std::optional<std::int64_t>& best = least[group.key];
     if (group.passes()) best = std::min(value, best.value_or(value));
   }
-  for (const auto& [size, value] : least) {
-    answers.push_back({"least", std::to_string(size), value ? std::to_string(*value) : "none"});
+  for (const auto& [key, value] : least) {
+    std::vector<std::string> parts;
+    for (const int part : key) parts.push_back(std::to_string(part));
+    answers.push_back({"least", joined(parts, ","), value ? std::to_string(*value) : "none"});
   }
 }
 
 CaseResult result_of_sweep(const Summary& summary, const Options& options) {
   CaseResult result;
   std::vector<Answer>& answers = result.answers;
-  answers = {number_answer("exit", "", summary.status)};
+  answers = {number_answer("exit", "", exit_status(summary.conclusion))};
   if (summary.stopped.empty())
     answers.push_back(number_answer("instances", "", summary.counts.total()));
   if (summary.stopped.empty() && summary.counts.unknown == 0) {
@@ -161,26 +164,23 @@ void compare(const Case& test, CaseResult& result) {
 
 class CaseTask : public Task {
  public:
-  CaseTask(Case test, Command command, std::function<void(CaseResult)> deliver)
-      : test_(std::move(test)), command_(std::move(command)), deliver_(std::move(deliver)) {
-    try {
-      const Options options = options_of(test_, command_);
-      resources = {options.threads, options.memory, options.timeout};
-      runs_alone = test_.is_sweep() || options.threads || options.memory;
-      if (test_.is_sweep()) grace_period = grace::one_sweep;
-    } catch (const Misuse&) {
-      return;  // `run` meets this error again, and reports it
-    }
+  CaseTask(Case test, std::function<void(CaseResult)> deliver)
+      : test_(std::move(test)), deliver_(std::move(deliver)) {
+    const Options& options = test_.options;
+    resources = {options.threads, options.memory, options.timeout};
+    runs_alone = test_.is_sweep() || options.threads || options.memory;
+    if (test_.is_sweep()) grace_period = grace::one_sweep;
   }
 
   void run(Context& context) override {
     start_ = Context::Clock::now();
     bool well_formed = false;
     try {
-      const Options options = options_of(test_, command_);
+      if (test_.misuse) throw Misuse(*test_.misuse);
+      const Options& options = test_.options;
       find_protocol(options.protocol, options.folder);
       well_formed = true;
-      if (test_.kind == Case::Kind::prove) expect_graph_or_degree(options);
+      if (test_.is_proof() && !names_a_family(options)) expect_graph_or_degree(options);
       result_ = test_.is_sweep()     ? run_sweep(options, context)
                 : options.max_degree ? run_for_every_network(options, context)
                                      : run_check(options, context);
@@ -213,8 +213,7 @@ class CaseTask : public Task {
       job_.set(prepare_job(prepare_job_template(options), options, context));
     const Job& job = *job_.get();
     check_names(test_, *job.protocol);
-    Report report = test_.kind == Case::Kind::prove ? prove_job(job, options, context)
-                                                    : check_job(job, context);
+    Report report = verify_job(job, context);
     report.warnings = all_warnings(job, report);
     return result_of_check(job, report);
   }
@@ -222,12 +221,14 @@ class CaseTask : public Task {
   CaseResult run_for_every_network(const Options& options, Context& context) const {
     const JobTemplate job_template = prepare_job_template(options);
     check_names(test_, *job_template.protocol);
-    return result_of_check(job_template, prove_for_degree(job_template, options, context).report);
+    return result_of_check(job_template, prove_for_degree(job_template, options, context));
   }
 
   CaseResult run_sweep(const Options& options, const Context& context) const {
-    check_names(test_, *ParameterRanges(options).job_template({})->protocol);
-    return result_of_sweep(sweep(options, {}, context), options);
+    ParameterRanges ranges(spec_to_load(options), find_protocol(options.protocol, options.folder),
+                           find_imports());
+    check_names(test_, *ranges.job_template({})->protocol);
+    return result_of_sweep(sweep_quietly(options, context), options);
   }
 
   void finish(CaseResult result) const {
@@ -237,7 +238,7 @@ class CaseTask : public Task {
   }
 
   const Case test_;
-  const Command command_;
+
   const std::function<void(CaseResult)> deliver_;
   std::atomic<Context::Clock::time_point> start_ = Context::Clock::now();
   SetOnce<Job> job_;
@@ -252,10 +253,14 @@ bool expects_no_answer(const Case& test) {
          });
 }
 
-Options options_of(const Case& test, const Command& command) {
-  Options options{.folder = test.folder};
-  parse_arguments(command, arguments_of(test), options);
-  return options;
+void parse_case(Case& test, const Command& command) {
+  try {
+    test.options.folder = test.folder;
+    parse_arguments(command, arguments_of(test), test.options);
+  } catch (const Misuse& misuse) {
+    test.misuse = misuse;
+    test.options = {.protocol = test.protocol, .folder = test.folder, .graph = test.graph};
+  }
 }
 
 std::string command_line(const Case& test) {
@@ -266,9 +271,8 @@ std::string command_line(const Case& test) {
   return fmt::format("settle {} {}", test.command(), joined(words, " "));
 }
 
-std::unique_ptr<Task> case_task(Case test, Command command,
-                                std::function<void(CaseResult)> deliver) {
-  return std::make_unique<CaseTask>(std::move(test), std::move(command), std::move(deliver));
+std::unique_ptr<Task> case_task(Case test, std::function<void(CaseResult)> deliver) {
+  return std::make_unique<CaseTask>(std::move(test), std::move(deliver));
 }
 
 bool agrees(const Answer& expected, const Answer& given) {

@@ -5,9 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "checker/job/task_runner.h"
 #include "tools/settle/cli/command.h"
-#include "tools/settle/cli/options.h"
-#include "tools/settle/job/task_runner.h"
 #include "tools/settle/suite/suite.h"
 
 namespace settle {
@@ -23,17 +22,16 @@ struct CaseResult {
   double seconds = 0;
 };
 
-// The options of the case, with the measures that it expects. `command` is the one that the case
-// names. Throws Misuse.
-Options options_of(const Case& test, const Command& command);
+// Gives the case its options, with the measures that it expects, or its misuse. `command` is the
+// one that the case names.
+void parse_case(Case& test, const Command& command);
 
 // That command, as a shell would take it.
 std::string command_line(const Case& test);
 
 // The task that runs the case and passes its result to `deliver`. A sweep runs alone, and so does a
 // case that sets --threads or --memory.
-std::unique_ptr<Task> case_task(Case test, Command command,
-                                std::function<void(CaseResult)> deliver);
+std::unique_ptr<Task> case_task(Case test, std::function<void(CaseResult)> deliver);
 
 // Whether the case says that it meets an error or a limit.
 bool expects_no_answer(const Case& test);

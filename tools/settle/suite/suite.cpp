@@ -9,8 +9,8 @@
 #include <sstream>
 
 #include "core/base/suggest.h"
+#include "tools/formats/text/words.h"
 #include "tools/settle/system/files.h"
-#include "tools/settle/text/words.h"
 
 namespace settle {
 namespace {
@@ -28,7 +28,8 @@ bool among(const Words& words, const std::string& word) {
 Words keys_of_case(Case::Kind kind) {
   const std::string common = "protocol,command,graph,graphs,max_degree,args,exit,error,";
   constexpr std::array own{"configurations,legitimate,verdicts,counts,measures",
-                           "instances,failures,least,verdicts,measures", "verdicts"};
+                           "instances,failures,least,verdicts,measures", "verdicts",
+                           "instances,failures,least,verdicts"};
   return split_outside_brackets(common + own[static_cast<std::size_t>(kind)]);
 }
 
@@ -176,11 +177,12 @@ class SuiteReader {
   Case::Kind kind_of(const toml::table& table) const {
     const toml::node* command = table.get("command");
     const bool sweep = table.contains("graphs");
-    const Words known = sweep                          ? Words{"sweep"}
+    const Words known = sweep                          ? Words{"sweep", "prove"}
                         : table.contains("max_degree") ? Words{"prove"}
                                                        : Words{"check", "prove"};
     const std::string name = command != nullptr ? word(*command, known) : known.front();
-    return sweep ? Case::Kind::sweep : name == "prove" ? Case::Kind::prove : Case::Kind::check;
+    if (name == "prove") return sweep ? Case::Kind::proof_sweep : Case::Kind::prove;
+    return sweep ? Case::Kind::sweep : Case::Kind::check;
   }
 
   Case read_case(const toml::table& table) const {
@@ -188,7 +190,8 @@ class SuiteReader {
               .line = table.source().begin.line,
               .folder = folder_of(source_->name),
               .kind = kind_of(table)};
-    constexpr std::array owners{"a case", "a case with 'graphs'", "a case for 'prove'"};
+    constexpr std::array owners{"a case", "a case with 'graphs'", "a case for 'prove'",
+                                "a case for 'prove' with 'graphs'"};
     check_keys(table, keys_of_case(test.kind), owners[static_cast<std::size_t>(test.kind)]);
     const auto given = [&](const char* key) { return table.contains(key); };
     if (!given("protocol") ||
@@ -244,7 +247,7 @@ std::string toml_key(const std::string& name) {
 
 std::string case_text(const Case& test) {
   std::string text = fmt::format("\n[[case]]\nprotocol = {}\n", toml_string(test.protocol));
-  if (test.kind == Case::Kind::prove) text += "command = \"prove\"\n";
+  if (test.is_proof()) text += "command = \"prove\"\n";
   text += test.max_degree ? fmt::format("max_degree = {}\n", *test.max_degree)
                           : fmt::format("{} = {}\n", test.is_sweep() ? "graphs" : "graph",
                                         toml_string(test.graph));
@@ -267,13 +270,13 @@ std::string case_text(const Case& test) {
 }  // namespace
 
 const char* Case::command() const {
-  constexpr std::array names{"check", "sweep", "prove"};
+  constexpr std::array names{"check", "sweep", "prove", "prove"};
   return names[static_cast<std::size_t>(kind)];
 }
 
 std::string Case::title() const {
   Words words{protocol, max_degree ? fmt::format("--max-degree {}", *max_degree) : graph};
-  if (kind == Kind::prove) words.insert(words.begin(), command());
+  if (is_proof()) words.insert(words.begin(), command());
   for (const std::string& argument : args) words.push_back(shell_word(argument));
   return joined(words, " ");
 }

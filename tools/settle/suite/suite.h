@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "core/base/error.h"
+#include "checker/job/misuse.h"
+#include "tools/settle/cli/options.h"
 
 namespace settle {
 
@@ -23,7 +24,7 @@ struct Answer {
 };
 
 struct Case {
-  enum class Kind { check, sweep, prove };
+  enum class Kind { check, sweep, prove, proof_sweep };
 
   Span span;
   std::size_t line = 0;  // of that span
@@ -34,8 +35,12 @@ struct Case {
   std::optional<std::int64_t> max_degree;  // in a proof, in place of a graph
   std::vector<std::string> args;
   std::vector<Answer> expected;
+  // What its arguments ask for, once they are parsed, or what is wrong with them.
+  Options options;
+  std::optional<Misuse> misuse;
 
-  bool is_sweep() const { return kind == Kind::sweep; }
+  bool is_sweep() const { return kind == Kind::sweep || kind == Kind::proof_sweep; }
+  bool is_proof() const { return kind == Kind::prove || kind == Kind::proof_sweep; }
   const char* command() const;
   std::string title() const;
   const Answer* expects(const std::string& key) const;

@@ -1,16 +1,17 @@
 #include "tools/settle/sweep/cluster.h"
 
 #include <dlfcn.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <future>
 #include <mutex>
-#include <nlohmann/json.hpp>
 #include <thread>
 
 #include "core/base/error.h"
+#include "tools/settle/sweep/records.h"
 #include "tools/settle/system/files.h"
 
 namespace settle {
@@ -28,48 +29,57 @@ bool launched_with_others() {
   return size != nullptr && std::string_view(size) != "1";
 }
 
-// The empty text says that no instance is left.
-std::string pack(const std::optional<WorkItem>& item) {
-  return item ? json_line(Json::array({item->position, *item->json})) : "";
-}
-
-std::optional<WorkItem> unpack(const std::string& text) {
-  if (text.empty()) return std::nullopt;
-  Json pair = parse_json(text, "a message between ranks");
-  return WorkItem{pair[0], std::make_shared<Json>(std::move(pair[1]))};
+// A message has the position of an instance, a blank, and its description or its record.
+std::pair<std::size_t, std::string> unpack(const std::string& text) {
+  return {std::stoull(text), text.substr(text.find(' ') + 1)};
 }
 
 class RemoteQueue : public WorkQueue {
  public:
-  explicit RemoteQueue(MpiLink& link) : link_(link) {}
+  RemoteQueue(MpiLink& link, const StudySpec& spec) : link_(link), spec_(spec) {}
 
   std::optional<WorkItem> take() override {
-    const std::scoped_lock lock(mutex_);
-    link_.send({0, Subject::request});
-    for (;; wait_briefly()) {
-      if (const auto reply = link_.try_receive()) return unpack(reply->text);
-    }
+    const std::string reply = request();
+    if (reply.empty()) return std::nullopt;  // no instance is left
+    const auto [position, description] = unpack(reply);
+    return WorkItem{position,
+                    std::make_shared<const StudyInstance>(read_instance(description, spec_))};
   }
 
-  void complete(const WorkItem& result) override {
+  void complete(std::size_t position, InstanceResult result) override {
     const std::scoped_lock lock(mutex_);
-    link_.send({0, Subject::result, pack(result)});
+    link_.send({0, Subject::result, fmt::format("{} {}", position, result.record)});
   }
 
  private:
+  std::string request() {
+    const std::scoped_lock lock(mutex_);
+    link_.send({0, Subject::request});
+    for (;; wait_briefly()) {
+      if (auto reply = link_.try_receive()) return std::move(reply->text);
+    }
+  }
+
   MpiLink& link_;
+  const StudySpec& spec_;
   std::mutex mutex_;
 };
 
-void serve(MpiLink& link, WorkQueue& queue, const std::atomic<bool>& abandoned) {
+void serve(MpiLink& link, WorkQueue& queue, const StudySpec& spec,
+           const std::atomic<bool>& abandoned) {
   for (int working = link.size() - 1; working > 0 && !abandoned;) {
     const std::optional<MpiLink::Message> message = link.try_receive();
     if (!message) {
       wait_briefly();
     } else if (message->subject == Subject::request) {
-      link.send({message->rank, Subject::instance, pack(queue.take())});
+      const std::optional<WorkItem> item = queue.take();
+      link.send(
+          {message->rank, Subject::instance,
+           item ? fmt::format("{} {}", item->position, instance_description(*item->instance, spec))
+                : ""});
     } else if (message->subject == Subject::result) {
-      queue.complete(*unpack(message->text));
+      auto [position, record] = unpack(message->text);
+      queue.complete(position, read_result(std::move(record), "a message between ranks"));
     } else {
       --working;
     }
@@ -110,14 +120,14 @@ Resources share_of_rank(const MpiLink& link, const Options& options, const Conte
 }
 
 void work_and_serve(MpiLink& link, WorkQueue& queue, const Options& options,
-                    const Context& context) {
+                    const Recorder& records, const Context& context) {
   std::atomic<bool> abandoned = false;
   std::future<void> server = std::async(std::launch::async, [&] {
     const MemoryLimit limit(context.memory_limit());
-    serve(link, queue, abandoned);
+    serve(link, queue, options, abandoned);
   });
   try {
-    work_through(queue, options, context);
+    work_through(queue, options, records, context);
   } catch (...) {
     abandoned = true;
     throw;
@@ -126,8 +136,8 @@ void work_and_serve(MpiLink& link, WorkQueue& queue, const Options& options,
 }
 
 void work_for_rank_0(MpiLink& link, const Options& options, const Context& context) {
-  RemoteQueue queue(link);
-  work_through(queue, options, context);
+  RemoteQueue queue(link, options);
+  work_through(queue, options, recorder(true), context);
   link.send({0, Subject::done});
 }
 

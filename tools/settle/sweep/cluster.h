@@ -4,8 +4,9 @@
 
 #include <memory>
 
+#include "checker/study/work_queue.h"
+#include "tools/settle/cli/options.h"
 #include "tools/settle/sweep/mpi_link.h"
-#include "tools/settle/sweep/work_queue.h"
 
 namespace settle {
 
@@ -20,7 +21,7 @@ Resources share_of_rank(const MpiLink& link, const Options& options, const Conte
 
 // For rank 0. It returns when every rank is done.
 void work_and_serve(MpiLink& link, WorkQueue& queue, const Options& options,
-                    const Context& context);
+                    const Recorder& records, const Context& context);
 // For the others.
 void work_for_rank_0(MpiLink& link, const Options& options, const Context& context);
 

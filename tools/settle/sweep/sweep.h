@@ -1,24 +1,21 @@
-// A whole sweep: the enumeration of instances, the journal, the checks and the summary.
+// A study as the program runs it: from the files that the options name, with a journal, a progress
+// line and a watchdog, and on several ranks under mpirun.
 #pragma once
 
 #include <functional>
 
-#include "tools/settle/sweep/mpi_link.h"
-#include "tools/settle/sweep/summary.h"
+#include "checker/study/study_run.h"
+#include "tools/settle/cli/options.h"
 
 namespace settle {
 
-struct SweepInputs {
-  MpiLink* link = nullptr;  // if this is rank 0 of several
-  bool attended = false;    // it shows progress, and keeps a journal even if none is named
-  // Gets the report of each instance that is not skipped, in the order of the enumeration.
-  std::function<void(const Json&)> on_report;
-  // If it is set, a watchdog calls it with the summary so far when the sweep does not stop in time,
-  // and ends the process with the exit status that it gives.
-  std::function<int(const Summary&)> on_overrun;
-};
+// For a suite. It keeps a journal only if one is named, and prints nothing.
+Summary sweep_quietly(const Options& options, const Context& context);
 
-// Throws Error if there is no instance to check.
-Summary sweep(const Options& options, const SweepInputs& inputs, const Context& context);
+// All of a command that takes a family, but for the presentation. On rank 0, `listener` gets each
+// result, after --json has printed it, and `present` gets the summary and gives the exit status.
+// If the sweep does not stop in time, a watchdog calls `present` and ends the process.
+int sweep(const Options& options, const Context& context, const StudyRun::Listener& listener,
+          const std::function<int(const Summary&)>& present);
 
 }  // namespace settle

@@ -17,7 +17,7 @@
 #include <system_error>
 
 #include "core/base/error.h"
-#include "tools/settle/system/printable.h"
+#include "tools/formats/text/printable.h"
 #include "tools/settle/system/write_deadline.h"
 
 namespace settle {

@@ -3,15 +3,14 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <array>
 #include <condition_variable>
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
 #include <utility>
 
+#include "tools/formats/text/printable.h"
 #include "tools/settle/system/files.h"
-#include "tools/settle/system/printable.h"
 
 namespace settle {
 namespace {
@@ -50,12 +49,6 @@ void show_status(const std::string& text) {
 }
 
 }  // namespace
-
-std::string Style::operator()(Ink ink, std::string_view text) const {
-  constexpr std::array codes{"1", "2", "1;32", "1;31", "1;33"};
-  if (!colour || text.empty()) return std::string(text);
-  return colour_code(codes[static_cast<std::size_t>(ink)]) + std::string(text) + colour_code("0");
-}
 
 Style output_style() { return style_of(STDOUT_FILENO); }
 Style note_style() { return style_of(STDERR_FILENO); }

@@ -1,4 +1,4 @@
-// Colour and the progress line. Both appear only on a terminal.
+// Colour and the progress line, which appear only on a terminal.
 #pragma once
 
 #include <functional>
@@ -6,15 +6,9 @@
 #include <string_view>
 #include <thread>
 
+#include "tools/formats/text/style.h"
+
 namespace settle {
-
-enum class Ink { strong, faint, good, bad, doubt };
-
-struct Style {
-  bool colour = false;
-
-  std::string operator()(Ink ink, std::string_view text) const;
-};
 
 Style output_style();  // for standard output; both obey NO_COLOR
 Style note_style();    // for standard error

@@ -1,0 +1,239 @@
+#include "checker/job/job.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <numeric>
+
+#include "checker/exhaustion/pasts.h"
+#include "checker/job/census_request.h"
+#include "checker/runtime/refusal.h"
+#include "checker/verify.h"
+#include "core/base/wording.h"
+#include "core/language/models.h"
+#include "core/semantics/bound.h"
+#include "core/semantics/scope.h"
+#include "core/topology/labels.h"
+#include "core/topology/random_graphs.h"
+
+namespace settle {
+namespace {
+
+void add_once(std::vector<int>& list, int item) {
+  if (std::ranges::find(list, item) == list.end()) list.push_back(item);
+}
+
+// Gives `results` an entry for each of `all`, in that order, and keeps those that it has.
+template <class Result>
+void complete(std::vector<Result>& results, std::vector<Result> all, int Result::* index) {
+  std::map<int, Result*> known;
+  for (Result& result : results) known[result.*index] = &result;
+  for (Result& entry : all) {
+    if (const auto found = known.find(entry.*index); found != known.end())
+      entry = std::move(*found->second);
+  }
+  results = std::move(all);
+}
+
+// The NAME of `NAME: FORM`, or nothing.
+std::string leading_name(const std::string& measure) {
+  const std::size_t end = measure.find_first_of(": \t\n(");
+  return end != std::string::npos && measure[end] == ':' ? measure.substr(0, end) : "";
+}
+
+Daemon daemon_of(const JobSpec& spec, const Daemon& declared) {
+  Daemon daemon{spec.daemon_kind.value_or(declared.kind), spec.fairness.value_or(declared.fairness),
+                spec.bound.value_or(declared.bound)};
+  const bool is_owed = daemon.fairness == Fairness::weak || daemon.fairness == Fairness::strong;
+  daemon.by_action = spec.fairness_by_action.value_or(declared.by_action && is_owed);
+  if (daemon.by_action && !is_owed) {
+    throw Misuse(fmt::format("--fairness-by action says to whom weak or strong fairness is owed, "
+                             "and the fairness here is {}",
+                             name_of(daemon.fairness)),
+                 "add --fairness weak or --fairness strong");
+  }
+  return daemon;
+}
+
+// The engines meet these errors too, but perhaps only after a long search.
+void check_bounds(const Instance& instance, const Request& request) {
+  const auto check = [&](const Scope& scope, const ExprPtr& bound) {
+    if (!bound) return;
+    for (const std::vector<Value>& bindings : cases_of(instance, scope))
+      bound_of(instance, *bound, bindings);
+  };
+  const Protocol& protocol = instance.protocol();
+  for (const int i : request.claims) check(protocol.claims[i].scope, protocol.claims[i].within);
+  for (const int i : request.measures)
+    check(protocol.measures[i].scope, protocol.measures[i].horizon);
+}
+
+[[noreturn]] void refuse_radius(const Protocol& protocol) {
+  if (is_population(protocol))
+    throw Misuse(
+        "the measure 'radius' has no meaning for a population, in which every pair goes on "
+        "meeting");
+  throw Misuse(protocol.faults.kind == FaultKind::crash
+                   ? "the measure 'radius' has no meaning for crashes, which make nobody move"
+                   : "the measure 'radius' is a distance from the faulty processes, and there "
+                     "are no faults",
+               "give --faults transient:K, link:1 or byzantine:K");
+}
+
+}  // namespace
+
+int find_claim(const Protocol& protocol, const std::string& name) {
+  return find_named(protocol.claims, "property", name);
+}
+
+int find_measure(const Protocol& protocol, const std::string& name) {
+  const std::string unit = name.starts_with("expected-") ? name.substr(name.find('-') + 1) : name;
+  const bool built_in = unit == "steps" || unit == "moves" || unit == "rounds";
+  if (built_in && std::ranges::count(protocol.measures, name, &Measure::name) == 0) {
+    throw Misuse(fmt::format("the measure '{}' counts up to a legitimate configuration, and {} "
+                             "declares no 'legitimate'",
+                             name, protocol.name),
+                 "declare one, or a measure such as 'measure time: rounds until terminal'");
+  }
+  if (name == "radius" && std::ranges::count(protocol.measures, name, &Measure::name) == 0)
+    refuse_radius(protocol);
+  return find_named(protocol.measures, "measure", name);
+}
+
+Job JobTemplate::on(NetworkPlan plan, const Context& context) const {
+  const Context::Scope scope(context);
+  Job job{*this, Instance(protocol, Network(std::move(plan)), request.daemon)};
+  check_bounds(job.instance, request);
+  if (job.instance.faults().awaits_search)
+    job.instance = with_pasts_searched(job.instance, PastSearch::quick, context);
+  for (const GraphWarning& warning : job.instance.network().plan().warnings) {
+    if (!warning.about_weights || protocol->reads.weights)
+      job.warnings.push_back({warning.message, warning.span, true});
+  }
+  return job;
+}
+
+std::vector<Warning> all_warnings(const Job& job, const Report& report) {
+  std::vector<Warning> all = job.warnings;
+  all.insert(all.end(), report.warnings.begin(), report.warnings.end());
+  return all;
+}
+
+JobTemplate prepare_job_template(const JobSpec& spec, const Source& main, const FindSource& find) {
+  Amendments amendments{spec.parameters, {}};
+  std::vector<std::string> named = spec.properties;
+  for (std::size_t i = 0; i < spec.initial.size(); ++i) {
+    const std::string suffix = i == 0 ? "" : fmt::format("_{}", i + 1);
+    amendments.declarations.push_back({"--initial" + suffix, "initial: " + spec.initial[i]});
+  }
+  if (!spec.faults.empty())
+    amendments.declarations.push_back({"--faults", "faults " + spec.faults});
+  for (std::size_t i = 0; i < spec.eval.size(); ++i) {
+    const std::string name = i == 0 ? "eval" : fmt::format("eval_{}", i + 1);
+    amendments.declarations.push_back(
+        {"--" + name, fmt::format("property {}: {}", name, spec.eval[i])});
+    named.push_back(name);
+  }
+  std::vector<std::string> measures = spec.measures;
+  int forms = 0;
+  for (std::string& measure : measures) {
+    if (!is_measure_form(measure)) continue;
+    const std::string flag = ++forms == 1 ? "measure" : fmt::format("measure_{}", forms);
+    const std::string name = leading_name(measure);
+    const std::string head = name.empty() ? flag + ": " : "";
+    amendments.declarations.push_back({"--" + flag, fmt::format("measure {}{}", head, measure)});
+    measure = name.empty() ? flag : name;
+  }
+  if (!spec.list.empty()) {
+    amendments.declarations.push_back(
+        {"--list", fmt::format("query {}: witness {}", listed_query, spec.list)});
+  }
+  for (const auto& [flag, text] : spec.conditions) {
+    named.push_back(fmt::format("_condition'{}", named.size()));
+    amendments.declarations.push_back(
+        {flag, fmt::format("query {}: witness {}", named.back(), text)});
+  }
+  const auto protocol = load_protocol(main, find, amendments);
+
+  Request request{.daemon = daemon_of(spec, protocol->daemon),
+                  .reductions = spec.reductions,
+                  .store = spec.store,
+                  .precision = spec.precision,
+                  .averaging = spec.averaging,
+                  .portfolio = spec.portfolio,
+                  .effort = spec.effort,
+                  .seed = spec.seed,
+                  .until_stopped = spec.until_stopped};
+  if (named.empty()) request.claims.resize(protocol->claims.size());
+  std::iota(request.claims.begin(), request.claims.end(), 0);
+  for (const std::string& name : named) add_once(request.claims, find_claim(*protocol, name));
+  for (const std::string& name : measures)
+    add_once(request.measures, find_measure(*protocol, name));
+  request_census(spec, *protocol, request);
+  return {protocol, std::move(amendments), std::move(request), !named.empty()};
+}
+
+bool asks_for_random_root(const NetworkPlan& plan, const JobSpec& spec) {
+  return spec.root == "random" && std::ranges::count(plan.names, spec.root) == 0 &&
+         !plan.aliases.contains(spec.root);
+}
+
+void label_network(NetworkPlan& plan, const JobSpec& spec) {
+  if (spec.ids == "random") {
+    shuffle_ids(plan, spec.seed);
+  } else if (!spec.ids.empty()) {
+    plan.ids = read_ids(spec.ids, plan.size);
+  }
+  if (asks_for_random_root(plan, spec)) {
+    draw_root(plan, spec.seed);
+  } else if (!spec.root.empty()) {
+    plan.root = read_root(spec.root, plan);
+  }
+}
+
+Report verify_job(const Job& job, Context& context) {
+  try {
+    return verify(job.instance, job.request, context);
+  } catch (const std::bad_alloc&) {
+    return report_so_far(job, context, refused_memory());
+  }
+}
+
+Report report_so_far(const JobTemplate& job, const Context& context, const Unfinished& stop) {
+  Report report = context.last_published().value_or(Report());
+  const Report rest = unanswered(job.request, stop);
+  complete(report.claims, rest.claims, &ClaimResult::claim);
+  complete(report.measures, rest.measures, &MeasureResult::measure);
+  for (ClaimResult& result : report.claims) {
+    if (result.verdict == Verdict::unknown && result.explanation.empty())
+      result.explanation = stop.what();
+  }
+  for (MeasureResult& result : report.measures) {
+    if (result.amount.kind == Amount::Kind::unknown && result.explanation.empty())
+      result.explanation = stop.what();
+  }
+  report.stopped = stop;
+  return report;
+}
+
+Conclusion conclusion_of(const Unfinished& stop) {
+  return stop.cause == Unfinished::Cause::interrupt ? Conclusion::interrupted : Conclusion::unknown;
+}
+
+Conclusion conclusion_of(const JobTemplate& job, const Report& report) {
+  using enum Conclusion;
+  if (report.stopped && conclusion_of(*report.stopped) == interrupted) return interrupted;
+  Conclusion conclusion = job.request.portfolio == Portfolio::hunt ? unknown : holds;
+  bool decided = false;
+  for (const ClaimResult& result : report.claims) {
+    if (!job.decides(job.protocol->claims[result.claim])) continue;
+    decided = true;
+    if (result.verdict == Verdict::fails) conclusion = fails;
+    if (result.verdict == Verdict::unknown) conclusion = std::max(conclusion, unknown);
+  }
+  return !decided && report.stopped && !report.configurations ? unknown : conclusion;
+}
+
+}  // namespace settle

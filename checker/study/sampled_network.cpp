@@ -1,0 +1,81 @@
+#include "checker/study/sampled_network.h"
+
+#include <algorithm>
+
+#include "core/topology/read_graph.h"
+
+namespace settle {
+
+std::optional<Unit> unit_named(std::string_view name) {
+  if (name.starts_with("expected-")) name.remove_prefix(name.find('-') + 1);
+  if (name == "steps") return Unit::steps;
+  if (name == "moves") return Unit::moves;
+  return name == "rounds" ? std::optional(Unit::rounds) : std::nullopt;
+}
+
+JobSpec spec_to_load(const StudySpec& spec) {
+  JobSpec loading = static_cast<const JobSpec&>(spec);
+  if (!spec.samples) return loading;
+  std::erase_if(loading.measures, [](const std::string& text) { return !is_measure_form(text); });
+  if (!spec.until.empty()) loading.conditions = {{"--until", spec.until}};
+  return loading;
+}
+
+Experiment experiment_of(const JobTemplate& job, const StudySpec& spec) {
+  const Protocol& protocol = *job.protocol;
+  const ExprPtr until = spec.until.empty() ? nullptr : protocol.claims[job.request.claims[0]].p;
+  const auto is_declared = [&](const std::string& name) {
+    return !unit_named(name) || std::ranges::count(protocol.measures, name, &Measure::name) > 0;
+  };
+  if (!until && !protocol.legitimate && std::ranges::none_of(spec.measures, is_declared)) {
+    throw Misuse(protocol.name + " declares no 'legitimate', so its runs have no end",
+                 "say where they end, as in --until terminal, or name a declared measure");
+  }
+  Experiment experiment{.protocol = job.protocol,
+                        .daemon = job.request.daemon,
+                        .runs = spec.runs,
+                        .seed = spec.seed,
+                        .max_moves = spec.max_moves};
+  const std::vector<std::string> usual{"steps", "moves", "rounds"};
+  auto next_form = job.request.measures.begin();
+  for (const std::string& given : spec.measures.empty() ? usual : spec.measures) {
+    const std::string& name = is_measure_form(given) ? protocol.measures[*next_form++].name : given;
+    if (std::ranges::count(experiment.times, name, &TimeToTarget::name) > 0) continue;
+    const std::optional<Unit> unit = unit_named(name);
+    experiment.times.push_back(
+        until && unit ? TimeToTarget{name, *unit, until}
+                      : time_to_target(protocol.measures[find_measure(protocol, name)]));
+  }
+  return experiment;
+}
+
+NetworkPlan plan_to_sample(NetworkPlan plan, const JobSpec& spec) {
+  if (!plan.drawn_from.empty()) {
+    plan.label = plan.drawn_from;
+    return plan;
+  }
+  label_network(plan, {.ids = spec.ids == "random" ? "" : spec.ids,
+                       .root = asks_for_random_root(plan, spec) ? "" : spec.root});
+  return plan;
+}
+
+SampledNetwork sample_network(const JobTemplate& job, const NetworkPlan& plan,
+                              const StudySpec& spec, Context& context) {
+  const bool redrawn = !plan.drawn_from.empty();
+  const std::string ids = redrawn || spec.ids == "random" ? spec.ids : "";
+  const std::string root = redrawn || asks_for_random_root(plan, spec) ? spec.root : "";
+  Experiment experiment = experiment_of(job, spec);
+  experiment.redraws_network = redrawn || !ids.empty() || !root.empty();
+  experiment.network = [&](std::uint64_t seed) {
+    NetworkPlan own = redrawn ? read_graph(plan.drawn_from, seed) : plan;
+    label_network(own, {.ids = ids, .root = root, .seed = seed});
+    return own;
+  };
+  SampledNetwork result{plan.label, redrawn, job.amendments.parameters};
+  for (const TimeToTarget& time : experiment.times) result.times.push_back(time.name);
+  result.sample = sample(experiment, context);
+  result.sample.size = plan.size;
+  return result;
+}
+
+}  // namespace settle

@@ -1,0 +1,132 @@
+// The view of a sample: the figures, each mean against the size, and how the times are spread.
+"use strict";
+
+function compactNumber(value) {
+  return value.toLocaleString("en", {notation: value >= 1e5 ? "compact" : "standard", maximumSignificantDigits: 5});
+}
+
+// Maps the values to the pixels from `near` to `far`, and has round ticks. A linear axis starts at 0.
+function valueAxis(values, logarithmic, near, far) {
+  const positive = values.filter(value => value > 0);
+  const most = positive.reduce((a, b) => Math.max(a, b), 0) || 1;
+  if (!logarithmic) {
+    const spacing = tickSpacing(most, most >= 5);
+    const count = Math.ceil(most / spacing);
+    return {ticks: Array.from({length: count + 1}, (_, i) => i * spacing), at: value => near + (far - near) * value / (count * spacing)};
+  }
+  const low = Math.floor(Math.log10(positive.reduce((a, b) => Math.min(a, b), most)));
+  const count = Math.max(Math.ceil(Math.log10(most)) - low, 1);
+  return {ticks: Array.from({length: count + 1}, (_, i) => 10 ** (low + i)),
+    at: value => near + (far - near) * Math.max(Math.log10(value) - low, 0) / count};
+}
+
+const sampleFrame = {left: 70, right: plotWidth - 24, top: 14, bottom: plotHeight - 38};
+
+function framedPlot(label, x, y, axisName, ...marks) {
+  const {left, right, bottom} = sampleFrame;
+  return svg("svg", {viewBox: `0 0 ${plotWidth} ${plotHeight}`, role: "img", "aria-label": label},
+    y.ticks.map(value => level(left, right, y.at(value), compactNumber(value))),
+    x.ticks.map(value => svg("text", {x: x.at(value), y: bottom + 18, "text-anchor": "middle"}, compactNumber(value))),
+    svg("text", {x: (left + right) / 2, y: plotHeight - 3, "text-anchor": "middle"}, axisName), marks);
+}
+
+// The graphs of one kind with the same settings form a curve, as gnp:10+p=0.5 and gnp:20+p=0.5 do.
+function kindOfGraph({label, setting}) {
+  const named = label.match(/^([a-z-]+):[0-9x]+(.*)$/);
+  return [named ? named[1] + named[2].replace(/\+seed=\d+/, "") : "other graphs", setting].filter(Boolean).join(", ");
+}
+
+function meanPlot(name, networks, logarithmic) {
+  const all = networks.map(network =>
+    ({...network.measures[name], size: network.graph.nodes, label: network.graph.label, setting: network.setting, partial: network.unfinished > 0}));
+  const points = all.filter(point => point.mean !== null);
+  const missing = all.filter(point => point.mean === null);
+  const {left, right, top, bottom} = sampleFrame;
+  const x = valueAxis(all.map(point => point.size), logarithmic, left, right);
+  const y = valueAxis(points.flatMap(point => [point.quantiles[5], point.quantiles[95], point.high ?? point.mean, point.mean]), logarithmic, bottom,
+    missing.length ? top + 30 : top);
+  const kinds = [...new Set(all.map(kindOfGraph))];
+  const colour = kind => curveColour(kinds.indexOf(kind), kinds.length);
+  const curves = kinds.map(kind => {
+    const own = points.filter(point => kindOfGraph(point) === kind);
+    const along = value => own.map(point => `${x.at(point.size)},${y.at(value(point))}`);
+    const isCurve = own.length > 1 && new Set(own.map(point => point.size)).size === own.length;
+    return svg("g", {style: `color: ${colour(kind)}`},
+      isCurve && [
+        svg("polygon", {class: "band", points: [...along(point => point.quantiles[95]), ...along(point => point.quantiles[5]).reverse()].join(" ")}),
+        svg("polyline", {class: "series", points: along(point => point.mean).join(" ")})],
+      own.map(point => [
+        point.low !== null && svg("path", {class: "series", d: `M${x.at(point.size) - 5},${y.at(point.low)}h10m-5,0V${y.at(point.high)}m-5,0h10`}),
+        svg("circle", {class: point.partial ? "hollow" : "", cx: x.at(point.size), cy: y.at(point.mean), r: 3.5},
+          svg("title", {}, `${point.label}: ${shortNumber(point.mean)}`))]),
+      missing.filter(point => kindOfGraph(point) === kind).map(({size, label}) =>
+        pointMark({x: x.at(size), y: top, value: null, text: "unknown", tip: `${label}: no run finished`})));
+  });
+  return html("div", {class: "plot"}, html("h5", {}, `mean ${name}`), framedPlot(`mean ${name} against n`, x, y, "n",
+    missing.length > 0 && level(left, right, top, valueless.unknown.label, "dashed"), curves),
+    html("div", {class: "legend"}, kinds.map(kind => html("span", {}, html("i", {style: `background: ${colour(kind)}`}), kind))),
+    points.some(point => point.partial) && html("p", {class: "key"}, "○  Some runs there did not finish, and are left out."),
+    missing.length > 0 && html("p", {class: "key"}, "?  No run there finished."));
+}
+
+function histogramPlot(name, {min, max, mean, histogram}) {
+  if (mean === null) return html("p", {class: "key"}, `No run finished, so ${name} has no distribution.`);
+  const {left, right, top, bottom} = sampleFrame;
+  const span = max - min + 1;
+  const spacing = tickSpacing(span, true);
+  const first = Math.ceil(min / spacing) * spacing;
+  const x = {ticks: Array.from({length: Math.ceil((min + span - first) / spacing)}, (_, i) => first + i * spacing),
+    at: value => left + (right - left) * (value - min + 0.5) / span};
+  const y = valueAxis([...histogram.counts, 5], false, bottom, top);
+  const bar = (low, high, count, tone) => ({label: low === high ? String(low) : `${low}..${high}`, count, tone,
+    box: {x: x.at(low - 0.5) + 0.5, width: Math.max(x.at(high + 0.5) - x.at(low - 0.5) - 1, 2), y: y.at(count), height: bottom - y.at(count)}});
+  // The greatest time leaves the last bin, and has a bar of its own.
+  const bars = histogram.counts.flatMap((count, i) => {
+    const [low, high] = [min + i * histogram.width, min + (i + 1) * histogram.width - 1];
+    if (high < max) return bar(low, high, count);
+    return [...low < max ? [bar(low, max - 1, count - histogram.at_max)] : [], bar(max, max, histogram.at_max, "worst")];
+  });
+  return html("div", {}, html("h5", {}, `runs by their ${name}`), countedBars(bars, name, "run", slots =>
+    framedPlot(`runs by their ${name}`, x, y, name, slots,
+      svg("path", {class: "mean dashed", d: `M${x.at(mean)},${top}V${bottom}`}, svg("title", {}, `mean ${shortNumber(mean)}`)))));
+}
+
+// Buttons of which one is pressed, above what `draw` gives for it.
+function switchedPlots(names, first, draw) {
+  const plots = html("div", {class: "plots sampled"});
+  const choose = chosen => {
+    buttons.forEach((button, i) => button.setAttribute("aria-pressed", i === chosen));
+    fill(plots, draw(chosen));
+  };
+  const buttons = names.map((name, i) => html("button", {onclick: () => choose(i)}, name));
+  choose(first);
+  return [names.length > 1 && html("div", {class: "filters"}, buttons), plots];
+}
+
+class SampleView {
+  constructor({title, outcome, facts, cautions, measures, tables, networks}) {
+    const sheet = (heading, ...children) => html("section", {class: "sheet"}, html("h2", {}, heading), children);
+    const isWide = networks.length > 1 && networks.at(-1).graph.nodes >= 50 * networks[0].graph.nodes;
+    const spread = networks.slice(-40);
+    this.element = html("div", {},
+      banner(title, outcome, facts),
+      cautions.length > 0 && sheet("Warnings", cautions.map(caution => html("p", {class: "warning"}, prose(caution)))),
+      networks.length > 1 && sheet("Means against n",
+        switchedPlots(["linear", "logarithmic"], Number(isWide), scale => measures.map(name => meanPlot(name, networks, scale === 1))),
+        html("small", {}, "A bar is the 95% confidence interval of the mean. The band goes from the 5th to the 95th percentile of the runs.")),
+      tables.length > 0 && sheet("Figures", tables.map(([titles, ...rows]) => html("div", {class: "figures"}, html("table", {},
+        html("tr", {}, titles.map(text => html("th", {scope: "col"}, text))),
+        rows.map(row => html("tr", {}, row.map(text => html("td", {}, text)))))))),
+      spread.length > 0 && sheet("Distribution",
+        switchedPlots(spread.map(({graph, setting}) => [graph.label, setting].filter(Boolean).join(", ")),
+          Math.max(spread.findLastIndex(network => network.unfinished < network.runs), 0),
+          i => measures.map(name => histogramPlot(name, spread[i].measures[name]))),
+        html("small", {}, "The dashed line is the mean.")));
+  }
+
+  open() {}
+
+  press() {
+    return false;
+  }
+}

@@ -1,0 +1,39 @@
+// Rebuilds the protocol, the network and the traces from the JSON of a report. No other file is
+// opened.
+//
+// JSON of the wrong shape throws Error. A trace that names a value, process or action that the
+// instance does not have throws Rejected.
+#pragma once
+
+#include <vector>
+
+#include "checker/job/job.h"
+#include "core/semantics/delta_path.h"
+#include "tools/formats/json/field.h"
+
+namespace settle {
+
+inline constexpr std::size_t largest_report = std::size_t{1} << 29;  // bytes
+
+void check_format(const Field& report);
+
+// These read the fields that subject_json writes. The request has the daemon, and no questions.
+JobTemplate read_job_template(const Field& report);
+NetworkPlan read_plan(const Field& report);
+Source saved_protocol(const Field& report);
+FindSource saved_imports(const Field& report);  // it refers to the report's JSON
+
+Unfinished read_stop(const Field& stop);
+Verdict read_verdict(const Field& verdict);
+Amount read_amount(const Field& amount, bool lower_bound = false);
+
+// The trace's bindings are not read, because only the claim gives their types.
+Trace read_trace(const Instance& instance, const Field& trace);
+
+// The `long_trace` of a simulation. Its `round_ends` are not read.
+DeltaPath read_long_trace(const Instance& instance, const Field& trace);
+
+// Whether the JSON stands for the value. The elements of a set may come in any order.
+bool stands_for(const Protocol& protocol, const Json& json, const Value& value);
+
+}  // namespace settle

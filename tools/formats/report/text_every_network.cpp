@@ -1,0 +1,90 @@
+#include "tools/formats/report/text_every_network.h"
+
+#include <fmt/core.h>
+
+#include "core/language/models.h"
+#include "core/locality/footprint.h"
+#include "tools/formats/report/text_certificate.h"
+#include "tools/formats/report/text_report.h"
+#include "tools/formats/text/typed_text.h"
+
+namespace settle {
+namespace {
+
+std::string source_text(const Span& span) {
+  return span.source ? span.source->text.substr(span.begin, span.end - span.begin) : "";
+}
+
+std::string text_of_answer(const DegreeJob& job, const ClaimResult& result, Layout layout) {
+  if (const std::optional<Job> found = job.counterexample(result)) {
+    // The network comes between the title and the trace.
+    const std::string evidence = text_evidence(*found, result, layout);
+    const std::size_t after_title = evidence.find('\n', 1) + 1;
+    std::vector<Row> rows = heading_rows(*found, {});
+    std::erase_if(rows, [](const Row& row) { return row[0] == "daemon"; });
+    for (const Row& typed : typed_rows(job.amendments.declarations)) std::erase(rows, typed);
+
+    return evidence.substr(0, after_title) + facts_table(rows, layout.style) + "\n" +
+           evidence.substr(after_title);
+  }
+  const std::optional<Unfinished>& stopped = job.report.stopped;
+  if (result.explanation.empty() || (stopped && result.explanation == stopped->what())) return "";
+  const std::string title =
+      fmt::format("== {} {}", job.protocol->claims[result.claim].name, name_of(result.verdict));
+  return fmt::format("\n{}\n{}", layout.style(Ink::strong, title),
+                     paragraph(result.explanation, "  "));
+}
+
+}  // namespace
+
+std::string degree_title(const Protocol& protocol, int max_degree) {
+  const char* graph = has_topology(protocol, Topology::ring)   ? "ring"
+                      : has_topology(protocol, Topology::path) ? "path"
+                      : has_topology(protocol, Topology::tree) ? "tree"
+                                                               : "graph";
+  return fmt::format("{} on every {} of degree at most {}", protocol.name, graph, max_degree);
+}
+
+std::vector<Row> heading_rows(const DegreeJob& job) {
+  const Protocol& protocol = *job.protocol;
+  std::vector<Row> rows;
+  std::vector<std::string> parameters;
+  parameters.reserve(protocol.parameters.size());
+  for (const Parameter& parameter : protocol.parameters)
+    parameters.push_back(parameter.name + " = " + source_text(parameter.value->span));
+  if (!parameters.empty()) rows.push_back({"parameters", joined(parameters)});
+  for (Row& row : typed_rows(job.amendments.declarations)) rows.push_back(std::move(row));
+  if (protocol.faults.kind != FaultKind::none)
+    rows.push_back({"faults", describe(protocol.faults)});
+  rows.push_back({"networks", "connected, of any size, with any ids, root and ports"});
+  for (const Requirement& requirement : protocol.requirements)
+    rows.push_back({"that meet", source_text(requirement.condition->span)});
+  rows.push_back({"daemon", describe(job.request.daemon)});
+  return rows;
+}
+
+std::string claim_notes(const DegreeJob& job, const ClaimResult& result) {
+  std::string notes = claim_notes(job.protocol->claims[result.claim], result);
+  if (!result.network) return notes;
+  return fmt::format("on {}{}{}", result.network->network().plan().label, notes.empty() ? "" : "; ",
+                     notes);
+}
+
+std::string text_report(const DegreeJob& job, Layout layout) {
+  const Protocol& protocol = *job.protocol;
+  const Report& report = job.report;
+  std::string text = layout.style(Ink::strong, degree_title(protocol, job.max_degree)) + '\n' +
+                     facts_table(heading_rows(job), layout.style);
+
+  std::vector<Row> answers;
+  answers.reserve(report.claims.size());
+  for (const ClaimResult& result : report.claims)
+    answers.push_back({protocol.claims[result.claim].name,
+                       text_verdict(result.verdict, layout.style), claim_notes(job, result)});
+  if (!answers.empty()) text += "\n" + table(answers, "  ");
+  text += text_certificates(protocol, nullptr, report, layout);
+  for (const ClaimResult& result : report.claims) text += text_of_answer(job, result, layout);
+  return text + text_outcome(job, report, layout.style);
+}
+
+}  // namespace settle

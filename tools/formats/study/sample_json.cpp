@@ -1,0 +1,179 @@
+#include "tools/formats/study/sample_json.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "checker/job/overrun.h"
+#include "core/base/wording.h"
+#include "tools/formats/json/read_report.h"
+#include "tools/formats/json/write_report.h"
+
+namespace settle {
+namespace {
+
+constexpr std::array unreached_causes{"deadlock", "loop", "max_moves", "stopped"};
+
+std::string of_runs(std::int64_t count, const Sample& sample) {
+  return fmt::format("{} of {}", grouped(count), counted(sample.runs, "run"));
+}
+
+Json statistics_json(const std::optional<Statistics>& figures) {
+  Json json{
+      {"mean", nullptr}, {"low", nullptr}, {"high", nullptr}, {"min", nullptr}, {"max", nullptr}};
+  if (!figures) return json;
+  json["mean"] = figures->mean;
+  if (figures->interval) {
+    json["low"] = figures->interval->low;
+    json["high"] = figures->interval->high;
+  }
+  json["min"] = figures->min;
+  json["max"] = figures->max;
+  json["deviation"] = figures->interval ? Json(figures->deviation) : Json();
+  json["median"] = figures->quantile(50);
+  for (const int percent : Statistics::percents)
+    json["quantiles"][std::to_string(percent)] = figures->quantile(percent);
+  json["min_run"] = figures->min_run;
+  json["max_run"] = figures->max_run;
+  json["histogram"] = {{"width", figures->bin_width},
+                       {"counts", figures->histogram},
+                       {"at_max", figures->max_count}};
+  return json;
+}
+
+std::optional<Statistics> read_statistics(const Field& json) {
+  if (!json.find("mean")) return std::nullopt;
+  Statistics figures{.mean = json["mean"].number(),
+                     .min = json["min"].integer(),
+                     .max = json["max"].integer(),
+                     .min_run = json["min_run"].integer(),
+                     .max_run = json["max_run"].integer(),
+                     .bin_width = json["histogram"]["width"].integer(),
+                     .max_count = json["histogram"]["at_max"].integer()};
+  if (json.find("low")) {
+    figures.interval = {json["low"].number(), json["high"].number()};
+    figures.deviation = json["deviation"].number();
+  }
+  for (std::size_t i = 0; i < Statistics::percents.size(); ++i)
+    figures.quantiles[i] = json["quantiles"][std::to_string(Statistics::percents[i])].integer();
+  for (const Field& count : json["histogram"]["counts"].items())
+    figures.histogram.push_back(count.integer());
+  return figures;
+}
+
+Json or_null_if_empty(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+}  // namespace
+
+Json sample_json(const std::string& protocol, const Daemon& daemon, const SampledNetwork& network,
+                 const StudySpec& spec) {
+  const Sample& sample = network.sample;
+  Json json{
+      {"format", json_format},
+      {"protocol", protocol},
+      {"graph",
+       {{"label", network.label},
+        {"nodes", sample.size},
+        {"links", sample.links},
+        {"redrawn", network.redrawn}}},
+      {"daemon",
+       {{"kind", name_of(daemon.kind)}, {"bound", daemon.bound > 0 ? Json(daemon.bound) : Json()}}},
+      {"parameters", network.parameters},
+      {"initial", spec.initial},
+      {"until", or_null_if_empty(spec.until)},
+      {"ids", or_null_if_empty(spec.ids)},
+      {"root", or_null_if_empty(spec.root)},
+      {"seed", spec.seed},
+      {"runs", sample.runs},
+      {"unfinished", sample.unfinished()},
+      {"measures", Json::object()},
+      {"unfinished_by_cause", Json::object()},
+      {"max_moves", sample.max_moves},
+      {"uniform_starts", sample.nonuniform_starts == 0},
+      {"uniform_scheduler", sample.nonuniform_steps == 0},
+      {"warnings", cautions_of(sample)},
+      {"stopped", sample.stopped ? stop_json(*sample.stopped) : Json()}};
+  for (std::size_t i = 0; i < network.times.size(); ++i)
+    json["measures"][network.times[i]] = statistics_json(sample.statistics[i]);
+  for (std::size_t i = 0; i < unreached_causes.size(); ++i) {
+    const Sample::Tally& tally = sample.unreached[i];
+    if (tally.runs > 0)
+      json["unfinished_by_cause"][unreached_causes[i]] = {{"runs", tally.runs},
+                                                          {"first_run", tally.first}};
+  }
+  return json;
+}
+
+Json whole_sample_json(const std::string& protocol, const Daemon& daemon,
+                       const SampledNetwork& network, const StudySpec& spec) {
+  Json json = sample_json(protocol, daemon, network, spec);
+  json["nonuniform_starts"] = network.sample.nonuniform_starts;
+  json["nonuniform_steps"] = network.sample.nonuniform_steps;
+  json["gave_up"] = network.sample.gave_up;
+  return json;
+}
+
+SampledNetwork read_sample(const Field& json) {
+  const Field graph = json["graph"];
+  SampledNetwork network{.label = graph["label"].text(),
+                         .redrawn = graph.flag("redrawn"),
+                         .sample = {.size = graph["nodes"].index(),
+                                    .links = graph["links"].number(),
+                                    .runs = json["runs"].integer(),
+                                    .max_moves = json["max_moves"].integer(),
+                                    .nonuniform_starts = json["nonuniform_starts"].integer(),
+                                    .nonuniform_steps = json["nonuniform_steps"].integer(),
+                                    .gave_up = json.flag("gave_up")}};
+  Sample& sample = network.sample;
+  for (const auto& [name, value] : json["parameters"].members())
+    network.parameters[name] = value.text();
+  for (const auto& [name, figures] : json["measures"].members()) {
+    network.times.push_back(name);
+    sample.statistics.push_back(read_statistics(figures));
+  }
+  for (std::size_t i = 0; i < unreached_causes.size(); ++i) {
+    if (const auto tally = json["unfinished_by_cause"].find(unreached_causes[i]))
+      sample.unreached[i] = {(*tally)["runs"].integer(), (*tally)["first_run"].integer()};
+  }
+  if (const auto stop = json.find("stopped")) sample.stopped = read_stop(*stop);
+  return network;
+}
+
+std::vector<std::string> cautions_of(const Sample& sample) {
+  const std::array<std::string, 4> fates{
+      "ended short of the target with nothing enabled", "fell into a loop that has no way out",
+      fmt::format("met the limit of {} (--max-moves)", counted(sample.max_moves, "move")),
+      "had not ended when the sampling was stopped"};
+  std::vector<std::string> cautions;
+  for (std::size_t i = 0; i < fates.size(); ++i) {
+    const Sample::Tally& tally = sample.unreached[i];
+    if (tally.runs == 0) continue;
+    cautions.push_back(fmt::format("{} {}. The first is run {}.", of_runs(tally.runs, sample),
+                                   fates[i], tally.first));
+  }
+  if (sample.gave_up)
+    cautions.emplace_back("So no more runs were made. With --max-moves, all of them are.");
+  if (sample.unfinished() > 0 && sample.unfinished() < sample.runs) {
+    cautions.push_back(
+        fmt::format("The figures are those of the {} alone, and understate the times.",
+                    counted(sample.runs - sample.unfinished(), "finished run")));
+  }
+  if (sample.nonuniform_starts > 0) {
+    cautions.push_back(
+        fmt::format("The start is not uniform in {}: too few configurations meet `initial` to draw "
+                    "them evenly.",
+                    of_runs(sample.nonuniform_starts, sample)));
+  }
+  if (sample.nonuniform_steps > 0) {
+    cautions.push_back(
+        fmt::format("The sets of movers are not exactly uniform in {}: too many neighbours were "
+                    "enabled at once.",
+                    of_runs(sample.nonuniform_steps, sample)));
+  }
+  if (sample.stopped && !is_stop_request(*sample.stopped))
+    cautions.push_back(fmt::format("Stopped: {}.", sample.stopped->what()));
+  return cautions;
+}
+
+}  // namespace settle

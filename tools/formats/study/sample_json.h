@@ -1,0 +1,23 @@
+// The sample of one network, to and from JSON.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "checker/study/sampled_network.h"
+#include "tools/formats/json/field.h"
+
+namespace settle {
+
+// In the format of docs/sampling.md.
+Json sample_json(const std::string& protocol, const Daemon& daemon, const SampledNetwork& network,
+                 const StudySpec& spec);
+// The same, with what else read_sample needs.
+Json whole_sample_json(const std::string& protocol, const Daemon& daemon,
+                       const SampledNetwork& network, const StudySpec& spec);
+SampledNetwork read_sample(const Field& json);
+
+// Whatever makes the figures of a network less than they seem.
+std::vector<std::string> cautions_of(const Sample& sample);
+
+}  // namespace settle

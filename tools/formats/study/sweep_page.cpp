@@ -1,0 +1,166 @@
+#include "tools/formats/study/sweep_page.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "core/topology/labels.h"
+#include "tools/formats/export/html.h"
+#include "tools/formats/study/columns.h"
+
+namespace settle {
+namespace {
+
+constexpr std::size_t max_tiles = 1000;  // of each verdict
+
+const char* verdict_of(const VerdictCounts& counts) {
+  return counts.fails > 0     ? "fails"
+         : counts.errors > 0  ? "error"
+         : counts.unknown > 0 ? "unknown"
+                              : "holds";
+}
+
+std::string describe_counts(const VerdictCounts& counts) {
+  std::vector<std::string> parts;
+  if (counts.holds > 0) parts.push_back(counted(counts.holds, "holds", "hold"));
+  if (counts.fails > 0) parts.push_back(counted(counts.fails, "fails", "fail"));
+  if (counts.unknown > 0)
+    parts.push_back(counted(counts.unknown, "has no answer", "have no answer"));
+  if (counts.errors > 0) parts.push_back(counted(counts.errors, "has an error", "have an error"));
+  return joined(parts);
+}
+
+// An amount that is unbounded, unknown or none has no value, and its text says which.
+Json point_of(const Amount& amount) {
+  Json value = amount.value;
+  if (amount.kind == Amount::Kind::enclosure)
+    value = amount.partial ? amount.low : (amount.low + amount.high) / 2;
+  if (amount.kind == Amount::Kind::unbounded || amount.kind == Amount::Kind::unknown ||
+      amount.kind == Amount::Kind::none)
+    value = nullptr;
+  return {{"value", value},
+          {"text", describe(amount)},
+          {"atLeast", amount.kind == Amount::Kind::at_least || amount.partial}};
+}
+
+// A cell of the table, and a point in each plot.
+Json group_of(const Summary& summary, const Group& group) {
+  Json values = Json::array();
+  for (const Quantity& quantity : summary.quantities) {
+    Json& point = values.emplace_back(point_of(group.worst(quantity)));
+    if (group.counts.total() > 1) point["on"] = group.graph_with_worst(quantity);
+  }
+  const bool undecided = group.partial && group.counts.holds == group.counts.total();
+  return {{"size", group.key.front()},
+          {"setting", describe(group.setting)},
+          {"verdict", undecided ? "unknown" : verdict_of(group.counts)},
+          {"tally", group.counts.total() > 1 ? describe_counts(group.counts) : ""},
+          {"values", std::move(values)}};
+}
+
+// The page has a row for each value of the first key. The other keys make columns, as parameters
+// do.
+std::vector<Group> groups_by_first_key(const Summary& summary) {
+  const std::vector<std::string> names = summary.key_names();
+  std::vector<Group> groups = summary.groups;
+  for (Group& group : groups) {
+    for (; group.key.size() > 1; group.key.pop_back()) {
+      group.setting.emplace(group.setting.begin(), names[group.key.size() - 1],
+                            std::to_string(group.key.back()));
+      group.formulas.emplace(group.formulas.begin());
+    }
+  }
+  return groups;
+}
+
+}  // namespace
+
+void SweepPage::add(const StudyInstance& instance, const InstanceResult& result) {
+  const JobTemplate& job = *instance.job_template;
+  const std::string& label = instance.plan.label;
+  const std::string graph = label.substr(0, start_of_suffixes(label));
+  const Setting given(job.amendments.parameters.begin(), job.amendments.parameters.end());
+  const auto [place, fresh] = places_.try_emplace({graph, describe(given)}, tiles_.size());
+  if (fresh) {
+    tiles_.push_back({instance.plan.size <= Network::max_size ? instance.plan : NetworkPlan(),
+                      result.parameters.value_or(describe(given))});
+    tiles_.back().plan.label = graph;
+  }
+  Tile& tile = tiles_[place->second];
+
+  tile.counts.add(result.conclusion);
+  std::vector<std::string> names;  // of those that fail here for the first time
+  std::vector<std::string> explanations;
+  std::vector<std::string> open;
+  for (std::size_t i = 0; i < result.answers.size(); ++i) {
+    const Claim& claim = job.protocol->claims[job.request.claims[i]];
+    const std::string name = claim.name + (claim.query ? " (query)" : "");
+    const std::string& text = result.answers[i].explanation;
+    if (result.answers[i].verdict == Verdict::unknown)
+      open.push_back(fmt::format("{}: {}", name, text));
+    if (result.answers[i].verdict != Verdict::fails || std::ranges::count(tile.failed, name) > 0)
+      continue;
+    tile.failed.push_back(names.emplace_back(name));
+    if (!text.empty()) explanations.push_back(fmt::format("{}: {}", name, text));
+  }
+  const auto add_example = [&](const std::string& title, const std::string& explanation) {
+    if (std::ranges::count(tile.examples, title, &Example::title) == 0)
+      tile.examples.push_back({title, {label, given, explanation}});
+  };
+  if (!names.empty()) add_example(joined(names), joined(explanations, "\n"));
+  if (result.error) add_example("the error", result.error->text);
+  if (result.stopped) add_example("no answer", result.stopped->what());
+  if (!open.empty()) add_example("no answer", joined(open, "\n"));
+}
+
+std::string SweepPage::page(const Summary& summary, const StudySpec& spec,
+                            const CommandFor& command) const {
+  Json sweep = {
+      {"title", summary.protocol + " on " + spec.graphs},
+      {"outcome", spec.portfolio == Portfolio::hunt
+                      ? hunt_outcome(summary.counts) + "."
+                      : fmt::format("Of {}, {}.", counted(summary.counts.total(), "instance"),
+                                    describe_counts(summary.counts))},
+      {"axis", summary.key_names().front()},
+      {"facts", summary_facts(summary, spec)},
+      {"cautions", summary_warnings(summary)}};
+  if (!summary.stopped.empty())
+    sweep["cautions"].push_back("The sweep is not complete: " + summary.stopped);
+  for (const char* list : {"claims", "quantities", "groups", "columns", "tiles"})
+    sweep[list] = Json::array();
+  for (const ClaimCounts& claim : summary.claims) {
+    sweep["claims"].push_back({{"name", claim.name + (claim.decides ? "" : " (query)")},
+                               {"verdict", verdict_of(claim.counts)},
+                               {"tally", describe_counts(claim.counts)},
+                               {"smallest", claim.failure ? claim.failure->graph : ""},
+                               {"setting", claim.failure ? describe(claim.failure->setting) : ""}});
+  }
+  for (const Quantity& quantity : summary.quantities)
+    sweep["quantities"].push_back({{"name", quantity.name}, {"meaning", quantity.meaning}});
+  const std::vector<Group> cells = groups_by_first_key(summary);
+  for (const Group& group : cells) sweep["groups"].push_back(group_of(summary, group));
+  for (const auto& [title, groups] : columns_of(cells))
+    sweep["columns"].push_back({{"title", title}, {"groups", groups}});
+  std::map<std::string, std::size_t> drawn;
+  for (const Tile& tile : tiles_) {
+    if (tile.plan.size == 0 || ++drawn[verdict_of(tile.counts)] > max_tiles) continue;
+    Json examples = Json::array();
+    for (const auto& [title, instance] : tile.examples) {
+      examples.push_back(
+          {{"title", title}, {"account", instance.explanation}, {"command", command(instance)}});
+    }
+    sweep["tiles"].push_back(
+        {{"label", tile.plan.label},
+         {"parameters", tile.parameters},
+         {"names", tile.plan.names},
+         {"drawing", page_drawing(Network(tile.plan), 32, 32, 16)},
+         {"verdict", verdict_of(tile.counts)},
+         {"tally", tile.counts.total() > 1 ? describe_counts(tile.counts) : ""},
+         {"examples", std::move(examples)}});
+  }
+  sweep["omitted"] = tiles_.size() - sweep["tiles"].size();
+  return html_page({{"format", json_format}, {"sweep", std::move(sweep)}});
+}
+
+}  // namespace settle

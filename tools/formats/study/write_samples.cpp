@@ -1,0 +1,265 @@
+#include "tools/formats/study/write_samples.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "tools/formats/export/html.h"
+#include "tools/formats/study/sample_json.h"
+#include "tools/formats/study/write_summary.h"
+#include "tools/formats/text/tables.h"
+
+namespace settle {
+namespace {
+
+double margin_of(const Statistics& statistics) {
+  return statistics.interval ? statistics.interval->high - statistics.mean : 0;
+}
+
+// With the places that the confidence interval warrants.
+std::string rounded(double value, const Statistics& statistics) {
+  const double margin = margin_of(statistics);
+  const int places =
+      margin == 0 ? 0 : std::clamp(1 - static_cast<int>(std::floor(std::log10(margin))), 0, 6);
+  const std::string text = fmt::format("{:.{}f}", value, places);
+  const std::size_t point = std::min(text.find('.'), text.size());
+  return grouped(std::stoull(text.substr(0, point))) + text.substr(point);
+}
+
+const Row figure_titles{"mean",   "95% interval",    "deviation", "min",
+                        "median", "95th percentile", "max",       "in run"};
+
+Row figures_of(const std::optional<Statistics>& figures) {
+  if (!figures) return {"unknown"};
+  const Statistics& s = *figures;
+  return {rounded(s.mean, s),
+          s.interval ? rounded(s.interval->low, s) + " to " + rounded(s.interval->high, s) : "-",
+          s.interval ? rounded(s.deviation, s) : "-",
+          grouped(s.min),
+          grouped(s.quantile(50)),
+          grouped(s.quantile(95)),
+          grouped(s.max),
+          std::to_string(s.max_run)};
+}
+
+Row followed_by(Row front, const Row& back) {
+  front.insert(front.end(), back.begin(), back.end());
+  return front;
+}
+
+// One table with a row for each measure or, for a family, one for each measure with a row for each
+// network. Each has its titles first.
+std::vector<std::vector<Row>> figure_tables(const SampleStudy& study) {
+  std::vector<std::vector<Row>> tables;
+  for (std::size_t i = 0; i < study.summary.times.size() && !study.summary.samples.empty(); ++i) {
+    if (study.is_family())
+      tables.push_back({followed_by({study.summary.times[i], "n", "finished"}, figure_titles)});
+    if (tables.empty()) tables.push_back({followed_by({"measure"}, figure_titles)});
+    for (const auto& [network, setting] : study.summary.samples) {
+      const Sample& sample = network.sample;
+      std::string finished = grouped(sample.runs - sample.unfinished());
+      if (sample.unfinished() > 0) finished += " of " + grouped(sample.runs);
+      tables.back().push_back(
+          followed_by(study.is_family()
+                          ? Row{place_of({network.label, setting}), grouped(sample.size), finished}
+                          : Row{study.summary.times[i]},
+                      figures_of(sample.statistics[i])));
+    }
+  }
+  return tables;
+}
+
+std::vector<Row> samples_facts(const SampleStudy& study) {
+  const Summary& summary = study.summary;
+  const StudySpec& spec = study.spec;
+  std::vector<Row> rows;
+  const bool redrawn =
+      std::ranges::any_of(summary.samples, [](const auto& each) { return each.first.redrawn; });
+  if (!study.is_family() && !summary.samples.empty()) {
+    const Sample& sample = summary.samples.front().first.sample;
+    rows.push_back({"network", counted(sample.size, "process", "processes")});
+    if (sample.runs > 0) {
+      rows.back()[1] += fmt::format(", {}{}", counted(std::llround(sample.links), "link"),
+                                    redrawn ? " on average" : "");
+    }
+  }
+  std::vector<std::string> drawn;
+  if (redrawn) drawn.emplace_back("the graph");
+  if (spec.ids == "random") drawn.emplace_back("the ids");
+  if (spec.root == "random") drawn.emplace_back("the root");
+  if (!drawn.empty()) rows.push_back({"new in each run", joined(drawn)});
+  if (!spec.ids.empty() && spec.ids != "random") rows.push_back({"ids", spec.ids});
+  if (!spec.root.empty() && spec.root != "random") rows.push_back({"root", spec.root});
+  for (const auto& [name, value] : spec.parameters)
+    rows.push_back({"parameter", fmt::format("{} = {}", name, value)});
+  for (const std::string& condition : spec.initial) rows.push_back({"initial", condition});
+  if (!spec.until.empty()) rows.push_back({"until", spec.until});
+  const auto all = [&](std::int64_t Sample::* exceptions) {
+    return std::ranges::all_of(
+        summary.samples, [&](const auto& each) { return each.first.sample.*exceptions == 0; });
+  };
+  if (summary.times.empty()) return rows;  // the protocol has not been read
+  rows.push_back(
+      {"daemon",
+       name_of(summary.daemon.kind) +
+           (summary.daemon.bound > 0 ? fmt::format(", bound {}", summary.daemon.bound) : "")});
+  rows.push_back({"scheduler", all(&Sample::nonuniform_steps) ? "uniform" : "not exactly uniform"});
+  rows.push_back({"starts", all(&Sample::nonuniform_starts)
+                                ? "uniform among the initial configurations"
+                                : "initial configurations, not uniform"});
+  rows.push_back({"seed", std::to_string(spec.seed)});
+  if (summary.resumed > 0)
+    rows.push_back({"resumed", counted(summary.resumed, "network") + " from the journal"});
+  return rows;
+}
+
+std::string outcome_of(const SampleStudy& study) {
+  std::int64_t runs = 0;
+  std::int64_t unfinished = 0;
+  for (const auto& [network, setting] : study.summary.samples) {
+    runs += network.sample.runs;
+    unfinished += network.sample.unfinished();
+  }
+  if (runs == 0) return "No run was made";
+  if (unfinished > 0)
+    return fmt::format("{} of {} did not finish", grouped(unfinished), counted(runs, "run"));
+  return runs == 1 ? "The run finished" : fmt::format("All {} runs finished", grouped(runs));
+}
+
+}  // namespace
+
+std::vector<std::string> cautions_of(const SampleStudy& study) {
+  const Summary& summary = study.summary;
+  std::vector<std::string> cautions;
+  for (const NotableInstance& skipped : summary.all_skipped)
+    cautions.push_back(fmt::format("{} is skipped: {}.", place_of(skipped), skipped.explanation));
+  const auto on = [&](const std::string& place) {
+    return study.is_family() ? "On " + place + ": " : "";
+  };
+  for (const auto& [network, setting] : summary.samples) {
+    const std::vector<std::string> own = cautions_of(network.sample);
+    if (!own.empty()) cautions.push_back(on(place_of({network.label, setting})) + joined(own, " "));
+  }
+  if (summary.first_error) {
+    cautions.push_back(fmt::format("The model has an error on {}, first on {}.",
+                                   counted(summary.counts.errors, "network"),
+                                   place_of(*summary.first_error)));
+  }
+  if (!summary.stopped.empty()) {
+    cautions.push_back(fmt::format("Stopped: {}.", summary.stopped));
+  } else if (summary.first_unknown) {
+    const std::string stop = fmt::format("Stopped: {}.", summary.first_unknown->explanation);
+    if (std::ranges::none_of(cautions,
+                             [&](const std::string& said) { return said.ends_with(stop); }))
+      cautions.push_back(on(place_of(*summary.first_unknown)) + stop);
+  }
+  return cautions;
+}
+
+std::string samples_text(const SampleStudy& study, double seconds, Style style) {
+  constexpr std::size_t most_cautions = 20;
+  std::string text = style(Ink::strong, study.summary.protocol + " on " + study.graphs) + '\n' +
+                     facts_table(samples_facts(study), style);
+  for (const std::vector<Row>& rows : figure_tables(study)) text += titled_table(rows, style);
+  text += '\n';
+  const std::vector<std::string> cautions = cautions_of(study);
+  for (std::size_t i = 0; i < cautions.size(); ++i) {
+    if (i < most_cautions || i + 1 == cautions.size()) {
+      text += paragraph(style(Ink::doubt, "warning:") + " " + cautions[i], "");
+    } else if (i == most_cautions) {
+      text += fmt::format("{} left out; --json has all.\n",
+                          counted(cautions.size() - i - 1, "warning is", "warnings are"));
+    }
+  }
+  if (!study.summary.journal.empty())
+    text += fmt::format("The journal is {}; the same command goes on from it.\n",
+                        study.summary.journal);
+  return text +
+         fmt::format(
+             "{} ({}).\nThese are estimates of means, not worst cases. --run K shows run K.\n",
+             style(study.summary.conclusion == Conclusion::holds ? Ink::good : Ink::doubt,
+                   outcome_of(study)),
+             describe_seconds(seconds));
+}
+
+std::string samples_csv(const SampleStudy& study) {
+  Row titles{"graph", "n", "links", "runs", "unfinished", "uniform"};
+  for (const std::string& name : study.summary.times) {
+    for (const char* figure : {"mean", "low", "high", "deviation", "min", "max"})
+      titles.push_back(fmt::format("{} {}", name, figure));
+    for (const int percent : Statistics::percents)
+      titles.push_back(fmt::format("{} p{}", name, percent));
+  }
+  const std::size_t width = (titles.size() - 6) / study.summary.times.size();
+  for (const auto& [name, value] : study.spec.parameters) titles.push_back(csv_text(name));
+  Row conditions;
+  for (const auto& [name, text] :
+       {std::pair("initial", joined(study.spec.initial, "; ")), {"until", study.spec.until}}) {
+    if (text.empty()) continue;
+    titles.emplace_back(name);
+    conditions.push_back(csv_text(text));
+  }
+  std::string text = joined(titles, ",") + '\n';
+  for (const auto& [network, setting] : study.summary.samples) {
+    const Sample& sample = network.sample;
+    text += fmt::format("{},{},{},{},{},{}", csv_text(network.label), sample.size, sample.links,
+                        sample.runs, sample.unfinished(),
+                        sample.nonuniform_starts + sample.nonuniform_steps == 0);
+    for (const std::optional<Statistics>& s : sample.statistics) {
+      if (!s) {
+        text.append(width, ',');
+        continue;
+      }
+      const std::string spread =
+          s->interval ? fmt::format("{},{},{}", s->interval->low, s->interval->high, s->deviation)
+                      : ",,";
+      text += fmt::format(",{},{},{},{}", s->mean, spread, s->min, s->max);
+      for (const std::int64_t quantile : s->quantiles) text += fmt::format(",{}", quantile);
+    }
+    for (const auto& [name, value] : network.parameters) text += ',' + csv_text(value);
+    for (const std::string& condition : conditions) text += ',' + condition;
+    text += '\n';
+  }
+  return text;
+}
+
+std::string samples_latex(const SampleStudy& study) {
+  std::string text = latex_comment(study.summary.protocol +
+                                   ": each mean with half of its 95% confidence interval");
+  for (const Row& fact : samples_facts(study)) text += latex_comment(fact[0] + ": " + fact[1]);
+  for (const std::string& caution : cautions_of(study)) text += latex_comment(caution);
+  std::vector<Row> rows{{"graph", "$n$", "runs", "unfinished"}};
+  for (const std::string& name : study.summary.times) rows[0].push_back(latex_text(name));
+  for (const auto& [network, setting] : study.summary.samples) {
+    const Sample& sample = network.sample;
+    rows.push_back({latex_text(place_of({network.label, setting})), std::to_string(sample.size),
+                    std::to_string(sample.runs), std::to_string(sample.unfinished())});
+    for (const std::optional<Statistics>& s : sample.statistics) {
+      rows.back().push_back(s ? rounded(s->mean, *s) : "--");
+      if (s && s->interval) rows.back().back() += " $\\pm$ " + rounded(margin_of(*s), *s);
+    }
+  }
+  return text + latex_tabular(rows, 'l');
+}
+
+std::string samples_page(const SampleStudy& study) {
+  Json networks = Json::array();
+  for (const auto& [network, setting] : study.summary.samples) {
+    networks.push_back(
+        sample_json(study.summary.protocol, study.summary.daemon, network, study.spec));
+    networks.back()["setting"] = describe(setting);
+  }
+  return html_page(
+      {{"sample",
+        {{"title", study.summary.protocol + " on " + study.graphs},
+         {"outcome", outcome_of(study) + ". These are estimates of means, not worst cases."},
+         {"facts", samples_facts(study)},
+         {"cautions", cautions_of(study)},
+         {"measures", study.summary.times},
+         {"tables", figure_tables(study)},
+         {"networks", std::move(networks)}}}});
+}
+
+}  // namespace settle

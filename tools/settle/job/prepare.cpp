@@ -1,0 +1,98 @@
+#include "tools/settle/job/prepare.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "checker/study/sampled_network.h"
+#include "checker/verify.h"
+#include "core/base/wording.h"
+#include "core/base/words.h"
+#include "core/topology/labels.h"
+#include "core/topology/read_graph.h"
+#include "tools/settle/job/sources.h"
+#include "tools/settle/system/files.h"
+
+namespace settle {
+
+JobTemplate prepare_job_template(const Options& options) {
+  if (options.ids == "all" || options.root == "all") {
+    throw Misuse("this command takes one choice of ids and root", "'settle sweep' can try all");
+  }
+  return prepare_job_template(spec_to_load(options),
+                              find_protocol(options.protocol, options.folder), find_imports());
+}
+
+Job prepare_job(const JobTemplate& job_template, const Options& options, const Context& context) {
+  const Context::Scope scope(context);
+  NetworkPlan plan = read_graph(locate_graph(options.graph, options.folder), options.seed);
+  label_network(plan, options);
+  return job_template.on(std::move(plan), context);
+}
+
+bool names_a_family(const Options& options) {
+  const bool is_family = !options.graphs.empty();
+  const auto expect = [&](bool wants_family, const char* flag, bool is_given) {
+    if (!is_given || wants_family == is_family) return;
+    if (is_family) throw Misuse(fmt::format("give {} or --graphs, and not both", flag));
+    throw Misuse(fmt::format("{} needs --graphs", flag),
+                 "a family may be one graph, as in --graphs ring:5");
+  };
+  expect(false, "--graph", !options.graph.empty());
+  expect(false, "--max-degree", options.max_degree.has_value());
+  expect(false, "--tikz", !options.tikz.empty());
+  expect(false, "--dot", !options.dot.empty());
+  expect(false, "--itf", !options.itf.empty());
+  expect(true, "--ids all", options.ids == "all" && !options.max_degree);
+  expect(true, "--root all", options.root == "all" && !options.max_degree);
+  expect(true, "--ports all", options.all_ports);
+  expect(true, "--orientation all", options.all_orientations);
+  expect(true, "--numbering all", options.all_numberings);
+  expect(true, "--group-by", !options.grouping.empty());
+  expect(true, "--csv", !options.csv.empty() && !options.samples);
+  expect(true, "--latex", !options.latex.empty() && !options.samples);
+  expect(true, "--journal", !options.journal.empty());
+  expect(true, "--instance-timeout", options.instance_timeout.has_value());
+  return is_family;
+}
+
+void expect_graph_or_degree(const Options& options) {
+  if (options.graph.empty() != options.max_degree.has_value()) {
+    throw Misuse(options.max_degree ? "give --graph or --max-degree, and not both"
+                                    : "--graph or --max-degree is required",
+                 "--graph GRAPH asks about one network, --graphs FAMILY about each of a family, "
+                 "and --max-degree D about every connected graph of that degree or less");
+  }
+}
+
+Report prove_for_degree(const JobTemplate& job_template, const Options& options, Context& context) {
+  if (!options.ids.empty() || !options.root.empty())
+    throw Misuse("--max-degree covers all ids and roots", "leave out --ids and --root");
+  const Context::Scope scope(context);
+  return verify(job_template.protocol, options.max_degree.value(), job_template.request, context);
+}
+
+std::string with_graph_files_moved(const std::string& argument, const std::string& folder,
+                                   const std::function<std::string(const std::string&)>& move) {
+  if (is_file(path_in(folder, argument))) return move(argument);
+  const std::size_t end = start_of_suffixes(argument);
+  const std::string graph = argument.substr(0, end);
+  if (is_file(path_in(folder, graph))) return move(graph) + argument.substr(end);
+  std::vector<std::string> items;
+  bool any = false;
+  for (const std::string_view item : words::split(graph, ",")) {
+    std::string& text = items.emplace_back(item);
+    if (!is_file(path_in(folder, text))) continue;
+    text = move(text);
+    any = true;
+  }
+  return any ? joined(items, ",") + argument.substr(end) : argument;
+}
+
+std::string locate_graph(const std::string& argument, const std::string& folder) {
+  if (folder.empty()) return argument;
+  return with_graph_files_moved(argument, folder,
+                                [&](const std::string& file) { return path_in(folder, file); });
+}
+
+}  // namespace settle

@@ -1,0 +1,31 @@
+// From the files that the options name to a job.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "checker/job/job.h"
+#include "tools/settle/cli/options.h"
+
+namespace settle {
+
+// For a command that takes one network. They throw as the library's prepare_job_template does.
+JobTemplate prepare_job_template(const Options& options);
+Job prepare_job(const JobTemplate& job_template, const Options& options, const Context& context);
+
+// Whether the options name a family, and not one network. Throws Misuse for a flag that belongs
+// only to the other.
+bool names_a_family(const Options& options);
+// Throws Misuse unless the options name either one network or a greatest degree.
+void expect_graph_or_degree(const Options& options);
+// For --max-degree. Throws Misuse if the options choose ids or a root.
+Report prove_for_degree(const JobTemplate& job_template, const Options& options, Context& context);
+
+// A --graph or --graphs argument may name files in `folder`. This gives the argument with each such
+// name replaced by what `move` gives for it.
+std::string with_graph_files_moved(const std::string& argument, const std::string& folder,
+                                   const std::function<std::string(const std::string&)>& move);
+// The argument with `folder` put before each of its file names.
+std::string locate_graph(const std::string& argument, const std::string& folder);
+
+}  // namespace settle
