@@ -150,11 +150,8 @@ JobTemplate prepare_job_template(const JobSpec& spec, const Source& main, const 
     amendments.declarations.push_back(
         {"--list", fmt::format("query {}: witness {}", listed_query, spec.list)});
   }
-  for (const auto& [flag, text] : spec.conditions) {
-    named.push_back(fmt::format("_condition'{}", named.size()));
-    amendments.declarations.push_back(
-        {flag, fmt::format("query {}: witness {}", named.back(), text)});
-  }
+  for (const Source& condition : spec.conditions)
+    amendments.expressions.push_back({condition, true});
   const auto protocol = load_protocol(main, find, amendments);
 
   Request request{.daemon = daemon_of(spec, protocol->daemon),
@@ -166,7 +163,7 @@ JobTemplate prepare_job_template(const JobSpec& spec, const Source& main, const 
                   .effort = spec.effort,
                   .seed = spec.seed,
                   .until_stopped = spec.until_stopped};
-  if (named.empty()) request.claims.resize(protocol->claims.size());
+  if (named.empty() && spec.conditions.empty()) request.claims.resize(protocol->claims.size());
   std::iota(request.claims.begin(), request.claims.end(), 0);
   for (const std::string& name : named) add_once(request.claims, find_claim(*protocol, name));
   for (const std::string& name : measures)

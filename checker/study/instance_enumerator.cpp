@@ -20,6 +20,14 @@ namespace {
 
 constexpr int most_renumbered = 6;
 
+// A claim reads the first face of a Byzantine process, and the indices say which one that is.
+Reads reads_of(const JobTemplate& job_template) {
+  Reads reads = job_template.protocol->reads;
+  reads.numbering |= job_template.protocol->faults.kind == FaultKind::byzantine &&
+                     job_template.request.daemon.kind == DaemonKind::synchronous;
+  return reads;
+}
+
 Aspects aspects_of(const Reads& reads) {
   return {reads.ids, reads.root, reads.orientation, reads.ports,
           reads.numbering || reads.node_names};
@@ -92,7 +100,7 @@ InstanceEnumerator::InstanceEnumerator(const StudySpec& spec, ParameterRanges ra
     : spec_(spec),
       ranges_(std::move(ranges)),
       varied_{spec.ids == "all", spec.root == "all", spec.all_orientations, spec.all_ports} {
-  note(first_job_template()->protocol->reads);
+  note(reads_of(*first_job_template()));
   std::optional<LargeNetworks> large;
   if (spec.takes_large_networks()) large.emplace();
   // A sample draws what is random for each run.
@@ -114,7 +122,7 @@ InstanceEnumerator::InstanceEnumerator(const StudySpec& spec, ParameterRanges ra
   }
   if (graphs_.empty()) throw Misuse(spec.graphs + " holds no graph");
   for (const Setting& setting : ranges_.settings(graphs_.back())) {
-    note(ranges_.job_template(setting)->protocol->reads);
+    note(reads_of(*ranges_.job_template(setting)));
   }
   if (!is_only_run_on(graphs_.back())) drop_isomorphic_graphs();
 }
@@ -134,7 +142,7 @@ void InstanceEnumerator::drop_isomorphic_graphs() {
     Supervision::tick(64 * graph.links.size());
     for (const Setting& setting : ranges_.settings(graph)) {
       const auto job_template = ranges_.job_template(setting);
-      note(job_template->protocol->reads);
+      note(reads_of(*job_template));
       order_matters = order_matters || (!reads_.ids && !varied_.ids &&
                                         quantifier_order_matters_on_any({graph}, *job_template));
     }
@@ -172,7 +180,7 @@ void InstanceEnumerator::note(const Reads& reads) {
 // The choices are then listed again, as for one that reads them.
 std::vector<NetworkPlan> InstanceEnumerator::choices(const NetworkPlan& graph,
                                                      const JobTemplate& job_template) {
-  Reads reads = job_template.protocol->reads;
+  Reads reads = reads_of(job_template);
   note(reads);
   if (is_only_run_on(graph) && !spec_.varies_networks()) {
     orientation_matters_ = orientation_matters_ || !graph.line.empty();

@@ -23,7 +23,7 @@ JobSpec spec_to_load(const StudySpec& spec) {
 
 Experiment experiment_of(const JobTemplate& job, const StudySpec& spec) {
   const Protocol& protocol = *job.protocol;
-  const ExprPtr until = spec.until.empty() ? nullptr : protocol.claims[job.request.claims[0]].p;
+  const ExprPtr until = spec.until.empty() ? nullptr : protocol.expressions[0].expr;
   const auto is_declared = [&](const std::string& name) {
     return !unit_named(name) || std::ranges::count(protocol.measures, name, &Measure::name) > 0;
   };

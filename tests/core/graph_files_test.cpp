@@ -121,7 +121,9 @@ TEST(GraphFiles, AreReadAsUsersHaveThem) {
       {"g.txt", "a|b\nb|c\n", abc},
       {"g.txt", "\"a-b\",b-c\n", "a-b b-c | a-b-b-c"},
       {"g.tsv", "New York\tSt. Louis\n", "New York St. Louis | New York-St. Louis"},
-      {"g.csv", "source,target\ntarget,x\n", "source target x | source-target target-x"},
+      {"g.csv", "x,start\nstart,end\n", "x start end | x-start start-end"},
+      {"g.csv", "from,to\nsource,target\ntarget,x\n", "source target x | source-target target-x"},
+      {"g.csv", "source,target,weight\nsource,a,2\n", "source a | source-a:2"},
       {"g.txt", "0.0e+00 1.000e+00\n1.0E+00 2 1.2E+03\n", "0 1 2 | 0-1 1-2:1200"},
       {"g.adjlist", "0 1 2\n1 2\n2\n", "0 1 2 | 0-1 0-2 1-2"},
   };
@@ -218,13 +220,16 @@ TEST(GraphFiles, AreRefusedIfTheyMayBeAnotherGraph) {
       {"g.csv", "nr,left,right\n0,1,2\n1,2,3\n2,3,1\n", ends},
       {"g.csv", "id,parent,depth,note\n1,0,1\n2,1,2\n", ends},
       {"g.csv", ",0,1\n0,1,2\n1,2,3\n2,3,4\n3,4,1\n", index},
-      {"g.csv", "Unnamed: 0,0,1\n0,1,2\n1,2,3\n2,3,1\n", index},
+      {"g.csv", "Unnamed: 0,0,1\n0,1,2\n1,2,3\n2,3,1\n", "1: 'Unnamed: 0' is the only node"},
+      {"g.csv", "source,target\nsource,a\na,b\n", "1: this row may be the header or an edge"},
+      {"g.csv", "0,1\n,1,2\n", "2: an edge needs two nodes"},
+      {"g.txt", "0 1 2\n1 2\n", "a node with its neighbours"},
       {"g.txt", "5 4\n1 2\n1 3\n1 4\n1 5\n", counts},
       {"g.txt", "3 2\n1 2\n2 1\n1 3\n3 1\n", counts},
       {"g.txt", "4 3\n1 2 7\n1 3 7\n1 4 7\n", counts},
       {"g.txt", "4 5\n1 2\n1 3\n1 4\n1 5\n", counts},
       {"g.graph", "4 5\n2 3 4\n1 3\n1 2 4\n1 3\n", counts},
-      {"g.txt", "   0  1\n0  1  2\n1  2  3\n2  3  1\n", "1: the first row may be counts or titles"},
+      {"g.txt", "   0  1\n0  1  2\n1  2  3\n2  3  1\n", counts},
       {"g.txt", "0 1 3\n1 0 2\n2 1 3\n3 0 2\n", "a node with its neighbours"},
       {"g.txt", "1 Paris\n2 Lyon\n#\n1 2\n", "Trivial Graph Format"},
       {"g.txt", "e 1 2\ne 2 3\n", "'e' stands in every row"},
@@ -314,7 +319,7 @@ TEST(GraphFiles, LabelsNameNodesAndIdsStillDo) {
       from_file("g.dot", "graph { a [label=1]; b [label=2]; a -- b -- c }").plan();
   EXPECT_THAT(dot.names, ElementsAre("a", "b", "c"));
   EXPECT_EQ(read_node("1", dot), 1);  // an index, as it is without labels
-  EXPECT_THROW(read_root("1", dot), Error);
+  EXPECT_EQ(read_root("1", dot), 1);
   EXPECT_THROW(read_root("1", shifted), Error);
   EXPECT_EQ(read_root("0", shifted), 0);
   EXPECT_EQ(read_root("1", star.plan()), 0);

@@ -39,12 +39,7 @@ Measurement extreme_value(ExecutionGraph& executions, const Cost& cost) {
 }
 
 StepFilter counting_graph(ExecutionGraph& executions, const Cost& cost) {
-  const Terms& terms = executions.structure().model().terms();
-  StepRules rules = executions.rules();
-  for (const Term term : terms.inputs({&cost.value, 1})) {
-    const Input input = terms.input_of(term);
-    if (input.kind == Input::Kind::moved) rules.observed.push_back({input.index, input.action});
-  }
+  const StepRules rules = rules_observing(executions, cost.value);
   Graph graph = executions.graph(rules);
   const MarkLayout layout = executions.layout(rules);
   graph.programs = {};
@@ -52,8 +47,8 @@ StepFilter counting_graph(ExecutionGraph& executions, const Cost& cost) {
   return {rules, graph};
 }
 
-// Each walk goes on to a fair execution, and the count does not ask for the target to be reached.
-// So fairness does not matter.
+// Fairness does not matter here: every path extends to a fair execution, and the count does not
+// require the target to be reached.
 Measurement most_counted_moves(ExecutionGraph& executions, const Cost& cost) {
   Context& context = executions.context();
   const LivenessSearch search(executions, {cost.wait});

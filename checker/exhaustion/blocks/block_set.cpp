@@ -1,6 +1,9 @@
 #include "checker/exhaustion/blocks/block_set.h"
 
+#include <cassert>
 #include <numeric>
+
+#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 
@@ -9,6 +12,7 @@ BlockLayout::BlockLayout(const Indexing& of_model, int first_inner_level, Node n
   for (int level = inner_level; level < indexing.cells(); ++level) bits *= place(level).size;
   lines = (bits + bits_in_line - 1) / bits_in_line;
   blocks = static_cast<Block>(nodes / bits);
+  assert(nodes % bits == 0 && lines <= most_lines);
 }
 
 BlockSet::BlockSet(const BlockLayout& layout, std::size_t stride)
@@ -32,23 +36,26 @@ void BlockSet::add(Block block, const std::uint64_t* bits) {
 
 BlockSet::BlockSet(const BlockLayout& layout, const NodeSet& nodes, const Context& context)
     : BlockSet(layout) {
-  constexpr Block share = 1 << 10;
   const Node last_word = (layout.bits - 1) / 64;
-  context.parallel_for((layout.blocks + share - 1) / share, [&](Node part, int /*worker*/) {
-    context.poll();
-    const Node end = std::min<Node>(layout.blocks, (part + 1) * share);
-    BlockBuffer buffer;
-    std::uint64_t* const to = buffer.words();
-    for (auto block = static_cast<Block>(part * share); block < end; ++block) {
-      const std::uint64_t* const from = nodes.words() + block * layout.bits / 64;
-      const Node shift = block * layout.bits % 64;
-      for (Node i = 0; i <= last_word; ++i)
-        to[i] = from[i] >> shift | from[i + 1] << 1 << (63 - shift);
-      to[last_word] &= ~std::uint64_t{0} >> (63 - (layout.bits - 1) % 64);
-      if (std::all_of(to, to + last_word + 1, std::logical_not())) continue;
-      assign(block, to);
-    }
-  });
+  context.parallel_for(
+      (layout.blocks + tuning::blocks_per_task - 1) / tuning::blocks_per_task,
+      [&](Node part, int /*worker*/) {
+        context.poll();
+        const Node end = std::min<Node>(layout.blocks, (part + 1) * tuning::blocks_per_task);
+        BlockBuffer buffer;
+        std::uint64_t* const to = buffer.words();
+        for (auto block = static_cast<Block>(part * tuning::blocks_per_task); block < end;
+             ++block) {
+          const std::uint64_t* const from = nodes.words() + block * layout.bits / 64;
+          const Node shift = block * layout.bits % 64;
+          for (Node i = 0; i <= last_word; ++i)
+            to[i] = from[i] >> shift | from[i + 1] << 1 << (63 - shift);
+          to[last_word] &= ~std::uint64_t{0} >> (63 - (layout.bits - 1) % 64);
+          if (std::all_of(to, to + last_word + 1, std::logical_not())) continue;
+          assign(block, to);
+        }
+      });
+  assert(count() == nodes.count());
 }
 
 void BlockSet::assign(Block block, const std::uint64_t* bits) {
@@ -80,6 +87,7 @@ NodeSet BlockSet::nodes() const {
     for (Node i = 0; i <= used_words; ++i)
       to[i] |= from[i] << shift | *(from + i - 1) >> 1 >> (63 - shift);
   }
+  assert(set.count() == count());
   return set;
 }
 

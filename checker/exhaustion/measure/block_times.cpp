@@ -1,7 +1,10 @@
 #include "checker/exhaustion/measure/block_times.h"
 
+#include <cassert>
 #include <deque>
 #include <map>
+
+#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 namespace {
@@ -28,8 +31,8 @@ class Layers {
   std::optional<TimeBits> peel() {
     if (!graph_.without_edge_into(graph_.edges(), layers_.front(), everything_).empty())
       return std::nullopt;
-    // A time costs the other search more than a visit does.
-    BlockBudget budget(graph_.layout(), 2 * graph_.context().tuning.node_work,
+    // Node by node, a longest path costs about twice as much as a plain visit.
+    BlockBudget budget(graph_.layout(), 2 * tuning_of(graph_.context()).node_work,
                        layers_.front().count());
     graph_.context().begin_pass("longest paths, in blocks", layers_.front().count());
     const std::size_t greatest_cost = edges_.empty() ? 1 : edges_.rbegin()->first;
@@ -59,13 +62,14 @@ class Layers {
       layers_.pop_back();
     }
     const BlockSet& last = layers_.front();
-    graph_.keep_with_edge_into(lookups, last, next, changed_at_, budget,
-                               [&](Block block, const std::uint64_t* dropped) {
-                                 for (std::uint64_t rest = time; rest != 0; rest &= rest - 1)
-                                   bits_[std::countr_zero(rest)].add(block, dropped);
-                               });
+    graph_.exists_next(lookups, last, next, changed_at_, budget,
+                       [&](Block block, const std::uint64_t* dropped) {
+                         for (std::uint64_t rest = time; rest != 0; rest &= rest - 1)
+                           bits_[std::countr_zero(rest)].add(block, dropped);
+                       });
     bool changed = false;
     for (Block block = 0; block < layout.blocks; ++block) {
+      assert(next.count(block) <= last.count(block));
       if (next.count(block) == last.count(block)) continue;
       changed_at_[block] = time + 1;
       changed = true;
@@ -88,7 +92,7 @@ std::optional<TimeBits> times_in_blocks(BlockGraph& graph, const NodeSet& nodes,
                                         MarkSet programs) {
   try {
     return Layers(graph, nodes, unit, programs).peel();
-  } catch (const BlocksDoNotPay&) {
+  } catch (const BlocksTooCostly&) {
     return std::nullopt;
   }
 }

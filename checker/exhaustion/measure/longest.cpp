@@ -1,5 +1,6 @@
 #include "checker/exhaustion/measure/longest.h"
 
+#include <cassert>
 #include <limits>
 #include <set>
 #include <stdexcept>
@@ -52,14 +53,14 @@ std::uint32_t LongestTimes::cost(Node target, MarkSet moved) const {
 
 bool LongestTimes::takes_time(const Component& cycles) const {
   if (arrivals_ == nullptr) return pumping(unit_, graph_.programs).unmet(cycles.summary).empty();
-  return std::any_of(cycles.nodes.begin(), cycles.nodes.end(),
-                     [&](Node node) { return arrivals_->test(node); });
+  return std::ranges::any_of(cycles.nodes, [&](Node node) { return arrivals_->test(node); });
 }
 
 bool LongestTimes::record(Node node, std::uint64_t time) {
   if (time > std::numeric_limits<std::uint32_t>::max()) {
     throw Unfinished(Unfinished::Cause::size, "the worst case is past 2^32");
   }
+  assert(time >= from(node));  // the times rise to their least fixpoint
   if (from(node) == time) return false;
   std::atomic_ref(times_[node]).store(static_cast<std::uint32_t>(time), std::memory_order_relaxed);
   return true;
@@ -85,7 +86,7 @@ bool LongestTimes::improve(Node node, const Steps& steps, int worker) {
 bool LongestTimes::visit(const Component& component, const Acceptance& miss) {
   const std::span<const Node> nodes = component.nodes;
   if (component.summary.may_end || (component.cyclic && miss.unmet(component.summary).empty())) {
-    may_miss_ = true;
+    may_avoid_target_ = true;
   }
   if (!component.cyclic) {
     improve(nodes.front(), component.steps_of(nodes.front()), component.worker);
@@ -127,8 +128,8 @@ std::optional<Node> LongestTimes::worst(const NodeSet& roots) const {
   return found;
 }
 
-// Follows the edges that lose no time. Each stretch is a shortest way on to less time left, so that
-// free cycles are not walked around.
+// Follows only edges that lie on a longest path. A breadth-first search finds the nearest edge that
+// takes time, so the walk never goes around a cycle of free edges.
 Walk LongestTimes::walk(Node start, const std::function<bool(Node)>& arrived) const {
   struct Place {
     Walk::Edge by;
@@ -154,7 +155,7 @@ Walk LongestTimes::walk(Node start, const std::function<bool(Node)>& arrived) co
     return Place{edge, waiting, place.left};
   };
 
-  // An arrival that is counted weighs as much as one more mark.
+  // Edges with fewer marks come first, and an edge into `arrivals_` counts as having one more.
   const auto comes_first = [&](Walk::Edge a, Walk::Edge b) {
     const auto rank = [&](Walk::Edge edge) {
       const int arrives = arrivals_ != nullptr && arrivals_->test(edge.target) ? 1 : 0;
