@@ -1,8 +1,8 @@
 #include "checker/verify.h"
 
+#include "checker/hunt/hunt.h"
 #include "checker/proof/every_network/every_network.h"
 #include "checker/proof/prove.h"
-#include "checker/sampling/random_hunt.h"
 
 namespace settle {
 
@@ -14,8 +14,7 @@ Report verify(const Instance& instance, const Request& request, Context& context
                 Effort::usual / 4};
   if (request.effort)
     effort = {request.seed, static_cast<std::uint64_t>(*request.effort * Effort::usual)};
-  const bool is_large = instance.network().size() > Network::max_size;
-  return (is_large ? hunt_by_random_runs : hunt)(instance, request, effort, context);
+  return hunt(instance, request, effort, context);
 }
 
 Report verify(const std::shared_ptr<const Protocol>& protocol, int max_degree,
