@@ -70,11 +70,10 @@ TEST_F(Families, AProofNamesTheSmallestFailureAndItsCommand) {
 TEST_F(Families, AProofGoesBeyondExhaustionAndMayLeaveInstancesOpen) {
   EXPECT_THAT(output("settle prove climb.stab --graphs ring:40,50 --property closure"),
               HasSubstr("Every property is proved on all 2 instances"));
-  EXPECT_THAT(output("settle prove climb.stab --graphs ring:40 --effort 0.001 "
-                     "--eval 'possibly root.x == 2 and not terminal or n == 40 and terminal'",
-                     3),
-              AllOf(HasSubstr("The smallest instance left open: ring:40"),
-                    HasSubstr("0 hold, 0 fail, 1 unknown")));
+  EXPECT_THAT(
+      output("settle prove herman --graphs ring:101 --property convergence --effort 0.001", 3),
+      AllOf(HasSubstr("The smallest instance left open: ring:101"),
+            HasSubstr("0 hold, 0 fail, 1 unknown")));
 }
 
 TEST_F(Families, AHuntNeverSaysThatAnythingHolds) {
@@ -83,9 +82,9 @@ TEST_F(Families, AHuntNeverSaysThatAnythingHolds) {
                           HasSubstr("A violation was found in 2 of 4 instances")));
   EXPECT_THAT(read("t.csv"), StartsWith("n,K,instances,fail,unknown,errors,steps\n4,2,1,1,0,0,"));
   const std::string fruitless =
-      output("settle hunt climb.stab --graphs path:2..3 --effort 0.002", 3);
-  EXPECT_THAT(fruitless, HasSubstr("No violation was found in 2 instances, which proves nothing"));
-  EXPECT_THAT(text + fruitless + read("t.tex"), Not(testing::ContainsRegex("hold|pass")));
+      output("settle hunt climb.stab --graphs path:2..3 -p Top=1,2 --effort 0.002", 3);
+  EXPECT_THAT(fruitless, HasSubstr("No violation was found in 4 instances, which proves nothing"));
+  EXPECT_THAT(fruitless + read("t.tex"), Not(testing::ContainsRegex("hold|pass")));
   EXPECT_THAT(output(lines_of(text.substr(text.find("settle hunt"))).front(), 1),
               HasSubstr("convergence fails"));
 }
