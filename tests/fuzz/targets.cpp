@@ -1,4 +1,5 @@
 #include "tests/fuzz/targets.h"
+#include "checker/verify.h"
 
 #include <fstream>
 #include <nlohmann/json.hpp>

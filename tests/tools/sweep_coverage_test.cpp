@@ -7,7 +7,6 @@
 #include <random>
 #include <set>
 
-#include "checker/exhaustion/check.h"
 #include "checker/study/instance_enumerator.h"
 #include "checker/verify.h"
 #include "core/language/load.h"

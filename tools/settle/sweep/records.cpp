@@ -39,29 +39,15 @@ Json subject_of(const StudyInstance& instance) {
 // What decides a result, beside the protocol and the network.
 Json asked_json(const JobTemplate& job, const StudySpec& spec) {
   const Request& request = job.request;
-  const auto& [symmetry, serialization, tables, blocks] = request.reductions;
-  Json json{this_program(),
-            describe(request.daemon),
-            request.claims,
-            request.measures,
-            job.queries_count,
-            symmetry,
-            serialization,
-            tables,
-            blocks,
-            request.store,
-            request.precision,
-            request.averaging.uniform_scheduler,
-            request.averaging.starts,
-            request.portfolio,
-            request.effort.value_or(0),
-            request.seed,
-            spec.initial,
-            spec.faults,
-            spec.eval,
-            spec.measures};
-  if (spec.samples)
-    json.push_back({spec.runs, spec.max_moves.value_or(-1), spec.until, spec.ids, spec.root});
+  const Reductions& on = request.reductions;
+  Json json = Json::array();
+  const auto add = [&](const auto&... values) { (json.push_back(values), ...); };
+  add(this_program(), describe(request.daemon), spec.initial, spec.faults, spec.eval,
+      spec.measures);
+  add(request.claims, request.measures, job.queries_count, request.portfolio, request.store);
+  add(on.symmetry, on.serialization, on.tables, on.blocks, request.precision, request.seed);
+  add(request.averaging.uniform_scheduler, request.averaging.starts, request.effort.value_or(0));
+  if (spec.samples) add(spec.runs, spec.max_moves.value_or(-1), spec.until, spec.ids, spec.root);
   return json;
 }
 
