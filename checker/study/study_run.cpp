@@ -51,7 +51,7 @@ std::optional<WorkItem> StudyRun::take() {
   std::optional<StudyInstance> next = next_instance();
   const std::scoped_lock lock(results_mutex_);
   if (!next || closed_) return std::nullopt;
-  const WorkItem item{issued_++, std::make_shared<const StudyInstance>(*std::move(next))};
+  WorkItem item{issued_++, std::make_shared<const StudyInstance>(*std::move(next))};
   open_.emplace(item.position, item.instance);
   return item;
 }
