@@ -92,11 +92,7 @@ std::string claim_table(const Summary& summary, const StudySpec& spec, Style sty
                     grouped(counts.unknown), claim.failure ? place_of(*claim.failure) : ""});
   }
   if (is_hunt(spec)) {
-    // All that a hunt can show to be true is that a witness exists.
-    rows[0][1] = "witnessed";
-    const auto has_none = [](const ClaimCounts& claim) { return claim.counts.holds == 0; };
-    if (std::ranges::all_of(summary.claims, has_none))
-      for (Row& row : rows) row.erase(row.begin() + 1);
+    for (Row& row : rows) row.erase(row.begin() + 1);
   }
   return titled_table(std::move(rows), style);
 }
