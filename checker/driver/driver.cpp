@@ -183,7 +183,8 @@ Report Driver::run_apart(const Lane& lane, const Facts& facts) const {
 
 void Driver::adopt(ClaimResult& result, ClaimResult found, Turn::Reason reason) {
   assert(is_open(&result));
-  assert(!is_open(&found) || !found.trace);
+  assert(!is_open(&found) || !found.trace ||
+         problem_.protocol.claims[result.claim].form == Form::witness);
   found.claim = result.claim;
   // A bound that is proved for this network stays true, whoever decides the claim.
   if (!found.certificate && !found.at_most && (problem_.instance != nullptr || is_open(&found))) {

@@ -255,8 +255,10 @@ Coverage InstanceEnumerator::coverage() const {
         varied_.orientation || !orientation_matters_);
   }
   if (reads_.numbering) {
-    add("numbering", "the protocol reads the numbering of the nodes (index or V[i])", true,
-        spec_.all_numberings);
+    add("numbering",
+        "the protocol reads the numbering of the nodes (index, V[i], or a Byzantine process's "
+        "first face)",
+        true, spec_.all_numberings);
   }
   return coverage;
 }

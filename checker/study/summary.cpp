@@ -63,7 +63,9 @@ void VerdictCounts::add(Conclusion conclusion) {
 }
 
 Summary::Summary(const JobTemplate& job, const StudySpec& spec)
-    : protocol(job.protocol->name), daemon(job.request.daemon) {
+    : protocol(job.protocol->name),
+      daemon(job.request.daemon),
+      has_faults(job.protocol->faults.kind != FaultKind::none) {
   for (const Parameter& parameter : job.protocol->parameters) {
     const auto given = spec.parameters.find(parameter.name);
     parameters.emplace_back(parameter.name, given != spec.parameters.end()

@@ -79,6 +79,7 @@ struct Summary {
   std::string protocol;
   Setting parameters;  // as the spec or the protocol write them
   Daemon daemon;
+  bool has_faults = false;
   std::vector<Grouping> grouping{Grouping::size};
   Coverage coverage;
   std::size_t graphs = 0;  // with an instance that was checked

@@ -344,7 +344,8 @@ TEST_F(Adversary, ASweepKnowsThatTheFirstFaceDependsOnTheNumbering) {
       property same: every step faulty(root) or next(root.y) == max(q in N(root): q.x))");
   EXPECT_EQ(verdict("first.stab --graph ring:3"), "holds");
   EXPECT_EQ(verdict("first.stab --graph ring:3 --root 2"), "fails");
-  output("settle sweep first.stab --graphs ring:3 --root all --journal none", 1);
+  EXPECT_THAT(output("settle sweep first.stab --graphs ring:3 --root all --journal none", 1),
+              HasSubstr("pairs of a configuration and a fault in all"));
 }
 
 TEST_F(Adversary, ALiarCanDoWithChannelsWhateverACorrectProcessCan) {

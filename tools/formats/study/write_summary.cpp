@@ -191,9 +191,12 @@ std::vector<Row> summary_facts(const Summary& summary, const StudySpec& spec) {
   }
   rows.push_back({"covered", counted(summary.counts.total(), "instance") + " on " +
                                  counted(summary.graphs, "graph")});
-  if (spec.portfolio == Portfolio::check)
-    rows.back()[1] +=
-        fmt::format(", with {} in all", counted(summary.configurations, "configuration"));
+  if (spec.portfolio == Portfolio::check) {
+    rows.back()[1] += fmt::format(
+        ", with {} in all", summary.has_faults ? counted(summary.configurations, "pair") +
+                                                     " of a configuration and a fault"
+                                               : counted(summary.configurations, "configuration"));
+  }
   if (summary.duplicates > 0) {
     rows.push_back(
         {"dropped", counted(summary.duplicates, "graph") + ", isomorphic to an earlier one"});
