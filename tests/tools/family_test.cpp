@@ -181,5 +181,13 @@ TEST_F(Families, AFlagOfTheOtherKindIsRefused) {
   expect_refusal("settle hunt climb.stab", "--graph is required");
 }
 
+TEST_F(Families, ARefusedCheckNamesTheProofOfTheSameInstance) {
+  const std::string instance =
+      "dijkstra3 --graph ring:60 --root 2 --daemon central --property closure";
+  EXPECT_THAT(output("settle check --measure steps " + instance, 3),
+              HasSubstr("To try a proof:\n  settle prove " + instance + "\n"));
+  output("settle prove " + instance);
+}
+
 }  // namespace
 }  // namespace settle

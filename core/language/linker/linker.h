@@ -53,6 +53,8 @@ void compose_layers(const Modules& modules, LinkState& state, ErrorLog& log);
 
 // Fills in every reference.
 void resolve_names(const Modules& modules, LinkState& state, ErrorLog& log);
+// The last part of that: it links each call, and checks the target of each assignment.
+void finish_statements(Protocol& protocol, ErrorLog& log);
 
 // Adds the measure `radius` to a checked protocol, if its faults give that a meaning.
 void add_radius(Protocol& protocol);

@@ -52,61 +52,12 @@ bool is_about_faults(std::string_view name) {
   return name == "faulty" || name == "crashed" || name == "before";
 }
 
-void check_transfer(const Statement& statement, const Variable& variable) {
-  const bool is_channel = variable.purpose == Purpose::channel;
-  if (is_channel == (statement.transfer != Transfer::none)) return;
-  throw Error(fmt::format(is_channel ? fmt::runtime("'{}' is a channel, and cannot be assigned")
-                                     : fmt::runtime("'{}' is not a channel"),
-                          variable.name),
-              statement.target->span,
-              is_channel ? "write 'send MESSAGE on CHANNEL to RECEIVER'" : "");
-}
-
 void check_arity(const Reference& reference, int arity) {
   const std::size_t given = reference.node->operands.size();
   if (given == static_cast<std::size_t>(arity)) return;
   throw Error(
       fmt::format("'{}' takes {}, not {}", reference.name, counted(arity, "argument"), given),
       reference.node->span);
-}
-
-void check_target(const Statement& statement, const Protocol& protocol) {
-  const Expr& target = *statement.target;
-  if (statement.transfer != Transfer::none && target.kind == ExprKind::item)
-    check_transfer(statement, protocol.variables[target.operands[0]->index]);
-  if (target.kind != ExprKind::field && target.kind != ExprKind::global) {
-    throw Error("only a variable such as p.x, or a global, can be assigned", target.span,
-                target.kind == ExprKind::item ? "assign a tuple or a list as a whole" : "");
-  }
-  check_transfer(statement, protocol.variables[target.index]);
-  if (const Variable& variable = protocol.variables[target.index]; variable.constant)
-    throw Error(fmt::format("'{}' is a const, and cannot be assigned", variable.name), target.span);
-}
-
-// What takes the place of a wrong call or assignment: `if true { let _ = VALUE }`. So its value is
-// still checked, and the locals after it keep their positions.
-Statement without_effect(const Statement& wrong) {
-  Statement made{.span = wrong.span, .value = make_boolean(true, wrong.span)};
-  if (wrong.value) made.body = {{StatementKind::let, wrong.span, nullptr, wrong.pick, wrong.value}};
-  return made;
-}
-
-// Moves the procedure of each call from its expression node into the statement, and checks that the
-// target of each assignment is a variable.
-void finish_statements(Block& block, const Protocol& protocol, ErrorLog& log) {
-  for (Statement& statement : block) {
-    if (statement.kind == StatementKind::call) {
-      const ExprPtr call = std::exchange(statement.target, nullptr);
-      statement.index = call->index;
-      statement.arguments = call->operands;
-      if (call->kind == ExprKind::none) statement = without_effect(statement);
-    } else if (statement.kind == StatementKind::assign) {
-      if (!log.attempt([&] { check_target(statement, protocol); }))
-        statement = without_effect(statement);
-    }
-    finish_statements(statement.body, protocol, log);
-    finish_statements(statement.otherwise, protocol, log);
-  }
 }
 
 class Resolver {
@@ -131,9 +82,6 @@ class Resolver {
         refuse_condition(*name);
       }
     }
-    for (Procedure& procedure : protocol_.procedures)
-      finish_statements(procedure.body, protocol_, log_);
-    for (Action& action : protocol_.actions) finish_statements(action.body, protocol_, log_);
   }
 
  private:
@@ -510,6 +458,7 @@ class Resolver {
 
 void resolve_names(const Modules& modules, LinkState& state, ErrorLog& log) {
   Resolver(modules, state, log).run();
+  finish_statements(state.protocol, log);
 }
 
 }  // namespace settle

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "core/base/wording.h"
@@ -15,6 +16,7 @@
 #include "tools/settle/job/pictures.h"
 #include "tools/settle/job/prepare.h"
 #include "tools/settle/job/watchdog.h"
+#include "tools/settle/sweep/command_line.h"
 #include "tools/settle/system/files.h"
 #include "tools/settle/system/terminal.h"
 
@@ -36,6 +38,19 @@ Presentation presentation_for_degree(const JobTemplate& asked, const Options& op
       .export_picture = [job_with](const Report& report, bool /*is_bare*/,
                                    const Options& one) { export_report(job_with(report), one); },
       .status = [&asked](const Report& report) { return exit_status(asked, report); }};
+}
+
+// If `check` found the network too large, the command that tries to prove the same claims.
+std::string proof_to_try(const Report& report, Options options) {
+  using enum Unfinished::Cause;
+  if (options.graph == "-" || !report.stopped ||
+      (report.stopped->cause != memory && report.stopped->cause != size) ||
+      std::ranges::count(report.claims, Verdict::unknown, &ClaimResult::verdict) == 0)
+    return "";
+  options.portfolio = Portfolio::prove;
+  options.measures.clear();
+  options.averaging = {};
+  return fmt::format("To try a proof:\n  {}\n", command_for(options, {options.graph}));
 }
 
 }  // namespace
@@ -73,7 +88,8 @@ int answer_and_present(const Options& options, Context& context) {
   };
   const auto show = [&](Report answers) {
     return present(options.max_degree ? presentation_for_degree(*job_template.get(), options)
-                                      : presentation_of(*job.get(), options),
+                                      : presentation_of(*job.get(), options,
+                                                        options.portfolio == Portfolio::check),
                    std::move(answers), options, context);
   };
   const auto stopped = run_until_stopped(context, work, [&](const Unfinished& stop) -> int {
@@ -105,13 +121,14 @@ ExitStatus present_without_instance(const JobTemplate* job_template, const Unfin
   return exit_status(stop);
 }
 
-Presentation presentation_of(const Job& job, const Options& options) {
+Presentation presentation_of(const Job& job, const Options& options, bool offers_proof) {
   return {.job = job,
           .warnings = job.warnings,
           .draft =
-              [&](const Report& report, bool is_bare) {
+              [&, offers_proof](const Report& report, bool is_bare) {
                 if (options.json) return json_printout(printed_report_json(job, report, is_bare));
-                return text_printout(text_report(job, report, {output_style(), options.full}));
+                return text_printout(text_report(job, report, {output_style(), options.full}) +
+                                     (offers_proof ? proof_to_try(report, options) : ""));
               },
           .export_picture = [&](const Report& report, bool /*is_bare*/,
                                 const Options& one) { export_report(job, report, one); },

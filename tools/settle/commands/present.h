@@ -25,6 +25,7 @@ ExitStatus present_without_instance(const JobTemplate* job_template, const Unfin
                                     const Options& options);
 
 // The report on one instance, in the form that the options ask for. It refers to both arguments.
-Presentation presentation_of(const Job& job, const Options& options);
+// With `offers_proof`, a text that finds the network too large ends with a `settle prove` command.
+Presentation presentation_of(const Job& job, const Options& options, bool offers_proof = false);
 
 }  // namespace settle

@@ -16,6 +16,10 @@ std::string command_for(const Options& options, const NotableInstance& notable) 
   const auto add = [&](const char* flag, const std::string& value) {
     words.insert(words.end(), {flag, value});
   };
+  if (!options.graph.empty()) {  // the name of an instance of a family has these in it
+    if (!options.ids.empty()) add("--ids", options.ids);
+    if (!options.root.empty()) add("--root", options.root);
+  }
   std::map<std::string, std::string> parameters = options.parameters;
   for (const auto& [name, value] : notable.setting) parameters[name] = value;
   for (const auto& [name, value] : parameters) add("-p", fmt::format("{}={}", name, value));
