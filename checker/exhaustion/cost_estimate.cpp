@@ -73,18 +73,20 @@ ExhaustionCost estimate_exhaustion(const Instance& instance, const Request& requ
                                    const Context& context) {
   using namespace engine;
   const auto product = static_cast<double>(Indexing(instance).configurations());
-  const bool can_index = product <= tuning::steps_per_effort * tuning::most_effort_to_suggest &&
-                         product * bytes_per_node(instance.protocol(), request) <=
-                             static_cast<double>(context.memory_limit()) &&
-                         instance.shared_channels().empty();
-  if (instance.faults().awaits_search || (!can_index && !instance.protocol().initial)) return {};
+  if (instance.faults().awaits_search) return {};
+  const bool is_in_reach = product <= tuning::steps_per_effort * tuning::most_effort_to_suggest &&
+                           instance.shared_channels().empty();
+  const bool fits = product * bytes_per_node(instance.protocol(), request) <=
+                    static_cast<double>(context.memory_limit());
+  const bool can_index = is_in_reach && fits;
+  ExhaustionCost cost{.lacks_memory = is_in_reach && !fits};
+  if (!can_index && !instance.protocol().initial) return cost;
 
   Compiler compiler(instance);
   const Model model(compiler, request.daemon);
   const double branching = mean_branching(model);
   const double each = (branching + static_cast<double>(model.actors().size())) *
                       visits_of(instance, request) / tuning::steps_per_effort;
-  ExhaustionCost cost;
   if (can_index) cost.effort = product * each;
   if (!instance.protocol().initial || cost.effort < tuning::effort_without_counting ||
       branching > tuning::most_branching_to_count) {

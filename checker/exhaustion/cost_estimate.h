@@ -21,6 +21,7 @@ std::optional<std::uint64_t> count_reachable(Planner& planner, std::uint64_t mos
 struct ExhaustionCost {
   double effort = std::numeric_limits<double>::infinity();  // in the unit of Request::effort
   Store store = Store::automatic;
+  bool lacks_memory = false;  // the configurations would not fit within the limit
 };
 
 // For the hardest claim. It goes by the steps that a search without reductions would take, and is

@@ -27,6 +27,9 @@ class Exhaustion final : public Engine {
 
   std::optional<std::string> objection_to(int /*claim*/) const override {
     if (!cost_ || cost_->effort <= request_.effort.value_or(1)) return std::nullopt;
+    if (cost_->lacks_memory)
+      return "This network is too large to exhaust within the memory limit. Exhaustion decides any "
+             "claim, so raise --memory or take a smaller network.";
     if (cost_->effort > tuning::most_effort_to_suggest)
       return "This network is too large to exhaust. Exhaustion decides any claim on a smaller one.";
     return fmt::format(

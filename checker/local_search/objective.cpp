@@ -35,7 +35,8 @@ class ObjectiveBuilder {
     objective_.to_target = IncrementalTerms(model_, {on_states});
     objective_.start_condition =
         IncrementalTerms(model_, {entry, terms_.add(to_entry, to_trigger)});
-    objective_.meets_from = IncrementalTerms(model_, {terms_.either(from, state_error)});
+    objective_.meets_from =
+        IncrementalTerms(model_, {terms_.either(from, query.from.predicate.erroneous)});
     if (objective_.on_steps()) {
       const std::vector<Term> roots{step_error, to_target};
       const std::vector<Term> inputs = terms_.inputs(roots);

@@ -40,7 +40,7 @@ struct Objective {
   IncrementalTerms to_trigger;       // the distance to the trigger
   IncrementalTerms to_target;        // the distance to the target
   IncrementalTerms start_condition;  // is it initial and meets `from`; distance to a good start
-  IncrementalTerms meets_from;       // does it meet `from`, or have an error
+  IncrementalTerms meets_from;       // does it meet `from`, or is `from` an error there
   IncrementalTerms step;             // is there an error; the distance to the target
   std::vector<Input> step_inputs;
 };

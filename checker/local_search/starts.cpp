@@ -160,7 +160,7 @@ std::optional<Start> Starts::walk_to_start(const Objective& objective, Digits or
     for (int actor = 0; actor < simulator.actors(); ++actor)
       scheduler.set_enabled(actor, simulator.enabled(actor));
     if (start.approach.size() >= least || !scheduler.any_enabled()) {
-      // An error in a condition stops the walk too, so that the run reports it.
+      // An error in `from` stops the walk too, so that the run reports it.
       if (simulator.read_after(objective.meets_from)[0] != 0) {
         start.first = simulator.digits();
         if (unrestricted()) start.approach.clear();

@@ -127,8 +127,8 @@ bool is_past_limit() {
           ? "the limit is " + describe_bytes(static_cast<double>(MemoryLimit::of_this_thread()))
           : "the system refused it";
   throw Unfinished(Unfinished::Cause::memory,
-                   fmt::format("out of memory: the check needs at least {}, and {}. Raise the "
-                               "memory limit, or take a smaller network or smaller parameters",
+                   fmt::format("out of memory: the check needs at least {}, and {}. Raise "
+                               "--memory, or take a smaller network or smaller parameters",
                                describe_bytes(static_cast<double>(wanted)), obstacle));
 }
 

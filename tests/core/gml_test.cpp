@@ -1,4 +1,5 @@
 // GML, in the dialects of the programs that write it.
+#include <fmt/core.h>
 #include "core/topology/labels.h"
 #include "tests/core/graph_support.h"
 
@@ -23,8 +24,7 @@ std::string gml_path(const std::vector<std::string>& nodes, const std::string& e
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     const std::string id = std::to_string(i);
     text += "node [ id " + id + " " + nodes[i] + " ]\n";
-    if (i > 0)
-      text += "edge [ source " + std::to_string(i - 1) + " target " + id + " " + edge + " ]\n";
+    if (i > 0) text += fmt::format("edge [ source {} target {} {} ]\n", i - 1, i, edge);
   }
   return text + "]\n";
 }

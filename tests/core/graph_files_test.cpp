@@ -1,4 +1,5 @@
 // Edge lists, DOT, GraphML and DIMACS.
+#include <fmt/core.h>
 #include "core/topology/labels.h"
 #include "core/topology/variations.h"
 #include "tests/core/graph_support.h"
@@ -415,7 +416,7 @@ TEST(GraphFiles, ALongDotChainKeepsItsAttributesAndItsDirection) {
       {"<", ">"}, {"{ ", " [label=\"->\"] }"},    {"SubGraph {", "}"}};
   for (const auto& [before, after] : operands) {
     std::string text = "digraph { subgraph s { -2 -> -1 -1 -> 0 0";
-    for (int i = 1; i <= edges; ++i) text += " -> " + before + std::to_string(i) + after;
+    for (int i = 1; i <= edges; ++i) text += fmt::format(" -> {}{}{}", before, i, after);
     text += " [color=\"]\"]\n[weight=7] 3000 -> 3001 } 3001 -> 3002 [weight=2] }";
     const Network path = from_file("g.dot", text);
     ASSERT_EQ(path.size(), edges + 5) << before;

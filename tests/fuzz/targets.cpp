@@ -1,5 +1,4 @@
 #include "tests/fuzz/targets.h"
-#include "checker/verify.h"
 
 #include <fstream>
 #include <nlohmann/json.hpp>

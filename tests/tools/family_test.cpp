@@ -189,5 +189,10 @@ TEST_F(Families, ARefusedCheckNamesTheProofOfTheSameInstance) {
   output("settle prove " + instance);
 }
 
+TEST_F(Families, ARowWithAnErrorKeepsASampleFromSayingThatAllFinished) {
+  EXPECT_THAT(output("settle sample dijkstra --graphs ring:3..5 -p K=n-3 --runs 10", 2),
+              HasSubstr("All 20 runs finished; 1 network has an error"));
+}
+
 }  // namespace
 }  // namespace settle

@@ -193,5 +193,26 @@ TEST_F(ProveCommand, RunsInASuiteAndIsRecorded) {
   expect_refusal("settle test counts.toml", "not a key of a case for 'prove'");
 }
 
+TEST_F(ProveCommand, EvaluatesNoConditionOfAClaimBeforeItsFromIsMet) {
+  write("z.stab", R"(protocol z  daemon central weak  var x: 0..3  var t: 0..5
+      initial: forall q in V: q.x == 0 and q.t == 0
+      action Up: p.x < 3 and p.t == 5 -> p.x := p.x + 1
+      action Tick: true -> p.t := (p.t + 1) mod 6
+      property c: from root.x == 1: always eventually (3 / root.x >= 1 and root.t == 0))");
+  output("settle check z.stab --graph ring:3");
+  output("settle prove z.stab --graph ring:3");
+  output("settle hunt z.stab --graph ring:3 --effort 0.01", 3);
+  output("settle simulate z.stab --graph ring:3 --property c --steps 60", 3);
+  expect_refusal("settle hunt z.stab --graph ring:3 --eval 'from 3 / root.x == 1: always true'",
+                 "division by zero");
+}
+
+TEST_F(ProveCommand, SaysIfOnlyMemoryKeepsItFromExhausting) {
+  EXPECT_THAT(output("settle prove dijkstra --graph ring:9 --property convergence --effort 0.001 "
+                     "--memory 30M",
+                     3),
+              HasSubstr("--memory"));
+}
+
 }  // namespace
 }  // namespace settle

@@ -13,6 +13,7 @@
 #include "core/topology/families.h"
 #include "specs/bundle.h"
 #include "tests/tools/shell.h"
+#include "tools/formats/text/words.h"
 #include "tools/settle/job/sources.h"
 
 namespace settle {

@@ -50,12 +50,11 @@ void refuse_for_memory(const char* qualifier, long double configurations, long d
       bytes < 1e21L ? "about " + describe_bytes(static_cast<double>(bytes)) : "over a zettabyte";
   throw Unfinished(
       Unfinished::Cause::memory,
-      fmt::format(
-          "{}{} configurations would need {} of memory, and the limit is {}. Take a "
-          "smaller network or smaller parameters, raise the memory limit, or try `settle prove` or "
-          "`settle hunt`",
-          qualifier, describe_count(configurations), need,
-          describe_bytes(static_cast<double>(context.memory_limit()))));
+      fmt::format("{}{} configurations would need {} of memory, and the limit is {}. Take a "
+                  "smaller network or smaller parameters, raise --memory, or try `settle prove` or "
+                  "`settle hunt`",
+                  qualifier, describe_count(configurations), need,
+                  describe_bytes(static_cast<double>(context.memory_limit()))));
 }
 
 void refuse_if_hopeless(const Instance& instance, const Request& request, const Context& context) {

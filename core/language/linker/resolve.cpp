@@ -135,8 +135,10 @@ class Resolver {
           hint += fmt::format(" {}{}", text_of(other.span),
                               &other == &module.file.needs.back() ? "" : ",");
       }
+      const std::string& name = module.file.name;
       log_.report(
-          Error(fmt::format("the module '{}' needs {}", module.file.name, text_of(need.span)),
+          Error(fmt::format("{} needs {}", name.empty() ? "this file" : "the module '" + name + "'",
+                            text_of(need.span)),
                 module.imported_at.source ? module.imported_at : need.span, hint));
       log_.lose_name(need.name);
     }

@@ -115,7 +115,7 @@ std::vector<Row> samples_facts(const SampleStudy& study) {
   return rows;
 }
 
-std::string outcome_of(const SampleStudy& study) {
+std::string outcome_of_runs(const SampleStudy& study) {
   std::int64_t runs = 0;
   std::int64_t unfinished = 0;
   for (const auto& [network, setting] : study.summary.samples) {
@@ -126,6 +126,14 @@ std::string outcome_of(const SampleStudy& study) {
   if (unfinished > 0)
     return fmt::format("{} of {} did not finish", grouped(unfinished), counted(runs, "run"));
   return runs == 1 ? "The run finished" : fmt::format("All {} runs finished", grouped(runs));
+}
+
+std::string outcome_of(const SampleStudy& study) {
+  std::string text = outcome_of_runs(study);
+  if (const std::uint64_t errors = study.summary.counts.errors; errors > 0)
+    text +=
+        fmt::format("; {} {} an error", counted(errors, "network"), errors == 1 ? "has" : "have");
+  return study.summary.stopped.empty() ? text : text + ", but not every network was sampled";
 }
 
 }  // namespace
