@@ -147,6 +147,12 @@ TEST_F(Limits, TheMemoryLimitCountsMoreThanTheConfigurations) {
   }
 }
 
+TEST_F(Limits, ASweepThatCannotListItsGraphsSaysSoInJson) {
+  const nlohmann::json stopped = nlohmann::json::parse(
+      output("settle sweep bfs --graphs complete:2..400 --memory 16M --json", 3));
+  EXPECT_EQ(stopped["stopped"]["cause"], "memory");
+}
+
 // The long name makes the JSON of the list ten times as large as the list.
 TEST_F(Limits, OutputThatDoesNotFitInMemoryLeavesTheVerdicts) {
   const std::string command = checking(

@@ -81,9 +81,6 @@ TEST_F(Output, EveryCommandPrintsAnErrorAsJson) {
     EXPECT_THAT(output("settle " + command + " bfs --json --absent", 2),
                 HasSubstr("has no option --absent"));
   }
-  const nlohmann::json stopped = nlohmann::json::parse(
-      output("settle sweep bfs --graphs complete:2..400 --memory 16M --json", 3));
-  EXPECT_EQ(stopped["stopped"]["cause"], "memory");
   // A report that is printed already stays the only object.
   EXPECT_EQ(lines_of(output("settle check bfs --graph path:2 --json --html /dev/full", 2)).size(),
             1);
