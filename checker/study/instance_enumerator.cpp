@@ -11,6 +11,7 @@
 #include "checker/study/sampled_network.h"
 #include "core/base/supervision.h"
 #include "core/base/wording.h"
+#include "core/language/models.h"
 #include "core/model/quantifier_order.h"
 #include "core/topology/families.h"
 #include "core/topology/labels.h"
@@ -23,8 +24,7 @@ constexpr int most_renumbered = 6;
 // A claim reads the first face of a Byzantine process, and the indices say which one that is.
 Reads reads_of(const JobTemplate& job_template) {
   Reads reads = job_template.protocol->reads;
-  reads.numbering |= job_template.protocol->faults.kind == FaultKind::byzantine &&
-                     job_template.request.daemon.kind == DaemonKind::synchronous;
+  reads.numbering |= has_faces(job_template.protocol->faults, job_template.request.daemon.kind);
   return reads;
 }
 

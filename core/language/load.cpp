@@ -20,8 +20,7 @@ void migrate(Protocol& protocol, DaemonKind daemon) {
     variable.merges = variable.global;
     if (variable.purpose == Purpose::channel) variable.overflow = Overflow::drops;
   }
-  if (protocol.faults.kind == FaultKind::byzantine && daemon == DaemonKind::synchronous)
-    protocol.faults.kind = FaultKind::byzantine_broadcast;
+  if (has_faces(protocol.faults, daemon)) protocol.faults.kind = FaultKind::byzantine_broadcast;
 }
 
 // Parses the expression, and leaves its names to be resolved with all the others.

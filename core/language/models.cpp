@@ -35,6 +35,10 @@ std::string describe(const Faults& faults) {
   return fmt::format("{}:{}", name_of(faults.kind), faults.count);
 }
 
+bool has_faces(const Faults& faults, DaemonKind daemon) {
+  return faults.kind == FaultKind::byzantine && daemon == DaemonKind::synchronous;
+}
+
 bool is_population(const Protocol& protocol) {
   return std::ranges::any_of(protocol.actions, &Action::interaction);
 }

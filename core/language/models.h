@@ -14,6 +14,9 @@ const char* name_of(FaultKind kind);
 std::optional<FaultKind> parse_fault_kind(std::string_view word);
 std::string describe(const Faults& faults);  // such as "transient:1"
 
+// Whether a Byzantine process has a copy of its variables for each neighbour. Under the other
+// daemons it needs none, since it can change its variables between two readers.
+bool has_faces(const Faults& faults, DaemonKind daemon);
 bool is_population(const Protocol& protocol);
 bool has_channels(const Protocol& protocol);
 bool has_blocking_channels(const Protocol& protocol);

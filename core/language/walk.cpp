@@ -44,4 +44,10 @@ bool mentions(const Protocol& protocol, const Expr& expr, std::initializer_list<
                         [&](const Expr& part) { return std::ranges::count(kinds, part.kind) > 0; });
 }
 
+bool mentions_variable(const Protocol& protocol, const Expr& expr, int variable) {
+  return any_expression(protocol, expr, [&](const Expr& part) {
+    return part.kind == ExprKind::field && part.index == variable;
+  });
+}
+
 }  // namespace settle

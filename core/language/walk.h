@@ -16,5 +16,7 @@ bool any_statement(const Protocol& protocol, const Block& block,
                    const std::function<bool(const Statement&)>& test);
 
 bool mentions(const Protocol& protocol, const Expr& expr, std::initializer_list<ExprKind> kinds);
+// The variable is one that each process has.
+bool mentions_variable(const Protocol& protocol, const Expr& expr, int variable);
 
 }  // namespace settle

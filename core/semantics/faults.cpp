@@ -24,10 +24,9 @@ std::vector<Process> processes_with(const Instance& instance, const Configuratio
 }
 
 bool is_restricted_by_initial(const Protocol& protocol, int variable) {
-  return protocol.initial && any_expression(protocol, *protocol.initial, [&](const Expr& part) {
-           return (part.kind == ExprKind::field && part.index == variable) ||
-                  part.kind == ExprKind::enabled || part.kind == ExprKind::terminal;
-         });
+  return protocol.initial &&
+         (mentions_variable(protocol, *protocol.initial, variable) ||
+          mentions(protocol, *protocol.initial, {ExprKind::enabled, ExprKind::terminal}));
 }
 
 Value key_of_face(const Value& reader, const std::optional<Value>& entry) {

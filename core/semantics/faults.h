@@ -17,6 +17,7 @@ bool is_faulty(const Instance& instance, const Configuration& configuration, Pro
 // Under the synchronous daemon a Byzantine process has a copy of its variables for each neighbour.
 // The neighbour of the least index reads the variables themselves, and each other one a *face*. The
 // key of a face is that neighbour, or for an entry of an array the pair of it and the entry's key.
+// If `initial` restricts the variable, the neighbour of the least index has a face too.
 std::vector<std::optional<Value>> keys_of_faces(const Instance& instance, int variable,
                                                 Process owner);
 // What `reader` sees in place of the cell, if the cell's owner is Byzantine.

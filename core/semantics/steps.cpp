@@ -51,12 +51,11 @@ void check_room(const Instance& instance, const Configuration& configuration,
                  return !writes.contains(channel.taken);
                });
   }
+  const std::int64_t room = channel.capacity - std::ssize(configuration[channel.queue].items()) +
+                            (is_taken.value_or(false) ? 1 : 0);
   for (const auto& [move, distributions] : all) {
     const Action& action = protocol.actions[move.action];
     if (move.process != queue.owner || action.is_fault) continue;
-    const bool gets_room = is_taken.value_or(false);
-    const std::int64_t room =
-        channel.capacity - std::ssize(configuration[channel.queue].items()) + (gets_room ? 1 : 0);
     if (can_write(distributions, [&](const Writes& writes) {
           return writes.contains(channel.sent) &&
                  std::ssize(writes.at(channel.sent).items()) > room;

@@ -3,6 +3,7 @@
 #include <map>
 #include <utility>
 
+#include "core/language/models.h"
 #include "core/language/walk.h"
 #include "core/semantics/faults.h"
 #include "core/semantics/rewrite/rewrite.h"
@@ -31,10 +32,7 @@ class ByzantineRewriter {
         add_corruption(cell);
       }
     }
-    // Under the other daemons it can change its variables between two readers.
-    if (protocol_.faults.kind == FaultKind::byzantine &&
-        instance_.daemon().kind == DaemonKind::synchronous)
-      add_faces();
+    if (has_faces(protocol_.faults, instance_.daemon().kind)) add_faces();
     Action act{{"Byzantine"}, Role::environment, no_priority, encoding_.is_faulty};
     act.is_fault = true;
     for (auto& [p, block] : statements_)
@@ -98,9 +96,7 @@ class ByzantineRewriter {
     return protocol_.variables[channel].overflow == Overflow::blocks ||
            std::ranges::count(protocol_.definitions, channel, &Definition::tests_if_full) > 0 ||
            std::ranges::any_of(asked, [&](const ExprPtr& expr) {
-             return expr && any_expression(protocol_, *expr, [&](const Expr& part) {
-                      return part.kind == ExprKind::field && part.index == channel;
-                    });
+             return expr && mentions_variable(protocol_, *expr, channel);
            });
   }
 
