@@ -4,11 +4,6 @@
 #include <sstream>
 
 namespace settle {
-namespace {
-
-constexpr std::string_view bundle_prefix = "bundled:";
-
-}  // namespace
 
 Source BundledFile::source() const {
   return {std::string(bundle_prefix).append(name), std::string(text)};
@@ -43,8 +38,6 @@ const BundledFile* find_bundled(std::string_view name) {
   const auto found = std::ranges::find(files, name, &BundledFile::name);
   return found == files.end() ? nullptr : &*found;
 }
-
-bool is_bundled(const Source& source) { return source.name.starts_with(bundle_prefix); }
 
 std::optional<Source> import_bundled(const Source& importer, const std::string& request) {
   std::string_view name = request;

@@ -20,7 +20,6 @@ struct BundledFile {
 
 std::span<const BundledFile> bundled_files();  // by name
 const BundledFile* find_bundled(std::string_view name);
-bool is_bundled(const Source& source);
 
 // A FindSource that knows only the bundle.
 std::optional<Source> import_bundled(const Source& importer, const std::string& request);

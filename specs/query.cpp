@@ -236,7 +236,7 @@ Question lower_claim(Compiler& compiler, int index) {
   const Claim& claim = compiler.instance().protocol().claims[index];
   Question question = question_of(compiler, claim);
   question.wants_witness = claim.form == Form::witness;
-  question.decides_exit = !claim.query;
+  question.decides_exit = !claim.query && !claim.lemma;
   question.vacuity = claim.form == Form::always   ? "the left side of its `implies` never holds"
                      : claim.form == Form::closed ? "its predicate never holds"
                                                   : "its left side never holds";

@@ -132,7 +132,7 @@ struct Question {
   // last that finds what it asks for, or 0. A case that finds nothing is followed only by such
   // ones. A BadStep counts here only if each configuration up to it has `before`.
   bool is_radius = false;
-  bool decides_exit = true;  // it is a `property`, and no `query` or measure
+  bool decides_exit = true;  // it is a `property`, and no `query`, `lemma` or measure
   const char* vacuity = "";  // what a premise that never holds means, in the claim's own terms
 };
 

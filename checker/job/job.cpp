@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
-#include <numeric>
+#include <set>
 
 #include "checker/exhaustion/pasts.h"
 #include "checker/job/census_request.h"
@@ -55,6 +55,14 @@ Daemon daemon_of(const JobSpec& spec, const Daemon& declared) {
                  "add --fairness weak or --fairness strong");
   }
   return daemon;
+}
+
+// So a lemma that is not asked, and reads the ids, does not make a sweep vary them.
+std::shared_ptr<const Protocol> ignoring_lemmas(std::shared_ptr<const Protocol> protocol) {
+  if (std::ranges::none_of(protocol->claims, &Claim::lemma)) return protocol;
+  const auto copy = std::make_shared<Protocol>(*protocol);
+  copy->reads = copy->reads_without_lemmas;
+  return copy;
 }
 
 // The engines meet these errors too, but perhaps only after a long search.
@@ -152,7 +160,7 @@ JobTemplate prepare_job_template(const JobSpec& spec, const Source& main, const 
   }
   for (const Source& condition : spec.conditions)
     amendments.expressions.push_back({condition, true});
-  const auto protocol = load_protocol(main, find, amendments);
+  auto protocol = load_protocol(main, find, amendments);
 
   Request request{.daemon = daemon_of(spec, protocol->daemon),
                   .reductions = spec.reductions,
@@ -163,13 +171,24 @@ JobTemplate prepare_job_template(const JobSpec& spec, const Source& main, const 
                   .effort = spec.effort,
                   .seed = spec.seed,
                   .until_stopped = spec.until_stopped};
-  if (named.empty() && spec.conditions.empty()) request.claims.resize(protocol->claims.size());
-  std::iota(request.claims.begin(), request.claims.end(), 0);
-  for (const std::string& name : named) add_once(request.claims, find_claim(*protocol, name));
+  std::set<std::string> named_lemmas;
+  for (const std::string& name : named) {
+    const int claim = find_claim(*protocol, name);
+    add_once(request.claims, claim);
+    if (protocol->claims[claim].lemma) named_lemmas.insert(name);
+  }
+  for (int i = 0; i < std::ssize(protocol->claims); ++i) {
+    if (protocol->claims[i].lemma ? spec.lemmas : named.empty() && spec.conditions.empty())
+      add_once(request.claims, i);
+  }
+  // A proof may rest on a lemma that is not asked.
+  if (!spec.lemmas && named_lemmas.empty() && spec.portfolio != Portfolio::prove)
+    protocol = ignoring_lemmas(std::move(protocol));
   for (const std::string& name : measures)
     add_once(request.measures, find_measure(*protocol, name));
   request_census(spec, *protocol, request);
-  return {protocol, std::move(amendments), std::move(request), !named.empty()};
+  return {protocol, std::move(amendments), std::move(request), !named.empty(),
+          std::move(named_lemmas)};
 }
 
 bool asks_for_random_root(const NetworkPlan& plan, const JobSpec& spec) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,8 +23,11 @@ struct JobTemplate {
   Amendments amendments;  // the changes with which the protocol was loaded
   Request request;
   bool queries_count = false;  // the claims were named, so a query decides the conclusion too
+  std::set<std::string> named_lemmas;  // no other lemma decides it
 
-  bool decides(const Claim& claim) const { return queries_count || !claim.query; }
+  bool decides(const Claim& claim) const {
+    return claim.lemma ? named_lemmas.contains(claim.name) : queries_count || !claim.query;
+  }
   // Throws as Network, Instance and the context do.
   Job on(NetworkPlan plan, const Context& context = Context()) const;
 };

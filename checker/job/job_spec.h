@@ -30,8 +30,9 @@ struct JobSpec {
   std::optional<int> bound;
   std::optional<bool> fairness_by_action;
 
-  // The questions. With no property named and none in `eval`, all are asked
+  // The questions. With no property named and none in `eval`, all but the lemmas are asked
   std::vector<std::string> properties;
+  bool lemmas = false;                // every lemma is asked too
   std::vector<std::string> measures;  // names, and forms as is_measure_form tells them
   std::string list;                   // a condition, whose configurations are listed
   std::size_t list_limit = 100;

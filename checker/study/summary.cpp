@@ -170,7 +170,7 @@ void Summary::add_answers(const StudyInstance& instance, const InstanceResult& r
   }
   for (std::size_t i = 0; i < job_template.request.claims.size(); ++i) {
     const Claim& claim = job_template.protocol->claims[job_template.request.claims[i]];
-    ClaimCounts& entry = named(claims, {claim.name, job_template.decides(claim)});
+    ClaimCounts& entry = named(claims, {claim.name, job_template.decides(claim), claim.lemma});
     // An instance with an error has no answers at all.
     const bool answered = i < result.answers.size();
     const auto [verdict, worst_case, reason] =

@@ -58,8 +58,11 @@ struct NotableInstance {
 struct ClaimCounts {
   std::string name;
   bool decides = true;
+  bool lemma = false;
   VerdictCounts counts;
   std::optional<NotableInstance> failure;
+
+  std::string label() const { return name + (lemma ? " (lemma)" : decides ? "" : " (query)"); }
 };
 
 // The warnings at one place of the protocol that affect answers. One instance is enough to show

@@ -56,7 +56,7 @@ Protocol checked_protocol(const Source& main, const FindSource& find, const Amen
   check_expansion(protocol, log);
   check_dependence(protocol, link_time, log);
   check_decimals(protocol, log);
-  protocol.reads = check_types(protocol, link_time, log);
+  check_types(protocol, link_time, log);
   if (!amendments.saved) check_probabilities(protocol, log);
   return std::move(protocol);
 }

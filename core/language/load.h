@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/language/protocol.h"
@@ -16,6 +17,10 @@ namespace settle {
 // Finds what `import NAME` or `import "path.stab"` asks for. `request` is NAME or the path.
 using FindSource =
     std::function<std::optional<Source>(const Source& importer, const std::string& request)>;
+
+// How the name of a source begins if it is built into the program.
+inline constexpr std::string_view bundle_prefix = "bundled:";
+inline bool is_bundled(const Source& source) { return source.name.starts_with(bundle_prefix); }
 
 // The text of an AddedExpression. It may have any type, unless it is a condition.
 struct ExpressionSource {

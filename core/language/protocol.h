@@ -167,6 +167,11 @@ struct Claim : Named {
   Unit unit = Unit::steps;
   std::optional<Explanation> explanation;
   bool awaits_step = false;  // `q` has `moved` or `next` in it, and so speaks of a step
+  // It is checked only on request. If an importer has a claim of its name, it is called
+  // MODULE.NAME.
+  bool lemma = false;
+
+  const char* keyword() const { return lemma ? "lemma" : query ? "query" : "property"; }
 };
 
 enum class Optimum { least, greatest };
@@ -263,6 +268,7 @@ struct Protocol {
   std::vector<Measure> measures;  // with steps, moves, rounds and their expectations, likewise
   std::vector<AddedExpression> expressions;  // one for each that the amendments gave
   Reads reads;
+  Reads reads_without_lemmas;  // which takes the place of `reads` in a job that needs no lemma
   // It comes from a report of the first semantics, whose traces must still open. So a division in a
   // bound may round, and a link fault may have no legitimate past.
   bool is_migrated = false;

@@ -123,6 +123,10 @@ enum class GraphFunction {
   port,      // port(p, q): 0 to degree(p)-1
   at_port,   // at_port(p, i): the neighbour of p behind port i
   weight,    // weight(p, q)
+  // These three stand only in a protocol that declares `topology tree`.
+  parent,    // parent(p): the neighbour towards the root, or none
+  children,  // children(p): the other neighbours
+  height,    // height(p): the length of the longest way down
 };
 
 struct Expr {

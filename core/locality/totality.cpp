@@ -186,6 +186,7 @@ class Totality {
       case max_degree:
       case diameter:
       case distance:
+      case height:
         return {.bits = size_bits};
       case links:
         return {.bits = 2 * size_bits};
@@ -204,7 +205,10 @@ class Totality {
       case root:
         return {.distance = ValueLimits::anywhere};
       case neighbors:
+      case children:
         return {.distance = arguments.distance + 1};
+      case parent:
+        return {.may_be_none = true, .distance = arguments.distance + 1};
       case pred:
       case succ:
         demand(has_topology(protocol_, Topology::ring) || has_topology(protocol_, Topology::path));

@@ -15,6 +15,12 @@ std::optional<Value> Instance::apply(GraphFunction function,
   const Process p = arguments.empty() ? no_process : arguments.front().index();
   const Process q = arguments.empty() ? no_process : arguments.back().index();
   const std::int64_t i = arguments.empty() ? 0 : arguments.back().number();
+  const auto set_of = [&](const std::vector<Process>& processes) {
+    std::vector<Value> all;
+    all.reserve(processes.size());
+    for (const Process each : processes) all.push_back(process(each));
+    return Value::set(std::move(all));
+  };
   switch (function) {
     case GraphFunction::size:
       return Value::integer(network_.size());
@@ -34,12 +40,8 @@ std::optional<Value> Instance::apply(GraphFunction function,
       return Value::integer(network_.id(p));
     case GraphFunction::root:
       return process(network_.root());
-    case GraphFunction::neighbors: {
-      std::vector<Value> all;
-      all.reserve(network_.neighbors(p).size());
-      for (const Process each : network_.neighbors(p)) all.push_back(process(each));
-      return Value::set(std::move(all));
-    }
+    case GraphFunction::neighbors:
+      return set_of(network_.neighbors(p));
     case GraphFunction::degree:
       return Value::integer(std::ssize(network_.neighbors(p)));
     case GraphFunction::max_degree:
@@ -65,6 +67,14 @@ std::optional<Value> Instance::apply(GraphFunction function,
     case GraphFunction::weight:
       if (!network_.adjacent(p, q)) break;
       return Value::integer(network_.weight(p, q));
+    case GraphFunction::parent: {
+      const std::optional<Process> above = network_.parent(p);
+      return above ? process(*above) : Value();
+    }
+    case GraphFunction::children:
+      return set_of(network_.children(p));
+    case GraphFunction::height:
+      return Value::integer(network_.height(p));
   }
   return std::nullopt;
 }

@@ -108,4 +108,24 @@ int DistanceCache::diameter(const Adjacency& graph) {
   return *diameter_;
 }
 
+const RootedTree& DistanceCache::rooted(const Adjacency& tree, int root) {
+  std::call_once(is_rooted_, [&] {
+    std::vector<int> parents(tree.size(), -1);
+    std::vector<int> downwards{root};
+    for (std::size_t head = 0; head < downwards.size(); ++head) {
+      const int p = downwards[head];
+      for (const int q : tree[p]) {
+        if (q == parents[p]) continue;
+        parents[q] = p;
+        downwards.push_back(q);
+      }
+    }
+    std::vector<int> heights(tree.size());
+    for (auto p = downwards.rbegin(); *p != root; ++p)
+      heights[parents[*p]] = std::max(heights[parents[*p]], heights[*p] + 1);
+    rooted_ = {std::move(parents), std::move(heights)};
+  });
+  return rooted_;
+}
+
 }  // namespace settle

@@ -15,6 +15,12 @@ using Adjacency = std::vector<std::vector<int>>;
 // The distance of each node from `source`, or -1 where no path leads.
 std::vector<int> distances_from(const Adjacency& graph, int source);
 
+// A tree as it hangs from its root.
+struct RootedTree {
+  std::vector<int> parents;  // -1 for the root
+  std::vector<int> heights;  // the length of the longest way down from each node
+};
+
 // Any thread may call its members, always with the same connected graph. They throw Error where the
 // answer would take too much time or memory, which only a graph of many thousand nodes can.
 class DistanceCache {
@@ -29,12 +35,15 @@ class DistanceCache {
   }
   int compute(const Adjacency& graph, int p, int q);
   int diameter(const Adjacency& graph);
+  const RootedTree& rooted(const Adjacency& tree, int root);  // always with the same root
 
  private:
   std::vector<std::atomic<const int*>> rows_;
   std::mutex mutex_;
   std::deque<std::vector<int>> storage_;
   std::optional<int> diameter_;
+  std::once_flag is_rooted_;
+  RootedTree rooted_;
 };
 
 }  // namespace settle

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cassert>
 #include <numeric>
 
 #include "core/base/supervision.h"
@@ -199,6 +200,23 @@ bool Network::is_tree() const { return std::cmp_equal(plan_.links.size(), size()
 
 std::optional<Process> Network::pred(Process p) const { return along(p, -1); }
 std::optional<Process> Network::succ(Process p) const { return along(p, 1); }
+
+std::optional<Process> Network::parent(Process p) const {
+  assert(is_tree());
+  if (p == root()) return std::nullopt;
+  return distances_->rooted(plan_.ports, root()).parents[p];
+}
+
+std::vector<Process> Network::children(Process p) const {
+  std::vector<Process> below = neighbors(p);
+  std::erase(below, parent(p));
+  return below;
+}
+
+int Network::height(Process p) const {
+  assert(is_tree());
+  return distances_->rooted(plan_.ports, root()).heights[p];
+}
 
 std::optional<Process> Network::along(Process p, int offset) const {
   if (places_.empty()) return std::nullopt;

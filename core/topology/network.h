@@ -96,6 +96,10 @@ class Network {
   // These give nullopt at the ends of a path, and on a graph that is neither a ring nor a path.
   std::optional<Process> pred(Process p) const;
   std::optional<Process> succ(Process p) const;
+  // These are for a tree, which hangs from the root.
+  std::optional<Process> parent(Process p) const;
+  std::vector<Process> children(Process p) const;
+  int height(Process p) const;
 
  private:
   void connect();

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <random>
 #include <utility>
@@ -58,6 +59,10 @@ class Generator {
     if (chance(55)) offers_ |= restless;
     anonymous_ = chance(45);
     if (!anonymous_) offers_ |= rooted | (chance(60) ? named : 0U);
+    if (!anonymous_ && is_tree_ && chance(40)) {
+      offers_ |= on_tree;
+      declare("topology tree");
+    }
     choose_layout();
     if (case_.layout != Layout::crossover) offers_ |= uncrossed;
     declare(fmt::format("param K = {}", 1 + below(3)));
@@ -93,6 +98,7 @@ class Generator {
                                        "ring:3", "ring:3", "ring:3", "ring:4", "star:4", "path:4",
                                        "complete:4", "0-1,1-2,2-0,2-3", "ring:5"});
     const Network network(read_graph(case_.graph));
+    is_tree_ = network.is_tree();
     if (network.is_ring() && chance(70)) offers_ |= on_ring;
     for (Process p = 0; p < network.size(); ++p) {
       degrees_.push_back(static_cast<int>(network.neighbors(p).size()));
@@ -264,11 +270,8 @@ class Generator {
     }
     for (int i = 0; i < 5; ++i) {
       Place place = place_in_claim(offers);
-      std::string text = fmt::format("{}{}: ",
-                                     i < 3   ? "property c"
-                                     : i < 4 ? "query c"
-                                             : "measure m",
-                                     i);
+      constexpr std::array heads{"property c", "property c", "lemma c", "query c", "measure m"};
+      std::string text = fmt::format("{}{}: ", heads[i], i);
       for (int prefixes = one_of<int>({0, 0, 1, 1, 2, 3}); prefixes > 0; --prefixes) {
         const Rule& prefix = choose('Y', place, 2);
         const std::string words = fill(prefix, place, 2);
@@ -370,6 +373,7 @@ class Generator {
   std::vector<std::string> variables_;
   std::int64_t configurations_ = 1;
   unsigned offers_ = 0;
+  bool is_tree_ = false;
   bool anonymous_ = false;
   bool tossed_ = false;  // in the action being drawn
   int names_ = 0;

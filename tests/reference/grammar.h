@@ -34,6 +34,7 @@ enum Need : unsigned {
   one_writer = 1U << 11,  // the central daemon
   restless = 1U << 12,    // a protocol without such rules mostly comes to rest
   uncrossed = 1U << 13,   // no cross-over composition has renamed the actions
+  on_tree = 1U << 14,
 };
 
 struct Rule {

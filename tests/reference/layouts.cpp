@@ -176,7 +176,7 @@ std::map<std::string, std::string> in_modules(const std::string& text, Layout la
       base += "needs" + head.substr(head.find(' ')) + '\n';
       main += line + '\n';
     } else if (starts_with_any(line, {"#", "protocol", "daemon", "legitimate", "property", "query",
-                                      "measure", "initial", "action"})) {
+                                      "lemma", "measure", "initial", "action"})) {
       main += line + '\n';
     } else {
       base += line + '\n';

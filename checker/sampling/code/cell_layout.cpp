@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "core/base/supervision.h"
+#include "core/locality/footprint.h"
 #include "core/semantics/types.h"
 
 namespace settle::sampling {
@@ -71,15 +72,23 @@ void CellLayout::rank_processes() {
   Word* all = arena_.allocate(size());
   for (int rank = 0; rank < size(); ++rank) all[rank] = ranks_[indices_[rank]] = rank;
   processes_ = seal(all, size(), Shape::set);
+  const auto rank_or_none = [&](std::optional<Process> p) { return p ? rank(*p) : none_word; };
+  const auto set_of_ranks = [&](const std::vector<Process>& processes) {
+    Supervision::tick(processes.size());
+    Word* items = arena_.allocate(std::ssize(processes));
+    std::ranges::transform(processes, items, [&](Process q) { return rank(q); });
+    return seal_set(items, std::ssize(processes));
+  };
+  const bool is_rooted = has_topology(instance_.protocol(), Topology::tree);
   for (const Process p : indices_) {
-    const std::vector<Process>& around = network.neighbors(p);
-    Supervision::tick(around.size());
-    Word* items = arena_.allocate(std::ssize(around));
-    std::ranges::transform(around, items, [&](Process q) { return rank(q); });
-    neighbors_.push_back(seal_set(items, std::ssize(around)));
+    neighbors_.push_back(set_of_ranks(network.neighbors(p)));
+    if (is_rooted) {
+      parents_.push_back(rank_or_none(network.parent(p)));
+      children_.push_back(set_of_ranks(network.children(p)));
+    }
     if (!network.is_ring() && !network.is_path()) continue;
-    preds_.push_back(network.pred(p) ? rank(*network.pred(p)) : none_word);
-    succs_.push_back(network.succ(p) ? rank(*network.succ(p)) : none_word);
+    preds_.push_back(rank_or_none(network.pred(p)));
+    succs_.push_back(rank_or_none(network.succ(p)));
   }
 }
 

@@ -66,6 +66,9 @@ class CellLayout {
   // By rank, on a ring or a path.
   const Word* preds() const { return preds_.data(); }
   const Word* succs() const { return succs_.data(); }
+  // Under `topology tree`.
+  Word parent(Word rank) const { return parents_[rank]; }
+  Word children(Word rank) const { return children_[rank]; }
   Word encode(const Value& value, Arena& arena) const;
 
   int cells() const { return cells_; }
@@ -93,6 +96,7 @@ class CellLayout {
   Word processes_ = none_word;
   std::vector<Word> neighbors_;
   std::vector<Word> preds_, succs_;
+  std::vector<Word> parents_, children_;
   std::vector<Column> columns_;
   int cells_ = 0;
   std::int64_t listed_values_ = 0;

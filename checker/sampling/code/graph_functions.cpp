@@ -78,6 +78,12 @@ Code ClosureCompiler::graph_function(const Expr& expr) {
         if (!network->adjacent(p, q)) fail();
         return number(network->weight(p, q));
       });
+    case GraphFunction::parent:
+      return closure([=](Machine& m) { return layout->parent(number(a(m))); });
+    case GraphFunction::children:
+      return closure([=](Machine& m) { return layout->children(number(a(m))); }, around);
+    case GraphFunction::height:
+      return closure([=](Machine& m) { return network->height(index(a, m)); });
   }
   throw Unsupported("a random run cannot evaluate this", expr.span);
 }

@@ -25,9 +25,9 @@ void check_expansion(Protocol& protocol, ErrorLog& log);
 void check_dependence(const Protocol& protocol, const LinkTimeExpressions& link_time,
                       ErrorLog& log);
 
-// Also finds which facts of the network the protocol reads. That needs types, since `a < b` reads
-// ids only if a and b are processes.
-Reads check_types(const Protocol& protocol, const LinkTimeExpressions& link_time, ErrorLog& log);
+// Also fills in which facts of the network the protocol reads. That needs types, since `a < b`
+// reads ids only if a and b are processes.
+void check_types(Protocol& protocol, const LinkTimeExpressions& link_time, ErrorLog& log);
 
 // The faults, the interactions and the other actions go together.
 void check_models(const Protocol& protocol, ErrorLog& log);

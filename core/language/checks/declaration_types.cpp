@@ -11,7 +11,8 @@ class TypeCheck {
  public:
   TypeCheck(const Protocol& protocol, ErrorLog& log) : protocol_(protocol), typer_(protocol, log) {}
 
-  // Checks the parts that can change a verdict or a measure, and returns what they read.
+  // Checks the parts that can change a verdict or a measure, lemmas aside, and returns what they
+  // read.
   Reads decisive_parts() {
     do {
       for (int i = 0; i < static_cast<int>(protocol_.variables.size()); ++i) {
@@ -27,9 +28,7 @@ class TypeCheck {
       condition(protocol_.initial);
       condition(protocol_.legitimate);
       for (const Claim& claim : protocol_.claims) {
-        const Typer::Frame frame = bind(claim.scope.forall);
-        for (const ExprPtr& part : {claim.scope.from, claim.p, claim.q}) condition(part, frame);
-        expect(claim.within, frame, Kind::integer);
+        if (!claim.lemma) check(claim);
       }
       for (const Measure& measure : protocol_.measures) {
         const Typer::Frame frame = bind(measure.scope.forall);
@@ -40,6 +39,16 @@ class TypeCheck {
       for (const AddedExpression& added : protocol_.expressions) {
         expect(added.expr, Typer::Frame(added.for_each_process ? 1 : 0, {Kind::process}),
                added.is_condition ? Kind::boolean : Kind::open);
+      }
+    } while (typer_.another_pass());
+    return typer_.reads();
+  }
+
+  // Returns what the lemmas and the parts before them read.
+  Reads lemmas() {
+    do {
+      for (const Claim& claim : protocol_.claims) {
+        if (claim.lemma) check(claim);
       }
     } while (typer_.another_pass());
     return typer_.reads();
@@ -71,6 +80,12 @@ class TypeCheck {
   }
 
  private:
+  void check(const Claim& claim) {
+    const Typer::Frame frame = bind(claim.scope.forall);
+    for (const ExprPtr& part : {claim.scope.from, claim.p, claim.q}) condition(part, frame);
+    expect(claim.within, frame, Kind::integer);
+  }
+
   Type constant(const Expr& value) {
     Typer::Frame frame;
     Type type = typer_.type_of(value, frame);
@@ -100,14 +115,14 @@ class TypeCheck {
 
 }  // namespace
 
-Reads check_types(const Protocol& protocol, const LinkTimeExpressions& link_time, ErrorLog& log) {
+void check_types(Protocol& protocol, const LinkTimeExpressions& link_time, ErrorLog& log) {
   // Parameters go first, so that a wrong value is blamed rather than its uses. They get a separate
   // TypeCheck, so that an unused parameter adds nothing to what the protocol reads.
   TypeCheck(protocol, log).parameters(link_time);
   TypeCheck check(protocol, log);
-  const Reads reads = check.decisive_parts();
+  protocol.reads_without_lemmas = check.decisive_parts();
+  protocol.reads = check.lemmas();
   check.explanations();
-  return reads;
 }
 
 }  // namespace settle

@@ -44,8 +44,10 @@ bool assign_one_literal(const Statement& one, const Statement& other) {
 KnownValue centre_of(const Expr& set, const KnownFrame& frame) {
   if (set.kind == ExprKind::filter || set.kind == ExprKind::subtract)
     return centre_of(*set.operands[0], frame);
+  const auto function = static_cast<GraphFunction>(set.index);
   const bool is_neighborhood =
-      set.kind == ExprKind::graph && set.index == static_cast<int>(GraphFunction::neighbors);
+      set.kind == ExprKind::graph &&
+      (function == GraphFunction::neighbors || function == GraphFunction::children);
   return is_neighborhood ? known_value(*set.operands[0], frame) : not_known;
 }
 

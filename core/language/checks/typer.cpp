@@ -397,14 +397,16 @@ Type Typer::graph_type(const Expr& expr, Frame& frame) {
     expect(*operand, frame, is_number ? Kind::integer : Kind::process);
   }
   reads_.ids |= function == id;
-  reads_.root |= function == root;
+  reads_.root |=
+      function == root || function == parent || function == children || function == height;
   reads_.numbering |= function == index || function == process_at;
   reads_.orientation |= function == pred || function == succ;
   reads_.ports |= function == port || function == at_port;
   reads_.weights |= function == weight;
-  if (function == processes || function == neighbors) return set_of({Kind::process});
+  if (function == processes || function == neighbors || function == children)
+    return set_of({Kind::process});
   const bool is_process = function == process_at || function == root || function == pred ||
-                          function == succ || function == at_port;
+                          function == succ || function == at_port || function == parent;
   return {is_process ? Kind::process : Kind::integer};
 }
 

@@ -44,6 +44,15 @@ struct LinkState {
   std::map<int, ExprPtr> replaced_defaults;  // of the parameters that the command line gives
 };
 
+// A lemma, or a definition that only lemmas use, gives way to another file's declaration of its
+// name. It then has that name only in the modules that import it and not the other one.
+struct Displaced {
+  int module = 0;
+  std::set<int> seen_in;
+};
+// The overrides of such a declaration have the same entry.
+std::map<const Declaration*, Displaced> find_displaced(const Modules& modules);
+
 // Gathers the declarations of all modules, less those that are overridden. The result points into
 // `modules`.
 LinkState merge_modules(const Modules& modules, ErrorLog& log);

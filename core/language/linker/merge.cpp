@@ -33,10 +33,20 @@ Error duplicate(const Named& second, const Span& first, bool can_override) {
                            can_override ? "; write 'override' to replace it" : ""));
 }
 
+// The last override says whether a claim is a property, a query or a lemma.
+Claim with_keyword_of(const Declaration& last, Claim claim) {
+  claim.query = std::get<Claim>(last.what).query;
+  claim.lemma = std::get<Claim>(last.what).lemma;
+  return claim;
+}
+
 class Merger {
  public:
   Merger(const Modules& modules, ErrorLog& log)
-      : modules_(modules), log_(log), protocol_(state_.protocol) {}
+      : modules_(modules),
+        log_(log),
+        protocol_(state_.protocol),
+        displaced_(find_displaced(modules)) {}
 
   LinkState run() {
     protocol_.name = modules_.all[modules_.main].file.name;
@@ -75,8 +85,9 @@ class Merger {
  private:
   using Key = std::tuple<std::size_t, std::string, int>;
 
-  static Key key_of(const ModuleDeclaration& placed) {
+  Key key_of(const ModuleDeclaration& placed) const {
     const Declaration& d = *placed.declaration;
+    if (displaced_.contains(&d)) return {d.what.index(), d.named().name, displaced_.at(&d).module};
     return {d.what.index(), d.named().name, d.is_private ? placed.module : everywhere};
   }
 
@@ -149,12 +160,17 @@ class Merger {
     const ModuleDeclaration& chosen = winner(versions);
     const Declaration& d = *chosen.declaration;
     state_.references.emplace_back(chosen.module, &d.references);
+    const auto displaced = displaced_.find(original.declaration);
+    const std::set<int> seen_in = displaced != displaced_.end()
+                                      ? displaced->second.seen_in
+                                      : std::set{d.is_private ? chosen.module : everywhere};
     const auto enter = [&](Symbols& symbols, const Named& name, Symbol::Kind kind,
                            std::size_t index, int ordinal = 0) {
       const Symbol symbol{kind, static_cast<int>(index), ordinal, original.module, name.span};
-      const auto [entry, added] =
-          symbols.emplace(std::pair(name.name, d.is_private ? chosen.module : everywhere), symbol);
-      if (!added) log_.report(duplicate(name, entry->second.span, false));
+      for (const int module : seen_in) {
+        const auto [entry, added] = symbols.emplace(std::pair(name.name, module), symbol);
+        if (!added) log_.report(duplicate(name, entry->second.span, false));
+      }
     };
     const auto declare = [&](Symbols& symbols, Symbol::Kind kind, auto& list, const auto& item) {
       enter(symbols, item, kind, list.size());
@@ -182,8 +198,9 @@ class Merger {
       protocol_.actions.push_back(*action);
       state_.origins.push_back({{original.module}, {action->name}, d.numbered});
     } else if (const auto* claim = std::get_if<Claim>(&d.what)) {
-      protocol_.claims.push_back(*claim);
-      protocol_.claims.back().query = std::get<Claim>(last.what).query;
+      protocol_.claims.push_back(with_keyword_of(last, *claim));
+      if (displaced != displaced_.end())
+        protocol_.claims.back().name.insert(0, modules_.all[original.module].file.name + ".");
     } else if (const auto* measure = std::get_if<Measure>(&d.what)) {
       protocol_.measures.push_back(*measure);
     } else {
@@ -208,8 +225,7 @@ class Merger {
       state_.references.emplace_back(version->module, &version->declaration->references);
       break;
     }
-    claim.query = std::get<Claim>(found->second.back().declaration->what).query;
-    return claim;
+    return with_keyword_of(*found->second.back().declaration, std::move(claim));
   }
 
   // Adds the claims and measures that `legitimate` declares.
@@ -272,6 +288,7 @@ class Merger {
   ErrorLog& log_;
   LinkState state_;
   Protocol& protocol_;
+  std::map<const Declaration*, Displaced> displaced_;
   std::map<Key, std::vector<ModuleDeclaration>> versions_;
   std::set<Key> clashing_;  // their versions have an error, so each original stands for itself
   std::vector<ExprPtr> initial_;

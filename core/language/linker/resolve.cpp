@@ -52,6 +52,11 @@ bool is_about_faults(std::string_view name) {
   return name == "faulty" || name == "crashed" || name == "before";
 }
 
+// These give way likewise, except in a bundled file, which says what it needs of its importer.
+bool is_about_trees(std::string_view name) {
+  return name == "parent" || name == "children" || name == "height";
+}
+
 void check_arity(const Reference& reference, int arity) {
   const std::size_t given = reference.node->operands.size();
   if (given == static_cast<std::size_t>(arity)) return;
@@ -160,9 +165,12 @@ class Resolver {
   const Symbol* find_value(const Reference& reference) const {
     const Symbol* symbol = find(state_.values, reference.name);
     const bool called = !reference.node->operands.empty();
-    if (symbol == nullptr || !is_built_in(reference.name, called)) return symbol;
-    if (is_about_faults(reference.name) && arity_of(*symbol) > 0) return symbol;
     const Module& module = modules_.all[module_];
+    const bool has_two_meanings = is_about_trees(reference.name)
+                                      ? called && is_bundled(*module.file.source)
+                                      : is_built_in(reference.name, called);
+    if (symbol == nullptr || !has_two_meanings) return symbol;
+    if (is_about_faults(reference.name) && arity_of(*symbol) > 0) return symbol;
     const bool in_sight =
         module.sees.contains(symbol->module) ||
         std::any_of(module.file.needs.begin(), module.file.needs.end(),
@@ -288,11 +296,20 @@ class Resolver {
     *reference.indexed = std::move(entry);
   }
 
+  bool is_on_trees() const {
+    return log_.is_lost("topology") ||
+           std::ranges::any_of(protocol_.topologies, [](const auto& declared) {
+             return declared.first == Topology::tree;
+           });
+  }
+
   const BuiltIn& find_built_in(const Reference& reference) const {
+    // On a tree, height(p) may stand beside a variable p.height.
+    const bool is_hidden = find(state_.fields, reference.name) != nullptr &&
+                           !(is_about_trees(reference.name) && is_on_trees());
     std::string usages;
     for (const BuiltIn& built_in : built_ins()) {
-      if (built_in.name != reference.name) continue;
-      if (built_in.yields && find(state_.fields, reference.name) != nullptr) continue;
+      if (built_in.name != reference.name || (built_in.yields && is_hidden)) continue;
       if (built_in.arity == static_cast<int>(reference.node->operands.size())) return built_in;
       usages += fmt::format("{} {}", usages.empty() ? "write" : " or", built_in.usage);
     }
@@ -319,6 +336,9 @@ class Resolver {
     } else if (built_in.name == "V" && reference.indexed) {
       node.index = static_cast<int>(GraphFunction::process_at);
       absorb_index(reference);
+    } else if (is_about_trees(built_in.name) && !is_on_trees()) {
+      throw Error(fmt::format("'{}' has a meaning only on a tree", built_in.name), node.span,
+                  "declare 'topology tree'");
     } else if (node.kind == ExprKind::legitimate && !protocol_.legitimate) {
       throw Error("the protocol does not say what is legitimate", node.span,
                   "declare it: 'legitimate: COND'");

@@ -1,4 +1,4 @@
-// Properties, queries and measures.
+// Properties, queries, lemmas and measures.
 #include <algorithm>
 #include <utility>
 
@@ -8,9 +8,13 @@
 
 namespace settle {
 
-Claim Parser::claim(bool query) {
-  Claim made{in_.expect_name(query ? "the name of the query" : "the name of the property")};
-  made.query = query;
+Claim Parser::claim(Declaration& into) {
+  const std::string& keyword = in_.advance().text;
+  Claim made{in_.expect_name("the name of the " + keyword)};
+  made.query = keyword == "query";
+  made.lemma = keyword == "lemma";
+  into.keeps_text = into.overrides && (in_.at_declaration() || in_.at(Token::Kind::end));
+  if (into.keeps_text) return made;
   in_.expect(":");
   made.scope = scope();
   form(made);

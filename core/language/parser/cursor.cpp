@@ -52,11 +52,11 @@ void Cursor::collect_names() {
 
 const std::vector<std::string>& Cursor::declaration_words() {
   static const std::vector<std::string> words{
-      "action",   "environment", "fair",      "var",       "const",      "global",
-      "ghost",    "def",         "recursive", "statement", "param",      "enum",
-      "property", "query",       "measure",   "initial",   "legitimate", "require",
-      "topology", "daemon",      "import",    "needs",     "compose",    "override",
-      "private",  "protocol",    "module",    "faults",    "channel",    "interaction"};
+      "action",  "environment", "fair",       "var",     "const",    "global",   "ghost",
+      "def",     "recursive",   "statement",  "param",   "enum",     "property", "query",
+      "measure", "initial",     "legitimate", "require", "topology", "daemon",   "import",
+      "needs",   "compose",     "override",   "private", "protocol", "module",   "faults",
+      "channel", "interaction", "lemma"};
   return words;
 }
 
@@ -108,9 +108,10 @@ bool Cursor::at_new_name(std::size_t ahead) const {
          !at("legitimate", ahead) && !at("require", ahead);
 }
 
-// These three words are common names, so each is a keyword only where no name could stand.
-bool Cursor::at_model_declaration(std::size_t ahead) const {
-  if (at("channel", ahead)) return at_new_name(ahead + 1) && at(":", ahead + 2);
+// These four words are common names, so each is a keyword only where no name could stand.
+bool Cursor::at_contextual_keyword(std::size_t ahead) const {
+  if (at("channel", ahead) || at("lemma", ahead))
+    return at_new_name(ahead + 1) && at(":", ahead + 2);
   if (at("faults", ahead)) {
     return at("none", ahead + 1) || (at_new_name(ahead + 1) && at(":", ahead + 2));
   }
@@ -123,7 +124,8 @@ bool Cursor::at_declaration(std::size_t ahead) const {
   const std::string& word = peek(ahead).text;
   const auto& words = declaration_words();
   if (std::find(words.begin(), words.end(), word) == words.end()) return false;
-  if (is_one_of(word, {"faults", "channel", "interaction"})) return at_model_declaration(ahead);
+  if (is_one_of(word, {"faults", "channel", "interaction", "lemma"}))
+    return at_contextual_keyword(ahead);
   if (word == "initial") return at(":", ahead + 1);
   if (word == "legitimate") return at(":", ahead + 1) || at("almost", ahead + 1);
   if (at(Token::Kind::word, ahead + 1)) return !is_infix(peek(ahead + 1).text);

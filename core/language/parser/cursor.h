@@ -59,7 +59,7 @@ class Cursor {
 
  private:
   void collect_names();
-  bool at_model_declaration(std::size_t ahead) const;
+  bool at_contextual_keyword(std::size_t ahead) const;
 
   std::string usual_slip() const;
 

@@ -231,10 +231,8 @@ void Parser::declaration(ParsedFile& into) {
     made.what = Parameter{name, expression()};
   } else if (in_.accept("enum")) {
     made.what = enumeration(made);
-  } else if (in_.at("property") || in_.at("query")) {
-    const bool query = in_.advance().text == "query";
-    made.keeps_text = made.overrides && (in_.at_declaration(1) || in_.at(Token::Kind::end, 1));
-    made.what = made.keeps_text ? Claim{in_.expect_name("a name"), query} : claim(query);
+  } else if (in_.at("property") || in_.at("query") || in_.at("lemma")) {
+    made.what = claim(made);
   } else if (in_.accept("measure")) {
     made.what = measure();
   } else if (in_.accept("legitimate")) {

@@ -49,8 +49,8 @@ bool starts_declaration(Lexemes lexemes, std::size_t at) {
   if (word.text == "require" || next.text.starts_with('"')) return true;
   if (next.text == "(")
     return is_any(word.text, {"action", "environment", "interaction", "recursive"});
-  // These three are common names too.
-  if (is_any(word.text, {"faults", "channel", "interaction"}) && !word.starts_line)
+  // These four are common names too.
+  if (is_any(word.text, {"faults", "channel", "interaction", "lemma"}) && !word.starts_line)
     return at + 2 < lexemes.size() && is_any(lexemes[at + 2].text, {":", "("});
   return next.is_word && !is_any(next.text, {"and", "or", "implies", "in", "mod", "then", "else"});
 }

@@ -74,7 +74,7 @@ class Parser {
   void assignment_or_call(Statement& into);
 
   // claims.cpp
-  Claim claim(bool query);
+  Claim claim(Declaration& into);
   Measure measure();
   void extreme_value(Measure& into);
   void counted_moves(Measure& into);

@@ -44,7 +44,8 @@ bool needs_orientation(Protocol protocol) {
   protocol.claims.clear();
   protocol.measures.clear();
   ErrorLog log;
-  return check_types(protocol, {}, log).orientation;
+  check_types(protocol, {}, log);
+  return protocol.reads.orientation;
 }
 
 std::string name_of_past(const Network& network, Link link) {

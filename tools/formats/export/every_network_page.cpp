@@ -20,7 +20,7 @@ Json page_answer(const DegreeJob& job, const ClaimResult& result, PlaceFinder& p
   }
   const Claim& claim = job.protocol->claims[result.claim];
   return {{"name", claim.name},
-          {"kind", claim.query ? "query" : "property"},
+          {"kind", claim.keyword()},
           {"answer", name_of(result.verdict)},
           {"title", claim.name + " " + name_of(result.verdict)},
           {"notes", claim_notes(job, result)},

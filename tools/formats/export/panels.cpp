@@ -82,8 +82,8 @@ std::vector<ShownAnswer> answers_to_show(const Job& job, const Report& report) {
   }
   for (const ClaimResult& result : report.claims) {
     const Claim& claim = protocol.claims[result.claim];
-    answers.push_back({&claim, &claim.scope, claim.query ? "query" : "property",
-                       name_of(result.verdict), claim_notes(claim, result), result.explanation,
+    answers.push_back({&claim, &claim.scope, claim.keyword(), name_of(result.verdict),
+                       claim_notes(claim, result), result.explanation,
                        result.trace ? &*result.trace : nullptr,
                        claim.form == Form::leadsto || claim.form == Form::eventually_always,
                        result.certificate.get()});
@@ -113,7 +113,7 @@ const ShownAnswer* leading_answer(const std::vector<ShownAnswer>& answers) {
 
 std::string title_of(const Instance& instance, const ShownAnswer& shown) {
   std::string title = shown.declaration->name +
-                      (shown.kind == "property" || shown.kind == "query" ? " " : ": ") +
+                      (shown.kind == "measure" || shown.kind == "simulation" ? ": " : " ") +
                       shown.answer;
   for (std::size_t i = 0; shown.trace != nullptr && i < shown.trace->bindings.size(); ++i) {
     title += fmt::format(", {}{} = {}", i == 0 ? "for " : "", shown.scope->forall[i].name,

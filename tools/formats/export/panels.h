@@ -12,7 +12,7 @@ namespace settle {
 struct ShownAnswer {
   const Named* declaration = nullptr;
   const Scope* scope = nullptr;
-  std::string kind;  // "property", "query", "measure" or "simulation"
+  std::string kind;  // "property", "query", "lemma", "measure" or "simulation"
   std::string answer;
   std::string notes;
   std::string explanation;

@@ -21,6 +21,7 @@ Json property_json(const DegreeJob& job, const ClaimResult& result) {
   const Claim& claim = job.protocol->claims[result.claim];
   Json json = with_room({{"name", claim.name}, {"verdict", name_of(result.verdict)}});
   if (claim.query) json["query"] = true;
+  if (claim.lemma) json["lemma"] = true;
   if (!result.explanation.empty()) json["explanation"] = result.explanation;
   if (result.certificate) json["certificate"] = certificate_json(*result.certificate);
   return json;

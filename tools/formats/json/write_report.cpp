@@ -129,6 +129,7 @@ Json claim_json(const Instance& instance, const ClaimResult& result) {
   const Claim& claim = instance.protocol().claims[result.claim];
   Json json = with_room({{"name", claim.name}, {"verdict", name_of(result.verdict)}});
   if (claim.query) json["query"] = true;
+  if (claim.lemma) json["lemma"] = true;
   if (result.count) json["count"] = *result.count;
   if (result.worst_case) {
     json["worst_case"] = amount_json(*result.worst_case);

@@ -112,7 +112,7 @@ std::string evidence(const Job& job, const std::string& title, const std::string
 
 std::string claim_notes(const Claim& claim, const ClaimResult& result) {
   std::vector<std::string> notes;
-  if (claim.query) notes.emplace_back("query");
+  if (claim.query || claim.lemma) notes.emplace_back(claim.keyword());
   if (result.method) notes.push_back(fmt::format("by {}", name_of(*result.method)));
   if (result.count.value_or(0) > 0 && claim.form == Form::witness &&
       result.verdict == Verdict::fails) {

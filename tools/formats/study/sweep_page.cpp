@@ -95,7 +95,9 @@ void SweepPage::add(const StudyInstance& instance, const InstanceResult& result)
   std::vector<std::string> open;
   for (std::size_t i = 0; i < result.answers.size(); ++i) {
     const Claim& claim = job.protocol->claims[job.request.claims[i]];
-    const std::string name = claim.name + (claim.query ? " (query)" : "");
+    const std::string name = claim.query || claim.lemma
+                                 ? fmt::format("{} ({})", claim.name, claim.keyword())
+                                 : claim.name;
     const std::string& text = result.answers[i].explanation;
     if (result.answers[i].verdict == Verdict::unknown)
       open.push_back(fmt::format("{}: {}", name, text));
@@ -130,7 +132,7 @@ std::string SweepPage::page(const Summary& summary, const StudySpec& spec,
   for (const char* list : {"claims", "quantities", "groups", "columns", "tiles"})
     sweep[list] = Json::array();
   for (const ClaimCounts& claim : summary.claims) {
-    sweep["claims"].push_back({{"name", claim.name + (claim.decides ? "" : " (query)")},
+    sweep["claims"].push_back({{"name", claim.label()},
                                {"verdict", verdict_of(claim.counts)},
                                {"tally", describe_counts(claim.counts)},
                                {"smallest", claim.failure ? claim.failure->graph : ""},

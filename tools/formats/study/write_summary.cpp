@@ -87,7 +87,7 @@ std::string claim_table(const Summary& summary, const StudySpec& spec, Style sty
   std::vector<Row> rows{{"property", "holds", "fails", "unknown", "smallest failure"}};
   for (const ClaimCounts& claim : summary.claims) {
     const VerdictCounts& counts = claim.counts;
-    rows.push_back({claim.decides ? claim.name : claim.name + " (query)", grouped(counts.holds),
+    rows.push_back({claim.label(), grouped(counts.holds),
                     counts.fails > 0 ? style(Ink::bad, grouped(counts.fails)) : "0",
                     grouped(counts.unknown), claim.failure ? place_of(*claim.failure) : ""});
   }

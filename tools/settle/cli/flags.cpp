@@ -177,8 +177,10 @@ FlagGroup daemon_flags() {
 FlagGroup question_flags() {
   return {
       "Questions (by default every property and query)",
-      {{"--property", "NAME", "check only this property or query (repeatable)",
+      {{"--property", "NAME", "check only this property, query or lemma (repeatable)",
         [](Options& o, Text text) { add_names(o.properties, text); }},
+       switch_flag("--lemmas", "also check every lemma; only a named one decides the exit status",
+                   &Options::lemmas),
        {"--eval", "FORM", "check only this claim, written as after 'property NAME:' (repeatable)",
         [](Options& o, Text text) { o.eval.push_back(text); }},
        {"--measure", "NAMES|FORM",

@@ -34,7 +34,7 @@ Flag timeout_flag();
 FlagGroup protocol_flags();  // PROTOCOL, -p, --initial
 FlagGroup network_flags();   // --graph, --ids, --root
 FlagGroup daemon_flags();    // --daemon, --fairness, --bound
-FlagGroup question_flags();  // --property, --eval, --measure
+FlagGroup question_flags();  // --property, --lemmas, --eval, --measure
 FlagGroup chance_flags();
 FlagGroup census_flags();    // --list, --worst, --histogram
 FlagGroup engine_flags();    // the reductions, --store, --precision

@@ -54,7 +54,8 @@ Setup prepare(const Options& given, const Context& context) {
   const LargeNetworks large;
   Setup setup{prepare_job(prepare_job_template(options), options, context)};
   const Protocol& protocol = setup.job.instance.protocol();
-  if (!setup.job.queries_count) setup.job.request.claims.clear();
+  if (!setup.job.queries_count)
+    std::erase_if(setup.job.request.claims, [&](int i) { return !protocol.claims[i].lemma; });
   if (protocol.legitimate) setup.conditions.push_back({"legitimate", protocol.legitimate});
   for (std::size_t i = 0; i < texts.size(); ++i) {
     const ExprPtr& expr = protocol.expressions[i].expr;

@@ -34,7 +34,10 @@ SavedAnswer chosen_answer(const Field& report, const Options& options) {
   add("execution", report, 4);
   for (const Field& property : report["properties"].items()) {
     const bool fails = read_verdict(property["verdict"]) == Verdict::fails;
-    add(property["name"].text(), property, !fails ? 0 : property.flag("query") ? 1 : 3);
+    add(property["name"].text(), property,
+        !fails                                             ? 0
+        : property.flag("query") || property.flag("lemma") ? 1
+                                                           : 3);
   }
   if (const std::optional<Field> details = report.find("measure_details")) {
     for (const auto& [name, detail] : details->members()) add(name, detail, 2);

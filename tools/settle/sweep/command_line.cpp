@@ -31,6 +31,7 @@ std::string command_for(const Options& options, const NotableInstance& notable) 
   if (!options.faults.empty()) add("--faults", options.faults);
   for (const std::string& condition : options.initial) add("--initial", condition);
   for (const std::string& name : options.properties) add("--property", name);
+  if (options.lemmas) words.emplace_back("--lemmas");
   for (const std::string& form : options.eval) add("--eval", form);
   if (std::ranges::any_of(options.measures, is_measure_form)) {
     for (const std::string& measure : options.measures) add("--measure", measure);

@@ -47,6 +47,7 @@ Json asked_json(const JobTemplate& job, const StudySpec& spec) {
   add(request.claims, request.measures, job.queries_count, request.portfolio, request.store);
   add(on.symmetry, on.serialization, on.tables, on.blocks, request.precision, request.seed);
   add(request.averaging.uniform_scheduler, request.averaging.starts, request.effort.value_or(0));
+  if (!job.named_lemmas.empty()) add(job.named_lemmas);
   if (spec.samples) add(spec.runs, spec.max_moves.value_or(-1), spec.until, spec.ids, spec.root);
   return json;
 }

@@ -7,7 +7,7 @@ scriptencoding utf-8
 syntax keyword stabDeclaration protocol module import needs compose topology daemon require param
 syntax keyword stabDeclaration enum var const global ghost def recursive statement action environment
 syntax keyword stabDeclaration fair initial legitimate property query measure override private
-syntax keyword stabDeclaration explain faults channel interaction
+syntax keyword stabDeclaration explain faults channel interaction lemma
 syntax keyword stabControl if then else for let with probability skip any random where as
 syntax keyword stabControl send receive on to
 syntax keyword stabOperator and or not implies in mod forall exists
@@ -22,7 +22,7 @@ syntax keyword stabBuiltIn faulty crashed before full
 syntax keyword stabBuiltIn m log2 floor ceil
 syntax keyword stabBuiltIn n V N index id root degree max_degree diameter distance pred succ port
 syntax keyword stabBuiltIn at_port weight abs min max count sum size take drop subsets enabled
-syntax keyword stabBuiltIn terminal next moved
+syntax keyword stabBuiltIn terminal next moved parent children height
 syntax match stabOperator /->\|:=\|[∀∃∈∉∧∨¬⇒⟹≠≤≥→⟶←∪∩∖⊆⊇×−]/
 syntax match stabConstant /[⊥∅]/
 syntax match stabField /\.\@1<!\.\h\w*/
