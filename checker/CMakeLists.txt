@@ -6,6 +6,10 @@ find_library(CADICAL_LIBRARY NAMES libcadical.a cadical REQUIRED)
 target_link_libraries(settle_checker PRIVATE ${CADICAL_LIBRARY})
 find_library(GMP_LIBRARY NAMES gmp REQUIRED)
 target_link_libraries(settle_checker PRIVATE ${GMP_LIBRARY})
+# Z3 is loaded only when a proof needs it.
+find_path(Z3_INCLUDE_DIR z3.h REQUIRED)
+target_include_directories(settle_checker SYSTEM PRIVATE ${Z3_INCLUDE_DIR})
+target_link_libraries(settle_checker PRIVATE ${CMAKE_DL_LIBS})
 settle_batches(settle_checker BY_SUBFOLDER)
 # Highway includes this file again for each vector unit.
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)

@@ -50,6 +50,8 @@ struct Request {
   std::optional<double> effort;
   std::uint64_t seed = 0;      // of a hunt
   bool until_stopped = false;  // a hunt goes on until the context stops it
+  // For a proof for every network: each has every value from the one in the protocol upwards.
+  std::vector<int> open_parameters;
   bool may_exhaust = true;     // `prove` exhausts a network that is small enough
 };
 

@@ -11,6 +11,7 @@
 #include "checker/proof/every_network/degree_proof.h"
 #include "checker/proof/every_network/small_networks.h"
 #include "checker/proof/solver_engines.h"
+#include "checker/proof/theorem/theorem_engine.h"
 #include "checker/proof/tuning.h"
 
 namespace settle {
@@ -73,9 +74,15 @@ Report verify(const Instance& instance, const Request& request, Context& context
 Report verify(const std::shared_ptr<const Protocol>& protocol, int max_degree,
               const Request& request, Context& context) {
   Driver driver({*protocol, nullptr, max_degree}, request, context);
+  if (max_degree == 0) driver.add_lemmas();
   if (request.may_exhaust) driver.run(smallest_networks(protocol));
-  driver.run(neighborhoods_of_every_network());
-  if (request.may_exhaust) driver.run(small_networks(protocol));
+  if (max_degree != 0 && request.open_parameters.empty()) driver.run(neighborhoods_of_every_network());
+  if (std::ranges::any_of(protocol->claims, &Claim::lemma)) driver.run(theorems_without_lemmas());
+  if (driver.has_open_claims()) {
+    driver.add_lemmas();
+    driver.run(theorems());
+    if (request.may_exhaust) driver.run(small_networks(protocol));
+  }
   return driver.take_report();
 }
 

@@ -16,7 +16,8 @@ namespace settle {
 Report verify(const Instance& instance, const Request& request, Context& context);
 
 // The same for all connected networks of that degree or less, of any size and with any ids, root
-// and ports. A claim that fails names the network of its trace. No measure gets an amount.
+// and ports. A degree of 0 is no bound. A claim that fails names the network of its trace. No
+// measure gets an amount. The lemmas that were tried for the claims come after them in the report.
 Report verify(const std::shared_ptr<const Protocol>& protocol, int max_degree,
               const Request& request, Context& context);
 

@@ -14,6 +14,7 @@
 namespace settle {
 
 struct Certificate;
+struct Proof;
 class Instance;
 
 enum class Verdict { holds, fails, unknown };
@@ -66,6 +67,7 @@ struct ClaimResult {
   std::string explanation;  // what the trace shows, or why the verdict is unknown
   // From `prove`: that every execution is finite, and perhaps how long it can be.
   std::shared_ptr<const Certificate> certificate;
+  std::shared_ptr<const Proof> proof;   // from `prove`, for every network
   std::optional<Method> method;         // from `prove`, with a verdict
   std::optional<std::int64_t> at_most;  // from `prove`, for `within`: a proved bound on the time
   // In a report on every network: the one that the trace runs on.

@@ -257,8 +257,16 @@ Driver::Results Driver::open_claims() {
   return open;
 }
 
+void Driver::add_lemmas() {
+  for (int claim = 0; claim < std::ssize(problem_.protocol.claims); ++claim) {
+    if (problem_.protocol.claims[claim].lemma && std::ranges::count(report_.claims, claim, &ClaimResult::claim) == 0)
+      report_.claims.push_back({claim});
+  }
+}
+
 bool Driver::has_open_claims() const {
-  return std::ranges::count(report_.claims, Verdict::unknown, &ClaimResult::verdict) > 0;
+  return std::any_of(report_.claims.begin(), report_.claims.begin() + std::ssize(request_.claims),
+                     [](const ClaimResult& result) { return is_open(&result); });
 }
 
 Request Driver::request_for(const Results& claims, bool with_measures) const {
@@ -270,6 +278,10 @@ Request Driver::request_for(const Results& claims, bool with_measures) const {
 }
 
 Report Driver::take_report() {
+  report_.claims.erase(
+      std::remove_if(report_.claims.begin() + std::ssize(request_.claims), report_.claims.end(),
+                     [](const ClaimResult& lemma) { return is_open(&lemma) && lemma.explanation.empty(); }),
+      report_.claims.end());
   for (ClaimResult* result : open_claims()) {
     if (report_.stopped && result->explanation.empty())
       result->explanation = report_.stopped->what();

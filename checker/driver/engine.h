@@ -15,7 +15,8 @@
 
 namespace settle {
 
-// One network or, without an instance, all connected networks of that degree or less.
+// One network or, without an instance, all connected networks of that degree or less. A degree of 0
+// is no bound.
 struct Problem {
   const Protocol& protocol;
   const Instance* instance = nullptr;

@@ -114,7 +114,7 @@ class SmallNetworks final : public Engine {
 
  private:
   void search() {
-    for (const NetworkPlan& graph : small_graphs(*protocol_, problem_.max_degree)) {
+    for (const NetworkPlan& graph : small_graphs(*protocol_, problem_.max_degree != 0 ? problem_.max_degree : Network::max_size)) {
       if (open_.empty() || effort_left_ <= 0) break;
       if (is_first_ && graph.size > proof_tuning::smallest_size) continue;
       for (NetworkPlan& plan : labellings_of(*protocol_, graph)) {

@@ -1,0 +1,168 @@
+#include "checker/proof/logic/grounding.h"
+
+#include <algorithm>
+#include <cassert>
+#include <deque>
+#include <set>
+#include <utility>
+
+namespace settle::logic {
+namespace {
+
+// A cheap axiom is stated this much deeper than the others.
+constexpr int extra_depth = 2;
+
+// Whether it helps the formulas around a part that the part is true, or that it is false.
+enum Polarity : unsigned { positive = 1, negative = 2, either = 3 };
+
+unsigned flipped(unsigned polarity) { return polarity == either ? either : polarity ^ either; }
+
+unsigned polarity_of_operands(Formula formula, unsigned own) {
+  if (formula->op == Op::negation) return flipped(own);
+  return formula->op == Op::conjunction ? own : either;
+}
+
+// The integers at which a comparison with the variable comes to make the formula false, as in
+// Cooper's elimination of quantifiers.
+void add_boundaries(Formula variable, Formula formula, unsigned polarity, Terms& boundaries,
+                    std::set<std::pair<int, unsigned>>& seen) {
+  if (!formula->has_variables || !seen.emplace(formula->id, polarity).second) return;
+  for (int side = 0; side < 2 && (formula->op == Op::equality || formula->op == Op::at_most);
+       ++side) {
+    const Formula other = formula->operands[1 - side];
+    if (formula->operands[side] != variable || other->has_variables) continue;
+    if (formula->op == Op::equality || (polarity & negative) != 0) boundaries.push_back(other);
+    if (formula->op == Op::at_most && (polarity & positive) != 0)
+      boundaries.push_back(other + (side == 0 ? 1 : -1));
+  }
+  for (const Formula part : formula->operands)
+    add_boundaries(variable, part, polarity_of_operands(formula, polarity), boundaries, seen);
+}
+
+class Grounder {
+ public:
+  Grounder(Formulas& formulas, int reach) : formulas_(formulas), reach_(reach) {}
+
+  void require(Formula formula, unsigned polarity) { pending_.emplace_back(formula, polarity); }
+
+  std::optional<Grounding> run(std::size_t most_nodes) && {
+    while (!pending_.empty()) {
+      if (formulas_.size() > most_nodes) return std::nullopt;
+      const auto [formula, polarity] = pending_.front();
+      pending_.pop_front();
+      visit(formula, polarity);
+    }
+    for (const Formula term : terms_) {
+      if (term->sort == Sort::process) result_.processes.push_back(term);
+    }
+    return std::move(result_);
+  }
+
+ private:
+  struct Universal {
+    Formula atom;
+    Formula body;  // with the atom's arguments
+  };
+
+  void add(Formula instance) {
+    if (instance.is(true) || !added_.insert(instance->id).second) return;
+    result_.instances.push_back(instance);
+    require(instance, positive);
+  }
+
+  void visit(Formula formula, unsigned polarity) {
+    assert(!formula->has_variables);
+    if (std::cmp_less_equal(seen_.size(), formula->id)) seen_.resize(2 * formulas_.size());
+    const unsigned earlier = seen_[formula->id];
+    const unsigned added = polarity & ~earlier;
+    if (added == 0) return;
+    seen_[formula->id] |= added;
+    for (const Formula part : formula->operands) visit(part, polarity_of_operands(formula, added));
+    if (formula->op != Op::application) return;
+    if (formula->function->body) unfold(formula, added);
+    if (earlier == 0) meet(formula);
+  }
+
+  void meet(Formula term) {
+    Function& function = *term->function;
+    int depth = 0;
+    for (const Formula argument : term->operands) {
+      if (argument->has_subject == term->has_subject) depth = std::max(depth, argument->depth);
+    }
+    for (Axiom& axiom : function.axioms) {
+      if (depth > reach_ + (axiom.is_cheap ? extra_depth : 0)) continue;
+      if (!axiom.stated) {
+        Terms parameters;
+        for (const Sort sort : function.domain)
+          parameters.push_back(formulas_.parameter(static_cast<int>(parameters.size()), sort));
+        axiom.stated = axiom.state(parameters);
+      }
+      add(formulas_.with_arguments(axiom.stated, term->operands));
+    }
+    const bool is_instance = term->sort == Sort::process
+                                 ? function.role != Function::Role::auxiliary
+                                 : term->sort == Sort::integer && function.role == Function::Role::subject;
+    if (!is_instance || term->depth > reach_) return;
+    terms_.push_back(term);
+    for (const Universal& universal : universals_) offer(universal, term);
+  }
+
+  // The atom occurs in its own instances with the other polarity, which asks for nothing more.
+  void unfold(Formula atom, unsigned polarity) {
+    const Function& function = *atom->function;
+    const Universal universal{atom, formulas_.with_arguments(function.body, atom->operands)};
+    if ((polarity & negative) != 0) {
+      const Formula exception = !at(universal, formulas_.apply(*function.witness, atom->operands));
+      define(atom || exception, exception);
+    }
+    if ((polarity & positive) == 0) return;
+    universals_.push_back(universal);
+    for (const Formula term : terms_) offer(universal, term);
+    if (function.bound->sort != Sort::integer) return;
+    Terms boundaries;
+    std::set<std::pair<int, unsigned>> seen;
+    add_boundaries(function.bound, universal.body, positive, boundaries, seen);
+    for (const Formula boundary : boundaries) instantiate(universal, boundary);
+  }
+
+  Formula at(const Universal& universal, Formula term) {
+    return formulas_.substitute(universal.body, {{universal.atom->function->bound, term}});
+  }
+
+  void offer(const Universal& universal, Formula term) {
+    if (term->sort == universal.atom->function->bound->sort &&
+        std::max(universal.atom->depth, 0) + term->depth <= reach_)
+      instantiate(universal, term);
+  }
+
+  void instantiate(const Universal& universal, Formula term) {
+    const Formula instance = at(universal, term);
+    define(implies(universal.atom, instance), instance);
+  }
+
+  void define(Formula clause, Formula consequence) {
+    if (clause.is(true) || !added_.insert(clause->id).second) return;
+    result_.instances.push_back(clause);
+    require(consequence, positive);
+  }
+
+  Formulas& formulas_;
+  int reach_;
+  std::deque<std::pair<Formula, unsigned>> pending_;
+  std::vector<unsigned char> seen_;  // the polarities, by id
+  std::set<int> added_;
+  std::vector<Universal> universals_;
+  Terms terms_;
+  Grounding result_;
+};
+
+}  // namespace
+
+std::optional<Grounding> ground(Formulas& formulas, const Terms& roots,
+                                int reach, std::size_t most_nodes) {
+  Grounder grounder(formulas, reach);
+  for (const Formula root : roots) grounder.require(root, positive);
+  return std::move(grounder).run(most_nodes);
+}
+
+}  // namespace settle::logic

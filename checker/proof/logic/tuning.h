@@ -1,0 +1,16 @@
+// The tuning constants of the questions to Z3. Work is counted in units of about a microsecond.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// clang-format off
+namespace settle::logic::tuning {
+
+constexpr std::size_t most_nodes = 400'000;         // A question whose instances need more nodes is left undecided.
+constexpr std::int64_t work_of_a_node = 4;          // Building a node and handing it to Z3 costs this much.
+constexpr std::int64_t work_of_a_session = 10'000;  // So does starting Z3.
+constexpr std::int64_t resources_of_work = 2;       // Z3 counts this many resources in one unit of work.
+constexpr const char* z3_options = "";
+
+}  // namespace settle::logic::tuning

@@ -1,0 +1,159 @@
+#include "checker/proof/theorem/expression_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <utility>
+
+#include "core/base/wording.h"
+
+namespace settle::logic {
+namespace {
+
+// From the loosest binding to the tightest.
+enum Level { quantifier, implication, disjunction, conjunction, negation, comparison, range, term, factor, atom };
+
+struct Infix {
+  const char* word;
+  Level level;
+};
+
+const std::map<ExprKind, Infix> infixes{
+    {ExprKind::implies, {" implies ", implication}}, {ExprKind::logical_or, {" or ", disjunction}},
+    {ExprKind::logical_and, {" and ", conjunction}}, {ExprKind::equal, {" == ", comparison}},
+    {ExprKind::starts_at, {" == ", comparison}},     {ExprKind::not_equal, {" != ", comparison}},
+    {ExprKind::less, {" < ", comparison}},           {ExprKind::less_equal, {" <= ", comparison}},
+    {ExprKind::greater, {" > ", comparison}},        {ExprKind::greater_equal, {" >= ", comparison}},
+    {ExprKind::member, {" in ", comparison}},        {ExprKind::range, {"..", range}},
+    {ExprKind::add, {" + ", term}},                  {ExprKind::subtract, {" - ", term}},
+    {ExprKind::multiply, {" * ", factor}},           {ExprKind::divide, {" / ", factor}},
+    {ExprKind::modulo, {" mod ", factor}}};
+
+const std::map<ExprKind, const char*> function_words{
+    {ExprKind::absolute, "abs"}, {ExprKind::smaller, "min"},     {ExprKind::larger, "max"},
+    {ExprKind::least, "min"},    {ExprKind::greatest, "max"},    {ExprKind::size, "size"},
+    {ExprKind::next, "next"},    {ExprKind::enabled, "enabled"}, {ExprKind::moved, "moved"},
+    {ExprKind::count, "count"},  {ExprKind::sum, "sum"},         {ExprKind::minimum, "min"},
+    {ExprKind::maximum, "max"},  {ExprKind::none, "none"},       {ExprKind::terminal, "terminal"},
+    {ExprKind::legitimate, "legitimate"}};
+
+// In the order of GraphFunction.
+constexpr std::array graph_words{"n",        "m",          "V",        "V",        "index",
+                                 "id",       "root",       "N",        "degree",   "max_degree",
+                                 "diameter", "distance",   "pred",     "succ",     "port",
+                                 "at_port",  "weight",     "parent",   "children", "height"};
+static_assert(graph_words.size() == static_cast<std::size_t>(GraphFunction::height) + 1);
+
+class Writer {
+ public:
+  Writer(const Protocol& protocol, std::vector<std::string> locals) : protocol_(protocol), locals_(std::move(locals)) {}
+
+  std::string text(const Expr& expr, int least_level = quantifier) {
+    const auto [words, level] = with_level(expr);
+    return level < least_level ? "(" + words + ")" : words;
+  }
+
+ private:
+  std::vector<std::string> operands(const Expr& expr) {
+    std::vector<std::string> texts;
+    for (const ExprPtr& operand : expr.operands) texts.push_back(text(*operand));
+    return texts;
+  }
+
+  static std::string applied(const std::string& name, const std::vector<std::string>& arguments) {
+    return arguments.empty() ? name : fmt::format("{}({})", name, joined(arguments));
+  }
+
+  std::pair<std::string, Level> binder(const Expr& expr) {
+    const std::string head = fresh_name(locals_) + " in " + text(*expr.operands[0], range);
+    locals_.push_back(fresh_name(locals_));
+    const std::string body = text(*expr.operands[1]);
+    locals_.pop_back();
+    if (expr.kind == ExprKind::forall || expr.kind == ExprKind::exists)
+      return {fmt::format("{} {}: {}", expr.kind == ExprKind::forall ? "forall" : "exists", head, body), quantifier};
+    if (expr.kind == ExprKind::filter) return {fmt::format("{{{}: {}}}", head, body), atom};
+    if (expr.kind == ExprKind::image) return {fmt::format("{{{} for {}}}", body, head), atom};
+    return {fmt::format("{}({}: {})", function_words.at(expr.kind), head, body), atom};
+  }
+
+  std::pair<std::string, Level> with_level(const Expr& expr) {
+    if (expr.kind >= ExprKind::forall && expr.kind <= ExprKind::image) return binder(expr);
+    if (const auto found = infixes.find(expr.kind); found != infixes.end()) {
+      const auto [word, level] = found->second;
+      const bool groups_left = level != implication && level != comparison;
+      const std::string left = text(*expr.operands[0], groups_left ? level : level + 1);
+      const bool is_associative = level == disjunction || level == conjunction;
+      return {left + word + text(*expr.operands[1], is_associative ? level : level + 1), level};
+    }
+    if (expr.kind == ExprKind::logical_not) return {"not " + text(*expr.operands[0], range), negation};
+    if (expr.kind != ExprKind::conditional) return {atom_text(expr), atom};
+    const std::vector<std::string> parts = operands(expr);
+    return {fmt::format("if {} then {} else {}", parts[0], parts[1], parts[2]), quantifier};
+  }
+
+  std::string atom_text(const Expr& expr) {
+    std::vector<std::string> parts = operands(expr);
+    switch (expr.kind) {
+      case ExprKind::integer:
+        return std::to_string(expr.number);
+      case ExprKind::boolean:
+        return expr.number != 0 ? "true" : "false";
+      case ExprKind::enum_constant:
+        return protocol_.enums[expr.index].constants[expr.number];
+      case ExprKind::enum_set:
+        return protocol_.enums[expr.index].name;
+      case ExprKind::parameter:
+        return protocol_.parameters[expr.index].name;
+      case ExprKind::local:
+        return locals_.at(expr.index);
+      case ExprKind::call:
+        return applied(protocol_.definitions[expr.index].name, parts);
+      case ExprKind::field:
+      case ExprKind::global: {
+        const Variable& variable = protocol_.variables[expr.index];
+        return (variable.global ? "" : text(*expr.operands[0], atom) + ".") + variable.name +
+               (variable.indices ? "[" + parts.back() + "]" : "");
+      }
+      case ExprKind::negate:
+        return "-" + text(*expr.operands[0], atom);
+      case ExprKind::set:
+        return "{" + joined(parts) + "}";
+      case ExprKind::sequence:
+        return "(" + joined(parts) + ")";
+      case ExprKind::item:
+        return text(*expr.operands[0], atom) + "[" + parts[1] + "]";
+      case ExprKind::graph:
+        if (static_cast<GraphFunction>(expr.index) == GraphFunction::process_at) return "V[" + parts[0] + "]";
+        return applied(graph_words.at(expr.index), parts);
+      case ExprKind::enabled:
+      case ExprKind::moved:
+        if (expr.index != any_program_action) parts.push_back(protocol_.actions[expr.index].name);
+        break;
+      default:
+        break;
+    }
+    const auto word = function_words.find(expr.kind);
+    return word == function_words.end() ? "..." : applied(word->second, parts);
+  }
+
+  const Protocol& protocol_;
+  std::vector<std::string> locals_;
+};
+
+}  // namespace
+
+std::string expression_text(const Protocol& protocol, const Expr& expr, std::vector<std::string> locals) {
+  return Writer(protocol, std::move(locals)).text(expr);
+}
+
+std::string fresh_name(const std::vector<std::string>& taken) {
+  for (std::string primes;; primes += "'") {
+    for (const char letter : std::string("pqrstuvw")) {
+      if (std::ranges::count(taken, letter + primes) == 0) return letter + primes;
+    }
+  }
+}
+
+}  // namespace settle::logic

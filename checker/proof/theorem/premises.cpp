@@ -1,0 +1,380 @@
+#include "checker/proof/theorem/premises.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "checker/proof/theorem/lemma_scope.h"
+#include "checker/proof/theorem/tuning.h"
+#include "checker/proof/translation/steps.h"
+#include "core/locality/process_moves.h"
+
+namespace settle::logic {
+namespace {
+
+void make_subject(Function& function) { function.role = Function::Role::subject; }
+
+// Each with the source of its fact.
+std::map<int, int> constant_variables(const Argument& argument, std::size_t known_stages, Region region) {
+  std::map<int, int> constant;
+  for (std::size_t i = 0; i < known_stages && region == Region::limit; ++i) {
+    const Facts& facts = argument.stages[i].facts;
+    for (std::size_t j = 0; j < facts.size(); ++j) {
+      if (facts[j]->is_constant() && is_whole_variable(*facts[j])) constant.emplace(facts[j]->expr->index, source_of(argument, i, j));
+    }
+  }
+  return constant;
+}
+
+std::set<int> keys_of(const std::map<int, int>& map) {
+  const auto keys = std::views::keys(map);
+  return {keys.begin(), keys.end()};
+}
+
+std::vector<ExprPtr> sets_of(const Scope& scope) {
+  std::vector<ExprPtr> sets;
+  for (const Binder& binder : scope.forall) sets.push_back(binder.set);
+  return sets;
+}
+
+bool uses_local(const Expr& expr, std::size_t position) {
+  return (expr.kind == ExprKind::local && std::cmp_equal(expr.index, position)) ||
+         std::ranges::any_of(expr.operands, [&](const ExprPtr& e) { return uses_local(*e, position); });
+}
+
+std::string sentence_of(const Proof::Fact& fact) {
+  return fmt::format("{}{} {}", fact.subjects.empty() ? "" : "For all " + fact.subjects + ": ", fact.text,
+                     fact.is_constant ? "is constant" : "holds");
+}
+
+std::optional<std::size_t> last_integer(const Frame& frame) {
+  for (std::size_t i = frame.size(); i-- > 0;) {
+    const Symbolic& value = frame[i];
+    if (value.term && value.term->sort == Sort::integer && value.enumeration < 0) return i;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool ends_each_round(const Daemon& daemon) {
+  return daemon.fairness != Fairness::unfair || daemon.kind == DaemonKind::synchronous;
+}
+
+std::string induction_prefix(const Argument& argument) {
+  const Premises premises(argument, 0, Region::anywhere);
+  const std::optional<std::size_t> position = last_integer(premises.prefixes());
+  return position ? argument.claim().scope.forall[*position].name : "";
+}
+
+Premises::Premises(const Argument& argument, std::size_t known_stages, Region region)
+    : theory(*argument.coverage, keys_of(constant_variables(argument, known_stages, region))),
+      argument_(argument),
+      known_stages_(known_stages),
+      region_(region),
+      prefixes_fit_(theory.formulas.boolean(true)) {
+  bind_prefixes();
+}
+
+std::vector<int> Premises::constant_sources() const {
+  std::vector<int> sources;
+  for (const auto& [variable, source] : constant_variables(argument_, known_stages_, region_)) sources.push_back(source);
+  return sources;
+}
+
+void Premises::bind_prefixes() {
+  for (const Binder& binder : argument_.claim().scope.forall) {
+    const std::size_t position = prefixes_.size();
+    Translator translator(theory, {.hazards = &hazards_of_prefixes_, .path = prefixes_fit_}, prefixes_);
+    at_place(binder.set->span, [&] {
+      const Symbolic set = translator.set(*binder.set);
+      translator.hazard(contains(set, none_value(theory.formulas)), "an element is none", binder.set->span);
+      Symbolic value = unknown_value(shape_of_elements(set),
+                                     fmt::format("{}@prefix {}", binder.name, position), {}, make_subject);
+      if (position < argument_.values.size() && argument_.values[position]) {
+        const std::int64_t fixed = *argument_.values[position];
+        value.term = value.enumeration < 0 ? theory.formulas.boolean(fixed != 0) : theory.formulas.integer(fixed);
+      }
+      prefixes_fit_ = prefixes_fit_ && contains(set, value);
+      prefixes_.push_back(std::move(value));
+    });
+  }
+  induction_ = last_integer(prefixes_);
+}
+
+Terms Premises::prefix_processes() const {
+  Terms processes;
+  for (const Symbolic& value : prefixes_) {
+    if (value.term && value.term->sort == Sort::process) processes.push_back(value.term);
+  }
+  return processes;
+}
+
+Moment Premises::add_configuration() {
+  return moments_.emplace_back(&configurations_.emplace_back(fmt::format("c{}", moments_.size())), nullptr);
+}
+
+Moment Premises::add_step() {
+  const std::string name = fmt::format("c{}", moments_.size());
+  SymbolicStep& step = steps_.emplace_back();
+  step = {name, region_ < Region::started || !argument_.claim().scope.without_environment, {name},
+          {name + "'", &step}};
+  moments_.push_back({&step.before, &step});
+  moments_.push_back({&step.after});
+  return {&step.before, &step};
+}
+
+Symbolic Premises::value(const Expr& expr, Moment moment, const Frame& frame) {
+  return Translator(theory, {moment.now, moment.step}, frame).value(expr);
+}
+
+Formula Premises::truth(const Expr& expr, Moment moment, const Frame& frame) {
+  return Translator(theory, {moment.now, moment.step}, frame).truth(expr);
+}
+
+Formula Premises::requirements(std::vector<Hazard>* hazards) {
+  Formula met = theory.formulas.boolean(true);
+  for (const Requirement& requirement : theory.protocol.requirements)
+    met = met && Translator(theory, {.hazards = hazards, .path = met}, {}).truth(*requirement.condition);
+  return met;
+}
+
+Formula Premises::subject(std::size_t position) {
+  const Formula p = theory.formulas.apply(fmt::format("subject {}", position), Sort::process, {}, make_subject);
+  if (std::ranges::count(subjects_, p) == 0) subjects_.push_back(p);
+  return p;
+}
+
+std::pair<Frame, Formula> Premises::frame_at_subjects(const Fact& fact) {
+  Frame frame = fact.has_prefixes ? prefixes_ : Frame();
+  Formula fit = theory.formulas.boolean(true);
+  for (std::size_t i = 0; i < fact.subjects.size(); ++i) {
+    const Symbolic set = Translator(theory, {}, frame).set(*fact.subjects[i]);
+    Symbolic value = shape_of_elements(set);
+    if (value.term && value.term->sort == Sort::process && value.is_none.is(false)) {
+      value.term = subject(i);
+    } else {
+      value = unknown_value(value, fmt::format("subject {} of {}", i, set.is_none->owner->size()), {}, make_subject);
+    }
+    fit = fit && contains(set, value);
+    frame.push_back(std::move(value));
+  }
+  return {std::move(frame), fit};
+}
+
+Formula Premises::for_all_of(const std::vector<ExprPtr>& sets, Frame frame, const Body& body, std::size_t next) {
+  if (next == sets.size()) return body(frame);
+  return for_all(Translator(theory, {}, frame).set(*sets[next]), [&](const Symbolic& element) {
+    Frame longer = frame;
+    longer.push_back(element);
+    return for_all_of(sets, std::move(longer), body, next + 1);
+  });
+}
+
+Formula Premises::at_each_moment(bool only_steps, const std::function<Formula(Moment)>& holds) {
+  Formula all = theory.formulas.boolean(true);
+  for (const Moment moment : moments_) {
+    if (!only_steps || moment.step != nullptr) all = all && holds(moment);
+  }
+  return all;
+}
+
+Formula Premises::at(const Fact& fact, Moment moment) {
+  return for_all_of(fact.subjects, fact.has_prefixes ? prefixes_ : Frame(),
+                    [&](const Frame& frame) { return truth(*fact.expr, moment, frame); });
+}
+
+Formula Premises::throughout(const Fact& fact, const std::function<Formula(Formula)>& included) {
+  const Frame outer = fact.has_prefixes ? prefixes_ : Frame();
+  return for_all_of(fact.subjects, outer, [&](const Frame& frame) {
+    const Symbolic first = fact.is_constant() ? value(*fact.expr, moments_.front(), frame) : Symbolic();
+    const Formula holds = at_each_moment(fact.is_about_steps, [&](Moment moment) {
+      if (!fact.is_constant()) return truth(*fact.expr, moment, frame);
+      if (moment.now == moments_.front().now) return theory.formulas.boolean(true);
+      return equals(value(*fact.expr, moment, frame), first);
+    });
+    return included ? implies(included(frame[outer.size()].term), holds) : holds;
+  });
+}
+
+void Premises::add(Formula formula, std::string words, int source) {
+  premises_.push_back({formula, std::move(words), source});
+}
+
+void Premises::add_fairness(const Terms& processes, Moment step) {
+  const Daemon& daemon = theory.coverage.daemon;
+  const bool applications_act = step.step->with_environment && has_applications(theory.protocol);
+  for (const Formula p : processes) {
+    const auto owe = [&](Moment moment, int action, Formula mover, const char* words) {
+      add(implies(is_enabled(theory, *moment.now, p, action), has_moved(theory, *moment.step, mover, action)), words);
+    };
+    if (daemon.kind == DaemonKind::synchronous) {
+      // Each step says so already.
+    } else if (daemon.fairness != Fairness::unfair) {
+      owe(add_step(), any_program_action, p, "Weak fairness: in some step the program is disabled or moves.");
+    } else {
+      const Moment moment = applications_act ? add_step() : step;
+      // Each process may have a step of its own, and any mover will do for all of them.
+      owe(moment, any_program_action, mover_of(theory, *moment.step), "In some step the program is disabled, or some program moves.");
+    }
+    for (int action = 0; applications_act && action < std::ssize(theory.protocol.actions); ++action) {
+      if (theory.protocol.actions[action].role == Role::fair_environment)
+        owe(add_step(), action, p, "In some step the fair environment action is disabled or taken.");
+    }
+  }
+}
+
+Formula Premises::is_usable_case(int lemma, const Frame& frame) {
+  if (lemma != argument_.claim_index) return theory.formulas.boolean(true);
+  if (!induction_ || !frame[*induction_].term) return theory.formulas.boolean(false);
+  return frame[*induction_].term < prefixes_[*induction_].term;
+}
+
+Formula Premises::for_each_case(int lemma, const Body& body) {
+  return for_all_of(sets_of(theory.protocol.claims[lemma].scope), {}, [&](const Frame& frame) {
+    return implies(is_usable_case(lemma, frame), body(frame));
+  });
+}
+
+// The target's moment depends on the prefixes that the target uses, so those are chosen one by one.
+// The others stay universal.
+void Premises::promise(int index, std::vector<std::optional<Symbolic>> chosen, const Terms& processes) {
+  const Claim& lemma = theory.protocol.claims[index];
+  if (promises_ >= theorem_tuning::most_promised_moments) return;
+  if (const std::size_t next = chosen.size(); next < lemma.scope.forall.size()) {
+    const auto go_on = [&](std::optional<Symbolic> value) {
+      chosen.resize(next);
+      chosen.push_back(std::move(value));
+      promise(index, chosen, processes);
+    };
+    if (!uses_local(*lemma.q, next)) return go_on(std::nullopt);
+    Symbolic shape;
+    for_all_of(sets_of(lemma.scope), {}, [&](const Frame& frame) {
+      shape = frame[next];
+      return theory.formulas.boolean(true);
+    });
+    if (!shape.term) return;
+    if (shape.term->sort == Sort::process) {
+      for (const Formula p : processes) go_on(scalar(p));
+    } else if (shape.term->sort == Sort::boolean) {
+      for (const bool value : {false, true}) go_on(scalar(theory.formulas.boolean(value)));
+    } else if (induction_ && shape.enumeration < 0) {
+      go_on(scalar(prefixes_[*induction_].term + (index == argument_.claim_index ? -1 : 0)));
+    }
+    return;
+  }
+  ++promises_;
+  const Formula is_not_triggered = for_each_case(index, [&](const Frame& frame) {
+    Frame own = frame;
+    Formula is_chosen = theory.formulas.boolean(true);
+    for (std::size_t i = 0; i < frame.size(); ++i) {
+      if (chosen[i]) is_chosen = is_chosen && equals(frame[i], own[i] = *chosen[i]);
+    }
+    if (lemma.form != Form::leadsto) return !is_chosen;
+    return implies(is_chosen, at_each_moment(false, [&](Moment moment) { return !truth(*lemma.p, moment, own); }));
+  });
+  Frame frame;
+  for (const auto& value : chosen) frame.push_back(value.value_or(none_value(theory.formulas)));
+  const Moment later = lemma.awaits_step ? add_step() : add_configuration();
+  add(is_not_triggered || truth(*lemma.q, later, frame), "The lemma " + lemma.name + ".", index);
+}
+
+void Premises::add_promised_moments(const Terms& processes) {
+  Terms named = processes;
+  for (int variable = 0; variable < std::ssize(theory.protocol.variables); ++variable) {
+    const Variable& declared = theory.protocol.variables[variable];
+    if (!declared.global || declared.indices) continue;
+    const Symbolic held = theory.read(moments_.front().now, {variable});
+    if (held.term && held.term->sort == Sort::process) named.push_back(held.term);
+  }
+  for (const int index : std::views::reverse(argument_.lemmas)) {
+    const Claim& lemma = theory.protocol.claims[index];
+    if (index == argument_.claim_index && !induction_) continue;
+    const bool recurs = lemma.form == Form::leadsto || lemma.form == Form::always_eventually ||
+                        (lemma.form == Form::eventually && !lemma.within && starts_anywhere(theory.protocol, lemma));
+    if (recurs && covers_executions(theory.protocol, lemma, argument_.claim(), region_)) promise(index, {}, named);
+  }
+}
+
+// If some round never ends, a program is enabled for ever and never moves.
+Formula Premises::rounds_end() {
+  if (ends_each_round(theory.coverage.daemon)) return theory.formulas.boolean(true);
+  may_starve_ = true;
+  return theory.formulas.apply("each round ends", Sort::boolean);
+}
+
+// The proof of a bound shows more than its claim: the target holds from the end of that round on.
+void Premises::add_lemma(int index) {
+  const Claim& lemma = theory.protocol.claims[index];
+  if (index == argument_.claim_index && (region_ < Region::started || !induction_)) return;
+  if (!covers_executions(theory.protocol, lemma, argument_.claim(), region_)) return;
+  const auto at_step = [&](Moment moment, const Frame& frame) {
+    if (lemma.form == Form::every_step) {
+      return truth(*lemma.p, moment, frame) || for_all(theory.network.processes(), [&](const Symbolic& p) {
+               return !some_actor_moves(theory, *moment.step, p.term);
+             });
+    }
+    const auto either = [&](Moment when) {
+      return lemma.q ? truth(*lemma.q, when, frame) : theory.formulas.boolean(false);
+    };
+    const Moment after{&moment.step->after};
+    return implies(truth(*lemma.p, moment, frame) && !either(moment), truth(*lemma.p, after, frame) || either(after));
+  };
+  const auto known = [&](const Frame& frame) {
+    const auto always = [&](const Expr& expr, bool of_steps) {
+      return at_each_moment(of_steps, [&](Moment moment) { return truth(expr, moment, frame); });
+    };
+    if (lemma.form == Form::always) return always(*lemma.p, false);
+    if (lemma.form == Form::closed || lemma.form == Form::unless || lemma.form == Form::every_step)
+      return at_each_moment(true, [&](Moment moment) { return at_step(moment, frame); });
+    if (lemma.form == Form::eventually_always && region_ == Region::limit) return always(*lemma.q, lemma.awaits_step);
+    if (lemma.form == Form::eventually && lemma.within) {
+      if (region_ == Region::limit) return implies(rounds_end(), always(*lemma.q, false));
+      if (time_ && covers_starts(theory.protocol, lemma, argument_.claim()))
+        return implies(Translator(theory, {}, frame).bound(*lemma.within) <= time_, always(*lemma.q, false));
+    }
+    return theory.formulas.boolean(true);
+  };
+  add(for_each_case(index, known),
+      index == argument_.claim_index ? "The induction hypothesis." : "The lemma " + lemma.name + ".", index);
+}
+
+std::vector<Premise> Premises::close() {
+  const Claim& claim = argument_.claim();
+  add(theory.network.nobody_is_alone(), "Each process has a neighbour.");
+  if (region_ > Region::anywhere) add(requirements(), "The network meets each `require`.");
+  if (region_ >= Region::started) add(prefixes_fit_, "The prefixes of the claim are in their sets.");
+  for (std::size_t i = 0; i < known_stages_; ++i) {
+    const Stage& stage = argument_.stages[i];
+    if (stage.rule == Rule::round ? !time_ : stage.region > region_) continue;
+    for (std::size_t j = 0; j < stage.facts.size(); ++j)
+      add(throughout(*stage.facts[j]), sentence_of(stage.facts[j]->words), source_of(argument_, i, j));
+  }
+  for (const int lemma : argument_.lemmas) add_lemma(lemma);
+  if (region_ >= Region::waiting && claim.form != Form::eventually_always) {
+    add(at_each_moment(claim.awaits_step, [&](Moment moment) { return !truth(*claim.q, moment, prefixes_); }),
+        "The target never holds.");
+  }
+  if (region_ == Region::limit && claim.within) add(!rounds_end(), "The last round of the bound never ends.");
+  if (may_starve_) {
+    const Formula starved = theory.formulas.apply("starved process", Sort::process);
+    add(rounds_end() || at_each_moment(false, [&](Moment moment) {
+          const Formula waits = is_enabled(theory, *moment.now, starved, any_program_action);
+          return moment.step == nullptr ? waits : waits && !has_moved(theory, *moment.step, starved, any_program_action);
+        }),
+        "Each round ends, or a program is enabled for ever and never moves.");
+  }
+  Terms watched = region_ >= Region::started ? prefix_processes() : Terms();
+  watched.insert(watched.end(), subjects_.begin(), subjects_.end());
+  for (const SymbolicStep& step : steps_) {
+    for (const Formula p : watched) {
+      add(-1 <= action_taken(theory, step, p, false) && -1 <= action_taken(theory, step, p, true),
+          "The step is stated for this process.");
+    }
+  }
+  return std::move(premises_);
+}
+
+}  // namespace settle::logic

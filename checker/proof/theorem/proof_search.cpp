@@ -1,0 +1,231 @@
+#include "checker/proof/theorem/proof_search.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <set>
+#include <utility>
+
+#include "checker/proof/theorem/tuning.h"
+#include "core/language/walk.h"
+#include <cstdio>
+#include <cstdlib>
+
+namespace settle::logic {
+namespace {
+
+using Kind = Candidate::Kind;
+using Ask = std::function<Question(const Facts& goals)>;
+
+// Each task may use all that is left, and then they are charged together.
+void side_by_side(std::size_t tasks, Effort& effort, const std::function<void(std::size_t, Effort&)>& run) {
+  std::vector<Effort> own(tasks, effort);
+  effort.context.parallel_for(tasks, [&](std::uint64_t task, int /*worker*/) { run(task, own[task]); });
+  const std::int64_t before = effort.left;
+  for (const Effort& part : own) effort.left -= before - part.left;
+}
+
+std::vector<bool> contradictions_in(Question question, int reach, Effort& effort) {
+  std::vector<bool> found(question.goals.size());
+  if (effort.left <= 0) return found;
+  for (Premise& premise : question.premises) premise.source = -1;
+  const auto t0 = Context::Clock::now();
+  Query query(question.moments->theory.formulas, question.premises, question.goals, reach,
+              theorem_tuning::work_of_a_goal, effort.context);
+  const auto t1 = Context::Clock::now(); int und = 0;
+  for (std::size_t i = 0; i < found.size() && query.work() < effort.left; ++i) {
+    auto k = query.decide(i).kind; und += k == Outcome::Kind::undecided;
+    found[i] = k == Outcome::Kind::contradiction;
+  }
+  if (getenv("DBG")) fprintf(stderr, "    q goals=%zu und=%d proved=%ld nodes=%zu procs=%zu work=%ldms ground=%.0fms solve=%.0fms\n", found.size(), und, std::ranges::count(found, true), question.moments->theory.formulas.size(), und == (int)found.size() ? 0 : query.processes().size(), query.work()/1000, std::chrono::duration<double>(t1-t0).count()*1e3, std::chrono::duration<double>(Context::Clock::now()-t1).count()*1e3);
+  effort.left -= query.work();
+  return found;
+}
+
+bool has(const Facts& facts, const Fact* fact) { return std::ranges::count(facts, fact) > 0; }
+
+class ProofSearch {
+ public:
+  ProofSearch(Argument& argument, const Candidates& candidates, Effort& effort)
+      : argument_(argument), claim_(argument.claim()), candidates_(candidates), effort_(effort) {}
+
+  std::optional<Question> run() {
+    if (argument_.coverage->protocol.initial) add_invariants(Region::reachable);
+    if (claim_.scope.from) add_invariants(Region::started);
+    for (const auto& error : errors_of(argument_)) {
+      if (!is_impossible(error, 1) && !is_impossible(error, theorem_tuning::most_reach)) return error();
+    }
+    if (claim_.within) {
+      if (!add_rounds()) return misses_its_bound(argument_);
+      if (ends_each_round(argument_.coverage->daemon)) return std::nullopt;
+    }
+    if (claim_.form == Form::leadsto || (claim_.form == Form::eventually && (claim_.scope.from || argument_.coverage->protocol.initial)))
+      add_invariants(Region::waiting);
+    const auto violation = [&] { return is_violated(argument_); };
+    if (derive_until(violation, is_liveness(claim_) ? Region::limit : Region::started)) return std::nullopt;
+    return violation();
+  }
+
+ private:
+  Premised next_stage(Region region) const { return {argument_, argument_.stages.size(), region}; }
+
+  bool is_impossible(const std::function<Question()>& question, int reach) {
+    return contradictions_in(question(), reach, effort_).front();
+  }
+
+  Facts open_candidates(Region region, const std::function<bool(const Candidate&)>& is_wanted) const {
+    Facts facts;
+    for (const Candidate& fact : candidates_.facts) {
+      if (!known_.contains(&fact) && (region != Region::reachable || !fact.has_prefixes) &&
+          (region == Region::limit || !(fact.is_constant() || fact.is_about_steps)) && is_wanted(fact))
+        facts.push_back(&fact);
+    }
+    return facts;
+  }
+
+  // Goals with the same subjects share their premises, and so one solver.
+  Facts provable(const Facts& goals, const Ask& ask, Effort& effort) const {
+    std::map<std::tuple<bool, bool, std::size_t>, Facts> by_shape;
+    for (const Fact* goal : goals) by_shape[{goal->is_constant(), goal->has_prefixes, goal->subjects.size()}].push_back(goal);
+    std::vector<Facts> groups;
+    for (auto& [shape, group] : by_shape) groups.push_back(std::move(group));
+    side_by_side(groups.size(), effort, [&](std::size_t i, Effort& own) {
+      const std::vector<bool> is_proved = contradictions_in(ask(groups[i]), reach_, own);
+      std::size_t position = 0;
+      std::erase_if(groups[i], [&](const Fact*) { return !is_proved[position++]; });
+    });
+    Facts proved = goals;
+    std::erase_if(proved, [&](const Fact* goal) {
+      return std::ranges::none_of(groups, [&](const Facts& group) { return has(group, goal); });
+    });
+    return proved;
+  }
+
+  bool add(Stage stage) {
+    if (stage.facts.empty()) return false;
+    if (getenv("DBG")) { fprintf(stderr, "STAGE rule %d region %d key %s left %ld\n", (int)stage.rule, (int)stage.region, stage.key ? stage.key->words.c_str() : "-", effort_.left/1000); for (auto* f : stage.facts) fprintf(stderr, "   %s [%s] %s\n", f->is_constant() ? "const" : "", f->words.subjects.c_str(), f->words.text.c_str()); }
+    known_.insert(stage.facts.begin(), stage.facts.end());
+    argument_.stages.push_back(std::move(stage));
+    return true;
+  }
+
+  void add_invariants(Region region) {
+    const Premised stage = next_stage(region);
+    Facts facts = open_candidates(region, [&](const Candidate& fact) {
+      return fact.kind == Kind::stated || fact.kind == Kind::excluded ||
+             (region == Region::waiting && fact.has_prefixes && fact.subjects.empty());
+    });
+    facts = provable(facts, [&](const Facts& goals) { return fails_at_first(stage, goals); }, effort_);
+    for (std::size_t before = 0; std::exchange(before, facts.size()) != facts.size();)
+      facts = provable(facts, [&](const Facts& goals) { return fails_after_a_step(stage, facts, goals); }, effort_);
+    add({Rule::induction, region, nullptr, std::move(facts)});
+  }
+
+  // Each stage stands for a round that is counted back from the bound, so none may be empty.
+  bool add_rounds() {
+    const Facts wanted = open_candidates(Region::started, [](const Candidate& fact) {
+      return (fact.kind == Kind::stated || fact.kind == Kind::idle) && fact.is_about_each_process();
+    });
+    const std::size_t earlier = argument_.stages.size();
+    for (std::int64_t rounds = 0; rounds <= theorem_tuning::most_rounds; ++rounds) {
+      argument_.stages.resize(earlier);
+      for (std::int64_t left = rounds - 1; left >= 0; --left) {
+        const Premised stage = next_stage(Region::started);
+        const auto ask = [&](const Facts& goals) { return fails_after_a_round(stage, left, goals); };
+        argument_.stages.push_back({Rule::round, Region::started, nullptr, provable(wanted, ask, effort_)});
+      }
+      if (is_impossible([&] { return misses_its_bound(argument_); }, reach_)) return true;
+    }
+    return false;
+  }
+
+  bool derive_until(const std::function<Question()>& violation, Region region) {
+    for (reach_ = 1; reach_ <= theorem_tuning::most_reach && effort_.left > 0;) {
+      if (is_impossible(violation, reach_)) return true;
+      const bool has_gained = add_consequences(region) || (reach_ == 1 && add_by_some_key(region));
+      reach_ = has_gained ? 1 : reach_ + 1;
+    }
+    return false;
+  }
+
+  // Whether it reads only variables that are constant, and so need not be stated.
+  bool is_constant_anyway(const Fact& fact) {
+    Premises premises(argument_, argument_.stages.size(), Region::limit);
+    const Frame frame = premises.frame_at_subjects(fact).first;
+    return equals(premises.value(*fact.expr, premises.add_configuration(), frame),
+                  premises.value(*fact.expr, premises.add_configuration(), frame)).is(true);
+  }
+
+  bool add_consequences(Region region) {
+    const auto ask = [&](const Facts& goals) { return fails_in_region(next_stage(region), nullptr, {}, {}, goals); };
+    const auto add_provable = [&](const std::function<bool(const Candidate&)>& is_wanted) {
+      return add({Rule::consequence, region, nullptr, provable(open_candidates(region, is_wanted), ask, effort_)});
+    };
+    if (region != Region::limit) return add_provable([](const Candidate& fact) { return fact.kind == Kind::stated; });
+    for (const Fact* fact : open_candidates(region, &Fact::is_constant)) {
+      if (is_constant_anyway(*fact)) known_.insert(fact);
+    }
+    return add_provable(&Fact::is_constant) || add_provable([&](const Candidate& fact) {
+             return !fact.is_constant() && (fact.kind != Kind::value || known_.contains(fact.constant));
+           });
+  }
+
+  // The greatest subset of `lower` that follows from itself at the lower ranks. The helpers may be
+  // proved on the way.
+  Facts by_induction(Region region, const Key& key, Facts lower, const Facts& helpers, Effort& effort) const {
+    while (!lower.empty()) {
+      Facts level;
+      const auto is_missing = [&](const Fact* fact) { return !has(level, fact); };
+      const auto ask = [&](const Facts& goals) { return fails_in_region(next_stage(region), &key, lower, level, goals); };
+      for (Facts gained = lower; !gained.empty() && std::ranges::any_of(lower, is_missing);) {
+        Facts goals = lower;
+        goals.insert(goals.end(), helpers.begin(), helpers.end());
+        std::erase_if(goals, std::not_fn(is_missing));
+        gained = provable(goals, ask, effort);
+        level.insert(level.end(), gained.begin(), gained.end());
+      }
+      if (std::erase_if(lower, is_missing) == 0) return level;
+    }
+    return {};
+  }
+
+  bool add_by_some_key(Region region) {
+    const auto about_each = [&](const std::function<bool(const Candidate&)>& is_wanted) {
+      return open_candidates(region, [&](const Candidate& fact) { return fact.is_about_each_process() && is_wanted(fact); });
+    };
+    const Facts variables = about_each([](const Candidate& fact) { return fact.kind == Kind::variable; });
+    const Facts parts = about_each([](const Candidate& fact) { return fact.kind == Kind::part && fact.subjects.size() == 1; });
+    const Facts claimed = about_each([](const Candidate& fact) { return fact.kind == Kind::stated || fact.kind == Kind::excluded; });
+    return add_by_first_key(region, variables, parts) || add_by_first_key(region, claimed, {});
+  }
+
+  bool add_by_first_key(Region region, const Facts& wanted, const Facts& helpers) {
+    const std::deque<Key>& keys = candidates_.keys;
+    for (std::size_t first = 0; first < keys.size() && !wanted.empty(); first += theorem_tuning::keys_at_once) {
+      std::vector<Facts> found(std::min(theorem_tuning::keys_at_once, keys.size() - first));
+      if (getenv("DBG")) fprintf(stderr, "  key %s.. %zu wanted\n", keys[first].words.c_str(), wanted.size());
+      side_by_side(found.size(), effort_, [&](std::size_t i, Effort& own) {
+        found[i] = by_induction(region, keys[first + i], wanted, helpers, own);
+      });
+      for (std::size_t i = 0; i < found.size(); ++i) {
+        if (add({Rule::consequence, region, &keys[first + i], std::move(found[i])})) return true;
+      }
+    }
+    return false;
+  }
+
+  Argument& argument_;
+  const Claim& claim_;
+  const Candidates& candidates_;
+  Effort& effort_;
+  std::set<const Fact*> known_;
+  int reach_ = 1;
+};
+
+}  // namespace
+
+std::optional<Question> search_for_proof(Argument& argument, const Candidates& candidates, Effort& effort) {
+  return ProofSearch(argument, candidates, effort).run();
+}
+
+}  // namespace settle::logic

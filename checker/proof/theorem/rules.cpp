@@ -1,0 +1,327 @@
+#include "checker/proof/theorem/rules.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cassert>
+#include <utility>
+
+#include "checker/proof/translation/steps.h"
+#include "core/locality/no_proof.h"
+#include "core/locality/process_moves.h"
+
+namespace settle::logic {
+namespace {
+
+std::unique_ptr<Premises> premises_for(const Premised& stage) {
+  return std::make_unique<Premises>(stage.argument, stage.known, stage.region);
+}
+
+std::unique_ptr<Premises> after_all_stages(const Argument& argument, Region region) {
+  return std::make_unique<Premises>(argument, argument.stages.size(), region);
+}
+
+Question closed(std::unique_ptr<Premises> premises, Terms goals) {
+  std::vector<Premise> known = premises->close();
+  return {std::move(premises), std::move(known), std::move(goals)};
+}
+
+// `fails` gets the frame of each fact at the subjects.
+Terms goals_of(Premises& premises, const Facts& facts,
+               const std::function<Formula(const Fact&, const Frame&)>& fails) {
+  Terms goals;
+  for (const Fact* fact : facts) {
+    const auto [frame, is_in_sets] = premises.frame_at_subjects(*fact);
+    goals.push_back(is_in_sets && fails(*fact, frame));
+  }
+  return goals;
+}
+
+Terms violations_at(Premises& premises, const Facts& facts, Moment moment) {
+  return goals_of(premises, facts, [&](const Fact& fact, const Frame& frame) {
+    return !premises.truth(*fact.expr, moment, frame);
+  });
+}
+
+// What is known of the first configuration of the region.
+Formula is_first(Premises& premises, const Claim& claim, Region region, Moment moment) {
+  const ExprPtr& initial = premises.theory.protocol.initial;
+  const Formula anywhere = premises.theory.formulas.boolean(true);
+  if (region == Region::waiting && claim.form != Form::eventually)
+    return claim.form == Form::leadsto ? premises.truth(*claim.p, moment, premises.prefixes()) : anywhere;
+  if (region != Region::reachable && claim.scope.from)
+    return premises.truth(*claim.scope.from, moment, premises.prefixes());
+  if (region != Region::reachable && claim.scope.without_environment) return anywhere;
+  return initial ? premises.truth(*initial, moment, {}) : anywhere;
+}
+
+bool has_order(const Symbolic& value) {
+  return value.kind != Symbolic::Kind::set && (!value.term || value.term->sort != Sort::process) &&
+         std::ranges::all_of(value.items, has_order);
+}
+
+// What is not constant in the limit leaves its least value in one step, and returns in another.
+Formula leaves_and_returns(Premises& premises, const Expr& expr, const Frame& frame, Moment leaves, Moment returns) {
+  const Symbolic least = premises.value(expr, leaves, frame);
+  Formula goal = equals(premises.value(expr, {&returns.step->after}, frame), least);
+  for (const Moment moment : {Moment{&leaves.step->after}, returns}) {
+    const Symbolic other = premises.value(expr, moment, frame);
+    goal = goal && (has_order(least) ? !precedes_or_equals(other, least) : !equals(other, least));
+  }
+  return goal;
+}
+
+Symbolic key_at(Premises& premises, const Key& key, Moment moment, Formula p) {
+  if (key.expr) return premises.value(*key.expr, moment, {scalar(p)});
+  return scalar((key.is_backwards ? -1 : 1) * premises.theory.network.position(p));
+}
+
+// A key that is not constant at p comes to p's rank in some step.
+std::function<Symbolic(Formula)> add_ranks(Premises& premises, const Key& key) {
+  const std::vector<Moment>& moments = premises.moments();
+  const Formula p = premises.subject(0);
+  const Symbolic first = key_at(premises, key, moments.front(), p);
+  if (equals(first, key_at(premises, key, moments.back(), p)).is(true) || moments.size() == 1)
+    return [&](Formula q) { return key_at(premises, key, moments.front(), q); };
+  const auto rank = [first](Formula q) { return unknown_value(first, "rank", {q}); };
+  const Moment arrives = premises.add_step();
+  Formula is_constant = premises.theory.formulas.boolean(true);
+  for (const Moment moment : moments) {
+    is_constant = is_constant && equals(key_at(premises, key, moment, p), rank(p));
+    premises.add(for_all(premises.theory.network.processes(), [&](const Symbolic& q) {
+      return precedes_or_equals(rank(q.term), key_at(premises, key, moment, q.term));
+    }), "No key is below the rank of its process.");
+  }
+  premises.add(equals(key_at(premises, key, {&arrives.step->after}, p), rank(p)) &&
+                   (is_constant || !equals(key_at(premises, key, arrives, p), rank(p))),
+               "The subject's key comes to its rank in some step, or is constant.");
+  return rank;
+}
+
+Question any_error(std::unique_ptr<Premises> premises, std::vector<Hazard> hazards, Formula where) {
+  Formula some = premises->theory.formulas.boolean(false);
+  for (Hazard& hazard : hazards) some = some || (hazard.condition = where && hazard.condition);
+  Question question = closed(std::move(premises), {some});
+  question.hazards = std::move(hazards);
+  return question;
+}
+
+// It reads no variable, whose axiom would take for granted that its type is not empty.
+Question errors_in_declarations(const Argument& argument) {
+  auto premises = after_all_stages(argument, Region::anywhere);
+  Theory& theory = premises->theory;
+  std::vector<Hazard> in_requirements;
+  const Formula is_admitted = premises->requirements(&in_requirements);
+  std::vector<Hazard> hazards = premises->hazards_of_prefixes();
+  for (int i = 0; i < std::ssize(theory.protocol.parameters); ++i)
+    Translator(theory, {.hazards = &hazards}, {}).parameter(i);
+  for (int i = 0; i < std::ssize(theory.protocol.variables); ++i) {
+    const Formula owner = theory.protocol.variables[i].global ? Formula() : premises->subject(0);
+    for (const Hazard& hazard : theory.hazards_of_type(i, owner)) hazards.push_back(hazard);
+  }
+  if (const ExprPtr& bound = argument.claim().within)
+    Translator(theory, {.hazards = &hazards, .path = premises->prefixes_fit()}, premises->prefixes()).bound(*bound);
+  for (Hazard& hazard : hazards) hazard.condition = is_admitted && hazard.condition;
+  hazards.insert(hazards.end(), in_requirements.begin(), in_requirements.end());
+  return any_error(std::move(premises), std::move(hazards), theory.formulas.boolean(true));
+}
+
+Question errors_in_conditions(const Argument& argument, Region region, const std::vector<ExprPtr>& conditions) {
+  auto premises = after_all_stages(argument, region);
+  const Claim& claim = argument.claim();
+  const bool of_steps = region == Region::started && (claim.form == Form::every_step || claim.awaits_step);
+  const Moment moment = of_steps ? premises->add_step() : premises->add_configuration();
+  const bool is_initial = region == Region::anywhere;
+  std::vector<Hazard> hazards;
+  for (const ExprPtr& condition : conditions) {
+    if (!condition) continue;
+    Translator(premises->theory, {.now = moment.now, .step = moment.step, .hazards = &hazards},
+               is_initial ? Frame() : premises->prefixes()).truth(*condition);
+  }
+  const Formula where = is_initial ? premises->requirements() : premises->prefixes_fit();
+  return any_error(std::move(premises), std::move(hazards), where);
+}
+
+Question errors_in_moves(const Argument& argument) {
+  auto premises = after_all_stages(argument, Region::reachable);
+  std::vector<Hazard> hazards = hazards_of_moves(premises->theory, *premises->add_configuration().now,
+                                                 premises->subject(0), premises->subject(1));
+  const Formula anywhere = premises->theory.formulas.boolean(true);
+  return any_error(std::move(premises), std::move(hazards), anywhere);
+}
+
+// A stored proof may have been changed by hand, so nothing about it is taken for granted.
+void expect_sound_stage(const Claim& claim, const Stage& stage) {
+  const bool is_in_limit = stage.region == Region::limit;
+  bool is_sound = stage.region > Region::anywhere && (stage.region <= Region::started || is_liveness(claim)) &&
+                  (stage.key == nullptr || stage.rule == Rule::consequence) &&
+                  (stage.rule != Rule::induction || !is_in_limit) &&
+                  (stage.rule != Rule::round || (stage.region == Region::started && claim.within));
+  for (const Fact* fact : stage.facts) {
+    is_sound = is_sound && (is_in_limit || !(fact->is_constant() || fact->is_about_steps)) &&
+               (stage.region != Region::reachable || !fact->has_prefixes) &&
+               (fact->is_about_each_process() || (stage.key == nullptr && stage.rule != Rule::round));
+  }
+  if (!is_sound) throw NoProof("A stage of the proof applies a rule where it is not valid.");
+}
+
+}  // namespace
+
+Question fails_at_first(const Premised& stage, const Facts& goals) {
+  auto premises = premises_for(stage);
+  const Moment first = premises->add_configuration();
+  premises->add(is_first(*premises, stage.argument.claim(), stage.region, first), "The region begins here.");
+  Terms violations = violations_at(*premises, goals, first);
+  return closed(std::move(premises), std::move(violations));
+}
+
+Question fails_after_a_step(const Premised& stage, const Facts& assumed, const Facts& goals) {
+  auto premises = premises_for(stage);
+  const Moment step = premises->add_step();
+  for (const Fact* fact : assumed)
+    premises->add(premises->at(*fact, step), "Before the step: " + fact->words.text, stage.source(fact));
+  Terms violations = violations_at(*premises, goals, {&step.step->after});
+  if (stage.region == Region::waiting) premises->add_promised_moments(premises->prefix_processes());
+  return closed(std::move(premises), std::move(violations));
+}
+
+Question fails_in_region(const Premised& stage, const Key* key, const Facts& lower, const Facts& earlier,
+                         const Facts& goals) {
+  auto premises = premises_for(stage);
+  const bool is_in_limit = stage.region == Region::limit;
+  const Moment first = is_in_limit ? premises->add_step() : premises->add_configuration();
+  Terms violations;
+  if (goals.front()->is_constant()) {
+    const Moment returns = premises->add_step();
+    violations = goals_of(*premises, goals, [&](const Fact& fact, const Frame& frame) {
+      assert(fact.is_constant() && is_in_limit);
+      return leaves_and_returns(*premises, *fact.expr, frame, first, returns);
+    });
+  } else {
+    violations = violations_at(*premises, goals, first);
+    if (is_in_limit) {
+      const Terms processes = premises->subjects().empty() ? premises->prefix_processes() : premises->subjects();
+      premises->add_fairness(processes, first);
+      premises->add_promised_moments(processes);
+    }
+  }
+  std::function<Formula(Formula)> is_lower, is_no_higher;
+  if (key != nullptr) {
+    const auto rank = add_ranks(*premises, *key);
+    const Symbolic own = rank(premises->subject(0));
+    is_lower = [=](Formula q) { return !precedes_or_equals(own, rank(q)); };
+    is_no_higher = [=](Formula q) { return precedes_or_equals(rank(q), own); };
+    for (const Fact* fact : lower)
+      premises->add(premises->throughout(*fact, is_lower), "At each lower rank: " + fact->words.text, stage.source(fact));
+  }
+  for (const Fact* fact : earlier)
+    premises->add(premises->throughout(*fact, is_no_higher), "Shown before: " + fact->words.text, stage.source(fact));
+  return closed(std::move(premises), std::move(violations));
+}
+
+// A fact that no step falsifies holds from the end of a round on, if each process has it when it
+// is disabled and after it moves. For within the round each process is disabled or moves.
+Question fails_after_a_round(const Premised& stage, std::int64_t rounds_left, const Facts& goals) {
+  auto premises = premises_for(stage);
+  Theory& theory = premises->theory;
+  const Moment step = premises->add_step();
+  const Formula round = premises->bound() + -rounds_left;
+  premises->add_time(choice(1 <= round, round + -1, theory.formulas.integer(0)));
+  const Formula is_start = is_first(*premises, stage.argument.claim(), Region::waiting, step);
+  const Formula p = premises->subject(0);
+  Terms violations = goals_of(*premises, goals, [&](const Fact& fact, const Frame& frame) {
+    const Formula before = premises->truth(*fact.expr, step, frame);
+    const Formula after = premises->truth(*fact.expr, {&step.step->after}, frame);
+    const Formula is_not_gained = (!is_enabled(theory, *step.now, p, any_program_action) && !before) ||
+                                  (has_moved(theory, *step.step, p, any_program_action) && !after);
+    return (before && !after) || choice(1 <= round, is_not_gained, is_start && !before);
+  });
+  return closed(std::move(premises), std::move(violations));
+}
+
+// A lemma's target lasts only if its proof says so, and so does the claim's. So the target must
+// follow from facts that last, even for a bound of 0.
+Question misses_its_bound(const Argument& argument) {
+  auto premises = after_all_stages(argument, Region::started);
+  const Moment late = premises->add_configuration();
+  premises->add_time(premises->bound());
+  const Formula goal = !premises->truth(*argument.claim().q, late, premises->prefixes());
+  return closed(std::move(premises), {goal});
+}
+
+Question is_violated(const Argument& argument) {
+  const Claim& claim = argument.claim();
+  auto premises = after_all_stages(argument, is_liveness(claim) ? Region::limit : Region::started);
+  Theory& theory = premises->theory;
+  const Moment first = claim.form == Form::always ? premises->add_configuration() : premises->add_step();
+  const auto holds = [&](const ExprPtr& expr, Moment moment) {
+    return expr ? premises->truth(*expr, moment, premises->prefixes()) : theory.formulas.boolean(false);
+  };
+  Formula goal;
+  if (claim.form == Form::always) {
+    goal = !holds(claim.p, first);
+  } else if (claim.form == Form::every_step) {
+    goal = some_actor_moves(theory, *first.step, mover_of(theory, *first.step)) && !holds(claim.p, first);
+  } else if (!is_liveness(claim)) {
+    const Moment after{&first.step->after};
+    goal = holds(claim.p, first) && !holds(claim.q, first) && !holds(claim.p, after) && !holds(claim.q, after);
+  } else {
+    // The step has a mover, unless the execution has ended.
+    const Formula has_ended = for_all(theory.network.processes(), [&](const Symbolic& p) {
+      return !is_enabled(theory, *first.now, p.term, any_program_action);
+    });
+    goal = !holds(claim.q, first) &&
+           (has_ended || some_actor_moves(theory, *first.step, mover_of(theory, *first.step)));
+    premises->add_fairness(premises->prefix_processes(), first);
+    premises->add_promised_moments(premises->prefix_processes());
+  }
+  return closed(std::move(premises), {goal});
+}
+
+std::vector<std::function<Question()>> errors_of(const Argument& argument) {
+  const Claim& claim = argument.claim();
+  return {
+      [&] { return errors_in_declarations(argument); },
+      [&] { return errors_in_conditions(argument, Region::anywhere, {argument.coverage->protocol.initial}); },
+      [&] { return errors_in_moves(argument); },
+      [&] { return errors_in_conditions(argument, Region::reachable, {claim.scope.from}); },
+      [&] { return errors_in_conditions(argument, Region::started, {claim.p, claim.q}); },
+  };
+}
+
+std::vector<Obligation> obligations_of(const Argument& argument) {
+  const Claim& claim = argument.claim();
+  std::vector<Obligation> all;
+  std::int64_t rounds_left = argument.rounds();
+  for (std::size_t i = 0; i < argument.stages.size(); ++i) {
+    const Stage& stage = argument.stages[i];
+    expect_sound_stage(claim, stage);
+    const Premised premised{argument, i, stage.region, [&, i](const Fact* fact) {
+      return source_of(argument, i, std::ranges::find(stage.facts, fact) - stage.facts.begin());
+    }};
+    if (stage.rule == Rule::round) --rounds_left;
+    for (std::size_t j = 0; j < stage.facts.size(); ++j) {
+      const Facts goal{stage.facts[j]};
+      const auto owe = [&](const char* predicate, std::function<Question()> question) {
+        all.push_back({fmt::format("`{}` {}.", goal[0]->words.text, predicate), source_of(argument, i, j), std::move(question)});
+      };
+      if (stage.rule == Rule::induction) {
+        owe("holds at first", [=] { return fails_at_first(premised, goal); });
+        owe("still holds after a step", [=, &stage] { return fails_after_a_step(premised, stage.facts, goal); });
+      } else if (stage.rule == Rule::round) {
+        owe("holds from the end of its round on", [=] { return fails_after_a_round(premised, rounds_left, goal); });
+      } else {
+        const Facts earlier(stage.facts.begin(), stage.facts.begin() + j);
+        owe(goal[0]->is_constant() ? "is constant in the limit" : "holds throughout",
+            [=, &stage] { return fails_in_region(premised, stage.key, stage.facts, earlier, goal); });
+      }
+    }
+  }
+  for (auto& question : errors_of(argument)) all.push_back({"No error in the model occurs.", -1, std::move(question)});
+  if (claim.within) all.push_back({"The target holds within the bound.", -1, [&] { return misses_its_bound(argument); }});
+  if (!claim.within || !ends_each_round(argument.coverage->daemon))
+    all.push_back({"The claim holds.", -1, [&] { return is_violated(argument); }});
+  return all;
+}
+
+}  // namespace settle::logic

@@ -1,0 +1,312 @@
+#include "checker/proof/translation/symbolic.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "checker/proof/translation/arithmetic.h"
+
+namespace settle::logic {
+namespace {
+
+// A range of constants with up to this many values is listed.
+constexpr std::int64_t most_listed = 8;
+
+Formulas& formulas_of(const Symbolic& value) { return *value.is_none->owner; }
+
+void expect_alike(const Symbolic& a, const Symbolic& b) {
+  if (a.kind != b.kind || a.items.size() != b.items.size() || (a.term && a.term->sort != b.term->sort))
+    throw Untranslatable{"values of different types"};
+}
+
+Symbolic substituted(Symbolic value, const Substitution& substitution);
+
+Generator substituted(Generator generator, const Substitution& substitution) {
+  Formulas& formulas = *generator.condition->owner;
+  generator.condition = formulas.substitute(generator.condition, substitution);
+  generator.most = formulas.substitute(generator.most, substitution);
+  generator.element = substituted(std::move(generator.element), substitution);
+  return generator;
+}
+
+Symbolic substituted(Symbolic value, const Substitution& substitution) {
+  Formulas& formulas = formulas_of(value);
+  value.is_none = formulas.substitute(value.is_none, substitution);
+  if (value.term) value.term = formulas.substitute(value.term, substitution);
+  for (Symbolic& item : value.items) item = substituted(std::move(item), substitution);
+  for (Generator& part : value.generators) part = substituted(renamed(part), substitution);
+  return value;
+}
+
+// The part of `value` that stands where the pattern has the variable itself. If the two are equal,
+// the variable can have no other value.
+Formula matched(const Symbolic& pattern, Formula variable, const Symbolic& value) {
+  if (pattern.kind != value.kind || !pattern.is_none.is(false)) return {};
+  if (pattern.term == variable && value.term->sort == variable->sort) return value.term;
+  for (std::size_t i = 0; i < pattern.items.size() && i < value.items.size(); ++i) {
+    if (const Formula found = matched(pattern.items[i], variable, value.items[i])) return found;
+  }
+  return {};
+}
+
+Formula is_subset(const Symbolic& a, const Symbolic& b) {
+  return for_all(a, [&](const Symbolic& element) { return contains(b, element); });
+}
+
+// The generator at a value that meets its condition, if any does, and that is at least as good as
+// each other such value. There is one, since the set is finite and the order is total.
+Generator best_of(const Generator& generator,
+                  const std::function<Formula(const Symbolic&, const Symbolic&)>& is_as_good) {
+  if (!generator.variable) return generator;
+  Formulas& formulas = *generator.condition->owner;
+  const Generator best = renamed(generator);
+  const Generator other = renamed(generator);
+  const Formula is_best = formulas.forall(
+      other.variable,
+      implies(other.condition, best.condition && is_as_good(best.element, other.element)));
+  return at(generator, formulas.such_that("best", best.variable, is_best));
+}
+
+// Of a count it is known whether it is 0, 1 or more.
+Formula count_of(const Generator& generator) {
+  Formulas& formulas = *generator.condition->owner;
+  if (!generator.variable)
+    return choice(generator.condition, formulas.integer(1), formulas.integer(0));
+  const Generator some =
+      best_of(generator, [&](const Symbolic&, const Symbolic&) { return formulas.boolean(true); });
+  const Generator each = renamed(generator);
+  const Formula has_no_other =
+      formulas.forall(each.variable, implies(each.condition, equals(each.element, some.element)));
+  const Formula count = formulas.variable(Sort::integer);
+  return formulas.such_that("count", count,
+                            0 <= count && equals(1 <= count, some.condition) &&
+                                equals(count <= 1, has_no_other) && count <= generator.most,
+                            {each.condition}, each.variable);
+}
+
+}  // namespace
+
+Symbolic none_value(Formulas& formulas) { return {.is_none = formulas.boolean(true)}; }
+
+Symbolic scalar(Formula term, int enumeration) {
+  return {Symbolic::Kind::scalar, term->owner->boolean(false), term, enumeration};
+}
+
+Symbolic tuple_of(Formulas& formulas, std::vector<Symbolic> items) {
+  return {.kind = Symbolic::Kind::tuple, .is_none = formulas.boolean(false), .items = std::move(items)};
+}
+
+Symbolic set_of(Formulas& formulas, const std::vector<Symbolic>& elements) {
+  Symbolic set{Symbolic::Kind::set, formulas.boolean(false)};
+  for (const Symbolic& element : elements)
+    set.generators.push_back({{}, formulas.boolean(true), element, formulas.integer(1)});
+  return set;
+}
+
+Symbolic set_where(Sort sort, Formula most, const std::function<Formula(Formula)>& condition) {
+  Symbolic set = set_of(*most->owner, {});
+  const Formula variable = most->owner->variable(sort);
+  set.generators.push_back({variable, condition(variable), scalar(variable), most});
+  return set;
+}
+
+Symbolic range_of(Formula low, Formula high) {
+  if (const auto span = (high - low).literal(); low.literal() && span && *span < most_listed) {
+    std::vector<Symbolic> elements;
+    for (std::int64_t i = 0; i <= *span; ++i) elements.push_back(scalar(low + i));
+    return set_of(*low->owner, elements);
+  }
+  return set_where(Sort::integer, choice(low <= high, high - low + 1, low->owner->integer(0)),
+                   [&](Formula x) { return low <= x && x <= high; });
+}
+
+Symbolic choice(Formula condition, const Symbolic& then, const Symbolic& otherwise) {
+  if (condition.literal()) return condition.is(true) ? then : otherwise;
+  Symbolic result = then.kind == Symbolic::Kind::none ? otherwise : then;
+  result.is_none = choice(condition, then.is_none, otherwise.is_none);
+  if (then.kind == Symbolic::Kind::none || otherwise.kind == Symbolic::Kind::none) return result;
+  expect_alike(then, otherwise);
+  if (then.term) result.term = choice(condition, then.term, otherwise.term);
+  for (std::size_t i = 0; i < then.items.size(); ++i)
+    result.items[i] = choice(condition, then.items[i], otherwise.items[i]);
+  if (then.kind == Symbolic::Kind::set) {
+    result.generators = united(filter(then, [&](const Symbolic&) { return condition; }),
+                               filter(otherwise, [&](const Symbolic&) { return !condition; }))
+                            .generators;
+  }
+  return result;
+}
+
+Formula equals(const Symbolic& a, const Symbolic& b) {
+  const Formula both_none = a.is_none && b.is_none;
+  if (a.kind == Symbolic::Kind::none || b.kind == Symbolic::Kind::none) return both_none;
+  expect_alike(a, b);
+  Formula same = !a.is_none && !b.is_none;
+  if (a.term) same = same && equals(a.term, b.term);
+  for (std::size_t i = 0; i < a.items.size(); ++i) same = same && equals(a.items[i], b.items[i]);
+  if (a.kind == Symbolic::Kind::set) same = same && is_subset(a, b) && is_subset(b, a);
+  return both_none || same;
+}
+
+Formula precedes_or_equals(const Symbolic& a, const Symbolic& b) {
+  if (a.kind == Symbolic::Kind::none || b.kind == Symbolic::Kind::none) return a.is_none;
+  if (a.kind == Symbolic::Kind::set) throw Untranslatable{"the order of sets"};
+  expect_alike(a, b);
+  Formula ordered = formulas_of(a).boolean(true);
+  if (a.term) {
+    ordered = a.term->sort == Sort::boolean   ? implies(a.term, b.term)
+              : a.term->sort == Sort::integer ? a.term <= b.term
+                                              : id_of(a.term) <= id_of(b.term);
+  }
+  for (std::size_t i = a.items.size(); i-- > 0;) {
+    ordered = precedes_or_equals(a.items[i], b.items[i]) &&
+              implies(equals(a.items[i], b.items[i]), ordered);
+  }
+  return a.is_none || (!b.is_none && ordered);
+}
+
+// Ids are distinct, since there is a way back from an id to its process.
+Formula id_of(Formula process) {
+  Formulas& formulas = *process->owner;
+  return formulas.apply("id", Sort::integer, {process}, [&](Function& id) {
+    const auto axiom = [&formulas](const Terms& p) {
+      const Formula owner = formulas.apply("with_id", Sort::process, {id_of(p[0])}, [](Function& f) {
+        f.role = Function::Role::auxiliary;
+      });
+      return equals(owner, p[0]) && is_small_input(id_of(p[0]));
+    };
+    id.axioms.push_back({axiom, /*is_cheap=*/true});
+  });
+}
+
+Symbolic shape_of_elements(const Symbolic& set) {
+  Formulas& formulas = formulas_of(set);
+  if (set.generators.empty()) return none_value(formulas);
+  Symbolic shape = set.generators.front().element;
+  for (const Generator& generator : set.generators)
+    shape = choice(formulas.variable(Sort::boolean), generator.element, shape);
+  return shape;
+}
+
+Symbolic unknown_value(const Symbolic& shape, const std::string& name, const Terms& arguments,
+                       const std::function<void(Function&)>& declare) {
+  if (shape.kind == Symbolic::Kind::set) throw Untranslatable{"a set of sets"};
+  Formulas& formulas = formulas_of(shape);
+  Symbolic value = shape;
+  if (!shape.is_none.literal())
+    value.is_none = formulas.apply(name + " is none", Sort::boolean, arguments, declare);
+  if (shape.term) value.term = formulas.apply(name, shape.term->sort, arguments, declare);
+  for (std::size_t i = 0; i < shape.items.size(); ++i)
+    value.items[i] = unknown_value(shape.items[i], fmt::format("{}[{}]", name, i), arguments, declare);
+  return value;
+}
+
+Terms terms_of(const Symbolic& value) {
+  if (value.kind == Symbolic::Kind::scalar) return {value.term};
+  if (value.kind != Symbolic::Kind::tuple) throw Untranslatable{"an index or element of this type"};
+  Terms terms;
+  for (const Symbolic& item : value.items) {
+    for (const Formula term : terms_of(item)) terms.push_back(term);
+  }
+  return terms;
+}
+
+Generator renamed(const Generator& generator) {
+  if (!generator.variable) return generator;
+  const Formula variable = generator.variable->owner->variable(generator.variable->sort);
+  Generator copy = substituted(generator, {{generator.variable, variable}});
+  copy.variable = variable;
+  return copy;
+}
+
+Generator at(const Generator& generator, Formula value) {
+  Generator one = substituted(generator, {{generator.variable, value}});
+  one.variable = {};
+  one.most = value->owner->integer(1);
+  return one;
+}
+
+Formula contains(const Symbolic& set, const Symbolic& element) {
+  Formulas& formulas = formulas_of(set);
+  Formula found = formulas.boolean(false);
+  for (const Generator& generator : set.generators) {
+    const Formula only =
+        generator.variable ? matched(generator.element, generator.variable, element) : Formula();
+    const Generator part = only ? at(generator, only) : renamed(generator);
+    const Formula is_it = part.condition && equals(part.element, element);
+    found = found || (part.variable ? formulas.exists(part.variable, is_it) : is_it);
+  }
+  return found;
+}
+
+Formula for_all(const Symbolic& set, const Condition& condition) {
+  Formulas& formulas = formulas_of(set);
+  Formula all = formulas.boolean(true);
+  for (const Generator& generator : set.generators) {
+    const Generator part = renamed(generator);
+    const Formula holds = implies(part.condition, condition(part.element));
+    all = all && (part.variable ? formulas.forall(part.variable, holds) : holds);
+  }
+  return all;
+}
+
+Formula is_empty(const Symbolic& set) {
+  return for_all(set, [&](const Symbolic&) { return formulas_of(set).boolean(false); });
+}
+
+Symbolic filter(Symbolic set, const Condition& condition) {
+  for (Generator& generator : set.generators) {
+    generator = renamed(generator);
+    generator.condition = generator.condition && condition(generator.element);
+  }
+  std::erase_if(set.generators, [](const Generator& part) { return part.condition.is(false); });
+  return set;
+}
+
+Symbolic united(Symbolic a, const Symbolic& b) {
+  a.generators.insert(a.generators.end(), b.generators.begin(), b.generators.end());
+  return a;
+}
+
+Symbolic extreme_of(const Symbolic& set, bool greatest) {
+  const auto is_as_good = [&](const Symbolic& a, const Symbolic& b) {
+    return greatest ? precedes_or_equals(b, a) : precedes_or_equals(a, b);
+  };
+  Symbolic best = none_value(formulas_of(set));
+  Formula has_one = formulas_of(set).boolean(false);
+  for (const Generator& generator : set.generators) {
+    const Generator own = best_of(generator, is_as_good);
+    best = choice(has_one && implies(own.condition, is_as_good(best, own.element)), best, own.element);
+    has_one = has_one || own.condition;
+  }
+  return best;
+}
+
+Symbolic without_repeats(const Symbolic& set) {
+  Symbolic result = set_of(formulas_of(set), {});
+  for (const Generator& generator : set.generators) {
+    Symbolic part = set_of(formulas_of(set), {});
+    part.generators = {generator};
+    const Symbolic& element = generator.element;
+    if (generator.variable && (element.term != generator.variable || !element.is_none.is(false))) {
+      if (!element.term) throw Untranslatable{"the size of such a set"};
+      const Symbolic values = set_where(element.term->sort, generator.most,
+                                        [&](Formula x) { return contains(part, scalar(x)); });
+      const Symbolic nothing = none_value(formulas_of(set));
+      part = united(values, filter(set_of(formulas_of(set), {nothing}),
+                                   [&](const Symbolic& x) { return contains(part, x); }));
+      part.generators.front().element.enumeration = element.enumeration;
+    }
+    const Symbolic added = filter(part, [&](const Symbolic& x) { return !contains(result, x); });
+    result = united(std::move(result), added);
+  }
+  return result;
+}
+
+Formula size_of(const Symbolic& set) {
+  Formula size = formulas_of(set).integer(0);
+  for (const Generator& generator : without_repeats(set).generators) size = size + count_of(generator);
+  return size;
+}
+
+}  // namespace settle::logic

@@ -1,0 +1,84 @@
+// Translates expressions into formulas, as Evaluator turns them into values.
+//
+// Where an evaluation is an error in the model, the formula has some value that depends only on
+// what it reads. The errors are listed apart, for a proof that none occurs.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "checker/proof/translation/theory.h"
+
+namespace settle::logic {
+
+// An assignment that an action has made so far, if `condition` holds.
+struct Write {
+  Formula condition;
+  Location location;
+  Symbolic value;
+  const Statement* statement = nullptr;
+};
+
+// Gives Untranslatable its place, and throws it on as NoProof.
+void at_place(const Span& span, const std::function<void()>& translate);
+
+Formula is_same(const Location& a, const Location& b, Formulas& formulas);
+
+// Its members throw NoProof for what cannot be translated.
+class Translator {
+ public:
+  struct Setting {
+    const SymbolicConfiguration* now = nullptr;
+    const SymbolicStep* step = nullptr;  // for `next` and `moved`
+    Formula actor;                       // in an action, which may read only its neighbours
+    const std::vector<Write>* writes = nullptr;
+    std::vector<Hazard>* hazards = nullptr;
+    Formula path;  // the condition under which the expression is evaluated, if there is one
+  };
+
+  Translator(Theory& theory, const Setting& setting, std::vector<Symbolic> frame);
+
+  Symbolic value(const Expr& expr);
+  Formula truth(const Expr& expr) { return term(expr, Sort::boolean); }
+  Formula term(const Expr& expr, Sort sort);
+  Symbolic set(const Expr& expr);
+  Formula bound(const Expr& expr);  // after `within`
+  void probability(const Expr& expr);  // it only has hazards
+  Symbolic parameter(int index);
+
+  Location location(const Expr& expr);  // of a field or a global
+  Symbolic read(const Location& location);
+  void hazard(Formula condition, const std::string& what, const Span& span);
+
+ private:
+  Symbolic compute(const Expr& expr);
+  Symbolic defined(const Expr& expr);
+  Symbolic value_if(Formula condition, const Expr& expr);
+  Formula truth_if(Formula condition, const Expr& expr);
+  Symbolic in_frame(std::vector<Symbolic> frame, const Expr& expr);
+  std::vector<Symbolic> operands(const Expr& expr);
+  Symbolic call(const Expr& expr);
+  Formula compare(const Expr& expr);
+  Symbolic calculate(const Expr& expr);
+  Formula on_integers(const Expr& expr, Formula a, Formula b);
+  Symbolic item(const Expr& expr);
+  Symbolic extreme(const Symbolic& set, bool greatest, const Expr& expr);
+  Symbolic body_at(const Expr& quantifier, const Generator& generator);
+  Symbolic quantify(const Expr& expr);
+  Formula sum(const Expr& expr);
+  Symbolic graph_function(const Expr& expr);
+  Formula observe(const Expr& expr);
+  std::pair<Formula, Formula> fraction(const Expr& expr);
+
+  Theory& theory_;
+  Formulas& formulas_;
+  Setting setting_;
+  std::vector<Symbolic> frame_;
+  Terms bound_variables_;
+  bool is_in_bound_ = false;
+  int depth_ = 0;
+  std::int64_t visits_ = 0;
+};
+
+}  // namespace settle::logic
