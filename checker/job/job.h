@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "checker/job/job_spec.h"
-#include "checker/job/misuse.h"
 #include "checker/runtime/context.h"
 #include "core/language/load.h"
 #include "core/semantics/instance.h"

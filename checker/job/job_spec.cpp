@@ -1,7 +1,11 @@
 #include "checker/job/job_spec.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "core/base/suggest.h"
+#include "core/base/wording.h"
 #include "core/base/words.h"
 
 namespace settle {
@@ -26,6 +30,14 @@ bool is_measure_form(const std::string& text) {
   return std::ranges::any_of(split_outside_brackets(text), [](const std::string& part) {
     return part.find_first_of(" \t\n(") != std::string::npos;
   });
+}
+
+void refuse_name(const std::string& kind, const std::string& name,
+                 const std::vector<std::string>& known) {
+  std::string hint = did_you_mean(name, known);
+  if (!hint.empty()) hint += '\n';
+  hint += known.empty() ? "there is none" : "choose from " + joined(known);
+  throw Misuse(fmt::format("unknown {} '{}'", kind, name), hint);
 }
 
 }  // namespace settle

@@ -6,9 +6,11 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "checker/request.h"
+#include "core/base/error.h"
 
 namespace settle {
 
@@ -54,5 +56,27 @@ std::vector<std::string> split_outside_brackets(std::string_view text,
                                                 std::string_view separator = ",");
 // Whether it is the text of a measure, and not a list of names.
 bool is_measure_form(const std::string& text);
+
+// An error in what is asked, as opposed to one in a protocol or a graph.
+class Misuse : public Error {
+ public:
+  explicit Misuse(const std::string& message, std::string advice = {})
+      : Error(message, {}, std::move(advice)) {}
+};
+
+// Throws a Misuse that says that there is no `kind` called `name`, and lists the known names.
+[[noreturn]] void refuse_name(const std::string& kind, const std::string& name,
+                              const std::vector<std::string>& known);
+
+// The index of the item with that name. Throws as refuse_name does.
+template <class Item>
+int find_named(const std::vector<Item>& items, const std::string& kind, const std::string& name) {
+  std::vector<std::string> names;
+  for (const Item& item : items) {
+    if (item.name == name) return static_cast<int>(names.size());
+    names.push_back(item.name);
+  }
+  refuse_name(kind, name, names);
+}
 
 }  // namespace settle

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <set>
 
-#include "checker/job/misuse.h"
+#include "checker/job/job_spec.h"
 #include "checker/study/sampled_network.h"
 #include "core/base/supervision.h"
 #include "core/base/wording.h"

@@ -5,7 +5,7 @@
 #include "core/language/linker/built_ins.h"
 #include "core/language/parser/cursor.h"
 #include "tests/tools/shell.h"
-#include "tools/settle/job/sources.h"
+#include "tools/settle/job/prepare.h"
 #include "tools/settle/lsp/names.h"
 #include "tools/settle/lsp/vocabulary.h"
 #include "tools/settle/system/files.h"

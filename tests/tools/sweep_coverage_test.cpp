@@ -14,7 +14,7 @@
 #include "specs/bundle.h"
 #include "tests/tools/shell.h"
 #include "tools/formats/text/words.h"
-#include "tools/settle/job/sources.h"
+#include "tools/settle/job/prepare.h"
 
 namespace settle {
 namespace {

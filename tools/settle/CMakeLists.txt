@@ -15,7 +15,7 @@ foreach(name IN ITEMS edit tinfo bsd md)
 endforeach()
 target_compile_options(settle_tools PRIVATE $<$<CONFIG:Release>:-O1>)
 settle_batches(settle_tools)
-set_source_files_properties(cli/help.cpp PROPERTIES
+set_source_files_properties(cli/command.cpp PROPERTIES
   COMPILE_DEFINITIONS SETTLE_VERSION="${PROJECT_VERSION}")
 
 add_executable(settle main.cpp)

@@ -7,7 +7,6 @@
 
 #include "tools/formats/export/drawing.h"
 #include "tools/formats/report/text_models.h"
-#include "tools/formats/text/tables.h"
 #include "tools/formats/text/words.h"
 
 namespace settle {

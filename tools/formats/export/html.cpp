@@ -14,7 +14,6 @@
 #include "tools/formats/report/text_report.h"
 #include "tools/formats/text/diagnostic.h"
 #include "tools/formats/text/printable.h"
-#include "tools/formats/text/typed_text.h"
 
 namespace settle {
 namespace {

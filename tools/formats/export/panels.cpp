@@ -8,7 +8,7 @@
 #include "core/semantics/actions.h"
 #include "tools/formats/report/text_models.h"
 #include "tools/formats/report/text_report.h"
-#include "tools/formats/report/timeline.h"
+#include "tools/formats/report/text_trace.h"
 #include "tools/formats/text/printable.h"
 #include "tools/formats/text/words.h"
 

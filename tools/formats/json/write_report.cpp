@@ -11,7 +11,7 @@
 #include "core/base/supervision.h"
 #include "tools/formats/json/certificate_json.h"
 #include "tools/formats/report/text_report.h"
-#include "tools/formats/report/timeline.h"
+#include "tools/formats/report/text_trace.h"
 #include "tools/formats/text/diagnostic.h"
 #include "tools/formats/text/words.h"
 
@@ -395,6 +395,28 @@ Json printed_report_json(const Job& job, const Report& report, bool is_late) {
   Json json = answers_json(job, report);
   json["graph"] = {{"label", job.instance.network().plan().label}};
   return json;
+}
+
+Json errors_json(const std::vector<Error>& errors) {
+  PlaceFinder places;
+  Json list = Json::array();
+  for (const Error& error : errors) {
+    Json entry{{"message", error.what()}};
+    const Span& span = error.span;
+    const std::optional<Place> begin = places.find(span);
+    const std::optional<Place> end = places.find({span.source, std::max(span.begin, span.end)});
+    if (begin && end) {
+      entry.update(Json{{"file", begin->file},
+                        {"line", begin->line},
+                        {"column", begin->column},
+                        {"end_line", end->line},
+                        {"end_column", end->column}});
+    }
+    if (!error.hint.empty()) entry["hint"] = error.hint;
+    entry["text"] = draw(error);
+    list.push_back(std::move(entry));
+  }
+  return {{"format", json_format}, {"errors", std::move(list)}};
 }
 
 }  // namespace settle

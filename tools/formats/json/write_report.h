@@ -1,10 +1,13 @@
-// Reports as JSON, in the format of docs/formats.md. The same check gives the same bytes.
+// Reports and errors as JSON, in the format of docs/formats.md. The same check gives the same
+// bytes.
 #pragma once
 
 #include <array>
 #include <string>
+#include <vector>
 
 #include "checker/job/job.h"
+#include "core/base/error.h"
 #include "core/semantics/delta_path.h"
 #include "tools/formats/json/json.h"
 
@@ -32,5 +35,8 @@ Json value_json(const Protocol& protocol, const Value& value);
 // The cells of a variable in the order of its JSON array. Keys that are processes go by index,
 // as the processes themselves do, whatever their ids.
 std::vector<int> cells_as_written(const Instance& instance, int variable, Process owner);
+
+// A whole document, with its format.
+Json errors_json(const std::vector<Error>& errors);
 
 }  // namespace settle

@@ -6,7 +6,7 @@
 #include "core/locality/footprint.h"
 #include "tools/formats/report/text_certificate.h"
 #include "tools/formats/report/text_report.h"
-#include "tools/formats/text/typed_text.h"
+#include "tools/formats/text/diagnostic.h"
 
 namespace settle {
 namespace {

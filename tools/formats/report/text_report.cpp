@@ -4,21 +4,50 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 #include "checker/job/meaning.h"
 #include "core/base/supervision.h"
 #include "core/language/models.h"
 #include "core/model/quantifier_order.h"
 #include "core/semantics/bound.h"
+#include "specs/report.h"
 #include "tools/formats/report/text_census.h"
 #include "tools/formats/report/text_certificate.h"
 #include "tools/formats/report/text_models.h"
-#include "tools/formats/report/text_statistics.h"
-#include "tools/formats/text/typed_text.h"
+#include "tools/formats/text/diagnostic.h"
+#include "tools/formats/text/printable.h"
 #include "tools/formats/text/words.h"
 
 namespace settle {
 namespace {
+
+// What --stats shows: the cost of each phase of a check, and the planner's decisions.
+std::string text_statistics(const Report& report, Style style) {
+  const auto cost_row = [](const std::string& task, const std::string& pass, const Phase& phase) {
+    return Row{task, pass, fmt::format("{:7.3f} s", phase.seconds),
+               describe_bytes(static_cast<double>(phase.peak_bytes))};
+  };
+  std::vector<Row> phases;
+  constexpr double least_shown = 0.0005;
+  std::string shown;  // the task of the last row
+  Phase all;
+  for (const Phase& phase : report.phases) {
+    if (phase.seconds >= least_shown)
+      phases.push_back(cost_row(std::exchange(shown, phase.task) == phase.task ? "" : phase.task,
+                                phase.pass, phase));
+    all = {"", "", all.seconds + phase.seconds, std::max(all.peak_bytes, phase.peak_bytes)};
+  }
+  phases.push_back(cost_row("in all", "", all));
+  std::vector<PlanItem> plan = report.plan;
+  std::ranges::stable_sort(plan, {}, &PlanItem::choice);
+  std::vector<Row> decisions;
+  for (const PlanItem& item : plan)
+    decisions.push_back({name_of(item.choice), item.taken ? "used" : "not used", item.reason});
+  return fmt::format("\n{}\n{}\n{}\n{}", style(Ink::strong, "Time and peak memory"),
+                     table(phases, "  "), style(Ink::strong, "Store and reductions"),
+                     table(decisions, "  "));
+}
 
 constexpr std::size_t longest_worst_case = 12;
 constexpr std::size_t longest_list = 24;

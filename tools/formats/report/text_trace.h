@@ -1,13 +1,25 @@
 // Configurations and executions as text.
 #pragma once
 
+#include <cstddef>
 #include <string>
+#include <vector>
 
 #include "core/semantics/delta_path.h"
-#include "tools/formats/text/style.h"
+#include "core/semantics/trace.h"
+#include "tools/formats/text/printable.h"
 #include "tools/formats/text/words.h"
 
 namespace settle {
+
+// The enabled moves and the ends of rounds along an execution.
+struct Timeline {
+  std::vector<std::vector<Move>> enabled;  // in each state
+  std::vector<std::size_t> round_ends;     // the states in which a round is complete
+  int open_round = 0;  // the number of the round that is under way at the end, if one is
+};
+
+Timeline timeline_of(const Instance& instance, const Path& path, bool with_environment);
 
 struct Layout {
   Style style;

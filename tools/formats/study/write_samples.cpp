@@ -9,7 +9,7 @@
 #include "tools/formats/export/html.h"
 #include "tools/formats/study/sample_json.h"
 #include "tools/formats/study/write_summary.h"
-#include "tools/formats/text/tables.h"
+#include "tools/formats/text/words.h"
 
 namespace settle {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "checker/study/summary.h"
-#include "tools/formats/text/style.h"
+#include "tools/formats/text/printable.h"
 
 namespace settle {
 

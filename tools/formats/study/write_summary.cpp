@@ -10,7 +10,7 @@
 
 #include "checker/job/job_spec.h"
 #include "tools/formats/text/diagnostic.h"
-#include "tools/formats/text/tables.h"
+#include "tools/formats/text/words.h"
 
 namespace settle {
 namespace {

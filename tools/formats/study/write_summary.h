@@ -5,7 +5,7 @@
 #include <string>
 
 #include "checker/study/summary.h"
-#include "tools/formats/text/style.h"
+#include "tools/formats/text/printable.h"
 #include "tools/formats/text/words.h"
 
 namespace settle {

@@ -1,14 +1,18 @@
 // The one place where errors and warnings are drawn.
 #pragma once
 
+#include <cstddef>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "core/base/error.h"
 #include "specs/report.h"
-#include "tools/formats/text/style.h"
+#include "tools/formats/text/printable.h"
+#include "tools/formats/text/words.h"
 
 namespace settle {
 
@@ -42,5 +46,16 @@ std::string draw(const Warning& warning, Style style = {});
 inline constexpr std::size_t most_warnings = 20;
 std::string more_warnings(std::size_t count);  // empty for 0
 std::string draw(std::vector<Warning> warnings, Style style = {});
+
+// The text of a flag such as --eval is loaded as a declaration, with some words put before it.
+// Messages and headings show only the part that the user typed. This is how many bytes were put
+// before that, and 0 for a file.
+std::size_t untyped_length(const Source& source);
+
+// The name of the source in a message: "--eval" also for the second one, which is "--eval_2".
+std::string_view typed_name(std::string_view source_name);
+
+// A row of a heading for each, such as {"initial", "root.x == 0"}.
+std::vector<Row> typed_rows(const std::vector<Source>& declarations);
 
 }  // namespace settle

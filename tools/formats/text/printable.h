@@ -3,6 +3,7 @@
 // codes.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <functional>
 #include <string>
@@ -24,5 +25,17 @@ std::string colour_code(std::string_view parameters);
 
 // The characters that the text takes on the screen.
 std::size_t screen_width(std::string_view text);
+
+enum class Ink { strong, faint, good, bad, doubt };
+
+struct Style {
+  bool colour = false;
+
+  std::string operator()(Ink ink, std::string_view text) const {
+    constexpr std::array codes{"1", "2", "1;32", "1;31", "1;33"};
+    if (!colour || text.empty()) return std::string(text);
+    return colour_code(codes[static_cast<std::size_t>(ink)]) + std::string(text) + colour_code("0");
+  }
+};
 
 }  // namespace settle

@@ -8,7 +8,7 @@
 
 #include "checker/request.h"
 #include "core/base/wording.h"
-#include "tools/formats/text/style.h"
+#include "tools/formats/text/printable.h"
 
 namespace settle {
 
@@ -28,5 +28,14 @@ using Row = std::vector<std::string>;
 std::string table(const std::vector<Row>& rows, std::string_view indent);
 std::string facts_table(std::vector<Row> rows, Style style);   // each row has its name first
 std::string titled_table(std::vector<Row> rows, Style style);  // after an empty line; titles first
+
+// A user's text in a CSV or LaTeX table, where it must stay text.
+std::string csv_text(const std::string& text);  // one cell, in quotes
+std::string latex_text(std::string_view text);
+std::string comment_line(const std::string& mark, std::string text);
+std::string latex_comment(const std::string& text);  // one line
+
+// The first row has the titles. The first column is aligned as given, and the others to the right.
+std::string latex_tabular(const std::vector<Row>& rows, char alignment);
 
 }  // namespace settle

@@ -43,4 +43,20 @@ struct Command {
   std::string synopsis() const { return "settle " + name + (usage.empty() ? "" : " " + usage); }
 };
 
+// `words` are those after the command's name. Throws Misuse.
+void parse_arguments(const Command& command, const std::vector<std::string>& words,
+                     Options& options);
+
+inline constexpr const char* program_summary = "a model checker for self-stabilizing protocols";
+inline constexpr const char* exit_status_help =
+    "0 everything holds; 1 a property fails; 2 bad input or an error in the model; 3 no answer, "
+    "since a limit was reached, or a proof, a hunt or a run left the question open; 130 "
+    "interrupted.";
+
+const char* program_version();
+
+// What --help prints.
+std::string program_help(const std::vector<Command>& commands);
+std::string command_help(const Command& command);
+
 }  // namespace settle

@@ -1,6 +1,7 @@
-// The commands of the program. Each has its own file in this folder.
+// The program and its commands. Each command has its own file in this folder.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "tools/settle/cli/command.h"
@@ -24,5 +25,8 @@ Command completion_command();
 Command manpage_command();
 
 const std::vector<Command>& commands();  // in the order of the help
+
+// Runs the command that `words` name, prints any error, and gives the exit status.
+int run_program(const std::vector<std::string>& words);
 
 }  // namespace settle

@@ -2,7 +2,7 @@
 
 #include "checker/job/job_spec.h"
 #include "tools/formats/text/words.h"
-#include "tools/settle/cli/help.h"
+#include "tools/settle/cli/command.h"
 #include "tools/settle/commands/commands.h"
 #include "tools/settle/system/files.h"
 

@@ -1,5 +1,3 @@
-#include "tools/settle/commands/program.h"
-
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -9,14 +7,11 @@
 
 #include "checker/job/task_runner.h"
 #include "tools/formats/export/drawing.h"
-#include "tools/formats/json/error_json.h"
 #include "tools/formats/json/write_report.h"
-#include "tools/settle/cli/arguments.h"
+#include "tools/settle/cli/command.h"
 #include "tools/settle/cli/flags.h"
-#include "tools/settle/cli/help.h"
 #include "tools/settle/commands/commands.h"
 #include "tools/settle/job/outputs.h"
-#include "tools/settle/job/refusals.h"
 #include "tools/settle/job/watchdog.h"
 #include "tools/settle/sweep/cluster.h"
 #include "tools/settle/system/files.h"
@@ -105,6 +100,29 @@ int dispatch(const std::vector<std::string>& words) {
 }
 
 }  // namespace
+
+const std::vector<Command>& commands() {
+  // clang-format off
+  static const std::vector<Command> all{
+      check_command(),
+      sweep_command(),
+      prove_command(),
+      hunt_command(),
+      simulate_command(),
+      sample_command(),
+      explore_command(),
+      lint_command(),
+      lsp_command(),
+      test_command(),
+      replay_command(),
+      list_command(),
+      show_command(),
+      completion_command(),
+      manpage_command(),
+  };
+  // clang-format on
+  return all;
+}
 
 int run_program(const std::vector<std::string>& words) {
   prepare_for_output();

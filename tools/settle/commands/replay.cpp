@@ -23,7 +23,7 @@
 #include "tools/formats/text/words.h"
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/commands/commands.h"
-#include "tools/settle/commands/presentation.h"
+#include "tools/settle/commands/present.h"
 #include "tools/settle/commands/replay_certificates.h"
 #include "tools/settle/job/pictures.h"
 #include "tools/settle/job/watchdog.h"

@@ -1,7 +1,7 @@
 #include "specs/bundle.h"
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/commands/commands.h"
-#include "tools/settle/job/sources.h"
+#include "tools/settle/job/prepare.h"
 #include "tools/settle/system/files.h"
 
 namespace settle {

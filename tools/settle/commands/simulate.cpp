@@ -17,7 +17,6 @@
 #include "tools/settle/job/pictures.h"
 #include "tools/settle/job/prepare.h"
 #include "tools/settle/job/scenario.h"
-#include "tools/settle/job/sources.h"
 #include "tools/settle/job/watchdog.h"
 #include "tools/settle/system/files.h"
 #include "tools/settle/system/terminal.h"

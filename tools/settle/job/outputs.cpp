@@ -6,7 +6,6 @@
 #include "core/topology/labels.h"
 #include "specs/bundle.h"
 #include "tools/settle/job/prepare.h"
-#include "tools/settle/job/sources.h"
 #include "tools/settle/system/files.h"
 
 namespace settle {

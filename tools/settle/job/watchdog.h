@@ -11,9 +11,17 @@
 
 #include "checker/job/overrun.h"
 #include "checker/runtime/context.h"
+#include "core/base/error.h"
 #include "tools/settle/system/write_deadline.h"
 
 namespace settle {
+
+// The system may refuse memory or a thread where no exception can report it: inside GMP, in a
+// destructor, or on a thread of TBB. From now on such a refusal does not abort the process. That
+// thread waits, while a watchdog reports the run. This also sets some memory aside.
+void catch_fatal_refusals();
+// Gives back the memory that was set aside, so that a report can be written.
+void release_spare_memory();
 
 // While it lives, Ctrl-C and SIGTERM interrupt the context, and output does not wait for its reader
 // once the context has stopped. Where handlers nest, Ctrl-C goes to the innermost and SIGTERM to

@@ -11,11 +11,10 @@
 
 #include "core/language/load.h"
 #include "specs/bundle.h"
-#include "tools/settle/cli/help.h"
-#include "tools/settle/job/sources.h"
+#include "tools/settle/cli/command.h"
+#include "tools/settle/job/prepare.h"
 #include "tools/settle/lsp/messages.h"
 #include "tools/settle/lsp/names.h"
-#include "tools/settle/lsp/places.h"
 #include "tools/settle/system/files.h"
 
 namespace settle {

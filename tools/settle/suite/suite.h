@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "checker/job/misuse.h"
+#include "checker/job/job_spec.h"
 #include "tools/settle/cli/options.h"
 
 namespace settle {

@@ -10,8 +10,8 @@
 #include "tools/formats/study/sample_json.h"
 #include "tools/formats/text/diagnostic.h"
 #include "tools/formats/text/words.h"
+#include "tools/settle/cli/command.h"
 #include "tools/settle/cli/exit_status.h"
-#include "tools/settle/cli/help.h"
 #include "tools/settle/system/files.h"
 
 namespace settle {

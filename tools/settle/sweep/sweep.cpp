@@ -10,8 +10,6 @@
 #include "tools/formats/text/words.h"
 #include "tools/settle/cli/exit_status.h"
 #include "tools/settle/job/prepare.h"
-#include "tools/settle/job/refusals.h"
-#include "tools/settle/job/sources.h"
 #include "tools/settle/job/watchdog.h"
 #include "tools/settle/sweep/cluster.h"
 #include "tools/settle/sweep/command_line.h"

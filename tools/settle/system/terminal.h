@@ -6,7 +6,7 @@
 #include <string_view>
 #include <thread>
 
-#include "tools/formats/text/style.h"
+#include "tools/formats/text/printable.h"
 
 namespace settle {
 
