@@ -126,17 +126,22 @@ int find_claim(const Protocol& protocol, const std::string& name) {
   return find_named(protocol.claims, "property", name);
 }
 
+std::optional<Unit> unit_named(std::string_view name) {
+  if (name.starts_with("expected-")) name.remove_prefix(name.find('-') + 1);
+  if (name == "steps") return Unit::steps;
+  if (name == "moves") return Unit::moves;
+  return name == "rounds" ? std::optional(Unit::rounds) : std::nullopt;
+}
+
 int find_measure(const Protocol& protocol, const std::string& name) {
-  const std::string unit = name.starts_with("expected-") ? name.substr(name.find('-') + 1) : name;
-  const bool built_in = unit == "steps" || unit == "moves" || unit == "rounds";
-  if (built_in && std::ranges::count(protocol.measures, name, &Measure::name) == 0) {
+  const bool is_declared = std::ranges::count(protocol.measures, name, &Measure::name) > 0;
+  if (!is_declared && unit_named(name)) {
     throw Misuse(fmt::format("the measure '{}' counts up to a legitimate configuration, and {} "
                              "declares no 'legitimate'",
                              name, protocol.name),
                  "declare one, or a measure such as 'measure time: rounds until terminal'");
   }
-  if (name == "radius" && std::ranges::count(protocol.measures, name, &Measure::name) == 0)
-    refuse_radius(protocol);
+  if (!is_declared && name == "radius") refuse_radius(protocol);
   return find_named(protocol.measures, "measure", name);
 }
 

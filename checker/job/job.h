@@ -41,6 +41,8 @@ void label_network(NetworkPlan& plan, const JobSpec& spec);  // gives it the spe
 int find_claim(const Protocol& protocol, const std::string& name);
 int find_measure(const Protocol& protocol, const std::string& name);
 
+std::optional<Unit> unit_named(std::string_view name);  // for "rounds" or "expected-rounds"
+
 // The root is "random", and no node has that name.
 bool asks_for_random_root(const NetworkPlan& plan, const JobSpec& spec);
 

@@ -40,4 +40,11 @@ void refuse_name(const std::string& kind, const std::string& name,
   throw Misuse(fmt::format("unknown {} '{}'", kind, name), hint);
 }
 
+int find_name(const std::vector<std::string>& known, const std::string& kind,
+              const std::string& name) {
+  const auto found = std::ranges::find(known, name);
+  if (found == known.end()) refuse_name(kind, name, known);
+  return static_cast<int>(found - known.begin());
+}
+
 }  // namespace settle

@@ -68,7 +68,10 @@ class Misuse : public Error {
 [[noreturn]] void refuse_name(const std::string& kind, const std::string& name,
                               const std::vector<std::string>& known);
 
-// The index of the item with that name. Throws as refuse_name does.
+// These give the index of that name, or of the item that has it. They throw as refuse_name does.
+int find_name(const std::vector<std::string>& known, const std::string& kind,
+              const std::string& name);
+
 template <class Item>
 int find_named(const std::vector<Item>& items, const std::string& kind, const std::string& name) {
   std::vector<std::string> names;

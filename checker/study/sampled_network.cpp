@@ -6,13 +6,6 @@
 
 namespace settle {
 
-std::optional<Unit> unit_named(std::string_view name) {
-  if (name.starts_with("expected-")) name.remove_prefix(name.find('-') + 1);
-  if (name == "steps") return Unit::steps;
-  if (name == "moves") return Unit::moves;
-  return name == "rounds" ? std::optional(Unit::rounds) : std::nullopt;
-}
-
 JobSpec spec_to_load(const StudySpec& spec) {
   JobSpec loading = static_cast<const JobSpec&>(spec);
   if (!spec.samples) return loading;

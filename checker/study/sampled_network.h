@@ -21,8 +21,6 @@ struct SampledNetwork {
   Sample sample;
 };
 
-std::optional<Unit> unit_named(std::string_view name);  // for "rounds" or "expected-rounds"
-
 // The spec with which a study loads its protocol. A sample's times need not be declared there.
 JobSpec spec_to_load(const StudySpec& spec);
 

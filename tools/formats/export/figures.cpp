@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/words.h"
 #include "tools/formats/export/drawing.h"
 #include "tools/formats/report/text_models.h"
 #include "tools/formats/text/words.h"
@@ -125,21 +126,6 @@ std::string dot_string(const std::vector<std::string>& lines) {
   return text + '"';
 }
 
-std::vector<std::string> wrapped(const std::vector<std::string>& lines, std::size_t columns) {
-  std::vector<std::string> result;
-  for (const std::string& line : lines) {
-    result.emplace_back();
-    for (std::size_t at = 0; at < line.size();) {
-      const std::string word = line.substr(at, line.find(' ', at + 1) - at);
-      at += word.size();
-      const bool breaks = !result.back().empty() && result.back().size() + word.size() > columns;
-      if (breaks) result.emplace_back();
-      result.back() += word.substr(breaks ? 1 : 0);
-    }
-  }
-  return result;
-}
-
 }  // namespace
 
 std::string tikz_figure(const Instance& instance, const ShownAnswer& shown,
@@ -192,7 +178,10 @@ std::string dot_figure(const Instance& instance, const ShownAnswer& shown,
   Figure figure = figure_of(instance, shown, full, letter);
   std::size_t caption_lines = 0;
   for (Picture& picture : figure.pictures) {
-    picture.caption = wrapped(picture.caption, static_cast<std::size_t>(figure.width / letter.x));
+    const auto width = static_cast<std::size_t>(figure.width / letter.x);
+    const std::string caption = paragraph(joined(picture.caption, "\n"), "", width);
+    const std::vector<std::string_view> lines = words::split(words::trim(caption), "\n");
+    picture.caption.assign(lines.begin(), lines.end());
     caption_lines = std::max(caption_lines, picture.caption.size());
   }
   const Point pitch{figure.width + 7 * letter.x,

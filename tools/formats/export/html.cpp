@@ -23,9 +23,7 @@ constexpr std::size_t widest_action = 20;  // characters on a card
 constexpr std::size_t most_bars = 100;
 
 Json moves_of(const std::vector<Move>& moves) {
-  Json list = Json::array();
-  for (const Move& move : moves) list.push_back({move.process, move.action});
-  return list;
+  return mapped(moves, [](const Move& move) { return Json{move.process, move.action}; });
 }
 
 // A panel gives only the cells that differ from the panel before.
@@ -101,27 +99,14 @@ Json page_action(const Instance& instance, int index, PlaceFinder& places) {
           {"source", action.idle ? Json() : page_excerpt(action.span, places)}};
 }
 
-Json page_censuses(const Instance& instance, const Report& report) {
-  Json sheets = Json::array();
-  for (const StartCensus& census : report.censuses) {
-    const std::string& name = instance.protocol().measures[census.measure].name;
-    if (census.wants_histogram) {
-      Json bars = Json::array();
-      for (const auto& [label, count] : histogram_bars(census, most_bars))
-        bars.push_back({{"label", label}, {"count", count}});
-      sheets.push_back({{"title", name + ": the starts by their worst case"},
-                        {"name", name},
-                        {"bars", std::move(bars)}});
-    }
-    if (census.worst.empty()) continue;
-    sheets.push_back({{"title", name + ": " + worst_starts_summary(census)},
-                      {"rows", worst_start_rows(instance, census)}});
-  }
-  if (report.listing) {
-    sheets.push_back({{"title", "list: " + listing_summary(*report.listing)},
-                      {"rows", listing_rows(instance, *report.listing)}});
-  }
-  return sheets;
+Json page_sheet(const CensusSheet& sheet) {
+  const auto bar = [](const Bar& each) {
+    return Json{{"label", each.label}, {"count", each.count}};
+  };
+  return {{"title", sheet.title},
+          {"name", sheet.measure},
+          {"bars", mapped(sheet.bars, bar)},
+          {"rows", sheet.rows}};
 }
 
 }  // namespace
@@ -159,8 +144,7 @@ Json page_run(const Job& job, const Report& report) {
                         {"outcome", report.claims.empty() ? "" : text_outcome(job, report, {})},
                         {"drawing", page_drawing(network, 40, 40, 50)},
                         {"names", network.plan().names}});
-  for (const char* list : {"titles", "cells", "actions", "warnings", "answers"})
-    run[list] = Json::array();
+  for (const char* list : {"titles", "cells", "actions", "answers"}) run[list] = Json::array();
   for (Process p = 0; p < network.size(); ++p) run["titles"].push_back(card_title(instance, p));
   for (const Cell& cell : instance.cells()) {
     const bool listed = is_listed(instance.protocol().variables[cell.variable]);
@@ -175,8 +159,7 @@ Json page_run(const Job& job, const Report& report) {
   PlaceFinder places;
   for (int action = 0; action < std::ssize(instance.protocol().actions); ++action)
     run["actions"].push_back(page_action(instance, action, places));
-  for (const Warning& warning : all_warnings(job, report))
-    run["warnings"].push_back(warning.message);
+  run["warnings"] = mapped(all_warnings(job, report), &Warning::message);
   const std::vector<ShownAnswer> answers = answers_to_show(job, report);
   for (const ShownAnswer& shown : answers) {
     run["answers"].push_back(
@@ -190,7 +173,9 @@ Json page_run(const Job& job, const Report& report) {
          {"certificate", page_certificate(shown.certificate, &network)},
          {"trace", shown.trace != nullptr ? trace_of(instance, shown) : Json()}});
   }
-  run["censuses"] = page_censuses(instance, report);
+  run["censuses"] = mapped(census_sheets(instance, report, most_bars), page_sheet);
+  if (report.listing)
+    run["censuses"].push_back(page_sheet(listing_sheet(instance, *report.listing)));
   const ShownAnswer* leading = leading_answer(answers);
   run["leading"] = leading != nullptr ? leading - answers.data() : 0;
   return run;
@@ -202,11 +187,9 @@ Json page_drawing(const Network& network, double width, double height, double ga
     return Json::array({std::lround(point.x), std::lround(point.y)});
   };
   const std::vector<Link>& links = network.plan().links;
-  Json centers = Json::array();
-  for (const Point& center : drawing.centers) centers.push_back(pair(center));
   return {{"node", pair({width, height})},
           {"size", pair(drawing.size)},
-          {"centers", std::move(centers)},
+          {"centers", mapped(drawing.centers, pair)},
           {"links", packed_array(links.size(), [&](std::size_t i) { return Json(links[i]); })}};
 }
 

@@ -4,6 +4,7 @@
 
 #include "checker/runtime/memory.h"
 #include "tools/formats/json/json.h"
+#include "tools/formats/text/words.h"
 
 namespace settle {
 namespace {
@@ -14,8 +15,7 @@ Json tagged(const char* tag, Json content) { return Json::object({{tag, std::mov
 Json option(const char* tag, Json value) { return {{"tag", tag}, {"value", std::move(value)}}; }
 
 Json value_of(const Instance& instance, const Value& value) {
-  Json items = Json::array();
-  for (const Value& item : value.items()) items.push_back(value_of(instance, item));
+  Json items = mapped(value.items(), [&](const Value& item) { return value_of(instance, item); });
   switch (value.kind()) {
     case Value::Kind::none:
       return option("None", tagged("#tup", Json::array()));
@@ -86,9 +86,7 @@ std::string itf_trace(const Instance& instance, const ShownAnswer& shown) {
                        {"graph", instance.network().plan().label},
                        {"description", title_of(instance, shown)},
                        {"explanation", shown.explanation}});
-  itf["vars"] = Json::array();
-  for (const Variable& variable : instance.protocol().variables)
-    itf["vars"].push_back(variable.name);
+  itf["vars"] = mapped(instance.protocol().variables, &Variable::name);
   Json states = Json::array();
   const std::size_t approach = trace.approach ? trace.approach->steps.size() : 0;
   for (std::size_t i = 0; i < approach; ++i) add_state(instance, *trace.approach, i, states);

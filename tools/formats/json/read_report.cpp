@@ -10,23 +10,14 @@
 #include "core/semantics/actions.h"
 #include "core/semantics/faults.h"
 #include "tools/formats/json/write_report.h"
+#include "tools/formats/text/words.h"
 
 namespace settle {
 namespace {
 
 Source read_source(const Field& source) { return {source["name"].text(), source["text"].text()}; }
 
-std::vector<int> read_indices(const Field& list) {
-  std::vector<int> indices;
-  for (const Field& item : list.items()) indices.push_back(item.index());
-  return indices;
-}
-
-std::vector<std::string> read_texts(const Field& list) {
-  std::vector<std::string> texts;
-  for (const Field& item : list.items()) texts.push_back(item.text());
-  return texts;
-}
+std::vector<int> read_indices(const Field& list) { return mapped(list.items(), &Field::index); }
 
 Daemon read_daemon(const Field& daemon) {
   const std::optional<DaemonKind> kind = parse_daemon_kind(daemon["kind"].text());
@@ -203,9 +194,7 @@ JobTemplate read_job_template(const Field& report) {
   for (const auto& [name, value] : report["amendments"]["parameters"].members()) {
     amendments.parameters[name] = value.text();
   }
-  for (const Field& added : report["amendments"]["declarations"].items()) {
-    amendments.declarations.push_back(read_source(added));
-  }
+  amendments.declarations = mapped(report["amendments"]["declarations"].items(), read_source);
   const auto protocol = load_protocol(saved_protocol(report), saved_imports(report), amendments);
   return {protocol, std::move(amendments), {.daemon = read_daemon(report["daemon"])}};
 }
@@ -215,7 +204,7 @@ NetworkPlan read_plan(const Field& report) {
   NetworkPlan plan{.label = graph["label"].text(),
                    .size = graph["size"].index(),
                    .root = report["root"].index(),
-                   .names = read_texts(graph["names"]),
+                   .names = mapped(graph["names"].items(), &Field::text),
                    .line = read_indices(graph["line"]),
                    .ring_of_two = graph.flag("ring_of_two")};
   for (const Field& id : report["ids"].items()) plan.ids.push_back(id.integer());
@@ -229,14 +218,14 @@ NetworkPlan read_plan(const Field& report) {
     plan.weights[{parts[0].index(), parts[1].index()}] = parts[2].integer();
   }
   for (const auto& [name, values] : graph["attributes"].members()) {
-    plan.attributes[name] = read_texts(values);
+    plan.attributes[name] = mapped(values.items(), &Field::text);
   }
   if (const auto fault = graph.find("weight_fault")) plan.weight_error = Error(fault->text());
   for (const bool about_weights : {false, true}) {
     const auto list = graph.find(about_weights ? "weight_warnings" : "warnings");
     if (!list) continue;
-    for (const std::string& text : read_texts(*list))
-      plan.warnings.push_back({text, {}, about_weights});
+    for (const Field& text : list->items())
+      plan.warnings.push_back({text.text(), {}, about_weights});
   }
   return plan;
 }

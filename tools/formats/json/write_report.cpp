@@ -18,13 +18,6 @@
 namespace settle {
 namespace {
 
-template <class Items, class Convert>
-Json array_of(const Items& items, const Convert& convert) {
-  Json array = Json::array();
-  for (const auto& item : items) array.push_back(convert(item));
-  return array;
-}
-
 // For an array that grows with the network, a trace or a list.
 template <class Items, class Convert = std::identity>
 Json long_array_of(const Items& items, const Convert& convert = {}) {
@@ -37,18 +30,14 @@ Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
-Json values_json(const Protocol& protocol, const std::vector<Value>& values) {
-  return array_of(values, [&](const Value& value) { return value_json(protocol, value); });
-}
-
 Json variables_json(const Instance& instance, const Configuration& state, Process owner) {
   const Protocol& protocol = instance.protocol();
   Json object = Json::object();
   for (int v = 0; v < std::ssize(protocol.variables); ++v) {
     const Variable& variable = protocol.variables[v];
     if (variable.global != (owner == no_process)) continue;
-    Json entries = array_of(cells_as_written(instance, v, owner),
-                            [&](int cell) { return value_json(protocol, state[cell]); });
+    Json entries = mapped(cells_as_written(instance, v, owner),
+                          [&](int cell) { return value_json(protocol, state[cell]); });
     object[variable.name] = std::move(variable.indices ? entries : entries[0]);
   }
   return object;
@@ -89,7 +78,7 @@ Json place_json(const Instance& instance, const TrapState& place) {
     return Json{{"step", moves_json(instance, choice.step)}, {"outcomes", choice.outcomes}};
   };
   return {{"state", state_json(instance, place.configuration)},
-          {"choices", array_of(place.choices, choice_json)}};
+          {"choices", mapped(place.choices, choice_json)}};
 }
 
 Json trace_json(const Instance& instance, const Scope& scope, const Trace& trace) {
@@ -97,7 +86,9 @@ Json trace_json(const Instance& instance, const Scope& scope, const Trace& trace
   json["loop"] = or_null(trace.loop);
   json["focus"] = trace.focus;
   if (trace.pumped) json["pumped"] = true;
-  if (!trace.bindings.empty()) json["bindings"] = values_json(instance.protocol(), trace.bindings);
+  if (!trace.bindings.empty())
+    json["bindings"] =
+        mapped(trace.bindings, std::bind_front(value_json, std::cref(instance.protocol())));
   if (trace.approach) json["approach"] = path_json(instance, *trace.approach, true);
   if (!trace.trap.empty()) {
     json["trap"] = long_array_of(
@@ -175,12 +166,6 @@ Json located(Json json, const Span& span, PlaceFinder& places) {
   return json;
 }
 
-Json action_json(const Action& action, PlaceFinder& places) {
-  constexpr std::array roles{"program", "environment", "fair environment"};
-  return located({{"name", action.name}, {"role", roles[static_cast<std::size_t>(action.role)]}},
-                 action.idle ? Span() : action.span, places);
-}
-
 Json graph_json(const NetworkPlan& plan) {
   const auto weight_json = [](const auto& entry) {
     return Json{entry.first.first, entry.first.second, entry.second};
@@ -210,15 +195,6 @@ Json daemon_json(const Daemon& daemon) {
 
 Json source_json(const Source& source) { return {{"name", source.name}, {"text", source.text}}; }
 
-Json parameters_json(const Instance& instance) {
-  const Protocol& protocol = instance.protocol();
-  Json json = Json::object();
-  for (int i = 0; i < std::ssize(protocol.parameters); ++i) {
-    json[protocol.parameters[i].name] = value_json(protocol, instance.parameter(i));
-  }
-  return json;
-}
-
 }  // namespace
 
 Json value_json(const Protocol& protocol, const Value& value) {
@@ -233,7 +209,7 @@ Json value_json(const Protocol& protocol, const Value& value) {
       return value.index();
     case Value::Kind::set:
     case Value::Kind::sequence:
-      return values_json(protocol, value.items());
+      return mapped(value.items(), [&](const Value& item) { return value_json(protocol, item); });
     case Value::Kind::none:
       break;
   }
@@ -253,7 +229,7 @@ std::vector<int> cells_as_written(const Instance& instance, int variable, Proces
 
 Json warnings_json(const std::vector<Warning>& warnings) {
   PlaceFinder places;
-  return array_of(warnings, [&](const Warning& warning) {
+  return mapped(warnings, [&](const Warning& warning) {
     Json entry = located({{"message", warning.message}}, warning.span, places);
     if (warning.affects_answers) entry["affects_answers"] = true;
     return entry;
@@ -261,13 +237,16 @@ Json warnings_json(const std::vector<Warning>& warnings) {
 }
 
 Json actions_json(const Protocol& protocol) {
+  constexpr std::array roles{"program", "environment", "fair environment"};
   PlaceFinder places;
-  return array_of(protocol.actions,
-                  [&](const Action& action) { return action_json(action, places); });
+  return mapped(protocol.actions, [&](const Action& action) {
+    return located({{"name", action.name}, {"role", roles[static_cast<std::size_t>(action.role)]}},
+                   action.idle ? Span() : action.span, places);
+  });
 }
 
 Json sources_json(const Protocol& protocol) {
-  return array_of(protocol.sources, [](const auto& source) { return source_json(*source); });
+  return mapped(protocol.sources, [](const auto& source) { return source_json(*source); });
 }
 
 Json stop_json(const Unfinished& stop) {
@@ -283,7 +262,7 @@ Json subject_json(const Protocol& protocol, const Amendments& amendments, const 
           {"daemon", daemon_json(daemon)},
           {"amendments",
            {{"parameters", amendments.parameters},
-            {"declarations", array_of(amendments.declarations, source_json)}}},
+            {"declarations", mapped(amendments.declarations, source_json)}}},
           {"imports", protocol.imports},
           {"sources", sources_json(protocol)}};
 }
@@ -343,7 +322,7 @@ Json answers_json(const Job& job, const Report& report) {
     add_evidence(detail, instance, measure.scope, result);
   }
   json["properties"] =
-      array_of(report.claims, [&](const ClaimResult& r) { return claim_json(instance, r); });
+      mapped(report.claims, [&](const ClaimResult& r) { return claim_json(instance, r); });
   json["measures"] = std::move(measures);
   json["measure_details"] = std::move(details);
   add_census(json, instance, report);
@@ -352,13 +331,13 @@ Json answers_json(const Job& job, const Report& report) {
   json["warnings"] = warnings_json(all_warnings(job, report));
   json["reductions"] = report.reductions;
   if (!report.phases.empty()) {
-    json["stats"]["phases"] = array_of(report.phases, [](const Phase& phase) {
+    json["stats"]["phases"] = mapped(report.phases, [](const Phase& phase) {
       return Json{{"task", phase.task},
                   {"pass", phase.pass},
                   {"seconds", phase.seconds},
                   {"peak_bytes", phase.peak_bytes}};
     });
-    json["stats"]["plan"] = array_of(report.plan, [](const PlanItem& item) {
+    json["stats"]["plan"] = mapped(report.plan, [](const PlanItem& item) {
       return Json{{"choice", name_of(item.choice)}, {"used", item.taken}, {"reason", item.reason}};
     });
   }
@@ -383,7 +362,9 @@ Json report_json(const Job& job, const Report& report) {
   const Instance& instance = job.instance;
   const Protocol& protocol = instance.protocol();
   Json json = answers_json(job, report);
-  json["parameters"] = parameters_json(instance);
+  Json& parameters = json["parameters"] = Json::object();
+  for (int i = 0; i < std::ssize(protocol.parameters); ++i)
+    parameters[protocol.parameters[i].name] = value_json(protocol, instance.parameter(i));
   json["actions"] = actions_json(protocol);
   json.update(
       subject_json(protocol, job.amendments, instance.network().plan(), job.request.daemon));
@@ -401,17 +382,10 @@ Json errors_json(const std::vector<Error>& errors) {
   PlaceFinder places;
   Json list = Json::array();
   for (const Error& error : errors) {
-    Json entry{{"message", error.what()}};
     const Span& span = error.span;
-    const std::optional<Place> begin = places.find(span);
-    const std::optional<Place> end = places.find({span.source, std::max(span.begin, span.end)});
-    if (begin && end) {
-      entry.update(Json{{"file", begin->file},
-                        {"line", begin->line},
-                        {"column", begin->column},
-                        {"end_line", end->line},
-                        {"end_column", end->column}});
-    }
+    Json entry = located({{"message", error.what()}}, span, places);
+    if (const auto end = places.find({span.source, std::max(span.begin, span.end)}))
+      entry.update(Json{{"end_line", end->line}, {"end_column", end->column}});
     if (!error.hint.empty()) entry["hint"] = error.hint;
     entry["text"] = draw(error);
     list.push_back(std::move(entry));

@@ -36,7 +36,6 @@ Json value_json(const Protocol& protocol, const Value& value);
 // as the processes themselves do, whatever their ids.
 std::vector<int> cells_as_written(const Instance& instance, int variable, Process owner);
 
-// A whole document, with its format.
 Json errors_json(const std::vector<Error>& errors);
 
 }  // namespace settle

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <span>
 
@@ -27,37 +28,20 @@ Row values_by_variable(const Instance& instance, const Configuration& configurat
   for (int v = 0; v < std::ssize(variables); ++v) {
     if (variables[v].purpose == Purpose::transit) continue;
     std::vector<std::string> owners;
-    for (Process p = 0; p < (variables[v].global ? 1 : instance.network().size()); ++p) {
-      const auto [first, last] = instance.cells_of(v, variables[v].global ? no_process : p);
-      std::vector<std::string> entries;
-      for (int cell = first; cell < last; ++cell) {
-        const std::optional<Value>& key = instance.cells()[cell].key;
-        entries.push_back((key ? instance.describe(*key) + ": " : "") +
-                          instance.describe(configuration[cell]));
-      }
-      owners.push_back(variables[v].indices ? "[" + joined(entries) + "]" : joined(entries));
-    }
+    for (Process p = 0; p < (variables[v].global ? 1 : instance.network().size()); ++p)
+      owners.push_back(
+          describe_variable(instance, configuration, v, variables[v].global ? no_process : p));
     row.push_back(joined(owners, " "));
   }
   return row;
 }
 
-std::string section(const std::string& title, std::vector<Row> rows, Style style) {
-  if (rows.size() == 1) rows.clear();
-  if (!rows.empty()) {
-    for (std::string& name : rows.front()) name = style(Ink::faint, name);
-  }
-  return fmt::format("\n{}\n{}", style(Ink::strong, "== " + title), table(rows, "  "));
-}
-
-std::vector<Row> histogram_rows(const StartCensus& census, const std::string& name, bool full) {
-  constexpr std::size_t most_rows = 50;
+std::vector<Row> histogram_rows(const CensusSheet& sheet) {
   constexpr double longest_bar = 40;
-  const std::vector<Bar> bars = histogram_bars(census, full ? census.histogram.size() : most_rows);
   std::uint64_t most = 1;
-  for (const auto& [label, count] : bars) most = std::max(most, count);
-  std::vector<Row> rows{{name, "starts", ""}};
-  for (const auto& [label, count] : bars) {
+  for (const auto& [label, count] : sheet.bars) most = std::max(most, count);
+  std::vector<Row> rows{{sheet.measure, "starts", ""}};
+  for (const auto& [label, count] : sheet.bars) {
     const double length = longest_bar * static_cast<double>(count) / static_cast<double>(most);
     rows.push_back(
         {label, grouped(count), std::string(static_cast<std::size_t>(std::ceil(length)), '#')});
@@ -65,7 +49,11 @@ std::vector<Row> histogram_rows(const StartCensus& census, const std::string& na
   return rows;
 }
 
-}  // namespace
+std::string section(CensusSheet sheet, Style style) {
+  std::vector<Row> rows = sheet.measure.empty() ? std::move(sheet.rows) : histogram_rows(sheet);
+  return '\n' + style(Ink::strong, "== " + sheet.title) +
+         (rows.size() == 1 ? "\n" : titled_table(std::move(rows), style));
+}
 
 std::vector<Bar> histogram_bars(const StartCensus& census, std::size_t most) {
   const std::vector<std::uint64_t>& counts = census.histogram;
@@ -85,29 +73,7 @@ std::vector<Bar> histogram_bars(const StartCensus& census, std::size_t most) {
   return bars;
 }
 
-std::vector<Row> listing_rows(const Instance& instance, const Listing& listing) {
-  std::vector<Row> rows{variable_titles(instance.protocol())};
-  for (const Configuration& configuration : listing.configurations)
-    rows.push_back(values_by_variable(instance, configuration));
-  return rows;
-}
-
-std::vector<Row> worst_start_rows(const Instance& instance, const StartCensus& census) {
-  std::vector<Row> rows{variable_titles(instance.protocol())};
-  rows.front().insert(rows.front().begin(), instance.protocol().measures[census.measure].name);
-  for (const auto& [configuration, amount] : census.worst) {
-    Row& row = rows.emplace_back(values_by_variable(instance, configuration));
-    row.insert(row.begin(), describe(amount));
-  }
-  return rows;
-}
-
-std::string listing_summary(const Listing& listing) {
-  std::string all = counted(listing.count, "configuration");
-  if (listing.configurations.size() == listing.count) return all;
-  return fmt::format("the first {} of {}", grouped(listing.configurations.size()), all);
-}
-
+// Such as "the worst starts, 2 of 5 with 13 (256 starts in all)". At least one must be listed.
 std::string worst_starts_summary(const StartCensus& census) {
   const std::vector<std::uint64_t>& counts = census.histogram;
   const Amount& last = census.worst.back().second;
@@ -122,24 +88,52 @@ std::string worst_starts_summary(const StartCensus& census) {
                      counted(std::reduce(counts.begin(), counts.end(), census.unbounded), "start"));
 }
 
-std::string text_census(const Job& job, const Report& report, Layout layout) {
-  const Instance& instance = job.instance;
-  std::string text;
-  if (const std::optional<Listing>& listing = report.listing) {
-    text += section("list: " + listing_summary(*listing), listing_rows(instance, *listing),
-                    layout.style);
-    if (listing->configurations.size() < listing->count) text += "  --list-limit N shows more.\n";
+std::vector<Row> worst_start_rows(const Instance& instance, const StartCensus& census) {
+  std::vector<Row> rows{variable_titles(instance.protocol())};
+  rows.front().insert(rows.front().begin(), instance.protocol().measures[census.measure].name);
+  for (const auto& [configuration, amount] : census.worst) {
+    Row& row = rows.emplace_back(values_by_variable(instance, configuration));
+    row.insert(row.begin(), describe(amount));
   }
+  return rows;
+}
+
+}  // namespace
+
+std::vector<CensusSheet> census_sheets(const Instance& instance, const Report& report,
+                                       std::size_t most_bars) {
+  std::vector<CensusSheet> sheets;
   for (const StartCensus& census : report.censuses) {
     const std::string& name = instance.protocol().measures[census.measure].name;
-    if (census.wants_histogram) {
-      text += section(name + ": the starts by their worst case",
-                      histogram_rows(census, name, layout.full), layout.style);
-    }
+    if (census.wants_histogram)
+      sheets.push_back(
+          {name + ": the starts by their worst case", name, histogram_bars(census, most_bars)});
     if (census.worst.empty()) continue;
-    text += section(name + ": " + worst_starts_summary(census), worst_start_rows(instance, census),
-                    layout.style);
+    sheets.push_back({.title = name + ": " + worst_starts_summary(census),
+                      .rows = worst_start_rows(instance, census)});
   }
+  return sheets;
+}
+
+CensusSheet listing_sheet(const Instance& instance, const Listing& listing) {
+  const std::size_t shown = listing.configurations.size();
+  const std::string part = shown < listing.count ? "the first " + grouped(shown) + " of " : "";
+  CensusSheet sheet{.title = "list: " + part + counted(listing.count, "configuration"),
+                    .rows = {variable_titles(instance.protocol())}};
+  for (const Configuration& configuration : listing.configurations)
+    sheet.rows.push_back(values_by_variable(instance, configuration));
+  return sheet;
+}
+
+std::string text_census(const Instance& instance, const Report& report, Layout layout) {
+  const std::size_t most_bars = layout.full ? std::numeric_limits<std::size_t>::max() : 50;
+  std::string text;
+  if (const std::optional<Listing>& listing = report.listing) {
+    text += section(listing_sheet(instance, *listing), layout.style);
+    if (listing->configurations.size() < listing->count) text += "  --list-limit N shows more.\n";
+  }
+  for (CensusSheet& sheet : census_sheets(instance, report, most_bars))
+    text += section(std::move(sheet), layout.style);
   return text;
 }
 

@@ -1,34 +1,36 @@
-// What --list, --worst and --histogram found, as text.
+// What --list, --worst and --histogram found, for the text and for the page.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <vector>
 
-#include "checker/job/job.h"
+#include "specs/report.h"
 #include "tools/formats/report/text_trace.h"
 
 namespace settle {
-
-std::string text_census(const Job& job, const Report& report, Layout layout);
-
-// A row of titles, then a row for each configuration with a column for each variable. A cell has
-// the values of all processes, in the order of their indices.
-std::vector<Row> listing_rows(const Instance& instance, const Listing& listing);
-// The same, with a first column for the worst case.
-std::vector<Row> worst_start_rows(const Instance& instance, const StartCensus& census);
-
-std::string listing_summary(const Listing& listing);  // such as "the first 100 of 3,040"
-// Such as "the worst starts, 2 of 5 with 13 (256 starts in all)". At least one must be listed.
-std::string worst_starts_summary(const StartCensus& census);
 
 struct Bar {
   std::string label;  // "3", "4..7" or "unbounded"
   std::uint64_t count = 0;
 };
 
-// Up to `most` bars, and one more for the starts without a bound. A long histogram has several
-// values in each bar, but the worst value always has its own.
-std::vector<Bar> histogram_bars(const StartCensus& census, std::size_t most);
+// A histogram of the starts by a measure, or a table of configurations.
+struct CensusSheet {
+  std::string title;
+  std::string measure;  // only a histogram has one
+  std::vector<Bar> bars;
+  // The titles, then a row for each configuration with a column for each variable. A cell has the
+  // values of all processes, in the order of their indices.
+  std::vector<Row> rows;
+};
+
+// A histogram has up to `most_bars`, and one more for the starts without a bound. A long one has
+// several values in each bar, but the worst value always has its own.
+std::vector<CensusSheet> census_sheets(const Instance& instance, const Report& report,
+                                       std::size_t most_bars);
+CensusSheet listing_sheet(const Instance& instance, const Listing& listing);
+
+std::string text_census(const Instance& instance, const Report& report, Layout layout);
 
 }  // namespace settle

@@ -283,7 +283,7 @@ std::string text_report(const Job& job, const Report& report, Layout layout) {
   };
   for (const ClaimResult& result : report.claims) add(result);
   for (const MeasureResult& result : report.measures) add(result);
-  text += text_census(job, report, layout);
+  text += text_census(job.instance, report, layout);
   if (!report.phases.empty()) text += text_statistics(report, layout.style);
   return text + text_outcome(job, report, layout.style);
 }

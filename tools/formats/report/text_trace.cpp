@@ -16,21 +16,6 @@ namespace {
 
 constexpr std::string_view margin = "    ";
 
-// A scalar's value, or an array as [key: value, ...].
-std::string describe_variable(const Instance& instance, const Configuration& configuration,
-                              int variable, Process owner) {
-  const auto [first, last] = instance.cells_of(variable, owner);
-  if (!instance.protocol().variables[variable].indices) {
-    return instance.describe(configuration[first]);
-  }
-  std::vector<std::string> entries;
-  for (int cell = first; cell < last; ++cell) {
-    entries.push_back(instance.describe(*instance.cells()[cell].key) + ": " +
-                      instance.describe(configuration[cell]));
-  }
-  return "[" + joined(entries) + "]";
-}
-
 class TracePrinter {
  public:
   TracePrinter(const Instance& instance, const TraceView& view)
@@ -270,6 +255,20 @@ Timeline timeline_of(const Instance& instance, const Path& path, bool with_envir
   }
   if (!round.complete()) timeline.open_round = static_cast<int>(timeline.round_ends.size()) + 1;
   return timeline;
+}
+
+std::string describe_variable(const Instance& instance, const Configuration& configuration,
+                              int variable, Process owner) {
+  const auto [first, last] = instance.cells_of(variable, owner);
+  if (!instance.protocol().variables[variable].indices) {
+    return instance.describe(configuration[first]);
+  }
+  std::vector<std::string> entries;
+  for (int cell = first; cell < last; ++cell) {
+    entries.push_back(instance.describe(*instance.cells()[cell].key) + ": " +
+                      instance.describe(configuration[cell]));
+  }
+  return "[" + joined(entries) + "]";
 }
 
 std::string configuration_table(const Instance& instance, const Configuration& configuration,

@@ -34,6 +34,10 @@ struct TraceView {
   bool focus = false;  // mark the state that the explanation speaks of
 };
 
+// A scalar's value, or an array as [key: value, ...].
+std::string describe_variable(const Instance& instance, const Configuration& configuration,
+                              int variable, Process owner);
+
 // One row for each process, one column for each variable, and a line for the globals. Each further
 // column has its title, and then an entry for each process.
 std::string configuration_table(const Instance& instance, const Configuration& configuration,

@@ -67,7 +67,7 @@ Json or_null_if_empty(const std::string& text) { return text.empty() ? Json() : 
 }  // namespace
 
 Json sample_json(const std::string& protocol, const Daemon& daemon, const SampledNetwork& network,
-                 const StudySpec& spec) {
+                 const StudySpec& spec, bool whole) {
   const Sample& sample = network.sample;
   Json json{
       {"format", json_format},
@@ -102,15 +102,10 @@ Json sample_json(const std::string& protocol, const Daemon& daemon, const Sample
       json["unfinished_by_cause"][unreached_causes[i]] = {{"runs", tally.runs},
                                                           {"first_run", tally.first}};
   }
-  return json;
-}
-
-Json whole_sample_json(const std::string& protocol, const Daemon& daemon,
-                       const SampledNetwork& network, const StudySpec& spec) {
-  Json json = sample_json(protocol, daemon, network, spec);
-  json["nonuniform_starts"] = network.sample.nonuniform_starts;
-  json["nonuniform_steps"] = network.sample.nonuniform_steps;
-  json["gave_up"] = network.sample.gave_up;
+  if (!whole) return json;
+  json["nonuniform_starts"] = sample.nonuniform_starts;
+  json["nonuniform_steps"] = sample.nonuniform_steps;
+  json["gave_up"] = sample.gave_up;
   return json;
 }
 

@@ -9,12 +9,9 @@
 
 namespace settle {
 
-// In the format of docs/sampling.md.
+// In the format of docs/sampling.md. If it is `whole`, it also has what else read_sample needs.
 Json sample_json(const std::string& protocol, const Daemon& daemon, const SampledNetwork& network,
-                 const StudySpec& spec);
-// The same, with what else read_sample needs.
-Json whole_sample_json(const std::string& protocol, const Daemon& daemon,
-                       const SampledNetwork& network, const StudySpec& spec);
+                 const StudySpec& spec, bool whole = false);
 SampledNetwork read_sample(const Field& json);
 
 // Whatever makes the figures of a network less than they seem.

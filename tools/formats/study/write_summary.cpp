@@ -31,8 +31,7 @@ Row group_titles(const Summary& summary, const StudySpec& spec) {
 }
 
 Row group_cells(const Group& group, const StudySpec& spec) {
-  Row cells;
-  for (const int key : group.key) cells.push_back(std::to_string(key));
+  Row cells = mapped(group.key, [](int key) { return std::to_string(key); });
   for (const auto& [name, value] : group.setting) cells.push_back(value);
   const VerdictCounts& counts = group.counts;
   for (const std::uint64_t count :
@@ -305,9 +304,8 @@ std::string summary_csv(const Summary& summary, const StudySpec& spec) {
 }
 
 std::string summary_latex(const Summary& summary, const StudySpec& spec) {
-  std::function<std::string(const std::string&)> write_graph;
-  if (!spec.grouping.empty()) write_graph = latex_text;
-  std::vector<Row> rows = size_table(summary, spec, latex_amount, write_graph);
+  std::vector<Row> rows =
+      size_table(summary, spec, latex_amount, spec.grouping.empty() ? nullptr : latex_text);
   for (std::size_t i = 0; i < summary.grouping.size(); ++i) {
     if (summary.grouping[i] == Grouping::size) rows[0][i] = "$n$";
   }

@@ -13,8 +13,6 @@
 namespace settle {
 namespace {
 
-constexpr std::size_t page_width = 100;
-
 std::string describe_enclosure(double low, double high) {
   if (low == high) return fmt::format("{}", low);
   if (!std::isfinite(high)) return fmt::format("at least {:.7g}", low * (1 - 1e-6));
@@ -107,12 +105,12 @@ std::string shell_word(const std::string& word) {
   return quoted + "'";
 }
 
-std::string paragraph(std::string_view text, std::string_view indent) {
-  const std::size_t room = page_width - indent.size();
+std::string paragraph(std::string_view text, std::string_view indent, std::size_t width) {
+  const std::size_t room = width - indent.size();
   std::string lines;
   while (!text.empty()) {
     std::size_t end = std::min(text.find('\n'), text.size());
-    if (end > room) end = std::min(end, text.rfind(' ', room));
+    if (end > room) end = std::min({end, text.rfind(' ', room), text.find(' ', room)});
     lines.append(indent).append(text.substr(0, end)).push_back('\n');
     text.remove_prefix(std::min(end + 1, text.size()));
   }

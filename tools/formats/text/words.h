@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,14 @@
 
 namespace settle {
 
+// What `convert`, which may be a member, gives for each item. Such a list of Json is a JSON array.
+template <class Items, class Convert>
+auto mapped(const Items& items, const Convert& convert) {
+  std::vector<std::decay_t<std::invoke_result_t<Convert, decltype(*items.begin())>>> results;
+  for (const auto& item : items) results.push_back(std::invoke(convert, item));
+  return results;
+}
+
 std::string describe_seconds(double seconds);
 std::string describe(const Amount& amount);  // an enclosure is rounded outwards
 std::string describe(const Daemon& daemon);
@@ -20,8 +29,8 @@ const char* plural_of(Unit unit);
 
 std::string shell_word(const std::string& word);  // quoted if a shell would change it
 
-// Lines of at most 100 columns, each after `indent`. Line breaks in the text stay.
-std::string paragraph(std::string_view text, std::string_view indent);
+// Lines of at most `width` columns, each after `indent`. Line breaks in the text stay.
+std::string paragraph(std::string_view text, std::string_view indent, std::size_t width = 100);
 
 // Aligned columns. The last cell of a row may be of any length.
 using Row = std::vector<std::string>;

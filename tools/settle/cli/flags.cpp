@@ -82,10 +82,8 @@ std::uint64_t read_bytes(Text text) {
 }
 
 OverStarts read_starts(Text text) {
-  const auto found = std::ranges::find(over_starts_names, text);
-  if (found == over_starts_names.end())
-    refuse_name("choice", text, {over_starts_names.begin(), over_starts_names.end()});
-  return static_cast<OverStarts>(found - over_starts_names.begin());
+  return static_cast<OverStarts>(
+      find_name({over_starts_names.begin(), over_starts_names.end()}, "choice", text));
 }
 
 Flag text_flag(std::string names, std::string value, std::string help,
@@ -104,10 +102,7 @@ Flag output_flag(std::string name, std::string help, std::string Options::* fiel
 
 Flag choice_flag(std::string name, Text choices, std::string help, void (*set)(Options&, int)) {
   return {std::move(name), choices, std::move(help), [=](Options& options, Text text) {
-            const std::vector<std::string> words = split_outside_brackets(choices, "|");
-            const auto chosen = std::ranges::find(words, text);
-            if (chosen == words.end()) refuse_name("choice", text, words);
-            set(options, static_cast<int>(chosen - words.begin()));
+            set(options, find_name(split_outside_brackets(choices, "|"), "choice", text));
           }};
 }
 
@@ -211,10 +206,7 @@ FlagGroup census_flags() {
             [](Options& o, Text text) { o.worst = read_integer(text, 1, most_listed); }},
            {"--histogram", "NAMES",
             "count the starts by their worst case in steps, moves, rounds or a declared measure",
-            [](Options& o, Text text) {
-              for (std::string& name : split_outside_brackets(text))
-                o.histograms.push_back(std::move(name));
-            }}}};
+            [](Options& o, Text text) { add_names(o.histograms, text); }}}};
 }
 
 FlagGroup engine_flags() {

@@ -83,8 +83,7 @@ Words operand_names(const Session& session, const Session::Verb& verb, std::stri
     case file:
       return file_names(typed);
     case watched:
-      for (const TypedExpression& each : session.watched()) names.push_back(each.text);
-      return names;
+      return mapped(session.watched(), &TypedExpression::text);
     case cell:
       if (before.find('=') != std::string_view::npos) return value_names(protocol);
       add_names_of(protocol.variables, names);
@@ -93,10 +92,8 @@ Words operand_names(const Session& session, const Session::Verb& verb, std::stri
       return names;
     case expression:
       if (before.ends_with('.')) return variable_names(protocol, false);
-      if (verb.name == "why" && before.ends_with(':')) {
-        add_names_of(protocol.actions, names);
-        return names;
-      }
+      if (verb.name == "why" && before.ends_with(':'))
+        return mapped(protocol.actions, &Action::name);
       return value_names(protocol);
     default:
       return names;
@@ -162,9 +159,7 @@ int explore_on_terminal(Session& session, const Options& options, const Context&
   const Context of_the_session({.threads = 1});
   const StopHandler stops(of_the_session);
   const Resources of_a_line{whole.threads(), whole.memory_limit(), options.timeout};
-  run_with_watchdog(
-      of_the_session, [&] { run_typed_lines(session, of_a_line, of_the_session); },
-      [](const Unfinished& stop) -> int { throw stop; });
+  run_with_watchdog(of_the_session, [&] { run_typed_lines(session, of_a_line, of_the_session); });
   return exit_holds;
 }
 
@@ -198,15 +193,12 @@ int run_explore(const Options& options, Context& context) {
   const bool interactive = LineEditor::has_terminal();
   std::optional<Session> session;
   int status = exit_holds;
-  run_with_watchdog(
-      context,
-      [&] {
-        const Context::Scope scope(context);
-        session.emplace(options, read_beginning(options, context));
-        print_note(draw(session->job().warnings, note_style()));
-        if (!interactive) status = explore_from_pipe(*session, context);
-      },
-      [](const Unfinished& stop) -> int { throw stop; });
+  run_with_watchdog(context, [&] {
+    const Context::Scope scope(context);
+    session.emplace(options, read_beginning(options, context));
+    print_note(draw(session->job().warnings, note_style()));
+    if (!interactive) status = explore_from_pipe(*session, context);
+  });
   return interactive ? explore_on_terminal(session.value(), options, context) : status;
 }
 

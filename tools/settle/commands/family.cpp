@@ -25,9 +25,7 @@ void set_grouping(Options& options, const std::string& text) {
   const std::vector<std::string> known(grouping_names.begin(), grouping_names.end());
   options.grouping.clear();
   for (const std::string& name : split_outside_brackets(text)) {
-    const auto found = std::ranges::find(known, name);
-    if (found == known.end()) refuse_name("choice", name, known);
-    const auto key = static_cast<Grouping>(found - known.begin());
+    const auto key = static_cast<Grouping>(find_name(known, "choice", name));
     if (std::ranges::count(options.grouping, key) == 0) options.grouping.push_back(key);
   }
 }

@@ -47,13 +47,10 @@ ErrorList lint_files(const Options& options) {
 
 int run_lint(const Options& options, Context& context) {
   ErrorList found;
-  run_with_watchdog(
-      context,
-      [&] {
-        const Context::Scope scope(context);
-        found = lint_files(options);
-      },
-      [](const Unfinished& stop) -> int { throw stop; });
+  run_with_watchdog(context, [&] {
+    const Context::Scope scope(context);
+    found = lint_files(options);
+  });
   const char* rest = found.complete ? "" : " Some of the text is not checked yet.";
   if (options.json) {
     Json json = errors_json(found.errors);

@@ -23,12 +23,7 @@ namespace {
 bool asks_for_help(const std::string& word) { return word == "--help" || word == "-h"; }
 
 const Command& find_command(const std::string& name) {
-  std::vector<std::string> names;
-  for (const Command& command : commands()) {
-    if (command.name == name) return command;
-    names.push_back(command.name);
-  }
-  refuse_name("command", name, names);
+  return commands()[find_named(commands(), "command", name)];
 }
 
 bool has_flag(const Command& command, const std::string& name) {
@@ -72,9 +67,7 @@ int run_command(const Command& command, const Options& options) {
     if (options.graphs.empty() || !is_secondary_rank()) {
       const auto check = [&] { check_outputs(command, options); };
       // With outputs, it reads the protocol's files to learn which they are.
-      has_outputs(command, options)
-          ? run_with_watchdog(context, check, [](const Unfinished& stop) -> int { throw stop; })
-          : check();
+      has_outputs(command, options) ? run_with_watchdog(context, check) : check();
     }
     return command.run(options, context);
   }));

@@ -133,8 +133,10 @@ class Replay {
     check_stated(report, "protocol", job.protocol->name);
     check_parameters(job.instance, report["parameters"]);
     say(text_heading(job, {}, layout_.style));
-    if (const std::optional<Field> execution = report.find("trace")) add_execution(job, *execution);
-    if (const std::optional<Field> walk = report.find("long_trace")) add_long_execution(job, *walk);
+    if (const std::optional<Field> execution = report.find("trace"))
+      add_trace("the simulation", [&] { return confirm_execution(job, *execution); });
+    if (const std::optional<Field> walk = report.find("long_trace"))
+      add_trace("the simulation", [&] { return confirm_walk(job, *walk); });
     for (const Field& property : report["properties"].items()) add_claim(job, property);
     add_certificates(SavedCertificates(job), job, &job.instance.network(), report);
     if (const std::optional<Field> details = report.find("measure_details")) {
@@ -271,43 +273,37 @@ class Replay {
     }
   }
 
-  void add_execution(const Job& job, const Field& saved) {
+  // Counts one trace. It prints the text that `confirm` gives, or why that rejects the trace.
+  void add_trace(const std::string& name, const std::function<std::string()>& confirm) {
     try {
-      Trace trace = read_trace(job.instance, saved);
-      Protocol protocol = job.instance.protocol();
-      if (saved.flag("any_start")) {
-        protocol.initial = nullptr;
-        say("\n  The start was set by hand, and need not be initial.\n");
-      }
-      const Instance instance = job.instance.with(std::move(protocol));
-      const Evidence evidence(instance, job.request.daemon, {}, trace);
-      const std::string text = text_trace(job.instance, trace, {.layout = layout_, .rounds = true});
-      in_turn([&] {
-        ++traces_;
-        print(text);
-        confirmed_.execution = std::move(trace);
-      });
-    } catch (const Rejected& rejection) {
-      reject("the simulation", rejection);
-    }
-  }
-
-  void add_long_execution(const Job& job, const Field& saved) {
-    try {
-      const DeltaPath path = read_long_trace(job.instance, saved);
-      confirm_long_execution(job.instance, job.request.daemon, path);
-      const std::string text = text_trace(job.instance, path, {.layout = layout_});
+      const std::string text = confirm();
       in_turn([&] {
         ++traces_;
         print(text);
       });
     } catch (const Rejected& rejection) {
-      reject("the simulation", rejection);
+      reject("the trace of " + name, rejection, traces_);
     }
   }
 
-  void reject(const std::string& name, const Rejected& rejection) {
-    reject("the trace of " + name, rejection, traces_);
+  std::string confirm_execution(const Job& job, const Field& saved) {
+    Trace trace = read_trace(job.instance, saved);
+    Protocol protocol = job.instance.protocol();
+    if (saved.flag("any_start")) {
+      protocol.initial = nullptr;
+      say("\n  The start was set by hand, and need not be initial.\n");
+    }
+    const Instance instance = job.instance.with(std::move(protocol));
+    const Evidence evidence(instance, job.request.daemon, {}, trace);
+    std::string text = text_trace(job.instance, trace, {.layout = layout_, .rounds = true});
+    in_turn([&] { confirmed_.execution = std::move(trace); });
+    return text;
+  }
+
+  std::string confirm_walk(const Job& job, const Field& saved) const {
+    const DeltaPath path = read_long_trace(job.instance, saved);
+    confirm_long_execution(job.instance, job.request.daemon, path);
+    return text_trace(job.instance, path, {.layout = layout_});
   }
 
   void reject(const std::string& evidence, const Rejected& rejection, std::size_t& count) {
@@ -363,15 +359,9 @@ class Replay {
               Result& result) {
     const std::optional<Field> saved = answer.find("trace");
     if (!saved) return;
-    try {
+    add_trace(name, [&] {
       confirm_saved(job, scope, *saved, result);
-    } catch (const Rejected& rejection) {
-      return reject(name, rejection);
-    }
-    const std::string text = text_evidence(job, result, layout_);
-    in_turn([&] {
-      ++traces_;
-      print(text);
+      return text_evidence(job, result, layout_);
     });
   }
 

@@ -124,7 +124,7 @@ void record(std::vector<Case> cases, const std::vector<CaseResult>& results,
     test.expected = results[i].answers;
     // Leave out the file and line of a sweep's error, which change with the working folder and with
     // each edit.
-    if (Answer& last = test.expected.back(); test.is_sweep() && last.key == "error") {
+    if (Answer& last = test.expected.back(); test.is_sweep && last.key == "error") {
       constexpr std::string_view mark = "error: ";
       if (const auto at = last.text.find(mark); at != std::string::npos)
         last.text.erase(0, at + mark.size());

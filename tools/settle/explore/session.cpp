@@ -24,13 +24,13 @@ namespace {
 
 constexpr int most_processes_shown = 40;
 
-// An expression may have no value in some configurations, and is watched all the same.
-std::string watched_value(const Job& job, const History& history, const TypedExpression& expression,
-                          Process p = no_process) {
+// An expression may have no value in some configurations, and is shown all the same.
+std::string value_text(const Job& job, const History& history, const TypedExpression& expression,
+                       Process p, bool with_cause) {
   try {
     return job.instance.describe(value_of(expression, job, history, p));
   } catch (const Error& error) {
-    return p == no_process ? fmt::format("no value: {}", error.what()) : "no value";
+    return with_cause ? fmt::format("no value: {}", error.what()) : "no value";
   }
 }
 
@@ -69,7 +69,7 @@ std::string text_position(const Job& job, const History& history,
       if (!expression.for_each_process) continue;
       Row& column = columns.emplace_back(Row{expression.text});
       for (Process p = 0; p < size; ++p)
-        column.push_back(watched_value(job, history, expression, p));
+        column.push_back(value_text(job, history, expression, p, false));
     }
     Row& enabled = columns.emplace_back(size + 1);
     enabled[0] = "enabled";
@@ -87,7 +87,8 @@ std::string text_position(const Job& job, const History& history,
   }
   for (const TypedExpression& expression : watched) {
     if (!expression.for_each_process)
-      text += fmt::format("    {}: {}\n", expression.text, watched_value(job, history, expression));
+      text += fmt::format("    {}: {}\n", expression.text,
+                          value_text(job, history, expression, no_process, true));
   }
   return here.enabled.empty() ? text + "    Nothing is enabled.\n" : text;
 }
@@ -98,14 +99,8 @@ std::string text_value(const Job& job, const History& history, const TypedExpres
   if (!expression.for_each_process)
     return fmt::format("    {}\n", instance.describe(value_of(expression, job, history)));
   std::vector<Row> rows{{"process", expression.text}};
-  for (Process p = 0; p < instance.network().size(); ++p) {
-    rows.push_back({instance.network().name(p), ""});
-    try {
-      rows.back()[1] = instance.describe(value_of(expression, job, history, p));
-    } catch (const Error& error) {
-      rows.back()[1] = fmt::format("no value: {}", error.what());
-    }
-  }
+  for (Process p = 0; p < instance.network().size(); ++p)
+    rows.push_back({instance.network().name(p), value_text(job, history, expression, p, true)});
   return table(rows, "    ");
 }
 
@@ -201,13 +196,9 @@ std::span<const Session::Verb> Session::verbs() {
 }
 
 const Session::Verb& Session::find_verb(std::string_view word) {
-  std::vector<std::string> names;
-  std::vector<std::string> fitting;
-  for (const Verb& verb : verbs()) {
-    names.push_back(verb.name);
-    if (verb.name.starts_with(word)) fitting.push_back(verb.name);
-  }
-  if (fitting.empty()) refuse_name("command", std::string(word), names);
+  std::vector<std::string> fitting = mapped(verbs(), &Verb::name);
+  std::erase_if(fitting, [&](const std::string& name) { return !name.starts_with(word); });
+  if (fitting.empty()) refuse_name("command", std::string(word), mapped(verbs(), &Verb::name));
   if (fitting.size() > 1)
     throw Misuse(fmt::format("'{}' may be {}", word, joined(fitting, " or ")));
   return *std::ranges::find(verbs(), fitting[0], &Verb::name);
@@ -328,13 +319,9 @@ void Session::watch(const std::string& operand) {
 }
 
 void Session::unwatch(const std::string& operand) {
-  std::vector<std::string> texts;
-  texts.reserve(watched_.size());
-  for (const TypedExpression& expression : watched_) texts.push_back(expression.text);
   if (operand.empty()) return watched_.clear();
-  const auto found = std::ranges::find(texts, operand);
-  if (found == texts.end()) refuse_name("watched expression", operand, texts);
-  watched_.erase(watched_.begin() + (found - texts.begin()));
+  const std::vector<std::string> texts = mapped(watched_, &TypedExpression::text);
+  watched_.erase(watched_.begin() + find_name(texts, "watched expression", operand));
 }
 
 void Session::move(const std::string& operand) {

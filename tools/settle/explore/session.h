@@ -34,7 +34,6 @@ class Session {
   Session(const Options& options, Beginning beginning);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
-  ~Session() = default;
 
   // Runs one line, and prints its answer. Throws Error, or Unfinished if the context stops it.
   void run(std::string_view line, Context& context);

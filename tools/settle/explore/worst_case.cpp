@@ -40,9 +40,7 @@ Protocol with_measures_of_time(Protocol protocol) {
 
 std::vector<std::string> worst_case_names(const Protocol& protocol) {
   const Protocol whole = with_measures_of_time(protocol);
-  std::vector<std::string> names;
-  names.reserve(whole.measures.size() + whole.claims.size());
-  for (const Measure& measure : whole.measures) names.push_back(measure.name);
+  std::vector<std::string> names = mapped(whole.measures, &Measure::name);
   for (const Claim& claim : whole.claims) names.push_back(claim.name);
   return names;
 }
@@ -51,9 +49,7 @@ WorstCase worst_case_from(const Job& job, const Configuration& start, const std:
                           Context& context) {
   Protocol protocol = with_measures_of_time(job.instance.protocol());
   start_only_in(start, job.instance, protocol);
-  const std::vector<std::string> names = worst_case_names(protocol);
-  const auto index = static_cast<int>(std::ranges::find(names, name) - names.begin());
-  if (index == std::ssize(names)) refuse_name("measure or property", name, names);
+  const int index = find_name(worst_case_names(protocol), "measure or property", name);
   const auto measures = static_cast<int>(protocol.measures.size());
   Request request = job.request;
   request.measures = index < measures ? std::vector{index} : std::vector<int>();

@@ -106,7 +106,7 @@ void watch(const Context& context, const std::stop_token& finished, const Report
     if (!stop) continue;
     release_spare_memory();
     ProgressLine::hide();
-    end_run(reporting_errors([&] { return report(*stop); }));
+    end_run(reporting_errors([&] { return report ? report(*stop) : throw Unfinished(*stop); }));
   }
 }
 

@@ -55,12 +55,12 @@ using ReportSoFar = std::function<int(const Unfinished&)>;  // prints, and gives
 
 // Runs `work`. A watchdog thread calls `report` and ends the process if the work outlasts the grace
 // for a stop of the context or for its limit on memory, or meets a fatal refusal. Work that begins
-// after a stop gets `at_least` so much time.
+// after a stop gets `at_least` so much time. Without a `report`, the stop is printed as an error.
 //
 // The work goes on meanwhile, so `report` may read only what is constant or guarded. This call then
 // never returns: the caller's objects stay alive, and nothing is printed twice.
 void run_with_watchdog(const Context& context, const std::function<void()>& work,
-                       const ReportSoFar& report,
+                       const ReportSoFar& report = {},
                        std::chrono::milliseconds at_least = grace::whole_run);
 
 // The same, and `report` is also called if `work` throws because it met a limit or was refused

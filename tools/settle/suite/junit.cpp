@@ -19,19 +19,12 @@ void set(pugi::xml_node node, const char* name, const std::string& value) {
 
 // CI services show only one of the cases that have the same class name and name. So the second gets
 // " (2)" after its name, and so on.
-class DistinctNames {
- public:
-  std::string of(const Case& test) {
-    std::map<std::string, int>& uses = uses_[printable(test.span.source->name)];
-    const std::string title = printable(test.title());
-    std::string name = title;
-    while (!uses.emplace(name, 1).second) name = fmt::format("{} ({})", title, ++uses[title]);
-    return name;
-  }
-
- private:
-  std::map<std::string, std::map<std::string, int>> uses_;  // by class name and name
-};
+std::string distinct_name(const Case& test, std::map<std::string, int>& uses) {
+  const std::string title = printable(test.title());
+  std::string name = title;
+  while (!uses.emplace(name, 1).second) name = fmt::format("{} ({})", title, ++uses[title]);
+  return name;
+}
 
 void tally(pugi::xml_node node, const CaseResult& result) {
   const auto add = [&](const char* name, bool counts) {
@@ -70,13 +63,14 @@ std::string junit_xml(const std::vector<Case>& cases, const std::vector<CaseResu
   pugi::xml_document document;
   pugi::xml_node all = document.append_child("testsuites");
   pugi::xml_node suite;
-  DistinctNames names;
+  std::map<std::string, std::map<std::string, int>> uses;  // by class name and name
   for (std::size_t i = 0; i < cases.size(); ++i) {
     if (i == 0 || cases[i].span.source != cases[i - 1].span.source) {
       suite = all.append_child("testsuite");
       set(suite, "name", cases[i].span.source->name);
     }
-    add_case(suite, cases[i], names.of(cases[i]), results[i]);
+    const std::string name = distinct_name(cases[i], uses[printable(cases[i].span.source->name)]);
+    add_case(suite, cases[i], name, results[i]);
     tally(suite, results[i]);
     tally(all, results[i]);
   }

@@ -24,8 +24,7 @@ namespace {
 constexpr double tolerance = 1e-5;
 
 std::vector<std::string> arguments_of(const Case& test) {
-  std::vector<std::string> words{test.protocol, test.is_sweep() ? "--graphs" : "--graph",
-                                 test.graph};
+  std::vector<std::string> words{test.protocol, test.is_sweep ? "--graphs" : "--graph", test.graph};
   if (test.max_degree) words = {test.protocol, "--max-degree", std::to_string(*test.max_degree)};
   words.insert(words.end(), test.args.begin(), test.args.end());
   std::vector<std::string> measures;
@@ -97,8 +96,7 @@ void add_least_values(const Summary& summary, std::vector<Answer>& answers) {
     if (group.passes()) best = std::min(value, best.value_or(value));
   }
   for (const auto& [key, value] : least) {
-    std::vector<std::string> parts;
-    for (const int part : key) parts.push_back(std::to_string(part));
+    const Row parts = mapped(key, [](int part) { return std::to_string(part); });
     answers.push_back({"least", joined(parts, ","), value ? std::to_string(*value) : "none"});
   }
 }
@@ -167,8 +165,8 @@ class CaseTask : public Task {
       : test_(std::move(test)), deliver_(std::move(deliver)) {
     const Options& options = test_.options;
     resources = {options.threads, options.memory, options.timeout};
-    runs_alone = test_.is_sweep() || options.threads || options.memory;
-    if (test_.is_sweep()) grace_period = grace::one_sweep;
+    runs_alone = test_.is_sweep || options.threads || options.memory;
+    if (test_.is_sweep) grace_period = grace::one_sweep;
   }
 
   void run(Context& context) override {
@@ -179,8 +177,8 @@ class CaseTask : public Task {
       const Options& options = test_.options;
       find_protocol(options.protocol, options.folder);
       well_formed = true;
-      if (test_.is_proof() && !names_a_family(options)) expect_graph_or_degree(options);
-      result_ = test_.is_sweep()     ? run_sweep(options, context)
+      if (test_.is_proof && !names_a_family(options)) expect_graph_or_degree(options);
+      result_ = test_.is_sweep       ? run_sweep(options, context)
                 : options.max_degree ? run_for_every_network(options, context)
                                      : run_check(options, context);
     } catch (Error& error) {
@@ -266,8 +264,7 @@ std::string command_line(const Case& test) {
   std::vector<std::string> words = arguments_of(test);
   if (find_bundled(test.protocol) == nullptr) words[0] = path_in(test.folder, test.protocol);
   if (!test.max_degree) words[2] = locate_graph(test.graph, test.folder);
-  for (std::string& word : words) word = shell_word(word);
-  return fmt::format("settle {} {}", test.command(), joined(words, " "));
+  return fmt::format("settle {} {}", test.command(), joined(mapped(words, shell_word), " "));
 }
 
 std::unique_ptr<Task> case_task(Case test, std::function<void(CaseResult)> deliver) {

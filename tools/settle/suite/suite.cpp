@@ -25,12 +25,12 @@ bool among(const Words& words, const std::string& word) {
 }
 
 // The keys that a case may have, in the order in which --record writes them.
-Words keys_of_case(Case::Kind kind) {
-  const std::string common = "protocol,command,graph,graphs,max_degree,args,exit,error,";
-  constexpr std::array own{"configurations,legitimate,verdicts,counts,measures",
-                           "instances,failures,least,verdicts,measures", "verdicts",
-                           "instances,failures,least,verdicts"};
-  return split_outside_brackets(common + own[static_cast<std::size_t>(kind)]);
+Words keys_of_case(const Case& test) {
+  std::string keys = "protocol,command,graph,graphs,max_degree,args,exit,error,";
+  if (test.is_sweep) keys += "instances,failures,least,";
+  const char* measured =
+      test.is_sweep ? "verdicts,measures" : "configurations,legitimate,verdicts,counts,measures";
+  return split_outside_brackets(keys + (test.is_proof ? "verdicts" : measured));
 }
 
 // Just past the string or the comment that begins at `at`.
@@ -174,25 +174,23 @@ class SuiteReader {
   }
 
   // The key that names the networks decides, unless it is `graph`.
-  Case::Kind kind_of(const toml::table& table) const {
+  bool asks_for_proof(const toml::table& table) const {
     const toml::node* command = table.get("command");
-    const bool sweep = table.contains("graphs");
-    const Words known = sweep                          ? Words{"sweep", "prove"}
+    const Words known = table.contains("graphs")       ? Words{"sweep", "prove"}
                         : table.contains("max_degree") ? Words{"prove"}
                                                        : Words{"check", "prove"};
-    const std::string name = command != nullptr ? word(*command, known) : known.front();
-    if (name == "prove") return sweep ? Case::Kind::proof_sweep : Case::Kind::prove;
-    return sweep ? Case::Kind::sweep : Case::Kind::check;
+    return (command != nullptr ? word(*command, known) : known.front()) == "prove";
   }
 
   Case read_case(const toml::table& table) const {
     Case test{.span = span(table.source()),
               .line = table.source().begin.line,
               .folder = folder_of(source_->name),
-              .kind = kind_of(table)};
-    constexpr std::array owners{"a case", "a case with 'graphs'", "a case for 'prove'",
-                                "a case for 'prove' with 'graphs'"};
-    check_keys(table, keys_of_case(test.kind), owners[static_cast<std::size_t>(test.kind)]);
+              .is_sweep = table.contains("graphs"),
+              .is_proof = asks_for_proof(table)};
+    check_keys(table, keys_of_case(test),
+               fmt::format("a case{}{}", test.is_proof ? " for 'prove'" : "",
+                           test.is_sweep ? " with 'graphs'" : ""));
     const auto given = [&](const char* key) { return table.contains(key); };
     if (!given("protocol") ||
         std::ranges::count_if(std::array{"graph", "graphs", "max_degree"}, given) != 1) {
@@ -247,14 +245,13 @@ std::string toml_key(const std::string& name) {
 
 std::string case_text(const Case& test) {
   std::string text = fmt::format("\n[[case]]\nprotocol = {}\n", toml_string(test.protocol));
-  if (test.is_proof()) text += "command = \"prove\"\n";
+  if (test.is_proof) text += "command = \"prove\"\n";
   text += test.max_degree ? fmt::format("max_degree = {}\n", *test.max_degree)
-                          : fmt::format("{} = {}\n", test.is_sweep() ? "graphs" : "graph",
+                          : fmt::format("{} = {}\n", test.is_sweep ? "graphs" : "graph",
                                         toml_string(test.graph));
-  Words args;
-  for (const std::string& argument : test.args) args.push_back(toml_string(argument));
-  if (!args.empty()) text += fmt::format("args = [{}]\n", joined(args));
-  for (const std::string& key : keys_of_case(test.kind)) {
+  if (!test.args.empty())
+    text += fmt::format("args = [{}]\n", joined(mapped(test.args, toml_string)));
+  for (const std::string& key : keys_of_case(test)) {
     Words entries;
     for (const Answer& answer : test.expected) {
       if (answer.key != key) continue;
@@ -269,14 +266,9 @@ std::string case_text(const Case& test) {
 
 }  // namespace
 
-const char* Case::command() const {
-  constexpr std::array names{"check", "sweep", "prove", "prove"};
-  return names[static_cast<std::size_t>(kind)];
-}
-
 std::string Case::title() const {
   Words words{protocol, max_degree ? fmt::format("--max-degree {}", *max_degree) : graph};
-  if (is_proof()) words.insert(words.begin(), command());
+  if (is_proof) words.insert(words.begin(), command());
   for (const std::string& argument : args) words.push_back(shell_word(argument));
   return joined(words, " ");
 }

@@ -24,13 +24,12 @@ struct Answer {
 };
 
 struct Case {
-  enum class Kind { check, sweep, prove, proof_sweep };
-
   Span span;
   std::size_t line = 0;  // of that span
   std::string folder;    // of its suite
   std::string protocol;
-  Kind kind = Kind::check;
+  bool is_sweep = false;
+  bool is_proof = false;
   std::string graph;                       // in a sweep, a family
   std::optional<std::int64_t> max_degree;  // in a proof, in place of a graph
   std::vector<std::string> args;
@@ -39,9 +38,7 @@ struct Case {
   Options options;
   std::optional<Misuse> misuse;
 
-  bool is_sweep() const { return kind == Kind::sweep || kind == Kind::proof_sweep; }
-  bool is_proof() const { return kind == Kind::prove || kind == Kind::proof_sweep; }
-  const char* command() const;
+  const char* command() const { return is_proof ? "prove" : is_sweep ? "sweep" : "check"; }
   std::string title() const;
   const Answer* expects(const std::string& key) const;
 };

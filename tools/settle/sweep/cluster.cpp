@@ -67,7 +67,7 @@ class RemoteQueue : public WorkQueue {
 
 void serve(MpiLink& link, WorkQueue& queue, const StudySpec& spec,
            const std::atomic<bool>& abandoned) {
-  for (int working = link.size() - 1; working > 0 && !abandoned;) {
+  for (int working = link.size - 1; working > 0 && !abandoned;) {
     const std::optional<MpiLink::Message> message = link.try_receive();
     if (!message) {
       wait_briefly();
@@ -111,7 +111,7 @@ std::unique_ptr<MpiLink> join_cluster() {
 }
 
 Resources share_of_rank(const MpiLink& link, const Options& options, const Context& context) {
-  const int sharing = link.ranks_on_this_machine();
+  const int sharing = link.ranks_on_this_machine;
   const int cores = static_cast<int>(std::thread::hardware_concurrency());
   Resources share;
   if (!options.threads) share.threads = std::clamp(cores / sharing, 1, context.threads());

@@ -35,10 +35,6 @@ std::string digest(std::string_view text) {
   return boost::uuids::to_string(sha1(text.data(), text.size()));
 }
 
-std::string default_journal_path(const std::string& name) {
-  return path_in(cache_folder(), digest(name) + ".journal");
-}
-
 Journal::Journal(const std::string& path)
     : path_(path), file_(open(path.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
   struct stat status{};

@@ -13,9 +13,6 @@ namespace settle {
 
 std::string digest(std::string_view text);  // 36 characters
 
-// Where a sweep keeps its journal unless it is told: in the user's cache, under a digest of `name`.
-std::string default_journal_path(const std::string& name);
-
 // Not for several threads at once.
 class Journal {
  public:

@@ -9,17 +9,13 @@ namespace {
 class WorldLink : public MpiLink {
  public:
   WorldLink() {
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
-    MPI_Comm_size(MPI_COMM_WORLD, &size_);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
     MPI_Comm machine = MPI_COMM_NULL;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-    MPI_Comm_size(machine, &ranks_here_);
+    MPI_Comm_size(machine, &ranks_on_this_machine);
     MPI_Comm_free(&machine);
   }
-
-  int rank() const override { return rank_; }
-  int size() const override { return size_; }
-  int ranks_on_this_machine() const override { return ranks_here_; }
 
   void send(const Message& message) override {
     MPI_Send(message.text.data(), static_cast<int>(message.text.size()), MPI_CHAR, message.rank,
@@ -41,11 +37,6 @@ class WorldLink : public MpiLink {
   }
 
   void finish() override { MPI_Finalize(); }
-
- private:
-  int rank_ = 0;
-  int size_ = 1;
-  int ranks_here_ = 1;
 };
 
 }  // namespace

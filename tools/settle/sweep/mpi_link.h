@@ -22,13 +22,14 @@ class MpiLink {
 
   virtual ~MpiLink() = default;
 
-  virtual int rank() const = 0;
-  virtual int size() const = 0;
-  virtual int ranks_on_this_machine() const = 0;
   virtual void send(const Message& message) = 0;
   virtual std::optional<Message> try_receive() = 0;
   // Waits for all ranks. If a rank exits without it, mpirun ends the others.
   virtual void finish() = 0;
+
+  int rank = 0;
+  int size = 1;
+  int ranks_on_this_machine = 1;
 };
 
 // Null if this MPI library cannot be called from several threads.

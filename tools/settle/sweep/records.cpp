@@ -68,8 +68,8 @@ std::string record_of(const StudySpec& spec, const StudyInstance& instance,
                       const InstanceResult& result, const Job* job, const Report* report) {
   const JobTemplate& asked = *instance.job_template;
   if (result.sampled) {
-    return without_line_break(
-        whole_sample_json(asked.protocol->name, asked.request.daemon, *result.sampled, spec));
+    return without_line_break(sample_json(asked.protocol->name, asked.request.daemon,
+                                          *result.sampled, spec, /*whole=*/true));
   }
   Json json = job != nullptr ? report_json(*job, *report) : without_answers(instance, result);
   json.erase("sources");

@@ -21,14 +21,14 @@
 namespace settle {
 namespace {
 
-// Gives different sweeps different default journals. What is reused is decided by each result's
-// key.
-std::string name_of_sweep(Options options) {
+// Different sweeps have different ones, in the user's cache. What is reused is decided by each
+// result's key.
+std::string default_journal_path(Options options) {
   options.protocol = real_path(options.protocol);
-  return joined(
-      {command_for(options, {options.graphs}), options.ids, options.root,
-       options.samples ? fmt::format("{} {} {}", options.runs, options.seed, options.until) : ""},
-      "\n");
+  std::string name =
+      joined({command_for(options, {options.graphs}), options.ids, options.root, ""}, "\n");
+  if (options.samples) name += fmt::format("{} {} {}", options.runs, options.seed, options.until);
+  return path_in(cache_folder(), digest(name) + ".journal");
 }
 
 std::unique_ptr<Journal> open_journal(const Options& options, bool attended) {
@@ -36,7 +36,7 @@ std::unique_ptr<Journal> open_journal(const Options& options, bool attended) {
   if (!options.journal.empty())
     return std::make_unique<Journal>(path_in(options.folder, options.journal));
   try {
-    return std::make_unique<Journal>(default_journal_path(name_of_sweep(options)));
+    return std::make_unique<Journal>(default_journal_path(options));
   } catch (const Error& error) {
     print_note(
         draw(Warning{fmt::format("this sweep keeps no journal: {}", error.what())}, note_style()));
@@ -182,7 +182,7 @@ int sweep(const Options& options, const Context& context, const StudyRun::Listen
   if (!link) return lead(nullptr, context);
   const Context rank(context, share_of_rank(*link, options, context));
   int status = exit_holds;
-  if (link->rank() > 0) {
+  if (link->rank > 0) {
     work_for_rank_0(*link, options, rank);
   } else {
     status = lead(link.get(), rank);

@@ -28,7 +28,6 @@ class LineEditor {
   LineEditor(std::string prompt, std::string history_file, Complete complete);
   LineEditor(const LineEditor&) = delete;
   LineEditor& operator=(const LineEditor&) = delete;
-  ~LineEditor() = default;
 
   // Gives nullopt at the end of the input. Ctrl-C drops what was typed, and gives an empty line.
   std::optional<std::string> read_line();

@@ -33,13 +33,8 @@ function startHistogram(name, bars) {
       svg("text", {x: (left + right) / 2, y: plotHeight - 3, "text-anchor": "middle"}, `worst case of ${name}`)));
 }
 
-function configurationTable([head, ...rows]) {
-  return html("div", {class: "results"}, html("table", {},
-    html("tr", {}, head.map(cell => html("th", {scope: "col"}, cell))),
-    rows.map(row => html("tr", {}, row.map(cell => html("td", {}, html("code", {}, cell)))))));
-}
-
 function censusSheets(run) {
-  return (run.censuses ?? []).map(({title, name, bars, rows}) => html("section", {class: "sheet"},
-    html("h2", {}, title), bars?.length > 0 && startHistogram(name, bars), rows?.length > 1 && configurationTable(rows)));
+  return (run.censuses ?? []).map(({title, name, bars, rows}) => sheet(title,
+    bars.length > 0 && startHistogram(name, bars),
+    rows.length > 1 && html("div", {class: "results"}, titledTable(rows, cell => html("code", {}, cell)))));
 }

@@ -50,6 +50,16 @@ function banner(title, outcome, facts) {
     html("dl", {}, facts.map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value)))));
 }
 
+function sheet(title, ...children) {
+  return html("section", {class: "sheet"}, html("h2", {}, title), children);
+}
+
+// The first row has the titles. `content` gives what a cell shows.
+function titledTable([titles, ...rows], content = cell => cell) {
+  return html("table", {}, html("tr", {}, titles.map(title => html("th", {scope: "col"}, title))),
+    rows.map(row => html("tr", {}, row.map(cell => html("td", {}, content(cell))))));
+}
+
 function canvas(drawing, margin, label, ...children) {
   const [width, height] = drawing.size.map(side => side + 2 * margin);
   const links = drawing.links.map(([p, q]) => `M${drawing.centers[p]}L${drawing.centers[q]}`);

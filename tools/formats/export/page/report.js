@@ -5,11 +5,8 @@
 function certificate({summary, tables}) {
   return html("div", {class: "certificate"},
     html("p", {class: "explanation"}, prose(summary)),
-    tables.map(([head, ...rows]) => html("details", head[0].startsWith("share") ? {} : {open: ""},
-      html("summary", {}, head[0]),
-      html("table", {},
-        html("tr", {}, head.map(cell => html("th", {}, cell))),
-        rows.map(row => html("tr", {}, row.map(cell => html("td", {}, cell))))))));
+    tables.map(rows => html("details", rows[0][0].startsWith("share") ? {} : {open: ""},
+      html("summary", {}, rows[0][0]), titledTable(rows))));
 }
 
 class ReportView {

@@ -105,7 +105,6 @@ function switchedPlots(names, first, draw) {
 
 class SampleView {
   constructor({title, outcome, facts, cautions, measures, tables, networks}) {
-    const sheet = (heading, ...children) => html("section", {class: "sheet"}, html("h2", {}, heading), children);
     const isWide = networks.length > 1 && networks.at(-1).graph.nodes >= 50 * networks[0].graph.nodes;
     const spread = networks.slice(-40);
     this.element = html("div", {},
@@ -114,19 +113,11 @@ class SampleView {
       networks.length > 1 && sheet("Means against n",
         switchedPlots(["linear", "logarithmic"], Number(isWide), scale => measures.map(name => meanPlot(name, networks, scale === 1))),
         html("small", {}, "A bar is the 95% confidence interval of the mean. The band goes from the 5th to the 95th percentile of the runs.")),
-      tables.length > 0 && sheet("Figures", tables.map(([titles, ...rows]) => html("div", {class: "figures"}, html("table", {},
-        html("tr", {}, titles.map(text => html("th", {scope: "col"}, text))),
-        rows.map(row => html("tr", {}, row.map(text => html("td", {}, text)))))))),
+      tables.length > 0 && sheet("Figures", tables.map(rows => html("div", {class: "figures"}, titledTable(rows)))),
       spread.length > 0 && sheet("Distribution",
         switchedPlots(spread.map(({graph, setting}) => [graph.label, setting].filter(Boolean).join(", ")),
           Math.max(spread.findLastIndex(network => network.unfinished < network.runs), 0),
           i => measures.map(name => histogramPlot(name, spread[i].measures[name]))),
         html("small", {}, "The dashed line is the mean.")));
-  }
-
-  open() {}
-
-  press() {
-    return false;
   }
 }

@@ -37,7 +37,6 @@ class SweepView {
     }, wanted));
     const plots = sweep.groups.length ? sweep.quantities.map((quantity, i) => plot(quantity, i, sweep)) : [];
     const plotted = sweep.quantities.some(({meaning}) => meaning) ? "Measures" : "Worst case";
-    const sheet = (title, ...children) => html("section", {class: "sheet"}, html("h2", {}, title), children);
     this.element = html("div", {},
       banner(sweep.title, sweep.outcome, sweep.facts),
       sweep.claims.length + sweep.cautions.length > 0 && sheet(sweep.claims.length ? "Claims" : "Warnings", html("table", {}, sweep.claims.map(claim => html("tr", {},
@@ -49,11 +48,5 @@ class SweepView {
       sheet("Graphs", verdicts.length > 1 && html("div", {class: "filters"}, filters),
         html("div", {class: "gallery"}, tiles),
         sweep.omitted > 0 && html("small", {}, `${sweep.omitted} more are not drawn.`)));
-  }
-
-  open() {}
-
-  press() {
-    return false;
   }
 }
