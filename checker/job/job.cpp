@@ -149,7 +149,8 @@ Job JobTemplate::on(NetworkPlan plan, const Context& context) const {
   const Context::Scope scope(context);
   Job job{*this, Instance(protocol, Network(std::move(plan)), request.daemon)};
   check_bounds(job.instance, request);
-  if (job.instance.faults().awaits_search)
+  // The other portfolios begin with this same search, which must not run twice if it gives up.
+  if (request.portfolio == Portfolio::check)
     job.instance = with_pasts_searched(job.instance, PastSearch::quick, context);
   for (const GraphWarning& warning : job.instance.network().plan().warnings) {
     if (!warning.about_weights || protocol->reads.weights)
