@@ -41,8 +41,8 @@ struct InstanceResult {
   }
 
   Conclusion conclusion = Conclusion::holds;
-  std::optional<std::string> skipped;  // why the protocol does not take the network
-  std::optional<Failure> error;        // in the model
+  std::optional<Error> skipped;  // why the protocol does not take the network
+  std::optional<Failure> error;  // in the model
   std::optional<Unfinished> stopped;
   std::optional<std::string> parameters;  // such as "K = 4", if the instance was built
   std::uint64_t configurations = 0;

@@ -74,8 +74,9 @@ Summary StudyRun::conclude() {
     summary_.skip({graph, {}, "a parameter's range is empty"});
   if (halt_) summary_.stop(halt_->size, halt_->why, halt_->conclusion);
   if (summary_.counts.total() == 0 && !halt_) {
-    throw Error("the sweep has no instance to check", {},
-                "all were skipped: " + summary_.first_skipped.value().explanation);
+    const NotableInstance& first = summary_.first_skipped.value();
+    throw Error(first.explanation, first.span,
+                "no instance of the family is left, since all were skipped");
   }
   return std::move(summary_);
 }

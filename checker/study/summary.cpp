@@ -129,12 +129,14 @@ void Summary::skip(const NotableInstance& unsuitable) {
 
 void Summary::add(const StudyInstance& instance, const InstanceResult& result) {
   if (result.resumed) ++resumed;
-  if (result.skipped) return skip({instance.plan.label, instance.setting, *result.skipped});
+  if (const std::optional<Error>& refusal = result.skipped)
+    return skip({instance.plan.label, instance.setting, refusal->what(), refusal->span});
   if (last_graph_ != instance.graph) ++graphs;
   last_graph_ = instance.graph;
   conclusion = std::max(conclusion, result.conclusion);
   counts.add(result.conclusion);
   if (result.error) note_first(first_error, instance, result.error->text);
+  if (result.stopped) ++cut_short;
   if (result.stopped) note_first(first_unknown, instance, result.stopped->what());
   if (result.sampled) samples.emplace_back(*result.sampled, instance.setting);
   if (!times.empty()) return;

@@ -53,6 +53,7 @@ struct NotableInstance {
   std::string graph;
   Setting setting;
   std::string explanation;  // the explanation of the trace, the error, or the limit
+  Span span;                // of the declaration that refuses a skipped one
 };
 
 struct ClaimCounts {
@@ -87,6 +88,7 @@ struct Summary {
   std::uint64_t configurations = 0;
   std::uint64_t resumed = 0;
   std::uint64_t skipped = 0;
+  std::uint64_t cut_short = 0;  // instances that met a limit
   VerdictCounts counts;
   std::vector<ClaimCounts> claims;
   std::vector<Quantity> quantities;

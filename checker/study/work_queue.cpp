@@ -32,7 +32,7 @@ class InstanceTask : public Task {
     try {
       result_ = answer(*item_.instance, context);
     } catch (const Unsuitable& reason) {
-      result_ = recorded({.skipped = reason.what()});
+      result_ = recorded({.skipped = reason});
     } catch (const Error& error) {
       result_ =
           recorded({.conclusion = Conclusion::error,

@@ -122,6 +122,18 @@ TEST_F(Families, AnErrorInOneSampleSparesTheOthers) {
   EXPECT_THAT(outcome.err, HasSubstr("error:"));
 }
 
+TEST_F(Families, AHuntThatMeetsALimitDoesNotSayThatItFoundNothing) {
+  EXPECT_THAT(
+      output("settle hunt lra --graphs ring:200,ring:300 --memory 20M", 3),
+      AllOf(HasSubstr("out of memory"), HasSubstr("The hunt was cut short in 2 of 2 instances"),
+            Not(HasSubstr("No violation"))));
+}
+
+TEST_F(Families, IfAllAreSkippedTheErrorHasItsPlace) {
+  expect_refusal("settle sample dijkstra --graphs star:4..5",
+                 "bundled:dijkstra:4:1: error: the graph star:4 is not a ring");
+}
+
 TEST_F(Families, EachResumesFromOneJournalAndOnlyFromItsOwnResults) {
   expect_to_resume(proof, 1, "6 instances");
   expect_to_resume(hunt, 1, "4 instances");

@@ -188,7 +188,7 @@ std::string SweepPage::page(const Summary& summary, const StudySpec& spec,
   Json sweep = {
       {"title", summary.protocol + " on " + spec.graphs},
       {"outcome", spec.portfolio == Portfolio::hunt
-                      ? hunt_outcome(summary.counts) + "."
+                      ? hunt_outcome(summary) + "."
                       : fmt::format("Of {}, {}.", counted(summary.counts.total(), "instance"),
                                     describe_counts(summary.counts))},
       {"axis", summary.key_names().front()},

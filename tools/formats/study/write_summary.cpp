@@ -135,7 +135,7 @@ std::string left_out(const Summary& summary) {
 
 std::string outcome(const Summary& summary, const StudySpec& spec) {
   const VerdictCounts& counts = summary.counts;
-  if (is_hunt(spec)) return hunt_outcome(counts);
+  if (is_hunt(spec)) return hunt_outcome(summary);
   if (summary.conclusion == Conclusion::holds) {
     return fmt::format("{} on {}{}{}",
                        summary.claims.empty()               ? "There is no property to check"
@@ -170,13 +170,18 @@ std::string place_of(const NotableInstance& notable) {
                                  : notable.graph + " with " + describe(notable.setting);
 }
 
-std::string hunt_outcome(const VerdictCounts& counts) {
+std::string hunt_outcome(const Summary& summary) {
+  const VerdictCounts& counts = summary.counts;
   const std::string errors =
       counts.errors > 0 ? fmt::format("; {} with an error", grouped(counts.errors)) : "";
-  const std::string all = counted(counts.total(), "instance");
-  if (counts.fails == 0)
-    return fmt::format("No violation was found in {}, which proves nothing{}", all, errors);
-  return fmt::format("A violation was found in {} of {}{}", grouped(counts.fails), all, errors);
+  const std::string all = counted(counts.total(), "instance") + errors;
+  if (counts.fails > 0)
+    return fmt::format("A violation was found in {} of {}", grouped(counts.fails), all);
+  if (summary.cut_short > 0)
+    return fmt::format("The hunt was cut short in {} of {}", grouped(summary.cut_short), all);
+  if (!summary.stopped.empty()) return "The hunt was cut short after " + all;
+  return fmt::format("No violation was found in {}, which proves nothing{}",
+                     counted(counts.total(), "instance"), errors);
 }
 
 std::vector<Row> summary_facts(const Summary& summary, const StudySpec& spec) {

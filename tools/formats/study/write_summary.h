@@ -14,7 +14,7 @@ namespace settle {
 std::vector<Row> summary_facts(const Summary& summary, const StudySpec& spec);
 std::vector<std::string> summary_warnings(const Summary& summary);
 std::string place_of(const NotableInstance& notable);  // such as "ring:4 with K = 2"
-std::string hunt_outcome(const VerdictCounts& counts);
+std::string hunt_outcome(const Summary& summary);
 
 // Gives the command that shows one instance.
 using CommandFor = std::function<std::string(const NotableInstance&)>;

@@ -56,7 +56,7 @@ Json without_answers(const StudyInstance& instance, const InstanceResult& result
                          {"protocol", instance.job_template->protocol->name},
                          {"properties", Json::array()},
                          {"measures", Json::object()}});
-  if (result.skipped) json["skipped"] = *result.skipped;
+  if (result.skipped) json["skipped"] = result.skipped->what();
   if (result.error)
     json["error"] = {{"message", result.error->message}, {"text", result.error->text}};
   if (result.stopped) json["stopped"] = stop_json(*result.stopped);
@@ -148,7 +148,7 @@ InstanceResult read_result(std::string record, const std::string& name) {
     result = InstanceResult::of_sample(read_sample(field));
   } else {
     result.conclusion = conclusion_of(static_cast<ExitStatus>(field["exit"].index()));
-    if (const auto reason = field.find("skipped")) result.skipped = reason->text();
+    if (const auto reason = field.find("skipped")) result.skipped = Error(reason->text());
     if (const auto error = field.find("error"))
       result.error = {(*error)["message"].text(), (*error)["text"].text()};
     if (const auto stop = field.find("stopped")) result.stopped = read_stop(*stop);
