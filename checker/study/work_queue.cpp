@@ -101,7 +101,7 @@ class InstanceTask : public Task {
 
   InstanceResult recorded(InstanceResult result, const Job* job = nullptr,
                           const Report* report = nullptr) const {
-    if (recorder_.record != nullptr)
+    if (recorder_.record != nullptr && Context::Clock::now() - began_ >= recorder_.least_work)
       result.record = recorder_.record(*spec_, *item_.instance, result, job, report);
     return result;
   }
@@ -110,6 +110,7 @@ class InstanceTask : public Task {
   const WorkItem item_;
   const std::shared_ptr<const StudySpec> spec_;
   const Recorder recorder_;
+  const Context::Clock::time_point began_ = Context::Clock::now();
   SetOnce<Job> job_;
   InstanceResult result_;
 };

@@ -34,6 +34,8 @@ struct Recorder {
   // null if there are none.
   std::string (*record)(const StudySpec&, const StudyInstance&, const InstanceResult&, const Job*,
                         const Report*) = nullptr;
+  // An instance that is answered sooner gets no record.
+  std::chrono::milliseconds least_work{0};
 };
 
 // Answers the instances of the queue, side by side, until none is left.

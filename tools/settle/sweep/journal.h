@@ -24,6 +24,7 @@ class Journal {
   std::optional<std::string> find(const std::string& key) const;
   void add(const std::string& key, std::string_view result);
 
+  bool was_empty() const { return lines_.empty(); }  // when it was opened
   const std::string& path() const { return path_; }
   void remove();
 

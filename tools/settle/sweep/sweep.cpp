@@ -62,7 +62,10 @@ class JournaledRun : public WorkQueue {
     }
     std::optional<ProgressLine> progress;
     if (attended) progress.emplace([&] { return run_.status(); });
-    const Recorder records = recorder(journal_ || options_.json);
+    Recorder records = recorder(journal_ || options_.json);
+    // To save a quick sample and to read it again would take about as long as to repeat it.
+    if (options_.samples && options_.journal.empty())
+      records.least_work = std::chrono::milliseconds(1);
     link != nullptr ? work_and_serve(*link, *this, options_, records, context_)
                     : work_through(*this, options_, records, context_);
   }
@@ -70,11 +73,11 @@ class JournaledRun : public WorkQueue {
   std::optional<WorkItem> take() override {
     while (std::optional<WorkItem> item = closed_ ? std::nullopt : run_.take()) {
       if (!journal_) return item;
-      const std::string key = digest(instance_description(*item->instance, options_));
+      const std::string key = journal_->was_empty() ? "" : key_of(*item->instance);
       std::unique_lock lock(mutex_);
       std::optional<std::string> saved = journal_->find(key);
       if (!saved) {
-        keys_[item->position] = key;
+        handed_out_[item->position] = item->instance;
         return item;
       }
       lock.unlock();
@@ -87,11 +90,15 @@ class JournaledRun : public WorkQueue {
 
   void complete(std::size_t position, InstanceResult result) override {
     if (journal_) {
-      const std::scoped_lock lock(mutex_);
-      const std::string key = std::move(keys_.extract(position).mapped());
+      std::unique_lock lock(mutex_);
+      const auto instance = std::move(handed_out_.extract(position).mapped());
+      lock.unlock();
+      const bool is_kept = !result.stopped && !result.skipped && !result.record.empty();
+      const std::string key = is_kept ? key_of(*instance) : "";
+      lock.lock();
       if (closed_) return;
       try {
-        if (!result.stopped && !result.skipped) journal_->add(key, result.record);
+        if (is_kept) journal_->add(key, result.record);
       } catch (const Error&) {
         closed_ = true;  // no thread may append to half a line
         throw;
@@ -127,6 +134,10 @@ class JournaledRun : public WorkQueue {
     return spec;
   }
 
+  std::string key_of(const StudyInstance& instance) const {
+    return digest(instance_description(instance, options_));
+  }
+
   void remove_default_journal() {
     if (journal_ && options_.journal.empty()) journal_->remove();
   }
@@ -136,7 +147,7 @@ class JournaledRun : public WorkQueue {
   StudyRun run_;
   std::mutex mutex_;
   std::unique_ptr<Journal> journal_;
-  std::map<std::size_t, std::string> keys_;  // of the instances that are handed out, by position
+  std::map<std::size_t, std::shared_ptr<const StudyInstance>> handed_out_;  // by position
   std::atomic<bool> closed_ = false;
 };
 
