@@ -110,6 +110,13 @@ InstanceEnumerator::InstanceEnumerator(const StudySpec& spec, ParameterRanges ra
   const JobSpec labels{.ids = fixed(spec.ids), .root = fixed(spec.root), .seed = spec.seed};
   for (NetworkPlan& given : read_family(spec.graphs, spec.seed)) {
     if (spec.samples && !spec.varies_networks()) {
+      if (!given.drawn_from.empty() && !spec.grouping.empty() &&
+          spec.grouping != std::vector{Grouping::size}) {
+        throw Misuse(
+            fmt::format("--group-by: each run draws {} anew, so it has no one diameter or degree",
+                        given.drawn_from),
+            "group by n, or fix the graph with +seed=");
+      }
       graphs_.push_back(plan_to_sample(std::move(given), spec));
       continue;
     }

@@ -138,10 +138,13 @@ void Summary::add(const StudyInstance& instance, const InstanceResult& result) {
   if (result.error) note_first(first_error, instance, result.error->text);
   if (result.stopped) ++cut_short;
   if (result.stopped) note_first(first_unknown, instance, result.stopped->what());
-  if (result.sampled) samples.emplace_back(*result.sampled, instance.setting);
-  if (!times.empty()) return;
   Group& group = group_of(instance);
   group.counts.add(result.conclusion);
+  if (result.sampled) {
+    group.samples.push_back(samples.size());
+    samples.emplace_back(*result.sampled, instance.setting);
+  }
+  if (!times.empty()) return;
   configurations += result.configurations;
   add_answers(instance, result, group);
   if (result.parameters) add_warnings(instance, result);

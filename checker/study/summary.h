@@ -42,6 +42,7 @@ struct Group {
   bool partial = false;                            // the sweep stopped before it had met them all
   std::map<std::string, Amount> found;             // the worst so far, by quantity
   std::map<std::string, std::string> attained_on;  // the first graph with it
+  std::vector<std::size_t> samples;                // in Summary::samples
 
   std::string graph_with_worst(const Quantity& quantity) const;  // empty if none is known
   bool passes() const { return !partial && counts.holds == counts.total(); }

@@ -134,6 +134,20 @@ TEST_F(Families, IfAllAreSkippedTheErrorHasItsPlace) {
                  "bundled:dijkstra:4:1: error: the graph star:4 is not a ring");
 }
 
+TEST_F(Families, ASamplePoolsTheNetworksOfEachGroup) {
+  // From x = 0, each process climbs to the top, so every run takes n * Top moves.
+  const std::string command =
+      "settle sample climb.stab --graphs trees:4..5 -p Top=2 --initial 'forall q in V: q.x == 0' "
+      "--runs 3 --measure moves --group-by ";
+  output(command + "degree --csv t.csv --latex t.tex");
+  EXPECT_THAT(read("t.csv"), HasSubstr("\"moves\",3,2,6,0,9.00,10.00,"));
+  EXPECT_THAT(read("t.tex"), HasSubstr("moves & 3 & 2 & 6 & 0 & 9.00 & 10.00 & "));
+  EXPECT_THAT(output(command + "n,diameter"),
+              testing::ContainsRegex("moves +5 +4 +1 +3 +0 +10.00 "));
+  expect_refusal("settle sample bfs --graphs gnp:5..6 --group-by degree",
+                 "each run draws gnp:5 anew");
+}
+
 TEST_F(Families, EachResumesFromOneJournalAndOnlyFromItsOwnResults) {
   expect_to_resume(proof, 1, "6 instances");
   expect_to_resume(hunt, 1, "4 instances");

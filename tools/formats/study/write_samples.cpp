@@ -49,9 +49,59 @@ Row followed_by(Row front, const Row& back) {
   return front;
 }
 
+// The mean is that of all finished runs in the group, and the greatest mean that of one network.
+Row pooled_figures(const Summary& summary, const Group& group, std::size_t time,
+                   const std::function<std::string(const std::string&)>& cell) {
+  std::int64_t runs = 0;
+  std::int64_t finished = 0;
+  std::int64_t max = 0;
+  double sum = 0;
+  const SampledNetwork* slowest = nullptr;
+  for (const std::size_t index : group.samples) {
+    const SampledNetwork& network = summary.samples[index].first;
+    const std::optional<Statistics>& own = network.sample.statistics[time];
+    runs += network.sample.runs;
+    if (!own) continue;
+    const std::int64_t count = network.sample.runs - network.sample.unfinished();
+    finished += count;
+    sum += own->mean * static_cast<double>(count);
+    max = std::max(max, own->max);
+    if (slowest == nullptr || own->mean > slowest->sample.statistics[time]->mean)
+      slowest = &network;
+  }
+  const Row counts{std::to_string(group.samples.size()), std::to_string(runs),
+                   std::to_string(runs - finished)};
+  if (slowest == nullptr) return followed_by(counts, Row(4));
+  return followed_by(counts, {fmt::format("{:.2f}", sum / static_cast<double>(finished)),
+                              fmt::format("{:.2f}", slowest->sample.statistics[time]->mean),
+                              cell(slowest->label), std::to_string(max)});
+}
+
+// For --group-by: the titles, and then a row for each measure and group. `cell` writes each text
+// that is no number.
+std::vector<Row> group_table(const Summary& summary,
+                             const std::function<std::string(const std::string&)>& cell) {
+  Row titles = followed_by({"measure"}, summary.key_names());
+  if (!summary.groups.empty())
+    titles = followed_by(titles, mapped(summary.groups[0].setting, &Setting::value_type::first));
+  std::vector<Row> rows{mapped(
+      followed_by(titles, {"networks", "runs", "unfinished", "mean", "greatest mean", "on", "max"}),
+      cell)};
+  for (std::size_t time = 0; time < summary.times.size(); ++time) {
+    for (const Group& group : summary.groups) {
+      Row row{cell(summary.times[time])};
+      for (const int key : group.key) row.push_back(std::to_string(key));
+      for (const auto& [name, value] : group.setting) row.push_back(cell(value));
+      rows.push_back(followed_by(row, pooled_figures(summary, group, time, cell)));
+    }
+  }
+  return rows;
+}
+
 // One table with a row for each measure or, for a family, one for each measure with a row for each
 // network. Each has its titles first.
 std::vector<std::vector<Row>> figure_tables(const SampleStudy& study) {
+  if (study.is_grouped()) return {group_table(study.summary, std::identity())};
   std::vector<std::vector<Row>> tables;
   for (std::size_t i = 0; i < study.summary.times.size() && !study.summary.samples.empty(); ++i) {
     if (study.is_family())
@@ -193,6 +243,10 @@ std::string samples_text(const SampleStudy& study, double seconds, Style style) 
 }
 
 std::string samples_csv(const SampleStudy& study) {
+  if (study.is_grouped()) {
+    const auto line = [](const Row& row) { return joined(row, ",") + '\n'; };
+    return joined(mapped(group_table(study.summary, csv_text), line), "");
+  }
   Row titles{"graph", "n", "links", "runs", "unfinished", "uniform"};
   for (const std::string& name : study.summary.times) {
     for (const char* figure : {"mean", "low", "high", "deviation", "min", "max"})
@@ -238,6 +292,7 @@ std::string samples_latex(const SampleStudy& study) {
                                    ": each mean with half of its 95% confidence interval");
   for (const Row& fact : samples_facts(study)) text += latex_comment(fact[0] + ": " + fact[1]);
   for (const std::string& caution : cautions_of(study)) text += latex_comment(caution);
+  if (study.is_grouped()) return text + latex_tabular(group_table(study.summary, latex_text), 'l');
   std::vector<Row> rows{{"graph", "$n$", "runs", "unfinished"}};
   for (const std::string& name : study.summary.times) rows[0].push_back(latex_text(name));
   for (const auto& [network, setting] : study.summary.samples) {

@@ -15,6 +15,7 @@ struct SampleStudy {
   std::string graphs;  // the family or the one network, as it was given
 
   bool is_family() const { return !spec.graphs.empty(); }
+  bool is_grouped() const { return !spec.grouping.empty(); }
 };
 
 std::vector<std::string> cautions_of(const SampleStudy& study);

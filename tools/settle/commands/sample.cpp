@@ -144,6 +144,8 @@ FlagGroup run_flags() {
 }  // namespace
 
 Command sample_command() {
+  Flag group_by = table_flags().flags.front();
+  group_by.help = "pool the networks in one row for each value, or for several with commas";
   return {
       "sample",
       "PROTOCOL --graph GRAPH | --graphs FAMILY [options]",
@@ -153,8 +155,8 @@ Command sample_command() {
        daemon_flags(),
        run_flags(),
        {"Output",
-        {switch_flag("--json", "print JSON, on a line for each network", &Options::json),
-         output_flag("--csv", "write a row for each network as CSV", &Options::csv),
+        {switch_flag("--json", "print JSON, on a line for each network", &Options::json), group_by,
+         output_flag("--csv", "write a row for each network or group as CSV", &Options::csv),
          output_flag("--latex", "write the means as a LaTeX tabular", &Options::latex),
          output_flag("--html", "write a page with plots against n", &Options::html), full_flag()}},
        journal_flags(),
