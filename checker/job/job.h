@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "checker/job/job_spec.h"
+#include "checker/request.h"
 #include "checker/runtime/context.h"
 #include "core/language/load.h"
 #include "core/semantics/instance.h"
@@ -56,5 +57,10 @@ enum class Conclusion { holds, unknown, fails, error, interrupted };
 
 Conclusion conclusion_of(const JobTemplate& job, const Report& report);  // a hunt never `holds`
 Conclusion conclusion_of(const Unfinished& stop);
+
+// Whether the measure's value is a worst case or a mean, and over what.
+std::string meaning_of(const Measure& measure, Averaging averaging);
+// Whether means are asked for, so that a reader must be told which numbers are worst cases.
+bool has_means_in(const Protocol& protocol, const Request& request);
 
 }  // namespace settle

@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "checker/job/meaning.h"
+#include "checker/job/job.h"
 #include "core/language/build.h"
 
 namespace settle {

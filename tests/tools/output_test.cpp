@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tests/tools/shell.h"
-#include "tools/formats/json/field.h"
+#include "tools/formats/json/json.h"
 #include "tools/formats/text/printable.h"
 #include "tools/settle/system/files.h"
 #include "tools/settle/system/terminal.h"

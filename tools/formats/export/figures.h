@@ -1,4 +1,5 @@
-// A trace as a figure for a paper: a small picture of the network for each configuration.
+// One trace as a file. A figure for a paper has a small picture of the network for each
+// configuration.
 #pragma once
 
 #include <string>
@@ -14,5 +15,8 @@ std::string tikz_figure(const Instance& instance, const ShownAnswer& shown,
                         const std::vector<Row>& facts, bool full);
 std::string dot_figure(const Instance& instance, const ShownAnswer& shown,
                        const std::vector<Row>& facts, bool full);
+
+// In the Informal Trace Format of Apalache and Quint (Apalache's ADR-015).
+std::string itf_trace(const Instance& instance, const ShownAnswer& shown);
 
 }  // namespace settle

@@ -12,7 +12,6 @@
 #include "tools/formats/report/text_certificate.h"
 #include "tools/formats/report/text_models.h"
 #include "tools/formats/report/text_report.h"
-#include "tools/formats/text/diagnostic.h"
 #include "tools/formats/text/printable.h"
 
 namespace settle {

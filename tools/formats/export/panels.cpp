@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "checker/job/meaning.h"
 #include "core/semantics/actions.h"
 #include "tools/formats/report/text_models.h"
 #include "tools/formats/report/text_report.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "specs/certificate.h"
-#include "tools/formats/json/field.h"
+#include "tools/formats/json/json.h"
 
 namespace settle {
 

@@ -2,10 +2,16 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
+#include <limits>
+#include <memory>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace settle {
 
@@ -33,5 +39,38 @@ Json with_room(Json object, std::size_t keys = 32);
 
 // One value. Throws Error, which calls the text `name`.
 Json parse_json(std::string_view text, const std::string& name);
+
+// A place in a JSON document that is being read. A value of the wrong shape throws an Error that
+// names the place.
+class Field {
+ public:
+  Field(const Json& json, std::string path) : json_(&json), path_(std::move(path)) {}
+
+  const Json& json() const { return *json_; }
+  bool is_text() const;
+  bool is_object() const;
+
+  Field operator[](const std::string& key) const;
+  std::optional<Field> find(const std::string& key) const;  // nullopt if it is absent or null
+  bool flag(const std::string& key) const;                  // false if it is absent
+  std::vector<Field> items() const;
+  std::vector<Field> items(std::size_t count) const;
+  std::vector<std::pair<std::string, Field>> members() const;
+
+  std::string text() const;
+  double number() const;
+  std::int64_t integer(std::int64_t least = std::numeric_limits<std::int64_t>::min(),
+                       std::int64_t greatest = std::numeric_limits<std::int64_t>::max()) const;
+  int index() const;  // from 0 up
+
+  [[noreturn]] void refuse(const std::string& complaint) const;
+
+ private:
+  Field part(const Json& json, std::string path) const;
+
+  const Json* json_;
+  std::shared_ptr<const Json> unpacked_;  // what holds the value, if that was in a packed array
+  std::string path_;
+};
 
 }  // namespace settle

@@ -5,11 +5,9 @@
 // instance does not have throws Rejected.
 #pragma once
 
-#include <vector>
-
 #include "checker/job/job.h"
 #include "core/semantics/delta_path.h"
-#include "tools/formats/json/field.h"
+#include "tools/formats/json/json.h"
 
 namespace settle {
 

@@ -1,13 +1,11 @@
 #include "tools/formats/json/write_report.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <functional>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "checker/job/meaning.h"
 #include "core/base/supervision.h"
 #include "tools/formats/json/certificate_json.h"
 #include "tools/formats/report/text_report.h"

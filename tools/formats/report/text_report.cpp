@@ -6,7 +6,6 @@
 #include <functional>
 #include <utility>
 
-#include "checker/job/meaning.h"
 #include "core/base/supervision.h"
 #include "core/language/models.h"
 #include "core/model/quantifier_order.h"
@@ -17,7 +16,6 @@
 #include "tools/formats/report/text_models.h"
 #include "tools/formats/text/diagnostic.h"
 #include "tools/formats/text/printable.h"
-#include "tools/formats/text/words.h"
 
 namespace settle {
 namespace {

@@ -9,7 +9,6 @@
 #include "core/base/supervision.h"
 #include "core/semantics/schedule.h"
 #include "tools/formats/report/text_models.h"
-#include "tools/formats/text/words.h"
 
 namespace settle {
 namespace {

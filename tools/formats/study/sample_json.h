@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "checker/study/sampled_network.h"
-#include "tools/formats/json/field.h"
+#include "tools/formats/json/json.h"
 
 namespace settle {
 

@@ -4,13 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
 #include <map>
 #include <set>
 
 #include "checker/job/job_spec.h"
 #include "tools/formats/text/diagnostic.h"
-#include "tools/formats/text/words.h"
 
 namespace settle {
 namespace {
@@ -110,7 +108,8 @@ std::string passing_values(const Summary& summary, const StudySpec& spec) {
                                         : "(" + describe(group.setting) + ")");
   }
   constexpr std::array some{"passes with ", "proved with ", "fails with "};
-  constexpr std::array none{"no value passes", "proved with no value", "no violation was found"};
+  const std::array none{"no value passes", "proved with no value",
+                        summary.cut_short > 0 ? "no violation so far" : "no violation was found"};
   const auto portfolio = static_cast<std::size_t>(spec.portfolio);
   const std::string name = sample.size() == 1 ? sample[0].first + " = " : "";
   std::string text = "\n";

@@ -4,10 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <string>
-
-#include "tools/formats/text/printable.h"
-#include "tools/formats/text/words.h"
 
 namespace settle {
 namespace {

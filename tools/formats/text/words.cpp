@@ -7,9 +7,6 @@
 #include <cmath>
 #include <map>
 
-#include "core/base/words.h"
-#include "tools/formats/text/printable.h"
-
 namespace settle {
 namespace {
 

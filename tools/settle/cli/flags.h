@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <string>
-#include <vector>
 
 #include "tools/settle/cli/command.h"
 #include "tools/settle/cli/options.h"

@@ -1,4 +1,3 @@
-#include "tools/settle/cli/flags.h"
 #include "tools/settle/commands/commands.h"
 #include "tools/settle/lsp/server.h"
 

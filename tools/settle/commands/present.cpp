@@ -18,8 +18,6 @@
 #include "tools/formats/report/text_report.h"
 #include "tools/formats/text/diagnostic.h"
 #include "tools/formats/text/words.h"
-#include "tools/settle/cli/exit_status.h"
-#include "tools/settle/cli/options.h"
 #include "tools/settle/job/pictures.h"
 #include "tools/settle/job/prepare.h"
 #include "tools/settle/job/watchdog.h"

@@ -9,7 +9,6 @@
 #include "tools/formats/export/drawing.h"
 #include "tools/formats/json/write_report.h"
 #include "tools/settle/cli/command.h"
-#include "tools/settle/cli/flags.h"
 #include "tools/settle/commands/commands.h"
 #include "tools/settle/job/outputs.h"
 #include "tools/settle/job/watchdog.h"

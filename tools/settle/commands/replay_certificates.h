@@ -7,7 +7,7 @@
 
 #include "checker/job/job.h"
 #include "specs/certificate.h"
-#include "tools/formats/json/field.h"
+#include "tools/formats/json/json.h"
 
 namespace settle {
 

@@ -10,7 +10,6 @@
 #include "core/semantics/actions.h"
 #include "tools/formats/json/write_report.h"
 #include "tools/formats/report/text_report.h"
-#include "tools/formats/text/diagnostic.h"
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/commands/commands.h"
 #include "tools/settle/commands/present.h"
@@ -18,7 +17,6 @@
 #include "tools/settle/job/prepare.h"
 #include "tools/settle/job/scenario.h"
 #include "tools/settle/job/watchdog.h"
-#include "tools/settle/system/files.h"
 #include "tools/settle/system/terminal.h"
 
 namespace settle {

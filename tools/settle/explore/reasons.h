@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "core/semantics/instance.h"
+#include "tools/formats/text/printable.h"
 #include "tools/settle/explore/history.h"
-#include "tools/settle/system/terminal.h"
 
 namespace settle {
 

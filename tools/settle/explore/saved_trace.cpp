@@ -11,7 +11,6 @@
 #include "core/semantics/evaluate.h"
 #include "tools/formats/json/read_report.h"
 #include "tools/formats/json/write_report.h"
-#include "tools/settle/cli/flags.h"
 #include "tools/settle/job/outputs.h"
 #include "tools/settle/job/pictures.h"
 #include "tools/settle/job/prepare.h"

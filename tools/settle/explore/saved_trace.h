@@ -1,7 +1,6 @@
 // The traces that `explore` starts from, and those that it saves.
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "checker/job/job.h"

@@ -6,18 +6,15 @@
 #include <cstdlib>
 
 #include "core/base/words.h"
-#include "core/language/build.h"
 #include "core/topology/labels.h"
 #include "tools/formats/report/text_report.h"
 #include "tools/formats/report/text_trace.h"
 #include "tools/formats/text/words.h"
 #include "tools/settle/cli/flags.h"
-#include "tools/settle/explore/expression.h"
 #include "tools/settle/explore/reasons.h"
 #include "tools/settle/explore/worst_case.h"
 #include "tools/settle/job/scenario.h"
 #include "tools/settle/system/files.h"
-#include "tools/settle/system/terminal.h"
 
 namespace settle {
 namespace {

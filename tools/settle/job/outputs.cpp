@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "checker/job/job.h"
 #include "core/topology/labels.h"
 #include "specs/bundle.h"
 #include "tools/settle/job/prepare.h"

@@ -7,7 +7,6 @@
 #include "tools/formats/export/every_network_page.h"
 #include "tools/formats/export/figures.h"
 #include "tools/formats/export/html.h"
-#include "tools/formats/export/itf.h"
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/system/files.h"
 

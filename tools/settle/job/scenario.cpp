@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "checker/job/job_spec.h"
 #include "core/base/input.h"
 #include "core/base/words.h"
 #include "core/topology/labels.h"
 #include "tools/formats/text/words.h"
-#include "tools/settle/cli/flags.h"
 
 namespace settle {
 namespace {

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <condition_variable>
 #include <csignal>
 #include <cstdio>
@@ -19,9 +18,7 @@
 
 #include "checker/runtime/refusal.h"
 #include "tools/formats/text/diagnostic.h"
-#include "tools/settle/cli/command.h"
 #include "tools/settle/cli/exit_status.h"
-#include "tools/settle/system/files.h"
 #include "tools/settle/system/terminal.h"
 
 namespace settle {

@@ -12,7 +12,7 @@
 #include "checker/job/overrun.h"
 #include "checker/runtime/context.h"
 #include "core/base/error.h"
-#include "tools/settle/system/write_deadline.h"
+#include "tools/settle/system/files.h"
 
 namespace settle {
 

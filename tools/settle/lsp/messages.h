@@ -8,7 +8,6 @@
 #include <string_view>
 
 #include "core/base/error.h"
-#include "tools/formats/json/field.h"
 #include "tools/formats/json/json.h"
 
 namespace settle {

@@ -7,7 +7,6 @@
 #include "core/base/wording.h"
 #include "core/base/words.h"
 #include "core/language/limits.h"
-#include "core/language/parser/outline.h"
 #include "specs/bundle.h"
 #include "tools/settle/lsp/vocabulary.h"
 

@@ -12,7 +12,6 @@
 #include "specs/bundle.h"
 #include "tools/formats/text/diagnostic.h"
 #include "tools/formats/text/words.h"
-#include "tools/settle/cli/command.h"
 #include "tools/settle/job/prepare.h"
 #include "tools/settle/sweep/sweep.h"
 #include "tools/settle/system/files.h"

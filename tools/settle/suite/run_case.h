@@ -1,7 +1,6 @@
 // Running one case of a suite, and comparing its answers with those expected.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 

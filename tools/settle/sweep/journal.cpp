@@ -9,7 +9,6 @@
 #include <boost/uuid/name_generator_sha1.hpp>
 #include <boost/uuid/uuid_io.hpp>
 #include <cerrno>
-#include <cstdlib>
 
 #include "core/base/error.h"
 

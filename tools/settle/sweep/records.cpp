@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/base/input.h"
 #include "core/topology/graph6.h"
 #include "tools/formats/json/read_report.h"
 #include "tools/formats/json/write_report.h"
@@ -12,7 +13,6 @@
 #include "tools/formats/text/words.h"
 #include "tools/settle/cli/command.h"
 #include "tools/settle/cli/exit_status.h"
-#include "tools/settle/system/files.h"
 
 namespace settle {
 namespace {

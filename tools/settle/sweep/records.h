@@ -4,7 +4,6 @@
 #include <string>
 
 #include "checker/study/work_queue.h"
-#include "tools/formats/json/field.h"
 
 namespace settle {
 

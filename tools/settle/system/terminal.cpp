@@ -9,7 +9,6 @@
 #include <mutex>
 #include <utility>
 
-#include "tools/formats/text/printable.h"
 #include "tools/settle/system/files.h"
 
 namespace settle {
