@@ -144,10 +144,6 @@ Json packed_array(std::size_t size, const std::function<Json(std::size_t)>& item
   return runs;
 }
 
-Json unpacked(const Json& element) {
-  return element.is_binary() ? Json::parse('[' + json_line(element) + ']') : Json();
-}
-
 Json with_room(Json object, std::size_t keys) {
   object.get_ref<Json::object_t&>().reserve(keys);
   return object;
@@ -199,12 +195,11 @@ std::vector<Field> Field::items() const {
     items.push_back(part(item, fmt::format("{}[{}]", path_, items.size())));
   };
   for (const Json& element : *json_) {
-    Json run = unpacked(element);
-    if (run.is_null()) {
+    if (!element.is_binary()) {
       add(element);
       continue;
     }
-    const auto holder = std::make_shared<const Json>(std::move(run));
+    const auto holder = std::make_shared<const Json>(Json::parse('[' + json_line(element) + ']'));
     for (const Json& item : *holder) {
       add(item);
       items.back().unpacked_ = holder;

@@ -30,8 +30,6 @@ void write_json_line(const Json& json, const std::function<void(std::string_view
 // times the memory. Its elements are runs of items, so only the functions above and Field can read
 // it. It counts its work for the Supervision.
 Json packed_array(std::size_t size, const std::function<Json(std::size_t)>& item);
-// If the element is such a run, the array of its items. Otherwise null.
-Json unpacked(const Json& element);
 
 // Reserves space for keys. An object that grows copies all its values, which is slow if one is a
 // trace.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <boost/locale/utf.hpp>
 #include <random>
 
@@ -11,7 +12,8 @@ namespace {
 
 namespace utf = boost::locale::utf;
 
-// What comes before the parameters of a colour code.
+// A mark that `printable` turns into the ESC [ of a terminal's colour code. It holds a number that
+// is drawn at random in each run, so that no input can imitate it.
 const std::string& colour_mark() {
   static const std::string mark = [] {
     std::random_device random;
@@ -79,8 +81,10 @@ std::string printable(std::string_view text) {
   return whole;
 }
 
-std::string colour_code(std::string_view parameters) {
-  return fmt::format("{}{}m", colour_mark(), parameters);
+std::string Style::operator()(Ink ink, std::string_view text) const {
+  constexpr std::array codes{"1", "2", "1;32", "1;31", "1;33"};
+  if (!colour || text.empty()) return std::string(text);
+  return fmt::format("{0}{1}m{2}{0}0m", colour_mark(), codes[static_cast<std::size_t>(ink)], text);
 }
 
 std::size_t screen_width(std::string_view text) {

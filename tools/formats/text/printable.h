@@ -3,7 +3,6 @@
 // codes.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <functional>
 #include <string>
@@ -19,10 +18,6 @@ std::string printable(std::string_view text);
 void for_each_printable_part(std::string_view text,
                              const std::function<void(std::string_view)>& take);
 
-// A mark that `printable` turns into the terminal's code ESC [ parameters m. It holds a number that
-// is drawn at random in each run, so that no input can imitate it.
-std::string colour_code(std::string_view parameters);
-
 // The characters that the text takes on the screen.
 std::size_t screen_width(std::string_view text);
 
@@ -31,11 +26,7 @@ enum class Ink { strong, faint, good, bad, doubt };
 struct Style {
   bool colour = false;
 
-  std::string operator()(Ink ink, std::string_view text) const {
-    constexpr std::array codes{"1", "2", "1;32", "1;31", "1;33"};
-    if (!colour || text.empty()) return std::string(text);
-    return colour_code(codes[static_cast<std::size_t>(ink)]) + std::string(text) + colour_code("0");
-  }
+  std::string operator()(Ink ink, std::string_view text) const;  // the text in that ink
 };
 
 }  // namespace settle

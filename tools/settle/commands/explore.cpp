@@ -139,19 +139,17 @@ std::string history_file() {
 
 // Each line has the limits to itself, so Ctrl-C and --timeout stop the line and not the session.
 void run_typed_lines(Session& session, const Resources& of_a_line, const Context& of_the_session) {
-  LineEditor editor(prompt, history_file(),
-                    [&](std::string_view typed) { return completions_for(session, typed); });
   print("'help' lists the commands, and Tab completes.\n");
-  while (!session.is_over() && !of_the_session.stop_reason()) {
-    const std::optional<std::string> line = editor.read_line();
-    if (!line) break;
+  const auto complete = [&](std::string_view typed) { return completions_for(session, typed); };
+  edit_lines(prompt, history_file(), complete, [&](const std::string& line) {
     Context context(of_a_line);
     const StopHandler stops(context);
     reporting_errors([&] {
-      session.run(*line, context);
+      session.run(line, context);
       return exit_holds;
     });
-  }
+    return !session.is_over() && !of_the_session.stop_reason();
+  });
 }
 
 // Only SIGTERM stops the session.
@@ -190,7 +188,7 @@ int explore_from_pipe(Session& session, Context& context) {
 }
 
 int run_explore(const Options& options, Context& context) {
-  const bool interactive = LineEditor::has_terminal();
+  const bool interactive = can_edit_lines();
   std::optional<Session> session;
   int status = exit_holds;
   run_with_watchdog(context, [&] {

@@ -84,10 +84,6 @@ Beginning beginning_of_report(const Options& options, const Context& context) {
   Job job = options.graph.empty() ? job_template.on(std::move(plan), context)
                                   : prepare_job(job_template, options, context);
   Trace trace = read_trace(job.instance, answer.holder["trace"]);
-  for (const Path& path : {Path(trace), trace.approach.value_or(trace)}) {
-    if (path.states.size() != path.steps.size() + 1)
-      answer.holder["trace"].refuse("must have one state more than it has steps");
-  }
   return {std::move(job), std::move(trace)};
 }
 

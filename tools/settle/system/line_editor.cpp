@@ -11,6 +11,8 @@
 #include <csignal>
 #include <cstdio>
 #include <map>
+#include <memory>
+#include <optional>
 #include <utility>
 
 #include "core/base/wording.h"
@@ -28,55 +30,30 @@ constexpr std::array signals_that_end_the_wait{SIGINT, SIGQUIT, SIGHUP, SIGTSTP,
 volatile std::sig_atomic_t signal_in_the_wait = 0;
 
 // The editor reads characters by the locale, and the language is in UTF-8 whatever that says.
-editline* start_editor() {
+EditLine* start_editor() {
   std::setlocale(LC_CTYPE, "");
   if (std::string_view(nl_langinfo(CODESET)) != "UTF-8") std::setlocale(LC_CTYPE, "C.UTF-8");
   return el_init("settle", stdin, stdout, stderr);
 }
 
-}  // namespace
+// What the editor's callbacks need.
+struct Client {
+  std::string prompt;
+  Complete complete;
+};
 
-bool LineEditor::has_terminal() { return isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0; }
-
-LineEditor::LineEditor(std::string prompt, std::string history_file, Complete complete)
-    : prompt_(std::move(prompt)),
-      history_file_(std::move(history_file)),
-      complete_(std::move(complete)),
-      history_(history_init(), history_end),
-      editor_(start_editor(), el_end) {
-  if (!history_ || !editor_) throw std::bad_alloc();
-  HistEvent event{};
-  history(history_.get(), &event, H_SETSIZE, lines_of_history);
-  history(history_.get(), &event, H_SETUNIQUE, 1);
-  history(history_.get(), &event, H_LOAD, history_file_.c_str());
-  editline* editor = editor_.get();
-  el_set(editor, EL_CLIENTDATA, this);
-  el_set(editor, EL_PROMPT, prompt_of);
-  el_set(editor, EL_EDITOR, "emacs");
-  el_set(editor, EL_HIST, history, history_.get());
-  el_set(editor, EL_ADDFN, "settle-complete", "Complete the word", on_tab);
-  for (const auto& [key, function] : {std::pair{"^I", "settle-complete"},
-                                      {"^R", "em-inc-search-prev"},
-                                      {"^W", "ed-delete-prev-word"},
-                                      {"\\e[3~", "ed-delete-next-char"},
-                                      {"\\e[1~", "ed-move-to-beg"},
-                                      {"\\e[4~", "ed-move-to-end"}}) {
-    el_set(editor, EL_BIND, key, function, nullptr);
-  }
+Client& client_of(EditLine* editor) {
+  void* client = nullptr;
+  el_get(editor, EL_CLIENTDATA, &client);
+  return *static_cast<Client*>(client);
 }
 
-LineEditor& LineEditor::owner_of(editline* editor) {
-  void* owner = nullptr;
-  el_get(editor, EL_CLIENTDATA, &owner);
-  return *static_cast<LineEditor*>(owner);
-}
-
-char* LineEditor::prompt_of(editline* editor) { return owner_of(editor).prompt_.data(); }
+char* prompt_of(EditLine* editor) { return client_of(editor).prompt.data(); }
 
 // Types what all the words have in common, or lists them if that is nothing.
-unsigned char LineEditor::on_tab(editline* editor, int /*key*/) {
+unsigned char on_tab(EditLine* editor, int /*key*/) {
   const LineInfo* line = el_line(editor);
-  auto [typed, words] = owner_of(editor).complete_({line->buffer, line->cursor});
+  auto [typed, words] = client_of(editor).complete({line->buffer, line->cursor});
   if (words.empty()) return CC_ERROR;
   const std::string& first = words.front();
   std::size_t common = std::ranges::mismatch(first, words.back()).in1 - first.begin();
@@ -91,22 +68,23 @@ unsigned char LineEditor::on_tab(editline* editor, int /*key*/) {
   return CC_REDISPLAY;
 }
 
-std::optional<std::string> LineEditor::read_line() {
+// Gives nullopt at the end of the input.
+std::optional<std::string> read_line(EditLine* editor) {
   struct sigaction wake{};  // without SA_RESTART
   wake.sa_handler = [](int signal) { signal_in_the_wait = signal; };
   signal_in_the_wait = 0;
   std::map<int, struct sigaction> before;
   for (const int signal : signals_that_end_the_wait) sigaction(signal, &wake, &before[signal]);
   int count = 0;
-  const char* typed = el_gets(editor_.get(), &count);
+  const char* typed = el_gets(editor, &count);
   // The editor gives a signal in a search of the history as the end of the input.
   const bool interrupted = signal_in_the_wait != 0 || (count < 0 && errno == EINTR);
   for (const auto& [signal, action] : before) sigaction(signal, &action, nullptr);
   if (const int signal = signal_in_the_wait; signal != 0 && signal != SIGINT) {
     raise(signal);
-    const LineInfo* so_far = el_line(editor_.get());
+    const LineInfo* so_far = el_line(editor);
     if (typed == nullptr && so_far->lastchar != so_far->buffer)
-      el_push(editor_.get(), std::string(so_far->buffer, so_far->lastchar).c_str());
+      el_push(editor, std::string(so_far->buffer, so_far->lastchar).c_str());
   }
   if (typed == nullptr) {
     print("\n");
@@ -114,12 +92,45 @@ std::optional<std::string> LineEditor::read_line() {
   }
   std::string line(typed);
   if (line.ends_with('\n')) line.pop_back();
-  if (!line.empty()) {
-    HistEvent event{};
-    history(history_.get(), &event, H_ENTER, line.c_str());
-    history(history_.get(), &event, H_SAVE, history_file_.c_str());
-  }
   return line;
+}
+
+}  // namespace
+
+bool can_edit_lines() { return isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0; }
+
+void edit_lines(std::string prompt, const std::string& history_file, Complete complete,
+                const std::function<bool(const std::string&)>& take) {
+  Client client{std::move(prompt), std::move(complete)};
+  const std::unique_ptr<::History, void (*)(::History*)> past(history_init(), history_end);
+  const std::unique_ptr<EditLine, void (*)(EditLine*)> owner(start_editor(), el_end);
+  if (!past || !owner) throw std::bad_alloc();
+  HistEvent event{};
+  history(past.get(), &event, H_SETSIZE, lines_of_history);
+  history(past.get(), &event, H_SETUNIQUE, 1);
+  history(past.get(), &event, H_LOAD, history_file.c_str());
+
+  EditLine* editor = owner.get();
+  el_set(editor, EL_CLIENTDATA, &client);
+  el_set(editor, EL_PROMPT, prompt_of);
+  el_set(editor, EL_EDITOR, "emacs");
+  el_set(editor, EL_HIST, history, past.get());
+  el_set(editor, EL_ADDFN, "settle-complete", "Complete the word", on_tab);
+  for (const auto& [key, function] : {std::pair{"^I", "settle-complete"},
+                                      {"^R", "em-inc-search-prev"},
+                                      {"^W", "ed-delete-prev-word"},
+                                      {"\\e[3~", "ed-delete-next-char"},
+                                      {"\\e[1~", "ed-move-to-beg"},
+                                      {"\\e[4~", "ed-move-to-end"}}) {
+    el_set(editor, EL_BIND, key, function, nullptr);
+  }
+  while (const std::optional<std::string> line = read_line(editor)) {
+    if (!line->empty()) {
+      history(past.get(), &event, H_ENTER, line->c_str());
+      history(past.get(), &event, H_SAVE, history_file.c_str());
+    }
+    if (!take(*line)) return;
+  }
 }
 
 }  // namespace settle
