@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "checker/job/meaning.h"
+#include "checker/job/job.h"
 #include "core/language/build.h"
 
 namespace settle {
@@ -129,17 +129,22 @@ void Summary::skip(const NotableInstance& unsuitable) {
 
 void Summary::add(const StudyInstance& instance, const InstanceResult& result) {
   if (result.resumed) ++resumed;
-  if (result.skipped) return skip({instance.plan.label, instance.setting, *result.skipped});
+  if (const std::optional<Error>& refusal = result.skipped)
+    return skip({instance.plan.label, instance.setting, refusal->what(), refusal->span});
   if (last_graph_ != instance.graph) ++graphs;
   last_graph_ = instance.graph;
   conclusion = std::max(conclusion, result.conclusion);
   counts.add(result.conclusion);
   if (result.error) note_first(first_error, instance, result.error->text);
+  if (result.stopped) ++cut_short;
   if (result.stopped) note_first(first_unknown, instance, result.stopped->what());
-  if (result.sampled) samples.emplace_back(*result.sampled, instance.setting);
-  if (!times.empty()) return;
   Group& group = group_of(instance);
   group.counts.add(result.conclusion);
+  if (result.sampled) {
+    group.samples.push_back(samples.size());
+    samples.emplace_back(*result.sampled, instance.setting);
+  }
+  if (!times.empty()) return;
   configurations += result.configurations;
   add_answers(instance, result, group);
   if (result.parameters) add_warnings(instance, result);

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "checker/study/summary.h"
-#include "tools/formats/text/style.h"
+#include "tools/formats/text/printable.h"
 
 namespace settle {
 
@@ -15,6 +15,7 @@ struct SampleStudy {
   std::string graphs;  // the family or the one network, as it was given
 
   bool is_family() const { return !spec.graphs.empty(); }
+  bool is_grouped() const { return !spec.grouping.empty(); }
 };
 
 std::vector<std::string> cautions_of(const SampleStudy& study);

@@ -4,13 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
 #include <map>
 #include <set>
 
 #include "checker/job/job_spec.h"
 #include "tools/formats/text/diagnostic.h"
-#include "tools/formats/text/tables.h"
 
 namespace settle {
 namespace {
@@ -31,8 +29,7 @@ Row group_titles(const Summary& summary, const StudySpec& spec) {
 }
 
 Row group_cells(const Group& group, const StudySpec& spec) {
-  Row cells;
-  for (const int key : group.key) cells.push_back(std::to_string(key));
+  Row cells = mapped(group.key, [](int key) { return std::to_string(key); });
   for (const auto& [name, value] : group.setting) cells.push_back(value);
   const VerdictCounts& counts = group.counts;
   for (const std::uint64_t count :
@@ -111,7 +108,8 @@ std::string passing_values(const Summary& summary, const StudySpec& spec) {
                                         : "(" + describe(group.setting) + ")");
   }
   constexpr std::array some{"passes with ", "proved with ", "fails with "};
-  constexpr std::array none{"no value passes", "proved with no value", "no violation was found"};
+  const std::array none{"no value passes", "proved with no value",
+                        summary.cut_short > 0 ? "no violation so far" : "no violation was found"};
   const auto portfolio = static_cast<std::size_t>(spec.portfolio);
   const std::string name = sample.size() == 1 ? sample[0].first + " = " : "";
   std::string text = "\n";
@@ -136,7 +134,7 @@ std::string left_out(const Summary& summary) {
 
 std::string outcome(const Summary& summary, const StudySpec& spec) {
   const VerdictCounts& counts = summary.counts;
-  if (is_hunt(spec)) return hunt_outcome(counts);
+  if (is_hunt(spec)) return hunt_outcome(summary);
   if (summary.conclusion == Conclusion::holds) {
     return fmt::format("{} on {}{}{}",
                        summary.claims.empty()               ? "There is no property to check"
@@ -171,13 +169,18 @@ std::string place_of(const NotableInstance& notable) {
                                  : notable.graph + " with " + describe(notable.setting);
 }
 
-std::string hunt_outcome(const VerdictCounts& counts) {
+std::string hunt_outcome(const Summary& summary) {
+  const VerdictCounts& counts = summary.counts;
   const std::string errors =
       counts.errors > 0 ? fmt::format("; {} with an error", grouped(counts.errors)) : "";
-  const std::string all = counted(counts.total(), "instance");
-  if (counts.fails == 0)
-    return fmt::format("No violation was found in {}, which proves nothing{}", all, errors);
-  return fmt::format("A violation was found in {} of {}{}", grouped(counts.fails), all, errors);
+  const std::string all = counted(counts.total(), "instance") + errors;
+  if (counts.fails > 0)
+    return fmt::format("A violation was found in {} of {}", grouped(counts.fails), all);
+  if (summary.cut_short > 0)
+    return fmt::format("The hunt was cut short in {} of {}", grouped(summary.cut_short), all);
+  if (!summary.stopped.empty()) return "The hunt was cut short after " + all;
+  return fmt::format("No violation was found in {}, which proves nothing{}",
+                     counted(counts.total(), "instance"), errors);
 }
 
 std::vector<Row> summary_facts(const Summary& summary, const StudySpec& spec) {
@@ -305,9 +308,8 @@ std::string summary_csv(const Summary& summary, const StudySpec& spec) {
 }
 
 std::string summary_latex(const Summary& summary, const StudySpec& spec) {
-  std::function<std::string(const std::string&)> write_graph;
-  if (!spec.grouping.empty()) write_graph = latex_text;
-  std::vector<Row> rows = size_table(summary, spec, latex_amount, write_graph);
+  std::vector<Row> rows =
+      size_table(summary, spec, latex_amount, spec.grouping.empty() ? nullptr : latex_text);
   for (std::size_t i = 0; i < summary.grouping.size(); ++i) {
     if (summary.grouping[i] == Grouping::size) rows[0][i] = "$n$";
   }

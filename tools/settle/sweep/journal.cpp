@@ -9,7 +9,6 @@
 #include <boost/uuid/name_generator_sha1.hpp>
 #include <boost/uuid/uuid_io.hpp>
 #include <cerrno>
-#include <cstdlib>
 
 #include "core/base/error.h"
 
@@ -33,10 +32,6 @@ std::string line_for(const std::string& key, std::string_view result) {
 std::string digest(std::string_view text) {
   const boost::uuids::name_generator_sha1 sha1(boost::uuids::uuid{});
   return boost::uuids::to_string(sha1(text.data(), text.size()));
-}
-
-std::string default_journal_path(const std::string& name) {
-  return path_in(cache_folder(), digest(name) + ".journal");
 }
 
 Journal::Journal(const std::string& path)
