@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <mutex>
 #include <numeric>
 
@@ -30,40 +31,6 @@ void keep_generator(int /*count*/, int* image, int* /*orbits*/, int /*orbit_coun
   current_analysis->generators.emplace_back(image, image + n);
 }
 
-// The adjacency lists in the layout of nauty's sparsegraph, which points into them.
-class SparseGraph {
- public:
-  explicit SparseGraph(const ColoredGraph& colored)
-      : starts_(colored.colors.size()), degrees_(starts_.size()), ends_(2 * colored.edges.size()) {
-    for (const auto& [a, b] : colored.edges) {
-      ++degrees_[a];
-      ++degrees_[b];
-    }
-    std::exclusive_scan(degrees_.begin(), degrees_.end(), starts_.begin(), std::size_t{0});
-    std::vector<std::size_t> next = starts_;
-    for (const auto& [a, b] : colored.edges) {
-      ends_[next[a]++] = b;
-      ends_[next[b]++] = a;
-    }
-  }
-
-  sparsegraph view() {
-    sparsegraph result{};
-    result.nv = static_cast<int>(starts_.size());
-    result.v = starts_.data();
-    result.d = degrees_.data();
-    result.e = ends_.data();
-    result.vlen = result.dlen = starts_.size();
-    result.nde = result.elen = ends_.size();
-    return result;
-  }
-
- private:
-  std::vector<std::size_t> starts_;
-  std::vector<int> degrees_;
-  std::vector<int> ends_;
-};
-
 Analysis analyze(const ColoredGraph& colored, bool canonical) {
   const std::vector<int>& colors = colored.colors;
   const std::size_t n = colors.size();
@@ -77,10 +44,28 @@ Analysis analyze(const ColoredGraph& colored, bool canonical) {
     cell_continues[i] = colors[order[i]] == colors[order[i + 1]] ? 1 : 0;
   }
 
-  SparseGraph input(colored);
-  SparseGraph output = input;  // a buffer of the right size, so nauty need not allocate one
-  sparsegraph input_view = input.view();
-  sparsegraph output_view = output.view();
+  // nauty's sparsegraph points into one array that holds all the adjacency lists.
+  std::vector<int> degrees(n);
+  for (const auto& [a, b] : colored.edges) {
+    ++degrees[a];
+    ++degrees[b];
+  }
+  std::vector<std::size_t> starts(n);
+  std::inclusive_scan(degrees.begin(), degrees.end(), starts.begin(), std::plus(), std::size_t{0});
+  std::vector<int> ends(2 * colored.edges.size());
+  for (auto edge = colored.edges.rbegin(); edge != colored.edges.rend(); ++edge) {
+    ends[--starts[edge->first]] = edge->second;
+    ends[--starts[edge->second]] = edge->first;
+  }
+  sparsegraph input{.nde = ends.size(),
+                    .v = starts.data(),
+                    .nv = static_cast<int>(n),
+                    .d = degrees.data(),
+                    .e = ends.data(),
+                    .vlen = n,
+                    .dlen = n,
+                    .elen = ends.size()};
+  sparsegraph output{};
   DEFAULTOPTIONS_SPARSEGRAPH(options);
   options.defaultptn = FALSE;
   options.getcanon = canonical ? TRUE : FALSE;
@@ -89,8 +74,9 @@ Analysis analyze(const ColoredGraph& colored, bool canonical) {
 
   const std::lock_guard lock(nauty_mutex);
   current_analysis = &result;
-  sparsenauty(&input_view, order.data(), cell_continues.data(), orbits.data(), &options, &stats,
-              &output_view);
+  sparsenauty(&input, order.data(), cell_continues.data(), orbits.data(), &options, &stats,
+              &output);
+  SG_FREE(output);
   current_analysis = nullptr;
   // nauty keeps its work space for each thread, which would lose it when it ends.
   nauty_freedyn();

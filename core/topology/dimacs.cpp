@@ -22,11 +22,6 @@ struct DimacsLine {
   std::vector<std::string> words;  // in lower case; no line that is read has five
 };
 
-// The dimension, the coordinates of a node and a parameter say how the graph was generated.
-bool describes_the_generator(std::string_view word) {
-  return word == "d" || word == "v" || word == "x";
-}
-
 // Removes the next line that says something about the graph. At the end, the result has no words.
 DimacsLine take_dimacs_line(std::string_view& rest) {
   DimacsLine line;
@@ -40,7 +35,9 @@ DimacsLine take_dimacs_line(std::string_view& rest) {
       line.words.push_back(words::lower(left.substr(0, left.find_first_of(" \t"))));
       left = words::trim(left.substr(line.words.back().size()));
     }
-    if (!line.words.empty() && describes_the_generator(line.words[0])) line.words.clear();
+    // The dimension d, the coordinates v and a parameter x say how the graph was generated.
+    const std::string_view kind = line.words.empty() ? std::string_view() : line.words[0];
+    if (kind == "d" || kind == "v" || kind == "x") line.words.clear();
   }
   return line;
 }

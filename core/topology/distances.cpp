@@ -1,6 +1,7 @@
 #include "core/topology/distances.h"
 
 #include <algorithm>
+#include <boost/pending/disjoint_sets.hpp>
 #include <cstdint>
 #include <limits>
 #include <numeric>
@@ -86,6 +87,19 @@ std::vector<int> distances_from(const Adjacency& graph, int source) {
     }
   }
   return distances;
+}
+
+std::vector<int> components(int size, const std::vector<std::pair<int, int>>& links) {
+  boost::disjoint_sets_with_storage<> sets(size);
+  for (const auto& [p, q] : links) sets.union_set(p, q);
+  std::vector<int> parts(size);
+  for (int p = 0; p < size; ++p) parts[p] = static_cast<int>(sets.find_set(p));
+  return parts;
+}
+
+bool is_connected(int size, const std::vector<std::pair<int, int>>& links) {
+  const std::vector<int> parts = components(size, links);
+  return std::ranges::count(parts, parts[0]) == size;
 }
 
 // It searches from both, since either may be the one that is asked about again and again.

@@ -6,6 +6,7 @@
 #include <deque>
 #include <mutex>
 #include <optional>
+#include <utility>
 #include <vector>
 
 namespace settle {
@@ -14,6 +15,10 @@ using Adjacency = std::vector<std::vector<int>>;
 
 // The distance of each node from `source`, or -1 where no path leads.
 std::vector<int> distances_from(const Adjacency& graph, int source);
+
+// For each node, a number that it shares with exactly those to which the links connect it.
+std::vector<int> components(int size, const std::vector<std::pair<int, int>>& links);
+bool is_connected(int size, const std::vector<std::pair<int, int>>& links);
 
 // Any thread may call its members, always with the same connected graph. They throw Error where the
 // answer would take too much time or memory, which only a graph of many thousand nodes can.

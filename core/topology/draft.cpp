@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/pending/disjoint_sets.hpp>
 #include <set>
 #include <utility>
 
 #include "core/base/supervision.h"
 #include "core/base/words.h"
+#include "core/topology/distances.h"
 #include "core/topology/table.h"
 
 namespace settle {
@@ -63,6 +63,17 @@ int GraphDraft::node(std::string_view name, const Span& span) {
   nodes_.push_back({std::string(name), span, {}});
   by_name_.emplace(name, index);
   return index;
+}
+
+int GraphDraft::declare(const std::string& id, std::string_view name, const Span& span) {
+  const auto [entry, is_new] = by_id_.emplace(id, node(name, span));
+  if (!is_new) throw Error("node " + words::quote(id) + " is declared twice", span);
+  return entry->second;
+}
+
+int GraphDraft::end_with_id(const std::string& id, const char* role, const Span& edge) const {
+  if (const auto found = by_id_.find(id); found != by_id_.end()) return found->second;
+  throw Error(fmt::format("the {} of this edge, {}, is not a node", role, words::quote(id)), edge);
 }
 
 void GraphDraft::add(Edge edge) {
@@ -234,23 +245,17 @@ void GraphDraft::link(NetworkPlan& plan) const {
 }
 
 void GraphDraft::expect_connected(const NetworkPlan& plan) const {
-  boost::disjoint_sets_with_storage<> components(plan.size);
-  for (const auto& [p, q] : plan.links) components.union_set(p, q);
-  std::vector<int> part(plan.size);
+  const std::vector<int> part = components(plan.size, plan.links);
   std::vector<int> sizes(plan.size);
-  for (Process p = 0; p < plan.size; ++p)
-    ++sizes[part[p] = static_cast<int>(components.find_set(p))];
+  for (const int each : part) ++sizes[each];
   // The message points to the smallest component, since the mistake is most likely there.
-  Process isolated = 0;
-  for (Process p = 1; p < plan.size; ++p) {
-    if (sizes[part[p]] < sizes[part[isolated]]) isolated = p;
-  }
-  const auto other =
-      std::find_if(part.begin(), part.end(), [&](int x) { return x != part[isolated]; });
+  const auto isolated = std::ranges::min_element(part, {}, [&](int each) { return sizes[each]; });
+  const auto other = std::ranges::find_if(part, [&](int each) { return each != *isolated; });
   if (other == part.end()) return;
+  const Node& apart = nodes_[isolated - part.begin()];
   throw Error(fmt::format("the graph is not connected: no path leads from node {} to node {}",
-                          nodes_[isolated].name, nodes_[other - part.begin()].name),
-              nodes_[isolated].span);
+                          apart.name, nodes_[other - part.begin()].name),
+              apart.span);
 }
 
 // Links work both ways. So arrows are accepted only if each has its opposite, or if they all point

@@ -41,6 +41,9 @@ class GraphDraft {
   // Finds the node, or adds it. These throw Error past a limit.
   int node(std::string_view name, const Span& span);
   void add(Edge edge);
+  // For the formats whose edges give the ids of nodes that are declared elsewhere.
+  int declare(const std::string& id, std::string_view name, const Span& span);
+  int end_with_id(const std::string& id, const char* role, const Span& edge) const;
   void set_attribute(int node, const std::string& name, std::string_view value);
   void set_root(std::string_view name) { root_ = name; }
 
@@ -52,6 +55,10 @@ class GraphDraft {
   // Reports an attribute of the last edge. If a number in it may have been meant as the weight,
   // the weights are unusable.
   void note_edge_attribute(std::string_view name, std::string_view value);
+  // Makes the weights unusable. The first cause is kept.
+  void doubt_weights(const Error& cause) {
+    if (!weight_doubt_) weight_doubt_ = cause;
+  }
   void warn(std::string message, const Span& span) {
     warnings_.push_back({std::move(message), span});
   }
@@ -72,6 +79,7 @@ class GraphDraft {
 
   std::vector<Node> nodes_;
   std::map<std::string, int, std::less<>> by_name_;
+  std::map<std::string, int> by_id_;
   std::vector<Edge> edges_;
   std::string root_;
   bool prefers_labels_ = false;

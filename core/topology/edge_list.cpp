@@ -1,10 +1,5 @@
 // Edge lists as NetworkX, pandas, Gephi and spreadsheets write them, and as people type them.
-//
-// A row is an edge: two nodes and perhaps a weight. A header says which columns those are. It is a
-// row with well-known titles for the ends, or a first row of words that has a title for the weight
-// or stands above numbered nodes. Without one, the first three columns are read in that order,
-// unless the table fits another common layout too (ambiguous_tables.h). What has two readings is
-// refused with the cause, and the header `source,target` settles it.
+// table.h has the rule.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -12,13 +7,11 @@
 #include <limits>
 #include <map>
 #include <set>
-#include <span>
 
 #include "core/base/words.h"
-#include "core/topology/ambiguous_tables.h"
 #include "core/topology/draft.h"
 #include "core/topology/graph_files.h"
-#include "core/topology/table_header.h"
+#include "core/topology/table.h"
 
 namespace settle {
 namespace {
@@ -101,44 +94,17 @@ class EdgeListReader {
   }
 
   NetworkPlan edges() && {
-    std::optional<TableHeader> header = standard_header(rows_);
-    if (!header) {
-      refuse_matrix(rows_);
-      header = custom_header(source_, rows_);
+    if (const std::optional<TableHeader> header = find_header(source_, rows_)) {
+      read_with_header(*header);
+    } else if (std::ranges::all_of(rows_, is_weighted_pair)) {
+      for (const TextRow& row : rows_) {
+        const auto ends = words::split(row.fields[0], "-");
+        add(row, ends[0], ends[1], row.fields[1]);
+      }
+    } else {
+      for (const TextRow& row : rows_) read_plain(row);
     }
-    if (!header) {
-      check_for_other_readings(source_, rows_);
-      const bool weighted_pairs = std::ranges::all_of(rows_, is_weighted_pair);
-      for (const TextRow& row : rows_) weighted_pairs ? read_weighted_pair(row) : read_plain(row);
-      return finish();
-    }
-    const TextRow& titles = rows_[header->row];
-    if (header->weight == no_column && titles_recur_as_nodes(rows_, *header)) {
-      throw Error("this row may be the header or an edge, since another row has such a node",
-                  place(titles),
-                  "If it is the header, use titles that no node has, such as `node1` and `node2`. "
-                  "If it is an edge, put those titles above it.");
-    }
-    for (const TextRow& row : std::span(rows_).subspan(header->row + 1)) {
-      if (row.fields != titles.fields) read_titled(row, *header);
-    }
-    refuse_edges_above(*header);
-    NetworkPlan plan = finish();
-    if (missing_weight_) plan.weight_error = missing_weight_;
-    if (header->rival != no_column) {
-      plan.weight_error = Error(fmt::format("both {} and {} may hold the weights",
-                                            words::quote(titles.cell(header->weight)),
-                                            words::quote(titles.cell(header->rival))),
-                                place(titles), "Give one of them the title `weight`.");
-    }
-    if (header->weight == no_column && titles.fields.size() == 3 &&
-        std::max(header->from, header->to) == 1) {
-      plan.weight_error =
-          Error(fmt::format("no column is titled 'weight', and {} may or may not hold the weights",
-                            words::quote(titles.fields[2])),
-                place(titles));
-    }
-    return plan;
+    return finish();
   }
 
   NetworkPlan adjacencies() && {
@@ -172,14 +138,30 @@ class EdgeListReader {
     return std::move(draft_).finish();
   }
 
-  // Titles and notes above a header are skipped, but an edge must not be lost with them.
-  void refuse_edges_above(const TableHeader& header) const {
-    for (const TextRow& row : std::span(rows_).first(header.row)) {
-      const std::array ends{row.cell(header.from), row.cell(header.to)};
-      const auto is_named_node = [&](std::string_view end) { return words_.contains(end); };
-      if ((words::integer(ends[0]) && words::integer(ends[1])) ||
-          (row.fields.size() == rows_[header.row].fields.size() &&
-           std::ranges::any_of(ends, is_named_node))) {
+  void read_with_header(const TableHeader& header) {
+    const TextRow& titles = rows_[header.row];
+    if (header.rival != no_column) {
+      draft_.doubt_weights(Error(fmt::format("both {} and {} may hold the weights",
+                                             words::quote(titles.cell(header.weight)),
+                                             words::quote(titles.cell(header.rival))),
+                                 place(titles), "Give one of them the title `weight`."));
+    }
+    if (header.weight == no_column && titles.fields.size() == 3 && header.from + header.to == 1) {
+      draft_.doubt_weights(
+          Error(fmt::format("no column is titled 'weight', and {} may or may not hold the weights",
+                            words::quote(titles.fields[2])),
+                place(titles)));
+    }
+    for (const TextRow& row : Rows(rows_).subspan(header.row + 1)) {
+      if (row.fields != titles.fields) read_titled(row, header);
+    }
+    // Titles and notes above the header are skipped, but an edge must not be lost with them.
+    for (const TextRow& row : Rows(rows_).first(header.row)) {
+      const std::string_view from = row.cell(header.from);
+      const std::string_view to = row.cell(header.to);
+      if ((words::integer(from) && words::integer(to)) ||
+          (row.fields.size() == titles.fields.size() &&
+           (words_.contains(from) || words_.contains(to)))) {
         throw Error("this row is above the header, but it may be an edge", place(row),
                     "Move it below the header, or put a # before it.");
       }
@@ -229,9 +211,8 @@ class EdgeListReader {
           fmt::format("this row has {} fields, but the header has {}", row.fields.size(), columns),
           place(row));
     }
-    if (header.weight != no_column && row.cell(header.weight).empty() && !missing_weight_) {
-      missing_weight_ = Error("this edge has no weight", place(row));
-    }
+    if (header.weight != no_column && row.cell(header.weight).empty())
+      draft_.doubt_weights(Error("this edge has no weight", place(row)));
     std::vector<std::size_t> others;
     for (std::size_t i = 0; i < std::min(columns, row.fields.size()); ++i) {
       if (i != header.from && i != header.to && i != header.weight) others.push_back(i);
@@ -245,10 +226,10 @@ class EdgeListReader {
 
   // Reads the row if its edges are written as on the command line, such as 0-1:5. Several edges in
   // one row must have numbered nodes, since names may contain hyphens.
-  bool read_hyphenated(const TextRow& row, std::span<const std::string> fields) {
+  bool read_hyphenated(const TextRow& row) {
     std::vector<std::array<std::string_view, 3>> edges;  // the ends and the weight
     bool is_numbered = true;
-    for (const std::string& field : fields) {
+    for (const std::string& field : row.fields) {
       const auto parts = words::split(field, ":");
       const bool weighted = parts.size() == 2 && words::integer(parts[1]) &&
                             parts[0].find('-') != std::string_view::npos;
@@ -257,7 +238,7 @@ class EdgeListReader {
       is_numbered = is_numbered && words::count(ends[0]) && words::count(ends[1]);
       edges.push_back({ends[0], ends[1], weighted ? parts[1] : ""});
     }
-    if (fields.size() > 1 && !is_numbered) {
+    if (edges.size() > 1 && !is_numbered) {
       if (rows_.size() > 1 || row.text.starts_with('"')) return false;
       throw Error("this row may be several edges, or one between names with hyphens", place(row),
                   "Give each edge a row of its own, or put the names in quotes.");
@@ -275,19 +256,11 @@ class EdgeListReader {
            row.fields[1].find('-', 1) == std::string::npos;
   }
 
-  void read_weighted_pair(const TextRow& row) {
-    const auto ends = words::split(row.fields[0], "-");
-    add(row, ends[0], ends[1], row.fields[1]);
-  }
-
   void read_plain(const TextRow& row) {
-    std::vector<std::string> fields = row.fields;
-    if (read_hyphenated(row, fields)) return;
-    fields.resize(std::max<std::size_t>(fields.size(), 4));
-    const bool directed = fields[1] == "->";
-    if (is_edge_sign(fields[1])) fields.erase(fields.begin() + 1);
-    const bool longer = fields.size() > 3 && !fields.back().empty();
-    const std::string& weight = fields[2];
+    if (read_hyphenated(row)) return;
+    const std::size_t to = is_edge_sign(row.cell(1)) ? 2 : 1;
+    const bool longer = row.fields.size() > to + 2;
+    const std::string_view weight = row.cell(to + 1);
     if (longer || !(weight.empty() || weight == "-" || is_numeral(weight) || weight[0] == '{')) {
       throw Error(
           "this row is not two nodes and at most a weight", place(row),
@@ -295,14 +268,13 @@ class EdgeListReader {
           "a # before it, a name with blanks needs quotes, and an adjacency list needs the "
           "extension .adjlist.");
     }
-    add(row, fields[0], fields[1], weight, directed);
+    add(row, row.cell(0), row.cell(to), weight, row.cell(1) == "->");
   }
 
   SourcePtr source_;
   std::vector<TextRow> rows_;
   std::map<std::string, std::string> spellings_;
   std::map<std::string, WordUses, std::less<>> words_;  // the nodes that are not numbers
-  std::optional<Error> missing_weight_;
   GraphDraft draft_;
 };
 

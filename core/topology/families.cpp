@@ -77,8 +77,8 @@ std::vector<NetworkPlan> with_one_more_node(const std::vector<NetworkPlan>& smal
 class Family {
  public:
   static bool is_kind(std::string_view kind) {
-    return is_sized_graph(kind) || kind == "grid" || kind == "connected" || kind == "trees" ||
-           kind == "tree" || kind == "torus" || kind == "hypercube" || is_random_graph(kind);
+    return is_sized_graph(kind) || is_grid(kind) || is_random_graph(kind) || kind == "connected" ||
+           kind == "trees" || kind == "tree";
   }
 
   explicit Family(std::uint64_t seed) : seed_(seed) {}
@@ -93,19 +93,11 @@ class Family {
     if (labels_.insert(plan.label).second) plans_.push_back(std::move(plan));
   }
 
-  void add_file(const std::string& path) {
-    read_graph_file(path, [&](NetworkPlan plan) { add(std::move(plan)); });
-  }
-
   void add_sizes(std::string_view kind, std::string_view sizes) {
-    if (kind == "grid" || kind == "torus") return add_grids(kind, sizes);
+    if (is_grid(kind)) return add_grids(kind, sizes);
     if (is_random_graph(kind)) return add_random(kind, sizes);
     const Range range = read_range(sizes);
-    if (kind == "hypercube") {
-      for (std::int64_t d = range.low; d <= range.high; d += range.stride) add(hypercube_graph(d));
-      return;
-    }
-    if (range.low < 2)
+    if (range.low < 2 && kind != "hypercube")
       throw Error(
           fmt::format("a graph needs at least two nodes, so {}:{} starts too low", kind, sizes));
     if (!is_sized_graph(kind)) return add_all(range, kind != "connected");
@@ -148,10 +140,10 @@ class Family {
     if (sides.size() != 2) throw Error("grids need rows and columns, as in grid:2..3x2..4");
     const Range rows = read_range(sides[0]);
     const Range columns = read_range(sides[1]);
-    grid_graph(rows.high, columns.high);  // refuses the largest before any work is done
+    grid_graph("grid", rows.high, columns.high);  // refuses the largest before any work is done
     for (std::int64_t r = rows.low; r <= rows.high; r += rows.stride) {
       for (std::int64_t c = columns.low; c <= columns.high; c += columns.stride) {
-        if (r * c != 1) add(kind == "grid" ? grid_graph(r, c) : torus_graph(r, c));
+        if (r * c != 1) add(grid_graph(kind, r, c));
       }
     }
   }
@@ -220,7 +212,7 @@ std::vector<NetworkPlan> read_family(const std::string& argument, std::uint64_t 
   std::string kind;  // of the previous item, which a bare size inherits, as in ring:3,5
   for (const std::string_view item : items_of(argument)) {
     if (names_a_file(item)) {
-      family.add_file(std::string(item));
+      read_graph_file(std::string(item), [&](NetworkPlan plan) { family.add(std::move(plan)); });
     } else if (Family::is_kind(kind_of(item)) && start_of_suffixes(item) == item.size()) {
       kind = kind_of(item);
       family.add_sizes(kind, item.substr(item.find(':') + 1));

@@ -1,19 +1,89 @@
-// GML as NetworkX, igraph, yEd, Gephi and the Internet Topology Zoo write it.
+// Michael Himsolt's Graph Modelling Language, as NetworkX, igraph, yEd, Gephi and the Internet
+// Topology Zoo write it: a list of keys, each with a number, a string or another list in brackets.
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <map>
 #include <optional>
+#include <pugixml.hpp>
 #include <set>
 #include <utility>
 
+#include "core/base/supervision.h"
 #include "core/base/words.h"
 #include "core/topology/draft.h"
-#include "core/topology/gml_syntax.h"
 #include "core/topology/graph_files.h"
 
 namespace settle {
 namespace {
+
+constexpr int deepest_gml_list = 100;
+
+struct GmlPair {
+  std::string_view key;
+  std::string_view value;  // as written, with the quotes of a string; "[" for a list
+  std::vector<GmlPair> list;
+
+  bool is_list() const { return value == "["; }
+};
+
+// Removes the next bracket, string or word, with the blanks and comments before it. At the end it
+// is empty. A string that is never closed gives its quote alone.
+std::string_view take_gml_token(std::string_view& rest) {
+  while (true) {
+    Supervision::tick();
+    rest.remove_prefix(std::min(rest.find_first_not_of(" \t\r\n"), rest.size()));
+    if (!rest.starts_with('#')) break;
+    rest.remove_prefix(std::min(rest.find('\n'), rest.size()));
+  }
+  const std::size_t length =
+      rest.starts_with('"') ? rest.find('"', 1) + 1 : rest.find_first_of(" \t\r\n[]\"");
+  const std::string_view token = rest.substr(0, std::max<std::size_t>(length, 1));
+  rest.remove_prefix(token.size());
+  return token;
+}
+
+// Removes the pairs of a list. `owner` is its key, and is empty for the whole file.
+std::vector<GmlPair> take_gml_list(const std::shared_ptr<const Source>& source,
+                                   std::string_view& rest, std::string_view owner = {},
+                                   int depth = 0) {
+  const auto refuse = [&](const std::string& cause, std::string_view where) {
+    throw Error("this is not valid GML: " + cause, words::span_of(source, where));
+  };
+  if (depth > deepest_gml_list)
+    refuse(fmt::format("its lists nest more than {} deep", deepest_gml_list), owner);
+  std::vector<GmlPair> pairs;
+  while (true) {
+    const std::string_view key = take_gml_token(rest);
+    if (key == (owner.empty() ? "" : "]")) return pairs;
+    if (key.empty()) refuse(fmt::format("the [ of {} is never closed", words::quote(owner)), owner);
+    if (std::isalpha(static_cast<unsigned char>(key[0])) == 0 && key[0] != '_')
+      refuse("expected a key, found " + words::quote(key), key);
+    const std::string_view value = take_gml_token(rest);
+    if (value.empty() || value == "]") refuse(words::quote(key) + " has no value", key);
+    if (value == "\"") refuse("this quote is never closed", value);
+    pairs.push_back(
+        {key, value,
+         value == "[" ? take_gml_list(source, rest, key, depth + 1) : std::vector<GmlPair>()});
+  }
+}
+
+// The value on one line in UTF-8, without quotes, and with entities such as &#233; replaced as in
+// an XML attribute. GML prescribes Latin-1, and many programs write UTF-8.
+std::string gml_text(std::string_view value) {
+  if (!value.starts_with('"')) return std::string(value);
+  std::string line(words::trim(value.substr(1, value.size() - 2)));
+  std::erase(line, '\r');
+  std::ranges::replace_if(line, [](char c) { return c == '\n' || c == '\t'; }, ' ');
+  const bool is_utf8 = words::is_printable(line);
+  if (is_utf8 && line.find('&') == std::string::npos) return line;
+  const std::string element = "<s text=\"" + line + "\"/>";
+  pugi::xml_document document;
+  document.load_buffer(element.data(), element.size(), pugi::parse_escapes,
+                       is_utf8 ? pugi::encoding_utf8 : pugi::encoding_latin1);
+  return document.first_child().first_attribute().value();
+}
 
 using GmlLists = std::vector<const GmlPair*>;
 
@@ -33,7 +103,7 @@ class GmlFields {
     for (const GmlPair& pair : pairs) {
       if (pair.is_list()) continue;
       const auto [entry, is_new] = texts_.try_emplace(pair.key);
-      entry->second += (is_new ? "" : ", ") + pair.text();
+      entry->second += (is_new ? "" : ", ") + gml_text(pair.value);
     }
   }
 
@@ -55,12 +125,12 @@ bool are_distinct_names(const std::vector<std::string>& names) {
 
 class GmlReader {
  public:
-  explicit GmlReader(std::shared_ptr<const Source> source)
-      : source_(std::move(source)),
-        top_(parse_gml(source_)),
-        creator_(GmlFields(top_).get("Creator")) {}
+  explicit GmlReader(std::shared_ptr<const Source> source) : source_(std::move(source)) {}
 
   NetworkPlan read() && {
+    std::string_view rest = source_->text;
+    top_ = take_gml_list(source_, rest);
+    creator_ = GmlFields(top_).get("Creator");
     const GmlPair& graph = only_graph();
     const GmlFields fields(graph.list);
     read_nodes(lists_named(graph.list, "node"));
@@ -113,8 +183,6 @@ class GmlReader {
       if (fields.get("isGroup") == "1" || !lists_named(node->list, "graph").empty())
         throw Error("this node is a group of nodes, and a network is flat", place(*node));
       ids.push_back(id_in(fields, "id", *node));
-      if (!by_id_.emplace(ids.back(), ids.size() - 1).second)
-        throw Error("node " + words::quote(ids.back()) + " is declared twice", place(*node));
       given.push_back(fields.get("name"));
       labels.push_back(fields.get("label", "Label"));
     }
@@ -126,7 +194,7 @@ class GmlReader {
     const std::vector<std::string>& names = by_name ? given : by_label ? labels : ids;
     if (!by_name && !by_label) draft_.prefer_labels();
     for (std::size_t i = 0; i < nodes.size(); ++i) {
-      const int index = draft_.node(names[i], place(*nodes[i]));
+      const int index = draft_.declare(ids[i], names[i], place(*nodes[i]));
       draft_.set_label(index, labels[i]);
       const GmlFields fields(nodes[i]->list);
       for (const auto& [key, text] : fields.all()) {
@@ -138,10 +206,7 @@ class GmlReader {
   void read_edge(const GmlPair& edge, bool directed) {
     const GmlFields fields(edge.list);
     const auto end = [&](const char* role) {
-      const std::string id = id_in(fields, role, edge);
-      if (const auto found = by_id_.find(id); found != by_id_.end()) return found->second;
-      throw Error(fmt::format("the {} of this edge, {}, is not a node", role, words::quote(id)),
-                  place(edge));
+      return draft_.end_with_id(id_in(fields, role, edge), role, place(edge));
     };
     GraphDraft::Edge result{end("source"), end("target"),
                             says_directed(fields, edge).value_or(directed),
@@ -166,11 +231,19 @@ class GmlReader {
   std::shared_ptr<const Source> source_;
   std::vector<GmlPair> top_;
   std::string creator_;
-  std::map<std::string, int> by_id_;
   GraphDraft draft_;
 };
 
 }  // namespace
+
+bool starts_like_gml(std::string_view text) {
+  while (true) {
+    const std::string key = words::lower(take_gml_token(text));
+    const std::string_view value = take_gml_token(text);
+    if (key != "creator" && key != "version" && key != "comment")
+      return key == "graph" && value == "[";
+  }
+}
 
 NetworkPlan read_gml(const std::shared_ptr<const Source>& source) {
   return GmlReader(source).read();

@@ -80,11 +80,8 @@ NetworkPlan decode(std::string_view line) {
   if (line.starts_with('&')) throw Error("this line is digraph6, and networks are undirected");
   const bool sparse = line.starts_with(':');
   if (sparse) line.remove_prefix(1);
-  for (const char c : line) {
-    if (c < bias || c > '~') {
-      throw Error(words::quote(line) + " is not graph6, whose characters run from ? to ~");
-    }
-  }
+  if (std::ranges::any_of(line, [](char c) { return c < bias || c > '~'; }))
+    throw Error(words::quote(line) + " is not graph6, whose characters run from ? to ~");
   BitReader bits(line);
   const std::int64_t size = read_size(bits);
   expect_node_count(size);

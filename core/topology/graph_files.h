@@ -27,5 +27,7 @@ NetworkPlan read_adjacency_list(const std::shared_ptr<const Source>& source);
 
 // Whether the text starts like DIMACS. Under one of that format's extensions, less is asked of it.
 bool is_dimacs(std::string_view text, bool has_its_extension);
+// Whether `graph [` comes first, or after the lines that name the program which wrote the text.
+bool starts_like_gml(std::string_view text);
 
 }  // namespace settle

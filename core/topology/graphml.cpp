@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <optional>
 #include <pugixml.hpp>
 #include <set>
 #include <utility>
@@ -75,12 +77,6 @@ class GraphmlReader {
   }
 
  private:
-  struct Key {
-    std::string name;
-    std::string domain;
-    std::string fallback;
-  };
-
   Span place(std::ptrdiff_t offset, std::size_t length = 1) const {
     const std::string_view text = source_->text;
     return words::span_of(
@@ -105,14 +101,12 @@ class GraphmlReader {
     }
     for (const pugi::xml_node key : children(tops[0], "key")) {
       const char* id = key.attribute("id").value();
+      const std::string& name = key_names_[id] = key.attribute("attr.name").as_string(id);
       const auto defaults = children(key, "default");
-      keys_[id] = {key.attribute("attr.name").as_string(id), key.attribute("for").as_string("all"),
-                   defaults.empty() ? "" : whole_text(defaults[0])};
-    }
-    for (const auto& [id, key] : keys_) {
+      if (defaults.empty() || whole_text(defaults[0]).empty()) continue;
+      const std::string_view owner = key.attribute("for").as_string("all");
       for (const char* domain : {"graph", "node", "edge"}) {
-        if (key.fallback.empty() || (key.domain != domain && key.domain != "all")) continue;
-        defaults_[domain][key.name] = key.fallback;
+        if (owner == domain || owner == "all") defaults_[domain][name] = whole_text(defaults[0]);
       }
     }
     std::vector<pugi::xml_node> graphs;
@@ -137,8 +131,8 @@ class GraphmlReader {
     Data values;
     for (const pugi::xml_node item : children(element, "data")) {
       const std::string id = item.attribute("key").value();
-      const auto key = keys_.find(id);
-      values[key == keys_.end() ? id : key->second.name] = whole_text(item);
+      const auto key = key_names_.find(id);
+      values[key == key_names_.end() ? id : key->second] = whole_text(item);
     }
     return values;
   }
@@ -168,12 +162,12 @@ class GraphmlReader {
     if (std::ssize(nodes) > node_limit())
       expect_node_count(std::ssize(nodes), place(nodes[node_limit()]));
     const auto shown = names(nodes);
+    bool are_serial = true;
     for (std::size_t i = 0; i < nodes.size(); ++i) {
+      const std::string id = nodes[i].attribute("id").value();
+      are_serial = are_serial && shown[i] == id && is_serial_number(id);
       refuse(nodes[i], "graph", "a node holds a nested graph, and a network is flat");
-      const int index = draft_.node(shown[i], place(nodes[i]));
-      if (!by_id_.emplace(nodes[i].attribute("id").value(), index).second) {
-        throw Error("node " + words::quote(shown[i]) + " is declared twice", place(nodes[i]));
-      }
+      const int index = draft_.declare(id, shown[i], place(nodes[i]));
       Data values = own_data(nodes[i]);
       values.insert(defaults_["node"].begin(), defaults_["node"].end());
       for (const auto& [name, value] : values) draft_.set_attribute(index, name, value);
@@ -181,18 +175,12 @@ class GraphmlReader {
       draft_.set_label(
           index, drawn.empty() ? values[values.contains("label") ? "label" : "Label"] : drawn);
     }
-    const auto is_id = [&](const std::string& name) { return by_id_.contains(name); };
-    if (std::ranges::all_of(shown, is_serial_number) && std::ranges::all_of(shown, is_id))
-      draft_.prefer_labels();
+    if (are_serial) draft_.prefer_labels();
   }
 
   void read_edge(pugi::xml_node graph, pugi::xml_node edge) {
     const auto end = [&](const char* role) {
-      const std::string id = edge.attribute(role).value();
-      const auto found = by_id_.find(id);
-      if (found != by_id_.end()) return found->second;
-      throw Error(fmt::format("the {} of this edge, {}, is not a node", role, words::quote(id)),
-                  place(edge));
+      return draft_.end_with_id(edge.attribute(role).value(), role, place(edge));
     };
     const bool by_default = std::string_view(graph.attribute("edgedefault").value()) == "directed";
     const Data own = own_data(edge);
@@ -215,9 +203,8 @@ class GraphmlReader {
 
   std::shared_ptr<const Source> source_;
   pugi::xml_document document_;
-  std::map<std::string, Key> keys_;
-  std::map<std::string, Data> defaults_;  // by domain
-  std::map<std::string, int> by_id_;
+  std::map<std::string, std::string> key_names_;  // by id
+  std::map<std::string, Data> defaults_;          // by domain
   GraphDraft draft_;
 };
 

@@ -1,6 +1,7 @@
 #include "core/topology/labels.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -9,16 +10,6 @@
 
 namespace settle {
 namespace {
-
-template <class T>
-std::string joined(const std::vector<T>& numbers, char separator) {
-  std::string text;
-  for (const T number : numbers) {
-    if (!text.empty()) text += separator;
-    text += std::to_string(number);
-  }
-  return text;
-}
 
 std::vector<Process> read_indices(std::string_view text, std::string_view separator, int size) {
   std::vector<Process> nodes;
@@ -52,14 +43,12 @@ std::string edge_list_label(const NetworkPlan& plan) {
 
 std::string label_with_changes(const NetworkPlan& base, const NetworkPlan& changed) {
   std::string label = base.label;
-  if (changed.ids != base.ids) label += "+ids=" + joined(changed.ids, ',');
+  if (changed.ids != base.ids) label += fmt::format("+ids={}", fmt::join(changed.ids, ","));
   if (changed.root != base.root) label += "+root=" + node_word(changed.root, changed);
-  if (changed.line != base.line) label += "+order=" + joined(changed.line, ',');
-  if (changed.ports != base.ports) {
-    for (Process p = 0; p < changed.size; ++p) {
-      label += (p == 0 ? "+ports=" : ",") + joined(changed.ports[p], '.');
-    }
-  }
+  if (changed.line != base.line) label += fmt::format("+order={}", fmt::join(changed.line, ","));
+  const bool has_other_ports = changed.ports != base.ports;
+  for (Process p = 0; has_other_ports && p < changed.size; ++p)
+    label += fmt::format("{}{}", p == 0 ? "+ports=" : ",", fmt::join(changed.ports[p], "."));
   return label;
 }
 
@@ -69,7 +58,6 @@ std::size_t start_of_suffixes(std::string_view label) {
 }
 
 void apply_suffixes(std::string_view suffixes, NetworkPlan& plan) {
-  if (suffixes.empty()) return;
   for (const std::string_view suffix : words::split(suffixes.substr(1), "+")) {
     const std::string_view value = suffix.substr(suffix.find('=') + 1);
     if (suffix.starts_with("ids=")) {
@@ -125,6 +113,7 @@ Process read_node(std::string_view text, const NetworkPlan& plan) {
 
 Process read_root(std::string_view text, const NetworkPlan& plan) {
   const Process named = read_node(text, plan);
+  if (std::ranges::count(plan.names, text) == 0) return named;
   std::set<Process> labelled;
   for (auto [alias, end] = plan.aliases.equal_range(text); alias != end; ++alias)
     labelled.insert(alias->second);
@@ -133,8 +122,7 @@ Process read_root(std::string_view text, const NetworkPlan& plan) {
       if (labels->second[p] == text) labelled.insert(p);
     }
   }
-  const bool is_name = std::ranges::find(plan.names, text) != plan.names.end();
-  if (!is_name || labelled.empty() || labelled.contains(named)) return named;
+  if (labelled.empty() || labelled.contains(named)) return named;
   const std::string& other = plan.names[*labelled.begin()];
   throw Error(
       fmt::format("the root {} may be node {}, or node {}, which has that label",

@@ -5,12 +5,31 @@
 #include <algorithm>
 
 namespace settle {
+namespace {
 
-bool is_sized_graph(std::string_view kind) {
-  return kind == "ring" || kind == "path" || kind == "star" || kind == "complete";
+NetworkPlan hypercube_graph(std::int64_t dimension) {
+  expect_node_count(std::int64_t{1} << std::min<std::int64_t>(dimension, 62));
+  NetworkPlan plan{.label = fmt::format("hypercube:{}", dimension), .size = 1 << dimension};
+  for (Process p = 0; p < plan.size; ++p) {
+    for (int bit = 1; bit < plan.size; bit *= 2) {
+      if ((p & bit) == 0) plan.links.emplace_back(p, p | bit);
+    }
+  }
+  if (plan.size > Network::max_size) plan.large_diameter = dimension;
+  return plan;
 }
 
+}  // namespace
+
+bool is_sized_graph(std::string_view kind) {
+  return kind == "ring" || kind == "path" || kind == "star" || kind == "complete" ||
+         kind == "hypercube";
+}
+
+bool is_grid(std::string_view kind) { return kind == "grid" || kind == "torus"; }
+
 NetworkPlan sized_graph(std::string_view kind, std::int64_t size) {
+  if (kind == "hypercube") return hypercube_graph(size);
   expect_node_count(size);
   if (kind == "complete") expect_link_count(size * (size - 1) / 2);
   NetworkPlan plan{.label = fmt::format("{}:{}", kind, size), .size = static_cast<int>(size)};
@@ -26,40 +45,22 @@ NetworkPlan sized_graph(std::string_view kind, std::int64_t size) {
   return plan;
 }
 
-NetworkPlan grid_graph(std::int64_t rows, std::int64_t columns) {
+NetworkPlan grid_graph(std::string_view kind, std::int64_t rows, std::int64_t columns) {
   const std::int64_t longer = std::max(rows, columns);
   expect_node_count(longer > node_limit() ? longer : rows * columns);
-  NetworkPlan plan{.label = fmt::format("grid:{}x{}", rows, columns),
+  NetworkPlan plan{.label = fmt::format("{}:{}x{}", kind, rows, columns),
                    .size = static_cast<int>(rows * columns)};
   const int width = static_cast<int>(columns);
   for (Process p = 0; p < plan.size; ++p) {
     if ((p + 1) % width != 0) plan.links.emplace_back(p, p + 1);
     if (p + width < plan.size) plan.links.emplace_back(p, p + width);
   }
-  return plan;
-}
-
-NetworkPlan torus_graph(std::int64_t rows, std::int64_t columns) {
-  NetworkPlan plan = grid_graph(rows, columns);
-  plan.label = fmt::format("torus:{}x{}", rows, columns);
-  const int width = static_cast<int>(columns);
+  if (kind == "grid") return plan;
   // On a side of one or two nodes, the link that would close it is a loop or is there already.
   for (Process p = 0; columns > 2 && p < plan.size; p += width)
     plan.links.emplace_back(p, p + width - 1);
   for (Process p = 0; rows > 2 && p < width; ++p) plan.links.emplace_back(p, p + plan.size - width);
   if (plan.size > Network::max_size) plan.large_diameter = rows / 2 + columns / 2;
-  return plan;
-}
-
-NetworkPlan hypercube_graph(std::int64_t dimension) {
-  expect_node_count(std::int64_t{1} << std::min<std::int64_t>(dimension, 62));
-  NetworkPlan plan{.label = fmt::format("hypercube:{}", dimension), .size = 1 << dimension};
-  for (Process p = 0; p < plan.size; ++p) {
-    for (int bit = 1; bit < plan.size; bit *= 2) {
-      if ((p & bit) == 0) plan.links.emplace_back(p, p | bit);
-    }
-  }
-  if (plan.size > Network::max_size) plan.large_diameter = dimension;
   return plan;
 }
 

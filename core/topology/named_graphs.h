@@ -9,13 +9,11 @@
 
 namespace settle {
 
-// Whether `kind` is ring, path, star or complete.
-bool is_sized_graph(std::string_view kind);
+bool is_sized_graph(std::string_view kind);  // it takes one number
+bool is_grid(std::string_view kind);  // it takes rows and columns, and is numbered row by row
 
 // These throw Error for fewer than two nodes or more than the limit.
 NetworkPlan sized_graph(std::string_view kind, std::int64_t size);
-NetworkPlan grid_graph(std::int64_t rows, std::int64_t columns);  // numbered row by row
-NetworkPlan torus_graph(std::int64_t rows, std::int64_t columns);
-NetworkPlan hypercube_graph(std::int64_t dimension);
+NetworkPlan grid_graph(std::string_view kind, std::int64_t rows, std::int64_t columns);
 
 }  // namespace settle

@@ -3,17 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/pending/disjoint_sets.hpp>
 #include <charconv>
 #include <cmath>
 #include <functional>
 #include <numbers>
 #include <numeric>
+#include <utility>
 
 #include "core/base/random.h"
 #include "core/base/supervision.h"
 #include "core/base/words.h"
-#include "core/topology/regular_graphs.h"
+#include "core/topology/distances.h"
 
 namespace settle {
 namespace {
@@ -74,17 +74,6 @@ RandomSettings read_settings(std::string_view kind, std::string_view text) {
   return settings;
 }
 
-bool links_all_nodes(int size, const Links& links) {
-  boost::disjoint_sets_with_storage<> parts(size);
-  int count = size;
-  for (const auto& [p, q] : links) {
-    if (parts.find_set(p) == parts.find_set(q)) continue;
-    parts.union_set(p, q);
-    --count;
-  }
-  return count == 1;
-}
-
 [[noreturn]] void refuse_as_sparse(int size) {
   throw Error("such a random graph is hardly ever connected", {},
               fmt::format("On {} nodes, try +degree={:.0f}, or leave the density out.", size,
@@ -97,7 +86,7 @@ Links first_connected(int size, const std::function<Links()>& draw) {
   for (int attempt = 0; attempt < least_attempts || work < max_drawing_work; ++attempt) {
     Links links = draw();
     Supervision::tick(size + links.size());
-    if (links_all_nodes(size, links)) return links;
+    if (is_connected(size, links)) return links;
     work += size + links.size() + 100;
   }
   refuse_as_sparse(size);
@@ -152,15 +141,131 @@ Links disk_links(int size, double radius, Random& random) {
   return links;
 }
 
+std::vector<Process> shuffled_nodes(int size, Random& random) {
+  std::vector<Process> nodes(size);
+  std::iota(nodes.begin(), nodes.end(), 0);
+  random.shuffle(nodes);
+  return nodes;
+}
+
 // Aldous's construction of a uniform labelled tree: node q joins min(q - 1, a uniform node), and
 // the labels are then shuffled.
 Links tree_links(int size, Random& random) {
-  std::vector<Process> labels(size);
-  std::iota(labels.begin(), labels.end(), 0);
-  random.shuffle(labels);
+  const std::vector<Process> labels = shuffled_nodes(size, random);
   Links links;
   for (Process q = 1; q < size; ++q)
     links.emplace_back(labels[std::min(q - 1, random.below(size))], labels[q]);
+  return links;
+}
+
+// Uniformly random regular graphs.
+//
+// Each node gets `degree` ends of links, and the ends are paired at random. Every simple graph
+// comes from equally many pairings, so starting again at the first loop or double link is exactly
+// uniform (Bollobás's pairing model). That takes about exp((degree^2 - 1) / 4) attempts. Where
+// those cost too much, an unsuitable pair is drawn again instead (Steger and Wormald), which tends
+// to the uniform distribution as the graph grows. Random switchings then remove the bias that is
+// left in a small graph: they form a symmetric Markov chain that connects all the graphs.
+constexpr double most_exact_work = 2e7;  // the expected attempts times the links
+constexpr int misses_when_stuck = 1000;  // in a row
+constexpr std::size_t switchings_per_link = 30;
+constexpr std::size_t most_switchings = 4'000'000;
+
+class Pairing {
+ public:
+  Pairing(int size, int degree, Random& random) : degree_(degree), random_(random), above_(size) {
+    for (Process p = 0; p < size; ++p) ends_.insert(ends_.end(), degree, p);
+  }
+
+  // Starts again whenever so many pairs in a row would make a loop or a double link.
+  void pair_ends(int most_misses) {
+    for (int misses = 0; 2 * links_.size() < ends_.size();) {
+      const std::size_t free = ends_.size() - 2 * links_.size();
+      std::swap(ends_[free - 1], ends_[random_.below(free)]);
+      std::swap(ends_[free - 2], ends_[random_.below(free - 1)]);
+      const Link link = std::minmax(ends_[free - 1], ends_[free - 2]);
+      if (is_new(link)) {
+        above_[link.first].push_back(link.second);
+        links_.push_back(link);
+        misses = 0;
+      } else if (++misses == most_misses) {
+        for (const Link& made : links_) above_[made.first].clear();
+        links_.clear();
+        misses = 0;
+      }
+    }
+  }
+
+  // A switching turns a-b and c-d into a-c and b-d. One that is not possible counts as a step too,
+  // or the chain would favour the graphs that allow many.
+  void switch_links() {
+    const std::size_t steps = std::min(switchings_per_link * links_.size(), most_switchings);
+    for (std::size_t step = 0; step < steps; ++step) {
+      Link& one = links_[random_.below(links_.size())];
+      Link& other = links_[random_.below(links_.size())];
+      auto [c, d] = other;
+      if (random_.below(2) == 0) std::swap(c, d);
+      const Link first = std::minmax(one.first, c);
+      const Link second = std::minmax(one.second, d);
+      if (!is_new(first) || !is_new(second)) continue;
+      replace(one, first);
+      replace(other, second);
+    }
+  }
+
+  Links links() && { return std::move(links_); }
+
+ private:
+  bool is_new(const Link& link) const {
+    Supervision::tick(1 + degree_ / 16);
+    const std::vector<Process>& above = above_[link.first];
+    return link.first != link.second && std::ranges::find(above, link.second) == above.end();
+  }
+
+  void replace(Link& old, const Link& link) {
+    std::vector<Process>& above = above_[old.first];
+    *std::ranges::find(above, old.second) = above.back();
+    above.pop_back();
+    above_[link.first].push_back(link.second);
+    old = link;
+  }
+
+  int degree_;
+  Random& random_;
+  std::vector<Process> ends_;                // those that are free come first
+  std::vector<std::vector<Process>> above_;  // for each node, its neighbours with a greater index
+  Links links_;
+};
+
+Links paired_links(int size, int degree, Random& random) {
+  // The second term matters on few nodes (McKay and Wormald).
+  const double d = degree;
+  const double attempts = std::exp((d * d - 1) / 4 + d * d * d / (12.0 * size));
+  const bool exact = attempts * size * d / 2 <= most_exact_work;
+  Pairing pairing(size, degree, random);
+  pairing.pair_ends(exact ? 1 : misses_when_stuck);
+  if (!exact) pairing.switch_links();
+  return std::move(pairing).links();
+}
+
+// The graph may not be connected, unless the degree is 2: then it is a uniformly random ring.
+// The degree is less than the size, and one of the two is even.
+Links regular_links(int size, int degree, Random& random) {
+  Links links;
+  if (degree == 2) {
+    const std::vector<Process> order = shuffled_nodes(size, random);
+    for (int i = 0; i < size; ++i) links.emplace_back(order[i], order[(i + 1) % size]);
+    return links;
+  }
+  if (2 * degree < size) return paired_links(size, degree, random);
+  Links missing = paired_links(size, size - 1 - degree, random);
+  std::ranges::sort(missing);
+  for (Process p = 0; p < size; ++p) {
+    Supervision::tick(size);
+    for (Process q = p + 1; q < size; ++q) {
+      if (!std::ranges::binary_search(missing, Link{p, q})) links.emplace_back(p, q);
+    }
+  }
   return links;
 }
 

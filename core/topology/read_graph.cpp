@@ -23,23 +23,20 @@ std::optional<NetworkPlan> read_named(std::string_view text, std::uint64_t seed)
   const std::string kind = words::lower(words::trim(text.substr(0, colon)));
   const std::string_view rest = words::trim(text.substr(colon + 1));
   if (kind == "graph6") return from_graph6(rest);
-  const bool has_sides = kind == "grid" || kind == "torus";
-  // A file may have the name of any other kind.
-  if (kind != "grid" && !is_sized_graph(kind) && file_exists(std::string(text)))
-    return std::nullopt;
+  // A file may have the name of any but the most common kinds.
+  const bool is_common = kind == "grid" || (is_sized_graph(kind) && kind != "hypercube");
+  if (!is_common && file_exists(std::string(text))) return std::nullopt;
   if (is_random_graph(kind)) return random_graph(kind, rest, seed);
-  if (!has_sides && kind != "hypercube" && !is_sized_graph(kind)) return std::nullopt;
-  if (has_sides) {
+  if (is_grid(kind)) {
     const auto sides = words::split(rest, "xX");
-    if (sides.size() == 2 && words::count(sides[0]) && words::count(sides[1])) {
-      return (kind == "grid" ? grid_graph : torus_graph)(*words::count(sides[0]),
-                                                         *words::count(sides[1]));
-    }
-  } else if (const auto size = words::count(rest)) {
-    return kind == "hypercube" ? hypercube_graph(*size) : sized_graph(kind, *size);
+    if (sides.size() == 2 && words::count(sides[0]) && words::count(sides[1]))
+      return grid_graph(kind, *words::count(sides[0]), *words::count(sides[1]));
+  } else {
+    if (!is_sized_graph(kind)) return std::nullopt;
+    if (const auto size = words::count(rest)) return sized_graph(kind, *size);
   }
   throw Error(fmt::format("{} needs {}", words::quote(text),
-                          has_sides             ? "rows and columns, as in " + kind + ":2x3"
+                          is_grid(kind)         ? "rows and columns, as in " + kind + ":2x3"
                           : kind == "hypercube" ? "a dimension, as in hypercube:3"
                                                 : "a number of nodes, as in " + kind + ":5"),
               {},

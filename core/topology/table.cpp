@@ -103,13 +103,10 @@ bool is_numeral(std::string_view text) {
          text.find_first_of("0123456789") < text.find_first_of("eE");
 }
 
-bool is_edge_sign(std::string_view text) { return text == "->" || text == "--" || text == "-"; }
-
 bool is_spreadsheet_error(std::string_view text) {
   const auto errors = {"#N/A",   "#REF!", "#VALUE!", "#DIV/0!",
                        "#NAME?", "#NUM!", "#NULL!",  "#ERROR!"};
-  return std::any_of(errors.begin(), errors.end(),
-                     [&](const char* error) { return text.starts_with(error); });
+  return std::ranges::any_of(errors, [&](const char* error) { return text.starts_with(error); });
 }
 
 std::vector<TextRow> read_rows(const std::shared_ptr<const Source>& source, char delimiter,

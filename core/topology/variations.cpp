@@ -9,6 +9,7 @@
 #include <cmath>
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include "core/base/supervision.h"
 #include "core/topology/automorphisms.h"
@@ -103,109 +104,74 @@ class GraphEncoder {
   std::map<ColorKey, int> colors_;
 };
 
-class Enumeration {
- public:
-  Enumeration(const Network& network, Aspects fixed)
-      : network_(network), choices_{own_choice(network, fixed)} {}
+Error too_many_choices(const Network& network) {
+  return Error(fmt::format("{} has more than {} choices of ids, root, orientation and ports",
+                           network.plan().label, max_family_size),
+               {}, "Vary fewer of them, or take smaller graphs.");
+}
 
-  // Throws before any enumeration if there must be too many choices. Their number is at least the
-  // number of all assignments divided by the order of the automorphism group.
-  void refuse_if_many(Aspects varied) {
-    if ((varied.ids || varied.ports) && network_.size() > max_permuted_size) {
-      throw Error(
-          fmt::format("all ids or all ports can be tried on at most {} nodes, and {} has {}",
-                      max_permuted_size, network_.plan().label, network_.size()));
-    }
-    double log10_count = -log10_automorphisms(encoder_.encode(network_, choices_[0]));
-    const auto permute = [&](std::size_t items) {
-      for (; items > 1; --items) log10_count += std::log10(static_cast<double>(items));
-    };
-    if (varied.ids) permute(network_.size());
-    if (varied.root) log10_count += std::log10(network_.size());
-    for (Process p = 0; varied.ports && p < network_.size(); ++p)
-      permute(network_.neighbors(p).size());
-    if (log10_count > std::log10(max_family_size)) throw too_many();
+// Throws before any enumeration if there must be too many choices. Their number is at least the
+// number of all assignments divided by the order of the automorphism group.
+void refuse_if_many(const Network& network, const Choice& fixed, Aspects varied) {
+  if ((varied.ids || varied.ports) && network.size() > max_permuted_size) {
+    throw Error(fmt::format("all ids or all ports can be tried on at most {} nodes, and {} has {}",
+                            max_permuted_size, network.plan().label, network.size()));
   }
+  double log10_count = -log10_automorphisms(GraphEncoder().encode(network, fixed));
+  const auto permute = [&](std::size_t items) {
+    for (; items > 1; --items) log10_count += std::log10(static_cast<double>(items));
+  };
+  if (varied.ids) permute(network.size());
+  if (varied.root) log10_count += std::log10(network.size());
+  for (Process p = 0; varied.ports && p < network.size(); ++p) permute(network.neighbors(p).size());
+  if (log10_count > std::log10(max_family_size)) throw too_many_choices(network);
+}
 
-  void vary_orientation() {
+std::vector<Choice> all_choices(const Network& network, const Choice& fixed, Aspects varied) {
+  GraphEncoder encoder;
+  std::vector<Choice> choices{fixed};
+  // `take(choice, option)` makes the decision, and says whether the option was still free.
+  const auto decide = [&](int options, const auto& take) {
+    std::set<std::vector<int>> seen;
+    for (const Choice& before : std::exchange(choices, {})) {
+      for (int option = 0; option < options; ++option) {
+        Choice choice = before;
+        if (take(choice, option) &&
+            seen.insert(canonical_form(encoder.encode(network, choice))).second)
+          choices.push_back(std::move(choice));
+      }
+    }
+  };
+  const int n = network.size();
+  if (varied.orientation) {
     decide(2, [](Choice& choice, int option) {
       choice.reversed = option == 1;
       return true;
     });
   }
-
-  void vary_root() {
-    decide(network_.size(), [&](Choice& choice, int option) {
-      choice.root = (network_.root() + option) % network_.size();
+  if (varied.root) {
+    decide(n, [&](Choice& choice, int option) {
+      choice.root = (network.root() + option) % n;
       return true;
     });
   }
-
-  void vary_ids() {
-    for (const std::int64_t id : network_.plan().ids) {
-      decide(network_.size(),
-             [&](Choice& choice, Process p) { return !std::exchange(choice.ids[p], id); });
+  for (Process owner = 0; varied.ids && owner < n; ++owner)
+    decide(n, [&](Choice& choice, Process p) {
+      return !std::exchange(choice.ids[p], network.id(owner));
+    });
+  for (Process p = 0; varied.ports && p < n; ++p) {
+    const std::vector<Process>& neighbors = network.neighbors(p);
+    for (std::size_t port = 0; port < neighbors.size(); ++port) {
+      decide(static_cast<int>(neighbors.size()), [&](Choice& choice, int option) {
+        choice.ports.resize(n);
+        choice.ports[p].push_back(neighbors[option]);
+        return std::ranges::count(choice.ports[p], neighbors[option]) == 1;
+      });
     }
   }
-
-  void vary_ports() {
-    for (Choice& choice : choices_) choice.ports.resize(network_.size());
-    for (Process p = 0; p < network_.size(); ++p) {
-      const std::vector<Process>& neighbors = network_.neighbors(p);
-      for (std::size_t port = 0; port < neighbors.size(); ++port) {
-        decide(static_cast<int>(neighbors.size()), [&](Choice& choice, int option) {
-          std::vector<Process>& ports = choice.ports[p];
-          ports.push_back(neighbors[option]);
-          return std::count(ports.begin(), ports.end(), ports.back()) == 1;
-        });
-      }
-    }
-  }
-
-  std::vector<NetworkPlan> plans() const {
-    if (choices_.size() > max_family_size) throw too_many();
-    const NetworkPlan& base = network_.plan();
-    std::vector<NetworkPlan> result;
-    for (const Choice& choice : choices_) {
-      Supervision::tick(base.links.size() + 64);
-      NetworkPlan& plan = result.emplace_back(base);
-      for (Process p = 0; p < plan.size; ++p) plan.ids[p] = choice.ids[p].value_or(base.ids[p]);
-      plan.root = choice.root.value_or(base.root);
-      if (choice.reversed == true) std::reverse(plan.line.begin(), plan.line.end());
-      if (!choice.ports.empty()) plan.ports = choice.ports;
-      plan.label = label_with_changes(base, plan);
-    }
-    return result;
-  }
-
- private:
-  Error too_many() const {
-    return Error(fmt::format("{} has more than {} choices of ids, root, orientation and ports",
-                             network_.plan().label, max_family_size),
-                 {}, "Vary fewer of them, or take smaller graphs.");
-  }
-
-  // `take(choice, option)` makes the decision, and says whether the option was still free.
-  template <class Take>
-  void decide(int options, const Take& take) {
-    std::vector<Choice> next;
-    std::set<std::vector<int>> seen;
-    for (const Choice& before : choices_) {
-      for (int option = 0; option < options; ++option) {
-        Choice choice = before;
-        if (take(choice, option) &&
-            seen.insert(canonical_form(encoder_.encode(network_, choice))).second) {
-          next.push_back(std::move(choice));
-        }
-      }
-    }
-    choices_ = std::move(next);
-  }
-
-  const Network& network_;
-  GraphEncoder encoder_;
-  std::vector<Choice> choices_;
-};
+  if (choices.size() > max_family_size) throw too_many_choices(network);
+  return choices;
+}
 
 }  // namespace
 
@@ -229,15 +195,22 @@ std::vector<NetworkPlan> variations(const NetworkPlan& plan, Aspects read, Aspec
             read.orientation && varied.orientation && !network.plan().line.empty(),
             read.ports && varied.ports};
   if (!varied.ids && !varied.root && !varied.orientation && !varied.ports) return {network.plan()};
-  Enumeration enumeration(network, {read.ids && !varied.ids, read.root && !varied.root,
-                                    read.orientation && !varied.orientation,
-                                    read.ports && !varied.ports, read.numbering});
-  enumeration.refuse_if_many(varied);
-  if (varied.orientation) enumeration.vary_orientation();
-  if (varied.root) enumeration.vary_root();
-  if (varied.ids) enumeration.vary_ids();
-  if (varied.ports) enumeration.vary_ports();
-  return enumeration.plans();
+  const Choice fixed = own_choice(network, {read.ids && !varied.ids, read.root && !varied.root,
+                                            read.orientation && !varied.orientation,
+                                            read.ports && !varied.ports, read.numbering});
+  refuse_if_many(network, fixed, varied);
+  const NetworkPlan& base = network.plan();
+  std::vector<NetworkPlan> result;
+  for (const Choice& choice : all_choices(network, fixed, varied)) {
+    Supervision::tick(base.links.size() + 64);
+    NetworkPlan& made = result.emplace_back(base);
+    for (Process p = 0; p < base.size; ++p) made.ids[p] = choice.ids[p].value_or(base.ids[p]);
+    made.root = choice.root.value_or(base.root);
+    if (choice.reversed == true) std::ranges::reverse(made.line);
+    if (!choice.ports.empty()) made.ports = choice.ports;
+    made.label = label_with_changes(base, made);
+  }
+  return result;
 }
 
 }  // namespace settle
