@@ -1,15 +1,12 @@
 // Conditions and sums over the whole network, taken apart into one piece for each process. On a
 // star, V becomes the set of the centre alone.
 
+#include "core/language/build.h"
 #include "core/locality/localizer.h"
 #include "core/locality/totality.h"
 
 namespace settle {
 namespace {
-
-ExprPtr claim_node(ExprKind kind, const Span& span, std::vector<ExprPtr> operands, int index = 0) {
-  return std::make_shared<Expr>(Expr{kind, span, std::move(operands), index});
-}
 
 bool ranges_over_processes(const Expr& quantifier) {
   return is_graph_function(*quantifier.operands[0], GraphFunction::processes);
@@ -18,10 +15,9 @@ bool ranges_over_processes(const Expr& quantifier) {
 // The same number, with an overflow unless it is below 2^31 in size. If no process has an overflow
 // in such a part of its term, then the sum of that part over a network has none either.
 ExprPtr kept_small(const ExprPtr& part) {
-  const auto scale = std::make_shared<Expr>(
-      Expr{.kind = ExprKind::integer, .span = part->span, .number = std::int64_t{1} << 32});
-  return claim_node(ExprKind::divide, part->span,
-                    {claim_node(ExprKind::multiply, part->span, {part, scale}), scale});
+  const ExprPtr scale = make_integer(std::int64_t{1} << 32, part->span);
+  return make_expr(ExprKind::divide, part->span,
+                   {make_expr(ExprKind::multiply, part->span, {part, scale}), scale});
 }
 
 // `0` or `{}`.
@@ -36,7 +32,7 @@ ExprPtr Localizer::bind(const Binder& binder) {
   if (!has_centre_ && is_graph_function(*binder.set, GraphFunction::processes)) {
     has_centre_ = true;
     claim_frame_.push_back(named({.reach = Reach::self, .shape = Shape::process}));
-    return claim_node(ExprKind::set, binder.span, {centre(binder.span)});
+    return make_expr(ExprKind::set, binder.span, {centre(binder.span)});
   }
   place_ = Place::constant;
   const Local set = value(*binder.set, claim_frame_);
@@ -64,7 +60,7 @@ Localizer::Local Localizer::over_processes(const Expr& expr, Frame& frame) {
   frame.pop_back();
   if (!body.is_exact()) return body.reach == Reach::beyond ? body : beyond(expr);
   return {
-      with_operands(expr, {claim_node(ExprKind::set, expr.span, {centre(expr.span)}), body.expr})};
+      with_operands(expr, {make_expr(ExprKind::set, expr.span, {centre(expr.span)}), body.expr})};
 }
 
 // `expr` has the value `positive` exactly if the result has it at every process. Where `expr` skips
@@ -99,8 +95,8 @@ Localizer::Local Localizer::conjunction(const Expr& expr, Frame& frame, bool pos
   }
   if (expr.kind == terminal && positive) {
     for (Fact& each : local_.facts) each.read_by_claim = true;
-    return {claim_node(logical_not, expr.span,
-                       {claim_node(enabled, expr.span, {centre(expr.span)}, any_program_action)})};
+    return {make_expr(logical_not, expr.span,
+                      {make_expr(enabled, expr.span, {centre(expr.span)}, any_program_action)})};
   }
   return value(expr, frame, true);
 }
@@ -108,15 +104,15 @@ Localizer::Local Localizer::conjunction(const Expr& expr, Frame& frame, bool pos
 Localizer::Local Localizer::share_of_sum(const Expr& expr, Frame& frame) {
   using enum ExprKind;
   const auto is_constant = [&](const Expr& part) {
-    return footprint_of(protocol_, part, frame.size()).is_constant() &&
-           footprint_of(protocol_, part, frame.size()).locals.empty();
+    const Footprint footprint = footprint_of(protocol_, part, frame.size());
+    return footprint.is_constant() && footprint.locals.empty();
   };
   if (is_constant(expr)) {
     constexpr int most_bits = 32;  // so that the whole cannot overflow
     const std::optional<ValueLimits> limits =
         limits_if_total(protocol_, expr, frame.size(), 0, false);
     if (!limits || limits->may_be_none || limits->bits > most_bits) return beyond(expr);
-    return {claim_node(integer, expr.span, {})};
+    return {make_integer(0, expr.span)};
   }
   if ((expr.kind == ExprKind::sum || expr.kind == count) && ranges_over_processes(expr))
     return over_processes(expr, frame);

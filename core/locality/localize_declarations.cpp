@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/language/build.h"
 #include "core/locality/localizer.h"
 #include "core/locality/no_proof.h"
 #include "core/locality/totality.h"
@@ -94,7 +95,7 @@ const Localizer::Local& Localizer::parameter_value(int index) {
   if (found->second.is_exact()) {
     rewritten = found->second.expr;
   } else if (limits_if_total(protocol_, expr, 0, 0, false)) {
-    rewritten = std::make_shared<Expr>(Expr{ExprKind::none, expr.span});
+    rewritten = make_expr(ExprKind::none, expr.span);
   } else {
     refuse_possible_error(expr.span);
   }
@@ -153,8 +154,7 @@ void Localizer::without_frame(TypeExpr& type) {
   if (!type.expr) return;
   std::vector<Definition>& definitions = local_.protocol.definitions;
   definitions.push_back({{"a type", type.span}, 0, type.expr});
-  type.expr = std::make_shared<Expr>(
-      Expr{ExprKind::call, type.span, {}, static_cast<int>(definitions.size()) - 1});
+  type.expr = make_expr(ExprKind::call, type.span, {}, static_cast<int>(definitions.size()) - 1);
 }
 
 // Rewrites a type, and returns what holds of its values.
@@ -282,8 +282,7 @@ void Localizer::assign_global(Statement& assignment, Frame& frame) {
     rewritten = centre(expr.span);
   }
   assignment.value = rewritten;
-  assignment.target = std::make_shared<Expr>(
-      Expr{ExprKind::field, target.span, {centre(target.span)}, target.index});
+  assignment.target = make_expr(ExprKind::field, target.span, {centre(target.span)}, target.index);
 }
 
 }  // namespace settle

@@ -6,19 +6,18 @@
 #include <utility>
 
 #include "core/base/supervision.h"
+#include "core/language/build.h"
 #include "core/locality/localizer.h"
 #include "core/locality/no_proof.h"
 
 namespace settle {
 
 ExprPtr Localizer::centre(const Span& span) {
-  return std::make_shared<Expr>(
-      Expr{ExprKind::graph, span, {}, static_cast<int>(GraphFunction::root)});
+  return make_expr(ExprKind::graph, span, {}, static_cast<int>(GraphFunction::root));
 }
 
 ExprPtr Localizer::with_operands(const Expr& expr, std::vector<ExprPtr> operands) {
-  return std::make_shared<Expr>(
-      Expr{expr.kind, expr.span, std::move(operands), expr.index, expr.number});
+  return make_expr(expr.kind, expr.span, std::move(operands), expr.index, expr.number);
 }
 
 ExprPtr Localizer::expect_exact(const Local& local, const Expr& expr) {
@@ -78,13 +77,9 @@ Localizer::Local Localizer::rewrite(const Expr& expr, Frame& frame) {
     case enum_constant:
     case enum_set:
       return {with_operands(expr, {})};
-    case ExprKind::parameter: {
-      Local result = parameter_value(expr.index);
-      result.expr = with_operands(expr, {});
-      return result;
-    }
+    case ExprKind::parameter:
     case local: {
-      Local result = frame[expr.index];
+      Local result = expr.kind == local ? frame[expr.index] : parameter_value(expr.index);
       result.expr = with_operands(expr, {});
       return result;
     }
@@ -128,8 +123,8 @@ Localizer::Local Localizer::through_call(const Expr& expr, Frame& frame,
   if (result.reach == Reach::beyond) return result;
   definition.body = result.expr;
   std::vector<Definition>& definitions = local_.protocol.definitions;
-  result.expr = std::make_shared<Expr>(
-      Expr{ExprKind::call, expr.span, std::move(arguments), static_cast<int>(definitions.size())});
+  result.expr = make_expr(ExprKind::call, expr.span, std::move(arguments),
+                          static_cast<int>(definitions.size()));
   definitions.push_back(std::move(definition));
   return result;
 }
@@ -184,8 +179,8 @@ Localizer::Local Localizer::graph_function(const Expr& expr, Frame& frame) {
   const auto function = static_cast<GraphFunction>(expr.index);
   if (function == max_degree) {
     local_.reads_max_degree = true;
-    return {std::make_shared<Expr>(
-        Expr{ExprKind::parameter, expr.span, {}, static_cast<int>(protocol_.parameters.size())})};
+    return {make_expr(ExprKind::parameter, expr.span, {},
+                      static_cast<int>(protocol_.parameters.size()))};
   }
   if (expr.operands.empty()) return beyond(expr);
   std::vector<ExprPtr> arguments;

@@ -3,17 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/language/build.h"
 #include "core/locality/localizer.h"
 #include "core/locality/no_proof.h"
 #include "core/locality/totality.h"
 
 namespace settle {
 namespace {
-
-ExprPtr fact_node(ExprKind kind, const Span& span, std::vector<ExprPtr> operands, int index = 0,
-                  std::int64_t number = 0) {
-  return std::make_shared<Expr>(Expr{kind, span, std::move(operands), index, number});
-}
 
 // Whether it says that a process is the one which the root, or a global, names.
 bool singles_out(const Expr& equality) {
@@ -130,9 +126,8 @@ Localizer::Local Localizer::fact(const Expr& expr, const Frame& frame, const Foo
                                         .frame_size = frame.size()});
     std::string name = quoted_text(expr.span);
     while (std::ranges::count(variables, name, &Variable::name) > 0) name += "'";
-    const ExprPtr booleans = fact_node(ExprKind::set, expr.span,
-                                       {fact_node(ExprKind::boolean, expr.span, {}, 0, 0),
-                                        fact_node(ExprKind::boolean, expr.span, {}, 0, 1)});
+    const ExprPtr booleans = make_expr(
+        ExprKind::set, expr.span, {make_boolean(false, expr.span), make_boolean(true, expr.span)});
     variables.push_back({{name, expr.span}, {.span = expr.span, .expr = booleans}});
   }
   const int subject = has_subject ? *footprint.locals.begin() : 0;
@@ -140,11 +135,10 @@ Localizer::Local Localizer::fact(const Expr& expr, const Frame& frame, const Foo
   found->read_by_claim |= place_ == Place::claim;
   variables[found->variable].from_graph |= place_ == Place::type;
 
-  const ExprPtr owner =
-      has_subject ? fact_node(ExprKind::local, expr.span, {}, subject) : centre(expr.span);
-  const ExprPtr reading = fact_node(ExprKind::field, expr.span, {owner}, found->variable);
+  const ExprPtr owner = has_subject ? make_local(subject, expr.span) : centre(expr.span);
+  const ExprPtr reading = make_expr(ExprKind::field, expr.span, {owner}, found->variable);
   return {negated == found->negated ? reading
-                                    : fact_node(ExprKind::logical_not, expr.span, {reading})};
+                                    : make_expr(ExprKind::logical_not, expr.span, {reading})};
 }
 
 }  // namespace settle

@@ -9,6 +9,7 @@
 
 #include "core/base/supervision.h"
 #include "core/base/wording.h"
+#include "core/language/build.h"
 #include "core/locality/footprint.h"
 #include "core/locality/no_proof.h"
 #include "core/semantics/evaluate.h"
@@ -92,8 +93,7 @@ std::vector<NetworkPlan> star_plans(const Protocol& protocol, int degree) {
 void add_stars(const LocalProtocol& local, ViewSpace& space) {
   const auto protocol = std::make_shared<Protocol>(local.protocol);
   protocol->topologies.clear();
-  protocol->parameters.back().value =
-      std::make_shared<Expr>(Expr{.kind = ExprKind::integer, .number = space.max_degree});
+  protocol->parameters.back().value = make_integer(space.max_degree, {});
   const int least = has_topology(local.protocol, Topology::ring) ? space.max_degree : 1;
   double states = 0;
   for (int degree = least; degree <= space.max_degree; ++degree) {
