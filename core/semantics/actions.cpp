@@ -11,6 +11,7 @@
 
 #include "core/language/walk.h"
 #include "core/semantics/channels.h"
+#include "core/semantics/evaluation_error.h"
 #include "core/semantics/evaluator.h"
 
 namespace settle {
@@ -311,7 +312,7 @@ auto naming_the_move(const Instance& instance, const Move& move, const Work& wor
                                instance.protocol().actions[move.action].name,
                                instance.network().name(move.process));
     }
-    throw;
+    throw ErrorAtProcesses(error, {move.process});
   }
 }
 
@@ -393,8 +394,8 @@ bool has_coins(const Protocol& protocol, const Block& block) {
 }
 
 bool has_coins(const Protocol& protocol) {
-  return std::any_of(protocol.actions.begin(), protocol.actions.end(),
-                     [&](const Action& action) { return has_coins(protocol, action.body); });
+  return std::ranges::any_of(
+      protocol.actions, [&](const Action& action) { return has_coins(protocol, action.body); });
 }
 
 }  // namespace settle

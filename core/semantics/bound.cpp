@@ -3,6 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
+#include <functional>
+#include <limits>
 #include <map>
 #include <optional>
 #include <string>
@@ -11,11 +15,113 @@
 #include "core/base/supervision.h"
 #include "core/language/build.h"
 #include "core/semantics/evaluator.h"
-#include "core/semantics/real_interval.h"
 
 namespace settle {
-
 namespace {
+
+// An irrational number, such as n * log2(n), as an interval that is sure to hold it.
+struct RealInterval {
+  long double low = 0;
+  long double high = 0;
+};
+
+// It allows for a few units in the last place, which the library's log2 and pow stay within.
+RealInterval widened(long double low, long double high) {
+  constexpr long double error = 8 * std::numeric_limits<long double>::epsilon();
+  return {low - std::abs(low) * error, high + std::abs(high) * error};
+}
+
+// For an operation that is monotone in each operand.
+template <class Operation>
+RealInterval at_corners(RealInterval a, RealInterval b, const Operation& operation) {
+  const auto [low, high] = std::minmax({operation(a.low, b.low), operation(a.low, b.high),
+                                        operation(a.high, b.low), operation(a.high, b.high)});
+  return widened(low, high);
+}
+
+[[noreturn]] void refuse_logarithm(const Expr& where) {
+  throw Error("log2 needs a positive number", where.span);
+}
+
+Fraction whole_power(const Expr& where, Fraction base, std::int64_t exponent) {
+  const Expr times{ExprKind::multiply, where.span};
+  if (exponent < 0) base = apply_exactly({ExprKind::divide, where.span}, {1}, base);
+  Fraction result{1};
+  for (; exponent != 0; exponent /= 2) {
+    if (exponent % 2 != 0) result = apply_exactly(times, result, base);
+    if (exponent / 2 != 0) base = apply_exactly(times, base, base);
+  }
+  return result;
+}
+
+std::optional<std::int64_t> whole_root(std::int64_t number, std::int64_t degree) {
+  if (number <= 1) return number;
+  const std::int64_t root = std::llround(std::pow(static_cast<long double>(number), 1.0L / degree));
+  std::int64_t power = 1;
+  for (std::int64_t i = 0; i < degree; ++i) {
+    if (root < 2 || __builtin_mul_overflow(power, root, &power)) return std::nullopt;
+  }
+  return power == number ? std::optional(root) : std::nullopt;
+}
+
+// The whole number next below, or next above. Throws Error if the interval leaves that open.
+std::int64_t rounded_safely(RealInterval real, bool up, const Expr& where) {
+  const auto [low, high] = real;
+  if (!(low > -0x1p63L && high < 0x1p63L - 2))
+    throw Error("overflow: the result does not fit in a signed 64-bit integer", where.span);
+  const auto round = [up](long double x) { return up ? std::ceil(x) : std::floor(x); };
+  if (round(low) != round(high)) {
+    throw Error("this is too near to a whole number to be rounded safely", where.span,
+                "simplify it, as 2 ^ log2(n) to n, or round each logarithm with floor or ceil");
+  }
+  return static_cast<std::int64_t>(round(low));
+}
+
+// `where` is an operator of a bound. One with a single operand has it in `b`, and zero in `a`.
+RealInterval apply_to_intervals(const Expr& where, RealInterval a, RealInterval b) {
+  switch (where.kind) {
+    case ExprKind::negate:
+    case ExprKind::subtract:
+      return at_corners(a, b, std::minus());
+    case ExprKind::multiply:
+      return at_corners(a, b, std::multiplies());
+    case ExprKind::divide:
+      if (b.low <= 0 && b.high >= 0) throw Error("division by zero", where.span);
+      return at_corners(a, b, std::divides());
+    case ExprKind::absolute:
+      return {std::max({0.0L, b.low, -b.high}), std::max(-b.low, b.high)};
+    case ExprKind::smaller:
+      return {std::min(a.low, b.low), std::min(a.high, b.high)};
+    case ExprKind::larger:
+      return {std::max(a.low, b.low), std::max(a.high, b.high)};
+    case ExprKind::logarithm:
+      if (b.low <= 0) refuse_logarithm(where);
+      return widened(std::log2(b.low), std::log2(b.high));
+    case ExprKind::power:
+      if (a.low < 0) throw Error("the base of this power must not be negative", where.span);
+      return at_corners(a, b, [](long double x, long double y) { return std::pow(x, y); });
+    default:
+      return at_corners(a, b, std::plus());
+  }
+}
+
+// These two give nothing where the result is irrational.
+std::optional<Fraction> exact_power(const Expr& where, Fraction base, Fraction exponent) {
+  if (exponent.denominator == 1) return whole_power(where, base, exponent.numerator);
+  if (base.numerator < 0) return std::nullopt;
+  const auto top = whole_root(base.numerator, exponent.denominator);
+  const auto bottom = whole_root(base.denominator, exponent.denominator);
+  if (!top || !bottom) return std::nullopt;
+  return whole_power(where, {*top, *bottom}, exponent.numerator);
+}
+
+std::optional<Fraction> exact_log2(const Expr& where, Fraction value) {
+  if (value.numerator <= 0) refuse_logarithm(where);
+  const auto top = static_cast<std::uint64_t>(value.numerator);
+  const auto bottom = static_cast<std::uint64_t>(value.denominator);
+  if (!std::has_single_bit(top) || !std::has_single_bit(bottom)) return std::nullopt;
+  return Fraction{std::countr_zero(top) - std::countr_zero(bottom)};
+}
 
 struct BoundValue {
   Fraction value;
@@ -43,7 +149,7 @@ class BoundEvaluator {
 
   std::int64_t rounded_down(const Expr& bound) {
     const BoundValue result = number(bound);
-    return result.real ? result.real->rounded(/*up=*/false, bound) : result.value.floor();
+    return result.real ? rounded_safely(*result.real, /*up=*/false, bound) : result.value.floor();
   }
   const std::optional<Rounding>& rounding() const { return rounding_; }
 
@@ -82,9 +188,11 @@ class BoundEvaluator {
       case ExprKind::round_up:
         return real_function(expr);
       case ExprKind::sum:
+        return aggregate(expr, ExprKind::add);
       case ExprKind::minimum:
+        return aggregate(expr, ExprKind::smaller);
       case ExprKind::maximum:
-        return aggregate(expr);
+        return aggregate(expr, ExprKind::larger);
       default:
         break;
     }
@@ -99,30 +207,24 @@ class BoundEvaluator {
       case ExprKind::absolute:
         return b < a ? apply_exactly({ExprKind::negate, where.span}, a, b) : b;
       case ExprKind::smaller:
-      case ExprKind::minimum:
         return std::min(a, b);
       case ExprKind::larger:
-      case ExprKind::maximum:
         return std::max(a, b);
-      case ExprKind::sum:
-        return apply_exactly({ExprKind::add, where.span}, a, b);
       default:
         return apply_exactly(where, a, b);
     }
   }
 
   static RealInterval interval_of(const BoundValue& value) {
-    return value.real.value_or(RealInterval::around(value.value));
-  }
-
-  static BoundValue irrational(const Expr& where, const BoundValue& a, const BoundValue& b) {
-    return {.decimal = true, .real = apply_to_intervals(where, interval_of(a), interval_of(b))};
+    const long double quotient =
+        static_cast<long double>(value.value.numerator) / value.value.denominator;
+    return value.real.value_or(widened(quotient, quotient));
   }
 
   // min and max give one of their operands, which keeps an exact one exact.
   static BoundValue with_irrational(const Expr& where, const BoundValue& a, const BoundValue& b) {
-    const bool least = where.kind == ExprKind::smaller || where.kind == ExprKind::minimum;
-    if (least || where.kind == ExprKind::larger || where.kind == ExprKind::maximum) {
+    const bool least = where.kind == ExprKind::smaller;
+    if (least || where.kind == ExprKind::larger) {
       const bool below = interval_of(a).high < interval_of(b).low;
       if (below || interval_of(b).high < interval_of(a).low) {
         BoundValue chosen = below == least ? a : b;
@@ -130,7 +232,7 @@ class BoundEvaluator {
         return chosen;
       }
     }
-    return irrational(where, a, b);
+    return {.decimal = true, .real = apply_to_intervals(where, interval_of(a), interval_of(b))};
   }
 
   // `floor` of a parameter or a call says that the divisions in it are meant to round.
@@ -154,14 +256,14 @@ class BoundEvaluator {
     divides_exactly_ = outer;
     if (expr.kind == ExprKind::round_down || expr.kind == ExprKind::round_up) {
       const bool up = expr.kind == ExprKind::round_up;
-      return whole(b.real ? b.real->rounded(up, expr)
+      return whole(b.real ? rounded_safely(*b.real, up, expr)
                           : b.value.floor() + (up && b.value.denominator != 1 ? 1 : 0));
     }
     const bool is_power = expr.kind == ExprKind::power;
     const std::optional<Fraction> exact = a.real || b.real ? std::nullopt
                                           : is_power       ? exact_power(expr, a.value, b.value)
                                                            : exact_log2(expr, b.value);
-    if (!exact) return irrational(expr, a, b);
+    if (!exact) return with_irrational(expr, a, b);
     return {*exact, !is_power || a.decimal || b.decimal || b.value.numerator < 0};
   }
 
@@ -218,7 +320,7 @@ class BoundEvaluator {
     return result;
   }
 
-  BoundValue aggregate(const Expr& expr) {
+  BoundValue aggregate(const Expr& expr, ExprKind operation) {
     const Evaluator::Level level(plain_.depth_, expr);
     const Elements set = plain_.elements(*expr.operands[0]);
     if (set.empty()) return whole(plain_.integer(expr));  // zero, or the error of min and max
@@ -227,7 +329,7 @@ class BoundEvaluator {
       plain_.frame_.push_back(set.at(i));
       const BoundValue term = number(*expr.operands[1]);
       plain_.frame_.pop_back();
-      total = i == 0 ? term : combine(expr, total, term);
+      total = i == 0 ? term : combine({operation, expr.span}, total, term);
     }
     return total;
   }

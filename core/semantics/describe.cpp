@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-
+#include <set>
 #include <utility>
-#include "core/semantics/instance.h"
+
+#include "core/base/wording.h"
+#include "core/semantics/evaluation_error.h"
+#include "core/semantics/faults.h"
 
 namespace settle {
 namespace {
@@ -13,6 +16,30 @@ namespace {
 std::string describe_each(const Instance& instance, std::span<const Value> values) {
   std::string text;
   for (const Value& value : values) text += (text.empty() ? "" : ", ") + instance.describe(value);
+  return text;
+}
+
+// A line for each process that is shown, and one for the globals.
+template <class IsShown>
+std::string describe_owners(const Instance& instance, const Configuration& configuration,
+                            const IsShown& is_shown) {
+  std::string text;
+  std::optional<Process> last_owner;
+  for (std::size_t i = 0; i < instance.cells().size(); ++i) {
+    const Cell& cell = instance.cells()[i];
+    const bool is_global = cell.owner == no_process;
+    if (instance.protocol().variables[cell.variable].is_hidden() ||
+        !(is_global || is_shown(cell.owner)))
+      continue;
+    if (std::exchange(last_owner, cell.owner) == cell.owner) {
+      text += ", ";
+    } else {
+      if (!text.empty()) text += '\n';
+      text += is_global ? "globals: "
+                        : fmt::format("process {}: ", instance.network().name(cell.owner));
+    }
+    text += fmt::format("{} = {}", instance.describe(cell), instance.describe(configuration[i]));
+  }
   return text;
 }
 
@@ -42,10 +69,9 @@ std::string Instance::describe(const Cell& cell) const {
   if (!cell.key) return variable.name;
   if (variable.purpose != Purpose::face)
     return fmt::format("{}[{}]", variable.name, describe(*cell.key));
-  const std::vector<Value>& pair = cell.key->items();
-  const std::optional<Value> entry = pair.empty() ? std::nullopt : std::optional(pair[1]);
+  const auto [reader, entry] = Face::with_key(*cell.key);
   return fmt::format("{} for {}", describe(Cell{variable.original, cell.owner, entry}),
-                     describe(pair.empty() ? *cell.key : pair[0]));
+                     describe(reader));
 }
 
 std::string Instance::describe(const Domain& domain) const {
@@ -60,20 +86,25 @@ std::string Instance::describe(const Domain& domain) const {
 }
 
 std::string Instance::describe(const Configuration& configuration) const {
-  std::string text;
-  std::optional<Process> last_owner;
-  for (std::size_t i = 0; i < cells_.size(); ++i) {
-    if (protocol_->variables[cells_[i].variable].is_hidden()) continue;
-    const Process owner = cells_[i].owner;
-    if (std::exchange(last_owner, owner) == owner) {
-      text += ", ";
-    } else {
-      if (!text.empty()) text += '\n';
-      text += owner == no_process ? "globals: " : fmt::format("process {}: ", network_.name(owner));
+  return describe_owners(*this, configuration, [](Process /*p*/) { return true; });
+}
+
+std::string shown_with_an_error(const Instance& instance, const Configuration& configuration,
+                                const std::vector<Process>& focus) {
+  constexpr std::size_t most_shown = 16;
+  std::vector<Process> nearest = focus.empty() ? std::vector{0} : focus;
+  std::set<Process> shown(nearest.begin(), nearest.end());
+  for (std::size_t i = 0; i < nearest.size(); ++i) {
+    for (const Process q : instance.network().neighbors(nearest[i])) {
+      if (shown.size() < most_shown && shown.insert(q).second) nearest.push_back(q);
     }
-    text += fmt::format("{} = {}", describe(cells_[i]), describe(configuration[i]));
   }
-  return text;
+  const std::size_t left_out = instance.network().size() - shown.size();
+  return configuration_heading +
+         describe_owners(instance, configuration, [&](Process p) { return shown.contains(p); }) +
+         (left_out == 0
+              ? ""
+              : fmt::format("\n({} left out)", counted(left_out, "process is", "processes are")));
 }
 
 }  // namespace settle

@@ -12,6 +12,11 @@ std::optional<std::int64_t> position_in(const std::vector<Value>& values, const 
   return found - values.begin();
 }
 
+bool holds_a_process(const Value& value) {
+  return value.kind() == Value::Kind::process ||
+         std::ranges::any_of(value.items(), holds_a_process);
+}
+
 }  // namespace
 
 Value Domain::value(std::int64_t digit) const {
@@ -43,13 +48,6 @@ std::optional<std::int64_t> Domain::digit(const Value& value) const {
   return bits;
 }
 
-bool Domain::has_processes() const {
-  const auto has_one = [](const auto& self, const Value& item) -> bool {
-    if (item.kind() != Value::Kind::set && item.kind() != Value::Kind::sequence)
-      return item.kind() == Value::Kind::process;
-    return std::ranges::any_of(item.items(), [&](const Value& inner) { return self(self, inner); });
-  };
-  return std::ranges::any_of(values, [&](const Value& item) { return has_one(has_one, item); });
-}
+bool Domain::has_processes() const { return std::ranges::any_of(values, holds_a_process); }
 
 }  // namespace settle

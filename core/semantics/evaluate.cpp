@@ -6,6 +6,22 @@
 #include "core/semantics/evaluator.h"
 
 namespace settle {
+namespace {
+
+Value value_or_located_error(const Instance& instance, EvaluationContext context, const Expr& expr,
+                             std::vector<Value> frame) {
+  Process last_read = 0;
+  context.last_read = &last_read;
+  try {
+    return Evaluator(instance, context, std::move(frame)).value(expr);
+  } catch (const ErrorAtProcesses&) {
+    throw;
+  } catch (const Error& error) {
+    throw ErrorAtProcesses(error, {last_read});
+  }
+}
+
+}  // namespace
 
 Value evaluate_constant(const Instance& instance, const Expr& expr, std::vector<Value> frame) {
   return Evaluator(instance, {}, std::move(frame)).value(expr);
@@ -14,7 +30,7 @@ Value evaluate_constant(const Instance& instance, const Expr& expr, std::vector<
 Value evaluate(const Instance& instance, const Daemon& daemon, const Expr& expr,
                const Configuration& configuration, std::vector<Value> frame) {
   const EvaluationContext context{.configuration = &configuration, .daemon = &daemon};
-  return Evaluator(instance, context, std::move(frame)).value(expr);
+  return value_or_located_error(instance, context, expr, std::move(frame));
 }
 
 bool holds_in(const Instance& instance, const Daemon& daemon, const Expr& condition,
@@ -31,7 +47,7 @@ Value evaluate_step(const Instance& instance, const Daemon& daemon, const Expr& 
                     std::vector<Value> frame) {
   const EvaluationContext context{
       .configuration = &before, .daemon = &daemon, .step = &step, .after = &after};
-  return Evaluator(instance, context, std::move(frame)).value(expr);
+  return value_or_located_error(instance, context, expr, std::move(frame));
 }
 
 bool truth_of(const Value& value, const Expr& where) {

@@ -1,15 +1,6 @@
 #include "core/semantics/evaluation_error.h"
 
 namespace settle {
-namespace {
-
-constexpr const char* configuration_heading = "in this configuration:\n";
-
-}  // namespace
-
-std::string shown_with_an_error(const Instance& instance, const Configuration& configuration) {
-  return configuration_heading + instance.describe(configuration);
-}
 
 void in_configuration(const Instance& instance, const Configuration& configuration,
                       const std::function<void()>& work) {
@@ -17,7 +8,10 @@ void in_configuration(const Instance& instance, const Configuration& configurati
     work();
   } catch (Error& error) {
     if (error.hint.find(configuration_heading) == std::string::npos) {
-      error.hint += (error.hint.empty() ? "" : "\n") + shown_with_an_error(instance, configuration);
+      const auto* located = dynamic_cast<const ErrorAtProcesses*>(&error);
+      if (!error.hint.empty()) error.hint += '\n';
+      error.hint += shown_with_an_error(instance, configuration,
+                                        located ? located->processes : std::vector<Process>());
     }
     throw;
   }

@@ -112,17 +112,15 @@ Fraction Evaluator::fraction(const Expr& expr) {
     case ExprKind::add:
     case ExprKind::subtract:
     case ExprKind::multiply:
-    case ExprKind::divide: {
+    case ExprKind::divide:
+    case ExprKind::negate: {
       const Level level(depth_, expr);
-      const Fraction left = fraction(*expr.operands[0]);
-      const Fraction right = fraction(*expr.operands[1]);
-      return apply_exactly(expr, left, right);
+      const Fraction left = expr.operands.size() == 2 ? fraction(*expr.operands[0]) : Fraction();
+      return apply_exactly(expr, left, fraction(*expr.operands.back()));
     }
-    case ExprKind::negate:
     case ExprKind::conditional: {
       const Level level(depth_, expr);
-      if (expr.kind == ExprKind::conditional) return fraction(chosen_branch(expr));
-      return apply_exactly(expr, {}, fraction(*expr.operands[0]));
+      return fraction(chosen_branch(expr));
     }
     case ExprKind::call:
       return fraction(Call(*this, expr).body());
@@ -134,21 +132,18 @@ Fraction Evaluator::fraction(const Expr& expr) {
 int Evaluator::cell(const Expr& expr) {
   const Variable& variable = instance_.protocol().variables[expr.index];
   const Process owner = variable.global ? no_process : process(*expr.operands[0]);
-  const auto [first, end] = instance_.cells_of(expr.index, owner);
-  if (!variable.indices) return first;
-  const Value key = value(*expr.operands.back());
-  for (int i = first; i < end; ++i) {
-    if (instance_.cells()[i].key == key) return i;
-  }
+  if (!variable.indices) return instance_.cells_of(expr.index, owner).first;
+  const std::optional<Value> key = value(*expr.operands.back());
+  if (const std::optional<int> entry = instance_.find_cell(expr.index, owner, key)) return *entry;
   const std::string whose =
       variable.global ? "" : fmt::format(" of process {}", instance_.network().name(owner));
   if (variable.is_on_links()) {
     throw Error(fmt::format("there is no such channel from process {} to {}",
-                            instance_.network().name(owner), instance_.describe(key)),
+                            instance_.network().name(owner), instance_.describe(*key)),
                 expr.operands.back()->span);
   }
   throw Error(fmt::format("the array `{}`{} has no entry {}", variable.name, whose,
-                          instance_.describe(key)),
+                          instance_.describe(*key)),
               expr.operands.back()->span);
 }
 
@@ -281,6 +276,7 @@ Value Evaluator::read(const Expr& expr) {
   const int index = cell(expr);
   const Process owner = instance_.cells()[index].owner;
   const Network& network = instance_.network();
+  if (context_.last_read != nullptr && owner != no_process) *context_.last_read = owner;
   if (context_.actor != no_process && owner != no_process &&
       network.distance(context_.actor, owner) > 1) {
     throw Error(fmt::format("process {} reads `{}` of process {}, which is not its neighbour",
@@ -331,19 +327,14 @@ Value Evaluator::extreme(const Expr& expr) {
   return expr.kind == ExprKind::least ? set.at(0) : set.last();
 }
 
-Value Evaluator::body_at(const Expr& quantifier, Value element) {
-  frame_.push_back(std::move(element));
-  Value result = operand(quantifier, 1);
-  frame_.pop_back();
-  return result;
-}
-
 Value Evaluator::quantify(const Expr& expr) {
   const Elements set = elements(*expr.operands[0]);
   const Expr& body = *expr.operands[1];
   std::vector<Value> kept;
   for (std::int64_t i = 0; set.has(i); ++i) {
-    Value result = body_at(expr, set.at(i));
+    frame_.push_back(set.at(i));
+    Value result = value(body);
+    frame_.pop_back();
     switch (expr.kind) {
       case ExprKind::forall:
         if (!truth_of(result, body)) return result;

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <vector>
 
-#include <optional>
 #include "core/base/daemon.h"
 #include "core/semantics/actions.h"
 #include "core/semantics/elements.h"
@@ -24,6 +24,7 @@ struct EvaluationContext {
   const Step* step = nullptr;
   const Configuration* after = nullptr;
   const std::vector<Process>* faulty = nullptr;  // inside `before`, where no cell says who is
+  Process* last_read = nullptr;  // is set to the owner of each variable that is read
 };
 
 // An Evaluator must not be used again after it has thrown.
@@ -82,7 +83,6 @@ class Evaluator {
   Value graph_function(const Expr& expr);
   Value extreme(const Expr& expr);
   Value quantify(const Expr& expr);
-  Value body_at(const Expr& quantifier, Value element);
   Value deliverable(const Expr& channel);
   bool has_named_move(const Expr& expr, Process p, const std::vector<Move>& moves);
   Value about_faults(const Expr& expr);

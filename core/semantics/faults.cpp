@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/language/walk.h"
 #include "core/semantics/evaluator.h"
 
 namespace settle {
@@ -23,16 +22,6 @@ std::vector<Process> processes_with(const Instance& instance, const Configuratio
   return found;
 }
 
-bool is_restricted_by_initial(const Protocol& protocol, int variable) {
-  return protocol.initial &&
-         (mentions_variable(protocol, *protocol.initial, variable) ||
-          mentions(protocol, *protocol.initial, {ExprKind::enabled, ExprKind::terminal}));
-}
-
-Value key_of_face(const Value& reader, const std::optional<Value>& entry) {
-  return entry ? Value::sequence({reader, *entry}) : reader;
-}
-
 }  // namespace
 
 std::vector<Process> faulty_processes(const Instance& instance,
@@ -49,28 +38,12 @@ bool is_faulty(const Instance& instance, const Configuration& configuration, Pro
   return is_true_of(instance, configuration, instance.faults().is_faulty, p);
 }
 
-std::vector<std::optional<Value>> keys_of_faces(const Instance& instance, int variable,
-                                                Process owner) {
-  const std::vector<Process>& neighbors = instance.network().neighbors(owner);
-  // What `initial` says of its variables must not keep it from lying in the first step.
-  const bool includes_first = is_restricted_by_initial(*instance.declared(), variable);
-  std::vector<std::optional<Value>> keys;
-  for (const auto& entry : instance.keys_of(instance.protocol().variables[variable], owner)) {
-    for (const Process reader : neighbors) {
-      if (includes_first || reader != std::ranges::min(neighbors))
-        keys.emplace_back(key_of_face(instance.process(reader), entry));
-    }
-  }
-  std::sort(keys.begin(), keys.end());
-  return keys;
-}
-
 std::optional<int> face_of(const Instance& instance, int cell, Process reader) {
   const Cell& shown = instance.cells()[cell];
   const auto faces = instance.faults().faces.find(shown.variable);
   if (faces == instance.faults().faces.end() || reader == no_process) return std::nullopt;
   return instance.find_cell(faces->second, shown.owner,
-                            key_of_face(instance.process(reader), shown.key));
+                            Face{instance.process(reader), shown.key}.key());
 }
 
 int action_taken(const Instance& instance, const Configuration& configuration, Move move) {

@@ -15,11 +15,20 @@ std::vector<Process> crashed_processes(const Instance& instance,
 bool is_faulty(const Instance& instance, const Configuration& configuration, Process p);
 
 // Under the synchronous daemon a Byzantine process has a copy of its variables for each neighbour.
-// The neighbour of the least index reads the variables themselves, and each other one a *face*. The
-// key of a face is that neighbour, or for an entry of an array the pair of it and the entry's key.
-// If `initial` restricts the variable, the neighbour of the least index has a face too.
-std::vector<std::optional<Value>> keys_of_faces(const Instance& instance, int variable,
-                                                Process owner);
+// The neighbour of the least index reads the variables themselves, and each other one a *face*. If
+// `initial` restricts the variable, the neighbour of the least index has a face too. The indices of
+// a variable of faces are its readers.
+struct Face {
+  Value reader;
+  std::optional<Value> entry;  // of an array
+
+  // The key of the face's cell is the reader, or the pair of the reader and the entry.
+  Value key() const { return entry ? Value::sequence({reader, *entry}) : reader; }
+  static Face with_key(const Value& key) {
+    return key.items().empty() ? Face{key} : Face{key.items()[0], key.items()[1]};
+  }
+};
+
 // What `reader` sees in place of the cell, if the cell's owner is Byzantine.
 std::optional<int> face_of(const Instance& instance, int cell, Process reader);
 

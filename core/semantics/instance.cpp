@@ -92,9 +92,9 @@ Instance::Instance(std::shared_ptr<const Protocol> protocol, Network network,
     : Instance(std::move(protocol), std::move(network), daemon, WithoutCells()) {
   lay_out_cells();
   if (model_extension(*declared_, daemon_) != nullptr) {
-    Rewritten rewritten = rewrite(*this);
-    protocol_ = std::make_shared<const Protocol>(std::move(rewritten.protocol));
-    faults_ = std::move(rewritten.faults);
+    Protocol rewritten = *declared_;
+    faults_ = rewrite(*this, rewritten);
+    protocol_ = std::make_shared<const Protocol>(std::move(rewritten));
     lay_out_cells();
     for (Past& past : faults_.pasts) past.copies = find_copies(*this, *past.instance);
     shared_channels_ = find_shared_channels(*this);
@@ -166,14 +166,21 @@ void Instance::check_network() const {
 // The receivers of a channel may be given as one process, and none among them stands for nobody.
 std::vector<std::optional<Value>> Instance::keys_of(const Variable& variable, Process owner) const {
   if (!variable.indices) return {std::nullopt};
-  if (variable.purpose == Purpose::face) return keys_of_faces(*this, variable.original, owner);
   Evaluator evaluator(*this, {}, frame_of(*this, owner));
+  std::vector<std::optional<Value>> keys;
+  if (variable.purpose == Purpose::face) {
+    const auto entries = keys_of(protocol_->variables[variable.original], owner);
+    for (const Value& reader : evaluator.elements(*variable.indices).list()) {
+      for (const std::optional<Value>& entry : entries)
+        keys.emplace_back(Face{reader, entry}.key());
+    }
+    return keys;
+  }
   if (!variable.is_on_links()) {
     const std::vector<Value> set = evaluator.elements(*variable.indices).list();
     return {set.begin(), set.end()};
   }
   const Value whom = evaluator.value(*variable.indices);
-  std::vector<std::optional<Value>> keys;
   for (const Value& receiver : whom.kind() == Value::Kind::set ? whom.items() : std::vector{whom}) {
     if (receiver.is_none()) continue;
     if (!network_.adjacent(owner, receiver.index())) {

@@ -10,8 +10,7 @@ bool is_program(const Constraint& constraint) { return constraint.action == any_
 Constraint program_of(Process p) { return {p, any_program_action}; }
 
 int programs_in(const Constraints& constraints) {
-  return static_cast<int>(std::count_if(constraints.begin(), constraints.end(),
-                                        [](const Constraint& d) { return is_program(d); }));
+  return static_cast<int>(std::ranges::count(constraints, any_program_action, &Constraint::action));
 }
 
 }  // namespace

@@ -60,7 +60,7 @@ void check_room(const Instance& instance, const Configuration& configuration,
           return writes.contains(channel.sent) &&
                  std::ssize(writes.at(channel.sent).items()) > room;
         })) {
-      throw overflow_error(instance, queue, action.span);
+      throw ErrorAtProcesses(overflow_error(instance, queue, action.span), {queue.owner});
     }
   }
 }
@@ -77,7 +77,7 @@ void check_updates(const Instance& instance, DaemonKind kind, const Configuratio
                                actor_of(protocol, move)))
           continue;
         const Cell& global = instance.cells()[cell];
-        throw Error(
+        const Error error(
             fmt::format("two actors update `{}` from its old value in one step: {}, and {}",
                         instance.describe(global), describe(instance, other),
                         describe(instance, move)),
@@ -87,6 +87,7 @@ void check_updates(const Instance& instance, DaemonKind kind, const Configuratio
                 "daemon, or a guard that only one process meets. If equal updates are meant to "
                 "count as one, add `merges` to the declaration of `{}`.",
                 protocol.variables[global.variable].name));
+        throw ErrorAtProcesses(error, {other.process, move.process});
       }
       updaters[cell].push_back(move);
     }
@@ -116,12 +117,13 @@ void check_writes(const Instance& instance, DaemonKind kind, const Alternatives&
               a->second == b->second) {
             continue;
           }
-          throw Error(
+          const Error error(
               fmt::format("two actors write `{}` in one step: {} writes {}, and {} writes {}",
                           instance.describe(instance.cells()[cell]), describe(instance, move),
                           instance.describe(a->second), describe(instance, b->first),
                           instance.describe(b->second)),
               protocol.actions[b->first.action].span);
+          throw ErrorAtProcesses(error, {move.process, b->first.process});
         }
       }
     }
@@ -147,16 +149,6 @@ void limit_successors(std::size_t count) {
   }
 }
 
-Distribution completed(const Instance& instance, const Distribution& outcomes) {
-  Distribution result;
-  for (const auto& [configuration, probability] : outcomes) {
-    Configuration after = configuration;
-    complete_step(instance, after);
-    result[std::move(after)] += probability;
-  }
-  return result;
-}
-
 std::vector<Distribution> combine(const Instance& instance, const Configuration& before,
                                   const Step& step, const Alternatives& all) {
   std::vector<Distribution> result{{{before, 1.0}}};
@@ -179,19 +171,14 @@ std::vector<Distribution> combine(const Instance& instance, const Configuration&
     result = std::move(extended);
   }
   if (instance.shared_channels().empty()) return result;
-  for (Distribution& outcomes : result) outcomes = completed(instance, outcomes);
-  return result;
-}
-
-// A move of an enabled program that the step leaves out.
-std::optional<Move> idle_program(const Protocol& protocol, const std::vector<Move>& enabled,
-                                 const Step& step) {
-  std::set<Actor> movers;
-  for (const Move& move : step) movers.insert(actor_of(protocol, move));
-  for (const Move& move : enabled) {
-    if (is_program(protocol, move) && !movers.contains(actor_of(protocol, move))) return move;
+  for (Distribution& outcomes : result) {
+    for (const auto& [configuration, probability] : std::exchange(outcomes, {})) {
+      Configuration after = configuration;
+      complete_step(instance, after);
+      outcomes[std::move(after)] += probability;
+    }
   }
-  return std::nullopt;
+  return result;
 }
 
 // Builds the steps actor by actor. Each partial step is extended by each move of the next actor,
@@ -269,16 +256,16 @@ std::optional<std::string> objection_to(const Instance& instance, DaemonKind kin
                             std::ranges::any_of(instance.network().neighbors(a->process),
                                                 [&](Process q) { return earlier.contains({q}); }));
     for (auto b = step.begin(); may_clash && b != a; ++b) {
-      if (!may_move_together(instance.network(), kind, actor_of(protocol, *a),
-                             actor_of(protocol, *b))) {
+      if (!may_move_together(instance.network(), kind, actor(*a), actor(*b))) {
         return fmt::format("the daemon does not take {} and {} in one step", describe(instance, *b),
                            describe(instance, *a));
       }
     }
   }
   if (kind == DaemonKind::synchronous && !(step.size() == 1 && may_be_alone(instance, step[0]))) {
-    if (const auto idle = idle_program(protocol, enabled, step)) {
-      return fmt::format("the synchronous daemon may not leave out {}", describe(instance, *idle));
+    for (const Move& move : enabled) {
+      if (is_program(protocol, move) && !earlier.contains(actor(move)))
+        return fmt::format("the synchronous daemon may not leave out {}", describe(instance, move));
     }
   }
   return std::nullopt;

@@ -10,6 +10,7 @@ namespace {
 
 using testing::AllOf;
 using testing::HasSubstr;
+using testing::Not;
 
 class EvaluationErrors : public Shell {
  protected:
@@ -52,6 +53,18 @@ TEST_F(EvaluationErrors, InADefinitionNameTheActionAndTheProcess) {
     write("f.stab", fmt::format("protocol f action A: {}{}", action, rest));
     EXPECT_THAT(run("settle check f.stab --graph path:2").err,
                 HasSubstr("in the action `A` of process 1"));
+  }
+}
+
+TEST_F(EvaluationErrors, OnALargeNetworkShowOnlyTheProcessesNearThem) {
+  for (const std::string rest :
+       {"action A: 1 / (p.x + index(p) - 700) > 5 -> skip property c: always true",
+        "action A: true -> skip property c: always 1 / V[700].x > 0"}) {
+    write("f.stab", "protocol f var x: 0..0 " + rest);
+    const std::string shown = run("settle hunt f.stab --graph ring:1100").err;
+    EXPECT_THAT(shown, AllOf(HasSubstr("process 699: x = 0"), HasSubstr("process 700: x = 0"),
+                             HasSubstr("process 701: x = 0"), Not(HasSubstr("process 0:")),
+                             HasSubstr("1,084 processes are left out")));
   }
 }
 

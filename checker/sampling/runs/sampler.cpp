@@ -42,19 +42,14 @@ void Sampler::report_error(Machine& machine, int where) const {
                 "Try a smaller network.");
   }
   const Configuration configuration = program_.layout().decode(*instance, machine.state);
-  const auto meet = [&] {
+  in_configuration(*instance, configuration, [&] {
     if (where == in_steps) {
       check_steps(*instance, daemon_, configuration, true);
     } else {
       const Expr& expr = where == in_initial ? *instance->protocol().initial : *conditions_[where];
       truth_of(evaluate(*instance, daemon_, expr, configuration), expr);
     }
-  };
-  if (instance->network().size() > Network::max_size) {
-    meet();
-  } else {
-    in_configuration(*instance, configuration, meet);
-  }
+  });
   throw Unsupported(fmt::format("a random run takes no integer below {}", least_number));
 }
 

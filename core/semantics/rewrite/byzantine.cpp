@@ -42,9 +42,7 @@ class ByzantineRewriter {
   }
 
  private:
-  ExprPtr faulty(Process p) const {
-    return build_.node(ExprKind::call, {build_.process(p)}, is_faulty_);
-  }
+  ExprPtr faulty(Process p) const { return build_.value_at(is_faulty_, p); }
 
   // A Byzantine process runs no program. Its application may still act, and in a population it may
   // still meet the others. Each of those actions gets a twin for that, which never has to be taken.
@@ -106,12 +104,26 @@ class ByzantineRewriter {
     Statement take =
         build_.assign(build_.place_of(channel), build_.node(ExprKind::sequence, {build_.local(2)}));
     take.transfer = Transfer::receive;
-    const ExprPtr takes = build_.all(
-        {build_.local(1),
-         build_.node(ExprKind::less, {build_.integer(0), build_.node(ExprKind::size, {offered})})});
+    const ExprPtr takes = build_.all({build_.local(1), build_.is_not_empty(offered)});
     statements_[channel.key.value().index()].push_back(build_.branch(
         build_.all({}), {build_.let(build_.booleans(), Pick::any),
                          build_.branch(takes, {build_.let(offered, Pick::any), take})}));
+  }
+
+  // The neighbours of local 0 that see a face of the variable. What `initial` says of it must not
+  // keep a process from lying in the first step.
+  ExprPtr readers_of_faces(int variable) const {
+    const Protocol& declared = instance_.protocol();
+    const ExprPtr all = build_.graph(GraphFunction::neighbors, {build_.local(0)});
+    if (declared.initial &&
+        (mentions_variable(declared, *declared.initial, variable) ||
+         mentions(declared, *declared.initial, {ExprKind::enabled, ExprKind::terminal})))
+      return all;
+    const ExprPtr least = build_.node(ExprKind::minimum,
+                                      {all, build_.graph(GraphFunction::index, {build_.local(1)})});
+    return build_.node(
+        ExprKind::subtract,
+        {all, build_.node(ExprKind::set, {build_.graph(GraphFunction::process_at, {least})})});
   }
 
   // A correct process keeps its faces at their first values, so that they add no configurations.
@@ -121,15 +133,15 @@ class ByzantineRewriter {
     for (int index = 0; index < std::ssize(variables); ++index) {
       if (!variables[index].is_corruptible() || variables[index].is_on_links()) continue;
       Variable faces{
-          {"shown(" + variables[index].name + ")"}, variables[index].type, build_.processes()};
+          {"shown(" + variables[index].name + ")"}, variables[index].type, readers_of_faces(index)};
       faces.purpose = Purpose::face;
       faces.original = index;
-      const int added = encoding_.faces[index] = build_.add_variable(std::move(faces));
+      const int added = encoding_.faces[index] = build_.add_variable(faces);
       for (Process p = 0; p < instance_.network().size(); ++p) {
-        for (const std::optional<Value>& key : keys_of_faces(instance_, index, p)) {
+        for (const std::optional<Value>& key : instance_.keys_of(faces, p)) {
           const Cell face{added, p, key,
                           instance_.cells()[instance_.cells_of(index, p).first].domain};
-          add_change_of_face(face, variables[index]);
+          add_change_of_face(face);
           are_unused.push_back(
               build_.any({faulty(p), build_.equal(build_.place_of(face),
                                                   build_.literal(face.domain.value(0)))}));
@@ -141,13 +153,11 @@ class ByzantineRewriter {
 
   // The first neighbour has a face only for the start. After a change, it shows the variable
   // itself.
-  void add_change_of_face(const Cell& face, const Variable& original) {
-    const Value& key = face.key.value();
-    const Process reader = (original.indices ? key.items()[0] : key).index();
-    if (reader != std::ranges::min(instance_.network().neighbors(face.owner)))
+  void add_change_of_face(const Cell& face) {
+    const auto [reader, entry] = Face::with_key(face.key.value());
+    if (reader.index() != std::ranges::min(instance_.network().neighbors(face.owner)))
       return add_corruption(face);
-    const Cell own{protocol_.variables[face.variable].original, face.owner,
-                   original.indices ? std::optional(key.items()[1]) : std::nullopt};
+    const Cell own{protocol_.variables[face.variable].original, face.owner, entry};
     statements_[face.owner].push_back(build_.assign(build_.place_of(face), build_.place_of(own)));
   }
 

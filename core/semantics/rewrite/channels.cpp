@@ -224,9 +224,7 @@ class ChannelRewriter {
       const std::vector<ExprPtr> ends{build_.process(sender), build_.local(0)};
       loss = protocol_.actions[family];
       loss.name = fmt::format("{}({})", loss.name, instance_.network().name(sender));
-      loss.guard =
-          build_.node(ExprKind::less,
-                      {build_.integer(0), size_of(build_.node(ExprKind::field, ends, variable_))});
+      loss.guard = build_.is_not_empty(build_.node(ExprKind::field, ends, variable_));
       loss.body = {build_.call(lose, ends)};
       loss.at = std::move(at);
       loss.family = family;

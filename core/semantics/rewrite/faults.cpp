@@ -46,21 +46,11 @@ class FaultRewriter {
   }
 
  private:
-  ExprPtr faulty(Process p) const {
-    return build_.node(ExprKind::call, {build_.process(p)}, is_faulty_);
-  }
   ExprPtr implication(const ExprPtr& a, const ExprPtr& b) const {
     return build_.node(ExprKind::implies, {a, b});
   }
   Value ends_of(const Past& past) const {
     return Value::set({instance_.process(past.link->first), instance_.process(past.link->second)});
-  }
-
-  bool is_corruptible(const Cell& cell) const {
-    return protocol_.variables[cell.variable].is_corruptible();
-  }
-  bool starts_anew(const Cell& cell) const {
-    return protocol_.variables[cell.variable].has_first_value;
   }
 
   // Every set that may be faulty, unless there are too many to list.
@@ -142,12 +132,14 @@ class FaultRewriter {
     std::vector<ExprPtr> conditions;
     std::vector<std::vector<ExprPtr>> kept(instance_.network().size());
     for (const Cell& cell : instance_.cells()) {
-      if (starts_anew(cell)) continue;
-      (is_corruptible(cell) ? kept[cell.owner] : conditions)
+      const Variable& variable = protocol_.variables[cell.variable];
+      if (variable.has_first_value) continue;
+      (variable.is_corruptible() ? kept[cell.owner] : conditions)
           .push_back(build_.equal(build_.place_of(cell), build_.place_of(copy_of(cell))));
     }
     for (Process p = 0; p < instance_.network().size(); ++p)
-      conditions.push_back(build_.node(ExprKind::not_equal, {faulty(p), build_.all(kept[p])}));
+      conditions.push_back(
+          build_.node(ExprKind::not_equal, {build_.value_at(is_faulty_, p), build_.all(kept[p])}));
     return build_.all(conditions);
   }
 
@@ -187,7 +179,8 @@ class FaultRewriter {
     for (const auto& [domain, links] : narrower)
       conditions.push_back(implication(
           is_one_of(links), build_.node(ExprKind::member, {copy, build_.values_of(domain)})));
-    if (instance_.find_cell(cell.variable, cell.owner, cell.key) && !starts_anew(cell))
+    if (instance_.find_cell(cell.variable, cell.owner, cell.key) &&
+        !protocol_.variables[cell.variable].has_first_value)
       conditions.push_back(build_.any(
           {is_one_of(absent), build_.node(ExprKind::starts_at, {build_.place_of(cell), copy})}));
   }

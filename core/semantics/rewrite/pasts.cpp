@@ -14,6 +14,7 @@
 #include "core/semantics/elements.h"
 #include "core/semantics/rewrite/rewrite.h"
 #include "core/semantics/rewrite/tree_builder.h"
+#include "core/topology/distances.h"
 
 namespace settle {
 namespace {
@@ -80,18 +81,8 @@ std::string advice_on_parameters(const Instance& instance, const Network& earlie
 }
 
 bool is_bridge(const Network& network, Link link) {
-  std::vector<bool> seen(network.size());
-  seen[link.first] = true;
-  for (std::vector<Process> open{link.first}; !open.empty();) {
-    const Process p = open.back();
-    open.pop_back();
-    for (const Process q : network.neighbors(p)) {
-      if (seen[q] || Link(p, q) == link) continue;
-      seen[q] = true;
-      open.push_back(q);
-    }
-  }
-  return !seen[link.second];
+  std::vector<Link> others = network.plan().links;
+  return std::erase(others, link) > 0 && !is_connected(network.size(), others);
 }
 
 // The other ports keep their order. A ring that is cut and a path that is closed keep their
@@ -155,7 +146,7 @@ std::vector<Past> pasts_of(const Instance& declared) {
   for (Process p = 0; p < network.size(); ++p) {
     for (Process q = p + 1; q < network.size(); ++q) {
       Supervision::poll();
-      if (network.adjacent(p, q) && is_bridge(network, {p, q})) continue;
+      if (is_bridge(network, {p, q})) continue;
       const Network earlier = with_link_toggled(network, {p, q});
       if (is_oriented && !earlier.is_ring() && !earlier.is_path()) continue;
       try {

@@ -81,18 +81,15 @@ Instance striking_also(const Instance& instance, std::vector<ConfigurationList> 
   Protocol protocol = instance.protocol();
   TreeBuilder build(protocol, protocol.faults.span);
   const int is_faulty = build.add_definition(1, faults.is_faulty);
-  const auto faulty = [&](Process p) {
-    return build.node(ExprKind::call, {build.process(p)}, is_faulty);
-  };
   std::vector<ExprPtr> ways;
   for (std::size_t i = 0; i < configurations.size(); ++i) {
     if (configurations[i].empty()) continue;
     const Past& past = faults.pasts[i];
     const ExprPtr is_listed =
         ConfigurationSet(instance, past, build).condition(std::move(configurations[i]));
-    ways.push_back(past.link
-                       ? build.all({faulty(past.link->first), faulty(past.link->second), is_listed})
-                       : is_listed);
+    ways.push_back(past.link ? build.all({build.value_at(is_faulty, past.link->first),
+                                          build.value_at(is_faulty, past.link->second), is_listed})
+                             : is_listed);
   }
   ExprPtr& is_reached = protocol.definitions[faults.is_reached].body;
   ways.insert(ways.begin(), is_reached);

@@ -47,15 +47,14 @@ void check_loss(const Protocol& protocol, const Daemon& daemon) {
 
 }  // namespace
 
-Rewritten rewrite(const Instance& declared) {
-  Rewritten result{declared.protocol()};
-  check_population(result.protocol, declared.daemon());
-  check_global_fairness(result.protocol, declared.daemon());
-  check_loss(result.protocol, declared.daemon());
-  expand_families(declared, result.protocol);
-  result.faults = add_faults(declared, result.protocol);
-  implement_channels(declared, result.protocol, result.faults);
-  return result;
+FaultEncoding rewrite(const Instance& declared, Protocol& protocol) {
+  check_population(protocol, declared.daemon());
+  check_global_fairness(protocol, declared.daemon());
+  check_loss(protocol, declared.daemon());
+  expand_families(declared, protocol);
+  FaultEncoding faults = add_faults(declared, protocol);
+  implement_channels(declared, protocol, faults);
+  return faults;
 }
 
 }  // namespace settle

@@ -10,14 +10,9 @@
 
 namespace settle {
 
-struct Rewritten {
-  Protocol protocol;
-  FaultEncoding faults;
-};
-
-// The instance has the protocol as it was declared. Throws Error for a daemon under which its model
-// has no meaning.
-Rewritten rewrite(const Instance& declared);
+// The instance has the protocol as it was declared, and `protocol` starts as a copy of that. Throws
+// Error for a daemon under which its model has no meaning.
+FaultEncoding rewrite(const Instance& declared, Protocol& protocol);
 
 // The steps of that, in their order.
 

@@ -47,14 +47,6 @@ ExprPtr TreeBuilder::values_of(const Domain& domain) const {
   return domain.adds_none ? node(ExprKind::add, {set, literal(Value::set({Value()}))}) : set;
 }
 
-ExprPtr TreeBuilder::processes() const {
-  return node(ExprKind::graph, {}, static_cast<int>(GraphFunction::processes));
-}
-
-ExprPtr TreeBuilder::process(Process p) const {
-  return node(ExprKind::graph, {integer(p)}, static_cast<int>(GraphFunction::process_at));
-}
-
 ExprPtr TreeBuilder::place_of(const Cell& cell) const {
   std::vector<ExprPtr> operands;
   if (cell.owner != no_process) operands.push_back(process(cell.owner));

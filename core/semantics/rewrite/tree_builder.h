@@ -26,8 +26,17 @@ class TreeBuilder {
   ExprPtr booleans() const {
     return literal(Value::set({Value::boolean(false), Value::boolean(true)}));
   }
-  ExprPtr processes() const;
-  ExprPtr process(Process p) const;
+  ExprPtr graph(GraphFunction function, std::vector<ExprPtr> arguments = {}) const {
+    return node(ExprKind::graph, std::move(arguments), static_cast<int>(function));
+  }
+  ExprPtr processes() const { return graph(GraphFunction::processes); }
+  ExprPtr process(Process p) const { return graph(GraphFunction::process_at, {integer(p)}); }
+  ExprPtr value_at(int definition, Process p) const {
+    return node(ExprKind::call, {process(p)}, definition);
+  }
+  ExprPtr is_not_empty(const ExprPtr& a) const {
+    return node(ExprKind::less, {integer(0), node(ExprKind::size, {a})});
+  }
   ExprPtr place_of(const Cell& cell) const;
   ExprPtr negation(const ExprPtr& a) const { return node(ExprKind::logical_not, {a}); }
   ExprPtr equal(const ExprPtr& a, const ExprPtr& b) const { return node(ExprKind::equal, {a, b}); }
