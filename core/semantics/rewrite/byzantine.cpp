@@ -114,7 +114,7 @@ class ByzantineRewriter {
   // keep a process from lying in the first step.
   ExprPtr readers_of_faces(int variable) const {
     const Protocol& declared = instance_.protocol();
-    const ExprPtr all = build_.graph(GraphFunction::neighbors, {build_.local(0)});
+    ExprPtr all = build_.graph(GraphFunction::neighbors, {build_.local(0)});
     if (declared.initial &&
         (mentions_variable(declared, *declared.initial, variable) ||
          mentions(declared, *declared.initial, {ExprKind::enabled, ExprKind::terminal})))
