@@ -56,7 +56,7 @@ class Rewriter {
   Formula operator()(Formula formula) {
     if (const auto found = done_.find(formula->id); found != done_.end()) return found->second;
     Formula result = replace_(formula);
-    if (!result) {
+    if (!result.is_set()) {
       Terms parts;
       for (const Formula operand : formula->operands) parts.push_back((*this)(operand));
       result = parts == formula->operands ? formula : with_operands(formula, std::move(parts));
@@ -193,7 +193,7 @@ Formula Formulas::forall(Formula variable, Formula body) {
   Terms arguments;
   const Terms definition = abstract({body}, {variable}, arguments);
   Function& function = defined_by("all", definition, arguments, Sort::boolean);
-  if (!function.body) {
+  if (!function.body.is_set()) {
     function.body = definition[0];
     function.bound = placeholder(0, variable->sort);
     function.witness = &defined_by("exception", definition, arguments, variable->sort);

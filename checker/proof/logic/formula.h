@@ -46,7 +46,8 @@ class Formula {
   explicit Formula(const Node* node) : node_(node) {}
 
   const Node* operator->() const { return node_; }
-  explicit operator bool() const { return node_ != nullptr; }
+  // There is no conversion to bool, since `!`, `&&` and `||` build formulas.
+  bool is_set() const { return node_ != nullptr; }
   bool is(bool value) const;                    // whether it is that Boolean constant
   std::optional<std::int64_t> literal() const;  // its value, if it is a constant
 

@@ -79,7 +79,7 @@ class Grounder {
     seen_[formula->id] |= added;
     for (const Formula part : formula->operands) visit(part, polarity_of_operands(formula, added));
     if (formula->op != Op::application) return;
-    if (formula->function->body) unfold(formula, added);
+    if (formula->function->body.is_set()) unfold(formula, added);
     if (earlier == 0) meet(formula);
   }
 
@@ -91,7 +91,7 @@ class Grounder {
     }
     for (Axiom& axiom : function.axioms) {
       if (depth > reach_ + (axiom.is_cheap ? extra_depth : 0)) continue;
-      if (!axiom.stated) {
+      if (!axiom.stated.is_set()) {
         Terms parameters;
         for (const Sort sort : function.domain)
           parameters.push_back(formulas_.parameter(static_cast<int>(parameters.size()), sort));
@@ -149,7 +149,7 @@ class Grounder {
   Formulas& formulas_;
   int reach_;
   std::deque<std::pair<Formula, unsigned>> pending_;
-  std::vector<unsigned char> seen_;  // the polarities, by id
+  std::vector<unsigned> seen_;  // the polarities, by id
   std::set<int> added_;
   std::vector<Universal> universals_;
   Terms terms_;

@@ -82,7 +82,7 @@ class Collector {
     for (int i = 0; i < prefixes_.size(); ++i) {
       own_frame.push_back(make_local(i, {}));
       const Formula term = premises_.prefixes()[i].term;
-      if (term && term->sort == Sort::process) add_process(prefixes_, own_frame.back());
+      if (term.is_set() && term->sort == Sort::process) add_process(prefixes_, own_frame.back());
     }
     add_claim(claim_, prefixes_, own_frame);
     if (protocol_.initial) add_conjuncts({}, protocol_.initial, nullptr);
@@ -142,7 +142,7 @@ class Collector {
       if (!candidate.is_constant()) premises_.truth(*candidate.expr, step_, frame);
       if (candidate.is_about_steps) return true;
       if (equals(value, premises_.value(*candidate.expr, {&step_.step->after}, frame)).is(true)) return false;
-      if (!candidate.is_constant() || !value.term || value.term->sort != Sort::boolean) return true;
+      if (!candidate.is_constant() || !value.term.is_set() || value.term->sort != Sort::boolean) return true;
       return constants_.emplace(fits->id, std::min(value.term->id, (!value.term)->id)).second;
     } catch (const NoProof&) {
       return false;
@@ -195,7 +195,7 @@ class Collector {
       return add_parts(fewer, with_arguments(expr, frame, fewer.size()), is_condition);
     }
     if (is_condition && expr->kind != logical_not && !is_redundant) add_condition(subjects, expr, Kind::part);
-    if (expr->kind == next && !is_condition) add(subjects, expr->operands[0], Kind::part);
+    if (expr->kind == next && !is_condition) this->add(subjects, expr->operands[0], Kind::part);
     if (const ExprPtr body = unfolded(subjects, expr)) return add_parts(subjects, body, is_condition);
     if (is_binder(*expr)) {
       add_parts(subjects, expr->operands[0], false);
@@ -269,7 +269,7 @@ class Collector {
 
   bool is_number(const Subjects& subjects, const ExprPtr& expr) {
     const std::optional<Symbolic> value = value_of(subjects, expr);
-    return value && value->term && value->term->sort == Sort::integer && value->enumeration < 0 && value->is_none.is(false);
+    return value && value->term.is_set() && value->term->sort == Sort::integer && value->enumeration < 0 && value->is_none.is(false);
   }
 
   void add_claim(const Claim& claim, const Subjects& subjects, const Exprs& frame) {
@@ -287,11 +287,11 @@ class Collector {
     const auto add_value = [&](const ExprPtr& one) {
       add_condition(subjects, node(ExprKind::equal, {variable, one}), Kind::variable);
     };
-    if (value->term && value->term->sort == Sort::boolean && value->is_none.is(false))
+    if (value->term.is_set() && value->term->sort == Sort::boolean && value->is_none.is(false))
       return add_condition(subjects, variable, Kind::variable);
     add(subjects, variable, Kind::variable);
     if (!value->is_none.is(false)) add_value(node(ExprKind::none));
-    if (value->term && value->term->sort == Sort::process && owner) add_value(owner);
+    if (value->term.is_set() && value->term->sort == Sort::process && owner) add_value(owner);
     if (value->enumeration >= 0) {
       for (std::size_t i = 0; i < protocol_.enums[value->enumeration].constants.size(); ++i) {
         const ExprPtr constant = node(ExprKind::enum_constant, {}, value->enumeration, static_cast<std::int64_t>(i));

@@ -26,7 +26,7 @@ class ModelReader {
     for (std::size_t i = 0; i < terms.size(); ++i) terms_[classes[i]].push_back(terms[i]);
     for (std::size_t i = 0; i < premises.prefixes().size(); ++i) {
       const Formula term = premises.prefixes()[i].term;
-      if (term && term->sort == Sort::process && query.occurs(term)) show(term, claim.scope.forall[i].name);
+      if (term.is_set() && term->sort == Sort::process && query.occurs(term)) show(term, claim.scope.forall[i].name);
     }
     if (!premises.moments().empty()) first_ = premises.moments().front();
     if (first_.step != nullptr && query.occurs(mover_of(theory_, *first_.step))) show(mover_of(theory_, *first_.step));
@@ -44,7 +44,7 @@ class ModelReader {
     if (const std::string globals = state_of({}, first_.now); !globals.empty()) others.push_back(globals);
     for (std::size_t i = 0; i < premises_.prefixes().size(); ++i) {
       const Symbolic& value = premises_.prefixes()[i];
-      if (is_known(value) && value.term && value.term->sort != Sort::process)
+      if (is_known(value) && value.term.is_set() && value.term->sort != Sort::process)
         others.push_back(claim_.scope.forall[i].name + " = " + text_of(value));
     }
     for (const auto function : {GraphFunction::size, GraphFunction::diameter})
@@ -71,16 +71,16 @@ class ModelReader {
 
   bool is_known(const Symbolic& value) const {
     if (value.kind == Symbolic::Kind::set) return false;
-    return query_.occurs(value.is_none) || (value.term && query_.occurs(value.term)) ||
+    return query_.occurs(value.is_none) || (value.term.is_set() && query_.occurs(value.term)) ||
            std::ranges::any_of(value.items, [&](const Symbolic& item) { return is_known(item); });
   }
 
   std::string text_of(const Symbolic& value) {
     if (number(value.is_none) != 0) return "none";
-    if (!is_known(value) || (value.term && !query_.occurs(value.term))) return "something";
+    if (!is_known(value) || (value.term.is_set() && !query_.occurs(value.term))) return "something";
     std::vector<std::string> items;
     for (const Symbolic& item : value.items) items.push_back(text_of(item));
-    if (!value.term) return "(" + joined(items) + ")";
+    if (!value.term.is_set()) return "(" + joined(items) + ")";
     const std::int64_t own = number(value.term);
     if (value.term->sort == Sort::boolean) return own != 0 ? "true" : "false";
     if (value.term->sort == Sort::process) {
@@ -92,7 +92,7 @@ class ModelReader {
     return own >= 0 && own < std::ssize(constants) ? constants[own] : "something";
   }
 
-  Terms terms_like(Formula process) { return process ? terms_[number(process)] : Terms{Formula()}; }
+  Terms terms_like(Formula process) { return process.is_set() ? terms_[number(process)] : Terms{Formula()}; }
 
   // Without a process it shows the globals.
   std::string state_of(Formula process, const SymbolicConfiguration* now) {
@@ -100,7 +100,7 @@ class ModelReader {
     const Terms owners = terms_like(process);
     for (int i = 0; now != nullptr && i < std::ssize(theory_.protocol.variables); ++i) {
       const Variable& variable = theory_.protocol.variables[i];
-      if (variable.indices || variable.global == bool(process)) continue;
+      if (variable.indices || variable.global == process.is_set()) continue;
       const auto owner = std::ranges::find_if(owners, [&](Formula p) { return is_known(theory_.read(now, {i, p})); });
       if (owner != owners.end()) parts.push_back(variable.name + " = " + text_of(theory_.read(now, {i, *owner})));
     }

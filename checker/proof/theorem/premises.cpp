@@ -52,7 +52,7 @@ std::string sentence_of(const Proof::Fact& fact) {
 std::optional<std::size_t> last_integer(const Frame& frame) {
   for (std::size_t i = frame.size(); i-- > 0;) {
     const Symbolic& value = frame[i];
-    if (value.term && value.term->sort == Sort::integer && value.enumeration < 0) return i;
+    if (value.term.is_set() && value.term->sort == Sort::integer && value.enumeration < 0) return i;
   }
   return std::nullopt;
 }
@@ -107,7 +107,7 @@ void Premises::bind_prefixes() {
 Terms Premises::prefix_processes() const {
   Terms processes;
   for (const Symbolic& value : prefixes_) {
-    if (value.term && value.term->sort == Sort::process) processes.push_back(value.term);
+    if (value.term.is_set() && value.term->sort == Sort::process) processes.push_back(value.term);
   }
   return processes;
 }
@@ -153,7 +153,7 @@ std::pair<Frame, Formula> Premises::frame_at_subjects(const Fact& fact) {
   for (std::size_t i = 0; i < fact.subjects.size(); ++i) {
     const Symbolic set = Translator(theory, {}, frame).set(*fact.subjects[i]);
     Symbolic value = shape_of_elements(set);
-    if (value.term && value.term->sort == Sort::process && value.is_none.is(false)) {
+    if (value.term.is_set() && value.term->sort == Sort::process && value.is_none.is(false)) {
       value.term = subject(i);
     } else {
       value = unknown_value(value, fmt::format("subject {} of {}", i, set.is_none->owner->size()), {}, make_subject);
@@ -228,7 +228,7 @@ void Premises::add_fairness(const Terms& processes, Moment step) {
 
 Formula Premises::is_usable_case(int lemma, const Frame& frame) {
   if (lemma != argument_.claim_index) return theory.formulas.boolean(true);
-  if (!induction_ || !frame[*induction_].term) return theory.formulas.boolean(false);
+  if (!induction_ || !frame[*induction_].term.is_set()) return theory.formulas.boolean(false);
   return frame[*induction_].term < prefixes_[*induction_].term;
 }
 
@@ -255,7 +255,7 @@ void Premises::promise(int index, std::vector<std::optional<Symbolic>> chosen, c
       shape = frame[next];
       return theory.formulas.boolean(true);
     });
-    if (!shape.term) return;
+    if (!shape.term.is_set()) return;
     if (shape.term->sort == Sort::process) {
       for (const Formula p : processes) go_on(scalar(p));
     } else if (shape.term->sort == Sort::boolean) {
@@ -287,7 +287,7 @@ void Premises::add_promised_moments(const Terms& processes) {
     const Variable& declared = theory.protocol.variables[variable];
     if (!declared.global || declared.indices) continue;
     const Symbolic held = theory.read(moments_.front().now, {variable});
-    if (held.term && held.term->sort == Sort::process) named.push_back(held.term);
+    if (held.term.is_set() && held.term->sort == Sort::process) named.push_back(held.term);
   }
   for (const int index : std::views::reverse(argument_.lemmas)) {
     const Claim& lemma = theory.protocol.claims[index];
@@ -332,7 +332,7 @@ void Premises::add_lemma(int index) {
     if (lemma.form == Form::eventually_always && region_ == Region::limit) return always(*lemma.q, lemma.awaits_step);
     if (lemma.form == Form::eventually && lemma.within) {
       if (region_ == Region::limit) return implies(rounds_end(), always(*lemma.q, false));
-      if (time_ && covers_starts(theory.protocol, lemma, argument_.claim()))
+      if (time_.is_set() && covers_starts(theory.protocol, lemma, argument_.claim()))
         return implies(Translator(theory, {}, frame).bound(*lemma.within) <= time_, always(*lemma.q, false));
     }
     return theory.formulas.boolean(true);
@@ -348,7 +348,7 @@ std::vector<Premise> Premises::close() {
   if (region_ >= Region::started) add(prefixes_fit_, "The prefixes of the claim are in their sets.");
   for (std::size_t i = 0; i < known_stages_; ++i) {
     const Stage& stage = argument_.stages[i];
-    if (stage.rule == Rule::round ? !time_ : stage.region > region_) continue;
+    if (stage.rule == Rule::round ? !time_.is_set() : stage.region > region_) continue;
     for (std::size_t j = 0; j < stage.facts.size(); ++j)
       add(throughout(*stage.facts[j]), sentence_of(stage.facts[j]->words), source_of(argument_, i, j));
   }

@@ -78,7 +78,7 @@ std::vector<CaseOfClaim> cases_of(const Coverage& coverage, int claim) {
     const Symbolic& prefix = premises.prefixes()[i];
     std::vector<std::string> names;
     if (prefix.enumeration >= 0) names = coverage.protocol.enums[prefix.enumeration].constants;
-    if (prefix.term && prefix.term->sort == Sort::boolean) names = {"false", "true"};
+    if (prefix.term.is_set() && prefix.term->sort == Sort::boolean) names = {"false", "true"};
     if (names.empty() || !prefix.is_none.is(false) || cases.size() * names.size() > theorem_tuning::most_cases) continue;
     for (const CaseOfClaim& coarser : std::exchange(cases, {})) {
       for (std::int64_t value = 0; value < std::ssize(names); ++value) {

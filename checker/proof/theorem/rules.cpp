@@ -56,7 +56,7 @@ Formula is_first(Premises& premises, const Claim& claim, Region region, Moment m
 }
 
 bool has_order(const Symbolic& value) {
-  return value.kind != Symbolic::Kind::set && (!value.term || value.term->sort != Sort::process) &&
+  return value.kind != Symbolic::Kind::set && (!value.term.is_set() || value.term->sort != Sort::process) &&
          std::ranges::all_of(value.items, has_order);
 }
 

@@ -94,7 +94,7 @@ class SymbolicRun {
     std::map<std::int64_t, Generator> ascending;
     for (const Generator& part : without_repeats(translator(path).set(*statement.value)).generators) {
       const Symbolic& element = part.element;
-      if (!element.term || !element.term.literal() || !element.is_none.is(false) ||
+      if (!element.term.is_set() || !element.term.literal() || !element.is_none.is(false) ||
           !ascending.emplace(*element.term.literal(), part).second)
         throw Untranslatable{"a loop over more than a few constants"};
     }
@@ -124,7 +124,7 @@ class SymbolicRun {
     const Symbolic value = pick(statement, path);
     Translator here = translator(path);
     const Location target = here.location(*statement.target);
-    if (target.owner)
+    if (target.owner.is_set())
       here.hazard(!equals(target.owner, setting_.actor), "an action writes to another process", statement.target->span);
     if (setting_.hazards != nullptr)
       here.hazard(!theory_.fits(target, value), "the value is outside the type", statement.span);
@@ -250,10 +250,10 @@ Formula mover_of(Theory& theory, const SymbolicStep& step) {
 
 Formula changes_only_if_written(Theory& theory, const SymbolicStep& step, const Location& location) {
   Formula writer = location.owner;
-  if (!writer) {
+  if (!writer.is_set()) {
     writer = theory.formulas.apply(
         fmt::format("writer of {}@{}", theory.protocol.variables[location.variable].name, step.name),
-        Sort::process, location.key.is_none ? terms_of(location.key) : Terms());
+        Sort::process, location.key.is_none.is_set() ? terms_of(location.key) : Terms());
   }
   Formula is_written = theory.formulas.boolean(false);
   for (int action = 0; action < std::ssize(theory.protocol.actions); ++action) {
@@ -281,7 +281,7 @@ std::vector<Hazard> hazards_of_moves(Theory& theory, const SymbolicConfiguration
       const bool is_same_role = belongs_to_application(actions[i]) == belongs_to_application(actions[j]);
       SymbolicRun other(theory, {.now = &now, .actor = q}, "second", j);
       // One actor takes one action, so two of the same role can meet only in a global.
-      if (is_same_role) std::erase_if(other.writes, [](const Write& write) { return bool(write.location.owner); });
+      if (is_same_role) std::erase_if(other.writes, [](const Write& write) { return write.location.owner.is_set(); });
       if (other.writes.empty()) continue;
       Formula together = setting.path && own.is_allowed && is_enabled(theory, now, q, j) && other.is_allowed;
       if (is_same_role) together = together && !equals(p, q);

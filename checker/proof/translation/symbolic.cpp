@@ -15,7 +15,7 @@ constexpr std::int64_t most_listed = 8;
 Formulas& formulas_of(const Symbolic& value) { return *value.is_none->owner; }
 
 void expect_alike(const Symbolic& a, const Symbolic& b) {
-  if (a.kind != b.kind || a.items.size() != b.items.size() || (a.term && a.term->sort != b.term->sort))
+  if (a.kind != b.kind || a.items.size() != b.items.size() || (a.term.is_set() && a.term->sort != b.term->sort))
     throw Untranslatable{"values of different types"};
 }
 
@@ -32,7 +32,7 @@ Generator substituted(Generator generator, const Substitution& substitution) {
 Symbolic substituted(Symbolic value, const Substitution& substitution) {
   Formulas& formulas = formulas_of(value);
   value.is_none = formulas.substitute(value.is_none, substitution);
-  if (value.term) value.term = formulas.substitute(value.term, substitution);
+  if (value.term.is_set()) value.term = formulas.substitute(value.term, substitution);
   for (Symbolic& item : value.items) item = substituted(std::move(item), substitution);
   for (Generator& part : value.generators) part = substituted(renamed(part), substitution);
   return value;
@@ -44,7 +44,7 @@ Formula matched(const Symbolic& pattern, Formula variable, const Symbolic& value
   if (pattern.kind != value.kind || !pattern.is_none.is(false)) return {};
   if (pattern.term == variable && value.term->sort == variable->sort) return value.term;
   for (std::size_t i = 0; i < pattern.items.size() && i < value.items.size(); ++i) {
-    if (const Formula found = matched(pattern.items[i], variable, value.items[i])) return found;
+    if (const Formula found = matched(pattern.items[i], variable, value.items[i]); found.is_set()) return found;
   }
   return {};
 }
@@ -57,7 +57,7 @@ Formula is_subset(const Symbolic& a, const Symbolic& b) {
 // each other such value. There is one, since the set is finite and the order is total.
 Generator best_of(const Generator& generator,
                   const std::function<Formula(const Symbolic&, const Symbolic&)>& is_as_good) {
-  if (!generator.variable) return generator;
+  if (!generator.variable.is_set()) return generator;
   Formulas& formulas = *generator.condition->owner;
   const Generator best = renamed(generator);
   const Generator other = renamed(generator);
@@ -70,7 +70,7 @@ Generator best_of(const Generator& generator,
 // Of a count it is known whether it is 0, 1 or more.
 Formula count_of(const Generator& generator) {
   Formulas& formulas = *generator.condition->owner;
-  if (!generator.variable)
+  if (!generator.variable.is_set())
     return choice(generator.condition, formulas.integer(1), formulas.integer(0));
   const Generator some =
       best_of(generator, [&](const Symbolic&, const Symbolic&) { return formulas.boolean(true); });
@@ -126,7 +126,7 @@ Symbolic choice(Formula condition, const Symbolic& then, const Symbolic& otherwi
   result.is_none = choice(condition, then.is_none, otherwise.is_none);
   if (then.kind == Symbolic::Kind::none || otherwise.kind == Symbolic::Kind::none) return result;
   expect_alike(then, otherwise);
-  if (then.term) result.term = choice(condition, then.term, otherwise.term);
+  if (then.term.is_set()) result.term = choice(condition, then.term, otherwise.term);
   for (std::size_t i = 0; i < then.items.size(); ++i)
     result.items[i] = choice(condition, then.items[i], otherwise.items[i]);
   if (then.kind == Symbolic::Kind::set) {
@@ -142,7 +142,7 @@ Formula equals(const Symbolic& a, const Symbolic& b) {
   if (a.kind == Symbolic::Kind::none || b.kind == Symbolic::Kind::none) return both_none;
   expect_alike(a, b);
   Formula same = !a.is_none && !b.is_none;
-  if (a.term) same = same && equals(a.term, b.term);
+  if (a.term.is_set()) same = same && equals(a.term, b.term);
   for (std::size_t i = 0; i < a.items.size(); ++i) same = same && equals(a.items[i], b.items[i]);
   if (a.kind == Symbolic::Kind::set) same = same && is_subset(a, b) && is_subset(b, a);
   return both_none || same;
@@ -153,7 +153,7 @@ Formula precedes_or_equals(const Symbolic& a, const Symbolic& b) {
   if (a.kind == Symbolic::Kind::set) throw Untranslatable{"the order of sets"};
   expect_alike(a, b);
   Formula ordered = formulas_of(a).boolean(true);
-  if (a.term) {
+  if (a.term.is_set()) {
     ordered = a.term->sort == Sort::boolean   ? implies(a.term, b.term)
               : a.term->sort == Sort::integer ? a.term <= b.term
                                               : id_of(a.term) <= id_of(b.term);
@@ -195,7 +195,7 @@ Symbolic unknown_value(const Symbolic& shape, const std::string& name, const Ter
   Symbolic value = shape;
   if (!shape.is_none.literal())
     value.is_none = formulas.apply(name + " is none", Sort::boolean, arguments, declare);
-  if (shape.term) value.term = formulas.apply(name, shape.term->sort, arguments, declare);
+  if (shape.term.is_set()) value.term = formulas.apply(name, shape.term->sort, arguments, declare);
   for (std::size_t i = 0; i < shape.items.size(); ++i)
     value.items[i] = unknown_value(shape.items[i], fmt::format("{}[{}]", name, i), arguments, declare);
   return value;
@@ -212,7 +212,7 @@ Terms terms_of(const Symbolic& value) {
 }
 
 Generator renamed(const Generator& generator) {
-  if (!generator.variable) return generator;
+  if (!generator.variable.is_set()) return generator;
   const Formula variable = generator.variable->owner->variable(generator.variable->sort);
   Generator copy = substituted(generator, {{generator.variable, variable}});
   copy.variable = variable;
@@ -231,10 +231,10 @@ Formula contains(const Symbolic& set, const Symbolic& element) {
   Formula found = formulas.boolean(false);
   for (const Generator& generator : set.generators) {
     const Formula only =
-        generator.variable ? matched(generator.element, generator.variable, element) : Formula();
-    const Generator part = only ? at(generator, only) : renamed(generator);
+        generator.variable.is_set() ? matched(generator.element, generator.variable, element) : Formula();
+    const Generator part = only.is_set() ? at(generator, only) : renamed(generator);
     const Formula is_it = part.condition && equals(part.element, element);
-    found = found || (part.variable ? formulas.exists(part.variable, is_it) : is_it);
+    found = found || (part.variable.is_set() ? formulas.exists(part.variable, is_it) : is_it);
   }
   return found;
 }
@@ -245,7 +245,7 @@ Formula for_all(const Symbolic& set, const Condition& condition) {
   for (const Generator& generator : set.generators) {
     const Generator part = renamed(generator);
     const Formula holds = implies(part.condition, condition(part.element));
-    all = all && (part.variable ? formulas.forall(part.variable, holds) : holds);
+    all = all && (part.variable.is_set() ? formulas.forall(part.variable, holds) : holds);
   }
   return all;
 }
@@ -288,8 +288,8 @@ Symbolic without_repeats(const Symbolic& set) {
     Symbolic part = set_of(formulas_of(set), {});
     part.generators = {generator};
     const Symbolic& element = generator.element;
-    if (generator.variable && (element.term != generator.variable || !element.is_none.is(false))) {
-      if (!element.term) throw Untranslatable{"the size of such a set"};
+    if (generator.variable.is_set() && (element.term != generator.variable || !element.is_none.is(false))) {
+      if (!element.term.is_set()) throw Untranslatable{"the size of such a set"};
       const Symbolic values = set_where(element.term->sort, generator.most,
                                         [&](Formula x) { return contains(part, scalar(x)); });
       const Symbolic nothing = none_value(formulas_of(set));

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "checker/proof/translation/steps.h"
@@ -11,7 +12,7 @@ namespace settle::logic {
 namespace {
 
 std::vector<Symbolic> frame_with(Formula owner) {
-  return owner ? std::vector{scalar(owner)} : std::vector<Symbolic>();
+  return owner.is_set() ? std::vector{scalar(owner)} : std::vector<Symbolic>();
 }
 
 bool may_have_none(const Symbolic& shape) {
@@ -20,7 +21,7 @@ bool may_have_none(const Symbolic& shape) {
 
 // The inverse of terms_of.
 void fill(Symbolic& shape, Terms::const_iterator& term) {
-  if (shape.term) shape.term = *term++;
+  if (shape.term.is_set()) shape.term = *term++;
   for (Symbolic& item : shape.items) fill(item, term);
 }
 
@@ -41,7 +42,7 @@ const Symbolic& Theory::shape_of(const Expr& set, bool has_owner) {
 
 Symbolic Theory::indices(int variable, Formula owner) {
   const Expr& set = *protocol.variables[variable].indices;
-  if (may_have_none(shape_of(set, bool(owner)))) throw Untranslatable{"an index that may be none"};
+  if (may_have_none(shape_of(set, owner.is_set()))) throw Untranslatable{"an index that may be none"};
   return Translator(*this, {}, frame_with(owner)).set(set);
 }
 
@@ -54,7 +55,7 @@ Symbolic Theory::unknown(const TypeExpr& type, Formula owner, const std::string&
                          const Terms& arguments, const Declare& declare) {
   switch (type.kind) {
     case TypeExpr::Kind::values:
-      return unknown_value(shape_of(*type.expr, bool(owner)), name, arguments, declare);
+      return unknown_value(shape_of(*type.expr, owner.is_set()), name, arguments, declare);
     case TypeExpr::Kind::optional: {
       Symbolic value = unknown(type.parts[0], owner, name, arguments, declare);
       value.is_none = formulas.apply(name + " is none", Sort::boolean, arguments, declare);

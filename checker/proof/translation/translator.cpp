@@ -25,7 +25,7 @@ Formula any_term(Formulas& formulas, Sort sort) {
 
 Formula term_of(const Symbolic& value, Sort sort) {
   if (value.kind == Symbolic::Kind::none) return any_term(*value.is_none->owner, sort);
-  if (!value.term || value.term->sort != sort) throw Untranslatable{"a value of this type here"};
+  if (!value.term.is_set() || value.term->sort != sort) throw Untranslatable{"a value of this type here"};
   return value.term;
 }
 
@@ -42,13 +42,13 @@ void at_place(const Span& span, const std::function<void()>& translate) {
 
 Formula is_same(const Location& a, const Location& b, Formulas& formulas) {
   if (a.variable != b.variable) return formulas.boolean(false);
-  const Formula same_owner = a.owner ? equals(a.owner, b.owner) : formulas.boolean(true);
-  return a.key.is_none ? same_owner && equals(a.key, b.key) : same_owner;
+  const Formula same_owner = a.owner.is_set() ? equals(a.owner, b.owner) : formulas.boolean(true);
+  return a.key.is_none.is_set() ? same_owner && equals(a.key, b.key) : same_owner;
 }
 
 Translator::Translator(Theory& theory, const Setting& setting, std::vector<Symbolic> frame)
     : theory_(theory), formulas_(theory.formulas), setting_(setting), frame_(std::move(frame)) {
-  if (!setting_.path) setting_.path = formulas_.boolean(true);
+  if (!setting_.path.is_set()) setting_.path = formulas_.boolean(true);
 }
 
 void Translator::hazard(Formula condition, const std::string& what, const Span& span) {
@@ -192,7 +192,7 @@ Symbolic Translator::compute(const Expr& expr) {
     case ExprKind::field:
     case ExprKind::global: {
       const Location place = location(expr);
-      if (setting_.actor && place.owner) {
+      if (setting_.actor.is_set() && place.owner.is_set()) {
         hazard(!equals(setting_.actor, place.owner) && !theory_.network.adjacent(setting_.actor, place.owner),
                "an action reads a process that is not a neighbour", expr.span);
       }
@@ -368,11 +368,11 @@ Symbolic Translator::extreme(const Symbolic& set, bool greatest, const Expr& exp
 // An error counts even at an element after the one that decides a quantifier.
 Symbolic Translator::body_at(const Expr& quantifier, const Generator& generator) {
   frame_.push_back(generator.element);
-  if (generator.variable) bound_variables_.push_back(generator.variable);
+  if (generator.variable.is_set()) bound_variables_.push_back(generator.variable);
   Symbolic result = value_if(generator.condition, *quantifier.operands[1]);
   if (quantifier.kind != ExprKind::image)
     hazard(generator.condition && result.is_none, "the value is none", quantifier.operands[1]->span);
-  if (generator.variable) bound_variables_.pop_back();
+  if (generator.variable.is_set()) bound_variables_.pop_back();
   frame_.pop_back();
   return result;
 }
@@ -404,8 +404,8 @@ Formula Translator::sum(const Expr& expr) {
   for (const Generator& part : without_repeats(set(*expr.operands[0])).generators) {
     const Formula term = term_of(body_at(expr, part), Sort::integer);
     const Formula is_large = part.condition && inputs_are_small(formulas_) && !is_within_bits(term, 40);
-    hazard(part.variable ? formulas_.exists(part.variable, is_large) : is_large, "the sum overflows", expr.span);
-    total = total + (part.variable ? sum_over(part.variable, part.condition, term, part.most)
+    hazard(part.variable.is_set() ? formulas_.exists(part.variable, is_large) : is_large, "the sum overflows", expr.span);
+    total = total + (part.variable.is_set() ? sum_over(part.variable, part.condition, term, part.most)
                                    : choice(part.condition, term, formulas_.integer(0)));
     terms = terms + part.most;
   }

@@ -12,6 +12,11 @@ namespace {
 
 int run_prove(const Options& options, Context& context) {
   if (names_a_family(options)) return run_sweep(options, context);
+  if (options.graph.empty() && !options.max_degree) {
+    Options any = options;
+    any.max_degree = 0;
+    return answer_and_present(any, context);
+  }
   expect_graph_or_degree(options);
   return answer_and_present(options, context);
 }
