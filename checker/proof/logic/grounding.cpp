@@ -39,6 +39,16 @@ void add_boundaries(Formula variable, Formula formula, unsigned polarity, Terms&
     add_boundaries(variable, part, polarity_of_operands(formula, polarity), boundaries, seen);
 }
 
+// A quantifier is as deep as its nearest argument. That in the definition of a minimum has the
+// process as one argument, and the minimum itself as another.
+int nearest_depth(Formula atom) {
+  int depth = std::max(atom->depth, 0);
+  for (const Formula argument : atom->operands) {
+    if (argument->has_subject) depth = std::min(depth, argument->depth);
+  }
+  return depth;
+}
+
 class Grounder {
  public:
   Grounder(Formulas& formulas, int reach) : formulas_(formulas), reach_(reach) {}
@@ -62,6 +72,7 @@ class Grounder {
   struct Universal {
     Formula atom;
     Formula body;  // with the atom's arguments
+    int depth = 0;
   };
 
   void add(Formula instance) {
@@ -110,7 +121,7 @@ class Grounder {
   // The atom occurs in its own instances with the other polarity, which asks for nothing more.
   void unfold(Formula atom, unsigned polarity) {
     const Function& function = *atom->function;
-    const Universal universal{atom, formulas_.with_arguments(function.body, atom->operands)};
+    const Universal universal{atom, formulas_.with_arguments(function.body, atom->operands), nearest_depth(atom)};
     if ((polarity & negative) != 0) {
       const Formula exception = !at(universal, formulas_.apply(*function.witness, atom->operands));
       define(atom || exception, exception);
@@ -131,7 +142,7 @@ class Grounder {
 
   void offer(const Universal& universal, Formula term) {
     if (term->sort == universal.atom->function->bound->sort &&
-        std::max(universal.atom->depth, 0) + term->depth <= reach_)
+        universal.depth + term->depth <= reach_)
       instantiate(universal, term);
   }
 

@@ -27,6 +27,9 @@ Pointer z3_function(const char* name) {
 }  // namespace
 
 Z3Session::Z3Session(const Context& context) : context_(context) {
+  // A script that is given to the library cannot set this option itself.
+  static std::once_flag once;
+  std::call_once(once, [] { SETTLE_Z3(Z3_global_param_set)("unsat_core", "true"); });
   Z3_config config = SETTLE_Z3(Z3_mk_config)();
   z3_ = SETTLE_Z3(Z3_mk_context)(config);
   SETTLE_Z3(Z3_del_config)(config);
