@@ -3,15 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <optional>
 #include <set>
 
 #include "checker/replay/evidence.h"
-#include "checker/replay/no_return.h"
-#include "checker/replay/phrases.h"
 #include "checker/replay/replay.h"
 #include "core/language/build.h"
 #include "core/language/walk.h"
-#include "core/semantics/bound.h"
 #include "core/semantics/evaluate.h"
 #include "core/semantics/search.h"
 #include "core/semantics/steps.h"
@@ -21,6 +20,10 @@ namespace {
 
 std::string name_of_state(std::size_t state) {
   return state == 0 ? "in the first state" : "after " + name_of_step(state - 1);
+}
+
+bool is_a_count(const Amount& amount) {
+  return amount.kind == Amount::Kind::exact || amount.kind == Amount::Kind::at_least;
 }
 
 class Judge : private Evidence {
@@ -36,7 +39,11 @@ class Judge : private Evidence {
       confirm_holding(claim, result);
     } else if (result.verdict == Verdict::fails && shows_failure) {
       confirm_failure(claim);
-      if (claim.within && result.worst_case) confirm_worst_case(claim, *result.worst_case);
+      // Another case of `forall` may be the worst, and the trace of a time without a maximum may
+      // stop once it is past the bound.
+      if (claim.within && result.worst_case && result.worst_case->kind == Amount::Kind::exact &&
+          scope_.forall.empty())
+        expect_wait(*claim.q, claim.unit, start_of_wait(claim), *result.worst_case);
     } else {
       throw Rejected(fmt::format("no trace can show the verdict `{}` of `{}`",
                                  name_of(result.verdict), claim.name));
@@ -50,21 +57,19 @@ class Judge : private Evidence {
     if (measure.kind == MeasureKind::value) return confirm_value(measure, amount);
     if (measure.kind == MeasureKind::counted_moves) return confirm_count(measure, amount);
     const Expr& target = *measure.target;
-    const bool counted =
-        amount.kind == Amount::Kind::exact || amount.kind == Amount::Kind::at_least;
     const bool infinite =
         measure.kind == MeasureKind::expected && amount.kind == Amount::Kind::unbounded;
     if (infinite && result.averaging.uniform_scheduler) {
       expect_none(target, 0);
       // The trace does not have the strategy of an adversary, if there is one.
-      if (!has_adversary_of_faults(rules().instance, measure.scope)) expect_out_of_reach(target);
+      if (!has_adversary_of_faults(instance_, measure.scope)) expect_out_of_reach(target);
     } else if (infinite && measure.optimum == Optimum::greatest) {
       expect_endless_expectation(target, measure.unit);
     } else if (measure.kind == MeasureKind::expected || measure.kind == MeasureKind::probability) {
       if (!is_finite() || last() > 0) throw Rejected("the trace should be one configuration");
     } else if (measure.kind == MeasureKind::worst_case && amount.kind == Amount::Kind::unbounded) {
-      expect_endless_wait(measure.scope, target, measure.unit, 0);
-    } else if (!counted) {
+      expect_endless_wait(target, measure.unit, 0);
+    } else if (!is_a_count(amount)) {
       throw Rejected(fmt::format("no trace can show this value of `{}`", measure.name));
     } else if (measure.kind == MeasureKind::worst_case) {
       expect_wait(target, measure.unit, 0, amount);
@@ -75,10 +80,7 @@ class Judge : private Evidence {
 
  private:
   void confirm_holding(const Claim& claim, const ClaimResult& result) const {
-    if (claim.form == Form::witness) {
-      expect_decided(*claim.p, true);
-      return;
-    }
+    if (claim.form == Form::witness) return expect_decided(*claim.p, true);
     if (!result.worst_case || result.worst_case->kind != Amount::Kind::exact) {
       throw Rejected("a bound that holds needs its exact worst case");
     }
@@ -91,37 +93,27 @@ class Judge : private Evidence {
   void confirm_failure(const Claim& claim) const {
     switch (claim.form) {
       case Form::always:
-        expect_decided(*claim.p, false);
-        break;
+        return expect_decided(*claim.p, false);
       case Form::closed:
       case Form::unless:
         expect(*claim.p, last_step(), true);
         expect(*claim.p, last(), false);
         if (claim.form == Form::unless) expect_none(*claim.q, last_step());
-        break;
+        return;
       case Form::every_step:
-        if (holds_of_step(*claim.p, last_step())) {
-          throw Rejected(fmt::format("{} meets {}", name_of_step(last_step()), text(*claim.p)));
-        }
-        break;
+        return expect_no_step(*claim.p, last_step());
       case Form::possibly:
-        expect_out_of_reach(*claim.q);
-        break;
+        return expect_out_of_reach(*claim.q);
       default:
-        if (claim.within) {
-          confirm_late(claim);
-        } else if (claim.awaits_step) {
-          confirm_no_step(claim);
-        } else {
-          confirm_never(claim);
-        }
+        if (claim.within) return confirm_late(claim);
+        expect_whole_execution(*claim.q, claim.form == Form::eventually_always);
+        if (scope_.almost_surely) expect_no_luck();
+        return claim.awaits_step ? confirm_no_step(claim) : confirm_never(claim);
     }
   }
 
   void confirm_never(const Claim& claim) const {
     const Expr& target = *claim.q;
-    expect_whole_execution(target, claim.form == Form::eventually_always);
-    if (claim.scope.almost_surely) expect_no_luck();
     if (claim.form == Form::eventually_always) {
       if (!recurs(target, false)) throw Rejected(text(target) + " holds for good in the end");
       return;
@@ -139,27 +131,22 @@ class Judge : private Evidence {
   void confirm_no_step(const Claim& claim) const {
     const Expr& target = *claim.q;
     const bool must_last = claim.form == Form::eventually_always;
-    expect_whole_execution(target, must_last);
-    if (claim.scope.almost_surely) expect_no_luck();
     if (!is_globally_fair() && recurs_in_steps(target, !must_last) != must_last) {
       throw Rejected(fmt::format("in the end {} step meets {}",
                                  must_last ? "every" : "again and again a", text(target)));
     }
-    if (must_last || claim.form == Form::always_eventually) return;
-    for (std::size_t step = start_of_wait(claim); step < last(); ++step) {
-      if (holds_of_step(target, step))
-        throw Rejected(fmt::format("{} meets {}", name_of_step(step), text(target)));
-    }
+    if (!must_last && claim.form != Form::always_eventually)
+      expect_no_step(target, start_of_wait(claim));
   }
 
   void confirm_value(const Measure& measure, const Amount& amount) const {
     expect_finite();
     expect(*measure.target, last(), true);
-    const Value value = evaluate(rules().instance, rules().daemon, *measure.value,
-                                 trace().states.back(), trace().bindings);
+    const Value value =
+        evaluate(instance_, daemon_, *measure.value, trace_.states.back(), trace_.bindings);
     if (amount.kind != Amount::Kind::exact || value != Value::integer(amount.value)) {
-      throw Rejected(fmt::format("{} is {} {}", text(*measure.value),
-                                 rules().instance.describe(value), name_of_state(last())));
+      throw Rejected(fmt::format("{} is {} {}", text(*measure.value), instance_.describe(value),
+                                 name_of_state(last())));
     }
   }
 
@@ -167,13 +154,13 @@ class Judge : private Evidence {
     std::int64_t count = 0;
     for (std::size_t step = 0; step < last(); ++step) {
       expect(*measure.target, step, false);
-      if (step < trace().loop.value_or(0)) continue;
-      count += evaluate_step(rules().instance, rules().daemon, *measure.value, trace().states[step],
-                             trace().steps[step], trace().states[step + 1], trace().bindings)
+      if (step < trace_.loop.value_or(0)) continue;
+      count += evaluate_step(instance_, daemon_, *measure.value, trace_.states[step],
+                             trace_.steps[step], trace_.states[step + 1], trace_.bindings)
                    .number();
     }
     if (amount.kind == Amount::Kind::unbounded) {
-      if (!trace().loop || count == 0) throw Rejected("no loop of the trace has such a move");
+      if (!trace_.loop || count == 0) throw Rejected("no loop of the trace has such a move");
       return;
     }
     expect_finite();
@@ -183,9 +170,7 @@ class Judge : private Evidence {
 
   // The trace shows that the radius is no smaller.
   void confirm_radius(const Measure& measure, const Amount& amount) const {
-    const bool counted =
-        amount.kind == Amount::Kind::exact || amount.kind == Amount::Kind::at_least;
-    if (!counted || amount.value != trace().bindings.front().number())
+    if (!is_a_count(amount) || amount.value != trace_.bindings.front().number())
       throw Rejected("the trace is about another distance");
     if (measure.kind == MeasureKind::lasting_radius) {
       expect_whole_execution(*measure.target);
@@ -211,24 +196,13 @@ class Judge : private Evidence {
       throw Rejected(fmt::format("the trace waits {} for {}, which is within the bound",
                                  quantity(time, claim.unit), text(*claim.q)));
     }
-    expect_endless_wait(claim.scope, *claim.q, claim.unit, from);
-  }
-
-  // Of a bound that fails. Another case of `forall` may be the worst, and the trace of a time
-  // without a maximum may stop once it is past the bound.
-  void confirm_worst_case(const Claim& claim, const Amount& worst) const {
-    if (worst.kind != Amount::Kind::exact || !claim.scope.forall.empty()) return;
-    expect_wait(*claim.q, claim.unit, start_of_wait(claim), worst);
-  }
-
-  std::int64_t bound_of(const Claim& claim) const {
-    return settle::bound_of(rules().instance, *claim.within, trace().bindings);
+    expect_endless_wait(*claim.q, claim.unit, from);
   }
 
   std::size_t start_of_wait(const Claim& claim) const {
     if (claim.form != Form::leadsto) return 0;
-    expect(*claim.p, trace().focus, true);
-    return trace().focus;
+    expect(*claim.p, trace_.focus, true);
+    return trace_.focus;
   }
 
   void expect_wait(const Expr& target, Unit unit, std::size_t from, const Amount& amount) const {
@@ -246,25 +220,24 @@ class Judge : private Evidence {
     }
   }
 
-  void expect_endless_wait(const Scope& scope, const Expr& target, Unit unit,
-                           std::size_t from) const {
+  void expect_endless_wait(const Expr& target, Unit unit, std::size_t from) const {
     expect_none(target, from);
     expect_not_recurring(target);
     // A loop that takes time shows that there is no maximum, however unlikely it is.
-    if (trace().loop && execution().time_grows(unit, from, *trace().loop)) return;
-    if (trace().pumped) {
-      if (!trace().loop) throw Rejected("the trace has no loop to repeat");
-      throw Rejected(fmt::format("repeating the loop from {} adds {}", name_of_step(*trace().loop),
+    if (trace_.loop && execution().time_grows(unit, from, *trace_.loop)) return;
+    if (trace_.pumped) {
+      if (!trace_.loop) throw Rejected("the trace has no loop to repeat");
+      throw Rejected(fmt::format("repeating the loop from {} adds {}", name_of_step(*trace_.loop),
                                  quantity(0, unit)));
     }
     expect_whole_execution(target);
-    if (scope.almost_surely) expect_no_luck();
+    if (scope_.almost_surely) expect_no_luck();
   }
 
   void expect_out_of_reach(const Expr& target) const {
     expect_finite();
     if (can_reach(
-            rules().instance, rules().daemon, trace().states.back(), rules().with_environment,
+            instance_, daemon_, trace_.states.back(), rules().with_environment,
             [&](const Configuration& c) { return holds(target, c); },
             execution().final_counters())) {
       throw Rejected(
@@ -274,31 +247,28 @@ class Judge : private Evidence {
 
   // With a positive probability the target is missed for good, or time passes without end.
   void expect_endless_expectation(const Expr& target, Unit unit) const {
-    if (trace().loop) throw Rejected("the trace should end, or lead into a trap");
+    if (trace_.loop) throw Rejected("the trace should end, or lead into a trap");
     expect_none(target, 0);
     expect_not_recurring(target);
-    if (!trace().pumped) return expect_whole_execution(target);
-    const Protocol& protocol = rules().instance.protocol();
+    if (!trace_.pumped) return expect_whole_execution(target);
     Recurrence recurrence;
-    for (const TrapState& place : trace().trap) {
-      const Constraints enabled = constraints_of(protocol, rules().enabled_in(place.configuration));
+    for (const TrapState& place : trace_.trap) {
+      const Constraints enabled =
+          constraints_of(protocol(), rules().enabled_in(place.configuration));
       for (const TrapState::Choice& choice : place.choices)
-        recurrence.add(enabled, constraints_of(protocol, choice.step));
+        recurrence.add(enabled, constraints_of(protocol(), choice.step));
     }
     // Rounds end again and again in exactly the weakly fair traps.
     if (unit == Unit::rounds &&
-        (trace().trap.empty() || !recurrence.neglected(Fairness::weak).empty()))
+        (trace_.trap.empty() || !recurrence.neglected(Fairness::weak).empty()))
       throw Rejected("a round in the trap may wait for good, so it takes no rounds");
     if (unit != Unit::rounds && cost_of(Unit::steps, recurrence.moved(), {}) == 0)
       throw Rejected("no program moves in the trap, so it takes no steps");
   }
 
-  // The trace may go on after its focus, to show why a nested claim has its value there.
   void expect_decided(const Expr& predicate, bool value) const {
     expect_finite();
-    if (trace().focus == last() || !has_nested_claim(rules().instance.protocol(), predicate) ||
-        holds(predicate, trace().focus) != value)
-      expect(predicate, last(), value);
+    if (deciding_state(predicate, value) == last()) expect(predicate, last(), value);
   }
 
   void expect_bad_rounds(const Measure& measure, std::int64_t rounds) const {
@@ -306,15 +276,8 @@ class Judge : private Evidence {
     if (!execution().ends_with_a_round() || execution().time(Unit::rounds, 0, last()) != rounds) {
       throw Rejected(fmt::format("the trace does not end where round {} does", rounds));
     }
-    if (measure.kind == MeasureKind::rounds_to_state) {
-      expect(*measure.target, last(), false);
-      return;
-    }
-    for (std::size_t step = 0; step < last(); ++step) {
-      if (holds_of_step(*measure.target, step)) {
-        throw Rejected(fmt::format("{} meets {}", name_of_step(step), text(*measure.target)));
-      }
-    }
+    if (measure.kind == MeasureKind::rounds_to_state) return expect(*measure.target, last(), false);
+    expect_no_step(*measure.target, 0);
   }
 
   void expect_finite() const {
@@ -327,18 +290,12 @@ class Judge : private Evidence {
     return last() - 1;
   }
 
-  bool is_globally_fair() const { return rules().daemon.fairness == Fairness::global; }
-
   // Under global fairness the trace may stop once every execution that goes on from it misses the
   // target.
   void expect_whole_execution(const Expr& target, bool must_last = false) const {
-    if (trace().pumped) throw Rejected("a loop that need not be fair refutes no such claim");
+    if (trace_.pumped) throw Rejected("a loop that need not be fair refutes no such claim");
     if (is_globally_fair()) {
-      const auto is_met = [&](const Configuration& before, const Step& step,
-                              const Configuration& after) {
-        return holds_of_step(target, before, step, after);
-      };
-      if (is_past_return(rules(), trace().states.back(), is_met, must_last)) return;
+      if (is_past_return(target, must_last)) return;
       throw Rejected(
           fmt::format("{} can still come to hold {}", text(target), name_of_state(last())));
     }
@@ -348,14 +305,49 @@ class Judge : private Evidence {
     }
   }
 
+  // Whether no step that can follow the trace has the target. With `must_last`, whether a step
+  // without it can still follow, wherever the execution goes. Where nothing is enabled, an empty
+  // step repeats. Throws Unfinished if too much can follow.
+  bool is_past_return(const Expr& target, bool must_last) const {
+    const Configuration& start = trace_.states.back();
+    std::map<Configuration, std::set<const Configuration*>> predecessors{{start, {}}};
+    std::vector<const Configuration*> missing;  // those with a step that lacks the target
+    const auto has_the_target = [&](const Configuration& here) {
+      const Configuration& stored = predecessors.find(here)->first;
+      std::vector<Decision> choices =
+          decisions(instance_, daemon_.kind, here, rules().enabled_in(here));
+      SearchAllowance::spend(4 * choices.size());  // each is made again, stored and judged here
+      if (choices.empty()) choices.push_back({{}, {{here, 1}}});
+      for (const Decision& choice : choices) {
+        for (const auto& [after, probability] : choice.outcomes) {
+          predecessors[after].insert(&stored);
+          if (!holds_of_step(target, here, choice.step, after)) {
+            missing.push_back(&stored);
+          } else if (!must_last) {
+            return true;
+          }
+        }
+      }
+      return false;
+    };
+    if (can_reach(instance_, daemon_, start, rules().with_environment, has_the_target))
+      return false;
+
+    std::set<const Configuration*> able;
+    while (!missing.empty()) {
+      const Configuration* next = missing.back();
+      missing.pop_back();
+      if (!able.insert(next).second) continue;
+      const std::set<const Configuration*>& earlier = predecessors.at(*next);
+      missing.insert(missing.end(), earlier.begin(), earlier.end());
+    }
+    return able.size() == predecessors.size();
+  }
+
   // A loop that needs the coins to fall its way every time has probability 0.
   void expect_no_luck() const {
-    for (std::size_t step = trace().loop.value_or(last()); step < last(); ++step) {
-      if (!can_lead_to(rules().instance, trace().states[step], trace().steps[step],
-                       trace().states[step + 1], /*surely=*/true)) {
-        throw Rejected(name_of_step(step) + " depends on a coin, so the loop has probability 0");
-      }
-    }
+    if (const auto step = lucky_step())
+      throw Rejected(name_of_step(*step) + " depends on a coin, so the loop has probability 0");
   }
 
   void expect(const Expr& predicate, std::size_t state, bool value) const {
@@ -369,11 +361,53 @@ class Judge : private Evidence {
   }
 
   void expect_not_recurring(const Expr& predicate) const {
-    expect_none(predicate, trace().loop.value_or(last()));
+    expect_none(predicate, loop_start());
     if (recurs(predicate, true)) throw Rejected(text(predicate) + " holds inside the trap");
   }
 
-  std::string text(const Expr& expr) const { return quote(rules().instance.protocol(), expr); }
+  void expect_no_step(const Expr& predicate, std::size_t from) const {
+    for (std::size_t step = from; step < last(); ++step) {
+      if (holds_of_step(predicate, step))
+        throw Rejected(fmt::format("{} meets {}", name_of_step(step), text(predicate)));
+    }
+  }
+
+  // The first state from `from` on in which the predicate holds.
+  std::optional<std::size_t> first(const Expr& predicate, std::size_t from) const {
+    for (std::size_t state = from; state <= last(); ++state) {
+      if (holds(predicate, state)) return state;
+    }
+    return std::nullopt;
+  }
+
+  // Whether the predicate has this value in some configuration that recurs for ever: one of the
+  // loop or of the trap, or else the last.
+  bool recurs(const Expr& predicate, bool value) const {
+    for (std::size_t state = loop_start(); state <= last(); ++state) {
+      if (holds(predicate, state) == value) return true;
+    }
+    return std::ranges::any_of(trace_.trap, [&](const TrapState& place) {
+      return holds(predicate, place.configuration) == value;
+    });
+  }
+
+  // The same for a predicate on steps. A finite execution repeats a step in which nobody moves.
+  bool recurs_in_steps(const Expr& predicate, bool value) const {
+    if (is_finite())
+      return holds_of_step(predicate, trace_.states.back(), {}, trace_.states.back()) == value;
+    for (std::size_t step = loop_start(); step < last(); ++step) {
+      if (holds_of_step(predicate, step) == value) return true;
+    }
+    for (const auto& [here, choices] : trace_.trap) {
+      for (const auto& [step, outcomes] : choices) {
+        for (const std::size_t next : outcomes) {
+          if (holds_of_step(predicate, here, step, trace_.trap[next].configuration) == value)
+            return true;
+        }
+      }
+    }
+    return false;
+  }
 };
 
 }  // namespace

@@ -2,10 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "checker/replay/replay.h"
+#include "core/base/supervision.h"
+#include "core/semantics/evaluate.h"
 #include "core/semantics/steps.h"
 
 namespace settle {
@@ -50,8 +54,17 @@ void Rules::check_selection(const std::vector<Move>& enabled, const Step& step,
   }
 }
 
-void Rules::check_bound(const BoundCounters& counters, const Constraints& moved,
-                        const std::string& where) const {
+void Rules::check_step(const std::vector<Move>& enabled, const Configuration& before,
+                       const Step& step, const Configuration& after,
+                       const std::string& where) const {
+  check_selection(enabled, step, where);
+  if (!can_lead_to(instance, before, step, after))
+    throw Rejected(where + ": its moves do not lead to the state that follows it");
+}
+
+BoundCounters Rules::check_bound(const BoundCounters& counters, const Constraints& enabled,
+                                 const Constraints& moved, const Constraints& enabled_next,
+                                 const std::string& where) const {
   if (const auto pair = counters.objection(daemon.bound, moved)) {
     throw Rejected(
         fmt::format("{}: process {} moves more often than the bound of {} allows while "
@@ -59,6 +72,7 @@ void Rules::check_bound(const BoundCounters& counters, const Constraints& moved,
                     where, instance.network().name(pair->second), daemon.bound,
                     instance.network().name(pair->first)));
   }
+  return counters.after(daemon.bound, enabled, moved, enabled_next);
 }
 
 void Rules::check_fairness(const Recurrence& recurrence, const std::string& where) const {
@@ -103,48 +117,44 @@ void Execution::arrive(const Configuration& state) {
 void Execution::follow_step(const Path& path, const std::string& suffix) {
   const std::size_t i = last();
   const std::string where = name_of_step(i) + suffix;
-  rules_.check_selection(last_moves_, path.steps[i], where);
   rules_.check_configuration(path.states[i + 1], "the state after " + where);
-  if (!can_lead_to(rules_.instance, path.states[i], path.steps[i], path.states[i + 1])) {
-    throw Rejected(where + ": its moves do not lead to the state that follows it");
-  }
+  rules_.check_step(last_moves_, path.states[i], path.steps[i], path.states[i + 1], where);
   arrive(path.states[i + 1]);
   moved_.push_back(constraints_of(rules_.instance.protocol(), path.steps[i]));
-  counters_ = counters_after(counters_, i, suffix);
+  count_against_bound(counters_, i, suffix);
 }
 
-Round Execution::round_after(const Round& round, std::size_t step) const {
-  return round.after(enabled_[step], moved_[step], enabled_[step + 1]);
+void Execution::count_against_bound(BoundCounters& counters, std::size_t step,
+                                    const std::string& suffix) const {
+  counters = rules_.check_bound(counters, enabled_[step], moved_[step], enabled_[step + 1],
+                                name_of_step(step) + suffix);
 }
 
-BoundCounters Execution::counters_after(const BoundCounters& counters, std::size_t step,
-                                        const std::string& suffix) const {
-  rules_.check_bound(counters, moved_[step], name_of_step(step) + suffix);
-  return counters.after(rules_.daemon.bound, enabled_[step], moved_[step], enabled_[step + 1]);
-}
-
-std::int64_t Execution::time(Unit unit, std::size_t from, std::size_t to) const {
+std::int64_t Execution::time(Unit unit, std::size_t from, std::size_t to, Round& round) const {
   std::int64_t total = 0;
-  Round round;
   for (std::size_t step = from; step < to; ++step) {
     total += cost_of(unit, moved_[step], round);
-    round = round_after(round, step);
+    round = round.after(enabled_[step], moved_[step], enabled_[step + 1]);
   }
   return total;
 }
 
+std::int64_t Execution::time(Unit unit, std::size_t from, std::size_t to) const {
+  Round round;
+  return time(unit, from, to, round);
+}
+
 bool Execution::ends_with_a_round() const {
   Round round;
-  for (std::size_t step = 0; step < last(); ++step) round = round_after(round, step);
+  time(Unit::rounds, 0, last(), round);
   return round.complete();
 }
 
 void Execution::check_bound_for_ever(std::size_t loop) const {
   std::set<BoundCounters> seen;
   for (BoundCounters counters = counters_; seen.insert(counters).second;) {
-    for (std::size_t step = loop; step < last(); ++step) {
-      counters = counters_after(counters, step, ", when the loop repeats");
-    }
+    for (std::size_t step = loop; step < last(); ++step)
+      count_against_bound(counters, step, ", when the loop repeats");
   }
 }
 
@@ -157,15 +167,46 @@ Recurrence Execution::recurrence(const Path& path, std::size_t loop) const {
 
 bool Execution::time_grows(Unit unit, std::size_t from, std::size_t loop) const {
   std::map<Round, std::int64_t> time_at_loop;
-  std::int64_t total = 0;
   Round round;
-  for (std::size_t first = from;; first = loop) {
-    for (std::size_t step = first; step < last(); ++step) {
-      total += cost_of(unit, moved_[step], round);
-      round = round_after(round, step);
+  std::int64_t total = time(unit, from, last(), round);
+  while (time_at_loop.emplace(round, total).second) total += time(unit, loop, last(), round);
+  return total > time_at_loop.at(round);
+}
+
+void confirm_long_execution(const Instance& instance, const Daemon& daemon, const DeltaPath& path) {
+  const Protocol& protocol = instance.protocol();
+  if (protocol.initial && !holds_in(instance, daemon, *protocol.initial, path.first))
+    throw Rejected("the first state is not initial");
+  // Only the movers are evaluated, unless the daemon restricts a step by who else is enabled, or
+  // two movers could race to update a global.
+  const bool asks_everybody =
+      daemon.kind == DaemonKind::synchronous || daemon.bound > 0 ||
+      (daemon.kind != DaemonKind::central &&
+       std::ranges::any_of(protocol.actions, [](const Action& a) { return !a.updates.empty(); }));
+  const Rules rules{instance, daemon};
+  const auto enabled_in = [&](const Configuration& state) {
+    return asks_everybody ? rules.enabled_in(state) : std::vector<Move>();
+  };
+  Configuration before = path.first;
+  Configuration after = path.first;
+  std::vector<Move> enabled = enabled_in(before);
+  BoundCounters counters;
+  for (std::size_t i = 0; i < path.steps.size(); ++i) {
+    Supervision::tick(before.size());
+    const auto& [step, changes] = path.steps[i];
+    for (auto mover = step.begin(); !asks_everybody && mover != step.end(); ++mover) {
+      for (const Move& move : enabled_moves(instance, before, actor_of(protocol, *mover)))
+        enabled.push_back(move);
     }
-    const auto [earlier, fresh] = time_at_loop.emplace(round, total);
-    if (!fresh) return total > earlier->second;
+    for (const DeltaPath::Change& change : changes) after[change.cell] = change.after;
+    rules.check_step(enabled, before, step, after, name_of_step(i));
+    const std::vector<Move> earlier = std::exchange(enabled, enabled_in(after));
+    if (daemon.bound > 0) {
+      counters = rules.check_bound(counters, constraints_of(protocol, earlier),
+                                   constraints_of(protocol, step),
+                                   constraints_of(protocol, enabled), name_of_step(i));
+    }
+    for (const DeltaPath::Change& change : changes) before[change.cell] = change.after;
   }
 }
 

@@ -23,9 +23,19 @@ struct Rules {
   // Checks that the daemon, bound aside, may take the step.
   void check_selection(const std::vector<Move>& enabled, const Step& step,
                        const std::string& where) const;
-  void check_bound(const BoundCounters& counters, const Constraints& moved,
-                   const std::string& where) const;
+  // The same, and that the step can lead from `before` to `after`.
+  void check_step(const std::vector<Move>& enabled, const Configuration& before, const Step& step,
+                  const Configuration& after, const std::string& where) const;
+  // Checks that the bound allows the step, and returns the counters after it.
+  BoundCounters check_bound(const BoundCounters& counters, const Constraints& enabled,
+                            const Constraints& moved, const Constraints& enabled_next,
+                            const std::string& where) const;
   void check_fairness(const Recurrence& recurrence, const std::string& where) const;
+  // Checks that the daemon, arriving at place 0 with these counters, can take each place's choices
+  // in turn, so that with probability 1 the system visits every place again and again, and if need
+  // be fairly.
+  void check_trap(const std::vector<TrapState>& trap, const BoundCounters& counters,
+                  bool must_be_fair) const;
 };
 
 // People count steps from 1: step 1 leads from state 0 to state 1.
@@ -56,9 +66,10 @@ class Execution {
 
  private:
   void arrive(const Configuration& state);
-  Round round_after(const Round& round, std::size_t step) const;
-  BoundCounters counters_after(const BoundCounters& counters, std::size_t step,
-                               const std::string& suffix) const;
+  // The time from one state to a later one. `round` is the one under way, before and after.
+  std::int64_t time(Unit unit, std::size_t from, std::size_t to, Round& round) const;
+  void count_against_bound(BoundCounters& counters, std::size_t step,
+                           const std::string& suffix) const;
 
   Rules rules_;
   std::vector<Constraints> enabled_;  // in each state

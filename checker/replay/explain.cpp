@@ -7,24 +7,21 @@
 #include <optional>
 #include <set>
 
-#include "checker/replay/execution.h"
-#include "checker/replay/phrases.h"
+#include "checker/replay/evidence.h"
 #include "checker/replay/replay.h"
 #include "core/base/wording.h"
 #include "core/language/build.h"
-#include "core/semantics/bound.h"
+#include "core/semantics/actions.h"
 #include "core/semantics/evaluate.h"
 #include "core/semantics/faults.h"
 #include "core/semantics/schedule.h"
-#include "core/semantics/steps.h"
 
 namespace settle {
 namespace {
 
-class Narrator {
+class Narrator : private TraceReader {
  public:
-  Narrator(const Instance& instance, const Daemon& daemon, const Scope& scope, const Trace& trace)
-      : instance_(instance), daemon_(daemon), scope_(scope), trace_(trace) {}
+  using TraceReader::TraceReader;
 
   // The claim's `explain` text, unless no values of its binders meet its condition.
   std::optional<std::string> own_words(const Claim& claim, std::vector<Value> frame) const {
@@ -86,18 +83,16 @@ class Narrator {
           return (is_least ? "It is unbounded from every start, and this is one. " : "") +
                  tell_of_infinite_mean(measure, result.averaging);
         }
-        return sentence(fmt::format("from this configuration the expected number of {} to {} is {}",
-                                    measure.unit == Unit::steps   ? "steps"
-                                    : measure.unit == Unit::moves ? "moves"
-                                                                  : "rounds",
-                                    target, is_least ? "least" : "greatest"));
+        return sentence(
+            fmt::format("from this configuration the expected number of {}s to {} is {}",
+                        noun_of(measure.unit), target, is_least ? "least" : "greatest"));
       case MeasureKind::probability:
         return sentence(fmt::format("from this configuration {} is {} likely{}", target,
                                     is_least ? "least" : "most",
                                     measure.horizon ? " in time" : ""));
       case MeasureKind::value:
         return sentence(fmt::format("{} is {} {}, which is the {}", text(*measure.value),
-                                    amount.value, when(trace_.steps.size()),
+                                    amount.value, when(last()),
                                     measure.optimum == Optimum::least ? "least" : "greatest"));
       case MeasureKind::counted_moves:
         if (unbounded)
@@ -123,10 +118,7 @@ class Narrator {
       default:
         break;
     }
-    if (unbounded) {
-      return sentence(target + (trace_.pumped ? " can be put off" : " never holds")) + ending() +
-             about_coins();
-    }
+    if (unbounded) return sentence(missed(*measure.target)) + ending() + about_coins();
     return sentence(fmt::format("this execution takes {}{} to reach {}",
                                 amount.kind == Amount::Kind::at_least ? "at least " : "",
                                 quantity(amount.value, measure.unit), target));
@@ -135,84 +127,63 @@ class Narrator {
  private:
   std::string tell_of_infinite_mean(const Measure& measure, Averaging averaging) const {
     const std::string target = text(*measure.target);
-    if (averaging.uniform_scheduler && has_adversary_of_faults(instance_, measure.scope)) {
-      return sentence(fmt::format(
-          measure.optimum == Optimum::least
-              ? fmt::runtime("from this configuration, whatever the faults do, {} may never hold")
-              : fmt::runtime("with a positive probability the execution goes this way, and then "
-                             "the faults can "
-                             "put off {} for as long as they like"),
-          target));
-    }
+    const bool is_least = measure.optimum == Optimum::least;
+    const auto by_chance = [&](const std::string& clause) {
+      return sentence("with a positive probability the execution goes this way, and " + clause);
+    };
     if (averaging.uniform_scheduler) {
+      if (!has_adversary_of_faults(instance_, scope_))
+        return by_chance("no execution leads from its last configuration to " + target);
+      if (!is_least)
+        return by_chance("then the faults can put off " + target + " for as long as they like");
       return sentence(fmt::format(
-          "with a positive probability the execution goes this way, and no execution leads from "
-          "its last configuration to {}",
-          target));
+          "from this configuration, whatever the faults do, {} may never hold", target));
     }
-    if (measure.optimum == Optimum::least) {
-      return sentence(
-          fmt::format("from this configuration no daemon reaches {} with probability 1", target));
-    }
+    if (!is_least) return by_chance(missed(*measure.target)) + ending();
     return sentence(
-               fmt::format("with a positive probability the execution goes this way, and {} {}",
-                           target, trace_.pumped ? "can be put off" : "never holds")) +
-           ending();
+        fmt::format("from this configuration no daemon reaches {} with probability 1", target));
   }
 
   std::string tell_of_state(const Expr& predicate, bool value) const {
-    const std::size_t last = trace_.steps.size();
-    const bool goes_on = trace_.focus < last && has_nested_claim(instance_.protocol(), predicate) &&
-                         holds_in(instance_, daemon_, predicate, trace_.states[trace_.focus],
-                                  trace_.bindings) == value;
-    return sentence(fmt::format("{} {} {}", text(predicate), value ? "holds" : "is false",
-                                when(goes_on ? trace_.focus : last))) +
-           (goes_on ? " The steps after that break a nested `always` in it, or reach a nested "
-                      "`possibly`."
-                    : "");
+    const std::size_t state = deciding_state(predicate, value);
+    std::string words = sentence(
+        fmt::format("{} {} {}", text(predicate), value ? "holds" : "is false", when(state)));
+    if (state == last()) return words;
+    return words +
+           " The steps after that break a nested `always` in it, or reach a nested `possibly`.";
   }
 
   // A worst case counts each way in which the coins can fall, which a reader may not expect.
   std::string about_coins() const {
-    for (std::size_t step = trace_.loop.value_or(trace_.steps.size()); step < trace_.steps.size();
-         ++step) {
-      if (!can_lead_to(instance_, trace_.states[step], trace_.steps[step], trace_.states[step + 1],
-                       /*surely=*/true)) {
-        return " In a worst case the daemon also controls the coins. For the expected time, "
-               "measure "
-               "`expected steps until` the target, or use `--measure expected-steps`.";
-      }
-    }
-    return "";
+    if (!lucky_step()) return "";
+    return " In a worst case the daemon also controls the coins. For the expected time, measure "
+           "`expected steps until` the target, or use `--measure expected-steps`.";
+  }
+
+  std::string missed(const Expr& target) const {
+    return text(target) + (trace_.pumped ? " can be put off" : " never holds");
   }
 
   std::string tell_of_miss(const Claim& claim) const {
-    const std::string q = text(*claim.q);
-    const char* fate = trace_.pumped ? "can be put off" : "never holds";
-    if (claim.form == Form::eventually) return sentence(fmt::format("{} {}", q, fate)) + ending();
-    return sentence(fmt::format("{} holds {}, and from then on {} {}", text(*claim.p),
-                                when(trace_.focus), q, fate)) +
+    if (claim.form == Form::eventually) return sentence(missed(*claim.q)) + ending();
+    return sentence(fmt::format("{} holds {}, and from then on {}", text(*claim.p),
+                                when(trace_.focus), missed(*claim.q))) +
            ending();
   }
 
   std::string tell_of_bound(const Claim& claim, const ClaimResult& result) const {
-    const bool reached = truth_of(
-        evaluate(instance_, daemon_, *claim.q, trace_.states.back(), trace_.bindings), *claim.q);
+    const std::int64_t bound = bound_of(claim);
+    const std::size_t start = claim.form == Form::leadsto ? trace_.focus : 0;
     const bool is_doomed =
-        daemon_.fairness == Fairness::global && result.worst_case &&
+        is_globally_fair() && result.worst_case &&
         result.worst_case->kind == Amount::Kind::unbounded &&
-        Execution({instance_, daemon_}, trace_)
-                .time(claim.unit, claim.form == Form::leadsto ? trace_.focus : 0,
-                      trace_.steps.size()) <= bound_of(instance_, *claim.within, trace_.bindings);
-    if (!reached &&
-        (is_doomed || trace_.loop || !trace_.trap.empty() || enabled_at_end().empty())) {
+        Execution({instance_, daemon_}, trace_).time(claim.unit, start, last()) <= bound;
+    if (!holds(*claim.q, last()) && (is_doomed || !is_finite() || may_end()))
       return tell_of_miss(claim);
-    }
     const std::string opening =
         claim.form == Form::leadsto
             ? fmt::format("{} holds {}, and from there ", text(*claim.p), when(trace_.focus))
             : "";
-    const std::int64_t bound = bound_of(instance_, *claim.within, trace_.bindings);
     const std::string time =
         result.verdict == Verdict::holds
             ? fmt::format("{}, the worst case,", quantity(result.worst_case->value, claim.unit))
@@ -230,18 +201,17 @@ class Narrator {
           counted(trace_.trap.size(), "state"),
           trace_.pumped ? " for as many steps as it likes" : ", with probability 1");
     }
-    if (!trace_.loop && daemon_.fairness == Fairness::global && !enabled_at_end().empty())
+    if (!trace_.loop && is_globally_fair() && !may_end())
       return " That is so of every globally fair execution that goes on from the last "
              "configuration.";
     if (!trace_.loop) {
-      return enabled_in(trace_.states.back()).empty()
+      return enabled_in(last()).empty()
                  ? " The execution ends, since nothing is enabled."
                  : " The execution may end here, since the environment never has to act.";
     }
     const std::size_t first = *trace_.loop + 1;
-    const std::size_t last = trace_.steps.size();
-    const std::string steps =
-        first == last ? fmt::format("step {}", last) : fmt::format("steps {} to {}", first, last);
+    const std::string steps = first == last() ? fmt::format("step {}", first)
+                                              : fmt::format("steps {} to {}", first, last());
     if (trace_.pumped) {
       return fmt::format(
           " The daemon may repeat {} any number of times, so there is no worst case.", steps);
@@ -251,20 +221,17 @@ class Narrator {
 
   // Who never moves in the loop.
   std::string idlers() const {
-    const Protocol& protocol = instance_.protocol();
     Recurrence loop;
-    for (std::size_t i = *trace_.loop; i < trace_.steps.size(); ++i) {
-      loop.add(constraints_of(protocol, enabled_in(trace_.states[i])),
-               constraints_of(protocol, trace_.steps[i]));
-    }
-    const Configuration& last = trace_.states.back();
-    const std::vector<Process> crashed = crashed_processes(instance_, last);
-    std::vector<Process> byzantine;
-    if (protocol.faults.are_byzantine()) byzantine = faulty_processes(instance_, last);
     std::set<Process> acting;  // by any step, also one of the environment
-    for (std::size_t i = *trace_.loop; i < trace_.steps.size(); ++i) {
+    for (std::size_t i = loop_start(); i < last(); ++i) {
+      loop.add(constraints_of(protocol(), enabled_in(i)),
+               constraints_of(protocol(), trace_.steps[i]));
       for (const Move& move : trace_.steps[i]) acting.insert(move.process);
     }
+    const Configuration& end = trace_.states.back();
+    const std::vector<Process> crashed = crashed_processes(instance_, end);
+    std::vector<Process> byzantine;
+    if (protocol().faults.are_byzantine()) byzantine = faulty_processes(instance_, end);
     std::vector<Process> waiting;
     std::vector<Process> blinking;
     std::vector<Process> disabled;
@@ -331,30 +298,19 @@ class Narrator {
 
   Value at_focus(const Claim& claim, const Expr& expr, const std::vector<Value>& frame) const {
     // What a step breaks is seen after it.
-    if (claim.form == Form::closed || claim.form == Form::unless) {
-      return evaluate(instance_, daemon_, expr, trace_.states.back(), frame);
-    }
-    if (claim.form != Form::every_step) {
-      return evaluate(instance_, daemon_, expr, trace_.states[trace_.focus], frame);
-    }
-    return evaluate_step(instance_, daemon_, expr, trace_.states[trace_.steps.size() - 1],
-                         trace_.steps.back(), trace_.states.back(), frame);
+    const bool after_step = claim.form == Form::closed || claim.form == Form::unless;
+    if (claim.form != Form::every_step)
+      return evaluate(instance_, daemon_, expr, trace_.states[after_step ? last() : trace_.focus],
+                      frame);
+    return evaluate_step(instance_, daemon_, expr, trace_.states[last() - 1], trace_.steps.back(),
+                         trace_.states.back(), frame);
   }
 
-  std::vector<Move> enabled_in(const Configuration& configuration) const {
-    return enabled_moves(instance_, configuration, !scope_.without_environment);
+  std::vector<Move> enabled_in(std::size_t state) const {
+    return enabled_moves(instance_, trace_.states[state], !scope_.without_environment);
   }
 
-  Constraints enabled_at_end() const {
-    return constraints_of(instance_.protocol(), enabled_in(trace_.states.back()));
-  }
-
-  std::string text(const Expr& expr) const { return quote(instance_.protocol(), expr); }
-
-  const Instance& instance_;
-  const Daemon& daemon_;
-  const Scope& scope_;
-  const Trace& trace_;
+  bool may_end() const { return constraints_of(protocol(), enabled_in(last())).empty(); }
 };
 
 }  // namespace

@@ -22,12 +22,6 @@ int number_of(std::string words, Process owner, std::vector<MoveTable::Key>& key
 
 }  // namespace
 
-std::size_t MoveTable::RowHash::operator()(const Row& row) const {
-  std::size_t hash = boost::hash_value(row.links);
-  boost::hash_combine(hash, std::array{row.actions.program, row.before, row.after});
-  return hash;
-}
-
 std::array<std::string, 2> MoveTable::link_key(int a, int b) const {
   const auto [first, second] = std::minmax(ends_[a].words, ends_[b].words);
   return {first, second};
@@ -54,7 +48,6 @@ std::string MoveTable::describe(const Protocol& protocol, const Row& row) const 
     if (action != no_action) actions.push_back("`" + protocol.actions[action].name + "`");
   }
   std::vector<std::string> neighbors;
-  neighbors.reserve(row.links.size());
   for (const int link : row.links)
     neighbors.push_back("(" + ends_[end_moves_[link].other].words + ")");
   return fmt::format("{} from ({}) to ({}), beside {}", joined(actions, " with "),

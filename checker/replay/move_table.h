@@ -9,6 +9,7 @@
 #include <boost/container_hash/hash.hpp>
 #include <map>
 #include <string>
+#include <tuple>
 #include <unordered_map>
 #include <unordered_set>
 #include <vector>
@@ -35,6 +36,9 @@ class MoveTable {
     std::vector<int> links;     // in end_moves(), ascending
 
     friend bool operator==(const Row&, const Row&) = default;
+    friend std::size_t hash_value(const Row& row) {
+      return boost::hash_value(std::tie(row.links, row.actions.program, row.before, row.after));
+    }
   };
 
   MoveTable(Certificate::Tables tables, bool neighbors_move_together)
@@ -62,10 +66,6 @@ class MoveTable {
   void add(Row row);
 
  private:
-  struct RowHash {
-    std::size_t operator()(const Row& row) const;
-  };
-
   Certificate::Tables tables_;
   bool together_;
   std::vector<Key> states_, ends_;
@@ -73,7 +73,7 @@ class MoveTable {
   std::vector<Row> rows_;
   std::unordered_map<std::string, int> state_numbers_, end_numbers_;
   std::unordered_map<std::array<int, 3>, int, boost::hash<std::array<int, 3>>> end_move_numbers_;
-  std::unordered_set<Row, RowHash> known_rows_;
+  std::unordered_set<Row, boost::hash<Row>> known_rows_;
 };
 
 // The moves of one network, from every state of every closed neighbourhood and of the globals. A

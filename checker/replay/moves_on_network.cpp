@@ -95,14 +95,11 @@ class NetworkMoves {
     for (int state = 0; state < static_cast<int>(states.count()); ++state) {
       Supervision::tick(100);
       states.fill(state, configuration_);
-      std::string words;
-      if (!named) {
-        words = words_of(instance_, end_of(instance_, configuration_, states.cells(), p, other));
-      } else {
-        words = fmt::format("{}{}: {}", network.name(p),
-                            other == no_process ? "" : " towards " + network.name(other),
-                            words_of(instance_, configuration_, states.cells()));
-      }
+      std::string words =
+          named ? fmt::format("{}{}: {}", network.name(p),
+                              other == no_process ? "" : " towards " + network.name(other),
+                              words_of(instance_, configuration_, states.cells()))
+                : words_of(instance_, end_of(instance_, configuration_, states.cells(), p, other));
       const Process owner = named ? p : no_process;
       numbers.push_back(other == no_process ? table_.add_state(std::move(words), owner)
                                             : table_.add_end(std::move(words), owner));

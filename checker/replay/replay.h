@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "core/semantics/delta_path.h"
 #include "specs/report.h"
 
 namespace settle {
@@ -17,6 +18,11 @@ class Rejected : public Error {
 // the trace shows the result. Throws Rejected. `result.trace` must be there.
 void confirm(const Instance& instance, const Daemon& daemon, const ClaimResult& result);
 void confirm(const Instance& instance, const Daemon& daemon, const MeasureResult& result);
+
+// For an execution that is too long, or on too large a network, to hold all its states. Confirms
+// that the start is initial and that each step is legal, with two states in memory. The values of
+// the path must be in their types, and its moves must exist. Throws Rejected.
+void confirm_long_execution(const Instance& instance, const Daemon& daemon, const DeltaPath& path);
 
 // A sentence or two on what a confirmed trace shows: the claim's own `explain` text if it has one.
 std::string explain(const Instance& instance, const Daemon& daemon, const ClaimResult& result);

@@ -1,4 +1,4 @@
-#include "checker/replay/trap.h"
+// The check of the evidence against an almost-sure claim.
 
 #include <fmt/core.h>
 
@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "checker/replay/execution.h"
 #include "checker/replay/replay.h"
 #include "core/semantics/steps.h"
 
@@ -55,8 +56,8 @@ void check_all_reached(const Arcs& arcs, const char* complaint) {
   if (missed != reached.end()) throw Rejected(name_of_place(missed - reached.begin()) + complaint);
 }
 
-void check_bound(const Rules& rules, const Trap& trap, const std::vector<Constraints>& enabled,
-                 const BoundCounters& start) {
+void check_bound_in_trap(const Rules& rules, const Trap& trap,
+                         const std::vector<Constraints>& enabled, const BoundCounters& start) {
   using Visit = std::pair<std::size_t, BoundCounters>;
   std::set<Visit> seen{{0, start}};
   for (std::vector<Visit> work{{0, start}}; !work.empty();) {
@@ -65,9 +66,9 @@ void check_bound(const Rules& rules, const Trap& trap, const std::vector<Constra
     for (std::size_t i = 0; i < trap[place].choices.size(); ++i) {
       const TrapState::Choice& choice = trap[place].choices[i];
       const Constraints moved = constraints_of(rules.instance.protocol(), choice.step);
-      rules.check_bound(counters, moved, name_of_choice(place, i));
       for (const std::size_t next : choice.outcomes) {
-        Visit visit{next, counters.after(rules.daemon.bound, enabled[place], moved, enabled[next])};
+        Visit visit{next, rules.check_bound(counters, enabled[place], moved, enabled[next],
+                                            name_of_choice(place, i))};
         if (seen.insert(visit).second) work.push_back(std::move(visit));
       }
     }
@@ -76,23 +77,22 @@ void check_bound(const Rules& rules, const Trap& trap, const std::vector<Constra
 
 }  // namespace
 
-void confirm_trap(const Rules& rules, const Trap& trap, const BoundCounters& counters,
-                  bool must_be_fair) {
-  const Protocol& protocol = rules.instance.protocol();
+void Rules::check_trap(const Trap& trap, const BoundCounters& counters, bool must_be_fair) const {
+  const Protocol& protocol = instance.protocol();
   std::vector<Constraints> enabled;
   Recurrence recurrence;
   Arcs forward(trap.size());
   Arcs backward(trap.size());
   for (std::size_t place = 0; place < trap.size(); ++place) {
     const auto& [configuration, choices] = trap[place];
-    rules.check_configuration(configuration, name_of_place(place));
-    const std::vector<Move> moves = rules.enabled_in(configuration);
+    check_configuration(configuration, name_of_place(place));
+    const std::vector<Move> moves = enabled_in(configuration);
     enabled.push_back(constraints_of(protocol, moves));
     if (choices.empty()) throw Rejected(name_of_place(place) + " has no step");
     for (std::size_t i = 0; i < choices.size(); ++i) {
       const std::string where = name_of_choice(place, i);
-      rules.check_selection(moves, choices[i].step, where);
-      check_outcomes(rules.instance, trap, configuration, choices[i], where);
+      check_selection(moves, choices[i].step, where);
+      check_outcomes(instance, trap, configuration, choices[i], where);
       recurrence.add(protocol, enabled.back(), choices[i].step);
       for (const std::size_t next : choices[i].outcomes) {
         forward[place].push_back(next);
@@ -102,8 +102,8 @@ void confirm_trap(const Rules& rules, const Trap& trap, const BoundCounters& cou
   }
   check_all_reached(forward, " cannot be reached from place 0");
   check_all_reached(backward, " has no way back to place 0");
-  if (must_be_fair) rules.check_fairness(recurrence, "the trap");
-  if (rules.daemon.bound > 0) check_bound(rules, trap, enabled, counters);
+  if (must_be_fair) check_fairness(recurrence, "the trap");
+  if (daemon.bound > 0) check_bound_in_trap(*this, trap, enabled, counters);
 }
 
 }  // namespace settle

@@ -104,6 +104,9 @@ void check_writes(const Instance& instance, DaemonKind kind, const Alternatives&
   }
   const Protocol& protocol = instance.protocol();
   for (const auto& [cell, writes] : writers) {
+    // Thousands of movers may write the same value, and then no pair needs a look.
+    const auto differ = [](const auto& a, const auto& b) { return a.second != b.second; };
+    if (std::ranges::adjacent_find(writes, differ) == writes.end()) continue;
     for (auto a = writes.begin(); a != writes.end();) {
       const Move move = a->first;
       const auto others =

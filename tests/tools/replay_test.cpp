@@ -117,6 +117,21 @@ TEST_F(Replay, RejectsATamperedLongSimulation) {
   EXPECT_THAT(replay(report).err, HasSubstr("the first state is not initial"));
 }
 
+TEST_F(Replay, FindsARaceInALongSimulation) {
+  const std::string head = "protocol race var done: bool global var left: 0..1 ";
+  const std::string rest = R"(
+    initial: left == 1 and forall q in V: not q.done
+    action Go: not p.done -> p.done := true; left := left - 1)";
+  write("race.stab", head + "merges" + rest);
+  for (const std::string daemon : {"distributed", "synchronous"}) {
+    json report =
+        saved("settle simulate race.stab --graph ring:1025 --steps 1 --daemon " + daemon, 0);
+    EXPECT_EQ(replay(report).status, 0);
+    report["sources"][0]["text"] = head + rest;
+    EXPECT_THAT(replay(report).err, HasSubstr("two actors update `left`"));
+  }
+}
+
 TEST_F(Replay, RefusesAMalformedFile) {
   const json original = saved(livelock, 1);
   const std::pair<const char*, json> damages[] = {

@@ -9,7 +9,6 @@
 
 #include "checker/exhaustion/pasts.h"
 #include "checker/replay/evidence.h"
-#include "checker/replay/long_execution.h"
 #include "core/base/supervision.h"
 #include "core/language/models.h"
 #include "core/semantics/bound.h"
