@@ -1,9 +1,16 @@
 #include "checker/runtime/context.h"
 
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
 #include <algorithm>
 #include <exception>
+#include <thread>
+#include <vector>
 
-#include "checker/runtime/thread_pool.h"
+#include "checker/runtime/refusal.h"
 #include "core/base/error.h"
 
 namespace settle {
@@ -17,6 +24,43 @@ Context::Clock::time_point deadline_of(const Resources& resources) {
 }
 
 }  // namespace
+
+// The threads behind Context::parallel_for. They are TBB's or, with SETTLE_STD_THREADS, plain
+// threads, which ThreadSanitizer can follow.
+class ThreadPool {
+ public:
+  explicit ThreadPool(std::optional<int> threads)
+      : size_(threads ? *threads : tbb::info::default_concurrency()), arena_(size_) {
+    // TBB keeps these for the whole process. It starts a thread only when an arena asks for one.
+    using Control = tbb::global_control;
+    static const Control parallelism(Control::max_allowed_parallelism, Resources::most_threads);
+    static const Control stack(Control::thread_stack_size, Resources::stack_bytes);
+  }
+
+  int size() const { return size_; }
+
+  // Calls work(worker) for each worker below `workers`, on as many threads as are free.
+  void run(int workers, const std::function<void(int)>& work) try {
+#ifdef SETTLE_STD_THREADS
+    std::vector<std::jthread> others;
+    for (int worker = 1; worker < workers; ++worker) others.emplace_back(work, worker);
+    work(0);
+#else
+    // Isolation keeps a thread that waits for an inner loop from starting another outer one.
+    arena_.execute([&] {
+      tbb::this_task_arena::isolate(
+          [&] { tbb::parallel_for(0, workers, work, tbb::simple_partitioner()); });
+    });
+#endif
+  } catch (const std::runtime_error&) {
+    if (refusal_in(std::current_exception()) == nullptr) throw;
+    throw Unfinished(refused_thread());
+  }
+
+ private:
+  int size_;
+  tbb::task_arena arena_;
+};
 
 Context::Scope::Scope(const Context& context)
     : memory_(context.memory_limit_), supervision_([&context] { context.poll(); }) {}
@@ -127,12 +171,11 @@ std::vector<Phase> Context::phases() {
 void Context::begin_task(std::string name, int tasks_done, int tasks) {
   const std::scoped_lock lock(mutex_);
   end_pass();
-  progress_.pass.clear();
-  progress_.total = 0;
+  progress_ = {.task = std::move(name),
+               .tasks_done = tasks_done,
+               .tasks = tasks,
+               .pass_began = progress_.pass_began};
   done_ = 0;
-  progress_.task = std::move(name);
-  progress_.tasks_done = tasks_done;
-  progress_.tasks = tasks;
 }
 
 void Context::begin_pass(std::string name, std::uint64_t total) {
