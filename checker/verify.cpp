@@ -7,7 +7,7 @@
 #include "checker/driver/driver.h"
 #include "checker/exhaustion/exhaustion.h"
 #include "checker/exhaustion/pasts.h"
-#include "checker/hunt/hunting.h"
+#include "checker/hunt/hunt.h"
 #include "checker/proof/every_network/degree_proof.h"
 #include "checker/proof/every_network/small_networks.h"
 #include "checker/proof/solver_engines.h"

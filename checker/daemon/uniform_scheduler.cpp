@@ -65,7 +65,15 @@ const std::vector<int>& UniformScheduler::choose(Random& random) {
   if (kind_ == DaemonKind::central || programs().size() + applications().size() == 1)
     choose_one(random);
   while (movers_.empty()) {
-    choose_programs(random);
+    if (kind_ == DaemonKind::synchronous) {
+      movers_ = programs();
+    } else if (kind_ == DaemonKind::locally_central) {
+      choose_independent(random);
+    } else if (bound_ > 0) {
+      choose_within_bound(random);
+    } else {
+      add_each_by_a_coin(random, programs());
+    }
     add_each_by_a_coin(random, applications());
   }
   assert(bound_ == 0 || keeps_bound());
@@ -81,19 +89,6 @@ void UniformScheduler::choose_one(Random& random) {
     if (bound_ == 0 || kth_last_move(programs()[i]) < waiting_.begin()->first)
       return movers_.push_back(programs()[i]);
     Supervision::tick();
-  }
-}
-
-// The set may be empty.
-void UniformScheduler::choose_programs(Random& random) {
-  if (kind_ == DaemonKind::synchronous) {
-    movers_ = programs();
-  } else if (kind_ == DaemonKind::locally_central) {
-    choose_independent(random);
-  } else if (bound_ > 0) {
-    choose_within_bound(random);
-  } else {
-    add_each_by_a_coin(random, programs());
   }
 }
 

@@ -41,7 +41,6 @@ class UniformScheduler {
 
  private:
   void choose_one(Random& random);
-  void choose_programs(Random& random);
   void add_each_by_a_coin(Random& random, const std::vector<int>& actors);
   void choose_independent(Random& random);
   void choose_within_bound(Random& random);

@@ -1,13 +1,10 @@
 // How a hunt keeps to its effort outside the local search, which counts its own operations.
 #pragma once
 
-#include <algorithm>
-#include <cstdint>
 #include <exception>
 #include <functional>
 
-#include "checker/hunt/hunt.h"
-#include "checker/local_search/tuning.h"
+#include "checker/runtime/context.h"
 #include "core/base/supervision.h"
 
 namespace settle::hunting {
@@ -29,14 +26,6 @@ inline bool run_until(const std::function<bool()>& is_over, const Context& conte
   } catch (const Over&) {
     return false;
   }
-}
-
-// The most steps in a trace. The replayer evaluates each configuration in full, so this bounds the
-// time of the confirmation.
-inline std::size_t longest_trace(const Instance& instance, const Effort& effort) {
-  const std::uint64_t values = std::clamp(effort.work / tuning::effort_per_value,
-                                          tuning::least_trace_values, tuning::most_trace_values);
-  return values / (instance.cells().size() + 1);
 }
 
 }  // namespace settle::hunting

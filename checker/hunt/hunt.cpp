@@ -11,12 +11,13 @@
 #include <cassert>
 #include <deque>
 #include <exception>
+#include <span>
 #include <utility>
 
 #include "checker/hunt/budget.h"
 #include "checker/hunt/random_runs.h"
 #include "checker/local_search/local_search.h"
-#include "checker/local_search/shrink.h"
+#include "checker/local_search/tuning.h"
 #include "checker/replay/confirmed.h"
 #include "checker/replay/replay.h"
 #include "checker/sampling/code/program.h"
@@ -41,9 +42,14 @@ struct Subject {
   std::optional<ScoredRun> shrunk;  // the first run that met its objective, made smaller
 
   // A radius is hunted one distance after another, each with its one objective.
-  std::vector<std::vector<Objective>> distances;
+  bool is_radius = false;
   std::size_t distances_shown = 0;
   std::optional<ScoredRun> farthest;
+
+  template <class Visit>
+  void visit_result(Report& report, const Visit& visit) const {
+    is_measure ? visit(report.measures[position]) : visit(report.claims[position]);
+  }
 
   const ScoredRun* best() const {
     if (shrunk) return &*shrunk;
@@ -58,15 +64,10 @@ struct Subject {
   bool open() const { return !searches.empty() && !is_answered(); }
   std::uint64_t weight() const { return is_measure ? tuning::measure_weight : 1; }
 
-  std::uint64_t runs() const {
-    std::uint64_t total = 0;
-    for (const LocalSearch& search : searches) total += search.runs();
-    return total;
-  }
-  std::uint64_t work() const {
-    std::uint64_t total = 0;
-    for (const LocalSearch& search : searches) total += search.work();
-    return total;
+  std::uint64_t total(std::uint64_t (LocalSearch::*count)() const) const {
+    std::uint64_t sum = 0;
+    for (const LocalSearch& search : searches) sum += (search.*count)();
+    return sum;
   }
 };
 
@@ -89,15 +90,11 @@ class Hunt {
     } catch (const Unfinished& stop) {
       report_.stopped = stop;
     }
-    context_.publish(report(Traces::as_found));
-    context_.begin_pass("confirming", 0);
-    return report(Traces::confirmed);
+    finish_report();
+    return std::move(report_);
   }
 
  private:
-  // A run that is stopped while it confirms its traces shows them unconfirmed.
-  enum class Traces { as_found, confirmed };
-
   std::uint64_t work_left() const { return effort_.work - std::min(effort_.work, spent_); }
 
   // Runs `work` unless the operations spent pass the limit first, or the terms get too many.
@@ -147,25 +144,21 @@ class Hunt {
   // Returns false if the limit came before the question had an objective or a known obstacle.
   bool compile_question(Subject subject, std::uint64_t limit) {
     if (!space_) return false;
-    bool is_radius = false;
     const bool is_whole = compile_within(limit, [&] {
       const Question question = subject.is_measure ? lower_measure(compiler_, subject.index)
                                                    : lower_claim(compiler_, subject.index);
-      if (const char* obstacle = obstacle_to(space_->model, question)) {
-        (subject.is_measure ? report_.measures[subject.position].explanation
-                            : report_.claims[subject.position].explanation) = obstacle;
-        return;
-      }
-      is_radius = question.is_radius;
+      if (const char* obstacle = obstacle_to(space_->model, question))
+        return subject.visit_result(report_, [&](auto& result) { result.explanation = obstacle; });
+      subject.is_radius = question.is_radius;
       subject.decides_exit = question.decides_exit;
       subject.wants_witness = question.wants_witness;
       subject.cases = question.cases.size();
+      // A vector that grows would copy its objectives, with no look at the limit on memory.
+      subject.objectives.reserve(subject.cases);
       for (const Query& query : question.cases)
         subject.objectives.push_back(space_->objective(query));
     });
     if (subject.objectives.empty()) return is_whole;
-    for (std::size_t i = 0; is_radius && i < subject.objectives.size(); ++i)
-      subject.distances.push_back({subject.objectives[i]});
     weights_ += subject.weight();
     subjects_.push_back(std::move(subject));
     return true;
@@ -189,32 +182,30 @@ class Hunt {
     }
   }
 
-  Report report(Traces traces) const {
-    Report report = report_;
-    const auto finish = [&](auto result) {
-      if (!result.trace || traces == Traces::as_found) return result;
+  // A run that is stopped while it confirms its traces shows them unconfirmed.
+  void finish_report() {
+    for_each_result([this](const Subject& subject, auto& result) { answer(subject, result); });
+    const std::size_t warnings = report_.warnings.size();
+    for (const Subject& subject : subjects_) {
+      subject.visit_result(
+          report_, [&](auto& result) { mark_unconfirmed(instance_, result, report_.warnings); });
+    }
+    context_.publish(report_);
+    report_.warnings.resize(warnings);
+    context_.begin_pass("confirming", 0);
+    for_each_result([&](const Subject& /*subject*/, auto& result) {
+      if (!result.trace) return;
       confirm(instance_, request_.daemon, result);
       result.explanation = explain(instance_, request_.daemon, result);
-      return result;
-    };
+    });
+  }
+
+  template <class Work>
+  void for_each_result(const Work& work) {
     in_parallel(subjects_.size(), [&](std::size_t i) {
       const Supervision unlimited = Supervision::none();  // the deadline has usually passed by now
-      const Subject& subject = subjects_[i];
-      if (subject.is_measure) {
-        report.measures[subject.position] = finish(answer_measure(subject));
-      } else {
-        report.claims[subject.position] = finish(answer_claim(subject));
-      }
+      subjects_[i].visit_result(report_, [&](auto& result) { work(subjects_[i], result); });
     });
-    if (traces == Traces::confirmed) return report;
-    for (const Subject& subject : subjects_) {
-      if (subject.is_measure) {
-        mark_unconfirmed(instance_, report.measures[subject.position], report.warnings);
-      } else {
-        mark_unconfirmed(instance_, report.claims[subject.position], report.warnings);
-      }
-    }
-    return report;
   }
 
   // Of several exceptions, that of the first index is thrown, whichever came first in time.
@@ -236,8 +227,11 @@ class Hunt {
     }
   }
 
+  // The replayer evaluates each configuration in full, so this bounds the time of the confirmation.
   std::size_t longest_run() const {
-    return std::min(tuning::most_steps, longest_trace(instance_, effort_));
+    const std::uint64_t values = std::clamp(effort_.work / tuning::effort_per_value,
+                                            tuning::least_trace_values, tuning::most_trace_values);
+    return std::min(tuning::most_steps, values / (instance_.cells().size() + 1));
   }
 
   // Each search should be able to afford a run of the usual length, so a large network has fewer.
@@ -250,7 +244,9 @@ class Hunt {
                                      tuning::most_searches);
   }
 
-  void start_searches(Subject& subject, const std::vector<Objective>& objectives) const {
+  void start_searches(Subject& subject) const {
+    std::span<const Objective> objectives = subject.objectives;
+    if (subject.is_radius) objectives = objectives.subspan(subject.distances_shown, 1);
     for (std::uint64_t member = 0; member < subject.width; ++member) {
       const std::uint64_t seed =
           mix(mix(mix(effort_.seed, subject.is_measure ? 1 : 0), subject.index), member);
@@ -259,12 +255,11 @@ class Hunt {
   }
 
   void go_farther(Subject& subject) const {
-    if (subject.distances.empty()) return;
+    if (!subject.is_radius) return;
     subject.farthest = std::exchange(subject.shrunk, std::nullopt);
     subject.searches.clear();
     subject.allowance = 0;
-    if (++subject.distances_shown < subject.distances.size())
-      start_searches(subject, subject.distances[subject.distances_shown]);
+    if (++subject.distances_shown < subject.objectives.size()) start_searches(subject);
   }
 
   static bool has_failed(const Subject& subject) {
@@ -276,8 +271,7 @@ class Hunt {
     spent_ = std::min(spent_, effort_.work - effort_.work / 4);
     for (Subject& subject : subjects_) {
       subject.width = width_of(subject);
-      start_searches(subject,
-                     subject.distances.empty() ? subject.objectives : subject.distances[0]);
+      start_searches(subject);
     }
     std::uint64_t last_find = spent_;
     for (std::uint64_t epoch = tuning::first_epoch; work_left() > 0;
@@ -309,7 +303,7 @@ class Hunt {
     std::uint64_t before = 0;
     for (const Subject* subject : open) {
       weights += tuning::most_searches * subject->weight();
-      before += subject->work();
+      before += subject->total(&LocalSearch::work);
     }
     const std::uint64_t left = work_left() / weights + 1;
     const auto of_one_search = [](const Subject& subject, std::uint64_t work) {
@@ -324,7 +318,7 @@ class Hunt {
                                                 of_one_search(subject, left - 1) + 1, context_);
     });
     std::uint64_t after = 0;
-    for (const Subject* subject : open) after += subject->work();
+    for (const Subject* subject : open) after += subject->total(&LocalSearch::work);
     assert(after >= before);
     spent_ += after - before;
     context_.advance(after - before);
@@ -357,36 +351,35 @@ class Hunt {
   }
 
   static std::string nothing_found(const Subject& subject) {
-    if (subject.runs() == 0) return "No configuration to start from was found.";
-    std::string found = fmt::format("Nothing was found in {} executions.", subject.runs());
+    const std::uint64_t runs = subject.total(&LocalSearch::runs);
+    if (runs == 0) return "No configuration to start from was found.";
+    std::string found = fmt::format("Nothing was found in {} executions.", runs);
     if (subject.objectives.size() == subject.cases) return found;
     return fmt::format("{} This effort paid for {} of its {} cases.", found,
                        subject.objectives.size(), subject.cases);
   }
 
-  ClaimResult answer_claim(const Subject& subject) const {
-    if (!subject.is_answered())
-      return {.claim = subject.index, .explanation = nothing_found(subject)};
+  void answer(const Subject& subject, ClaimResult& result) const {
+    result.explanation = nothing_found(subject);
+    if (!subject.is_answered()) return;
     // A witness leaves the verdict unknown, since a hunt never says `holds`.
-    return {.claim = subject.index,
-            .verdict = subject.wants_witness ? Verdict::unknown : Verdict::fails,
-            .trace = subject.best()->trace(space_->simulated)};
+    result.verdict = subject.wants_witness ? Verdict::unknown : Verdict::fails;
+    result.trace = subject.best()->trace(space_->simulated);
   }
 
-  MeasureResult answer_measure(const Subject& subject) const {
-    const ScoredRun* best = subject.distances.empty() ? subject.best()
-                            : subject.farthest        ? &*subject.farthest
-                                                      : nullptr;
-    if (best == nullptr || (!best->run.meets_objective && best->run.score <= 0)) {
-      return {.measure = subject.index, .explanation = nothing_found(subject)};
-    }
-    Amount amount{Amount::Kind::at_least, best->run.score};
-    if (subject.farthest) {
-      amount.value = static_cast<std::int64_t>(subject.distances_shown);
+  void answer(const Subject& subject, MeasureResult& result) const {
+    const ScoredRun* best = subject.farthest    ? &*subject.farthest
+                            : subject.is_radius ? nullptr
+                                                : subject.best();
+    result.explanation = nothing_found(subject);
+    if (best == nullptr || (!best->run.meets_objective && best->run.score <= 0)) return;
+    result.amount = {Amount::Kind::at_least, best->run.score};
+    if (subject.is_radius) {
+      result.amount.value = static_cast<std::int64_t>(subject.distances_shown);
     } else if (best->run.meets_objective) {
-      amount = {Amount::Kind::unbounded};
+      result.amount = {Amount::Kind::unbounded};
     }
-    return {subject.index, amount, best->trace(space_->simulated)};
+    result.trace = best->trace(space_->simulated);
   }
 
   const Instance& instance_;
@@ -398,13 +391,61 @@ class Hunt {
   std::deque<Subject> subjects_;      // claims first; their searches point into them
   std::uint64_t weights_ = 0;         // of all subjects
   std::uint64_t spent_ = 0;
-  Report report_;  // all but the answers of the subjects
+  Report report_;  // the subjects' answers are written last
+};
+
+// It takes all its questions at once, and shares its work between them.
+class Hunting final : public Engine {
+ public:
+  Hunting(const Setting& setting, std::optional<double> short_effort)
+      : Engine(setting), short_effort_(short_effort) {}
+
+  bool takes_measures() const override { return true; }
+
+  std::optional<Report> answer_together(const Request& taken) override {
+    // A hunt keeps the deadline itself, and confirms what it has found even after that.
+    const Supervision unlimited = Supervision::none();
+    Report report = hunt(*problem_.instance, taken, effort(), context_);
+    if (!short_effort_) return report;
+    for (ClaimResult& result : report.claims) {
+      if (result.verdict == Verdict::fails) {
+        result.method = Method::hunt;
+      } else {
+        result = {result.claim};
+      }
+    }
+    return report;
+  }
+
+ private:
+  Effort effort() const {
+    const auto work = [](double factor) {
+      return static_cast<std::uint64_t>(factor * Effort::usual);
+    };
+    if (short_effort_) return {.work = work(*short_effort_ * tuning::effort_in_a_proof)};
+    if (request_.effort) return {request_.seed, work(*request_.effort)};
+    return {request_.seed, request_.until_stopped ? Effort::endless : Effort::usual,
+            work(tuning::patience)};
+  }
+
+  std::optional<double> short_effort_;
 };
 
 }  // namespace
 }  // namespace settle::hunting
 
-settle::Report settle::hunt(const Instance& instance, const Request& request, const Effort& effort,
-                            Context& context) {
+namespace settle {
+
+Report hunt(const Instance& instance, const Request& request, const Effort& effort,
+            Context& context) {
   return hunting::Hunt(instance, request, effort, context).run();
 }
+
+Turn hunting_alone() { return {"hunting", maker_of<hunting::Hunting>(std::nullopt)}; }
+
+Turn short_hunts(double effort) {
+  return {"hunting", maker_of<hunting::Hunting>(effort), Turn::Reason::is_left_out, /*splits=*/true,
+          std::min(effort, 1.0) * hunting::tuning::delay_in_a_proof};
+}
+
+}  // namespace settle

@@ -5,8 +5,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "checker/request.h"
-#include "checker/runtime/context.h"
+#include "checker/driver/engine.h"
 
 namespace settle {
 
@@ -27,5 +26,11 @@ struct Effort {
 // model.
 Report hunt(const Instance& instance, const Request& request, const Effort& effort,
             Context& context);
+
+// The hunt as an engine, with the effort and the seed of the request.
+Turn hunting_alone();
+// For a proof: each claim gets a short hunt of its own, with this effort. A counterexample of
+// hundreds of steps is past the solver, and often easy to run into.
+Turn short_hunts(double effort);
 
 }  // namespace settle

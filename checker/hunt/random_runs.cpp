@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <array>
 #include <cassert>
+#include <utility>
 
 #include "checker/hunt/budget.h"
+#include "checker/local_search/tuning.h"
 #include "checker/replay/replay.h"
 #include "checker/sampling/runs/runner.h"
 #include "checker/sampling/sample.h"
-#include "checker/sampling/walk.h"
+#include "checker/sampling/simulation.h"
 #include "core/base/wording.h"
 #include "core/language/build.h"
 #include "core/semantics/evaluate.h"
@@ -39,12 +41,13 @@ class RandomRuns {
 
   std::uint64_t run(const std::vector<ClaimResult*>& claims) && {
     for (ClaimResult* result : claims) watch(*result);
-    const std::uint64_t limit =
-        std::max(effort_.work, tuning::least_work_per_cell * instance_.cells().size());
+    // Polls count what the guards and conditions cost. A move has a price even if those are cheap.
+    std::uint64_t polls = 0;
     const auto is_over = [&] {
-      context_.advance(tuning::random_poll_work);
-      spent_ += tuning::random_poll_work;
-      return spent_ >= limit || (has_failed_ && spent_ >= effort_.patience);
+      const std::uint64_t spent =
+          std::max(++polls * tuning::random_poll_work, moves_ * tuning::random_move_work);
+      context_.advance(spent - std::exchange(spent_, spent));
+      return spent_ >= effort_.work || (has_failed_ && spent_ >= effort_.patience);
     };
     try {
       run_until(is_over, context_, [&] { search(); });
@@ -53,7 +56,7 @@ class RandomRuns {
     }
     for (const WatchedClaim& watched : open_) {
       watched.result->explanation =
-          runs_ == 0 ? "No configuration to start from was found."
+          runs_ == 0 ? "The hunt ended before it had a configuration to start from."
                      : fmt::format("Nothing was found in {}.", counted(runs_, "random run"));
     }
     return spent_;
@@ -99,6 +102,7 @@ class RandomRuns {
           next = open_.erase(next);
           context_.publish(report_);
         }
+        moves_ += step == 0 ? instance_.network().size() : runner.taken().size();
         if (open_.empty() || !runner.can_step() || runner.actions_taken() >= moves) break;
       }
     }
@@ -186,6 +190,7 @@ class RandomRuns {
   std::vector<ExprPtr> conditions_;
   std::vector<WatchedClaim> open_;
   std::int64_t runs_ = 0;
+  std::uint64_t moves_ = 0;  // in all runs. A start counts as one for each process
   std::uint64_t spent_ = 0;
   bool has_failed_ = false;
 };

@@ -30,15 +30,13 @@ Strategy Strategy::draw(const Objective& objective, int size, Random& random) {
       .reach = random.one_of({1, 2, size, size})};
 }
 
-Adversary::Adversary(const Strategy& strategy, const Objective& objective, Simulator& simulator,
-                     const FairnessTracker& tracker)
+Adversary::Adversary(const Strategy& strategy, const Objective& objective, Simulator& simulator)
     : strategy_(strategy),
       objective_(objective),
       simulator_(simulator),
-      tracker_(tracker),
       random_(strategy.seed),
       order_(simulator.actors()),
-      urgent_(tracker.constraints()) {
+      urgent_(simulator.model().constraints().size()) {
   std::iota(order_.begin(), order_.end(), 0);
   if (strategy.order == Strategy::Order::descending) std::reverse(order_.begin(), order_.end());
   if (strategy.order == Strategy::Order::shuffled) random_.shuffle(order_);
@@ -79,9 +77,7 @@ Choices Adversary::next(const Guidance& guidance) {
   const bool careful = guidance_.away && strategy_.lookahead != Strategy::Lookahead::none;
   if (choices.size() > 1 && careful && distance_after(choices) == 0) choices = {*first};
   for (const Choice choice : choices) {
-    for (const int constraint :
-         simulator_.model().constraints_of(choice.actor, simulator_.outcome(choice).action))
-      urgent_[constraint] = 0;
+    for (const int constraint : simulator_.constraints_of(choice)) urgent_[constraint] = 0;
   }
   return choices;
 }
@@ -92,16 +88,14 @@ bool Adversary::is_in_share(double share, int actor, std::uint64_t purpose) cons
 }
 
 bool Adversary::is_urgent(Choice choice) const {
-  return std::ranges::any_of(
-      simulator_.model().constraints_of(choice.actor, simulator_.outcome(choice).action),
-      [&](int constraint) { return urgent_[constraint] != 0; });
+  return std::ranges::any_of(simulator_.constraints_of(choice),
+                             [&](int constraint) { return urgent_[constraint] != 0; });
 }
 
 bool Adversary::is_allowed(Choice choice) const {
-  const SimulationModel& simulated = simulator_.simulated();
-  if (simulated.role(simulator_.outcome(choice).action) != Role::environment) return true;
-  const Process p = simulated.model.actors()[choice.actor].process;
-  return simulated.instance().network().distance(p, strategy_.victim) <= strategy_.reach &&
+  if (simulator_.action(choice).role != Role::environment) return true;
+  const Process p = simulator_.model().actors()[choice.actor].process;
+  return simulator_.instance().network().distance(p, strategy_.victim) <= strategy_.reach &&
          is_in_share(strategy_.environment_share, choice.actor, 2);
 }
 
@@ -123,10 +117,6 @@ std::optional<Choice> Adversary::preferred_choice(int actor) const {
     }
   }
   return best;
-}
-
-std::int64_t Adversary::merit(std::int64_t distance) const {
-  return guidance_.away ? distance : -distance;
 }
 
 std::int64_t Adversary::distance_after(std::span<const Choice> choices) {

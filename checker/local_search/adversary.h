@@ -5,7 +5,6 @@
 
 #include <vector>
 
-#include "checker/local_search/fairness_tracker.h"
 #include "checker/local_search/objective.h"
 
 namespace settle::hunting {
@@ -43,8 +42,7 @@ struct Guidance {
 
 class Adversary {
  public:
-  Adversary(const Strategy& strategy, const Objective& objective, Simulator& simulator,
-            const FairnessTracker& tracker);
+  Adversary(const Strategy& strategy, const Objective& objective, Simulator& simulator);
 
   // A legal step, or an empty one if it has none to take.
   Choices next(const Guidance& guidance);
@@ -56,21 +54,19 @@ class Adversary {
   enum class Pool { urgent, favoured, all };
 
   bool is_starved(int actor) const {
-    const Actor& who = simulator_.model().actors()[actor];
-    return strategy_.starves && who == Actor{strategy_.victim};
+    return strategy_.starves && Actor{strategy_.victim} == simulator_.model().actors()[actor];
   }
   bool is_in_share(double share, int actor, std::uint64_t purpose) const;
   bool is_urgent(Choice choice) const;
   bool is_allowed(Choice choice) const;
   std::optional<Choice> preferred_choice(int actor) const;
-  std::int64_t merit(std::int64_t distance) const;
+  std::int64_t merit(std::int64_t distance) const { return guidance_.away ? distance : -distance; }
   std::int64_t distance_after(std::span<const Choice> choices);
   std::optional<Choice> first_mover(Pool pool);
 
   Strategy strategy_;
   const Objective& objective_;
   Simulator& simulator_;
-  const FairnessTracker& tracker_;
   Random random_;
   std::vector<int> order_;
   std::size_t cursor_ = 0;

@@ -33,9 +33,8 @@ class IncrementalTerms {
     std::vector<std::uint32_t> users;
   };
 
-  std::vector<Node> nodes_;  // operands first
-  std::vector<std::pair<std::uint32_t, std::size_t>>
-      inputs_;                      // a node, and where its value is given
+  std::vector<Node> nodes_;                                    // operands first
+  std::vector<std::pair<std::uint32_t, std::size_t>> inputs_;  // a node, and its place in the input
   std::vector<int> nodes_by_cell_;  // or -1; empty if the inputs are given
   std::vector<std::uint32_t> roots_;
   CellSet reads_;

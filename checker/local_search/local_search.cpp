@@ -27,7 +27,7 @@ Trace ScoredRun::trace(const SimulationModel& simulated) const {
   return trace;
 }
 
-LocalSearch::LocalSearch(const SearchSpace& space, const std::vector<Objective>& objectives,
+LocalSearch::LocalSearch(const SearchSpace& space, std::span<const Objective> objectives,
                          std::size_t longest, std::uint64_t seed)
     : simulated_(space.simulated),
       starts_(space.starts),
@@ -110,14 +110,13 @@ std::optional<LocalSearch::Candidate> LocalSearch::altered_candidate(Simulator& 
     candidate.horizon = std::min(tuning::extension * candidate.horizon, longest_);
     return candidate;
   }
+  candidate.schedule.clear();
   switch (random_.below(6)) {
-    case 0:  // the same daemon from another start
-    case 1:
-      candidate.schedule.clear();
-      if (!alter_start(candidate, simulator)) return std::nullopt;
-      break;
     case 2:  // the same schedule from another start
       candidate.schedule = run_.schedule;
+      [[fallthrough]];
+    case 0:  // the same daemon from another start
+    case 1:
       if (!alter_start(candidate, simulator)) return std::nullopt;
       break;
     case 3:
@@ -128,10 +127,8 @@ std::optional<LocalSearch::Candidate> LocalSearch::altered_candidate(Simulator& 
       candidate.schedule.assign(
           run_.schedule.begin(),
           run_.schedule.begin() + random_.below(std::ssize(run_.schedule) + 1));
-      candidate.strategy = draw_strategy(*candidate.objective);
-      break;
+      [[fallthrough]];
     default:
-      candidate.schedule.clear();
       candidate.strategy = draw_strategy(*candidate.objective);
   }
   return candidate;
@@ -153,14 +150,13 @@ bool LocalSearch::alter_start(Candidate& candidate, Simulator& simulator) {
     candidate.schedule.insert(candidate.schedule.begin(),
                               RecordedStep{{.actor = simulated_.model.position_of({owner})}});
   }
-  return simulator.read(candidate.objective->start_condition, digits)[0] != 0;
+  return simulator.holds(candidate.objective->start_condition, digits);
 }
 
 // Adds a move, postpones a step, or splits one.
 void LocalSearch::alter_schedule(Candidate& candidate) {
   Schedule& schedule = candidate.schedule;
-  const auto somewhere = [&] { return schedule.begin() + random_.below(std::ssize(schedule) + 1); };
-  const auto place = somewhere();
+  const auto place = schedule.begin() + random_.below(std::ssize(schedule) + 1);
   if (place == schedule.end() || random_.chance(tuning::insert_move)) {
     schedule.insert(
         place, RecordedStep{{.actor = random_.below(static_cast<int>(simulated_.costs.size()))}});

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <optional>
-#include <vector>
+#include <span>
 
 #include "checker/local_search/run.h"
 #include "checker/runtime/context.h"
@@ -22,8 +22,8 @@ struct ScoredRun {
 class LocalSearch {
  public:
   // No run has more than `longest` steps.
-  LocalSearch(const SearchSpace& space, const std::vector<Objective>& objectives,
-              std::size_t longest, std::uint64_t seed);
+  LocalSearch(const SearchSpace& space, std::span<const Objective> objectives, std::size_t longest,
+              std::uint64_t seed);
 
   // Begins new runs until one meets its objective, or `work()` has reached `target`. A run under
   // way is cut short only when this call has done `budget` operations. What it finds does not
@@ -52,7 +52,7 @@ class LocalSearch {
 
   const SimulationModel& simulated_;
   const Starts& starts_;
-  const std::vector<Objective>& objectives_;
+  std::span<const Objective> objectives_;
   Random random_;
   std::size_t longest_;  // of any run
   std::optional<Candidate> candidate_;

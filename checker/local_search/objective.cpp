@@ -7,104 +7,56 @@ namespace {
 
 using Shape = Objective::Shape;
 
-// Says for each kind of query which execution would answer it.
-class ObjectiveBuilder {
- public:
-  ObjectiveBuilder(const Model& model, Distances& distances, const Query& query)
-      : model_(model), terms_(model.terms()), distances_(distances), objective_{.query = query} {
-    std::visit([this](const auto& kind) { aim_at(kind); }, query.kind);
-  }
-
-  Objective build(Term initial) && {
-    const Query& query = objective_.query;
-    const Term from = query.from.predicate.holds;
-    Term state_error = query.from.predicate.erroneous;
-    Term step_error = false_term;
-    for (const Condition& condition : query.conditions) {
-      Term& error = condition.on_steps ? step_error : state_error;
-      error = terms_.either(error, condition.predicate.erroneous);
-    }
-    const Term entry = terms_.both(initial, from);
-    const Term to_trigger = distances_.to(trigger_);
-    const Term to_target = distances_.to(target_);
-    const Term on_states = objective_.on_steps() ? true_term : to_target;
-    const Term to_entry =
-        terms_.apply(Op::multiply, distances_.to(entry), terms_.constant(tuning::start_weight));
-    objective_.state = IncrementalTerms(model_, {state_error, to_trigger, on_states});
-    objective_.to_trigger = IncrementalTerms(model_, {to_trigger});
-    objective_.to_target = IncrementalTerms(model_, {on_states});
-    objective_.start_condition =
-        IncrementalTerms(model_, {entry, terms_.add(to_entry, to_trigger)});
-    objective_.meets_from =
-        IncrementalTerms(model_, {terms_.either(from, query.from.predicate.erroneous)});
-    if (objective_.on_steps()) {
-      const std::vector<Term> roots{step_error, to_target};
-      const std::vector<Term> inputs = terms_.inputs(roots);
-      for (const Term input : inputs) objective_.step_inputs.push_back(terms_.input_of(input));
-      objective_.step = IncrementalTerms(model_, roots, inputs);
-    }
-    return std::move(objective_);
-  }
-
- private:
-  void aim_at(const BadConfiguration& query) { aim(Shape::reach, query.bad, query.bad); }
-
-  void aim_at(const BadStep& query) {
-    if (!query.step) return aim(Shape::leave, query.before, query.after);
-    aim(Shape::step, query.before, *query.step);
-  }
-
-  void aim_at(const CanReach& query) {
-    aim(Shape::deadlock, terms_.negation(query.target), query.target);
-  }
-
-  void aim_at(const FairCycle& query) {
-    const Wait& wait = query.wait;
-    const Term missed = terms_.negation(wait.target);
-    objective_.from_first_state = wait.begins == Wait::Begins::at_the_start;
-    objective_.awaits_step = query.on_steps;
-    const Term may_begin = query.on_steps ? true_term : missed;
-    if (query.target_must_last) return aim(Shape::revisit, may_begin, missed);
-    aim(Shape::avoid, terms_.both(wait.trigger, may_begin), wait.target);
-  }
-
-  void aim_at(const Cost& query) {
-    objective_.unit = query.unit;
-    objective_.bound = query.limit;
-    if (query.kind == Cost::Kind::longest) return aim_at(FairCycle{query.wait});
-    objective_.from_first_state = true;
-    if (query.kind == Cost::Kind::rounds_until_a_step)
-      return aim(Shape::without_step, true_term, query.wait.target);
-    const Term missed = terms_.negation(query.wait.target);
-    aim(Shape::late_state, missed, missed);
-  }
-
-  void aim(Shape shape, Term trigger, Term target) {
-    objective_.shape = shape;
-    trigger_ = trigger;
-    target_ = target;
-  }
-
-  const Model& model_;
-  Terms& terms_;
-  Distances& distances_;
-  Objective objective_;
-  Term trigger_{};
-  Term target_{};
+// The execution that would answer a query.
+struct Aim {
+  Shape shape = Shape::reach;
+  Term trigger{};
+  Term target{};
 };
+
+// Each of these also sets the fields of the objective that only its kind of query has.
+Aim aim_at(const BadConfiguration& query, Terms& /*terms*/, Objective& /*objective*/) {
+  return {Shape::reach, query.bad, query.bad};
+}
+
+Aim aim_at(const BadStep& query, Terms& /*terms*/, Objective& /*objective*/) {
+  return {query.step ? Shape::step : Shape::leave, query.before, query.step.value_or(query.after)};
+}
+
+Aim aim_at(const CanReach& query, Terms& terms, Objective& /*objective*/) {
+  return {Shape::deadlock, terms.negation(query.target), query.target};
+}
+
+Aim aim_at(const FairCycle& query, Terms& terms, Objective& objective) {
+  const Wait& wait = query.wait;
+  const Term missed = terms.negation(wait.target);
+  objective.from_first_state = wait.begins == Wait::Begins::at_the_start;
+  objective.awaits_step = query.on_steps;
+  const Term may_begin = query.on_steps ? true_term : missed;
+  if (query.target_must_last) return {Shape::revisit, may_begin, missed};
+  return {Shape::avoid, terms.both(wait.trigger, may_begin), wait.target};
+}
+
+Aim aim_at(const Cost& query, Terms& terms, Objective& objective) {
+  objective.unit = query.unit;
+  objective.bound = query.limit;
+  if (query.kind == Cost::Kind::longest) return aim_at(FairCycle{query.wait}, terms, objective);
+  objective.from_first_state = true;
+  if (query.kind == Cost::Kind::rounds_until_a_step)
+    return {Shape::without_step, true_term, query.wait.target};
+  const Term missed = terms.negation(query.wait.target);
+  return {Shape::late_state, missed, missed};
+}
 
 }  // namespace
 
 const char* obstacle_to(const Model& model, const Question& question) {
-  const Cost* cost = std::get_if<Cost>(&question.pattern);
-  if (cost != nullptr &&
-      (cost->kind == Cost::Kind::expected || cost->kind == Cost::Kind::probability)) {
-    return "No single execution bounds an expectation or a probability. It needs `settle check`.";
+  if (const Cost* cost = std::get_if<Cost>(&question.pattern)) {
+    if (cost->kind == Cost::Kind::expected || cost->kind == Cost::Kind::probability)
+      return "No single execution bounds an expectation or a probability. It needs `settle check`.";
+    if (cost->kind == Cost::Kind::value || cost->kind == Cost::Kind::counted_moves)
+      return "A value, and the moves of one process or action, need `settle check`.";
   }
-  if (cost != nullptr &&
-      (cost->kind == Cost::Kind::value || cost->kind == Cost::Kind::counted_moves))
-    return "A value, and the moves of one process or action, need `settle check`.";
-
   for (const Query& query : question.cases) {
     if (reads_nested_claim(model.terms(), query.terms()))
       return "It has a nested `always` or `possibly`, which only `settle check` can evaluate.";
@@ -113,7 +65,37 @@ const char* obstacle_to(const Model& model, const Question& question) {
 }
 
 Objective objective_of(const Model& model, Distances& distances, Term initial, const Query& query) {
-  return ObjectiveBuilder(model, distances, query).build(initial);
+  Terms& terms = model.terms();
+  Objective objective{.query = query};
+  const auto [shape, trigger, target] =
+      std::visit([&](const auto& kind) { return aim_at(kind, terms, objective); }, query.kind);
+  objective.shape = shape;
+  const Term from = query.from.predicate.holds;
+  Term state_error = query.from.predicate.erroneous;
+  Term step_error = false_term;
+  for (const Condition& condition : query.conditions) {
+    Term& error = condition.on_steps ? step_error : state_error;
+    error = terms.either(error, condition.predicate.erroneous);
+  }
+  const Term entry = terms.both(initial, from);
+  const Term to_trigger = distances.to(trigger);
+  const Term to_target = distances.to(target);
+  const Term on_states = objective.on_steps() ? true_term : to_target;
+  const Term to_entry =
+      terms.apply(Op::multiply, distances.to(entry), terms.constant(tuning::start_weight));
+  objective.state = IncrementalTerms(model, {state_error, to_trigger, on_states});
+  objective.to_trigger = IncrementalTerms(model, {to_trigger});
+  objective.to_target = IncrementalTerms(model, {on_states});
+  objective.start_condition = IncrementalTerms(model, {entry, terms.add(to_entry, to_trigger)});
+  objective.meets_from =
+      IncrementalTerms(model, {terms.either(from, query.from.predicate.erroneous)});
+  if (objective.on_steps()) {
+    const std::vector<Term> roots{step_error, to_target};
+    const std::vector<Term> inputs = terms.inputs(roots);
+    for (const Term input : inputs) objective.step_inputs.push_back(terms.input_of(input));
+    objective.step = IncrementalTerms(model, roots, inputs);
+  }
+  return objective;
 }
 
 }  // namespace settle::hunting

@@ -5,6 +5,7 @@
 #include <limits>
 #include <unordered_map>
 
+#include "checker/local_search/fairness_tracker.h"
 #include "checker/local_search/tuning.h"
 #include "core/semantics/evaluate.h"
 #include "core/semantics/evaluation_error.h"
@@ -22,14 +23,12 @@ class RunPlayer {
   RunPlayer(const Objective& objective, Start start, Simulator& simulator)
       : objective_(objective),
         simulator_(simulator),
+        model_(simulator.model()),
         tracker_(simulator),
-        run_{.start = std::move(start), .score = std::numeric_limits<std::int64_t>::min()} {
-    simulator.start(run_.start.first, objective.query.environment);
-    tracker_.start();
-  }
+        run_{.start = std::move(start), .score = std::numeric_limits<std::int64_t>::min()} {}
 
   Run play(const Schedule& schedule, const Strategy* strategy, std::size_t horizon) && {
-    if (strategy != nullptr) adversary_.emplace(*strategy, objective_, simulator_, tracker_);
+    if (strategy != nullptr) adversary_.emplace(*strategy, objective_, simulator_);
     auto taken = schedule.begin();
     for (bool going = judge_state(); going && now() < horizon && !simulator_.is_exhausted();) {
       // If no wait has begun early in the run, a new start is a better use of the time.
@@ -85,21 +84,20 @@ class RunPlayer {
 
   bool take(const Choices& choices) {
     if (objective_.on_steps()) before_ = simulator_.digits();
-    if (std::any_of(choices.begin(), choices.end(),
-                    [&](Choice choice) { return simulator_.depends_on_coin(choice); })) {
+    if (std::ranges::any_of(choices, [&](Choice c) { return simulator_.depends_on_coin(c); }))
       coin_free_since_ = now() + 1;
-    }
     run_.schedule.push_back(simulator_.step(choices));
     tracker_.record(run_.schedule.back());
     if (!objective_.on_steps()) return true;
     const std::int64_t distance = distance_of_step(run_.schedule.back());
-    if (objective_.awaits_step) return distance > 0 || note_awaited_step();
+    if (objective_.awaits_step) return distance > 0 || note_target();
     if (objective_.shape == Shape::without_step) return distance > 0;
     score(-distance);
     return distance > 0 || succeed(now() - 1);
   }
 
-  bool note_awaited_step() {
+  // A run that is to revisit its target scores by how late it saw that. Otherwise the wait is over.
+  bool note_target() {
     if (objective_.shape == Shape::revisit) {
       target_seen_ = now();
       score(static_cast<std::int64_t>(now()));
@@ -138,10 +136,7 @@ class RunPlayer {
       case Shape::deadlock:
         return judge_deadlock();
       case Shape::revisit:
-        if (to_target_ == 0) {
-          target_seen_ = now();
-          score(static_cast<std::int64_t>(now()));
-        }
+        if (to_target_ == 0) note_target();
         return can_end(true) ? succeed(now()) : judge_repeat();
       default:
         if (now() > 0 && tracker_.round_complete() && (objective_.on_steps() || to_target_ == 0)) {
@@ -170,9 +165,8 @@ class RunPlayer {
     const std::int64_t time = tracker_.time(objective_.unit.value_or(Unit::steps));
     score(time);
     if (objective_.bound && time > *objective_.bound) return succeed(*waiting_since_);
-    if (to_target_ > 0) return can_end(false) ? succeed(*waiting_since_) : judge_repeat();
-    waiting_since_.reset();
-    return !objective_.from_first_state;
+    if (to_target_ == 0) return note_target();
+    return can_end(false) ? succeed(*waiting_since_) : judge_repeat();
   }
 
   // If this configuration was visited before, tries to close a fair loop: back to the last visit,
@@ -185,7 +179,7 @@ class RunPlayer {
     if (earlier.count == 0) return true;
     // A globally fair execution would also take the steps that this loop leaves out.
     if (objective_.awaits_step && objective_.shape == Shape::avoid &&
-        simulator_.model().daemon().fairness == Fairness::global)
+        model_.daemon().fairness == Fairness::global)
       return earlier.count <= tracker_.constraints();
     for (const std::size_t state : {earlier.last, earlier.first}) {
       if (objective_.query.coins == Coins::random && state < coin_free_since_) continue;
@@ -205,14 +199,13 @@ class RunPlayer {
   }
 
   std::int64_t distance_of_step(const RecordedStep& taken) {
-    const SimulationModel& simulated = simulator_.simulated();
     inputs_.clear();
     for (const Input& input : objective_.step_inputs) {
       const auto is_it = [&](const RecordedMove& recorded) {
         if (input.action == any_program_action)
-          return recorded.actor == simulated.model.position_of({input.index});
+          return recorded.actor == model_.position_of({input.index});
         return recorded.action == input.action &&
-               simulated.model.actors()[recorded.actor].process == input.index;
+               model_.actors()[recorded.actor].process == input.index;
       };
       inputs_.push_back(input.kind == Input::Kind::cell ? before_[input.index]
                         : input.kind == Input::Kind::next_cell
@@ -221,25 +214,24 @@ class RunPlayer {
     }
     const auto values = simulator_.read(objective_.step, inputs_);
     if (values[0] == 0) return values[1];
-    const Configuration before = simulated.model.decode(before_);
+    const Configuration before = model_.decode(before_);
     const Expr& condition = *objective_.query.conditions.back().expr;
-    report_evaluation_error(simulated.instance(), before, [&] {
-      truth_of(evaluate_step(simulated.instance(), simulated.model.daemon(), condition, before,
-                             simulator_.step_of(taken), simulated.model.decode(simulator_.digits()),
+    report_evaluation_error(model_.instance(), before, [&] {
+      truth_of(evaluate_step(model_.instance(), model_.daemon(), condition, before,
+                             simulator_.step_of(taken), model_.decode(simulator_.digits()),
                              objective_.query.bindings),
                condition);
     });
   }
 
   [[noreturn]] void throw_state_error() const {
-    const SimulationModel& simulated = simulator_.simulated();
-    const Configuration here = simulated.model.decode(simulator_.digits());
-    report_evaluation_error(simulated.instance(), here, [&] {
+    const Configuration here = model_.decode(simulator_.digits());
+    report_evaluation_error(model_.instance(), here, [&] {
       std::vector<Condition> conditions = objective_.query.conditions;
       conditions.insert(conditions.begin(), objective_.query.from);
       for (const Condition& condition : conditions) {
         if (!condition.expr || condition.on_steps) continue;
-        holds_in(simulated.instance(), simulated.model.daemon(), *condition.expr, here,
+        holds_in(model_.instance(), model_.daemon(), *condition.expr, here,
                  objective_.query.bindings);
       }
     });
@@ -247,6 +239,7 @@ class RunPlayer {
 
   const Objective& objective_;
   Simulator& simulator_;
+  const Model& model_;
   FairnessTracker tracker_;
   std::optional<Adversary> adversary_;
   Run run_;
@@ -265,6 +258,7 @@ class RunPlayer {
 
 Run play(const Objective& objective, Start start, const Schedule& schedule,
          const Strategy* strategy, std::size_t horizon, Simulator& simulator) {
+  simulator.start(start.first, objective.query.environment);
   return RunPlayer(objective, std::move(start), simulator).play(schedule, strategy, horizon);
 }
 

@@ -1,4 +1,4 @@
-// One execution, played and judged against an objective.
+// One execution, played and judged against an objective, and then made smaller.
 #pragma once
 
 #include <optional>
@@ -23,5 +23,9 @@ struct Run {
 // is exhausted.
 Run play(const Objective& objective, Start start, const Schedule& schedule,
          const Strategy* strategy, std::size_t horizon, Simulator& simulator);
+
+// Makes a run that meets its objective as small as the budget of the simulator allows. It starts
+// later, leaves out steps, processes and moves, and makes the first state plainer.
+Run shrink(const Objective& objective, Run run, Simulator& simulator);
 
 }  // namespace settle::hunting

@@ -1,9 +1,10 @@
-#include "checker/local_search/shrink.h"
+// Delta debugging of a run: each edit is kept if the run still meets its objective and is smaller.
 
 #include <algorithm>
 #include <cassert>
 #include <tuple>
 
+#include "checker/local_search/run.h"
 #include "checker/local_search/tuning.h"
 
 namespace settle::hunting {
@@ -32,13 +33,14 @@ class Shrinker {
   }
 
  private:
-  using Size =
-      std::tuple<std::size_t, std::size_t, std::size_t>;  // steps, moves, non-default cells
+  // The steps, the moves, and the cells that do not start with their default.
+  using Size = std::tuple<std::size_t, std::size_t, std::size_t>;
 
   bool has_time() const { return !simulator_.is_exhausted(); }
+  bool is_start(const Digits& first) { return simulator_.holds(objective_.start_condition, first); }
 
   std::int64_t default_digit(std::size_t cell) const {
-    const Domain& domain = simulator_.simulated().instance().cells()[cell].domain;
+    const Domain& domain = simulator_.instance().cells()[cell].domain;
     return domain.digit(Value()).value_or(0);  // none, or else the least value
   }
 
@@ -82,30 +84,25 @@ class Shrinker {
     std::vector<std::pair<std::size_t, Digits>> entries;
     simulator_.start(run_.start.first, objective_.query.environment);
     for (std::size_t state = 0; state <= run_.schedule.size(); ++state) {
-      if (simulator_.read(objective_.start_condition, simulator_.digits())[0] != 0)
-        entries.emplace_back(state, simulator_.digits());
+      if (is_start(simulator_.digits())) entries.emplace_back(state, simulator_.digits());
       if (state < run_.schedule.size())
         simulator_.step(simulator_.closest_step(run_.schedule[state]));
     }
     for (auto entry = entries.rbegin(); entry != entries.rend() && has_time(); ++entry) {
       const std::size_t state = entry->first;
       if (run_.loop && state > *run_.loop) continue;
-      if (attempt({entry->second},
-                  Schedule(run_.schedule.begin() + static_cast<std::ptrdiff_t>(state),
-                           run_.schedule.end()),
-                  state))
-        return;
+      const auto rest = run_.schedule.begin() + static_cast<std::ptrdiff_t>(state);
+      if (attempt({entry->second}, Schedule(rest, run_.schedule.end()), state)) return;
     }
   }
 
   // Takes the processes that are far from the one that the claim speaks of out of the stem of the
   // lasso. They start with the values that they had where the loop begins.
   void skip_far_stem() {
-    const Instance& instance = simulator_.simulated().instance();
+    const Instance& instance = simulator_.instance();
     for (const Value& value : objective_.query.bindings) {
-      for (int radius = 0;
-           radius < tuning::stem_radii && has_time() && value.kind() == Value::Kind::process;
-           ++radius) {
+      if (value.kind() != Value::Kind::process) continue;
+      for (int radius = 0; radius < tuning::stem_radii && has_time(); ++radius) {
         if (run_.loop.value_or(0) == 0 || !run_.start.approach.empty()) return;
         const auto far = [&](Process p) {
           return p == no_process || instance.network().distance(p, value.index()) > radius;
@@ -122,8 +119,7 @@ class Shrinker {
         for (std::size_t cell = 0; cell < first.size(); ++cell) {
           if (far(instance.cells()[cell].owner)) first[cell] = simulator_.digits()[cell];
         }
-        if (simulator_.read(objective_.start_condition, first)[0] != 0)
-          attempt({std::move(first)}, std::move(schedule));
+        if (is_start(first)) attempt({std::move(first)}, std::move(schedule));
       }
     }
   }
@@ -132,8 +128,7 @@ class Shrinker {
     for (int actor = simulator_.actors(); actor-- > 0;) {
       attempt_schedule([&](Schedule& schedule) {
         for (RecordedStep& taken : schedule)
-          std::erase_if(taken,
-                        [&](const RecordedMove& recorded) { return recorded.actor == actor; });
+          std::erase_if(taken, [&](const RecordedMove& move) { return move.actor == actor; });
       });
     }
   }
@@ -166,8 +161,7 @@ class Shrinker {
       if (run_.start.first[cell] == default_digit(cell) || !has_time()) continue;
       Start start = run_.start;
       start.first[cell] = default_digit(cell);
-      if (simulator_.read(objective_.start_condition, start.first)[0] != 0)
-        attempt(std::move(start), run_.schedule);
+      if (is_start(start.first)) attempt(std::move(start), run_.schedule);
     }
   }
 

@@ -4,6 +4,7 @@
 #include <cassert>
 #include <map>
 #include <numeric>
+
 #include "checker/local_search/tuning.h"
 #include "core/semantics/channels.h"
 #include "core/semantics/steps.h"
@@ -17,7 +18,7 @@ std::uint64_t zobrist_key(std::uint64_t place, std::int64_t value) {
 }
 
 bool has_actor(const Choices& choices, int actor) {
-  return std::any_of(choices.begin(), choices.end(), [&](Choice o) { return o.actor == actor; });
+  return std::ranges::find(choices, actor, &Choice::actor) != choices.end();
 }
 
 // SimulationModel::Reader::digits for each cell that the terms read.
@@ -48,9 +49,8 @@ SimulationModel::SimulationModel(const Model& compiled)
   for (const CompiledActor& actor : model.actors()) {
     const std::vector<Term> roots = actor.behavior.all_terms();
     const std::vector<Term> subterms = model.terms().subterms(roots);
-    for (auto& [cell, digits] : compared_digits(model.terms(), roots, subterms)) {
+    for (auto& [cell, digits] : compared_digits(model.terms(), roots, subterms))
       readers[cell].push_back({static_cast<int>(costs.size()), std::move(digits)});
-    }
     costs.push_back(subterms.size() + roots.size());
   }
 }
@@ -93,16 +93,20 @@ RecordedStep Simulator::step(const Choices& choices) {
   const auto clash = [](const Moves::Write& a, const Moves::Write& b) {
     return a.cell == b.cell && a.digit != b.digit;
   };
-  if (std::adjacent_find(pending_.begin(), pending_.end(), clash) != pending_.end())
-    throw_step_error();
-  if (may_race(choices)) check_joint_moves();
+  if (std::ranges::adjacent_find(pending_, clash) != pending_.end())
+    report_step_error(model(), digits_, true);
+  // The plain evaluator throws the error that a step from here has, if there is one.
+  const auto check = [&] {
+    check_steps(instance(), model().daemon(), model().decode(digits_), true);
+  };
+  if (may_race(choices)) check();
   if (bound_ > 0) count_moves(choices);
-  if (model().instance().shared_channels().empty()) {
+  if (instance().shared_channels().empty()) {
     for (const Moves::Write& write : pending_) set(write.cell, write.digit);
   } else {
     Digits completed = digits_;
     for (const Moves::Write& write : pending_) completed[write.cell] = write.digit;
-    if (complete_step(model().instance(), completed)) check_joint_moves();
+    if (complete_step(instance(), completed)) check();
     for (int cell = 0; cell < std::ssize(completed); ++cell) set(cell, completed[cell]);
   }
   refresh();
@@ -135,7 +139,7 @@ std::span<const std::int64_t> Simulator::read_after(const IncrementalTerms& term
 
 void Simulator::set(int cell, std::int64_t digit) {
   if (digits_[cell] == digit) return;
-  assert(0 <= digit && digit < model().instance().cells()[cell].domain.size());
+  assert(0 <= digit && digit < instance().cells()[cell].domain.size());
   evaluator_.note_change(cell);
   hash_ ^= zobrist_key(cell, digits_[cell]) ^ zobrist_key(cell, digit);
   const std::int64_t old = std::exchange(digits_[cell], digit);
@@ -150,14 +154,12 @@ void Simulator::set(int cell, std::int64_t digit) {
 void Simulator::refresh() {
   for (const int actor : stale_) {
     simulated_.model.find_moves(actor, digits_, moves_[actor]);
-    if (moves_[actor].erroneous) throw_step_error();
+    if (moves_[actor].erroneous) report_step_error(model(), digits_, true);
     is_stale_[actor] = 0;
     charge(simulated_.costs[actor]);
   }
   stale_.clear();
 }
-
-void Simulator::throw_step_error() const { report_step_error(model(), digits_, true); }
 
 // Whether two of the movers change one cell that each can update from its old value.
 bool Simulator::may_race(const Choices& choices) const {
@@ -172,11 +174,6 @@ bool Simulator::may_race(const Choices& choices) const {
     }
   }
   return false;
-}
-
-// Throws the error that a step from here has, if there is one.
-void Simulator::check_joint_moves() const {
-  check_steps(model().instance(), model().daemon(), model().decode(digits_), true);
 }
 
 void Simulator::count_moves(const Choices& choices) {
@@ -218,14 +215,11 @@ bool Simulator::breaks_bound(int actor, const Choices& others) const {
   return false;
 }
 
-bool Simulator::may_move_alone(int actor) const { return !breaks_bound(actor, {}); }
-
 void Simulator::make_legal(Choices& choices) const {
   const Concurrency& concurrency = model().concurrency();
   if (choices.empty()) return;
   if (concurrency.one_at_a_time) choices.resize(1);
-  if (concurrency.faults_act_alone && choices.size() == 1 &&
-      model().instance().protocol().actions[outcome(choices.front()).action].is_fault)
+  if (concurrency.faults_act_alone && choices.size() == 1 && action(choices.front()).is_fault)
     return;
   for (int actor = 0; actor < actors_; ++actor) {
     if (concurrency.forced[actor] && enabled(actor) && !has_actor(choices, actor))
@@ -282,13 +276,10 @@ Choice Simulator::random_choice(int actor, Random& random) const {
 }
 
 Step Simulator::step_of(const RecordedStep& taken) const {
-  RecordedStep sorted = taken;
-  std::sort(sorted.begin(), sorted.end(), [&](const RecordedMove& a, const RecordedMove& b) {
-    return Actor(model().actors()[a.actor]) < Actor(model().actors()[b.actor]);
-  });
   Step step;
-  for (const RecordedMove& done : sorted)
+  for (const RecordedMove& done : taken)
     step.push_back({model().actors()[done.actor].process, done.action});
+  std::ranges::sort(step, {}, [&](const Move& m) { return actor_of(instance().protocol(), m); });
   return step;
 }
 

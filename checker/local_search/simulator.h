@@ -27,7 +27,6 @@ struct SimulationModel {
   explicit SimulationModel(const Model& compiled);
 
   const Instance& instance() const { return model.instance(); }
-  Role role(int action) const { return instance().protocol().actions[action].role; }
 
   const Model& model;
   std::vector<std::vector<Reader>> readers;  // of each cell
@@ -66,7 +65,7 @@ class Simulator {
   // Takes a legal step, and says what it was.
   RecordedStep step(const Choices& choices);
 
-  const SimulationModel& simulated() const { return simulated_; }
+  const Instance& instance() const { return simulated_.instance(); }
   const Model& model() const { return simulated_.model; }
   const Digits& digits() const { return digits_; }
   std::uint64_t fingerprint() const { return hash_ ^ counters_hash_; }  // with the bound's counters
@@ -79,11 +78,17 @@ class Simulator {
   std::span<const Moves::Write> writes(Choice choice) const {
     return moves_[choice.actor].writes_of(outcome(choice));
   }
+  const Action& action(Choice choice) const {
+    return instance().protocol().actions[outcome(choice).action];
+  }
+  auto constraints_of(Choice choice) const {
+    return model().constraints_of(choice.actor, outcome(choice).action);
+  }
   bool depends_on_coin(Choice choice) const;
   RecordedMove recorded(Choice choice) const;
 
   // Whether the bound lets the actor move by itself. It always lets some enabled one.
-  bool may_move_alone(int actor) const;
+  bool may_move_alone(int actor) const { return !breaks_bound(actor, {}); }
   // Drops the later choices that the daemon forbids, and adds those that it demands.
   void make_legal(Choices& choices) const;
   // The legal step that is most like the recorded one. It may be empty.
@@ -100,7 +105,10 @@ class Simulator {
     return values;
   }
 
-  // The same in the present configuration, or in the one after these moves.
+  bool holds(const IncrementalTerms& terms, const Digits& digits) {  // is the first root true
+    return read(terms, digits)[0] != 0;
+  }
+  // The values in the present configuration, or in the one after these moves.
   std::span<const std::int64_t> read_after(const IncrementalTerms& terms,
                                            std::span<const Choice> choices = {});
 
@@ -121,10 +129,8 @@ class Simulator {
   void refresh();
   bool breaks_bound(int actor, const Choices& others) const;
   bool may_race(const Choices& choices) const;
-  void check_joint_moves() const;
   void count_moves(const Choices& choices);
   void set_counter(std::size_t counter, int value);
-  [[noreturn]] void throw_step_error() const;
 
   const SimulationModel& simulated_;
   int programs_;

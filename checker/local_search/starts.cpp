@@ -96,7 +96,7 @@ void Starts::minimize_distance(const IncrementalTerms& terms, Digits& digits, Si
 std::optional<Digits> Starts::initial(Simulator& simulator, Random& random) const {
   Digits digits;
   for (const Cell& cell : instance_.cells()) digits.push_back(random.below(cell.domain.size()));
-  if (simulator.read(initial_terms_, digits)[0] != 0) return digits;
+  if (simulator.holds(initial_terms_, digits)) return digits;
   const auto coin = [&] {
     simulator.charge(tuning::copy_work_per_cell * digits.size());
     return random.next() >> 1;
@@ -106,7 +106,7 @@ std::optional<Digits> Starts::initial(Simulator& simulator, Random& random) cons
                                       tuning::solver_boxes_a_cell * initial_terms_.reads().count()))
     return sample;
   minimize_distance(initial_terms_, digits, simulator, random);
-  if (simulator.read(initial_terms_, digits)[0] != 0) return digits;
+  if (simulator.holds(initial_terms_, digits)) return digits;
   return std::nullopt;
 }
 
@@ -138,7 +138,7 @@ std::optional<Start> Starts::draw(const Objective& objective, const Digits& last
     Digits digits = *origin;
     if (unrestricted() || random.chance(tuning::descend_if_narrow))
       minimize_distance(objective.start_condition, digits, simulator, random);
-    if (simulator.read(objective.start_condition, digits)[0] != 0) return Start{std::move(digits)};
+    if (simulator.holds(objective.start_condition, digits)) return Start{std::move(digits)};
   }
   if (!anywhere) return Start{std::move(*origin)};
   return walk_to_start(objective, std::move(*origin), simulator, random);

@@ -20,6 +20,7 @@ constexpr std::uint64_t effort_per_value    = 1000;         // A trace may have 
 constexpr std::uint64_t least_trace_values  = 100'000;      // but at least so many
 constexpr std::uint64_t most_trace_values   = 2'000'000;    // and at most so many.
 constexpr std::size_t   most_steps          = 50'000;       // No run of the local search is longer.
+constexpr std::int64_t  moves_per_process   = 100;          // A random run has up to so many moves a process.
 constexpr std::uint64_t most_searches       = 16;           // A question has up to so many local searches.
 constexpr std::uint64_t measure_weight      = 4;            // A measure gets so many times a claim's work.
 constexpr std::uint64_t first_epoch         = 20'000;       // The work of a search in the first epoch,
@@ -29,15 +30,12 @@ constexpr std::chrono::microseconds time_per_value{4};      // Confirming and pr
 // What things cost, in operations
 constexpr std::uint64_t compile_poll_work   = 800'000;  // Compiling, between two polls of its Supervision.
 constexpr std::uint64_t random_poll_work    = 300'000;  // Random runs, between two polls.
+constexpr std::uint64_t random_move_work    = 200;      // The least that a move of a random run costs.
 constexpr std::uint64_t run_work            = 200;      // Setting up a run.
 constexpr std::uint64_t step_work           = 60;       // A step and its record,
 constexpr std::uint64_t step_work_per_actor = 8;        // and this more for each actor.
 constexpr std::uint64_t copy_work_per_cell  = 4;        // Copying a configuration, for each cell.
 constexpr std::uint64_t copy_work_per_step  = 16;       // Copying a schedule, for each step.
-
-// Random runs
-constexpr std::uint64_t least_work_per_cell = 400;  // They get this for each cell, whatever the effort.
-constexpr std::int64_t  moves_per_process   = 100;  // A run ends after so many moves for each process.
 
 // Starts
 constexpr int         initial_boxes       = 2000;  // So many boxes of `initial` are searched for errors.

@@ -1,4 +1,5 @@
-#include "checker/sampling/judged_execution.h"
+// One execution with all its states, and what it shows of the claims. The claims are judged on the
+// Model, so it takes up to Network::max_size nodes.
 
 #include <fmt/core.h>
 
@@ -8,6 +9,7 @@
 #include "checker/local_search/local_search.h"
 #include "checker/replay/evidence.h"
 #include "checker/replay/replay.h"
+#include "checker/sampling/simulation.h"
 #include "checker/sampling/tuning.h"
 #include "core/semantics/evaluate.h"
 #include "core/semantics/evaluation_error.h"
@@ -153,10 +155,9 @@ class Simulation {
   std::optional<ScoredRun> refutation(const Objective& objective, Simulator& simulator) {
     const Query& query = objective.query;
     const auto has_application = [&](const RecordedStep& turn) {
-      return !query.environment &&
-             std::any_of(turn.begin(), turn.end(), [&](const RecordedMove& recorded) {
-               return space_.model.actors()[recorded.actor].application;
-             });
+      return !query.environment && std::ranges::any_of(turn, [&](const RecordedMove& recorded) {
+        return space_.model.actors()[recorded.actor].application;
+      });
     };
     Simulator ahead(space_.simulated);
     ahead.start(first_, true);
@@ -164,7 +165,7 @@ class Simulation {
     // about the wait that begins in the first state.
     auto unplayed = schedule_.cbegin();
     for (auto from = schedule_.cbegin(); true; ahead.step(ahead.closest_step(*from++))) {
-      if (from >= unplayed && ahead.read(objective.meets_from, ahead.digits())[0] != 0) {
+      if (from >= unplayed && ahead.holds(objective.meets_from, ahead.digits())) {
         const auto end = std::find_if(from, schedule_.cend(), has_application);
         const Schedule rest(from, end);
         Supervision::tick(rest.size());
@@ -188,6 +189,7 @@ class Simulation {
     if (const char* obstacle = obstacle_to(space_.model, question))
       return {.claim = claim, .explanation = obstacle};
     std::vector<Objective> objectives;
+    objectives.reserve(question.cases.size());
     for (const Query& query : question.cases) objectives.push_back(space_.objective(query));
     Simulator simulator(space_.simulated);
     std::optional<ScoredRun> best;
@@ -195,15 +197,13 @@ class Simulation {
       std::optional<ScoredRun> find = refutation(objective, simulator);
       if (find && (!best || find->beats(*best))) best = std::move(find);
     }
-    if (best) {
-      ClaimResult result{.claim = claim,
-                         .verdict = question.wants_witness ? Verdict::unknown : Verdict::fails,
-                         .trace = best->trace(space_.simulated)};
-      confirm(instance_, daemon_, result);
-      result.explanation = explain(instance_, daemon_, result);
-      return result;
-    }
-    return {.claim = claim, .explanation = "This execution does not decide it."};
+    if (!best) return {.claim = claim, .explanation = "This execution does not decide it."};
+    ClaimResult result{.claim = claim,
+                       .verdict = question.wants_witness ? Verdict::unknown : Verdict::fails,
+                       .trace = best->trace(space_.simulated)};
+    confirm(instance_, daemon_, result);
+    result.explanation = explain(instance_, daemon_, result);
+    return result;
   }
 
   const Instance& instance_;

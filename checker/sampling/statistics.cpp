@@ -1,4 +1,4 @@
-#include "checker/sampling/statistics.h"
+// The mean with its confidence interval, the quantiles and the histogram of a sample.
 
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
@@ -6,6 +6,7 @@
 #include <cmath>
 #include <iterator>
 
+#include "checker/sampling/sample.h"
 #include "checker/sampling/tuning.h"
 
 namespace settle {

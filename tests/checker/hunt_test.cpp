@@ -214,6 +214,21 @@ TEST(Hunt, PlaysRandomRunsForWhatItsEffortCannotCompile) {
   EXPECT_THAT(report.claims[2].explanation, testing::HasSubstr("too much for this effort"));
 }
 
+TEST(Hunt, KeepsToItsEffortOnALargeNetwork) {
+  const LargeNetworks large;
+  const std::string flips = R"(protocol flips daemon synchronous var x: bool
+    action Flip: true -> p.x := not p.x
+    property stays: always root.x or not root.x)";
+  const auto outcome = [&](const char* graph, std::uint64_t work) {
+    Context context;
+    const Instance instance = instance_of(flips, graph);
+    return hunt(instance, {instance.daemon(), {0}}, {.work = work}, context).claims[0].explanation;
+  };
+  // A run has 100 moves for each process, each of 200 operations, so this pays for two and a half.
+  EXPECT_EQ(outcome("ring:2000", 100'000'000), "Nothing was found in 3 random runs.");
+  EXPECT_THAT(outcome("ring:20000", 1), testing::HasSubstr("ended before"));
+}
+
 TEST(Hunt, TakesANetworkThatIsTooLargeForAModel) {
   const LargeNetworks large;
   const Instance instance = instance_of(R"(protocol drain var x: 0..2

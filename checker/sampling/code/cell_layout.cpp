@@ -21,14 +21,7 @@ constexpr std::int64_t most_cells = 1 << 28;
 
 Word CellType::value(std::int64_t digit, Arena& arena) const {
   if (digit == count()) return none_word;
-  const Items all(values);
-  if (!subsets) return all[digit];
-  Word* items = arena.allocate(all.size());
-  std::int64_t size = 0;
-  for (std::int64_t i = 0; i < all.size(); ++i) {
-    if ((digit >> i & 1) != 0) items[size++] = all[i];
-  }
-  return seal(items, size, Shape::set);
+  return subsets ? subset_of(Items(values), digit, arena) : Items(values)[digit];
 }
 
 std::int64_t CellType::digit(Word value) const {
@@ -90,13 +83,10 @@ Word CellLayout::encode(const Value& value, Arena& arena) const {
     case Value::Kind::process:
       return rank(value.index());
     case Value::Kind::set:
-    case Value::Kind::sequence: {
-      Word* items = arena.allocate(std::ssize(value.items()));
-      std::ranges::transform(value.items(), items,
-                             [&](const Value& item) { return encode(item, arena); });
-      return seal(items, std::ssize(value.items()),
-                  value.kind() == Value::Kind::set ? Shape::set : Shape::sequence);
-    }
+    case Value::Kind::sequence:
+      return collect(std::ssize(value.items()),
+                     value.kind() == Value::Kind::set ? Shape::set : Shape::sequence, arena,
+                     [&](std::int64_t i) { return encode(value.items()[i], arena); });
     default:
       if (!is_number(value.number())) refuse_low_number({});
       return value.number();
@@ -111,9 +101,8 @@ Word CellLayout::set_of(const std::vector<Value>& ascending, const Span& where) 
                             limit),
                 where);
   }
-  Word* items = arena_.allocate(std::ssize(ascending));
-  std::ranges::transform(ascending, items, [&](const Value& each) { return encode(each, arena_); });
-  return seal(items, std::ssize(ascending), Shape::set);
+  return collect(std::ssize(ascending), Shape::set, arena_,
+                 [&](std::int64_t i) { return encode(ascending[i], arena_); });
 }
 
 CellType CellLayout::type_of(const Domain& domain, const Span& where) {
@@ -185,13 +174,17 @@ int CellLayout::cell_for(const Instance& plain, int plain_cell) const {
          (plain_cell - plain.cells_of(cell.variable, cell.owner).first);
 }
 
+std::pair<int, Value> CellLayout::decode(const Instance& plain, const Write& write) const {
+  const auto [variable, owner] = place_of(write.cell);
+  const int cell = plain_cell(plain, write.cell);
+  return {cell, plain.cells()[cell].domain.value(column(variable).digit(owner, write.stored))};
+}
+
 Configuration CellLayout::decode(const Instance& plain, std::span<const Word> state) const {
   Configuration configuration(cells_);
   for (int cell = 0; cell < cells_; ++cell) {
-    const auto [variable, owner] = place_of(cell);
-    const int position = plain_cell(plain, cell);
-    configuration[position] =
-        plain.cells()[position].domain.value(column(variable).digit(owner, state[cell]));
+    auto [position, value] = decode(plain, {cell, state[cell]});
+    configuration[position] = std::move(value);
   }
   return configuration;
 }

@@ -78,6 +78,7 @@ class CellLayout {
   // These translate to and from an instance of the same protocol and network that has its cells.
   int plain_cell(const Instance& plain, int cell) const;
   int cell_for(const Instance& plain, int plain_cell) const;
+  std::pair<int, Value> decode(const Instance& plain, const Write& write) const;
   Configuration decode(const Instance& plain, std::span<const Word> state) const;
 
  private:

@@ -84,7 +84,6 @@ class ClosureCompiler {
 
   // expressions.cpp
   Code translate(const Expr& expr, bool keep_range);
-  Code connective(const Expr& expr);
   Code binary(const Expr& expr);
   template <class OnNumbers>
   Code binary(const Expr& expr, OnNumbers on_numbers);

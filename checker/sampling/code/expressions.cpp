@@ -18,10 +18,6 @@ Word floor_remainder(Word a, Word b) {
   return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
 }
 
-bool is_scalar_constant(const Code& code) {
-  return code.kind == Code::Kind::constant && !is_collection(code.number);
-}
-
 }  // namespace
 
 Code ClosureCompiler::translate(const Expr& expr, bool keep_range) {
@@ -56,8 +52,15 @@ Code ClosureCompiler::translate(const Expr& expr, bool keep_range) {
       return closure([a = operand(expr, 0)](Machine& m) { return !truth(a(m)); });
     case ExprKind::logical_and:
     case ExprKind::logical_or:
-    case ExprKind::implies:
-      return connective(expr);
+    case ExprKind::implies: {
+      const Code a = operand(expr, 0);
+      const Code b = operand(expr, 1);
+      if (expr.kind == ExprKind::logical_and)
+        return closure([=](Machine& m) { return truth(a(m)) && truth(b(m)); });
+      if (expr.kind == ExprKind::logical_or)
+        return closure([=](Machine& m) { return truth(a(m)) || truth(b(m)); });
+      return closure([=](Machine& m) { return !truth(a(m)) || truth(b(m)); });
+    }
     case ExprKind::conditional: {
       const Code test = operand(expr, 0);
       if (test.kind == Code::Kind::constant && is_number(test.number))
@@ -119,16 +122,6 @@ Code ClosureCompiler::translate(const Expr& expr, bool keep_range) {
   }
 }
 
-Code ClosureCompiler::connective(const Expr& expr) {
-  const Code a = operand(expr, 0);
-  const Code b = operand(expr, 1);
-  if (expr.kind == ExprKind::logical_and)
-    return closure([=](Machine& m) { return truth(a(m)) && truth(b(m)); });
-  if (expr.kind == ExprKind::logical_or)
-    return closure([=](Machine& m) { return truth(a(m)) || truth(b(m)); });
-  return closure([=](Machine& m) { return !truth(a(m)) || truth(b(m)); });
-}
-
 template <class OnNumbers>
 Code ClosureCompiler::binary(const Expr& expr, OnNumbers on_numbers) {
   const Code a = operand(expr, 0);
@@ -148,7 +141,7 @@ Code ClosureCompiler::binary(const Expr& expr) {
       const Code a = operand(expr, 0);
       const Code b = operand(expr, 1);
       const bool wanted = expr.kind == ExprKind::equal;
-      if (is_scalar_constant(b))
+      if (b.kind == Code::Kind::constant && !is_collection(b.number))
         return closure([=, right = b.number](Machine& m) { return (a(m) == right) == wanted; });
       return closure([=](Machine& m) {
         const Word left = a(m);
@@ -273,8 +266,8 @@ Code ClosureCompiler::enabled(const std::vector<Code>& operands, int action) {
   const bool application =
       action != any_program_action && protocol_.actions[action].role != Role::program;
   const std::size_t arity = operands.size() - 1;
-  std::vector<std::optional<std::vector<Code>>>
-      named;  // for each action that counts, its arguments
+  // For each action that counts, its arguments.
+  std::vector<std::optional<std::vector<Code>>> named;
   for (const Action& each : protocol_.actions) {
     const auto position = static_cast<int>(named.size());
     std::optional<std::vector<Code>>& arguments = named.emplace_back();

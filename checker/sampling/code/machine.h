@@ -1,23 +1,69 @@
-// One configuration, and all else that compiled code needs while it runs. It is for one thread.
+// Compiled code, and the machine that it runs on. The code is a tree of closures that every process
+// runs, with `p` as one more local value.
 #pragma once
 
 #include <limits>
 #include <optional>
 #include <vector>
 
-#include "checker/sampling/code/code.h"
 #include "checker/sampling/code/readers.h"
+#include "checker/sampling/code/word.h"
 #include "core/base/random.h"
 
 namespace settle::sampling {
 
-class Machine {
+class Machine;
+
+class Closure {
  public:
-  struct Write {
-    int cell = 0;
-    Word stored = 0;
+  virtual ~Closure() = default;
+  virtual Word run(Machine& machine) const = 0;
+};
+
+// An expression or a statement. The commonest operands need no call.
+struct Code {
+  enum class Kind : std::uint8_t { constant, slot, field, closure };
+  // What is known of a process, or of each process in a set, before the run.
+  enum class Reach : std::uint8_t {
+    unknown,
+    process,  // it is not none
+    near,     // it is the actor or one of its neighbours
+    actor,
   };
 
+  static Code constant(Word value) { return {.number = value}; }
+
+  inline Word operator()(Machine& machine) const;
+
+  Kind kind = Kind::constant;
+  Reach reach = Reach::unknown;
+  int slot = 0;     // in the frame: of the value, or of the process whose field is read
+  Word number = 0;  // the constant, or the first cell of the field's variable
+  const Closure* closure = nullptr;
+};
+
+// A quantifier of a condition that ranges over a fixed set, such as `forall q in V`, and uses no
+// outer local. A machine remembers its body's value for each element.
+struct Aggregate {
+  ExprKind kind = ExprKind::forall;
+  Word set = none_word;
+  int slot = 0;
+  Code body;
+};
+
+// What a machine must have room for.
+struct Dimensions {
+  int cells = 0;
+  int actors = 0;
+  int stack = 0;
+  int definitions = 0;
+  int most_reads = 0;  // of one element of an aggregate, past which any change repeats it
+  std::vector<Aggregate> aggregates;
+};
+
+// One configuration, and all else that compiled code needs while it runs. It is for one thread.
+class Machine {
+ public:
   // The dimensions must outlive it.
   explicit Machine(const Dimensions& dimensions);
   Machine(const Machine&) = delete;
@@ -101,7 +147,9 @@ class Machine {
   };
 
   std::int64_t next_pick(std::int64_t options);
-  std::int64_t draw_or_first(std::int64_t options);
+  std::int64_t draw_or_first(std::int64_t options) {
+    return backtracking_.value().at_random ? random.below(options) : 0;
+  }
   bool change_last_pick();
   void depend_on(int cell) {
     if (reader_ == no_reader) return;

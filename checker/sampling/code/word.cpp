@@ -96,9 +96,16 @@ Word listed_range(Word range, Arena& arena) {
   const Items numbers(range);
   if (numbers.size() > max_elements) fail();
   Supervision::tick(numbers.size() / 16);
-  Word* items = arena.allocate(numbers.size());
-  for (std::int64_t i = 0; i < numbers.size(); ++i) items[i] = numbers[i];
-  return seal(items, numbers.size(), Shape::set);
+  return collect(numbers.size(), Shape::set, arena, [&](std::int64_t i) { return numbers[i]; });
+}
+
+Word subset_of(const Items& all, std::int64_t bits, Arena& arena) {
+  Word* items = arena.allocate(all.size());
+  std::int64_t size = 0;
+  for (std::int64_t i = 0; i < all.size(); ++i) {
+    if ((bits >> i & 1) != 0) items[size++] = all[i];
+  }
+  return seal(items, size, Shape::set);
 }
 
 Word subsets_of(Word set, Arena& arena) {
@@ -108,12 +115,7 @@ Word subsets_of(Word set, Arena& arena) {
   Word* subsets = arena.allocate(count);
   for (std::int64_t bits = 0; bits < count; ++bits) {
     Supervision::tick();
-    Word* items = arena.allocate(elements.size());
-    std::int64_t size = 0;
-    for (std::int64_t i = 0; i < elements.size(); ++i) {
-      if ((bits >> i & 1) != 0) items[size++] = elements[i];
-    }
-    subsets[bits] = seal(items, size, Shape::set);
+    subsets[bits] = subset_of(elements, bits, arena);
   }
   return seal_set(subsets, count);
 }

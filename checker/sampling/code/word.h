@@ -33,6 +33,11 @@ inline Word number(Word word) {
 }
 inline bool truth(Word word) { return number(word) != 0; }
 
+struct Write {
+  int cell = 0;
+  Word stored = 0;
+};
+
 // A collection is stored as its shape, its size and its items. A range stores only its first item,
 // and occurs only where a set is searched or gone through.
 enum class Shape : Word { set, sequence, range };
@@ -88,6 +93,12 @@ inline Word seal(Word* items, std::int64_t size, Shape shape) {
   items[-1] = size;
   return none_word + reinterpret_cast<Word>(items - 2);
 }
+template <class Item>
+Word collect(std::int64_t size, Shape shape, Arena& arena, const Item& item_at) {
+  Word* items = arena.allocate(size);
+  for (std::int64_t i = 0; i < size; ++i) items[i] = item_at(i);
+  return seal(items, size, shape);
+}
 Word seal_set(Word* items, std::int64_t size);  // sorts them and drops repeats
 
 // The order of Value: none first, and collections lexicographically.
@@ -101,6 +112,7 @@ inline bool same(Word a, Word b) {
 
 Word make_range(Word low, Word high, Arena& arena);
 Word listed_range(Word range, Arena& arena);
+Word subset_of(const Items& all, std::int64_t bits, Arena& arena);  // bit i chooses item i
 Word subsets_of(Word set, Arena& arena);
 // An ordering or an arithmetic operator on two collections, or `item`, `take` or `drop`.
 Word on_collections(ExprKind kind, Word a, Word b, Arena& arena);

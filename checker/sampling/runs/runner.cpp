@@ -138,9 +138,9 @@ void Runner::run_action(int actor, int action) {
 }
 
 void Runner::check_conflicts() const {
-  std::vector<Machine::Write> sorted = writes_;
-  std::ranges::sort(sorted, {}, &Machine::Write::cell);
-  const auto clash = [](const Machine::Write& a, const Machine::Write& b) {
+  std::vector<Write> sorted = writes_;
+  std::ranges::sort(sorted, {}, &Write::cell);
+  const auto clash = [](const Write& a, const Write& b) {
     return a.cell == b.cell && a.stored != b.stored;
   };
   if (std::ranges::adjacent_find(sorted, clash) != sorted.end()) fail();
@@ -181,7 +181,7 @@ void Runner::step() {
     actions_taken_ += std::ssize(taken_);
     assert(steps_ <= moves_ && moves_ <= actions_taken_);
     if (!sampler_.channels().empty()) sampler_.channels().complete(machine_, completed_ = writes_);
-    for (const Machine::Write& write : effects()) machine_.commit(write);
+    for (const Write& write : effects()) machine_.commit(write);
     for (const int actor : machine_.stale_actors) refresh(actor);
     machine_.stale_actors.clear();
     machine_.enabled_programs = static_cast<int>(scheduler_.programs().size());

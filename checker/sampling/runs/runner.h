@@ -45,9 +45,9 @@ class Runner {
   // Of the last step.
   Step plain_step() const;
   const std::vector<Taken>& taken() const { return taken_; }
-  const std::vector<Machine::Write>& writes() const { return writes_; }
+  const std::vector<Write>& writes() const { return writes_; }
   // The same, but a send, a receipt or a loss on a shared channel is replaced by its new contents.
-  const std::vector<Machine::Write>& effects() const {
+  const std::vector<Write>& effects() const {
     return sampler_.channels().empty() ? writes_ : completed_;
   }
 
@@ -72,7 +72,7 @@ class Runner {
   std::vector<int> sole_actions_;  // by actor
   std::vector<int> enabled_;       // the actions of the actor that was listed last
   std::vector<Taken> taken_;
-  std::vector<Machine::Write> writes_, completed_;
+  std::vector<Write> writes_, completed_;
   // The round waits for programs, and for the fairness constraints that single actions have.
   std::vector<char> awaited_programs_;
   std::vector<std::vector<int>> awaited_constraints_;  // by actor; empty if no action has any

@@ -23,17 +23,13 @@ bool is_met(Machine& machine, const Factor& factor) {
 
 }  // namespace
 
-class UniformStarts::Search {
- public:
+struct UniformStarts::Search {
   Search(const Instance& plain, const std::map<int, Value>& given)
-      : compiler_(plain), space_(compiler_, plain.daemon(), given), simulator_(space_.simulated) {}
+      : compiler(plain), space(compiler, plain.daemon(), given) {}
 
-  Digits draw(Random& random) { return space_.starts.require_initial(simulator_, random); }
-
- private:
-  Compiler compiler_;
-  hunting::SearchSpace space_;
-  hunting::Simulator simulator_;
+  Compiler compiler;
+  hunting::SearchSpace space;
+  hunting::Simulator simulator{space.simulated};
 };
 
 UniformStarts::UniformStarts(Program& program, std::function<const Instance&()> plain,
@@ -197,7 +193,7 @@ void UniformStarts::search(Machine& machine) const {
   const std::lock_guard lock(mutex_);
   const Instance& plain = plain_();
   if (!search_) search_ = std::make_unique<Search>(plain, given_);
-  const Digits digits = search_->draw(machine.random);
+  const Digits digits = search_->space.starts.require_initial(search_->simulator, machine.random);
   for (int cell = 0; cell < layout_.cells(); ++cell) {
     const auto [variable, owner] = layout_.place_of(cell);
     machine.state[cell] =

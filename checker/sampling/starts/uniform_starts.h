@@ -35,7 +35,7 @@ class UniformStarts {
     std::span<const int> factors;
     bool is_rare = false;
   };
-  class Search;
+  struct Search;
 
   void find_components();
   void mark_rare_components();
