@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "checker/job/job_spec.h"
-#include "checker/job/misuse.h"
+#include "checker/request.h"
 #include "checker/runtime/context.h"
 #include "core/language/load.h"
 #include "core/semantics/instance.h"
@@ -42,6 +42,8 @@ void label_network(NetworkPlan& plan, const JobSpec& spec);  // gives it the spe
 int find_claim(const Protocol& protocol, const std::string& name);
 int find_measure(const Protocol& protocol, const std::string& name);
 
+std::optional<Unit> unit_named(std::string_view name);  // for "rounds" or "expected-rounds"
+
 // The root is "random", and no node has that name.
 bool asks_for_random_root(const NetworkPlan& plan, const JobSpec& spec);
 
@@ -55,5 +57,10 @@ enum class Conclusion { holds, unknown, fails, error, interrupted };
 
 Conclusion conclusion_of(const JobTemplate& job, const Report& report);  // a hunt never `holds`
 Conclusion conclusion_of(const Unfinished& stop);
+
+// Whether the measure's value is a worst case or a mean, and over what.
+std::string meaning_of(const Measure& measure, Averaging averaging);
+// Whether means are asked for, so that a reader must be told which numbers are worst cases.
+bool has_means_in(const Protocol& protocol, const Request& request);
 
 }  // namespace settle

@@ -42,6 +42,7 @@ struct Group {
   bool partial = false;                            // the sweep stopped before it had met them all
   std::map<std::string, Amount> found;             // the worst so far, by quantity
   std::map<std::string, std::string> attained_on;  // the first graph with it
+  std::vector<std::size_t> samples;                // in Summary::samples
 
   std::string graph_with_worst(const Quantity& quantity) const;  // empty if none is known
   bool passes() const { return !partial && counts.holds == counts.total(); }
@@ -53,6 +54,7 @@ struct NotableInstance {
   std::string graph;
   Setting setting;
   std::string explanation;  // the explanation of the trace, the error, or the limit
+  Span span;                // of the declaration that refuses a skipped one
 };
 
 struct ClaimCounts {
@@ -87,6 +89,7 @@ struct Summary {
   std::uint64_t configurations = 0;
   std::uint64_t resumed = 0;
   std::uint64_t skipped = 0;
+  std::uint64_t cut_short = 0;  // instances that met a limit
   VerdictCounts counts;
   std::vector<ClaimCounts> claims;
   std::vector<Quantity> quantities;
