@@ -227,7 +227,7 @@ Formula is_enabled(Theory& theory, const SymbolicConfiguration& now, Formula p, 
 Formula action_taken(Theory& theory, const SymbolicStep& step, Formula p, bool of_application) {
   if (of_application && !(step.with_environment && has_applications(theory.protocol)))
     return theory.formulas.integer(-1);
-  const std::string name = (of_application ? "application's action@" : "action@") + step.name;
+  const std::string name = (of_application ? "application's action@" : "program's action@") + step.name;
   return theory.formulas.apply(name, Sort::integer, {p}, [&](Function& function) {
     function.axioms.push_back({[&theory, &step, of_application](const Terms& x) {
       return axiom_of_actor(theory, step, x[0], of_application);
@@ -245,7 +245,7 @@ Formula some_actor_moves(Theory& theory, const SymbolicStep& step, Formula p) {
 }
 
 Formula mover_of(Theory& theory, const SymbolicStep& step) {
-  return theory.formulas.apply("mover@" + step.name, Sort::process);
+  return theory.formulas.apply("the mover@" + step.name, Sort::process);
 }
 
 Formula changes_only_if_written(Theory& theory, const SymbolicStep& step, const Location& location) {
