@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "checker/proof/translation/steps.h"
+#include "core/language/walk.h"
 #include "core/locality/no_proof.h"
 #include "core/locality/process_moves.h"
 
@@ -135,6 +136,9 @@ Question errors_in_conditions(const Argument& argument, Region region, const std
   std::vector<Hazard> hazards;
   for (const ExprPtr& condition : conditions) {
     if (!condition) continue;
+    // `initial` may ask for the guards where nothing else does, in configurations that are not reachable.
+    if (is_initial && mentions(premises->theory.protocol, *condition, {ExprKind::enabled, ExprKind::terminal}))
+      hazards = hazards_of_guards(premises->theory, *moment.now, premises->subject(0));
     Translator(premises->theory, {.now = moment.now, .step = moment.step, .hazards = &hazards},
                is_initial ? Frame() : premises->prefixes()).truth(*condition);
   }

@@ -266,16 +266,24 @@ Formula changes_only_if_written(Theory& theory, const SymbolicStep& step, const 
   return is_written || equals(theory.read(&step.after, location), theory.read(&step.before, location));
 }
 
+std::vector<Hazard> hazards_of_guards(Theory& theory, const SymbolicConfiguration& now, Formula p) {
+  std::vector<Hazard> hazards;
+  for (const Action& action : theory.protocol.actions) {
+    const Formula is_evaluated = has_its_turn(theory, now, p, action);
+    Translator(theory, {.now = &now, .actor = p, .hazards = &hazards, .path = is_evaluated}, {scalar(p)})
+        .truth(*action.guard);
+  }
+  return hazards;
+}
+
 std::vector<Hazard> hazards_of_moves(Theory& theory, const SymbolicConfiguration& now, Formula p,
                                      Formula q) {
-  std::vector<Hazard> hazards;
+  std::vector<Hazard> hazards = hazards_of_guards(theory, now, p);
   const std::vector<Action>& actions = theory.protocol.actions;
   const DaemonKind daemon = theory.coverage.daemon.kind;
   for (int i = 0; i < std::ssize(actions); ++i) {
     Translator::Setting setting{.now = &now, .actor = p, .hazards = &hazards};
-    setting.path = has_its_turn(theory, now, p, actions[i]);
-    const Formula guard = Translator(theory, setting, {scalar(p)}).truth(*actions[i].guard);
-    setting.path = setting.path && guard;
+    setting.path = is_enabled(theory, now, p, i);
     SymbolicRun own(theory, setting, "first", i);
     for (int j = i; j < std::ssize(actions) && daemon != DaemonKind::central; ++j) {
       const bool is_same_role = belongs_to_application(actions[i]) == belongs_to_application(actions[j]);

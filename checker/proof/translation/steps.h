@@ -19,6 +19,7 @@ Formula mover_of(Theory& theory, const SymbolicStep& step);
 
 Formula changes_only_if_written(Theory& theory, const SymbolicStep& step, const Location& location);
 
+std::vector<Hazard> hazards_of_guards(Theory& theory, const SymbolicConfiguration& now, Formula p);
 // The errors that the guards and the enabled actions of p may have, alone or with those of q.
 std::vector<Hazard> hazards_of_moves(Theory& theory, const SymbolicConfiguration& now, Formula p,
                                      Formula q);
