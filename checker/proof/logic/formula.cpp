@@ -91,8 +91,8 @@ void inherit(Node& node) {
   }
   if (node.op != Op::application) return;
   const bool is_subject = node.function->role == Function::Role::subject;
-  if (node.depth < 0 && is_subject) {
-    node.depth = 0;
+  if (node.depth < 0 && is_subject && (node.sort == Sort::process || node.operands.empty())) {
+    node.depth = node.sort == Sort::process ? 0 : -1;
     node.has_subject = true;
   } else if (node.sort == Sort::process || is_subject) {
     node.depth = std::max(node.depth, 0) + 1;
@@ -167,7 +167,7 @@ Terms Formulas::abstract(const Terms& formulas, const Terms& bound, Terms& argum
     if (!part->has_variables && !part->has_subject) return part;
     if (const auto own = std::ranges::find(bound, part); own != bound.end())
       return placeholder(own - bound.begin(), part->sort);
-    const bool is_argument = part->sort != Sort::boolean || part->op == Op::variable;
+    const bool is_argument = part->sort == Sort::process || part->operands.empty();
     if (!is_argument || has_any(bound, part, known)) return Formula();
     arguments.push_back(part);
     return parameter(static_cast<int>(arguments.size()) - 1, part->sort);
@@ -178,13 +178,13 @@ Terms Formulas::abstract(const Terms& formulas, const Terms& bound, Terms& argum
 }
 
 Function& Formulas::defined_by(const std::string& name, const Terms& definition,
-                               const Terms& arguments, Sort range) {
+                               const Terms& arguments, Sort range, Function::Role role) {
   std::vector<int> key{static_cast<int>(range)};
   for (const Formula formula : definition) key.push_back(formula->id);
   for (const Formula argument : arguments) key.push_back(-1 - static_cast<int>(argument->sort));
   Function*& function = definitions_[{name, key}];
   if (function == nullptr)
-    function = apply(fmt::format("{}!{}", name, definitions_.size()), range, arguments)->function;
+    function = apply(fmt::format("{}!{}", name, definitions_.size()), range, arguments, [&](Function& declared) { declared.role = role; })->function;
   return *function;
 }
 
@@ -196,8 +196,8 @@ Formula Formulas::forall(Formula variable, Formula body) {
   if (!function.body.is_set()) {
     function.body = definition[0];
     function.bound = placeholder(0, variable->sort);
-    function.witness = &defined_by("exception", definition, arguments, variable->sort);
-    function.witness->role = Function::Role::subject;
+    function.witness = &defined_by("exception", definition, arguments, variable->sort,
+                                   witnesses_are_subjects || variable->sort != Sort::process ? Function::Role::subject : Function::Role::instance);
   }
   return apply(function, std::move(arguments));
 }

@@ -130,6 +130,9 @@ class Formulas {
   Formula make(Node node);                                          // without simplifying it
   std::size_t size() const { return nodes_.size(); }
 
+  // Whether a process that refutes a new quantifier over all processes is a subject.
+  bool witnesses_are_subjects = true;
+
  private:
   struct Hash {
     std::size_t operator()(const Node* node) const;
@@ -138,11 +141,11 @@ class Formulas {
     bool operator()(const Node* a, const Node* b) const;
   };
 
-  // The parts of the formulas that do not depend on the `bound` variables become parameters.
+  // The processes, subjects and variables that do not depend on the `bound` ones become parameters.
   Terms abstract(const Terms& formulas, const Terms& bound, Terms& arguments);
   Formula placeholder(std::size_t position, Sort sort);
   Function& defined_by(const std::string& name, const Terms& definition, const Terms& arguments,
-                       Sort range);
+                       Sort range, Function::Role role = Function::Role::instance);
 
   std::deque<Node> nodes_;
   std::unordered_set<const Node*, Hash, Same> known_;

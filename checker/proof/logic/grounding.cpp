@@ -1,6 +1,7 @@
 #include "checker/proof/logic/grounding.h"
 
 #include <algorithm>
+#include <array>
 #include <cassert>
 #include <deque>
 #include <set>
@@ -9,8 +10,14 @@
 namespace settle::logic {
 namespace {
 
-// A cheap axiom is stated this much deeper than the others.
-constexpr int extra_depth = 2;
+// The greatest depths at each reach.
+struct Depths {
+  int axioms;      // of the arguments for which an axiom is stated, unless it is cheap
+  int everywhere;  // of the instances of a quantifier that takes no process from outside
+  int nearby;      // of the instances of one that does
+};
+constexpr std::array<Depths, greatest_reach + 1> depths_by_reach{{{0, 1, 1}, {1, 1, 1}, {1, 1, 2}, {2, 2, 2}}};
+constexpr int depth_of_cheap_axioms = 3;
 
 // Whether it helps the formulas around a part that the part is true, or that it is false.
 enum Polarity : unsigned { positive = 1, negative = 2, either = 3 };
@@ -44,14 +51,14 @@ void add_boundaries(Formula variable, Formula formula, unsigned polarity, Terms&
 int nearest_depth(Formula atom) {
   int depth = std::max(atom->depth, 0);
   for (const Formula argument : atom->operands) {
-    if (argument->has_subject) depth = std::min(depth, argument->depth);
+    if (argument->has_subject && argument->depth >= 0) depth = std::min(depth, argument->depth);
   }
   return depth;
 }
 
 class Grounder {
  public:
-  Grounder(Formulas& formulas, int reach) : formulas_(formulas), reach_(reach) {}
+  Grounder(Formulas& formulas, int reach) : formulas_(formulas), depths_(depths_by_reach.at(reach)) {}
 
   void require(Formula formula, unsigned polarity) { pending_.emplace_back(formula, polarity); }
 
@@ -98,10 +105,10 @@ class Grounder {
     Function& function = *term->function;
     int depth = 0;
     for (const Formula argument : term->operands) {
-      if (argument->has_subject == term->has_subject) depth = std::max(depth, argument->depth);
+      if (argument->has_subject == term->has_subject && !argument->operands.empty()) depth = std::max(depth, argument->depth);
     }
     for (Axiom& axiom : function.axioms) {
-      if (depth > reach_ + (axiom.is_cheap ? extra_depth : 0)) continue;
+      if (depth > (axiom.is_cheap ? depth_of_cheap_axioms : depths_.axioms)) continue;
       if (!axiom.stated.is_set()) {
         Terms parameters;
         for (const Sort sort : function.domain)
@@ -113,7 +120,7 @@ class Grounder {
     const bool is_instance = term->sort == Sort::process
                                  ? function.role != Function::Role::auxiliary
                                  : term->sort == Sort::integer && function.role == Function::Role::subject;
-    if (!is_instance || term->depth > reach_) return;
+    if (!is_instance || term->depth > depths_.nearby) return;
     terms_.push_back(term);
     for (const Universal& universal : universals_) offer(universal, term);
   }
@@ -140,9 +147,18 @@ class Grounder {
     return formulas_.substitute(universal.body, {{universal.atom->function->bound, term}});
   }
 
+  // Away from the subjects, a quantifier is instantiated only on the processes from which its own
+  // were reached, and on those that are reached from its own.
+  bool is_near(const Universal& universal, Formula term) const {
+    if (term->depth <= (universal.depth > 0 ? 0 : 1)) return true;
+    if (universal.atom->depth < 0) return term->depth <= depths_.everywhere;
+    return std::ranges::any_of(universal.atom->operands, [&](Formula own) {
+      return own->sort == Sort::process && (std::ranges::count(term->operands, own) > 0 || std::ranges::count(own->operands, term) > 0);
+    });
+  }
+
   void offer(const Universal& universal, Formula term) {
-    if (term->sort == universal.atom->function->bound->sort &&
-        universal.depth + term->depth <= reach_)
+    if (term->sort == universal.atom->function->bound->sort && is_near(universal, term))
       instantiate(universal, term);
   }
 
@@ -158,7 +174,7 @@ class Grounder {
   }
 
   Formulas& formulas_;
-  int reach_;
+  Depths depths_;
   std::deque<std::pair<Formula, unsigned>> pending_;
   std::vector<unsigned> seen_;  // the polarities, by id
   std::set<int> added_;

@@ -17,8 +17,12 @@ struct Grounding {
   Terms processes;  // on which the quantifiers are instantiated
 };
 
-// The `roots` will be asserted. A quantifier is instantiated on a term if their depths add up to
-// `reach` at most. It gives up if that takes more than `most_nodes`.
+// At a reach of 0 the axioms, and so the steps, are stated for the subjects alone, and their
+// neighbours are only looked at. At 1 the steps of those neighbours are stated too. At 2 the
+// neighbours of the neighbours are looked at, and at 3 their steps are stated.
+inline constexpr int greatest_reach = 3;
+
+// The `roots` will be asserted. It gives up if their instances take more than `most_nodes`.
 std::optional<Grounding> ground(Formulas& formulas, const Terms& roots,
                                 int reach, std::size_t most_nodes);
 

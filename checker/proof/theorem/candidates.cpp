@@ -41,6 +41,10 @@ bool has_part(const Expr& expr, const std::function<bool(const Expr&)>& test) {
   return test(expr) || std::ranges::any_of(expr.operands, [&](const ExprPtr& e) { return has_part(*e, test); });
 }
 
+bool is_all_processes(const Expr& expr) {
+  return expr.kind == ExprKind::graph && expr.index == static_cast<int>(GraphFunction::processes);
+}
+
 // The frame of a candidate.
 struct Subjects {
   int size() const { return prefixes + static_cast<int>(sets.size()); }
@@ -194,7 +198,10 @@ class Collector {
       for (int i = 0; i < subjects.size(); ++i) frame.push_back(make_local(i, {}));
       return add_parts(fewer, with_arguments(expr, frame, fewer.size()), is_condition);
     }
-    if (is_condition && expr->kind != logical_not && !is_redundant) add_condition(subjects, expr, Kind::part);
+    const bool is_about_all = any_expression(protocol_, *expr, [](const Expr& e) {
+      return e.kind == terminal || (is_binder(e) && has_part(*e.operands[0], is_all_processes));
+    });
+    if (is_condition && expr->kind != logical_not && !is_redundant && !is_about_all) add_condition(subjects, expr, Kind::part);
     if (expr->kind == next && !is_condition) this->add(subjects, expr->operands[0], Kind::part);
     if (const ExprPtr body = unfolded(subjects, expr)) return add_parts(subjects, body, is_condition);
     if (is_binder(*expr)) {
@@ -291,7 +298,7 @@ class Collector {
       return add_condition(subjects, variable, Kind::variable);
     add(subjects, variable, Kind::variable);
     if (!value->is_none.is(false)) add_value(node(ExprKind::none));
-    if (value->term.is_set() && value->term->sort == Sort::process && owner) add_value(owner);
+    if (value->term.is_set() && value->term->sort == Sort::process && owner && may_point_to_owner(*variable)) add_value(owner);
     if (value->enumeration >= 0) {
       for (std::size_t i = 0; i < protocol_.enums[value->enumeration].constants.size(); ++i) {
         const ExprPtr constant = node(ExprKind::enum_constant, {}, value->enumeration, static_cast<std::int64_t>(i));
@@ -308,6 +315,11 @@ class Collector {
 
   bool may_have(const Expr& field, const Expr& constant) {
     return !premises_.theory.fits({field.index, premises_.subject(0)}, premises_.value(constant, {}, {})).is(false);
+  }
+
+  bool may_point_to_owner(const Expr& variable) {
+    const Formula p = premises_.subject(0);
+    return variable.kind != ExprKind::field || !premises_.theory.fits({variable.index, p}, scalar(p)).is(false);
   }
 
   void add_process(const Subjects& subjects, const ExprPtr& p) {

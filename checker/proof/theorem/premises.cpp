@@ -343,6 +343,7 @@ void Premises::add_lemma(int index) {
 
 std::vector<Premise> Premises::close() {
   const Claim& claim = argument_.claim();
+  theory.formulas.witnesses_are_subjects = false;
   add(theory.network.nobody_is_alone(), "Each process has a neighbour.");
   if (region_ > Region::anywhere) add(requirements(), "The network meets each `require`.");
   if (region_ >= Region::started) add(prefixes_fit_, "The prefixes of the claim are in their sets.");

@@ -37,7 +37,7 @@ std::vector<bool> contradictions_in(Question question, int reach, Effort& effort
     auto k = query.decide(i).kind; und += k == Outcome::Kind::undecided;
     found[i] = k == Outcome::Kind::contradiction;
   }
-  if (getenv("DBG")) fprintf(stderr, "    q goals=%zu und=%d proved=%ld nodes=%zu procs=%zu work=%ldms ground=%.0fms solve=%.0fms\n", found.size(), und, std::ranges::count(found, true), question.moments->theory.formulas.size(), und == (int)found.size() ? 0 : query.processes().size(), query.work()/1000, std::chrono::duration<double>(t1-t0).count()*1e3, std::chrono::duration<double>(Context::Clock::now()-t1).count()*1e3);
+  if (getenv("DBG")) fprintf(stderr, "    q r%d goals=%zu und=%d proved=%ld nodes=%zu procs=%zu work=%ldms ground=%.0fms solve=%.0fms\n", reach, found.size(), und, std::ranges::count(found, true), question.moments->theory.formulas.size(), und == (int)found.size() ? 0 : query.processes().size(), query.work()/1000, std::chrono::duration<double>(t1-t0).count()*1e3, std::chrono::duration<double>(Context::Clock::now()-t1).count()*1e3);
   effort.left -= query.work();
   return found;
 }
@@ -53,7 +53,7 @@ class ProofSearch {
     if (argument_.coverage->protocol.initial) add_invariants(Region::reachable);
     if (claim_.scope.from) add_invariants(Region::started);
     for (const auto& error : errors_of(argument_)) {
-      if (!is_impossible(error, 1) && !is_impossible(error, theorem_tuning::most_reach)) return error();
+      if (!is_impossible(error, greatest_reach)) return error();
     }
     if (claim_.within) {
       if (!add_rounds()) return misses_its_bound(argument_);
@@ -69,8 +69,11 @@ class ProofSearch {
  private:
   Premised next_stage(Region region) const { return {argument_, argument_.stages.size(), region}; }
 
-  bool is_impossible(const std::function<Question()>& question, int reach) {
-    return contradictions_in(question(), reach, effort_).front();
+  bool is_impossible(const std::function<Question()>& question, int most_reach) {
+    for (int reach = 0; reach <= most_reach; ++reach) {
+      if (contradictions_in(question(), reach, effort_).front()) return true;
+    }
+    return false;
   }
 
   Facts open_candidates(Region region, const std::function<bool(const Candidate&)>& is_wanted) const {
@@ -140,10 +143,11 @@ class ProofSearch {
   }
 
   bool derive_until(const std::function<Question()>& violation, Region region) {
-    for (reach_ = 1; reach_ <= theorem_tuning::most_reach && effort_.left > 0;) {
-      if (is_impossible(violation, reach_)) return true;
-      const bool has_gained = add_consequences(region) || (reach_ == 1 && add_by_some_key(region));
-      reach_ = has_gained ? 1 : reach_ + 1;
+    for (reach_ = 0; reach_ <= greatest_reach && effort_.left > 0;) {
+      if (is_impossible(violation, std::max(reach_, region == Region::limit ? 0 : theorem_tuning::reach_of_facts))) return true;
+      const bool has_gained = (reach_ <= theorem_tuning::reach_of_facts && add_consequences(region)) ||
+                              (reach_ <= theorem_tuning::reach_of_keys && add_by_some_key(region));
+      reach_ = has_gained ? 0 : reach_ + 1;
     }
     return false;
   }

@@ -11,7 +11,8 @@ namespace settle::logic::theorem_tuning {
 constexpr double usual_work = 20e6;                     // An effort of 1 gives the search for one claim this much work.
 constexpr std::int64_t work_of_a_goal = 500'000;        // The search gives up one goal after this much.
 constexpr std::int64_t work_of_a_check = 20'000'000;    // An obligation of a finished proof may take this much.
-constexpr int most_reach = 2;                           // Quantifiers are instantiated up to this far from the subjects.
+constexpr int reach_of_keys = 1;                        // Inductions on keys are tried up to this reach of the instances.
+constexpr int reach_of_facts = 2;                       // Other facts are tried up to this one, and the claim itself at each.
 constexpr std::size_t keys_at_once = 2;                 // This many keys are tried side by side.
 constexpr std::int64_t most_rounds = 3;                 // A bound may need this many rounds beyond its lemmas.
 constexpr std::size_t most_cases = 16;                  // The prefixes are split into up to this many cases.

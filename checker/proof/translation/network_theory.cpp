@@ -102,13 +102,12 @@ Formula NetworkTheory::distance(Formula source, Formula p) {
       "distance", Sort::integer, {source, p},
       [this](const Terms& x) {
         const Formula d = distance(x[0], x[1]);
-        return 0 <= d && d <= diameter() && equals(d <= 0, equals(x[0], x[1])) &&
-               equals(equals(d, 1), adjacent(x[0], x[1]));
+        return 0 <= d && d <= diameter() && equals(d <= 0, equals(x[0], x[1]));
       },
       [this](const Terms& x) {
         const Formula d = distance(x[0], x[1]);
         const Formula nearer = towards(x[0], x[1]);
-        return implies(1 <= d, adjacent(x[1], nearer) && equals(distance(x[0], nearer) + 1, d)) &&
+        return equals(equals(d, 1), adjacent(x[0], x[1])) && implies(1 <= d, adjacent(x[1], nearer) && equals(distance(x[0], nearer) + 1, d)) &&
                for_all(neighbors(x[1]), [&](const Symbolic& q) {
                  return distance(x[0], q.term) <= d + 1 && d <= distance(x[0], q.term) + 1;
                });
