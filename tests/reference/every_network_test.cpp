@@ -7,55 +7,21 @@
 
 #include <algorithm>
 
-#include <random>
-
 #include "checker/proof/potential/termination.h"
 #include "checker/replay/ranking.h"
 #include "checker/verify.h"
 #include "core/language/load.h"
 #include "core/locality/no_proof.h"
 #include "core/locality/views.h"
-#include "core/topology/families.h"
 #include "specs/local_query.h"
 #include "tests/reference/local_protocols.h"
 #include "tests/reference/setting.h"
+#include "tests/reference/small_instances.h"
 
 namespace settle::reference {
 namespace {
 
 constexpr int silent_claim = 0;
-constexpr double most_configurations = 8'000;
-
-template <class Item>
-void shuffle_portably(std::vector<Item>& items, std::mt19937_64& random) {
-  for (std::size_t i = 1; i < items.size(); ++i) std::swap(items[i], items[random() % (i + 1)]);
-}
-
-// Each admitted small graph of that degree, with ids, a root and ports drawn at random.
-std::vector<Instance> small_instances(const std::shared_ptr<const Protocol>& protocol,
-                                      int max_degree, std::uint64_t seed) {
-  static const std::vector<NetworkPlan> graphs =
-      read_family("connected:2..4,ring:2,ring:5,path:5,connected:3");
-  std::mt19937_64 random(seed);
-  std::vector<Instance> instances;
-  for (const NetworkPlan& graph : graphs) {
-    NetworkPlan plan = Network(graph).plan();
-    shuffle_portably(plan.ids, random);
-    for (std::vector<Process>& ports : plan.ports) shuffle_portably(ports, random);
-    plan.root = static_cast<Process>(random() % plan.size);
-    if (Network(plan).max_degree() > max_degree) continue;
-    try {
-      Instance instance(protocol, Network(plan));
-      double configurations = 1;
-      for (const Cell& cell : instance.cells())
-        configurations *= static_cast<double>(cell.domain.size());
-      if (configurations <= most_configurations) instances.push_back(std::move(instance));
-    } catch (const Unsuitable&) {
-      continue;
-    }
-  }
-  return instances;
-}
 
 bool is_quick(const Protocol& protocol, int claim, int max_degree) {
   constexpr std::int64_t most_views = 8'000;
@@ -69,17 +35,6 @@ bool is_quick(const Protocol& protocol, int claim, int max_degree) {
     return true;
   }
   return views <= most_views;
-}
-
-// Nothing if no configuration is initial, so that there is nothing to claim.
-std::optional<Report> check_exhaustively(const Instance& instance, const Request& request,
-                                         Context& context) {
-  try {
-    return verify(instance, request, context);
-  } catch (const Error& error) {
-    if (std::string(error.what()).find("initial") != std::string::npos) return std::nullopt;
-    throw;
-  }
 }
 
 void expect_bound(const Amount& worst, const Instance& instance, const Certificate& certificate) {
