@@ -7,6 +7,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <random>
 
@@ -351,29 +352,35 @@ action Pick: p.a and p.s != {} -> let y = any p.s; p.s := p.s - {y}; p.t[(0, tru
 action Point: p.x == 0 -> p.o := any {(1, q) for q in N(p)} + {none}
 )";
 
-// Under a daemon that moves them together, each pair of these may be in a race.
-constexpr const char* races = R"(protocol races
-var x: 0..7
-global var g: 0..2
-global var h[0..1]: bool
-action Add: p.x == 0 and g < 2 -> g := g + 1
-action Mark: p.x <= 2 -> h[p.x mod 2] := p == root
-action Toss: p.x == 3 -> with probability g / 2 + 1/4 { p.x := 0 }
-environment Reset: p.x == 3 and g == 0 -> p.x := 1
-environment Clear: p.x == 4 and g == 1 -> g := any {0, 2}
-)";
+// Each has one kind of error, so that no other hazard can stand in for it.
+constexpr std::array faulty_actions{
+    "action A: p.x == 0 and g < 2 -> g := g + 1",
+    "action A: p.x < 2 -> h[p.x] := p == root",
+    "action A: p.x < 2 -> p.x := 0\nenvironment E: p.x == 1 -> p.x := 2",
+    "environment E: p.x == 1 -> g := any {0, 2}",
+    "action A: p.x == 0 -> with probability g / 2 + 1/4 { p.x := 1 }",
+    "action A: p.x == 0 -> p.x := any {q.x for q in N(p): q.x > 1}",
+    "action A: p.x == 0 -> if g > 0 { V[g].x := 0 }",
+    "action A: p.x == 0 and V[g].x == 0 -> skip",
+};
 
 TEST(Translation, AgreesWithTheEvaluatorOnSetsAndErrors) {
   const std::uint64_t seed = setting("SETTLE_SEED", 1);
   const auto count = static_cast<int>(setting("SETTLE_TRANSLATIONS", 100));
-  const auto on_a_path = [](const char* text) {
+  const auto on_a_path = [](const std::string& text) {
     return Instance(load_protocol({"test.stab", text}), Network(read_graph("path:3+ids=5,1,2")));
   };
   Compared compared;
   TranslationTrial(on_a_path(sets_and_errors), {}, seed, compared).run(count / 3);
-  for (const DaemonKind kind : {DaemonKind::central, DaemonKind::locally_central,
-                                DaemonKind::distributed, DaemonKind::synchronous})
-    TranslationTrial(on_a_path(races), {kind}, seed, compared).run(count / 3);
+  for (const std::string actions : faulty_actions) {
+    SCOPED_TRACE(actions);
+    const Instance instance = on_a_path(
+        "protocol faulty\nvar x: 0..2\nglobal var g: 0..2\nglobal var h[0..1]: bool\n" + actions);
+    const std::uint64_t earlier = compared["errors of moves"];
+    for (const DaemonKind kind : {DaemonKind::locally_central, DaemonKind::synchronous})
+      TranslationTrial(instance, {kind}, seed + static_cast<int>(kind), compared).run(count / 5);
+    EXPECT_GT(compared["errors of moves"], earlier);
+  }
   EXPECT_EQ(compared.count("untranslatable protocols"), 0U);
   expect_at_least(compared, {{"values", 20 * count},
                              {"errors of expressions", 2 * count},
