@@ -137,6 +137,17 @@ Formula Formulas::parameter(int position, Sort sort) {
   return make({.op = Op::variable, .sort = sort, .number = -position});
 }
 
+Terms Formulas::parameters_of(const Function& function) {
+  Terms parameters;
+  for (const Sort sort : function.domain) parameters.push_back(parameter(static_cast<int>(parameters.size()), sort));
+  return parameters;
+}
+
+Formula Formulas::statement_of(Axiom& axiom, const Function& function) {
+  if (!axiom.stated.is_set()) axiom.stated = axiom.state(parameters_of(function));
+  return axiom.stated;
+}
+
 Formula Formulas::placeholder(std::size_t position, Sort sort) {
   return make({.op = Op::variable,
                .sort = sort,
@@ -184,7 +195,7 @@ Function& Formulas::defined_by(const std::string& name, const Terms& definition,
   for (const Formula argument : arguments) key.push_back(-1 - static_cast<int>(argument->sort));
   Function*& function = definitions_[{name, key}];
   if (function == nullptr)
-    function = apply(fmt::format("{}!{}", name, definitions_.size()), range, arguments, [&](Function& declared) { declared.role = role; })->function;
+    function = apply(fmt::format("{}!{}", name, definitions_.size()), range, arguments, [&](Function& declared) { declared.role = role; declared.is_defined = true; })->function;
   return *function;
 }
 
@@ -238,6 +249,15 @@ Formula Formulas::with_arguments(Formula formula, const Terms& arguments) {
 bool occurs(Formula variable, Formula formula) {
   std::unordered_map<int, bool> known;
   return has_any({variable}, formula, known);
+}
+
+Terms variables_in(Formula formula) {
+  Terms variables;
+  Rewriter([&](Formula part) {
+    if (part->op == Op::variable) variables.push_back(part);
+    return part->has_variables && part->op != Op::variable ? Formula() : part;
+  })(formula);
+  return variables;
 }
 
 Formula operator!(Formula a) {

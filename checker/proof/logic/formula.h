@@ -81,7 +81,7 @@ struct Node {
 struct Axiom {
   std::function<Formula(const Terms& arguments)> state;
   bool is_cheap = false;  // it brings in no further process, so it is stated at a greater depth too
-  Formula stated;         // over Formulas::parameter, once it has been needed
+  Formula stated;         // once it has been needed
 };
 
 struct Function {
@@ -93,6 +93,7 @@ struct Function {
   Sort range = Sort::boolean;
   Role role = Role::instance;
   std::vector<Axiom> axioms;
+  bool is_defined = false;  // by `forall` or `such_that`
 
   // A quantifier has a body, over the parameters and `bound`. Its witness falsifies the body if
   // anything does.
@@ -110,7 +111,8 @@ class Formulas {
   Formula boolean(bool value) { return make({.number = value ? 1 : 0}); }
   Formula integer(std::int64_t value) { return make({.sort = Sort::integer, .number = value}); }
   Formula variable(Sort sort);  // a new one
-  Formula parameter(int position, Sort sort);
+  Terms parameters_of(const Function& function);
+  Formula statement_of(Axiom& axiom, const Function& function);  // over its parameters
 
   // Applies the function of that name. At its first use it is declared, and given to `declare`.
   Formula apply(const std::string& name, Sort range, const Terms& arguments = {},
@@ -143,6 +145,7 @@ class Formulas {
 
   // The processes, subjects and variables that do not depend on the `bound` ones become parameters.
   Terms abstract(const Terms& formulas, const Terms& bound, Terms& arguments);
+  Formula parameter(int position, Sort sort);
   Formula placeholder(std::size_t position, Sort sort);
   Function& defined_by(const std::string& name, const Terms& definition, const Terms& arguments,
                        Sort range, Function::Role role = Function::Role::instance);
@@ -156,6 +159,7 @@ class Formulas {
 };
 
 bool occurs(Formula variable, Formula formula);
+Terms variables_in(Formula formula);
 
 // These simplify what they can see at once. Both operands are always built.
 Formula operator!(Formula a);

@@ -16,7 +16,7 @@ struct Depths {
   int everywhere;  // of the instances of a quantifier that takes no process from outside
   int nearby;      // of the instances of one that does
 };
-constexpr std::array<Depths, greatest_reach + 1> depths_by_reach{{{0, 1, 1}, {1, 1, 1}, {1, 1, 2}, {2, 2, 2}}};
+constexpr std::array<Depths, unlimited_reach> depths_by_reach{{{0, 1, 1}, {1, 1, 1}, {1, 1, 2}, {2, 2, 2}}};
 constexpr int depth_of_cheap_axioms = 3;
 
 // Whether it helps the formulas around a part that the part is true, or that it is false.
@@ -51,9 +51,22 @@ void add_boundaries(Formula variable, Formula formula, unsigned polarity, Terms&
 int nearest_depth(Formula atom) {
   int depth = std::max(atom->depth, 0);
   for (const Formula argument : atom->operands) {
-    if (argument->has_subject && argument->depth >= 0) depth = std::min(depth, argument->depth);
+    if (argument->has_subject == atom->has_subject && argument->sort == Sort::process)
+      depth = std::min(depth, argument->operands.empty() ? 0 : argument->depth);
   }
   return depth;
+}
+
+bool has_quantifier(Formula formula) {
+  std::set<int> seen;
+  for (Terms open{formula}; !open.empty();) {
+    const Formula next = open.back();
+    open.pop_back();
+    if (!next->has_variables || !seen.insert(next->id).second) continue;
+    if (next->op == Op::application && next->function->is_defined) return true;
+    open.insert(open.end(), next->operands.begin(), next->operands.end());
+  }
+  return false;
 }
 
 class Grounder {
@@ -80,6 +93,7 @@ class Grounder {
     Formula atom;
     Formula body;  // with the atom's arguments
     int depth = 0;
+    bool is_nested = false;  // its instances have quantifiers of their own
   };
 
   void add(Formula instance) {
@@ -109,13 +123,7 @@ class Grounder {
     }
     for (Axiom& axiom : function.axioms) {
       if (depth > (axiom.is_cheap ? depth_of_cheap_axioms : depths_.axioms)) continue;
-      if (!axiom.stated.is_set()) {
-        Terms parameters;
-        for (const Sort sort : function.domain)
-          parameters.push_back(formulas_.parameter(static_cast<int>(parameters.size()), sort));
-        axiom.stated = axiom.state(parameters);
-      }
-      add(formulas_.with_arguments(axiom.stated, term->operands));
+      add(formulas_.with_arguments(formulas_.statement_of(axiom, function), term->operands));
     }
     const bool is_instance = term->sort == Sort::process
                                  ? function.role != Function::Role::auxiliary
@@ -128,7 +136,7 @@ class Grounder {
   // The atom occurs in its own instances with the other polarity, which asks for nothing more.
   void unfold(Formula atom, unsigned polarity) {
     const Function& function = *atom->function;
-    const Universal universal{atom, formulas_.with_arguments(function.body, atom->operands), nearest_depth(atom)};
+    const Universal universal{atom, formulas_.with_arguments(function.body, atom->operands), nearest_depth(atom), has_quantifier(function.body)};
     if ((polarity & negative) != 0) {
       const Formula exception = !at(universal, formulas_.apply(*function.witness, atom->operands));
       define(atom || exception, exception);
@@ -150,6 +158,7 @@ class Grounder {
   // Away from the subjects, a quantifier is instantiated only on the processes from which its own
   // were reached, and on those that are reached from its own.
   bool is_near(const Universal& universal, Formula term) const {
+    if (universal.is_nested && !term->operands.empty() && term->depth > depths_.axioms && universal.atom->depth < 0) return false;
     if (term->depth <= (universal.depth > 0 ? 0 : 1)) return true;
     if (universal.atom->depth < 0) return term->depth <= depths_.everywhere;
     return std::ranges::any_of(universal.atom->operands, [&](Formula own) {

@@ -20,7 +20,8 @@ struct Grounding {
 // At a reach of 0 the axioms, and so the steps, are stated for the subjects alone, and their
 // neighbours are only looked at. At 1 the steps of those neighbours are stated too. At 2 the
 // neighbours of the neighbours are looked at, and at 3 their steps are stated.
-inline constexpr int greatest_reach = 3;
+// Beyond that, the quantifiers are left to the solver, which may then fail to answer.
+inline constexpr int unlimited_reach = 4;
 
 // The `roots` will be asserted. It gives up if their instances take more than `most_nodes`.
 std::optional<Grounding> ground(Formulas& formulas, const Terms& roots,

@@ -28,10 +28,12 @@ Query::Query(Formulas& formulas, std::vector<Premise> premises, Terms goals, int
       premises_(std::move(premises)),
       goals_(std::move(goals)),
       is_possible_(goals_.size()),
+      is_grounded_(reach < unlimited_reach),
+      script_(!is_grounded_),
       most_work_(most_work) {
   Terms roots = goals_;
   for (const Premise& premise : premises_) roots.push_back(premise.formula);
-  grounding_ = ground(formulas, roots, reach, tuning::most_nodes);
+  grounding_ = is_grounded_ ? ground(formulas, roots, reach, tuning::most_nodes) : Grounding();
   work_ = tuning::work_of_a_node * static_cast<std::int64_t>(formulas.size());
   if (!grounding_) return;
   work_ += tuning::work_of_a_session;
@@ -46,7 +48,7 @@ Query::Query(Formulas& formulas, std::vector<Premise> premises, Terms goals, int
   }
   for (const Formula instance : grounding_->instances) script_.add_assertion(instance);
   for (std::size_t goal = 0; goal < goals_.size(); ++goal)
-    script_.add_assertion(equals(switch_of("goal", goal), goals_[goal]));
+    script_.add_assertion(is_grounded_ ? equals(switch_of("goal", goal), goals_[goal]) : implies(switch_of("goal", goal), goals_[goal]));
   session_.emplace(context).run(getenv("ZO") ? getenv("ZO") : tuning::z3_options);
 }
 
@@ -118,7 +120,7 @@ std::vector<std::int64_t> Query::values_of(const Terms& terms) {
 }
 
 std::string Query::certificate(std::size_t goal, const std::string& title) const {
-  SmtScript script;
+  SmtScript script(!is_grounded_);
   script.add_comment(title);
   script.add_comment("The opposite is assumed here, so the answer must be unsat.");
   script.add_assertion(goals_[goal]);

@@ -54,6 +54,7 @@ class Query {
   std::optional<Grounding> grounding_;
   std::vector<bool> is_possible_;
   std::string assumptions_;
+  bool is_grounded_;
   SmtScript script_;
   std::optional<Z3Session> session_;
   std::int64_t most_work_;

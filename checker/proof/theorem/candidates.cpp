@@ -89,7 +89,7 @@ class Collector {
       if (term.is_set() && term->sort == Sort::process) add_process(prefixes_, own_frame.back());
     }
     add_claim(claim_, prefixes_, own_frame);
-    if (protocol_.initial) add_conjuncts({}, protocol_.initial, nullptr);
+    if (protocol_.initial) add_conjuncts({}, protocol_.initial);
     for (const Claim& claim : protocol_.claims) {
       Subjects subjects;
       Exprs frame;
@@ -115,7 +115,7 @@ class Collector {
       for (ExprPtr& set : subjects.sets) set = with_arguments(set, unused, 0);
     }
     Candidate candidate{{subjects.sets, expr, subjects.prefixes > 0, mentions(protocol_, *expr, {ExprKind::moved, ExprKind::next})},
-                        kind, constant, stated_in_};
+                        kind, cost_of(subjects, *expr), constant};
     candidate.words = words_of(subjects, *expr, kind == Kind::variable || kind == Kind::part);
     if (candidate.is_about_steps && candidate.is_constant()) return nullptr;
     const auto [known, is_new] = by_words_.try_emplace({candidate.words.subjects, candidate.words.text, candidate.is_constant()});
@@ -125,6 +125,14 @@ class Collector {
     }
     if (!is_useful(candidate)) return nullptr;
     return known->second = &found_.facts.emplace_back(std::move(candidate));
+  }
+
+  Candidate::Cost cost_of(const Subjects& subjects, const Expr& expr) const {
+    if (subjects.sets.size() > 1) return Candidate::Cost::several_subjects;
+    const bool is_quantified = any_expression(protocol_, expr, [](const Expr& part) {
+      return is_binder(part) || part.kind == ExprKind::enabled || part.kind == ExprKind::terminal;
+    });
+    return is_quantified ? Candidate::Cost::quantified : Candidate::Cost::flat;
   }
 
   Proof::Fact words_of(const Subjects& subjects, const Expr& expr, bool is_constant) const {
@@ -220,25 +228,24 @@ class Collector {
     }
   }
 
-  void add_conjuncts(const Subjects& subjects, const ExprPtr& expr, const Claim* claim) {
+  void add_conjuncts(const Subjects& subjects, const ExprPtr& expr) {
     if (++visits_ > theorem_tuning::most_visited_parts) return;
-    stated_in_ = claim;
     const ExprPtr body = unfolded(subjects, expr);
     const auto splits = [&](const ExprPtr& e) {
       return e->kind == ExprKind::logical_and || e->kind == ExprKind::forall || e->kind == ExprKind::equal ||
              e->kind == ExprKind::conditional || unfolded(subjects, e);
     };
     if (body && splits(body)) {
-      add_conjuncts(subjects, body, claim);
+      add_conjuncts(subjects, body);
     } else if (expr->kind == ExprKind::logical_and) {
-      for (const ExprPtr& operand : expr->operands) add_conjuncts(subjects, operand, claim);
+      for (const ExprPtr& operand : expr->operands) add_conjuncts(subjects, operand);
     } else if (expr->kind == ExprKind::forall && fixed_superset(subjects, expr->operands[0]) == expr->operands[0]) {
       const ExprPtr& set = expr->operands[0];
       const Subjects each = subjects.with(of_graph(GraphFunction::processes));
       if (subjects.sets.empty() && set->kind == ExprKind::subtract && !has_part(*set, is_binder)) {
         add_implied(each, node(ExprKind::member, {each.last(), set}), expr->operands[1]);
       } else {
-        add_conjuncts(subjects.with(set), expr->operands[1], claim);
+        add_conjuncts(subjects.with(set), expr->operands[1]);
       }
     } else {
       add_implied(subjects, nullptr, expr);
@@ -283,7 +290,7 @@ class Collector {
     for (const ExprPtr& condition : {claim.scope.from, claim.p, claim.q}) {
       if (!condition) continue;
       const ExprPtr expr = with_arguments(condition, frame, subjects.size());
-      add_conjuncts(subjects, expr, &claim);
+      add_conjuncts(subjects, expr);
       if (&claim == &claim_ || claim.lemma) add_parts(subjects, expr, true);
     }
   }
@@ -309,7 +316,6 @@ class Collector {
       add_values(subjects, node(ExprKind::item, {variable, make_integer(static_cast<std::int64_t>(i), {})}), owner);
     if (!owner || subjects.prefixes > 0 || subjects.sets.size() > 1 || !is_number(subjects, variable)) return;
     numbers_.push_back(variable);
-    stated_in_ = nullptr;
     if (protocol_.reads.root) add_implied(subjects, nullptr, node(ExprKind::equal, {variable, depth()}));
   }
 
@@ -371,7 +377,6 @@ class Collector {
   Premises premises_;
   Moment step_;
   Subjects prefixes_;
-  const Claim* stated_in_ = nullptr;
   Exprs numbers_;  // the integer variables of a process
   std::map<std::tuple<std::string, std::string, bool>, Candidate*> by_words_;
   std::set<std::pair<int, int>> constants_;  // the formulas of their sets and their values

@@ -15,15 +15,17 @@ struct Candidate : Fact {
   enum class Kind {
     variable,  // a variable of the subject, or that it has a certain value, as a constant
     part,      // any other constant
-    value,     // that such a constant is true, or false
-    idle,      // that an action is not taken, or not enabled
     excluded,  // that a variable does not have a certain value
+    value,     // that a constant is true, or false
     stated,    // a conjunct of `initial`, of a claim or of a lemma
+    idle,      // that an action is not taken, or not enabled
   };
+  // What it costs to ask for it, and to assume it.
+  enum class Cost { flat, quantified, several_subjects };
 
   Kind kind = Kind::stated;
+  Cost cost = Cost::flat;
   const Fact* constant = nullptr;  // of a `value`
-  const Claim* stated_in = nullptr;
 };
 
 struct Candidates {

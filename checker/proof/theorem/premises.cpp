@@ -351,9 +351,14 @@ std::vector<Premise> Premises::close() {
     const Stage& stage = argument_.stages[i];
     if (stage.rule == Rule::round ? !time_.is_set() : stage.region > region_) continue;
     for (std::size_t j = 0; j < stage.facts.size(); ++j)
-      add(throughout(*stage.facts[j]), sentence_of(stage.facts[j]->words), source_of(argument_, i, j));
+      add(stage.region == Region::violating ? at(*stage.facts[j], moments_.front()) : throughout(*stage.facts[j]), sentence_of(stage.facts[j]->words), source_of(argument_, i, j));
   }
   for (const int lemma : argument_.lemmas) add_lemma(lemma);
+  if (region_ == Region::violating && claim.form != Form::every_step) {
+    const Formula holds = truth(*claim.p, moments_.front(), prefixes_);
+    add(claim.form == Form::always ? !holds : claim.q ? holds && !truth(*claim.q, moments_.front(), prefixes_) : holds,
+        "The claim is violated here.");
+  }
   if (region_ >= Region::waiting && claim.form != Form::eventually_always) {
     add(at_each_moment(claim.awaits_step, [&](Moment moment) { return !truth(*claim.q, moment, prefixes_); }),
         "The target never holds.");

@@ -21,7 +21,7 @@ struct Discharged {
 };
 
 Discharged discharge(const Obligation& obligation, const Context& context, bool writes_script) {
-  for (int reach = 0; reach <= greatest_reach; ++reach) {
+  for (int reach = 0; reach <= unlimited_reach; ++reach) {
     const Question question = obligation.question();
     Query query(question.moments->theory.formulas, question.premises, question.goals, reach,
                 theorem_tuning::work_of_a_check, context);

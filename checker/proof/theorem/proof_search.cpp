@@ -53,7 +53,7 @@ class ProofSearch {
     if (argument_.coverage->protocol.initial) add_invariants(Region::reachable);
     if (claim_.scope.from) add_invariants(Region::started);
     for (const auto& error : errors_of(argument_)) {
-      if (!is_impossible(error, greatest_reach)) return error();
+      if (!is_impossible(error, 0, unlimited_reach)) return error();
     }
     if (claim_.within) {
       if (!add_rounds()) return misses_its_bound(argument_);
@@ -62,15 +62,15 @@ class ProofSearch {
     if (claim_.form == Form::leadsto || (claim_.form == Form::eventually && (claim_.scope.from || argument_.coverage->protocol.initial)))
       add_invariants(Region::waiting);
     const auto violation = [&] { return is_violated(argument_); };
-    if (derive_until(violation, is_liveness(claim_) ? Region::limit : Region::started)) return std::nullopt;
+    if (derive_until(violation, is_liveness(claim_) ? Region::limit : Region::violating)) return std::nullopt;
     return violation();
   }
 
  private:
   Premised next_stage(Region region) const { return {argument_, argument_.stages.size(), region}; }
 
-  bool is_impossible(const std::function<Question()>& question, int most_reach) {
-    for (int reach = 0; reach <= most_reach; ++reach) {
+  bool is_impossible(const std::function<Question()>& question, int least_reach, int most_reach) {
+    for (int reach = least_reach; reach <= most_reach; ++reach) {
       if (contradictions_in(question(), reach, effort_).front()) return true;
     }
     return false;
@@ -87,13 +87,13 @@ class ProofSearch {
   }
 
   // Goals with the same subjects share their premises, and so one solver.
-  Facts provable(const Facts& goals, const Ask& ask, Effort& effort) const {
+  Facts provable(const Facts& goals, const Ask& ask, Effort& effort, int reach) const {
     std::map<std::tuple<bool, bool, std::size_t>, Facts> by_shape;
     for (const Fact* goal : goals) by_shape[{goal->is_constant(), goal->has_prefixes, goal->subjects.size()}].push_back(goal);
     std::vector<Facts> groups;
     for (auto& [shape, group] : by_shape) groups.push_back(std::move(group));
     side_by_side(groups.size(), effort, [&](std::size_t i, Effort& own) {
-      const std::vector<bool> is_proved = contradictions_in(ask(groups[i]), reach_, own);
+      const std::vector<bool> is_proved = contradictions_in(ask(groups[i]), reach, own);
       std::size_t position = 0;
       std::erase_if(groups[i], [&](const Fact*) { return !is_proved[position++]; });
     });
@@ -118,9 +118,10 @@ class ProofSearch {
       return fact.kind == Kind::stated || fact.kind == Kind::excluded ||
              (region == Region::waiting && fact.has_prefixes && fact.subjects.empty());
     });
-    facts = provable(facts, [&](const Facts& goals) { return fails_at_first(stage, goals); }, effort_);
+    std::erase_if(facts, [&](const Fact* fact) { return region == Region::waiting && fact->subjects.size() > 1; });
+    facts = provable(facts, [&](const Facts& goals) { return fails_at_first(stage, goals); }, effort_, theorem_tuning::reach_of_invariants);
     for (std::size_t before = 0; std::exchange(before, facts.size()) != facts.size();)
-      facts = provable(facts, [&](const Facts& goals) { return fails_after_a_step(stage, facts, goals); }, effort_);
+      facts = provable(facts, [&](const Facts& goals) { return fails_after_a_step(stage, facts, goals); }, effort_, theorem_tuning::reach_of_invariants);
     add({Rule::induction, region, nullptr, std::move(facts)});
   }
 
@@ -135,16 +136,16 @@ class ProofSearch {
       for (std::int64_t left = rounds - 1; left >= 0; --left) {
         const Premised stage = next_stage(Region::started);
         const auto ask = [&](const Facts& goals) { return fails_after_a_round(stage, left, goals); };
-        argument_.stages.push_back({Rule::round, Region::started, nullptr, provable(wanted, ask, effort_)});
+        argument_.stages.push_back({Rule::round, Region::started, nullptr, provable(wanted, ask, effort_, theorem_tuning::reach_of_invariants)});
       }
-      if (is_impossible([&] { return misses_its_bound(argument_); }, reach_)) return true;
+      if (is_impossible([&] { return misses_its_bound(argument_); }, 0, theorem_tuning::reach_of_facts)) return true;
     }
     return false;
   }
 
   bool derive_until(const std::function<Question()>& violation, Region region) {
-    for (reach_ = 0; reach_ <= greatest_reach && effort_.left > 0;) {
-      if (is_impossible(violation, std::max(reach_, region == Region::limit ? 0 : theorem_tuning::reach_of_facts))) return true;
+    for (reach_ = 0; reach_ <= unlimited_reach && effort_.left > 0;) {
+      if (is_impossible(violation, reach_, region != Region::limit && reach_ == 0 ? theorem_tuning::reach_of_facts : reach_)) return true;
       const bool has_gained = (reach_ <= theorem_tuning::reach_of_facts && add_consequences(region)) ||
                               (reach_ <= theorem_tuning::reach_of_keys && add_by_some_key(region));
       reach_ = has_gained ? 0 : reach_ + 1;
@@ -152,26 +153,52 @@ class ProofSearch {
     return false;
   }
 
-  // Whether it reads only variables that are constant, and so need not be stated.
-  bool is_constant_anyway(const Fact& fact) {
-    Premises premises(argument_, argument_.stages.size(), Region::limit);
-    const Frame frame = premises.frame_at_subjects(fact).first;
-    return equals(premises.value(*fact.expr, premises.add_configuration(), frame),
-                  premises.value(*fact.expr, premises.add_configuration(), frame)).is(true);
+  // Asks whether the facts fail although what is known holds, with no rule to help.
+  Question fail_at_once(Region region, const Facts& facts) const {
+    auto premises = std::make_unique<Premises>(argument_, argument_.stages.size(), region);
+    const Moment first = facts.front()->is_constant() || region != Region::limit ? premises->add_configuration() : premises->add_step();
+    const Moment second = facts.front()->is_constant() ? premises->add_configuration() : first;
+    Terms goals;
+    for (const Fact* fact : facts) {
+      const auto [frame, is_in_sets] = premises->frame_at_subjects(*fact);
+      goals.push_back(is_in_sets && !(fact->is_constant() ? equals(premises->value(*fact->expr, first, frame), premises->value(*fact->expr, second, frame))
+                                                          : premises->truth(*fact->expr, first, frame)));
+    }
+    std::vector<Premise> known = premises->close();
+    return {std::move(premises), std::move(known), std::move(goals)};
+  }
+
+  // Each premise slows down all later questions. So the simplest facts are added first, and none
+  // that then goes without saying.
+  bool add_essential(Region region, Facts proved) {
+    const auto rank = [](const Fact* fact) {
+      return std::tuple(fact->has_prefixes, !is_whole_variable(*fact), static_cast<const Candidate*>(fact)->kind);
+    };
+    const std::size_t stages = argument_.stages.size();
+    while (!proved.empty()) {
+      const Facts implied = provable(proved, [&](const Facts& goals) { return fail_at_once(region, goals); }, effort_, 0);
+      known_.insert(implied.begin(), implied.end());
+      std::erase_if(proved, [&](const Fact* fact) { return has(implied, fact); });
+      if (proved.empty()) break;
+      const auto simplest = rank(std::ranges::min(proved, {}, rank));
+      const auto rest = std::ranges::stable_partition(proved, [&](const Fact* fact) { return rank(fact) != simplest; });
+      add({Rule::consequence, region, nullptr, {rest.begin(), rest.end()}});
+      proved.erase(rest.begin(), rest.end());
+    }
+    return argument_.stages.size() > stages;
   }
 
   bool add_consequences(Region region) {
     const auto ask = [&](const Facts& goals) { return fails_in_region(next_stage(region), nullptr, {}, {}, goals); };
-    const auto add_provable = [&](const std::function<bool(const Candidate&)>& is_wanted) {
-      return add({Rule::consequence, region, nullptr, provable(open_candidates(region, is_wanted), ask, effort_)});
-    };
-    if (region != Region::limit) return add_provable([](const Candidate& fact) { return fact.kind == Kind::stated; });
-    for (const Fact* fact : open_candidates(region, &Fact::is_constant)) {
-      if (is_constant_anyway(*fact)) known_.insert(fact);
+    for (const auto cost : {Candidate::Cost::flat, Candidate::Cost::quantified, Candidate::Cost::several_subjects}) {
+      for (const bool constant : {true, false}) {
+        const Facts goals = open_candidates(region, [&](const Candidate& fact) {
+          return fact.cost == cost && fact.is_constant() == constant && (fact.kind != Kind::value || known_.contains(fact.constant));
+        });
+        if (add_essential(region, provable(goals, ask, effort_, reach_))) return true;
+      }
     }
-    return add_provable(&Fact::is_constant) || add_provable([&](const Candidate& fact) {
-             return !fact.is_constant() && (fact.kind != Kind::value || known_.contains(fact.constant));
-           });
+    return false;
   }
 
   // The greatest subset of `lower` that follows from itself at the lower ranks. The helpers may be
@@ -185,7 +212,7 @@ class ProofSearch {
         Facts goals = lower;
         goals.insert(goals.end(), helpers.begin(), helpers.end());
         std::erase_if(goals, std::not_fn(is_missing));
-        gained = provable(goals, ask, effort);
+        gained = provable(goals, ask, effort, reach_);
         level.insert(level.end(), gained.begin(), gained.end());
       }
       if (std::erase_if(lower, is_missing) == 0) return level;
@@ -223,7 +250,7 @@ class ProofSearch {
   const Candidates& candidates_;
   Effort& effort_;
   std::set<const Fact*> known_;
-  int reach_ = 1;
+  int reach_ = 0;
 };
 
 }  // namespace

@@ -153,9 +153,9 @@ Question errors_in_moves(const Argument& argument) {
 // A stored proof may have been changed by hand, so nothing about it is taken for granted.
 void expect_sound_stage(const Claim& claim, const Stage& stage) {
   const bool is_in_limit = stage.region == Region::limit;
-  bool is_sound = stage.region > Region::anywhere && (stage.region <= Region::started || is_liveness(claim)) &&
+  bool is_sound = stage.region > Region::anywhere && (stage.region <= Region::started || is_liveness(claim) == (stage.region != Region::violating)) &&
                   (stage.key == nullptr || stage.rule == Rule::consequence) &&
-                  (stage.rule != Rule::induction || !is_in_limit) &&
+                  (stage.rule != Rule::induction || !(is_in_limit || stage.region == Region::violating)) &&
                   (stage.rule != Rule::round || (stage.region == Region::started && claim.within));
   for (const Fact* fact : stage.facts) {
     is_sound = is_sound && (is_in_limit || !(fact->is_constant() || fact->is_about_steps)) &&
@@ -251,7 +251,7 @@ Question misses_its_bound(const Argument& argument) {
 
 Question is_violated(const Argument& argument) {
   const Claim& claim = argument.claim();
-  auto premises = after_all_stages(argument, is_liveness(claim) ? Region::limit : Region::started);
+  auto premises = after_all_stages(argument, is_liveness(claim) ? Region::limit : Region::violating);
   Theory& theory = premises->theory;
   const Moment first = claim.form == Form::always ? premises->add_configuration() : premises->add_step();
   const auto holds = [&](const ExprPtr& expr, Moment moment) {

@@ -12,6 +12,7 @@ constexpr double usual_work = 20e6;                     // An effort of 1 gives 
 constexpr std::int64_t work_of_a_goal = 500'000;        // The search gives up one goal after this much.
 constexpr std::int64_t work_of_a_check = 20'000'000;    // An obligation of a finished proof may take this much.
 constexpr int reach_of_keys = 1;                        // Inductions on keys are tried up to this reach of the instances.
+constexpr int reach_of_invariants = 1;                  // Invariants and the gains of rounds are tried at this one.
 constexpr int reach_of_facts = 2;                       // Other facts are tried up to this one, and the claim itself at each.
 constexpr std::size_t keys_at_once = 2;                 // This many keys are tried side by side.
 constexpr std::int64_t most_rounds = 3;                 // A bound may need this many rounds beyond its lemmas.
