@@ -12,11 +12,10 @@ namespace {
 
 // The greatest depths at each reach.
 struct Depths {
-  int axioms;      // of the arguments for which an axiom is stated, unless it is cheap
-  int everywhere;  // of the instances of a quantifier that takes no process from outside
-  int nearby;      // of the instances of one that does
+  int axioms;     // of the arguments for which an axiom is stated, unless it is cheap
+  int instances;  // of the terms on which quantifiers are instantiated
 };
-constexpr std::array<Depths, unlimited_reach> depths_by_reach{{{0, 1, 1}, {1, 1, 1}, {1, 1, 2}, {2, 2, 2}}};
+constexpr std::array<Depths, unlimited_reach> depths_by_reach{{{0, 1}, {1, 1}, {1, 2}, {2, 2}}};
 constexpr int depth_of_cheap_axioms = 3;
 
 // Whether it helps the formulas around a part that the part is true, or that it is false.
@@ -128,7 +127,7 @@ class Grounder {
     const bool is_instance = term->sort == Sort::process
                                  ? function.role != Function::Role::auxiliary
                                  : term->sort == Sort::integer && function.role == Function::Role::subject;
-    if (!is_instance || term->depth > depths_.nearby) return;
+    if (!is_instance || term->depth > depths_.instances) return;
     terms_.push_back(term);
     for (const Universal& universal : universals_) offer(universal, term);
   }
@@ -158,9 +157,8 @@ class Grounder {
   // Away from the subjects, a quantifier is instantiated only on the processes from which its own
   // were reached, and on those that are reached from its own.
   bool is_near(const Universal& universal, Formula term) const {
-    if (universal.is_nested && !term->operands.empty() && term->depth > depths_.axioms && universal.atom->depth < 0) return false;
+    if (universal.atom->depth < 0) return !universal.is_nested || term->operands.empty() || term->depth <= depths_.axioms;
     if (term->depth <= (universal.depth > 0 ? 0 : 1)) return true;
-    if (universal.atom->depth < 0) return term->depth <= depths_.everywhere;
     return std::ranges::any_of(universal.atom->operands, [&](Formula own) {
       return own->sort == Sort::process && (std::ranges::count(term->operands, own) > 0 || std::ranges::count(own->operands, term) > 0);
     });

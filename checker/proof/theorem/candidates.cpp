@@ -45,6 +45,15 @@ bool is_all_processes(const Expr& expr) {
   return expr.kind == ExprKind::graph && expr.index == static_cast<int>(GraphFunction::processes);
 }
 
+bool is_distance_or_height(const Expr& expr) {
+  const auto function = static_cast<GraphFunction>(expr.index);
+  return function == GraphFunction::distance || function == GraphFunction::height;
+}
+
+bool is_key(const Symbolic& value) {
+  return value.is_none.is(false) && value.kind != Symbolic::Kind::set && std::ranges::all_of(value.items, is_key);
+}
+
 // The frame of a candidate.
 struct Subjects {
   int size() const { return prefixes + static_cast<int>(sets.size()); }
@@ -210,7 +219,11 @@ class Collector {
       return e.kind == terminal || (is_binder(e) && has_part(*e.operands[0], is_all_processes));
     });
     if (is_condition && expr->kind != logical_not && !is_redundant && !is_about_all) add_condition(subjects, expr, Kind::part);
-    if (expr->kind == next && !is_condition) this->add(subjects, expr->operands[0], Kind::part);
+    if (expr->kind == next && !is_condition) this->add(subjects, expr->operands[0], Kind::variable);
+    if (subjects.prefixes == 0 && subjects.sets.size() == 1 && is_all_processes(*subjects.sets[0]) && !is_condition) {
+      if (expr->kind == next) stated_keys_.push_back(expr->operands[0]);
+      if (expr->kind == graph && is_distance_or_height(*expr)) stated_keys_.push_back(expr);
+    }
     if (const ExprPtr body = unfolded(subjects, expr)) return add_parts(subjects, body, is_condition);
     if (is_binder(*expr)) {
       add_parts(subjects, expr->operands[0], false);
@@ -291,7 +304,7 @@ class Collector {
       if (!condition) continue;
       const ExprPtr expr = with_arguments(condition, frame, subjects.size());
       add_conjuncts(subjects, expr);
-      if (&claim == &claim_ || claim.lemma) add_parts(subjects, expr, true);
+      add_parts(subjects, expr, true);
     }
   }
 
@@ -329,6 +342,7 @@ class Collector {
   }
 
   void add_process(const Subjects& subjects, const ExprPtr& p) {
+    Exprs state;
     for (int i = 0; i < std::ssize(protocol_.variables); ++i) {
       const Variable& variable = protocol_.variables[i];
       Exprs operands = variable.global ? Exprs() : Exprs{p};
@@ -337,8 +351,10 @@ class Collector {
         own = own.with(with_arguments(variable.indices, operands, own.size()));
         operands.push_back(own.last());
       }
+      if (!variable.global && !variable.indices && !variable.constant) state.push_back(node(ExprKind::field, operands, i));
       add_values(own, node(variable.global ? ExprKind::global : ExprKind::field, operands, i), variable.global ? nullptr : p);
     }
+    if (state.size() > 1) add(subjects, node(ExprKind::sequence, state, 0, 1), Kind::variable);
     add(subjects, negated(node(ExprKind::enabled, {p}, any_program_action)), Kind::idle);
     for (int i = 0; i < std::ssize(protocol_.actions); ++i) {
       add(subjects, negated(node(ExprKind::moved, {p}, i)), Kind::idle);
@@ -351,14 +367,21 @@ class Collector {
 
   void add_keys() {
     const auto add_key = [&](const ExprPtr& expr) {
-      found_.keys.push_back({.expr = expr, .words = expression_text(protocol_, *expr, {"p"})});
+      const std::optional<Symbolic> value = value_of(Subjects().with(of_graph(GraphFunction::processes)), expr);
+      std::string words = expression_text(protocol_, *expr, {"p"});
+      if (value && is_key(*value) && std::ranges::count(found_.keys, words, &Key::words) == 0)
+        found_.keys.push_back({.expr = expr, .words = std::move(words)});
     };
+    for (const ExprPtr& expr : stated_keys_) {
+      if (expr->kind != ExprKind::graph) add_key(expr);
+    }
     const auto both_ways = [&](const ExprPtr& expr) { return Exprs{expr, node(ExprKind::negate, {expr})}; };
     Exprs single = numbers_;
     const ExprPtr p = make_local(0, {});
     if (protocol_.reads.root) single.push_back(depth());
     if (protocol_.reads.ids) single.push_back(of_graph(GraphFunction::id, {p}));
     for (const ExprPtr& expr : single) add_key(expr);
+    for (const ExprPtr& expr : stated_keys_) add_key(expr);
     for (const ExprPtr& expr : single) add_key(both_ways(expr)[1]);
     if (has_topology(protocol_, Topology::path) || has_topology(protocol_, Topology::ring)) {
       found_.keys.push_back({.words = "the position of p"});
@@ -377,6 +400,7 @@ class Collector {
   Premises premises_;
   Moment step_;
   Subjects prefixes_;
+  Exprs stated_keys_;  // the distances, and what stands in `next`
   Exprs numbers_;  // the integer variables of a process
   std::map<std::tuple<std::string, std::string, bool>, Candidate*> by_words_;
   std::set<std::pair<int, int>> constants_;  // the formulas of their sets and their values

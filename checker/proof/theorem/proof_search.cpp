@@ -147,7 +147,7 @@ class ProofSearch {
     for (reach_ = 0; reach_ <= unlimited_reach && effort_.left > 0;) {
       if (is_impossible(violation, reach_, region != Region::limit && reach_ == 0 ? theorem_tuning::reach_of_facts : reach_)) return true;
       const bool has_gained = (reach_ <= theorem_tuning::reach_of_facts && add_consequences(region)) ||
-                              (reach_ <= theorem_tuning::reach_of_keys && add_by_some_key(region));
+                              (reach_ <= (region == Region::limit ? theorem_tuning::reach_of_keys : theorem_tuning::reach_of_facts) && add_by_some_key(region));
       reach_ = has_gained ? 0 : reach_ + 1;
     }
     return false;
@@ -176,7 +176,8 @@ class ProofSearch {
     };
     const std::size_t stages = argument_.stages.size();
     while (!proved.empty()) {
-      const Facts implied = provable(proved, [&](const Facts& goals) { return fail_at_once(region, goals); }, effort_, 0);
+      Facts implied = provable(proved, [&](const Facts& goals) { return fail_at_once(region, goals); }, effort_, 0);
+      std::erase_if(implied, [](const Fact* fact) { return fact->is_constant() && is_whole_variable(*fact); });
       known_.insert(implied.begin(), implied.end());
       std::erase_if(proved, [&](const Fact* fact) { return has(implied, fact); });
       if (proved.empty()) break;
@@ -193,7 +194,7 @@ class ProofSearch {
     for (const auto cost : {Candidate::Cost::flat, Candidate::Cost::quantified, Candidate::Cost::several_subjects}) {
       for (const bool constant : {true, false}) {
         const Facts goals = open_candidates(region, [&](const Candidate& fact) {
-          return fact.cost == cost && fact.is_constant() == constant && (fact.kind != Kind::value || known_.contains(fact.constant));
+          return fact.cost == cost && fact.is_constant() == constant && (fact.kind != Kind::value || region != Region::limit || known_.contains(fact.constant));
         });
         if (add_essential(region, provable(goals, ask, effort_, reach_))) return true;
       }
@@ -227,7 +228,8 @@ class ProofSearch {
     const Facts variables = about_each([](const Candidate& fact) { return fact.kind == Kind::variable; });
     const Facts parts = about_each([](const Candidate& fact) { return fact.kind == Kind::part && fact.subjects.size() == 1; });
     const Facts claimed = about_each([](const Candidate& fact) { return fact.kind == Kind::stated || fact.kind == Kind::excluded; });
-    return add_by_first_key(region, variables, parts) || add_by_first_key(region, claimed, {});
+    return add_by_first_key(region, variables, {}) || add_by_first_key(region, claimed, {}) ||
+           (reach_ == 0 && !parts.empty() && add_by_first_key(region, variables, parts));
   }
 
   bool add_by_first_key(Region region, const Facts& wanted, const Facts& helpers) {

@@ -76,26 +76,39 @@ Symbolic key_at(Premises& premises, const Key& key, Moment moment, Formula p) {
   return scalar((key.is_backwards ? -1 : 1) * premises.theory.network.position(p));
 }
 
-// A key that is not constant at p comes to p's rank in some step.
-std::function<Symbolic(Formula)> add_ranks(Premises& premises, const Key& key) {
-  const std::vector<Moment>& moments = premises.moments();
+using Ranks = std::function<Symbolic(Formula)>;
+
+bool is_constant(Premises& premises, const Key& key) {
   const Formula p = premises.subject(0);
-  const Symbolic first = key_at(premises, key, moments.front(), p);
-  if (equals(first, key_at(premises, key, moments.back(), p)).is(true) || moments.size() == 1)
-    return [&](Formula q) { return key_at(premises, key, moments.front(), q); };
-  const auto rank = [first](Formula q) { return unknown_value(first, "rank", {q}); };
-  const Moment arrives = premises.add_step();
-  Formula is_constant = premises.theory.formulas.boolean(true);
-  for (const Moment moment : moments) {
-    is_constant = is_constant && equals(key_at(premises, key, moment, p), rank(p));
+  const std::vector<Moment>& moments = premises.moments();
+  return equals(key_at(premises, key, moments.front(), p), key_at(premises, key, moments.back(), p)).is(true);
+}
+
+// The subject's key has its least value at that moment.
+Ranks add_ranks(Premises& premises, const Key& key, Moment least) {
+  const Formula p = premises.subject(0);
+  const Symbolic own = key_at(premises, key, least, p);
+  const auto rank = [own](Formula q) { return unknown_value(own, "rank", {q}); };
+  for (const Moment moment : premises.moments()) {
     premises.add(for_all(premises.theory.network.processes(), [&](const Symbolic& q) {
       return precedes_or_equals(rank(q.term), key_at(premises, key, moment, q.term));
     }), "No key is below the rank of its process.");
   }
-  premises.add(equals(key_at(premises, key, {&arrives.step->after}, p), rank(p)) &&
-                   (is_constant || !equals(key_at(premises, key, arrives, p), rank(p))),
-               "The subject's key comes to its rank in some step, or is constant.");
+  premises.add(equals(own, rank(p)), "The subject's key comes to its rank.");
   return rank;
+}
+
+// The subject's key comes to its least value in one step. Or it is constant, and then any step that
+// changes the expression will do. What is not constant later leaves the value that it has there.
+Formula arrives_and_leaves(Premises& premises, const Key& key, const Expr& expr, const Frame& frame, Moment leaves, Moment arrives) {
+  const Formula p = premises.subject(0);
+  const Moment arrived{&arrives.step->after};
+  const Symbolic there = premises.value(expr, arrived, frame);
+  const auto has_that_value = [&](Moment moment) { return equals(premises.value(expr, moment, frame), there); };
+  const auto has_its_rank = [&](Moment moment) { return equals(key_at(premises, key, moment, p), key_at(premises, key, arrived, p)); };
+  const Moment left{&leaves.step->after};
+  return has_that_value(leaves) && !has_that_value(left) &&
+         implies(has_its_rank(arrives), has_its_rank(leaves) && has_its_rank(left) && !has_that_value(arrives));
 }
 
 Question any_error(std::unique_ptr<Premises> premises, std::vector<Hazard> hazards, Formula where) {
@@ -190,12 +203,16 @@ Question fails_in_region(const Premised& stage, const Key* key, const Facts& low
   auto premises = premises_for(stage);
   const bool is_in_limit = stage.region == Region::limit;
   const Moment first = is_in_limit ? premises->add_step() : premises->add_configuration();
+  const bool key_varies = key != nullptr && !is_constant(*premises, *key);
   Terms violations;
+  Moment least;
   if (goals.front()->is_constant()) {
-    const Moment returns = premises->add_step();
+    const Moment second = premises->add_step();
+    least = {&second.step->after};
     violations = goals_of(*premises, goals, [&](const Fact& fact, const Frame& frame) {
       assert(fact.is_constant() && is_in_limit);
-      return leaves_and_returns(*premises, *fact.expr, frame, first, returns);
+      return key_varies ? arrives_and_leaves(*premises, *key, *fact.expr, frame, first, second)
+                        : leaves_and_returns(*premises, *fact.expr, frame, first, second);
     });
   } else {
     violations = violations_at(*premises, goals, first);
@@ -204,10 +221,11 @@ Question fails_in_region(const Premised& stage, const Key* key, const Facts& low
       premises->add_fairness(processes, first);
       premises->add_promised_moments(processes);
     }
+    if (key_varies) least = premises->add_configuration();
   }
   std::function<Formula(Formula)> is_lower, is_no_higher;
   if (key != nullptr) {
-    const auto rank = add_ranks(*premises, *key);
+    const Ranks rank = key_varies ? add_ranks(*premises, *key, least) : Ranks([&](Formula q) { return key_at(*premises, *key, first, q); });
     const Symbolic own = rank(premises->subject(0));
     is_lower = [=](Formula q) { return !precedes_or_equals(own, rank(q)); };
     is_no_higher = [=](Formula q) { return precedes_or_equals(rank(q), own); };
