@@ -31,6 +31,11 @@ TEST(FindErrors, FindsSeveralInOneDeclaration) {
       ElementsAre("2 y", "2 3", "2 z", "2 q", "2 Go", "2 p.c", "2 {1}", "3 G", "3 F(1, 2)"));
 }
 
+TEST(FindErrors, DoesNotCloseABracketFromALaterDeclaration) {
+  EXPECT_THAT(marked_in("protocol t\nvar x: (0..2\nvar y: bool\ndef S = {q in V: q.y)}"),
+              ElementsAre("2 (", "4 {"));
+}
+
 TEST(FindErrors, GoesOnAfterEachKindOfSyntaxError) {
   EXPECT_THAT(marked_in("\uFEFFprotocol t\r\n"
                         "var x: 0..2\r\n"

@@ -71,10 +71,7 @@ class Lexer {
         invalidate(tokens_.back(), error.what(), error.hint);
       }
     }
-    for (; !open_.empty(); open_.pop_back()) {
-      Token& bracket = tokens_[open_.back().token];
-      invalidate(bracket, fmt::format("this '{}' is never closed", bracket.text));
-    }
+    refuse_open_brackets();
     if (!tokens_.empty()) at_ = tokens_.back().end;
     add(Token::Kind::end, at_, "");
     return {std::move(tokens_), std::move(errors_)};
@@ -109,6 +106,13 @@ class Lexer {
     token = {Token::Kind::invalid, "", std::ssize(errors_) - 1, token.begin, token.end};
   }
 
+  void refuse_open_brackets() {
+    for (; !open_.empty(); open_.pop_back()) {
+      Token& bracket = tokens_[open_.back().token];
+      invalidate(bracket, fmt::format("this '{}' is never closed", bracket.text));
+    }
+  }
+
   void read_token() {
     if (letter_bytes() > 0) {
       read_word();
@@ -129,8 +133,7 @@ class Lexer {
       if (peek() == '#') {
         while (!at_line_end()) ++at_;
       }
-      const auto* blank =
-          std::find_if(std::begin(blanks), std::end(blanks), [&](auto b) { return at(b); });
+      const auto* blank = std::ranges::find_if(blanks, [&](auto b) { return at(b); });
       if (blank == std::end(blanks)) return;
       at_ += blank->size();
     }
@@ -147,6 +150,7 @@ class Lexer {
 
   void read_word() {
     const std::size_t begin = at_;
+    if (begin > 0 && text_[begin - 1] == '\n') unindented_word_ = tokens_.size();
     while (letter_bytes() > 0 || is_digit(peek()) || peek() == '\'') {
       at_ += std::max<std::size_t>(letter_bytes(), 1);
     }
@@ -264,8 +268,9 @@ class Lexer {
     Token& opener = tokens_[bracket.token];
     if (opener.text.front() != opening[shape]) {
       invalidate(opener, fmt::format("this '{}' is closed by '{}'", opener.text, c));
-      if (!open_.empty() && tokens_[open_.back().token].text.front() == opening[shape])
-        match_bracket(c);
+      // It may be meant for the next bracket out, but not for one of an earlier declaration.
+      if (open_.empty() || open_.back().token < unindented_word_) return refuse_open_brackets();
+      if (tokens_[open_.back().token].text.front() == opening[shape]) match_bracket(c);
       return;
     }
     opener.partner = last;
@@ -288,6 +293,7 @@ class Lexer {
   std::string_view text_;
   bool goes_on_;
   std::size_t at_ = 0;
+  std::size_t unindented_word_ = 0;  // the last token that is one
   std::vector<Token> tokens_;
   std::vector<Error> errors_;
   std::vector<Bracket> open_;
