@@ -84,8 +84,8 @@ class LinearReader {
     if (a.empty() || b.empty()) return {};
     if (expr.kind == add) return sums(a, b);
     if (expr.kind == subtract) return sums(a, scaled(b, -1));
-    if (expr.kind == multiply && number_in(a)) return scaled(b, number_in(a).value_or(0));
-    if (expr.kind == multiply && number_in(b)) return scaled(a, number_in(b).value_or(0));
+    if (expr.kind == multiply && number_in(a)) return scaled(b, *number_in(a));
+    if (expr.kind == multiply && number_in(b)) return scaled(a, *number_in(b));
     if (expr.kind == divide) return scaled(a, 1, number_in(b).value_or(0));
     if (expr.kind != larger) return {};
     a.insert(a.end(), b.begin(), b.end());

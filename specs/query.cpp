@@ -7,7 +7,6 @@
 #include "core/language/build.h"
 #include "core/semantics/bound.h"
 #include "core/semantics/scope.h"
-#include "specs/local_violation.h"
 
 namespace settle {
 namespace {
@@ -54,10 +53,9 @@ ExprPtr expression_of(const Terms& terms, Term term, const Claim& claim) {
   if (node.op == Op::constant) return make_boolean(term == true_term, claim.span);
   if (node.op == Op::input) return terms.input_of(term).index == 0 ? claim.p : claim.q;
   const ExprPtr a = expression_of(terms, node.a, claim);
-  if (node.op == Op::both)
-    return make_expr(ExprKind::logical_and, claim.span, {a, expression_of(terms, node.b, claim)});
+  if (node.op == Op::both) return make_and(a, expression_of(terms, node.b, claim));
   assert(node.op == Op::equal && node.b == false_term);
-  return make_expr(ExprKind::logical_not, claim.span, {a});
+  return make_not(a);
 }
 
 // Builds one case. Each predicate that it compiles becomes a condition of the query.
@@ -140,7 +138,7 @@ class CaseBuilder {
     if (expr->kind == ExprKind::implies) return expr->operands[0];
     const ExprPtr inner = expr->kind == ExprKind::forall ? premise_of(expr->operands[1]) : nullptr;
     if (!inner) return nullptr;
-    return std::make_shared<Expr>(Expr{ExprKind::exists, expr->span, {expr->operands[0], inner}});
+    return make_expr(ExprKind::exists, expr->span, {expr->operands[0], inner});
   }
 
   Compiler& compiler_;
@@ -169,8 +167,7 @@ std::vector<Term> Query::terms() const {
 }
 
 bool Query::has_step_condition() const {
-  return std::any_of(conditions.begin(), conditions.end(),
-                     [](const Condition& condition) { return condition.on_steps; });
+  return std::ranges::any_of(conditions, &Condition::on_steps);
 }
 
 QueryKind pattern_of(const Claim& claim) {
@@ -257,9 +254,9 @@ Question lower_measure(Compiler& compiler, int index, Averaging averaging) {
 }
 
 bool reads_nested_claim(const Terms& terms, std::span<const Term> roots) {
-  const std::vector<Term> inputs = terms.inputs(roots);
-  return std::any_of(inputs.begin(), inputs.end(),
-                     [&](Term input) { return terms.input_of(input).kind == Input::Kind::nested; });
+  return std::ranges::any_of(terms.inputs(roots), [&](Term input) {
+    return terms.input_of(input).kind == Input::Kind::nested;
+  });
 }
 
 }  // namespace settle

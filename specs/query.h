@@ -145,6 +145,20 @@ Question lower_measure(Compiler& compiler, int index, Averaging averaging = {});
 QueryKind pattern_of(const Claim& claim);
 QueryKind pattern_of(const Measure& measure);
 
+// What the last configuration or step of an execution looks like if the execution violates a claim.
+// It is made of expressions and not of terms, for networks that are too large for a Model.
+// The expressions have the claim's `forall` prefixes as their locals, and leave out its `from`.
+struct LocalViolation {
+  ExprPtr last;    // holds in the last configuration
+  ExprPtr before;  // unless it is empty, it holds in the configuration before that
+  // Nothing is enabled in the last configuration. Such an execution may still have met the claim's
+  // target on its way, which the replayer then finds.
+  bool must_end = false;
+};
+
+// There is none for a witness, or for a claim with a predicate on steps.
+std::optional<LocalViolation> local_violation_of(const Claim& claim);
+
 // Whether a term reads a nested `always` or `possibly`, which only exhaustion can evaluate.
 bool reads_nested_claim(const Terms& terms, std::span<const Term> roots);
 

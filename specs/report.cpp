@@ -6,35 +6,16 @@
 namespace settle {
 
 const char* name_of(PlanItem::Choice choice) {
-  switch (choice) {
-    using enum PlanItem::Choice;
-    case indexed_store:
-      return "indexed store";
-    case hashed_store:
-      return "hashed store";
-    case tables:
-      return "tables";
-    case quotient:
-      return "symmetry";
-    case renaming:
-      return "graph automorphisms";
-    case symmetric_cases:
-      return "symmetric cases";
-    case serialization:
-      return "serialization";
-    case cone_of_influence:
-      return "cone of influence";
-    case multisets:
-      return "multisets";
-    case blocks:
-      break;
-  }
-  return "blocks";
+  constexpr std::array names{"indexed store", "hashed store",        "tables",
+                             "symmetry",      "graph automorphisms", "symmetric cases",
+                             "serialization", "cone of influence",   "multisets",
+                             "blocks"};
+  return names[static_cast<std::size_t>(choice)];
 }
 
 bool Report::used(PlanItem::Choice choice) const {
-  return std::any_of(plan.begin(), plan.end(),
-                     [&](const PlanItem& item) { return item.choice == choice && item.taken; });
+  return std::ranges::any_of(
+      plan, [&](const PlanItem& item) { return item.choice == choice && item.taken; });
 }
 
 Amount Amount::exact_mean(std::int64_t value) {
@@ -43,10 +24,7 @@ Amount Amount::exact_mean(std::int64_t value) {
 }
 
 MeasureResult MeasureResult::unknown(int measure, std::string why) {
-  MeasureResult result;
-  result.measure = measure;
-  result.explanation = std::move(why);
-  return result;
+  return {.measure = measure, .explanation = std::move(why)};
 }
 
 Amount extreme_of(const Amount& a, const Amount& b, Optimum optimum) {
@@ -67,15 +45,8 @@ const char* name_of(Method method) {
 }
 
 const char* name_of(Verdict verdict) {
-  switch (verdict) {
-    case Verdict::holds:
-      return "holds";
-    case Verdict::fails:
-      return "fails";
-    case Verdict::unknown:
-      break;
-  }
-  return "unknown";
+  constexpr std::array names{"holds", "fails", "unknown"};
+  return names[static_cast<std::size_t>(verdict)];
 }
 
 }  // namespace settle

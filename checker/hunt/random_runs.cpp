@@ -14,7 +14,7 @@
 #include "core/base/wording.h"
 #include "core/language/build.h"
 #include "core/semantics/evaluate.h"
-#include "specs/local_violation.h"
+#include "specs/query.h"
 
 namespace settle::hunting {
 namespace {

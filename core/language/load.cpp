@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/base/supervision.h"
+#include "core/language/build.h"
 #include "core/language/checks/checks.h"
 #include "core/language/error_log.h"
 #include "core/language/linker/linker.h"
@@ -37,6 +38,35 @@ void add_expression(const ExpressionSource& given, int module, LinkState& state)
   state.protocol.expressions.push_back({parsed.expr, given.is_condition, has_p});
   state.references.emplace_back(module,
                                 &state.added_references.emplace_back(std::move(parsed.references)));
+}
+
+// Adds the measure `radius`, if the faults give it a meaning. For the distance d, its target is a
+// step in which a program moves that is at least d from every faulty process.
+void add_radius(Protocol& protocol) {
+  const Faults& faults = protocol.faults;
+  const bool has_meaning =
+      (faults.precede_the_start() || faults.are_byzantine()) && !is_population(protocol);
+  if (!has_meaning || std::ranges::count(protocol.measures, "radius", &Measure::name) > 0) return;
+  const Span& span = faults.span;
+  const ExprPtr least_distance = make_local(0, span);
+  const ExprPtr mover = make_local(1, span);
+  const ExprPtr other = make_local(2, span);
+  const ExprPtr processes = make_graph(GraphFunction::processes, span);
+  const ExprPtr distance = make_graph(GraphFunction::distance, span, {mover, other});
+  const ExprPtr diameter = make_graph(GraphFunction::diameter, span);
+  using enum ExprKind;
+  const ExprPtr is_far_or_correct =
+      make_expr(logical_or, span,
+                {make_expr(greater_equal, span, {distance, least_distance}),
+                 make_not(make_expr(faulty, span, {other}))});
+  const ExprPtr moves_far_away = make_and(make_expr(moved, span, {mover}, any_program_action),
+                                          make_expr(forall, span, {processes, is_far_or_correct}));
+  Measure radius{{"radius", span}};
+  radius.scope.forall = {
+      {{"distance", span}, make_expr(range, span, {make_integer(1, span), diameter})}};
+  radius.kind = faults.precede_the_start() ? MeasureKind::radius : MeasureKind::lasting_radius;
+  radius.target = make_expr(exists, span, {processes, moves_far_away});
+  protocol.measures.push_back(std::move(radius));
 }
 
 Protocol checked_protocol(const Source& main, const FindSource& find, const Amendments& amendments,
@@ -100,7 +130,7 @@ ErrorList find_errors(const Source& main, const FindSource& find, const Amendmen
 bool is_bare_expression(const std::string& text) {
   ErrorLog strict;
   const auto parses = [](auto parse) { return ErrorLog(true).attempt(parse); };
-  return !parses([&] { parse_fragment({"", "query _: " + text}, strict); }) &&
+  return !parses([&] { parse_file({"", "query _: " + text}, strict, /*has_header=*/false); }) &&
          parses([&] { parse_expression({"", text}, "expression"); });
 }
 

@@ -1,10 +1,16 @@
 #include "core/language/walk.h"
 
-#include <algorithm>
 #include <set>
-#include <vector>
 
 namespace settle {
+namespace {
+
+void add_expressions_of(const TypeExpr& type, std::vector<ExprPtr>& all) {
+  all.push_back(type.expr);
+  for (const TypeExpr& part : type.parts) add_expressions_of(part, all);
+}
+
+}  // namespace
 
 bool any_expression(const Protocol& protocol, const Expr& expr,
                     const std::function<bool(const Expr&)>& test) {
@@ -39,9 +45,34 @@ bool any_statement(const Protocol& protocol, const Block& block,
   return false;
 }
 
+std::vector<ExprPtr> outermost_expressions(const Protocol& protocol) {
+  std::vector<ExprPtr> all;
+  const auto add = [&](const std::vector<Binder>& binders, const std::vector<ExprPtr>& others) {
+    for (const Binder& binder : binders) all.push_back(binder.set);
+    all.insert(all.end(), others.begin(), others.end());
+  };
+  for (const Requirement& requirement : protocol.requirements) all.push_back(requirement.condition);
+  for (const Variable& variable : protocol.variables) {
+    all.push_back(variable.indices);
+    add_expressions_of(variable.type, all);
+  }
+  for (const Action& action : protocol.actions) add(action.binders, {action.guard});
+  add({}, {protocol.initial, protocol.legitimate});
+  for (const Claim& claim : protocol.claims) {
+    add(claim.scope.forall, {claim.scope.from, claim.p, claim.q, claim.within});
+    if (!claim.explanation) continue;
+    add(claim.explanation->binders, {claim.explanation->condition});
+    add({}, claim.explanation->holes);
+  }
+  for (const Measure& measure : protocol.measures)
+    add(measure.scope.forall, {measure.scope.from, measure.target, measure.value, measure.horizon});
+  for (const AddedExpression& added : protocol.expressions) all.push_back(added.expr);
+  return all;
+}
+
 bool mentions(const Protocol& protocol, const Expr& expr, std::initializer_list<ExprKind> kinds) {
   return any_expression(protocol, expr,
-                        [&](const Expr& part) { return std::ranges::count(kinds, part.kind) > 0; });
+                        [&](const Expr& part) { return is_among(part.kind, kinds); });
 }
 
 bool mentions_variable(const Protocol& protocol, const Expr& expr, int variable) {

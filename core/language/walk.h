@@ -2,8 +2,10 @@
 // statements that it uses. Each part is visited once, however often it is used.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <initializer_list>
+#include <vector>
 
 #include "core/language/protocol.h"
 
@@ -14,6 +16,18 @@ bool any_expression(const Protocol& protocol, const Expr& expr,
                     const std::function<bool(const Expr&)>& test);
 bool any_statement(const Protocol& protocol, const Block& block,
                    const std::function<bool(const Statement&)>& test);
+
+// Whether it has a set and a body with one more local.
+inline bool is_quantifier(ExprKind kind) {
+  return kind >= ExprKind::forall && kind <= ExprKind::image;
+}
+inline bool is_among(ExprKind kind, std::initializer_list<ExprKind> kinds) {
+  return std::ranges::count(kinds, kind) > 0;
+}
+
+// The outermost expressions of a protocol, but for those of its parameters, definitions and
+// statements. Some are empty.
+std::vector<ExprPtr> outermost_expressions(const Protocol& protocol);
 
 bool mentions(const Protocol& protocol, const Expr& expr, std::initializer_list<ExprKind> kinds);
 // The variable is one that each process has.

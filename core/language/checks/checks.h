@@ -38,6 +38,11 @@ void check_decimals(const Protocol& protocol, ErrorLog& log);
 // No probability is a fraction that an integer division has already rounded.
 void check_probabilities(const Protocol& protocol, ErrorLog& log);
 
+// True only if the iterations of a `for` commute, so that every order gives the same outcomes, and
+// meets an evaluation error if any order does. `locals` is the size of the frame around the loop.
+bool has_independent_iterations(const Protocol& protocol, const Statement& loop,
+                                std::size_t locals);
+
 // Fills in Action::updates.
 void find_updates_of_globals(Protocol& protocol);
 

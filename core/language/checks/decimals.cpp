@@ -7,6 +7,7 @@
 
 #include "core/language/build.h"
 #include "core/language/checks/checks.h"
+#include "core/language/walk.h"
 
 namespace settle {
 namespace {
@@ -17,28 +18,14 @@ class DecimalCheck {
 
   void run() {
     for (const Parameter& parameter : protocol_.parameters) check(parameter.value, Use::parameter);
-    for (const Requirement& requirement : protocol_.requirements) check(requirement.condition);
     for (const Definition& definition : protocol_.definitions) check(definition.depth_limit);
-    for (const Variable& variable : protocol_.variables) {
-      check(variable.indices);
-      check(variable.type);
-    }
     for (const Procedure& procedure : protocol_.procedures) check(procedure.body);
-    for (const Action& action : protocol_.actions) {
-      for (const Binder& binder : action.binders) check(binder.set);
-      check(action.guard);
-      check(action.body);
-    }
-    check(protocol_.initial);
-    check(protocol_.legitimate);
-    for (const Claim& claim : protocol_.claims) check(claim);
-    for (const Measure& measure : protocol_.measures) {
-      check(measure.scope);
-      check(measure.target);
-      check(measure.value);
-      check(measure.horizon, Use::bound);
-    }
-    for (const AddedExpression& added : protocol_.expressions) check(added.expr);
+    for (const Action& action : protocol_.actions) check(action.body);
+    std::set<ExprPtr> bounds;
+    for (const Claim& claim : protocol_.claims) bounds.insert(claim.within);
+    for (const Measure& measure : protocol_.measures) bounds.insert(measure.horizon);
+    for (const ExprPtr& expr : outermost_expressions(protocol_))
+      check(expr, bounds.contains(expr) ? Use::bound : Use::other);
     while (!calls_.empty()) {
       const auto [call, use] = calls_.back();
       calls_.pop_back();
@@ -51,32 +38,18 @@ class DecimalCheck {
   // What an expression is a part of. Only the first two allow a decimal.
   enum class Use { bound, probability, inside_bound, inside_probability, parameter, other };
 
+  static bool is_for_bounds(ExprKind kind) {
+    return kind >= ExprKind::power && kind <= ExprKind::round_up;
+  }
+
   // Whether the operator computes exactly with this operand.
   static bool is_exact(ExprKind kind, std::size_t operand, Use use) {
-    switch (kind) {
-      case ExprKind::negate:
-      case ExprKind::add:
-      case ExprKind::subtract:
-      case ExprKind::multiply:
-      case ExprKind::divide:
-        return true;
-      case ExprKind::conditional:
-        return operand > 0;
-      case ExprKind::absolute:
-      case ExprKind::smaller:
-      case ExprKind::larger:
-      case ExprKind::power:
-      case ExprKind::logarithm:
-      case ExprKind::round_down:
-      case ExprKind::round_up:
-        return use == Use::bound;
-      case ExprKind::sum:
-      case ExprKind::minimum:
-      case ExprKind::maximum:
-        return use == Use::bound && operand > 0;
-      default:
-        return false;
-    }
+    using enum ExprKind;
+    if (is_among(kind, {negate, add, subtract, multiply, divide})) return true;
+    if (kind == conditional) return operand > 0;
+    if (use != Use::bound) return false;
+    if (is_among(kind, {sum, minimum, maximum})) return operand > 0;
+    return is_among(kind, {absolute, smaller, larger}) || is_for_bounds(kind);
   }
 
   static const char* advice(Use use) {
@@ -94,11 +67,6 @@ class DecimalCheck {
         return "only a bound after 'within' and a probability can have decimals. Elsewhere, "
                "multiply to keep integers: write 2 * a < 3 * b for a < 1.5 * b";
     }
-  }
-
-  static bool is_for_bounds(ExprKind kind) {
-    return kind == ExprKind::power || kind == ExprKind::logarithm || kind == ExprKind::round_down ||
-           kind == ExprKind::round_up;
   }
 
   void refuse(const Expr& part, Use use) const {
@@ -141,27 +109,6 @@ class DecimalCheck {
       check(statement.body);
       check(statement.otherwise);
     }
-  }
-
-  void check(const TypeExpr& type) {
-    check(type.expr);
-    for (const TypeExpr& part : type.parts) check(part);
-  }
-
-  void check(const Scope& scope) {
-    for (const Binder& binder : scope.forall) check(binder.set);
-    check(scope.from);
-  }
-
-  void check(const Claim& claim) {
-    check(claim.scope);
-    check(claim.p);
-    check(claim.q);
-    check(claim.within, Use::bound);
-    if (!claim.explanation) return;
-    for (const Binder& binder : claim.explanation->binders) check(binder.set);
-    check(claim.explanation->condition);
-    for (const ExprPtr& hole : claim.explanation->holes) check(hole);
   }
 
   const Protocol& protocol_;

@@ -10,6 +10,7 @@
 #include "core/language/build.h"
 #include "core/language/checks/checks.h"
 #include "core/language/checks/summaries.h"
+#include "core/language/walk.h"
 
 namespace settle {
 namespace {
@@ -63,8 +64,6 @@ Taint taint_of(const Facts& facts) {
 bool is_actor(const Expr& expr, const Frame& frame) {
   return expr.kind == ExprKind::local && frame[expr.index].is_actor;
 }
-
-bool binds(ExprKind kind) { return kind >= ExprKind::forall && kind <= ExprKind::image; }
 
 class Dependence {
  public:
@@ -247,7 +246,7 @@ class Dependence {
     Frame arguments;
     const Expr& holder = expr.kind == ExprKind::deliverable ? *expr.operands[0] : expr;
     for (const ExprPtr& operand : holder.operands) {
-      const bool is_body = binds(expr.kind) && !arguments.empty();
+      const bool is_body = is_quantifier(expr.kind) && !arguments.empty();
       if (is_body) frame.push_back(arguments.front());
       const Facts part = facts_of(*operand, frame);
       if (is_body) frame.pop_back();
@@ -297,23 +296,22 @@ class Dependence {
   void observe(const Expr& expr, Facts& facts, std::size_t locals) {
     const Expr* outer = facts.outermost;
     if (outer != nullptr && outer->index >= static_cast<int>(locals)) outer = nullptr;
+    const auto expect_effect = [&](const char* word) {
+      if (outer != expr.operands[0].get()) return;
+      log_.report(Error(fmt::format("'{}' has no effect on '{}', which already has its value", word,
+                                    text_of(outer->span)),
+                        expr.span,
+                        fmt::format("apply it to the variable itself, as in {}(q.x)", word)));
+    };
     if (expr.kind == ExprKind::legitimate) {
       facts.include(summary(*protocol_.legitimate, {}));
     } else if (expr.kind == ExprKind::next) {
       forbid(facts, reads_step, "'next' cannot hold another 'next' or a 'moved'");
-      if (outer != nullptr && outer == expr.operands[0].get()) {
-        log_.report(Error(fmt::format("'next' has no effect on '{}', which already has its value",
-                                      text_of(outer->span)),
-                          expr.span, "apply it to the variable itself, as in next(q.x)"));
-      }
+      expect_effect("next");
     } else if (expr.kind == ExprKind::before) {
       for (const Fact fact : {reads_step, temporal, reads_past})
         forbid(facts, fact, "'before' speaks of one configuration, so this cannot stand in it");
-      if (outer != nullptr && outer == expr.operands[0].get()) {
-        log_.report(Error(fmt::format("'before' has no effect on '{}', which already has its value",
-                                      text_of(outer->span)),
-                          expr.span, "apply it to the variable itself, as in before(q.x)"));
-      }
+      expect_effect("before");
       facts.add(expr, {reads_past});
     } else if (expr.kind == ExprKind::always || expr.kind == ExprKind::possibly) {
       forbid(facts, reads_step, "a nested 'always' or 'possibly' cannot hold 'next' or 'moved'");

@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "core/language/build.h"
 #include "core/language/checks/checks.h"
 #include "core/language/limits.h"
+#include "core/language/walk.h"
 
 namespace settle {
 namespace {
@@ -22,87 +24,53 @@ struct Extent {
   }
 };
 
+void make_empty(ExprPtr& body) { body = make_expr(ExprKind::none, body->span); }
+void make_empty(Block& body) { body.clear(); }
+
 class Expansion {
  public:
   Expansion(Protocol& protocol, ErrorLog& log) : protocol_(protocol), log_(log) {}
 
   void run() {
-    for (const Parameter& parameter : protocol_.parameters) use(parameter);
-    for (const Definition& definition : protocol_.definitions) use(definition);
-    for (const Procedure& procedure : protocol_.procedures) use(procedure);
+    for (Parameter& parameter : protocol_.parameters) use(parameter, parameter.value);
+    for (Definition& definition : protocol_.definitions) use(definition);
+    for (Procedure& procedure : protocol_.procedures) use(procedure, procedure.body);
     if (protocol_.legitimate) use_legitimate();
-    measure(protocol_.initial);
-    for (const Requirement& requirement : protocol_.requirements) measure(requirement.condition);
-    for (const Variable& variable : protocol_.variables) {
-      measure(variable.indices);
-      measure(variable.type);
-    }
-    for (const Action& action : protocol_.actions) {
-      for (const Binder& binder : action.binders) measure(binder.set);
-      measure(action.guard);
-      measure(action.body);
-    }
-    for (const Claim& claim : protocol_.claims) {
-      measure(claim.scope);
-      for (const ExprPtr& part : {claim.p, claim.q, claim.within}) measure(part);
-      if (!claim.explanation) continue;
-      for (const Binder& binder : claim.explanation->binders) measure(binder.set);
-      for (const ExprPtr& hole : claim.explanation->holes) measure(hole);
-      measure(claim.explanation->condition);
-    }
-    for (const Measure& quantity : protocol_.measures) {
-      measure(quantity.scope);
-      for (const ExprPtr& part : {quantity.target, quantity.horizon, quantity.value}) measure(part);
-    }
-    for (const AddedExpression& added : protocol_.expressions) measure(added.expr);
-    if (log_.has_gaps()) cut_cycles();
+    for (const ExprPtr& expr : outermost_expressions(protocol_)) measure(expr);
+    for (const Action& action : protocol_.actions) measure(action.body);
   }
 
  private:
   struct Vertex {
     Named name;
     bool may_recur = false;
+    std::function<void()> empty_body;
     int order = 0;
     int low = 0;
     bool on_stack = false;
     bool reentered = false;
-    bool is_refused = false;
     Extent extent;
   };
 
-  Extent use(const Parameter& parameter) {
-    return visit(&parameter, parameter, false, [&] { return measure(parameter.value); });
-  }
-
-  Extent use(const Procedure& procedure) {
-    return visit(&procedure, procedure, false, [&] { return measure(procedure.body); });
-  }
-
-  Extent use(const Definition& definition) {
-    return visit(&definition, definition, definition.depth_limit != nullptr, [&] {
-      if (const ExprPtr& limit = definition.depth_limit) {
-        visit(limit.get(), {"its depth limit", limit->span}, false, [&] { return measure(limit); });
-      }
-      return measure(definition.body);
-    });
+  Extent use(Definition& definition) {
+    return use(definition, definition.body,
+               definition.depth_limit ? &definition.depth_limit : nullptr);
   }
 
   Extent use_legitimate() {
-    const ExprPtr& condition = protocol_.legitimate;
-    return visit(&condition, {"legitimate", condition->span}, false,
-                 [&] { return measure(condition); });
+    return use({"legitimate", protocol_.legitimate->span}, protocol_.legitimate);
   }
 
-  template <typename Walk>
-  Extent visit(const void* identity, const Named& name, bool may_recur, Walk walk) {
-    const auto [entry, is_new] = vertices_.try_emplace(identity);
+  Extent use(const Named& name, auto& body, ExprPtr* depth_limit = nullptr) {
+    const auto [entry, is_new] = vertices_.try_emplace(&body);
     Vertex& vertex = entry->second;
     if (is_new) {
       const auto order = static_cast<int>(vertices_.size());
-      vertex = {name, may_recur, order, order, true};
+      vertex = {name, depth_limit != nullptr, [&body] { make_empty(body); }, order, order, true};
       stack_.push_back(&vertex);
       Vertex* const caller = std::exchange(current_, &vertex);
-      vertex.extent = walk();
+      if (depth_limit != nullptr) use({"its depth limit", (*depth_limit)->span}, *depth_limit);
+      vertex.extent = measure(body);
       current_ = caller;
       if (vertex.low == vertex.order) close_component(vertex);
     } else if (vertex.on_stack) {
@@ -120,7 +88,7 @@ class Expansion {
     for (Vertex* member : members) {
       member->on_stack = false;
       if (!root.reentered || member->may_recur) continue;
-      member->is_refused = true;
+      member->empty_body();
       if (std::exchange(is_reported, true)) continue;
       std::string others;
       for (const Vertex* other : members) {
@@ -134,44 +102,23 @@ class Expansion {
     }
   }
 
-  void cut_cycles() {
-    const auto cut = [&](const void* identity, ExprPtr& value) {
-      if (value && vertices_[identity].is_refused) value = make_expr(ExprKind::none, value->span);
-    };
-    for (Parameter& parameter : protocol_.parameters) cut(&parameter, parameter.value);
-    for (Definition& definition : protocol_.definitions) {
-      cut(&definition, definition.body);
-      cut(definition.depth_limit.get(), definition.depth_limit);
-    }
-    cut(&protocol_.legitimate, protocol_.legitimate);
-    for (Procedure& procedure : protocol_.procedures) {
-      if (vertices_[&procedure].is_refused) procedure.body.clear();
-    }
-  }
-
-  [[noreturn]] static void refuse(const Span& span, const char* measure, std::int64_t limit) {
-    throw Error(fmt::format("with its definitions written out, this exceeds the limit of {} {}",
-                            limit, measure),
-                span);
-  }
-
   // Checks the depth before it descends too, so that a long chain of definitions cannot exhaust the
   // stack.
   template <typename Walk>
   Extent descend(const Span& span, Walk walk) {
-    if (++depth_ > language_limits::expanded_height) {
-      refuse(span, "levels", language_limits::expanded_height);
-    }
-    if (++visits_ > language_limits::work) refuse(span, "terms", language_limits::work);
+    const auto check = [&](std::int64_t amount, std::int64_t limit, const char* unit) {
+      if (amount <= limit) return;
+      throw Error(fmt::format("with its definitions written out, this exceeds the limit of {} {}",
+                              limit, unit),
+                  span);
+    };
+    check(++depth_, language_limits::expanded_height, "levels");
+    check(++visits_, language_limits::work, "terms");
     Extent extent;
     walk(extent);
     --depth_;
-    if (extent.height > language_limits::expanded_height) {
-      refuse(span, "levels", language_limits::expanded_height);
-    }
-    if (extent.size > language_limits::expanded_size) {
-      refuse(span, "terms", language_limits::expanded_size);
-    }
+    check(extent.height, language_limits::expanded_height, "levels");
+    check(extent.size, language_limits::expanded_size, "terms");
     return extent;
   }
 
@@ -182,7 +129,8 @@ class Expansion {
       if (expr->kind == ExprKind::call) extent.include(use(protocol_.definitions[expr->index]));
       if (expr->kind == ExprKind::legitimate) extent.include(use_legitimate());
       if (expr->kind == ExprKind::parameter) {  // evaluated once, however often it is used
-        extent.include({0, use(protocol_.parameters[expr->index]).height});
+        Parameter& parameter = protocol_.parameters[expr->index];
+        extent.include({0, use(parameter, parameter.value).height});
       }
     });
   }
@@ -197,21 +145,11 @@ class Expansion {
         for (const ExprPtr& argument : statement.arguments) extent.include(measure(argument));
         extent.include(measure(statement.body));
         extent.include(measure(statement.otherwise));
-        if (statement.kind == StatementKind::call) {
-          extent.include(use(protocol_.procedures[statement.index]));
-        }
+        if (statement.kind != StatementKind::call) continue;
+        Procedure& procedure = protocol_.procedures[statement.index];
+        extent.include(use(procedure, procedure.body));
       }
     });
-  }
-
-  void measure(const TypeExpr& type) {
-    measure(type.expr);
-    for (const TypeExpr& part : type.parts) measure(part);
-  }
-
-  void measure(const Scope& scope) {
-    for (const Binder& binder : scope.forall) measure(binder.set);
-    measure(scope.from);
   }
 
   Protocol& protocol_;

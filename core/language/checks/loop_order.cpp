@@ -2,8 +2,6 @@
 // The iterations commute if none reads a cell that another one writes, and all that write one cell
 // write the same constant. These are Bernstein's conditions, with cells told apart only by the
 // locals that name their owner and their array index.
-#include "core/language/checks/loop_order.h"
-
 #include <algorithm>
 #include <map>
 #include <numeric>
@@ -11,7 +9,9 @@
 #include <utility>
 #include <vector>
 
+#include "core/language/checks/checks.h"
 #include "core/language/checks/summaries.h"
+#include "core/language/walk.h"
 
 namespace settle {
 namespace {
@@ -35,9 +35,9 @@ struct CellAccess {
 bool assign_one_literal(const Statement& one, const Statement& other) {
   const Expr& a = *one.value;
   const Expr& b = *other.value;
-  const bool is_literal = a.kind == ExprKind::integer || a.kind == ExprKind::boolean ||
-                          a.kind == ExprKind::enum_constant || a.kind == ExprKind::none;
-  return is_literal && a.kind == b.kind && a.number == b.number;
+  using enum ExprKind;
+  return is_among(a.kind, {integer, boolean, enum_constant, none}) && a.kind == b.kind &&
+         a.number == b.number;
 }
 
 // The process whose neighbours include all of the set.
@@ -94,9 +94,7 @@ class CellAccesses {
                                                       : not_known);
       } else if (statement.kind == StatementKind::call) {
         for (const ExprPtr& argument : statement.arguments) add(*argument, frame);
-        const Procedure& procedure = protocol_.procedures[statement.index];
-        if (const KnownFrame* inner = new_call(procedure, statement.arguments, frame))
-          add(procedure.body, *inner);
+        add_call(protocol_.procedures[statement.index].body, statement.arguments, frame);
       } else {
         KnownFrame inner = frame;
         if (statement.kind == StatementKind::loop) inner.push_back(not_known);
@@ -109,19 +107,14 @@ class CellAccesses {
  private:
   void add(const Expr& expr, KnownFrame& frame, const Statement* assignment = nullptr) {
     const WalkLimit::Visit visit(limit_, expr.span);
-    const bool is_quantifier = expr.kind >= ExprKind::forall && expr.kind <= ExprKind::image;
     for (const ExprPtr& operand : expr.operands) {
-      const bool is_body = is_quantifier && &operand != expr.operands.data();
+      const bool is_body = is_quantifier(expr.kind) && &operand != expr.operands.data();
       if (is_body) frame.push_back(not_known);
       add(*operand, frame);
       if (is_body) frame.pop_back();
     }
     if (expr.kind == ExprKind::call) {
-      const Definition& definition = protocol_.definitions[expr.index];
-      if (const KnownFrame* inner = new_call(definition, expr.operands, frame)) {
-        KnownFrame arguments = *inner;
-        add(*definition.body, arguments);
-      }
+      add_call(*protocol_.definitions[expr.index].body, expr.operands, frame);
     } else if (expr.kind == ExprKind::field || expr.kind == ExprKind::global) {
       CellAccess access{.assignment = assignment};
       if (expr.kind == ExprKind::field) access.owner = known_value(*expr.operands[0], frame);
@@ -131,18 +124,16 @@ class CellAccesses {
     }
   }
 
-  // The frame of the callee, or null if its accesses with that frame are listed already.
-  const KnownFrame* new_call(const Named& callee, const std::vector<ExprPtr>& arguments,
-                             const KnownFrame& frame) {
+  // The accesses of a body are listed once for each frame that it gets.
+  void add_call(const auto& body, const std::vector<ExprPtr>& arguments, const KnownFrame& frame) {
     KnownFrame inner;
     for (const ExprPtr& argument : arguments) inner.push_back(known_value(*argument, frame));
-    const auto [call, is_new] = calls_.emplace(&callee, std::move(inner));
-    return is_new ? &call->second : nullptr;
+    if (calls_.emplace(&body, inner).second) add(body, inner);
   }
 
   const Protocol& protocol_;
   std::map<int, std::vector<CellAccess>> by_variable_;
-  std::set<std::pair<const Named*, KnownFrame>> calls_;
+  std::set<std::pair<const void*, KnownFrame>> calls_;
   WalkLimit limit_;
 };
 

@@ -3,23 +3,16 @@
 // rounded down on its way, which would quietly make a coin that always falls on one side.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <map>
 #include <set>
 
 #include "core/language/build.h"
 #include "core/language/checks/checks.h"
 #include "core/language/checks/summaries.h"
+#include "core/language/walk.h"
 
 namespace settle {
 namespace {
-
-bool has_chance(const Block& block) {
-  return std::any_of(block.begin(), block.end(), [](const Statement& statement) {
-    return statement.kind == StatementKind::chance || has_chance(statement.body) ||
-           has_chance(statement.otherwise);
-  });
-}
 
 bool is_proper_fraction(const Expr& division) {
   const Expr& top = *division.operands[0];
@@ -86,61 +79,37 @@ class RoundingCheck {
 
   Divisions trace(const Expr& expr, const Frame& frame, bool exactly) {
     const WalkLimit::Visit visit(limit_, expr.span);
-    switch (expr.kind) {
-      case ExprKind::decimal:
-        return {true, nullptr};
-      case ExprKind::local:
-        return {false, frame[expr.index]};
-      case ExprKind::parameter:
-        if (!parameters_.contains(expr.index)) {
-          parameters_[expr.index] = trace(*protocol_.parameters[expr.index].value, {}, false);
-        }
-        return parameters_[expr.index];
-      case ExprKind::call: {
-        const Definition& definition = protocol_.definitions[expr.index];
-        const Frame inner = frame_for(expr.operands, frame);
-        std::pair<int, std::vector<bool>> use{expr.index, {}};
-        for (const Expr* rounded : inner) use.second.push_back(rounded != nullptr);
-        // A recursive call adds nothing, unless it rounds another argument.
-        if (!open_.insert(use).second) return {};
-        const Divisions found = trace(*definition.body, inner, exactly);
-        open_.erase(use);
-        return found;
-      }
-      case ExprKind::divide:
-        if (!exactly) return {false, &expr};
-        return {true, trace_operands(expr, 0, frame, true).rounded};
-      case ExprKind::conditional:
-        return trace_operands(expr, 1, frame, exactly);
-      case ExprKind::negate:
-      case ExprKind::add:
-      case ExprKind::subtract:
-      case ExprKind::multiply:
-        return trace_operands(expr, 0, frame, exactly);
-      case ExprKind::absolute:
-      case ExprKind::smaller:
-      case ExprKind::larger:
-      case ExprKind::set:
-      case ExprKind::sequence:
-      case ExprKind::least:
-      case ExprKind::greatest:
-        return trace_operands(expr, 0, frame, false);
-      case ExprKind::item:
-      case ExprKind::take:
-      case ExprKind::drop:
-      case ExprKind::filter:
-        return trace(*expr.operands[0], frame, false);
-      case ExprKind::sum:
-      case ExprKind::minimum:
-      case ExprKind::maximum:
-      case ExprKind::image: {
-        Frame inner = frame;
-        inner.push_back(trace(*expr.operands[0], frame, false).rounded);
-        return trace(*expr.operands[1], inner, false);
-      }
-      default:
-        return {};
+    using enum ExprKind;
+    if (expr.kind == decimal) return {true, nullptr};
+    if (expr.kind == local) return {false, frame[expr.index]};
+    if (expr.kind == call) return trace_call(expr, frame, exactly);
+    if (expr.kind == parameter) {
+      if (!parameters_.contains(expr.index))
+        parameters_[expr.index] = trace(*protocol_.parameters[expr.index].value, {}, false);
+      return parameters_[expr.index];
     }
+    if (expr.kind == divide)
+      return {exactly, exactly ? trace_operands(expr, 0, frame, true).rounded : &expr};
+    if (is_among(expr.kind, {conditional, negate, add, subtract, multiply}))
+      return trace_operands(expr, expr.kind == conditional ? 1 : 0, frame, exactly);
+    if (is_among(expr.kind, {absolute, smaller, larger, set, sequence, least, greatest}))
+      return trace_operands(expr, 0, frame, false);
+    if (is_among(expr.kind, {item, take, drop, filter}))
+      return trace(*expr.operands[0], frame, false);
+    if (!is_among(expr.kind, {sum, minimum, maximum, image})) return {};
+    Frame inner = frame;
+    inner.push_back(trace(*expr.operands[0], frame, false).rounded);
+    return trace(*expr.operands[1], inner, false);
+  }
+
+  Divisions trace_call(const Expr& call, const Frame& frame, bool exactly) {
+    const Frame inner = frame_for(call.operands, frame);
+    const std::pair use(call.index, std::vector<bool>(inner.begin(), inner.end()));
+    // A recursive call adds nothing, unless it rounds another argument.
+    if (!open_.insert(use).second) return {};
+    const Divisions found = trace(*protocol_.definitions[call.index].body, inner, exactly);
+    open_.erase(use);
+    return found;
   }
 
   Divisions trace_operands(const Expr& expr, std::size_t first, const Frame& frame, bool exactly) {
@@ -163,14 +132,12 @@ class RoundingCheck {
 }  // namespace
 
 void check_probabilities(const Protocol& protocol, ErrorLog& log) {
-  const auto any_has_chance = [](const auto& list) {
-    return std::any_of(list.begin(), list.end(),
-                       [](const auto& item) { return has_chance(item.body); });
-  };
-  if (!any_has_chance(protocol.actions) && !any_has_chance(protocol.procedures)) return;
+  const auto is_chance = [](const Statement& each) { return each.kind == StatementKind::chance; };
   RoundingCheck rounding(protocol, log);
-  for (const Action& action : protocol.actions)
-    rounding.check(action.body, std::vector<const Expr*>(1 + action.binders.size()));
+  for (const Action& action : protocol.actions) {
+    if (any_statement(protocol, action.body, is_chance))
+      rounding.check(action.body, RoundingCheck::Frame(1 + action.binders.size()));
+  }
 }
 
 }  // namespace settle

@@ -1,13 +1,14 @@
 #include "core/language/checks/type.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
+
 #include "core/base/wording.h"
 
 namespace settle {
-namespace {
 
-std::string noun(const Type& type, const Protocol& protocol, bool plural) {
+std::string describe(const Type& type, const Protocol& protocol, bool plural) {
   const auto either = [&](const char* one, const char* many) {
     return std::string(plural ? many : one);
   };
@@ -27,22 +28,19 @@ std::string noun(const Type& type, const Protocol& protocol, bool plural) {
       std::string head =
           type.kind == Type::Kind::set ? either("a set", "sets") : either("a list", "lists");
       if (type.element().kind == Type::Kind::open) return head;
-      return head + " of " + noun(type.element(), protocol, true);
+      return head + " of " + describe(type.element(), protocol, true);
     }
     case Type::Kind::tuple:
       break;
   }
   std::vector<std::string> items;
   items.reserve(type.parts.size());
-  for (const Type& part : type.parts) items.push_back(noun(part, protocol, false));
+  for (const Type& part : type.parts) items.push_back(describe(part, protocol));
   return either("a tuple (", "tuples (") + joined(items) + ")";
 }
 
-}  // namespace
-
 bool Type::has_process() const {
-  return kind == Kind::process ||
-         std::any_of(parts.begin(), parts.end(), [](const Type& t) { return t.has_process(); });
+  return kind == Kind::process || std::ranges::any_of(parts, &Type::has_process);
 }
 
 int Type::size() const {
@@ -51,15 +49,9 @@ int Type::size() const {
   return total;
 }
 
-bool operator==(const Type& a, const Type& b) {
-  return a.kind == b.kind && a.enumeration == b.enumeration && a.parts == b.parts;
-}
-
-bool operator<(const Type& a, const Type& b) {
-  if (a.kind != b.kind) return a.kind < b.kind;
-  if (a.enumeration != b.enumeration) return a.enumeration < b.enumeration;
-  const auto [x, y] = std::mismatch(a.parts.begin(), a.parts.end(), b.parts.begin(), b.parts.end());
-  return y != b.parts.end() && (x == a.parts.end() || *x < *y);
+std::strong_ordering Type::operator<=>(const Type& other) const {
+  return std::tie(kind, enumeration, parts) <=>
+         std::tie(other.kind, other.enumeration, other.parts);
 }
 
 std::optional<Type> common_type(const Type& a, const Type& b) {
@@ -75,10 +67,6 @@ std::optional<Type> common_type(const Type& a, const Type& b) {
     common.parts.push_back(std::move(*part));
   }
   return common;
-}
-
-std::string describe(const Type& type, const Protocol& protocol) {
-  return noun(type, protocol, false);
 }
 
 }  // namespace settle

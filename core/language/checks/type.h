@@ -2,6 +2,7 @@
 // and whether a value fits its variable is known only when it is assigned.
 #pragma once
 
+#include <compare>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,14 +24,14 @@ struct Type {
   bool has_process() const;
   int size() const;
 
-  friend bool operator==(const Type& a, const Type& b);
-  friend bool operator<(const Type& a, const Type& b);
+  bool operator==(const Type&) const = default;
+  std::strong_ordering operator<=>(const Type& other) const;
 };
 
 // The type that values of both have, if there is one.
 std::optional<Type> common_type(const Type& a, const Type& b);
 
 // Such as "an integer" or "a set of processes".
-std::string describe(const Type& type, const Protocol& protocol);
+std::string describe(const Type& type, const Protocol& protocol, bool plural = false);
 
 }  // namespace settle

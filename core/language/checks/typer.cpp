@@ -6,7 +6,8 @@
 #include <span>
 
 #include "core/language/build.h"
-#include "core/language/checks/loop_order.h"
+#include "core/language/checks/checks.h"
+#include "core/language/walk.h"
 
 namespace settle {
 namespace {
@@ -62,6 +63,12 @@ Type Typer::element_of(const Expr& set, Frame& frame) {
   return agree(set_of({}), type_of(set, frame), set.span).element();
 }
 
+Type Typer::member_of(const Expr& collection, Frame& frame) {
+  const Type type = type_of(collection, frame);
+  if (type.is(Kind::set) || type.is(Kind::list)) return type.element();
+  return mismatch(collection.span, "a set or a list", type);
+}
+
 // Checks that values of this type have a total order, and notes if that order is by ids.
 Type Typer::ordered(Type type, const Span& span) {
   if (type.kind == Kind::set) return refuse(Error("sets have no least or greatest", span));
@@ -69,12 +76,17 @@ Type Typer::ordered(Type type, const Span& span) {
   return type;
 }
 
+std::vector<Type> Typer::types_of(const std::vector<ExprPtr>& expressions, Frame& frame) {
+  std::vector<Type> types;
+  for (const ExprPtr& expr : expressions) types.push_back(type_of(*expr, frame));
+  return types;
+}
+
 // Types a definition or a statement for these arguments. An error inside names the call.
 template <typename Compute>
 Type Typer::instantiate(const Named& callee, const std::vector<ExprPtr>& arguments,
                         const Span& call, Frame& frame, Compute compute) {
-  Frame inner;
-  for (const ExprPtr& argument : arguments) inner.push_back(type_of(*argument, frame));
+  Frame inner = types_of(arguments, frame);
   const auto name_the_call = [&](Error& error) {
     if (!arguments.empty() && call.source && text_of(call).starts_with(callee.name) &&
         error.hint.find("in the call") == std::string::npos) {
@@ -176,13 +188,9 @@ Type Typer::infer(const Expr& expr, Frame& frame) {
     case drop:
       expect(*expr.operands[1], frame, Kind::integer);
       return agree(list_of({}), type_of(*expr.operands[0], frame), expr.operands[0]->span);
-    case size: {
-      const Type type = type_of(*expr.operands[0], frame);
-      if (!type.is(Kind::set) && !type.is(Kind::list)) {
-        mismatch(expr.operands[0]->span, "a set or a list", type);
-      }
+    case size:
+      member_of(*expr.operands[0], frame);
       return {Kind::integer};
-    }
     case least:
     case greatest:
       return ordered(element_of(*expr.operands[0], frame), expr.span);
@@ -297,22 +305,17 @@ Type Typer::variable(const Expr& expr, Frame& frame) {
 }
 
 Type Typer::comparison(const Expr& expr, Frame& frame) {
+  using enum ExprKind;
+  const Expr& right = *expr.operands[1];
   const Type left = type_of(*expr.operands[0], frame);
-  const Type right = type_of(*expr.operands[1], frame);
-  const Span& span = expr.operands[1]->span;
-  if (expr.kind == ExprKind::member) {
-    if (!right.is(Kind::set) && !right.is(Kind::list))
-      return mismatch(span, "a set or a list", right);
-    agree(right.element(), left, expr.operands[0]->span);
+  if (expr.kind == member) {
+    agree(member_of(right, frame), left, expr.operands[0]->span);
     return {Kind::boolean};
   }
-  const Type common = agree(left, right, span);
-  if (expr.kind == ExprKind::smaller || expr.kind == ExprKind::larger) {
-    return ordered(common, expr.span);
-  }
-  const bool is_order = expr.kind != ExprKind::equal && expr.kind != ExprKind::not_equal &&
-                        expr.kind != ExprKind::starts_at && expr.kind != ExprKind::must_fit;
-  if (is_order && common.kind != Kind::set) ordered(common, expr.span);
+  const Type common = agree(left, type_of(right, frame), right.span);
+  if (expr.kind == smaller || expr.kind == larger) return ordered(common, expr.span);
+  if (is_among(expr.kind, {less, less_equal, greater, greater_equal}) && common.kind != Kind::set)
+    ordered(common, expr.span);
   return {Kind::boolean};
 }
 
@@ -331,16 +334,10 @@ Type Typer::arithmetic(const Expr& expr, Frame& frame) {
 }
 
 Type Typer::collection(const Expr& expr, Frame& frame) {
-  Type tuple{Kind::tuple};
+  if (expr.number == 1) return {Kind::tuple, 0, types_of(expr.operands, frame)};
   Type element;
-  for (const ExprPtr& operand : expr.operands) {
-    if (expr.number == 1) {
-      tuple.parts.push_back(type_of(*operand, frame));
-    } else {
-      element = agree(element, type_of(*operand, frame), operand->span);
-    }
-  }
-  if (expr.number == 1) return tuple;
+  for (const ExprPtr& operand : expr.operands)
+    element = agree(element, type_of(*operand, frame), operand->span);
   return expr.kind == ExprKind::set ? set_of(element) : list_of(element);
 }
 
@@ -375,17 +372,14 @@ Type Typer::quantifier(const Expr& expr, Frame& frame) {
   frame.push_back(element);
   const Type value = type_of(body, frame);
   frame.pop_back();
-  const bool has_order =
-      expr.kind == ExprKind::forall || expr.kind == ExprKind::exists || expr.kind == ExprKind::sum;
-  if (has_order && element.has_process()) reads_.quantifiers_in_id_order.insert(&expr);
-  if (expr.kind == ExprKind::image) return set_of(value);
-  if (expr.kind == ExprKind::minimum || expr.kind == ExprKind::maximum) {
-    return ordered(value, expr.span);
-  }
-  agree({expr.kind == ExprKind::sum ? Kind::integer : Kind::boolean}, value, body.span);
-  if (expr.kind == ExprKind::filter) return set_of(element);
-  return {expr.kind == ExprKind::sum || expr.kind == ExprKind::count ? Kind::integer
-                                                                     : Kind::boolean};
+  using enum ExprKind;
+  if (is_among(expr.kind, {forall, exists, sum}) && element.has_process())
+    reads_.quantifiers_in_id_order.insert(&expr);
+  if (expr.kind == image) return set_of(value);
+  if (expr.kind == minimum || expr.kind == maximum) return ordered(value, expr.span);
+  agree({expr.kind == sum ? Kind::integer : Kind::boolean}, value, body.span);
+  if (expr.kind == filter) return set_of(element);
+  return {expr.kind == sum || expr.kind == count ? Kind::integer : Kind::boolean};
 }
 
 Type Typer::graph_type(const Expr& expr, Frame& frame) {

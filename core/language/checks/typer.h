@@ -37,6 +37,8 @@ class Typer {
   template <typename Compute>
   Type instantiate(const Named& callee, const std::vector<ExprPtr>& arguments, const Span& call,
                    Frame& frame, Compute compute);
+  std::vector<Type> types_of(const std::vector<ExprPtr>& expressions, Frame& frame);
+  Type member_of(const Expr& collection, Frame& frame);  // of a set or a list
   Type infer(const Expr& expr, Frame& frame);
   Type declared(const TypeExpr& type, Frame& frame);
   void check_action_arguments(const Expr& expr, Frame& frame);

@@ -16,10 +16,7 @@
 namespace settle {
 namespace {
 
-struct Rule {
-  Action action;
-  Origin origin;
-};
+using Rule = SourcedAction;
 using Layer = std::vector<Rule>;
 
 // Either all actions of one actor have a priority, or none has.
@@ -28,7 +25,7 @@ void check_numbering(const Layer& rules, bool of_program) {
   const Rule* plain = nullptr;
   for (const Rule& rule : rules) {
     if ((rule.action.role == Role::program) != of_program) continue;
-    const Rule*& example = rule.origin.numbered ? numbered : plain;
+    const Rule*& example = rule.numbered ? numbered : plain;
     if (example == nullptr) example = &rule;
   }
   if (numbered == nullptr || plain == nullptr) return;
@@ -37,18 +34,6 @@ void check_numbering(const Layer& rules, bool of_program) {
               plain->action.span,
               fmt::format("number all {} actions or none", of_program ? "program" : "environment"));
 }
-
-int last_priority(const Layer& layer) {
-  int last = layer.front().action.priority;
-  for (const Rule& rule : layer) last = std::max(last, rule.action.priority);
-  return last;
-}
-
-ExprPtr both(const ExprPtr& a, const ExprPtr& b) {
-  return make_expr(ExprKind::logical_and, b->span, {a, b});
-}
-
-ExprPtr negation(const ExprPtr& a) { return make_expr(ExprKind::logical_not, a->span, {a}); }
 
 void check_composable(const Layer& layer, const Composition& composition) {
   for (const Rule& rule : layer) {
@@ -71,14 +56,10 @@ void check_composable(const Layer& layer, const Composition& composition) {
 class CompositionRewriter {
  public:
   CompositionRewriter(const Modules& modules, LinkState& state, ErrorLog& log)
-      : modules_(modules), state_(state), log_(log) {}
+      : modules_(modules), state_(state), log_(log), rules_(std::move(state.rules)) {}
 
   void run() {
-    auto& actions = state_.protocol.actions;
-    for (std::size_t i = 0; i < actions.size(); ++i) {
-      names_.insert(actions[i].name);
-      rules_.push_back({std::move(actions[i]), std::move(state_.origins[i])});
-    }
+    for (const Rule& rule : rules_) names_.insert(rule.action.name);
     for (const Module& module : modules_.all) {
       for (const Composition& composition : module.file.compositions) {
         Layer before = log_.collects() ? rules_ : Layer();
@@ -92,11 +73,11 @@ class CompositionRewriter {
     for (const bool of_program : {true, false}) {
       if (!log_.is_lost("compose")) log_.attempt([&] { check_numbering(rules_, of_program); });
     }
-    actions.clear();
-    state_.origins.clear();
+    auto& actions = state_.protocol.actions;
     for (Rule& rule : rules_) {
+      for (const std::string& name : rule.names)
+        state_.performers[name].push_back(static_cast<int>(actions.size()));
       actions.push_back(std::move(rule.action));
-      state_.origins.push_back(std::move(rule.origin));
     }
   }
 
@@ -104,11 +85,8 @@ class CompositionRewriter {
   static int find_layer(const Module& module, const Named& name) {
     const auto found = module.layers.find(name.name);
     if (found != module.layers.end()) return found->second;
-    std::vector<std::string> known;
-    known.reserve(module.layers.size());
-    for (const auto& layer : module.layers) known.push_back(layer.first);
     throw Error(fmt::format("no imported module is named '{}'", name.name), name.span,
-                did_you_mean(name.name, known));
+                did_you_mean(name.name, names_in(module.layers)));
   }
 
   // Takes the two layers out of the rules. Where one module imports the other, the imported
@@ -124,8 +102,7 @@ class CompositionRewriter {
     for (Rule& rule : rules_) {
       const auto within = [&](const std::set<int>& seen) {
         return rule.action.role == Role::program &&
-               std::any_of(rule.origin.modules.begin(), rule.origin.modules.end(),
-                           [&](int home) { return seen.contains(home); });
+               std::ranges::any_of(rule.modules, [&](int home) { return seen.contains(home); });
       };
       const bool in_a = within(a_sees) && !(a_sees.contains(b) && within(b_sees));
       const bool in_b = within(b_sees) && !(b_sees.contains(a) && within(a_sees));
@@ -146,10 +123,12 @@ class CompositionRewriter {
       if (log_.is_lost("action")) log_.lose_text(name.span);
       throw Error(fmt::format("'{}' has no program action to compose", name.name), name.span);
     }
-    check_composable(a, composition);
-    check_composable(b, composition);
-    check_numbering(a, true);
-    check_numbering(b, true);
+    std::set<int> homes;
+    for (const Layer* layer : {&a, &b}) {
+      check_composable(*layer, composition);
+      check_numbering(*layer, true);
+      for (const Rule& rule : *layer) homes.merge(std::set(rule.modules));
+    }
     const bool crossed = composition.kind == Composition::Kind::crossover;
     if ((crossed ? (a.size() + 1) * b.size() : a.size() + b.size()) >
         language_limits::composed_actions) {
@@ -161,37 +140,33 @@ class CompositionRewriter {
                      : composition.kind == Composition::Kind::fair
                          ? fair(a, b, composition)
                          : hierarchical(a, b, composition);
-    std::set<int> homes;
-    for (const Layer* layer : {&a, &b}) {
-      for (const Rule& rule : *layer) {
-        homes.insert(rule.origin.modules.begin(), rule.origin.modules.end());
-      }
-    }
     for (Rule& rule : composed) {
-      rule.origin.modules = homes;
-      rule.origin.numbered = a.front().origin.numbered || b.front().origin.numbered;
+      rule.modules = homes;
+      rule.numbered = a.front().numbered || b.front().numbered;
       rules_.push_back(std::move(rule));
     }
   }
 
+  // Makes the body a statement of its own, which many actions can call and whose locals stay in it.
+  int procedure_of(const Action& action) {
+    auto& procedures = state_.protocol.procedures;
+    const int arity = 1 + static_cast<int>(action.binders.size());
+    procedures.push_back({{"the action " + action.name, action.span}, arity, action.body});
+    return static_cast<int>(procedures.size()) - 1;
+  }
+
   // That no full channel blocks the action. The rewrite of the channels fills in the definition.
   ExprPtr has_room(const Action& action) {
-    Protocol& protocol = state_.protocol;
-    std::vector<ExprPtr> frame;
-    for (int i = 0; i <= std::ssize(action.binders); ++i)
-      frame.push_back(make_local(i, action.span));
-    const int arity = static_cast<int>(frame.size());
-    protocol.definitions.push_back({{"", action.span}, arity, make_boolean(true, action.span)});
-    protocol.definitions.back().tests_room_for = static_cast<int>(protocol.procedures.size());
-    protocol.procedures.push_back({{"the action " + action.name, action.span}, arity, action.body});
-    return make_expr(ExprKind::call, action.span, frame,
-                     static_cast<int>(protocol.definitions.size()) - 1);
+    const int arity = 1 + static_cast<int>(action.binders.size());
+    Definition test{{"", action.span}, arity, make_boolean(true, action.span)};
+    test.tests_room_for = procedure_of(action);
+    return define_and_call(state_.protocol, std::move(test));
   }
 
   // That the action, priorities aside, is enabled for some values of its binders.
   ExprPtr some_member(const Action& action) {
     ExprPtr guard = action.guard;
-    if (has_blocking_channels(state_.protocol)) guard = both(guard, has_room(action));
+    if (has_blocking_channels(state_.protocol)) guard = make_and(guard, has_room(action));
     for (auto binder = action.binders.rbegin(); binder != action.binders.rend(); ++binder)
       guard = make_expr(ExprKind::exists, guard->span, {binder->set, guard});
     return guard;
@@ -210,12 +185,9 @@ class CompositionRewriter {
       guards.push_back(guard);
     }
     if (guards.empty()) return make_boolean(false, name.span);
-    auto& definitions = state_.protocol.definitions;
-    definitions.push_back({{fmt::format("enabled in {}", name.name), name.span},
-                           1,
-                           join_all(ExprKind::logical_or, guards)});
-    return make_expr(ExprKind::call, name.span, {make_local(0, name.span)},
-                     static_cast<int>(definitions.size()) - 1);
+    return define_and_call(
+        state_.protocol,
+        {{"enabled in " + name.name, name.span}, 1, join_all(ExprKind::logical_or, guards)});
   }
 
   // Declares the turn variable of a fair composition, and returns the expression that reads it at
@@ -223,15 +195,13 @@ class CompositionRewriter {
   ExprPtr add_bit(const Span& span) {
     auto& variables = state_.protocol.variables;
     Variable bit{{"b", span}};
-    const auto taken = [&](const Variable& other) { return other.name == bit.name; };
-    for (int i = 2; std::any_of(variables.begin(), variables.end(), taken); ++i) {
+    for (int i = 2; std::ranges::count(variables, bit.name, &Variable::name) > 0; ++i)
       bit.name = fmt::format("b{}", i);
-    }
     bit.type.span = span;
     bit.type.expr =
         make_expr(ExprKind::range, span, {make_integer(1, span), make_integer(2, span)});
     const auto index = static_cast<int>(variables.size());
-    state_.fields[{bit.name, everywhere}] = {Symbol::Kind::variable, index, 0, 0, span};
+    state_.fields[{bit.name, everywhere}] = {.kind = ExprKind::field, .index = index, .span = span};
     variables.push_back(std::move(bit));
     return make_expr(ExprKind::field, span, {make_local(0, span)}, index);
   }
@@ -247,37 +217,36 @@ class CompositionRewriter {
           make_expr(ExprKind::equal, span, {bit, make_integer(1 + side, span)});
       const Statement pass{StatementKind::assign, span, bit, Pick::value,
                            make_integer(2 - side, span)};
+      int last = no_priority;
       for (Rule rule : layer) {
-        rule.action.guard = both(has_turn, rule.action.guard);
+        last = std::max(last, rule.action.priority);
+        rule.action.guard = make_and(has_turn, rule.action.guard);
         rule.action.body.push_back(pass);
         composed.push_back(std::move(rule));
       }
       std::string name = "Yield_" + (side == 0 ? composition.first : composition.second).name;
       while (!names_.insert(name).second) name += '_';
-      const ExprPtr guard = both(both(has_turn, negation(can_move[side])), can_move[1 - side]);
-      const int last = last_priority(layer);
-      composed.push_back({{{name, span}, Role::program, last, guard, {pass}}, {{}, {name}}});
+      const ExprPtr guard =
+          make_and(make_and(has_turn, make_not(can_move[side])), can_move[1 - side]);
+      composed.push_back({{{name, span}, Role::program, last, guard, {pass}}, {}, {name}});
     }
     return composed;
   }
 
   Layer hierarchical(const Layer& a, const Layer& b, const Composition& composition) {
-    const ExprPtr idle = negation(has_move(a, composition.first));
+    const ExprPtr idle = make_not(has_move(a, composition.first));
     Layer composed = a;
     for (Rule rule : b) {
-      rule.action.guard = both(idle, rule.action.guard);
+      rule.action.guard = make_and(idle, rule.action.guard);
       composed.push_back(std::move(rule));
     }
     return composed;
   }
 
-  // Makes the body a statement of its own, which many actions can call and whose locals stay in it.
   Statement call_of(const Action& action) {
-    auto& procedures = state_.protocol.procedures;
-    procedures.push_back({{"the action " + action.name, action.span}, 1, action.body});
-    return {StatementKind::call, action.span,
-            make_expr(ExprKind::call, action.span, {make_local(0, action.span)},
-                      static_cast<int>(procedures.size()) - 1)};
+    const Span& span = action.span;
+    return {StatementKind::call, span,
+            make_expr(ExprKind::call, span, {make_local(0, span)}, procedure_of(action))};
   }
 
   // The layer with its priorities moved into its guards, and with calls for bodies.
@@ -287,8 +256,8 @@ class CompositionRewriter {
     for (Rule& rider : riders) {
       Action& action = rider.action;
       ExprPtr& is_first = none_before[action.priority];
-      if (!is_first) is_first = negation(has_move(layer, name, action.priority));
-      action.guard = both(is_first, action.guard);
+      if (!is_first) is_first = make_not(has_move(layer, name, action.priority));
+      action.guard = make_and(is_first, action.guard);
       action.body = {call_of(action)};
     }
     return riders;
@@ -297,24 +266,23 @@ class CompositionRewriter {
   // Each action keeps the priority of its strong part, which also ranks it among the actions that
   // are in neither layer.
   Layer crossover(const Layer& weak, const Layer& strong, const Composition& composition) {
-    const ExprPtr idle = negation(has_move(weak, composition.first));
+    const ExprPtr idle = make_not(has_move(weak, composition.first));
     const Layer riders = riders_of(weak, composition.first);
     Layer composed;
     for (Rule alone : strong) {
       // If other actions have priorities and the strong layer has none, it gets the first priority.
-      if (!alone.origin.numbered && weak.front().origin.numbered) alone.action.priority = 1;
+      if (!alone.numbered && weak.front().numbered) alone.action.priority = 1;
       alone.action.body = {call_of(alone.action)};
       for (const Rule& rider : riders) {
         Rule joint = alone;
         joint.action.name = rider.action.name + "+" + alone.action.name;
         joint.action.span = rider.action.span;
-        joint.action.guard = both(alone.action.guard, rider.action.guard);
+        joint.action.guard = make_and(alone.action.guard, rider.action.guard);
         joint.action.body.insert(joint.action.body.begin(), rider.action.body.front());
-        joint.origin.names.insert(joint.origin.names.end(), rider.origin.names.begin(),
-                                  rider.origin.names.end());
+        joint.names.insert(joint.names.end(), rider.names.begin(), rider.names.end());
         composed.push_back(std::move(joint));
       }
-      alone.action.guard = both(alone.action.guard, idle);
+      alone.action.guard = make_and(alone.action.guard, idle);
       composed.push_back(std::move(alone));
     }
     return composed;

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <map>
+#include <ranges>
 #include <set>
 #include <string>
 #include <vector>
@@ -13,12 +14,11 @@ namespace settle {
 
 // What a name in an expression or a call stands for.
 struct Symbol {
-  enum class Kind { parameter, enumeration, constant, definition, variable, procedure };
-
-  Kind kind = Kind::definition;
-  int index = 0;    // in the protocol's list of its kind; for a constant, its enum's
-  int ordinal = 0;  // of a constant
-  int module = 0;   // where it was first declared
+  ExprKind kind = ExprKind::call;  // of its uses
+  int index = 0;                   // in the protocol's list of its kind; for a constant, its enum's
+  int ordinal = 0;                 // of a constant
+  int arity = 0;
+  int module = 0;  // where it was first declared
   Span span;
 };
 
@@ -26,8 +26,9 @@ struct Symbol {
 inline constexpr int everywhere = -1;
 using Symbols = std::map<std::pair<std::string, int>, Symbol>;
 
-// Where an action comes from. It is kept beside the action through compositions.
-struct Origin {
+// An action with where it comes from, until the compositions are done.
+struct SourcedAction {
+  Action action;
   std::set<int> modules;
   std::vector<std::string> names;  // of the declared actions that it performs
   bool numbered = false;
@@ -38,25 +39,32 @@ struct LinkState {
   Symbols values;
   Symbols fields;
   Symbols procedures;
-  std::vector<Origin> origins;                                            // one for each action
+  std::vector<SourcedAction> rules;
+  // For the name of each declared action, the actions of the protocol that perform it.
+  std::map<std::string, std::vector<int>> performers;
   std::vector<std::pair<int, const std::vector<Reference>*>> references;  // with their module
   std::deque<std::vector<Reference>> added_references;  // those that are in no module
   std::map<int, ExprPtr> replaced_defaults;  // of the parameters that the command line gives
 };
 
+// The keys of a map, as did_you_mean takes them.
+template <typename Value>
+std::vector<std::string> names_in(const std::map<std::string, Value>& map) {
+  const auto names = std::views::keys(map);
+  return {names.begin(), names.end()};
+}
+
 // Gathers the declarations of all modules, less those that are overridden. The result points into
 // `modules`.
 LinkState merge_modules(const Modules& modules, ErrorLog& log);
 
-// Rewrites each `compose` into plain actions, and checks the use of priorities.
+// Rewrites each `compose` into plain actions, gives them to the protocol, and checks the use of
+// priorities.
 void compose_layers(const Modules& modules, LinkState& state, ErrorLog& log);
 
 // Fills in every reference.
 void resolve_names(const Modules& modules, LinkState& state, ErrorLog& log);
 // The last part of that: it links each call, and checks the target of each assignment.
 void finish_statements(Protocol& protocol, ErrorLog& log);
-
-// Adds the measure `radius` to a checked protocol, if its faults give that a meaning.
-void add_radius(Protocol& protocol);
 
 }  // namespace settle

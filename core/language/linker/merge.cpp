@@ -9,7 +9,6 @@
 #include "core/base/wording.h"
 #include "core/language/build.h"
 #include "core/language/linker/linker.h"
-#include "core/language/models.h"
 
 namespace settle {
 namespace {
@@ -51,8 +50,7 @@ class Merger {
       }
     }
     const bool has_legitimacy =
-        log_.is_lost("legitimate") ||
-        std::any_of(originals.begin(), originals.end(), [](ModuleDeclaration p) {
+        log_.is_lost("legitimate") || std::ranges::any_of(originals, [](ModuleDeclaration p) {
           return std::holds_alternative<Legitimacy>(p.declaration->what);
         });
     for (const auto& [key, versions] : versions_) {
@@ -66,8 +64,7 @@ class Merger {
     initial_.insert(initial_.end(), must_fit_.begin(), must_fit_.end());
     if (!initial_.empty()) protocol_.initial = join_all(ExprKind::logical_and, initial_);
     if (legitimacy_ != nullptr) add_stabilization(*legitimacy_);
-    protocol_.daemon = daemon_.value_or(
-        is_population(protocol_) ? Daemon{DaemonKind::central, Fairness::global} : Daemon());
+    if (daemon_) protocol_.daemon = *daemon_;
     give_parameters();
     return std::move(state_);
   }
@@ -149,38 +146,41 @@ class Merger {
     const ModuleDeclaration& chosen = winner(versions);
     const Declaration& d = *chosen.declaration;
     state_.references.emplace_back(chosen.module, &d.references);
-    const auto enter = [&](Symbols& symbols, const Named& name, Symbol::Kind kind,
-                           std::size_t index, int ordinal = 0) {
-      const Symbol symbol{kind, static_cast<int>(index), ordinal, original.module, name.span};
+    const auto enter = [&](Symbols& symbols, const Named& name, Symbol symbol) {
+      symbol.module = original.module;
+      symbol.span = name.span;
       const auto [entry, added] =
           symbols.emplace(std::pair(name.name, d.is_private ? chosen.module : everywhere), symbol);
       if (!added) log_.report(duplicate(name, entry->second.span, false));
     };
-    const auto declare = [&](Symbols& symbols, Symbol::Kind kind, auto& list, const auto& item) {
-      enter(symbols, item, kind, list.size());
+    const auto declare = [&](Symbols& symbols, ExprKind kind, auto& list, const auto& item,
+                             int arity = 0) {
+      enter(symbols, item, {.kind = kind, .index = static_cast<int>(list.size()), .arity = arity});
       list.push_back(item);
     };
     if (const auto* enumeration = std::get_if<Enum>(&d.what)) {
-      declare(state_.values, Symbol::Kind::enumeration, protocol_.enums, *enumeration);
-      for (int i = 0; i < static_cast<int>(d.constants.size()); ++i) {
-        enter(state_.values, d.constants[i], Symbol::Kind::constant, protocol_.enums.size() - 1, i);
-      }
+      const auto index = static_cast<int>(protocol_.enums.size());
+      declare(state_.values, ExprKind::enum_set, protocol_.enums, *enumeration);
+      for (int i = 0; i < std::ssize(d.constants); ++i)
+        enter(state_.values, d.constants[i], {ExprKind::enum_constant, index, i});
     } else if (const auto* parameter = std::get_if<Parameter>(&d.what)) {
-      declare(state_.values, Symbol::Kind::parameter, protocol_.parameters, *parameter);
+      declare(state_.values, ExprKind::parameter, protocol_.parameters, *parameter);
     } else if (const auto* variable = std::get_if<Variable>(&d.what)) {
-      declare(variable->global ? state_.values : state_.fields, Symbol::Kind::variable,
-              protocol_.variables, *variable);
+      declare(variable->global ? state_.values : state_.fields,
+              variable->global ? ExprKind::global : ExprKind::field, protocol_.variables,
+              *variable);
       if (d.first_value) {
         initial_.push_back(at_every_owner(*variable, d.first_value->starts_at));
         must_fit_.push_back(at_every_owner(*variable, d.first_value->must_fit));
       }
     } else if (const auto* definition = std::get_if<Definition>(&d.what)) {
-      declare(state_.values, Symbol::Kind::definition, protocol_.definitions, *definition);
+      declare(state_.values, ExprKind::call, protocol_.definitions, *definition, definition->arity);
     } else if (const auto* procedure = std::get_if<Procedure>(&d.what)) {
-      declare(state_.procedures, Symbol::Kind::procedure, protocol_.procedures, *procedure);
+      declare(state_.procedures, ExprKind::call, protocol_.procedures, *procedure,
+              procedure->arity);
     } else if (const auto* action = std::get_if<Action>(&d.what)) {
-      protocol_.actions.push_back(*action);
-      state_.origins.push_back({{original.module}, {action->name}, d.numbered});
+      state_.rules.push_back({*action, {original.module}, {action->name}, d.numbered});
+      if (action->interaction) protocol_.daemon = {DaemonKind::central, Fairness::global};
     } else if (const auto* claim = std::get_if<Claim>(&d.what)) {
       protocol_.claims.push_back(*claim);
       protocol_.claims.back().query = std::get<Claim>(last.what).query;
@@ -193,8 +193,7 @@ class Merger {
 
   static ExprPtr at_every_owner(const Variable& variable, const ExprPtr& condition) {
     if (variable.global) return condition;
-    const ExprPtr processes =
-        make_expr(ExprKind::graph, condition->span, {}, static_cast<int>(GraphFunction::processes));
+    const ExprPtr processes = make_graph(GraphFunction::processes, condition->span);
     return make_expr(ExprKind::forall, condition->span, {processes, condition});
   }
 
@@ -244,7 +243,7 @@ class Merger {
   void give_parameters() {
     for (const auto& [name, value] : modules_.given) {
       const auto found = state_.values.find({name, everywhere});
-      if (found == state_.values.end() || found->second.kind != Symbol::Kind::parameter) {
+      if (found == state_.values.end() || found->second.kind != ExprKind::parameter) {
         if (log_.is_lost(name)) throw ErrorLog::GiveUp();
         refuse_parameter(name);
       }

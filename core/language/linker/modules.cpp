@@ -24,8 +24,8 @@ class Loader {
 
   Modules run(const Source& main, const std::vector<Source>& amendments) {
     std::vector<ParsedFile> fragments;
-    fragments.reserve(amendments.size());
-    for (const Source& source : amendments) fragments.push_back(parse_fragment(source, log_));
+    for (const Source& source : amendments)
+      fragments.push_back(parse_file(source, log_, /*has_header=*/false));
     for (auto it = fragments.rbegin(); it != fragments.rend(); ++it) note_parameters(*it);
     result_.main = load(main, {});
     const ParsedFile& file = result_.all[result_.main].file;
@@ -91,15 +91,12 @@ class Loader {
     note_parameters(file);
     open_.push_back(file.source.get());
     // The plain imports go first, since they may declare what the conditions read.
+    std::ranges::stable_partition(file.imports, [](const Import& one) { return !one.condition; });
     for (const Import& import : file.imports) {
-      if (!import.condition) follow(import, module);
-    }
-    for (const Import& import : file.imports) {
-      if (import.condition && decide(import.condition)) follow(import, module);
+      if (decide(import.condition)) follow(import, module);
     }
     open_.pop_back();
-    std::erase_if(file.compositions,
-                  [&](const Composition& c) { return c.condition && !decide(c.condition); });
+    std::erase_if(file.compositions, [&](const Composition& c) { return !decide(c.condition); });
     const auto index = static_cast<int>(result_.all.size());
     for (const int seen : module.sees) module.layers.emplace(result_.all[seen].file.name, seen);
     module.layers[file.name] = index;
@@ -144,6 +141,7 @@ class Loader {
   }
 
   bool decide(const ExprPtr& condition) {
+    if (!condition) return true;
     result_.conditions.push_back(condition);
     return holds(*condition);
   }
@@ -165,8 +163,9 @@ class Loader {
       case ExprKind::member: {
         if (operands[1]->kind != ExprKind::set) refuse_condition(*operands[1]);
         const std::string value = literal(*operands[0]);
-        return std::any_of(operands[1]->operands.begin(), operands[1]->operands.end(),
-                           [&](const ExprPtr& element) { return literal(*element) == value; });
+        return std::ranges::any_of(operands[1]->operands, [&](const ExprPtr& element) {
+          return literal(*element) == value;
+        });
       }
       default:
         return literal(expr) == "true";

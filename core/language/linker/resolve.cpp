@@ -42,7 +42,7 @@ constexpr std::pair<std::string_view, std::string_view> expectations[] = {
 };
 
 bool is_built_in(std::string_view name, bool called) {
-  return std::any_of(built_ins().begin(), built_ins().end(), [&](const BuiltIn& b) {
+  return std::ranges::any_of(built_ins(), [&](const BuiltIn& b) {
     return b.name == name && !b.yields && (b.arity > 0) == called;
   });
 }
@@ -52,22 +52,17 @@ bool is_about_faults(std::string_view name) {
   return name == "faulty" || name == "crashed" || name == "before";
 }
 
-void check_arity(const Reference& reference, int arity) {
-  const std::size_t given = reference.node->operands.size();
-  if (given == static_cast<std::size_t>(arity)) return;
+void check_arity(const std::string& name, const Expr& call, std::size_t arity) {
+  if (call.operands.size() == arity) return;
   throw Error(
-      fmt::format("'{}' takes {}, not {}", reference.name, counted(arity, "argument"), given),
-      reference.node->span);
+      fmt::format("'{}' takes {}, not {}", name, counted(arity, "argument"), call.operands.size()),
+      call.span);
 }
 
 class Resolver {
  public:
   Resolver(const Modules& modules, LinkState& state, ErrorLog& log)
-      : modules_(modules), state_(state), log_(log), protocol_(state.protocol) {
-    for (int i = 0; i < std::ssize(state.origins); ++i) {
-      for (const std::string& name : state.origins[i].names) performers_[name].push_back(i);
-    }
-  }
+      : modules_(modules), state_(state), log_(log), protocol_(state.protocol) {}
 
   void run() {
     // A misspelt value may have chosen no module, which would cause all sorts of other errors.
@@ -93,7 +88,7 @@ class Resolver {
       const int index = state_.values.at({name, everywhere}).index;
       const std::string fallback(text_of(state_.replaced_defaults.at(index)->span));
       const Symbol* symbol = find(state_.values, fallback);
-      if (symbol != nullptr && symbol->kind == Symbol::Kind::constant) {
+      if (symbol != nullptr && symbol->kind == ExprKind::enum_constant) {
         const auto& constants = protocol_.enums[symbol->index].constants;
         error.hint = did_you_mean(text_of(error.span), constants);
         error.hint += fmt::format("{}{} is one of: {}", error.hint.empty() ? "" : "\n", name,
@@ -106,8 +101,8 @@ class Resolver {
   // Reports an unknown name that a condition took for a constant.
   void resolve_conditions(const Module& module) {
     module_ = static_cast<int>(&module - modules_.all.data());
-    const std::set<const Expr*> assumed_constants(modules_.assumed_constants.begin(),
-                                                  modules_.assumed_constants.end());
+    const std::set assumed_constants(modules_.assumed_constants.begin(),
+                                     modules_.assumed_constants.end());
     const auto resolve_spelt = [&](const std::vector<Reference>& references) {
       for (const Reference& reference : references) {
         if (assumed_constants.contains(reference.node.get())) resolve(reference);
@@ -125,16 +120,14 @@ class Resolver {
       for (const Symbols* symbols : {&state_.values, &state_.fields, &state_.procedures}) {
         const Symbol* symbol = find(*symbols, need.name);
         named = named || symbol != nullptr;
-        met = met || (symbol != nullptr && arity_of(*symbol) == need.arity);
+        met = met || (symbol != nullptr && symbol->arity == need.arity);
       }
       if (met || log_.is_lost(need.name)) continue;
-      std::string hint = named ? "the one that is declared has another number of arguments"
-                               : "declare it in the protocol; the module needs all of:";
-      for (const Need& other : module.file.needs) {
-        if (!named)
-          hint += fmt::format(" {}{}", text_of(other.span),
-                              &other == &module.file.needs.back() ? "" : ",");
-      }
+      std::vector<std::string> all;
+      for (const Need& other : module.file.needs) all.emplace_back(text_of(other.span));
+      const std::string hint =
+          named ? "the one that is declared has another number of arguments"
+                : "declare it in the protocol; the module needs all of: " + joined(all);
       const std::string& name = module.file.name;
       log_.report(
           Error(fmt::format("{} needs {}", name.empty() ? "this file" : "the module '" + name + "'",
@@ -142,11 +135,6 @@ class Resolver {
                 module.imported_at.source ? module.imported_at : need.span, hint));
       log_.lose_name(need.name);
     }
-  }
-
-  int arity_of(const Symbol& symbol) const {
-    if (symbol.kind == Symbol::Kind::definition) return protocol_.definitions[symbol.index].arity;
-    return symbol.kind == Symbol::Kind::procedure ? protocol_.procedures[symbol.index].arity : 0;
   }
 
   const Symbol* find(const Symbols& symbols, const std::string& name) const {
@@ -161,13 +149,11 @@ class Resolver {
     const Symbol* symbol = find(state_.values, reference.name);
     const bool called = !reference.node->operands.empty();
     if (symbol == nullptr || !is_built_in(reference.name, called)) return symbol;
-    if (is_about_faults(reference.name) && arity_of(*symbol) > 0) return symbol;
+    if (is_about_faults(reference.name) && symbol->arity > 0) return symbol;
     const Module& module = modules_.all[module_];
-    const bool in_sight =
-        module.sees.contains(symbol->module) ||
-        std::any_of(module.file.needs.begin(), module.file.needs.end(),
-                    [&](const Need& need) { return need.name == reference.name; });
-    return in_sight && (arity_of(*symbol) > 0) == called ? symbol : nullptr;
+    const bool in_sight = module.sees.contains(symbol->module) ||
+                          std::ranges::count(module.file.needs, reference.name, &Need::name) > 0;
+    return in_sight && (symbol->arity > 0) == called ? symbol : nullptr;
   }
 
   // Turns to that module, and returns its references less those that name an action.
@@ -214,13 +200,13 @@ class Resolver {
     if (reference.use == Use::full) {
       link_full(reference);
     } else if (reference.use == Use::field || reference.use == Use::statement) {
-      const bool is_field = reference.use == Use::field;
       const Symbol* symbol = find(symbols_for(reference), reference.name);
       if (symbol == nullptr) refuse_unknown(reference);
-      if (!is_field) check_arity(reference, arity_of(*symbol));
+      if (reference.use == Use::statement)
+        check_arity(reference.name, *reference.node, symbol->arity);
       link(reference, *symbol);
     } else if (const Symbol* symbol = find_value(reference)) {
-      check_arity(reference, arity_of(*symbol));
+      check_arity(reference.name, *reference.node, symbol->arity);
       link(reference, *symbol);
     } else {
       link_built_in(reference);
@@ -231,13 +217,10 @@ class Resolver {
     Expr& node = *reference.node;
     node.index = symbol.index;
     node.number = symbol.ordinal;
-    if (symbol.kind == Symbol::Kind::parameter) node.kind = ExprKind::parameter;
-    if (symbol.kind == Symbol::Kind::enumeration) node.kind = ExprKind::enum_set;
-    if (symbol.kind == Symbol::Kind::constant) node.kind = ExprKind::enum_constant;
-    if (symbol.kind == Symbol::Kind::constant && reference.range) list_constants(*reference.range);
-    if (symbol.kind != Symbol::Kind::variable) return;
+    node.kind = symbol.kind;
+    if (node.kind == ExprKind::enum_constant && reference.range) list_constants(*reference.range);
+    if (node.kind != ExprKind::field && node.kind != ExprKind::global) return;
     const Variable& variable = protocol_.variables[symbol.index];
-    node.kind = variable.global ? ExprKind::global : ExprKind::field;
     if (!variable.indices) return;
     if (!reference.indexed) {
       throw Error(fmt::format("'{}' is an array, and needs an index", variable.name), node.span,
@@ -255,16 +238,11 @@ class Resolver {
     const ExprPtr messages =
         make_expr(ExprKind::field, span, {make_local(0, span), make_local(1, span)}, symbol->index);
     const ExprPtr& capacity = protocol_.variables[symbol->index].type.expr;
-    std::vector<Definition>& definitions = protocol_.definitions;
-    definitions.push_back({{"", span}, 1, capacity});
-    const ExprPtr most = make_expr(ExprKind::call, span, {make_local(0, span)},
-                                   static_cast<int>(definitions.size()) - 1);
-    reference.node->index = static_cast<int>(definitions.size());
-    definitions.push_back({{"", span},
-                           2,
-                           make_expr(ExprKind::greater_equal, span,
-                                     {make_expr(ExprKind::size, span, {messages}), most})});
-    definitions.back().tests_if_full = symbol->index;
+    const ExprPtr most = define_and_call(protocol_, {{"", span}, 1, capacity});
+    const ExprPtr size = make_expr(ExprKind::size, span, {messages});
+    const ExprPtr is_full = make_expr(ExprKind::greater_equal, span, {size, most});
+    reference.node->index = static_cast<int>(protocol_.definitions.size());
+    protocol_.definitions.push_back({{"", span}, 2, is_full, nullptr, symbol->index});
   }
 
   // Turns a range between two constants of one enum into a set.
@@ -337,23 +315,16 @@ class Resolver {
       operands.insert(operands.end(), named.operands.begin(), named.operands.end());
       span.end = span.begin + static_cast<std::uint32_t>(text_of(span).find_first_of("( \t\r\n#"));
     }
-    const auto found = performers_.find(text_of(span));
-    if (found == performers_.end()) {
-      std::vector<std::string> known;
-      known.reserve(performers_.size());
-      for (const auto& performer : performers_) known.push_back(performer.first);
-      throw Error(fmt::format("no action is named '{}'", text_of(span)), span,
-                  did_you_mean(text_of(span), known));
+    const std::string name(text_of(span));
+    const auto found = state_.performers.find(name);
+    if (found == state_.performers.end()) {
+      throw Error(fmt::format("no action is named '{}'", name), span,
+                  did_you_mean(name, names_in(state_.performers)));
     }
     count_terms(std::ssize(found->second) - 1, span);
     std::vector<ExprPtr> cases;
     for (const int action : found->second) {
-      const std::size_t arity = protocol_.actions[action].binders.size();
-      if (operands.size() > 1 && operands.size() != arity + 1) {
-        throw Error(fmt::format("'{}' takes {}, not {}", text_of(span), counted(arity, "argument"),
-                                operands.size() - 1),
-                    named.span);
-      }
+      if (operands.size() > 1) check_arity(name, named, protocol_.actions[action].binders.size());
       cases.push_back(make_expr(node.kind, node.span, operands, action));
     }
     node = *join_all(ExprKind::logical_or, cases);
@@ -369,20 +340,16 @@ class Resolver {
 
   // Papers let the statements use a name that an `exists` of the guard binds.
   std::string bound_in_guard(const Reference& reference) const {
-    const Action* around = nullptr;
-    for (const Action& action : protocol_.actions) {
-      if (action.span.source == reference.span.source && !action.body.empty() &&
-          action.span.begin < reference.span.begin &&
-          std::ranges::any_of(
-              action.body,
-              [&](const Statement& statement) {
-                return statement.span.begin <= reference.span.begin &&
-                       reference.span.end <= statement.span.end;
-              })) {
-        around = &action;
-      }
-    }
-    if (around == nullptr) return {};
+    const Span& use = reference.span;
+    const auto around = std::ranges::find_if(protocol_.actions, [&](const Action& action) {
+      return action.span.source == use.source && action.span.begin < use.begin &&
+             std::ranges::any_of(
+                 action.body,
+                 [&](const Statement& statement) {
+                   return statement.span.begin <= use.begin && use.end <= statement.span.end;
+                 });
+    });
+    if (around == protocol_.actions.end()) return {};
     for (std::vector<const Expr*> open{around->guard.get()}; !open.empty();) {
       const Expr& part = *open.back();
       open.pop_back();
@@ -406,10 +373,10 @@ class Resolver {
     const std::string& name = reference.name;
     if (reference.use == Use::field) {
       const Symbol* value = find(state_.values, name);
-      if (value != nullptr && value->kind == Symbol::Kind::variable) {
+      if (value != nullptr && value->kind == ExprKind::global) {
         return fmt::format("'{}' is global: write it without a process", name);
       }
-      const bool is_function = value != nullptr ? arity_of(*value) == 1 : is_built_in(name, true);
+      const bool is_function = value != nullptr ? value->arity == 1 : is_built_in(name, true);
       return is_function ? fmt::format("did you mean '{}(...)'?", name) : "";
     }
     if (find(state_.fields, name)) return fmt::format("each process has its own: write p.{}", name);
@@ -452,7 +419,6 @@ class Resolver {
   Protocol& protocol_;
   int module_ = everywhere;  // the module whose names are being resolved
   std::set<const Reference*> resolved_;
-  std::map<std::string, std::vector<int>, std::less<>> performers_;  // of each declared action
   std::int64_t terms_ = 0;  // how many nodes the resolver has made
 };
 

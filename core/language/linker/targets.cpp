@@ -11,12 +11,12 @@ namespace {
 
 void check_transfer(const Statement& statement, const Variable& variable) {
   const bool is_channel = variable.purpose == Purpose::channel;
-  if (is_channel == (statement.transfer != Transfer::none)) return;
-  throw Error(fmt::format(is_channel ? fmt::runtime("'{}' is a channel, and cannot be assigned")
-                                     : fmt::runtime("'{}' is not a channel"),
-                          variable.name),
-              statement.target->span,
-              is_channel ? "write 'send MESSAGE on CHANNEL to RECEIVER'" : "");
+  if (is_channel && statement.transfer == Transfer::none) {
+    throw Error(fmt::format("'{}' is a channel, and cannot be assigned", variable.name),
+                statement.target->span, "write 'send MESSAGE on CHANNEL to RECEIVER'");
+  }
+  if (!is_channel && statement.transfer != Transfer::none)
+    throw Error(fmt::format("'{}' is not a channel", variable.name), statement.target->span);
 }
 
 void check_target(const Statement& statement, const Protocol& protocol) {

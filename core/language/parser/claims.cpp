@@ -113,11 +113,8 @@ Measure Parser::measure() {
     return made;
   }
   std::optional<Optimum> optimum;
-  if (in_.accept("least")) {
-    optimum = Optimum::least;
-  } else if (in_.accept("greatest")) {
-    optimum = Optimum::greatest;
-  }
+  if (in_.at("least") || in_.at("greatest"))
+    optimum = in_.advance().text == "least" ? Optimum::least : Optimum::greatest;
   if (in_.accept("probability")) {
     made.kind = MeasureKind::probability;
     made.optimum = optimum.value_or(Optimum::least);
@@ -168,24 +165,17 @@ void Parser::extreme_value(Measure& into) {
 void Parser::counted_moves(Measure& into) {
   into.kind = MeasureKind::counted_moves;
   const std::size_t first = in_.position();
-  Node action;
-  if (in_.accept("of")) {
-    const Named name = in_.expect_name("the name of an action");
-    action = reference(Reference::Use::value, name, first + 1);
-  }
-  Node movers;
-  if (in_.accept("by")) {
-    movers = node(ExprKind::set, first, {expression()});
-  } else {
-    movers = node(ExprKind::graph, first);
-    movers->index = static_cast<int>(GraphFunction::processes);
-  }
-  const Node mover = node(ExprKind::local, first);
-  mover->index = frame_size();
-  Node moved = node(ExprKind::moved, first, {mover});
-  moved->index = any_program_action;
-  if (action)
-    moved = reference(Reference::Use::call, {"moved", action->span}, first, {mover, action});
+  const Node action =
+      in_.accept("of")
+          ? reference(Reference::Use::value, in_.expect_name("the name of an action"), first + 1)
+          : nullptr;
+  const Node movers = in_.accept("by") ? node(ExprKind::set, first, {expression()})
+                                       : node(ExprKind::graph, first, {},
+                                              static_cast<int>(GraphFunction::processes));
+  const Node mover = local(frame_size(), first);
+  const Node moved =
+      action ? reference(Reference::Use::call, {"moved", action->span}, first, {mover, action})
+             : node(ExprKind::moved, first, {mover}, any_program_action);
   into.value = node(ExprKind::count, first, {movers, moved});
   into.target = in_.accept("until") ? expression() : make_boolean(false, into.value->span);
 }

@@ -4,14 +4,6 @@
 #include "core/language/parser/parser.h"
 
 namespace settle {
-namespace {
-
-// Precedences, as in expressions.cpp.
-constexpr int tighter_than_or = 2;
-constexpr int tighter_than_and = 3;
-constexpr int tighter_than_comparison = 4;
-
-}  // namespace
 
 // `channel c: TYPE capacity K`, and then in any order `to WHOM`, `lossy`, `unordered`, and
 // `drops` or `blocks`.
@@ -47,9 +39,8 @@ Variable Parser::channel() {
 }
 
 Parser::Node Parser::neighbors_of_p(std::size_t first) {
-  Node neighbors = node(ExprKind::graph, first, {node(ExprKind::local, first)});
-  neighbors->index = static_cast<int>(GraphFunction::neighbors);
-  return neighbors;
+  return node(ExprKind::graph, first, {local(0, first)},
+              static_cast<int>(GraphFunction::neighbors));
 }
 
 Parser::Node Parser::channel_between(const Named& name, std::size_t first, ExprPtr sender,
@@ -90,37 +81,30 @@ std::optional<std::size_t> Parser::find_receive() const {
 void Parser::receive(Action& into, std::size_t ahead) {
   const std::size_t start = in_.position();
   const std::size_t first = start + ahead;
-  const auto local = [&](int position) {
-    Node made = node(ExprKind::local, start);
-    made->index = position;
-    return made;
-  };
   Node sender;
   if (!in_.at("from", ahead + 4)) {
     into.binders.push_back({{"", in_.here()}, neighbors_of_p(start)});
-    sender = local(frame_size());
+    sender = local(frame_size(), start);
     bind("");
   }
   std::vector<Node> ready;
   while (in_.position() < first) {
-    ready.push_back(expression(tighter_than_and));
-    if (!in_.accept("and"))
-      in_.expected("'and'", {}, "only 'and' joins 'receive' to the rest of a guard");
+    ready.push_back(expression(binding::comparison));
+    in_.expect("and", "only 'and' joins 'receive' to the rest of a guard");
   }
   if (into.interaction) throw Error("an interaction cannot receive a message", in_.here());
   in_.expect("receive");
   const Named message = in_.expect_name("a name for the message");
-  if (!in_.accept("on")) in_.expected("'on'", {}, "write 'receive m on CHANNEL from SENDER'");
+  in_.expect("on", "write 'receive m on CHANNEL from SENDER'");
   const Named name = in_.expect_name("the name of a channel");
-  if (in_.accept("from")) sender = expression(tighter_than_comparison);
-  into.receives_from = channel_between(name, first, sender, local(0));
+  if (in_.accept("from")) sender = expression(binding::interval);
+  into.receives_from = channel_between(name, first, sender, local(0, start));
   const Node offered = node(ExprKind::deliverable, first, {into.receives_from});
   const Span span = in_.since(first);
-  const Node taken = node(ExprKind::sequence, first, {local(frame_size())});
+  const Node taken = node(ExprKind::sequence, first, {local(frame_size(), start)});
   bind(message.name);
-  Node condition = node(ExprKind::boolean, first);
-  condition->number = 1;
-  if (in_.accept("and")) condition = expression(tighter_than_or);
+  const Node condition = in_.accept("and") ? expression(binding::conjunction)
+                                           : node(ExprKind::boolean, first, {}, 0, 1);
   if (in_.at("or") || in_.at("implies"))
     in_.expected("'->'", {}, "only 'and' joins 'receive' to the rest of a guard: add parentheses");
   into.guard = node(ExprKind::exists, first, {offered, condition});
@@ -149,8 +133,8 @@ bool Parser::at_send() const {
   if (!in_.at("send") || in_.at_declaration(1)) return false;
   if (!in_.at("(", 1) && !in_.at("[", 1)) return in_.at_operand(1);
   const std::size_t after = in_.past_bracket(1);
-  return in_.at("on", after) || in_.at("mod", after) || in_.at("+", after) || in_.at("-", after) ||
-         in_.at("*", after) || in_.at("/", after);
+  return !in_.at(Token::Kind::text, after) &&
+         is_one_of(in_.peek(after).text, {"on", "mod", "+", "-", "*", "/"});
 }
 
 // `send E on c to q`.
@@ -161,22 +145,19 @@ void Parser::send(Statement& into) {
   const std::size_t message = in_.position();
   into.value = node(ExprKind::sequence, message, {expression()});
   const char* usage = "write 'send MESSAGE on CHANNEL to RECEIVER'";
-  if (!in_.accept("on")) in_.expected("'on'", {}, usage);
+  in_.expect("on", usage);
   const Named name = in_.expect_name("the name of a channel");
-  if (!in_.accept("to")) in_.expected("'to'", {}, usage);
-  const Node receiver = expression(tighter_than_comparison);
-  const Node sender = node(ExprKind::local, first);
-  sender->index = self;
+  in_.expect("to", usage);
+  const Node receiver = expression(binding::interval);
   into.kind = StatementKind::assign;
-  into.target = channel_between(name, first, sender, receiver);
+  into.target = channel_between(name, first, local(self, first), receiver);
   into.transfer = Transfer::send;
 }
 
 // The `(c to q)` after the word `full`, which stands at `first`.
 Parser::Node Parser::full(std::size_t first) {
   in_.expect("(");
-  const Node sender = node(ExprKind::local, first);
-  sender->index = position_of_sender();
+  const Node sender = local(position_of_sender(), first);
   const Named name = in_.expect_name("the name of a channel");
   in_.expect("to");
   const Node receiver = expression();

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <initializer_list>
 #include <utility>
 
 #include "core/base/suggest.h"
@@ -11,19 +10,15 @@
 #include "core/language/limits.h"
 
 namespace settle {
-namespace {
 
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
-  return std::find(choices.begin(), choices.end(), text) != choices.end();
+  return std::ranges::count(choices, text) > 0;
 }
 
-// Whether the word can follow an operand, and so continues an expression or a claim.
 bool is_infix(std::string_view word) {
   return is_one_of(
       word, {"and", "or", "implies", "in", "mod", "then", "else", "leadsto", "unless", "within"});
 }
-
-}  // namespace
 
 Cursor::Cursor(const Source& source, bool goes_on)
     : source_(std::make_shared<const Source>(source)) {
@@ -80,14 +75,20 @@ bool Cursor::accept(std::string_view text) {
   return true;
 }
 
-void Cursor::expect(std::string_view text) {
-  if (!accept(text)) expected(fmt::format("'{}'", text), {std::string(text)});
+void Cursor::expect(std::string_view text, std::string hint) {
+  if (!accept(text)) expected(fmt::format("'{}'", text), {std::string(text)}, std::move(hint));
 }
 
 Named Cursor::expect_name(std::string_view what) {
   if (!at(Token::Kind::word)) expected(what);
   const Span span = here();
   return {advance().text, span};
+}
+
+std::vector<Named> Cursor::expect_names(std::string_view what) {
+  std::vector<Named> names{expect_name(what)};
+  while (accept(",")) names.push_back(expect_name(what));
+  return names;
 }
 
 const Error* Cursor::lexical_error(std::size_t first, std::size_t last) const {
@@ -104,8 +105,8 @@ bool Cursor::at_line_start() const {
 }
 
 bool Cursor::at_new_name(std::size_t ahead) const {
-  return at(Token::Kind::word, ahead) && !is_infix(peek(ahead).text) && !at("initial", ahead) &&
-         !at("legitimate", ahead) && !at("require", ahead);
+  return at(Token::Kind::word, ahead) && !is_infix(peek(ahead).text) &&
+         !is_one_of(peek(ahead).text, {"initial", "legitimate", "require"});
 }
 
 // These three words are common names, so each is a keyword only where no name could stand.
@@ -121,8 +122,7 @@ bool Cursor::at_model_declaration(std::size_t ahead) const {
 bool Cursor::at_declaration(std::size_t ahead) const {
   if (!at(Token::Kind::word, ahead)) return false;
   const std::string& word = peek(ahead).text;
-  const auto& words = declaration_words();
-  if (std::find(words.begin(), words.end(), word) == words.end()) return false;
+  if (std::ranges::count(declaration_words(), word) == 0) return false;
   if (is_one_of(word, {"faults", "channel", "interaction"})) return at_model_declaration(ahead);
   if (word == "initial") return at(":", ahead + 1);
   if (word == "legitimate") return at(":", ahead + 1) || at("almost", ahead + 1);

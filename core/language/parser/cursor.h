@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <initializer_list>
 #include <optional>
 #include <set>
 #include <string>
@@ -12,6 +13,10 @@
 #include "core/language/protocol.h"
 
 namespace settle {
+
+bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices);
+// Whether the word can follow an operand, and so continues an expression or a claim.
+bool is_infix(std::string_view word);
 
 class Cursor {
  public:
@@ -27,8 +32,9 @@ class Cursor {
   bool at(std::string_view text, std::size_t ahead = 0) const;
   bool at(Token::Kind kind, std::size_t ahead = 0) const { return peek(ahead).kind == kind; }
   bool accept(std::string_view text);
-  void expect(std::string_view text);
+  void expect(std::string_view text, std::string hint = {});
   Named expect_name(std::string_view what);
+  std::vector<Named> expect_names(std::string_view what);  // with commas between them
 
   // Of the invalid tokens in [first, last), the error that the lexer found first, or null.
   const Error* lexical_error(std::size_t first, std::size_t last) const;

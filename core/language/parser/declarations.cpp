@@ -262,10 +262,7 @@ void Parser::variables(const Declaration& marks, ParsedFile& into) {
   kind.global = kind.global || in_.accept("global");
   kind.constant = !kind.ghost && in_.accept("const");
   if (!kind.constant) in_.expect("var");
-  std::vector<Named> names;
-  do {
-    names.push_back(in_.expect_name("the name of the variable"));
-  } while (in_.accept(","));
+  const std::vector<Named> names = in_.expect_names("the name of the variable");
   if (!kind.global) bind("p");
 
   const std::size_t rest = in_.position();
@@ -317,14 +314,12 @@ FirstValue Parser::first_value(const Variable& variable) {
                 "a variable starts with any value, unless 'initial: COND' restricts the start");
   }
   in_.advance();
-  Node cell = variable.global ? reference(Reference::Use::value, variable, first)
-                              : reference(Reference::Use::field, variable, first,
-                                          {node(ExprKind::local, first)});
+  Node cell = variable.global
+                  ? reference(Reference::Use::value, variable, first)
+                  : reference(Reference::Use::field, variable, first, {local(0, first)});
   if (variable.indices) {
-    const Node key = node(ExprKind::local, first);
-    key->index = frame_size();
+    cell = subscript(cell, first, local(frame_size(), first));
     bind("");
-    cell = subscript(cell, first, key);
   }
   const ExprPtr value = expression();
   const auto for_each_entry = [&](ExprKind kind) {
@@ -377,8 +372,7 @@ Enum Parser::enumeration(Declaration& into) {
 Definition Parser::definition() {
   ExprPtr depth_limit;
   if (in_.accept("recursive")) {
-    if (!in_.accept("("))
-      in_.expected("'('", {}, "give a depth limit: recursive(n) def F(p) = ...");
+    in_.expect("(", "give a depth limit: recursive(n) def F(p) = ...");
     depth_limit = expression();
     in_.expect(")");
   }

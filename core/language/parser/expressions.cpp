@@ -8,17 +8,6 @@
 namespace settle {
 namespace {
 
-enum Precedence {
-  implication,
-  disjunction,
-  conjunction,
-  comparison,
-  interval,
-  additive,
-  product,
-  exponent
-};
-
 struct Operator {
   std::string_view text;
   ExprKind kind;
@@ -26,24 +15,24 @@ struct Operator {
 };
 
 constexpr Operator operators[] = {
-    {"implies", ExprKind::implies, implication},
-    {"or", ExprKind::logical_or, disjunction},
-    {"and", ExprKind::logical_and, conjunction},
-    {"==", ExprKind::equal, comparison},
-    {"!=", ExprKind::not_equal, comparison},
-    {"<", ExprKind::less, comparison},
-    {"<=", ExprKind::less_equal, comparison},
-    {">", ExprKind::greater, comparison},
-    {">=", ExprKind::greater_equal, comparison},
-    {"in", ExprKind::member, comparison},
-    {"not in", ExprKind::member, comparison},
-    {"..", ExprKind::range, interval},
-    {"+", ExprKind::add, additive},
-    {"-", ExprKind::subtract, additive},
-    {"*", ExprKind::multiply, product},
-    {"/", ExprKind::divide, product},
-    {"mod", ExprKind::modulo, product},
-    {"^", ExprKind::power, exponent},
+    {"implies", ExprKind::implies, binding::implication},
+    {"or", ExprKind::logical_or, binding::disjunction},
+    {"and", ExprKind::logical_and, binding::conjunction},
+    {"==", ExprKind::equal, binding::comparison},
+    {"!=", ExprKind::not_equal, binding::comparison},
+    {"<", ExprKind::less, binding::comparison},
+    {"<=", ExprKind::less_equal, binding::comparison},
+    {">", ExprKind::greater, binding::comparison},
+    {">=", ExprKind::greater_equal, binding::comparison},
+    {"in", ExprKind::member, binding::comparison},
+    {"not in", ExprKind::member, binding::comparison},
+    {"..", ExprKind::range, binding::interval},
+    {"+", ExprKind::add, binding::sum},
+    {"-", ExprKind::subtract, binding::sum},
+    {"*", ExprKind::multiply, binding::product},
+    {"/", ExprKind::divide, binding::product},
+    {"mod", ExprKind::modulo, binding::product},
+    {"^", ExprKind::power, binding::exponent},
 };
 
 constexpr std::pair<std::string_view, ExprKind> aggregates[] = {{"count", ExprKind::count},
@@ -74,14 +63,15 @@ Parser::Node Parser::expression(int loosest) {
   bool compared = false;
   for (const Operator* op = operator_at(in_); op != nullptr && op->precedence >= loosest;
        op = operator_at(in_)) {
-    if (compared && op->precedence == comparison) {
+    if (compared && op->precedence == binding::comparison) {
       throw Error("comparisons cannot be chained", in_.here(),
                   "write a < b and b < c, or add parentheses");
     }
-    compared = op->precedence == comparison;
+    compared = op->precedence == binding::comparison;
     in_.accept("not");
     in_.advance();
-    const bool groups_right = op->precedence == implication || op->precedence == exponent;
+    const bool groups_right =
+        op->precedence == binding::implication || op->precedence == binding::exponent;
     Node right = expression(groups_right ? op->precedence : op->precedence + 1);
     left = node(op->kind, first, {left, right});
     if (op->kind == ExprKind::range && !references_.empty() && references_.back().node == right) {
@@ -94,8 +84,9 @@ Parser::Node Parser::expression(int loosest) {
 
 Parser::Node Parser::unary() {
   const std::size_t first = in_.position();
-  if (accept_prefix("not")) return node(ExprKind::logical_not, first, {expression(comparison)});
-  if (in_.accept("-")) return node(ExprKind::negate, first, {expression(product + 1)});
+  if (accept_prefix("not"))
+    return node(ExprKind::logical_not, first, {expression(binding::comparison)});
+  if (in_.accept("-")) return node(ExprKind::negate, first, {expression(binding::product + 1)});
   if (accept_prefix("forall")) return quantified(ExprKind::forall, first);
   if (accept_prefix("exists")) return quantified(ExprKind::exists, first);
   if (!accept_prefix("if")) return postfix();
@@ -128,9 +119,7 @@ Parser::Node Parser::primary() {
   if (in_.at(Token::Kind::integer) || in_.at(Token::Kind::decimal)) {
     const Token token = in_.advance();
     const auto literal = [&](std::int64_t number) {
-      Node made = node(ExprKind::integer, first);
-      made->number = number;
-      return made;
+      return node(ExprKind::integer, first, {}, 0, number);
     };
     if (token.kind == Token::Kind::integer) return literal(token.number);
     return node(ExprKind::decimal, first, {literal(token.number), literal(token.denominator)});
@@ -147,19 +136,15 @@ Parser::Node Parser::primary() {
 Parser::Node Parser::name_or_call() {
   const std::size_t first = in_.position();
   const std::string& word = in_.peek().text;
-  const std::optional<int> local = find_local(locals_, word);
+  const std::optional<int> position = find_local(locals_, word);
   // `legitimate` and imported names may be followed by what makes them look like a declaration.
-  if (!local && !in_.declares(word) && in_.at_declaration() && !in_.at(":", 1) &&
+  if (!position && !in_.declares(word) && in_.at_declaration() && !in_.at(":", 1) &&
       !in_.at_declaration(1)) {
     in_.expected("an expression");
   }
   const Named name = in_.expect_name("a name");
-  if (!in_.at("(")) {
-    if (!local) return reference(Reference::Use::value, name, first);
-    Node read = node(ExprKind::local, first);
-    read->index = *local;
-    return read;
-  }
+  if (!in_.at("("))
+    return position ? local(*position, first) : reference(Reference::Use::value, name, first);
   if (name.name == "full" && in_.at(Token::Kind::word, 1) && in_.at("to", 2) && in_.at_new_name(1))
     return full(first);
   for (const auto& [spelling, kind] : aggregates) {
@@ -187,9 +172,8 @@ Parser::Node Parser::parenthesized() {
   if (always || accept_prefix("possibly")) {
     const Node predicate = expression();
     in_.expect(")");
-    Node form = node(always ? ExprKind::always : ExprKind::possibly, first, {predicate});
-    form->number = alone ? 1 : 0;
-    return form;
+    return node(always ? ExprKind::always : ExprKind::possibly, first, {predicate}, 0,
+                alone ? 1 : 0);
   }
   if (alone) in_.expected("'always' or 'possibly'", {"always", "possibly"});
   Node inner = expression();
@@ -200,9 +184,7 @@ Parser::Node Parser::parenthesized() {
   if (in_.at(")")) in_.expected("an expression");
   std::vector<ExprPtr> items = expression_list(")");
   items.insert(items.begin(), inner);
-  Node tuple = node(ExprKind::sequence, first, std::move(items));
-  tuple->number = 1;
-  return tuple;
+  return node(ExprKind::sequence, first, std::move(items), 0, /*a tuple*/ 1);
 }
 
 // {a, b}, {x in S: C}, {E for x in S} or {E for x in S: C}.
@@ -251,10 +233,7 @@ Parser::Node Parser::quantified(ExprKind kind, std::size_t first) {
 std::vector<Binder> Parser::binders() {
   std::vector<Binder> bound;
   do {
-    std::vector<Named> names;
-    do {
-      names.push_back(in_.expect_name("a name"));
-    } while (in_.accept(","));
+    const std::vector<Named> names = in_.expect_names("a name");
     in_.expect("in");
     // The set is parsed again for each name, since each has one more local in its frame.
     const Locals before = locals_;

@@ -1,7 +1,6 @@
 #include "core/language/parser/outline.h"
 
 #include <algorithm>
-#include <initializer_list>
 #include <span>
 
 #include "core/language/parser/cursor.h"
@@ -11,10 +10,6 @@ namespace settle {
 namespace {
 
 using Lexemes = std::span<const Lexeme>;
-
-bool is_any(std::string_view text, std::initializer_list<std::string_view> choices) {
-  return std::ranges::find(choices, text) != choices.end();
-}
 
 std::vector<Lexeme> lexemes_of(const std::shared_ptr<const Source>& source) {
   const std::string_view text = source->text;
@@ -40,19 +35,19 @@ bool starts_declaration(Lexemes lexemes, std::size_t at) {
   const Lexeme& word = lexemes[at];
   if (!word.is_word || !is_keyword(word)) return false;
   const bool continues =
-      at > 0 && is_any(lexemes[at - 1].text,
-                       {".", "compose", "by", "globally", "from", "and", "or", "not", "implies"});
+      at > 0 && is_one_of(lexemes[at - 1].text, {".", "compose", "by", "globally", "from", "and",
+                                                 "or", "not", "implies"});
   if (continues && !word.starts_line) return false;
   const Lexeme next = at + 1 < lexemes.size() ? lexemes[at + 1] : Lexeme{.starts_line = true};
-  if (is_any(word.text, {"initial", "legitimate"})) return is_any(next.text, {":", "almost"});
+  if (is_one_of(word.text, {"initial", "legitimate"})) return is_one_of(next.text, {":", "almost"});
   if (next.starts_line) return word.starts_line;
   if (word.text == "require" || next.text.starts_with('"')) return true;
   if (next.text == "(")
-    return is_any(word.text, {"action", "environment", "interaction", "recursive"});
+    return is_one_of(word.text, {"action", "environment", "interaction", "recursive"});
   // These three are common names too.
-  if (is_any(word.text, {"faults", "channel", "interaction"}) && !word.starts_line)
-    return at + 2 < lexemes.size() && is_any(lexemes[at + 2].text, {":", "("});
-  return next.is_word && !is_any(next.text, {"and", "or", "implies", "in", "mod", "then", "else"});
+  if (is_one_of(word.text, {"faults", "channel", "interaction"}) && !word.starts_line)
+    return at + 2 < lexemes.size() && is_one_of(lexemes[at + 2].text, {":", "("});
+  return next.is_word && !is_infix(next.text);
 }
 
 // What follows the parentheses that the lexemes begin with, if they do.
@@ -74,15 +69,15 @@ Lexemes read_keywords(Lexemes lexemes, OutlineEntry& entry) {
     lexemes = lexemes.subspan(1);
     if (entry.keyword == "recursive") lexemes = after_parentheses(lexemes);
     const bool goes_on =
-        is_any(entry.keyword, {"override", "private", "global", "ghost", "fair", "recursive"});
+        is_one_of(entry.keyword, {"override", "private", "global", "ghost", "fair", "recursive"});
     if (!goes_on || lexemes.empty() || !is_keyword(lexemes[0])) return lexemes;
   }
 }
 
 // `rest` follows the keyword.
-std::vector<Lexeme> names_in(std::string_view keyword, Lexemes rest) {
-  if (is_any(keyword,
-             {"topology", "daemon", "faults", "require", "initial", "legitimate", "compose"}))
+std::vector<Lexeme> declared_names(std::string_view keyword, Lexemes rest) {
+  if (is_one_of(keyword,
+                {"topology", "daemon", "faults", "require", "initial", "legitimate", "compose"}))
     return {};
   std::vector<Lexeme> names;
   for (rest = after_parentheses(rest); !rest.empty(); rest = rest.subspan(1)) {
@@ -97,7 +92,9 @@ std::vector<Lexeme> names_in(std::string_view keyword, Lexemes rest) {
 }  // namespace
 
 int nesting_of(const Lexeme& lexeme) {
-  return is_any(lexeme.text, {"(", "[", "{"}) ? 1 : is_any(lexeme.text, {")", "]", "}"}) ? -1 : 0;
+  return is_one_of(lexeme.text, {"(", "[", "{"})   ? 1
+         : is_one_of(lexeme.text, {")", "]", "}"}) ? -1
+                                                   : 0;
 }
 
 std::vector<OutlineEntry> outline_of(const std::shared_ptr<const Source>& source) {
@@ -111,7 +108,7 @@ std::vector<OutlineEntry> outline_of(const std::shared_ptr<const Source>& source
     for (last = body; last < all.size() && !starts_declaration(all, last);) ++last;
     const Lexemes own = Lexemes(all).subspan(first, last - first);
     entry.lexemes.assign(own.begin(), own.end());
-    if (declares) entry.names = names_in(entry.keyword, own.subspan(body - first));
+    if (declares) entry.names = declared_names(entry.keyword, own.subspan(body - first));
     if (entry.keyword == "legitimate") entry.names = {all[body - 1]};
   }
   return outline;

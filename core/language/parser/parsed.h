@@ -101,9 +101,8 @@ struct ParsedExpression {
   std::vector<Reference> references;
 };
 
-// A fragment is a file without the line that names it. It holds the text of a flag.
-ParsedFile parse_file(const Source& source, ErrorLog& log);
-ParsedFile parse_fragment(const Source& source, ErrorLog& log);
+// The text of a flag has no header, which is the line that names a file.
+ParsedFile parse_file(const Source& source, ErrorLog& log, bool has_header = true);
 
 // Throws Error. Its messages call the text `what`. If it `binds_p`, that is its one local.
 ParsedExpression parse_expression(const Source& source, std::string_view what,

@@ -37,14 +37,13 @@ Parser::Level::~Level() {
   parser_.locals_ = std::move(locals_);
 }
 
-Parser::Node Parser::node(ExprKind kind, std::size_t first, std::vector<ExprPtr> operands) {
-  auto made = std::make_shared<MeasuredExpr>();
-  made->kind = kind;
-  made->span = in_.since(first);
-  for (const ExprPtr& operand : operands) {
+Parser::Node Parser::node(ExprKind kind, std::size_t first, std::vector<ExprPtr> operands,
+                          int index, std::int64_t number) {
+  auto made = std::make_shared<MeasuredExpr>(
+      MeasuredExpr{{kind, in_.since(first), std::move(operands), index, number}});
+  for (const ExprPtr& operand : made->operands) {
     made->height = std::max(made->height, static_cast<const MeasuredExpr&>(*operand).height + 1);
   }
-  made->operands = std::move(operands);
   if (made->height > language_limits::height) {
     throw Error(fmt::format("this expression chains more than the limit of {} operators",
                             language_limits::height),
@@ -112,12 +111,8 @@ ParsedExpression Parser::lone_expression(std::string_view what, bool binds_p) {
   return {std::move(expr), std::move(references_)};
 }
 
-ParsedFile parse_file(const Source& source, ErrorLog& log) {
-  return Parser(source, log).file(true);
-}
-
-ParsedFile parse_fragment(const Source& source, ErrorLog& log) {
-  return Parser(source, log).file(false);
+ParsedFile parse_file(const Source& source, ErrorLog& log, bool has_header) {
+  return Parser(source, log).file(has_header);
 }
 
 ParsedExpression parse_expression(const Source& source, std::string_view what, bool binds_p) {

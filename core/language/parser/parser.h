@@ -12,6 +12,11 @@
 
 namespace settle {
 
+// Of the operators, from the loosest up.
+namespace binding {
+enum : int { implication, disjunction, conjunction, comparison, interval, sum, product, exponent };
+}
+
 class Parser {
  public:
   Parser(const Source& source, ErrorLog& log) : in_(source, log.collects()), log_(log) {}
@@ -42,7 +47,9 @@ class Parser {
   };
 
   // parser.cpp
-  Node node(ExprKind kind, std::size_t first, std::vector<ExprPtr> operands = {});
+  Node node(ExprKind kind, std::size_t first, std::vector<ExprPtr> operands = {}, int index = 0,
+            std::int64_t number = 0);
+  Node local(int position, std::size_t first) { return node(ExprKind::local, first, {}, position); }
   Node reference(Reference::Use use, const Named& name, std::size_t first,
                  std::vector<ExprPtr> operands = {});
   Node subscript(const Node& base, std::size_t first, ExprPtr position);

@@ -1,4 +1,5 @@
 // The statements of an action.
+#include <algorithm>
 #include <utility>
 
 #include "core/base/suggest.h"
@@ -40,10 +41,7 @@ Block Parser::braced_block() {
 
 bool Parser::at_statement() const {
   if (!in_.at(Token::Kind::word) || in_.at_declaration()) return false;
-  if (at_send()) return true;
-  for (const std::string& word : statement_words()) {
-    if (in_.at(word)) return true;
-  }
+  if (at_send() || std::ranges::count(statement_words(), in_.peek().text) > 0) return true;
   if (in_.at("(", 1)) return did_you_mean(in_.peek().text, {"action", "environment"}).empty();
   return in_.at(".", 1) || in_.at(":=", 1) || in_.at("[", 1);
 }
@@ -90,13 +88,8 @@ void Parser::statement(Block& block) {
 
 void Parser::picked_value(Statement& into) {
   // An imported constant named `any` can end a declaration.
-  if (!in_.at_declaration(1)) {
-    if (accept_prefix("any")) {
-      into.pick = Pick::any;
-    } else if (accept_prefix("random")) {
-      into.pick = Pick::random;
-    }
-  }
+  if (!in_.at_declaration(1) && (at_prefix("any") || at_prefix("random")))
+    into.pick = in_.advance().text == "any" ? Pick::any : Pick::random;
   const std::size_t first = in_.position();
   const bool word_then_set = in_.at(Token::Kind::word) && in_.at_operand(1);
   into.value = expression();
