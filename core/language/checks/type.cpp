@@ -1,10 +1,10 @@
-#include "core/language/checks/type.h"
-
+// Compares and describes types.
 #include <algorithm>
 #include <tuple>
 #include <utility>
 
 #include "core/base/wording.h"
+#include "core/language/checks/typer.h"
 
 namespace settle {
 

@@ -8,9 +8,28 @@
 #include <string>
 #include <vector>
 
-#include "core/language/linker/modules.h"
+#include "core/language/load.h"
+#include "core/language/parser/parsed.h"
 
 namespace settle {
+
+struct Module {
+  ParsedFile file;                    // without the compositions whose condition is false
+  Span imported_at;                   // the first import of it
+  std::set<int> sees;                 // itself and all that it imports, directly or not
+  std::map<std::string, int> layers;  // what the names in a `compose` can stand for
+};
+
+struct Modules {
+  std::vector<Module> all;  // each after those that it imports
+  int main = 0;
+  std::vector<std::shared_ptr<const Source>> sources;  // as in Protocol
+  std::map<std::string, std::map<std::string, std::string>> imports;
+  std::map<std::string, ParsedExpression> given;       // the parameters from the command line
+  std::vector<ExprPtr> conditions;                     // of imports and compositions
+  std::map<std::string, ExprPtr> deciding_parameters;  // those that the conditions read
+  std::vector<const Expr*> assumed_constants;  // names in the conditions, taken for enum constants
+};
 
 // What a name in an expression or a call stands for.
 struct Symbol {
@@ -53,6 +72,13 @@ std::vector<std::string> names_in(const std::map<std::string, Value>& map) {
   const auto names = std::views::keys(map);
   return {names.begin(), names.end()};
 }
+
+// Throws the Error for a part of a condition that is neither a parameter nor a constant.
+[[noreturn]] void refuse_condition(const Expr& part);
+
+// Finds, reads and orders the files of a protocol.
+Modules load_modules(const Source& main, const FindSource& find, const Amendments& amendments,
+                     ErrorLog& log);
 
 // Gathers the declarations of all modules, less those that are overridden. The result points into
 // `modules`.

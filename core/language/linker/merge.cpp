@@ -22,6 +22,8 @@ struct ModuleDeclaration {
   int module;
 };
 
+bool is_override(const ModuleDeclaration& version) { return version.declaration->overrides; }
+
 std::string place_of(const Span& span) {
   return fmt::format("line {} of {}", line_number(span), span.source->name);
 }
@@ -57,8 +59,7 @@ class Merger {
       const bool is_given = key == key_of_claim("closure") || key == key_of_claim("convergence");
       if (log_.attempt([&] { check_versions(versions, has_legitimacy && is_given); })) continue;
       clashing_.insert(key);
-      const auto overrides = [](ModuleDeclaration v) { return v.declaration->overrides; };
-      if (std::ranges::all_of(versions, overrides)) log_.lose_name(std::get<1>(key));
+      if (std::ranges::all_of(versions, is_override)) log_.lose_name(std::get<1>(key));
     }
     for (const ModuleDeclaration& original : originals) add(original);
     initial_.insert(initial_.end(), must_fit_.begin(), must_fit_.end());
@@ -119,9 +120,7 @@ class Merger {
   }
 
   static const ModuleDeclaration& winner(const std::vector<ModuleDeclaration>& versions) {
-    const auto last =
-        std::find_if(versions.rbegin(), versions.rend(),
-                     [](const ModuleDeclaration& v) { return v.declaration->overrides; });
+    const auto last = std::find_if(versions.rbegin(), versions.rend(), is_override);
     return last == versions.rend() ? versions.front() : *last;
   }
 

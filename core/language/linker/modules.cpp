@@ -1,5 +1,4 @@
-#include "core/language/linker/modules.h"
-
+// Finds, reads and orders the files of a protocol.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +6,7 @@
 
 #include "core/language/build.h"
 #include "core/language/limits.h"
+#include "core/language/linker/linker.h"
 
 namespace settle {
 namespace {

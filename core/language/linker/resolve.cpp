@@ -197,20 +197,13 @@ class Resolver {
 
   void resolve(const Reference& reference) {
     if (!resolved_.insert(&reference).second) return;
-    if (reference.use == Use::full) {
-      link_full(reference);
-    } else if (reference.use == Use::field || reference.use == Use::statement) {
-      const Symbol* symbol = find(symbols_for(reference), reference.name);
-      if (symbol == nullptr) refuse_unknown(reference);
-      if (reference.use == Use::statement)
-        check_arity(reference.name, *reference.node, symbol->arity);
-      link(reference, *symbol);
-    } else if (const Symbol* symbol = find_value(reference)) {
-      check_arity(reference.name, *reference.node, symbol->arity);
-      link(reference, *symbol);
-    } else {
-      link_built_in(reference);
-    }
+    if (reference.use == Use::full) return link_full(reference);
+    const bool is_value = reference.use == Use::value || reference.use == Use::call;
+    const Symbol* symbol =
+        is_value ? find_value(reference) : find(symbols_for(reference), reference.name);
+    if (symbol == nullptr) return is_value ? link_built_in(reference) : refuse_unknown(reference);
+    if (reference.use != Use::field) check_arity(reference.name, *reference.node, symbol->arity);
+    link(reference, *symbol);
   }
 
   void link(const Reference& reference, const Symbol& symbol) {
