@@ -91,6 +91,13 @@ query uses: witness Level(root)
             "uses holds, stuck holds (lemma)");
 }
 
+TEST_F(Lemmas, GiveWayToAPrivateNameInAFileBetween) {
+  write("middle.stab",
+        "protocol middle import base private def Low = 1 query own: always Low == 1");
+  write("user.stab", "protocol user import middle def Low = false");
+  EXPECT_EQ(verdicts("check user.stab --property bounded,own"), "bounded holds (lemma), own holds");
+}
+
 TEST_F(Lemmas, DoNotExcuseOtherClashes) {
   write("twice.stab", std::string(climb) + "lemma a: always true lemma a: always true");
   expect_refusal("settle check twice.stab --graph path:2", "'a' is declared twice");

@@ -164,6 +164,8 @@ class Merger {
       symbol.module = original.module;
       symbol.span = name.span;
       for (const int module : seen_in) {
+        // A module's private name hides a displaced one, as it does any other.
+        if (displaced != displaced_.end() && has_private(module, name.name)) continue;
         const auto [entry, added] = symbols.emplace(std::pair(name.name, module), symbol);
         if (!added) log_.report(duplicate(name, entry->second.span, false));
       }
@@ -205,6 +207,12 @@ class Merger {
     } else {
       legitimacy_ = &std::get<Legitimacy>(d.what);
     }
+  }
+
+  bool has_private(int module, const std::string& name) const {
+    return std::ranges::any_of(modules_.all[module].file.declarations, [&](const Declaration& d) {
+      return d.is_private && std::holds_alternative<Definition>(d.what) && d.named().name == name;
+    });
   }
 
   static ExprPtr at_every_owner(const Variable& variable, const ExprPtr& condition) {
