@@ -18,11 +18,15 @@ std::string printable(std::string_view text);
 void for_each_printable_part(std::string_view text,
                              const std::function<void(std::string_view)>& take);
 
-// A mark that `printable` turns into the terminal's code ESC [ parameters m. It holds a number that
-// is drawn at random in each run, so that no input can imitate it.
-std::string colour_code(std::string_view parameters);
-
 // The characters that the text takes on the screen.
 std::size_t screen_width(std::string_view text);
+
+enum class Ink { strong, faint, good, bad, doubt };
+
+struct Style {
+  bool colour = false;
+
+  std::string operator()(Ink ink, std::string_view text) const;  // the text in that ink
+};
 
 }  // namespace settle

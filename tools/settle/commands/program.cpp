@@ -1,5 +1,3 @@
-#include "tools/settle/commands/program.h"
-
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -9,14 +7,10 @@
 
 #include "checker/job/task_runner.h"
 #include "tools/formats/export/drawing.h"
-#include "tools/formats/json/error_json.h"
 #include "tools/formats/json/write_report.h"
-#include "tools/settle/cli/arguments.h"
-#include "tools/settle/cli/flags.h"
-#include "tools/settle/cli/help.h"
+#include "tools/settle/cli/command.h"
 #include "tools/settle/commands/commands.h"
 #include "tools/settle/job/outputs.h"
-#include "tools/settle/job/refusals.h"
 #include "tools/settle/job/watchdog.h"
 #include "tools/settle/sweep/cluster.h"
 #include "tools/settle/system/files.h"
@@ -28,12 +22,7 @@ namespace {
 bool asks_for_help(const std::string& word) { return word == "--help" || word == "-h"; }
 
 const Command& find_command(const std::string& name) {
-  std::vector<std::string> names;
-  for (const Command& command : commands()) {
-    if (command.name == name) return command;
-    names.push_back(command.name);
-  }
-  refuse_name("command", name, names);
+  return commands()[find_named(commands(), "command", name)];
 }
 
 bool has_flag(const Command& command, const std::string& name) {
@@ -77,9 +66,7 @@ int run_command(const Command& command, const Options& options) {
     if (options.graphs.empty() || !is_secondary_rank()) {
       const auto check = [&] { check_outputs(command, options); };
       // With outputs, it reads the protocol's files to learn which they are.
-      has_outputs(command, options)
-          ? run_with_watchdog(context, check, [](const Unfinished& stop) -> int { throw stop; })
-          : check();
+      has_outputs(command, options) ? run_with_watchdog(context, check) : check();
     }
     return command.run(options, context);
   }));
@@ -105,6 +92,29 @@ int dispatch(const std::vector<std::string>& words) {
 }
 
 }  // namespace
+
+const std::vector<Command>& commands() {
+  // clang-format off
+  static const std::vector<Command> all{
+      check_command(),
+      sweep_command(),
+      prove_command(),
+      hunt_command(),
+      simulate_command(),
+      sample_command(),
+      explore_command(),
+      lint_command(),
+      lsp_command(),
+      test_command(),
+      replay_command(),
+      list_command(),
+      show_command(),
+      completion_command(),
+      manpage_command(),
+  };
+  // clang-format on
+  return all;
+}
 
 int run_program(const std::vector<std::string>& words) {
   prepare_for_output();

@@ -11,9 +11,17 @@
 
 #include "checker/job/overrun.h"
 #include "checker/runtime/context.h"
-#include "tools/settle/system/write_deadline.h"
+#include "core/base/error.h"
+#include "tools/settle/system/files.h"
 
 namespace settle {
+
+// The system may refuse memory or a thread where no exception can report it: inside GMP, in a
+// destructor, or on a thread of TBB. From now on such a refusal does not abort the process. That
+// thread waits, while a watchdog reports the run. This also sets some memory aside.
+void catch_fatal_refusals();
+// Gives back the memory that was set aside, so that a report can be written.
+void release_spare_memory();
 
 // While it lives, Ctrl-C and SIGTERM interrupt the context, and output does not wait for its reader
 // once the context has stopped. Where handlers nest, Ctrl-C goes to the innermost and SIGTERM to
@@ -47,12 +55,12 @@ using ReportSoFar = std::function<int(const Unfinished&)>;  // prints, and gives
 
 // Runs `work`. A watchdog thread calls `report` and ends the process if the work outlasts the grace
 // for a stop of the context or for its limit on memory, or meets a fatal refusal. Work that begins
-// after a stop gets `at_least` so much time.
+// after a stop gets `at_least` so much time. Without a `report`, the stop is printed as an error.
 //
 // The work goes on meanwhile, so `report` may read only what is constant or guarded. This call then
 // never returns: the caller's objects stay alive, and nothing is printed twice.
 void run_with_watchdog(const Context& context, const std::function<void()>& work,
-                       const ReportSoFar& report,
+                       const ReportSoFar& report = {},
                        std::chrono::milliseconds at_least = grace::whole_run);
 
 // The same, and `report` is also called if `work` throws because it met a limit or was refused
