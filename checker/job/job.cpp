@@ -3,15 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <iterator>
 #include <map>
 #include <set>
 
 #include "checker/exhaustion/pasts.h"
-#include "checker/job/census_request.h"
 #include "checker/runtime/refusal.h"
 #include "checker/verify.h"
-#include "core/base/wording.h"
 #include "core/language/models.h"
 #include "core/semantics/bound.h"
 #include "core/semantics/scope.h"
@@ -20,6 +17,44 @@
 
 namespace settle {
 namespace {
+
+// The query that a list adds to the protocol. It is listed, and not checked. Its name leaves
+// `list` to the protocol.
+constexpr const char* listed_query = "_list'";
+
+bool has_worst_starts(const Measure& measure) {
+  return measure.kind == MeasureKind::worst_case || measure.kind == MeasureKind::counted_moves;
+}
+
+// Adds the list, the worst starts and the histograms of the spec to the request, with the measures
+// that they need. Throws Misuse for a measure that has no worst case from each start.
+void request_census(const JobSpec& spec, const Protocol& protocol, Request& request) {
+  CensusRequest& census = request.census;
+  if (!spec.list.empty()) {
+    census.listed = find_claim(protocol, listed_query);
+    census.list_limit = spec.list_limit;
+    std::erase(request.claims, *census.listed);
+  }
+  for (const std::string& name : spec.histograms) {
+    const int measure = find_measure(protocol, name);
+    if (!has_worst_starts(protocol.measures[measure])) {
+      throw Misuse(fmt::format("'{}' is not a worst case in steps, moves or rounds", name),
+                   "--histogram counts the starts by such a measure");
+    }
+    census.histograms.push_back(measure);
+    if (std::ranges::count(request.measures, measure) == 0) request.measures.push_back(measure);
+  }
+  if (spec.worst == 0) return;
+  census.worst = spec.worst;
+  if (request.measures.empty()) request.measures.push_back(find_measure(protocol, "steps"));
+  for (const int measure : request.measures) {
+    if (has_worst_starts(protocol.measures[measure])) census.ranked.push_back(measure);
+  }
+  if (census.ranked.empty()) {
+    throw Misuse("--worst ranks the starts by a worst case, and no such measure is asked for",
+                 "add one, as in --measure steps");
+  }
+}
 
 void add_once(std::vector<int>& list, int item) {
   if (std::ranges::find(list, item) == list.end()) list.push_back(item);
@@ -96,17 +131,22 @@ int find_claim(const Protocol& protocol, const std::string& name) {
   return find_named(protocol.claims, "property", name);
 }
 
+std::optional<Unit> unit_named(std::string_view name) {
+  if (name.starts_with("expected-")) name.remove_prefix(name.find('-') + 1);
+  if (name == "steps") return Unit::steps;
+  if (name == "moves") return Unit::moves;
+  return name == "rounds" ? std::optional(Unit::rounds) : std::nullopt;
+}
+
 int find_measure(const Protocol& protocol, const std::string& name) {
-  const std::string unit = name.starts_with("expected-") ? name.substr(name.find('-') + 1) : name;
-  const bool built_in = unit == "steps" || unit == "moves" || unit == "rounds";
-  if (built_in && std::ranges::count(protocol.measures, name, &Measure::name) == 0) {
+  const bool is_declared = std::ranges::count(protocol.measures, name, &Measure::name) > 0;
+  if (!is_declared && unit_named(name)) {
     throw Misuse(fmt::format("the measure '{}' counts up to a legitimate configuration, and {} "
                              "declares no 'legitimate'",
                              name, protocol.name),
                  "declare one, or a measure such as 'measure time: rounds until terminal'");
   }
-  if (name == "radius" && std::ranges::count(protocol.measures, name, &Measure::name) == 0)
-    refuse_radius(protocol);
+  if (!is_declared && name == "radius") refuse_radius(protocol);
   return find_named(protocol.measures, "measure", name);
 }
 
@@ -114,7 +154,8 @@ Job JobTemplate::on(NetworkPlan plan, const Context& context) const {
   const Context::Scope scope(context);
   Job job{*this, Instance(protocol, Network(std::move(plan)), request.daemon)};
   check_bounds(job.instance, request);
-  if (job.instance.faults().awaits_search)
+  // The other portfolios begin with this same search, which must not run twice if it gives up.
+  if (request.portfolio == Portfolio::check)
     job.instance = with_pasts_searched(job.instance, PastSearch::quick, context);
   for (const GraphWarning& warning : job.instance.network().plan().warnings) {
     if (!warning.about_weights || protocol->reads.weights)
@@ -250,6 +291,33 @@ Conclusion conclusion_of(const JobTemplate& job, const Report& report) {
     if (result.verdict == Verdict::unknown) conclusion = std::max(conclusion, unknown);
   }
   return !decided && report.stopped && !report.configurations ? unknown : conclusion;
+}
+
+std::string meaning_of(const Measure& measure, Averaging averaging) {
+  if (measure.kind == MeasureKind::value)
+    return measure.optimum == Optimum::least ? "least value" : "greatest value";
+  const bool is_probability = measure.kind == MeasureKind::probability;
+  if (!is_probability && measure.kind != MeasureKind::expected) return "worst case";
+  const auto among = [&](Optimum optimum, const char* what, const char* shortest,
+                         const char* longest) -> std::string {
+    const bool least = optimum == Optimum::least;
+    if (is_probability) return fmt::format("{} over the {}s", least ? "least" : "greatest", what);
+    return fmt::format("{} {}", least ? shortest : longest, what);
+  };
+  const std::string daemon = averaging.uniform_scheduler
+                                 ? "uniform scheduler"
+                                 : among(measure.optimum, "daemon", "fastest", "slowest");
+  const std::string start = averaging.starts == OverStarts::average
+                                ? "mean over the starts"
+                                : among(averaging.extreme(measure), "start", "shortest", "longest");
+  return fmt::format("{}: {}, {}", is_probability ? "probability" : "mean", daemon, start);
+}
+
+bool has_means_in(const Protocol& protocol, const Request& request) {
+  return request.averaging != Averaging() || std::ranges::any_of(request.measures, [&](int index) {
+           const MeasureKind kind = protocol.measures[index].kind;
+           return kind == MeasureKind::expected || kind == MeasureKind::probability;
+         });
 }
 
 }  // namespace settle

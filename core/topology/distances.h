@@ -6,6 +6,7 @@
 #include <deque>
 #include <mutex>
 #include <optional>
+#include <utility>
 #include <vector>
 
 namespace settle {
@@ -20,6 +21,10 @@ struct RootedTree {
   std::vector<int> parents;  // -1 for the root
   std::vector<int> heights;  // the length of the longest way down from each node
 };
+
+// For each node, a number that it shares with exactly those to which the links connect it.
+std::vector<int> components(int size, const std::vector<std::pair<int, int>>& links);
+bool is_connected(int size, const std::vector<std::pair<int, int>>& links);
 
 // Any thread may call its members, always with the same connected graph. They throw Error where the
 // answer would take too much time or memory, which only a graph of many thousand nodes can.

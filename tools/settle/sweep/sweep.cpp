@@ -10,8 +10,6 @@
 #include "tools/formats/text/words.h"
 #include "tools/settle/cli/exit_status.h"
 #include "tools/settle/job/prepare.h"
-#include "tools/settle/job/refusals.h"
-#include "tools/settle/job/sources.h"
 #include "tools/settle/job/watchdog.h"
 #include "tools/settle/sweep/cluster.h"
 #include "tools/settle/sweep/command_line.h"
@@ -23,14 +21,14 @@
 namespace settle {
 namespace {
 
-// Gives different sweeps different default journals. What is reused is decided by each result's
-// key.
-std::string name_of_sweep(Options options) {
+// Different sweeps have different ones, in the user's cache. What is reused is decided by each
+// result's key.
+std::string default_journal_path(Options options) {
   options.protocol = real_path(options.protocol);
-  return joined(
-      {command_for(options, {options.graphs}), options.ids, options.root,
-       options.samples ? fmt::format("{} {} {}", options.runs, options.seed, options.until) : ""},
-      "\n");
+  std::string name =
+      joined({command_for(options, {options.graphs}), options.ids, options.root, ""}, "\n");
+  if (options.samples) name += fmt::format("{} {} {}", options.runs, options.seed, options.until);
+  return path_in(cache_folder(), digest(name) + ".journal");
 }
 
 std::unique_ptr<Journal> open_journal(const Options& options, bool attended) {
@@ -38,7 +36,7 @@ std::unique_ptr<Journal> open_journal(const Options& options, bool attended) {
   if (!options.journal.empty())
     return std::make_unique<Journal>(path_in(options.folder, options.journal));
   try {
-    return std::make_unique<Journal>(default_journal_path(name_of_sweep(options)));
+    return std::make_unique<Journal>(default_journal_path(options));
   } catch (const Error& error) {
     print_note(
         draw(Warning{fmt::format("this sweep keeps no journal: {}", error.what())}, note_style()));
@@ -64,7 +62,10 @@ class JournaledRun : public WorkQueue {
     }
     std::optional<ProgressLine> progress;
     if (attended) progress.emplace([&] { return run_.status(); });
-    const Recorder records = recorder(journal_ || options_.json);
+    Recorder records = recorder(journal_ || options_.json);
+    // To save a quick sample and to read it again would take about as long as to repeat it.
+    if (options_.samples && options_.journal.empty())
+      records.least_work = std::chrono::milliseconds(1);
     link != nullptr ? work_and_serve(*link, *this, options_, records, context_)
                     : work_through(*this, options_, records, context_);
   }
@@ -72,11 +73,11 @@ class JournaledRun : public WorkQueue {
   std::optional<WorkItem> take() override {
     while (std::optional<WorkItem> item = closed_ ? std::nullopt : run_.take()) {
       if (!journal_) return item;
-      const std::string key = digest(instance_description(*item->instance, options_));
+      const std::string key = journal_->was_empty() ? "" : key_of(*item->instance);
       std::unique_lock lock(mutex_);
       std::optional<std::string> saved = journal_->find(key);
       if (!saved) {
-        keys_[item->position] = key;
+        handed_out_[item->position] = item->instance;
         return item;
       }
       lock.unlock();
@@ -89,11 +90,15 @@ class JournaledRun : public WorkQueue {
 
   void complete(std::size_t position, InstanceResult result) override {
     if (journal_) {
-      const std::scoped_lock lock(mutex_);
-      const std::string key = std::move(keys_.extract(position).mapped());
+      std::unique_lock lock(mutex_);
+      const auto instance = std::move(handed_out_.extract(position).mapped());
+      lock.unlock();
+      const bool is_kept = !result.stopped && !result.skipped && !result.record.empty();
+      const std::string key = is_kept ? key_of(*instance) : "";
+      lock.lock();
       if (closed_) return;
       try {
-        if (!result.stopped && !result.skipped) journal_->add(key, result.record);
+        if (is_kept) journal_->add(key, result.record);
       } catch (const Error&) {
         closed_ = true;  // no thread may append to half a line
         throw;
@@ -129,6 +134,10 @@ class JournaledRun : public WorkQueue {
     return spec;
   }
 
+  std::string key_of(const StudyInstance& instance) const {
+    return digest(instance_description(instance, options_));
+  }
+
   void remove_default_journal() {
     if (journal_ && options_.journal.empty()) journal_->remove();
   }
@@ -138,7 +147,7 @@ class JournaledRun : public WorkQueue {
   StudyRun run_;
   std::mutex mutex_;
   std::unique_ptr<Journal> journal_;
-  std::map<std::size_t, std::string> keys_;  // of the instances that are handed out, by position
+  std::map<std::size_t, std::shared_ptr<const StudyInstance>> handed_out_;  // by position
   std::atomic<bool> closed_ = false;
 };
 
@@ -184,7 +193,7 @@ int sweep(const Options& options, const Context& context, const StudyRun::Listen
   if (!link) return lead(nullptr, context);
   const Context rank(context, share_of_rank(*link, options, context));
   int status = exit_holds;
-  if (link->rank() > 0) {
+  if (link->rank > 0) {
     work_for_rank_0(*link, options, rank);
   } else {
     status = lead(link.get(), rank);
