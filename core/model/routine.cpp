@@ -46,8 +46,6 @@ std::uint64_t bits_of_batch(const std::int64_t* values) {
 
 }  // namespace
 
-Routine::Routine(const Terms& terms, std::span<const Term> roots) : Routine(terms, roots, {}) {}
-
 Routine::Routine(const Terms& terms, std::span<const Term> roots, std::span<const Term> given) {
   std::unordered_map<Term, std::uint32_t> place;
   const auto emit = [&](Term term, const Instruction& instruction) {
@@ -65,6 +63,13 @@ Routine::Routine(const Terms& terms, std::span<const Term> roots, std::span<cons
     needed.insert({terms[*term].a, terms[*term].b, terms[*term].c});
   }
   std::erase_if(order, [&](Term term) { return !needed.contains(term) || place.contains(term); });
+  const auto bring_forward = [&](Op op) {
+    const auto has_op = [&](Term term) { return terms[term].op == op; };
+    return std::stable_partition(order.begin(), order.end(), has_op) - order.begin();
+  };
+  const std::size_t constants = bring_forward(Op::constant);
+  inputs_end_ = given.size() + bring_forward(Op::input);
+  constants_end_ = inputs_end_ + constants;
 
   for (const Term term : order) {
     const TermNode& node = terms[term];
@@ -150,30 +155,22 @@ std::int64_t Routine::Evaluation::work_out(std::uint32_t place) {
 
 std::span<const std::int64_t> Routine::run(std::span<const std::int64_t> inputs) const {
   thread_local std::vector<std::int64_t> scratch;
-  scratch.resize(std::max(scratch.size(), code_.size() + results_.size()));
+  const std::size_t needed = code_.size() + results_.size();
+  if (scratch.size() < needed) scratch.resize(needed);
   std::int64_t* const value = scratch.data();
   if (skips_branches_ && results_.size() == 1) {
     value[0] = Evaluation(*this, inputs)[0];
     return {value, 1};
   }
+  const std::span code(code_);
   std::int64_t* out = value;
-  for (const Instruction& step : code_) {
-    switch (step.op) {
-      case Op::constant:
-        *out++ = step.number;
-        break;
-      case Op::input:
-        *out++ = inputs[step.number];
-        break;
-      case Op::lookup:
-        *out++ = look_up(*step.table, value[step.a]);
-        break;
-      case Op::choose:
-        *out++ = value[value[step.a] != 0 ? step.b : step.c];
-        break;
-      default:
-        *out++ = compute(step.op, value[step.a], value[step.b]);
-    }
+  for (const Instruction& step : code.first(inputs_end_)) *out++ = inputs[step.number];
+  for (const Instruction& step : code.first(constants_end_).subspan(inputs_end_))
+    *out++ = step.number;
+  for (const Instruction& step : code.subspan(constants_end_)) {
+    *out++ = step.op == Op::lookup   ? look_up(*step.table, value[step.a])
+             : step.op == Op::choose ? value[value[step.a] != 0 ? step.b : step.c]
+                                     : compute(step.op, value[step.a], value[step.b]);
   }
   for (std::size_t i = 0; i < results_.size(); ++i) out[i] = value[results_[i]];
   return {out, results_.size()};

@@ -14,10 +14,9 @@ using Digits = std::vector<std::int64_t>;  // a configuration: one digit for eac
 class Routine {
  public:
   Routine() = default;
-  // Takes the digits of a configuration. The terms must have no other inputs.
-  Routine(const Terms& terms, std::span<const Term> roots);
-  // Takes the values of `given`, which are subterms that cover every input.
-  Routine(const Terms& terms, std::span<const Term> roots, std::span<const Term> given);
+  // Takes the values of `given`, which are subterms that cover every input. Without those it takes
+  // the digits of a configuration, and the terms must have no other inputs.
+  Routine(const Terms& terms, std::span<const Term> roots, std::span<const Term> given = {});
 
   // The values of the roots. They last until this thread runs a routine again.
   std::span<const std::int64_t> run(std::span<const std::int64_t> inputs) const;
@@ -65,7 +64,9 @@ class Routine {
     const Table* table = nullptr;
   };
 
-  std::vector<Instruction> code_;
+  std::vector<Instruction> code_;  // the inputs, then the constants, then the operations
+  std::size_t inputs_end_ = 0;
+  std::size_t constants_end_ = 0;
   std::vector<std::uint32_t> results_;
   bool skips_branches_ = false;
 };

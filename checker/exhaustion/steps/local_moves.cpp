@@ -9,8 +9,6 @@ namespace {
 
 constexpr CellHash observed_cells = CellHash{1} << 63;
 
-CellHash hash_of_cell(std::size_t cell) { return CellHash{1} << cell % 63; }
-
 // Joins the outcomes of an alternative that write the same, and drops repeated alternatives. Each
 // would multiply the number of steps.
 void merge_repeats(Moves& moves) {
@@ -90,13 +88,7 @@ void LocalMoves::fill(const MarkLayout& layout, const Indexing& indexing, int of
     random = random || !outcome.first;
   }
   may_idle = may_idle && idles;
-  depends_on = changes & observed_cells;
-  if (options.empty() || !layout.reduction().serialized) return;
-  const CompiledActor& compiled = layout.model().actors()[actor];
-  for (const CellSet* cells : {&compiled.reads, &compiled.writes}) {
-    for (auto cell = cells->find_first(); cell != CellSet::npos; cell = cells->find_next(cell))
-      depends_on |= hash_of_cell(cell);
-  }
+  depends_on = (changes & observed_cells) | layout.cells_used_by(actor);
 }
 
 LocalMovesCache::LocalMovesCache(const MarkLayout& layout, const Indexing& indexing)

@@ -9,10 +9,6 @@
 
 namespace settle::engine {
 
-// Bit i stands for the cells whose number is i modulo 63. If two hashes are disjoint, so are the
-// sets.
-using CellHash = std::uint64_t;
-
 struct LocalMoves {
   struct Option {
     Node delta = 0;  // to the index, if it fits in one word

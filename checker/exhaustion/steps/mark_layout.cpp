@@ -10,6 +10,7 @@ MarkLayout::MarkLayout(const Model& model, const StepRules& rules, MarkPool& poo
       actors_(rules.reduction.actors.value_or(model.active_actors(rules.environment))),
       reduction_(rules.reduction),
       shared_writes_(model.cells_with_several_writers(actors_)),
+      used_(model.actors().size()),
       picks_uniformly_(rules.picks_uniformly) {
   int mark_count = 0;
   const auto fresh_mark = [&] { return pool.only(mark_count++); };
@@ -45,6 +46,11 @@ MarkLayout::MarkLayout(const Model& model, const StepRules& rules, MarkPool& poo
 
   is_inline_ = pool.is_inline(mark_count);
   for (const std::vector<int>& others : concurrency.excluded) excluded_.push_back(moved(others));
+  if (!reduction_.serialized) return;
+  for (const int actor : actors_) {
+    for (const int cell : cells_in(model.actors()[actor].reads | model.actors()[actor].writes))
+      used_[actor] |= hash_of_cell(cell);
+  }
 }
 
 void MarkLayout::mark_lossy_links(const std::function<MarkSet()>& fresh_mark) {

@@ -20,6 +20,11 @@
 
 namespace settle::engine {
 
+// Bit i stands for the cells whose number is i modulo 63. If two hashes are disjoint, so are the
+// sets.
+using CellHash = std::uint64_t;
+inline CellHash hash_of_cell(std::size_t cell) { return CellHash{1} << cell % 63; }
+
 struct StepRules {
   bool environment = true;
   std::vector<Move> observed;  // the actions that a predicate on steps asks about
@@ -60,6 +65,8 @@ class MarkLayout {
 
   // The cells that more than one of the actors writes.
   const CellSet& shared_writes() const { return shared_writes_; }
+  // The cells that the actor reads or writes. It is 0 unless steps are serialized.
+  CellHash cells_used_by(int actor) const { return used_[actor]; }
 
  private:
   void mark_lossy_links(const std::function<MarkSet()>& fresh_mark);
@@ -70,6 +77,7 @@ class MarkLayout {
   std::vector<int> actors_;
   StepReduction reduction_;
   CellSet shared_writes_;
+  std::vector<CellHash> used_;
   bool picks_uniformly_;
   bool is_inline_ = true;
   int constraint_marks_end_ = 0;

@@ -255,6 +255,7 @@ std::size_t SuccessorGenerator::add_subsets(std::size_t end, MoverSet movers,
 std::size_t SuccessorGenerator::add_groups(Node origin, EnabledActors enabled_actors,
                                            const Refinement& refine) {
   std::size_t end = add_singles(origin, enabled_actors);
+  if (enabled_actors.size() < 2) return end;
   InterferenceGraph disturbances;
   disturbances.count = enabled_actors.size();
   for (std::size_t i = 0; i < disturbances.count; ++i) {
