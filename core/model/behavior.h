@@ -40,9 +40,35 @@ struct Behavior {
   };
 
   // `erroneous`, then for each outcome `happens`, its fractions and its writes, in that order.
-  std::vector<Term> all_terms() const;
-  std::vector<Write> all_writes() const;
-  std::size_t outcome_count() const;
+  std::vector<Term> all_terms() const {
+    std::vector<Term> all{erroneous};
+    for (const Alternative& alternative : alternatives) {
+      for (const Outcome& outcome : alternative.outcomes) {
+        all.push_back(outcome.happens);
+        for (const Fraction& f : outcome.fractions)
+          all.insert(all.end(), {f.numerator, f.denominator});
+        for (const Write& write : outcome.writes)
+          all.insert(all.end(), {write.happens, write.digit});
+      }
+    }
+    return all;
+  }
+
+  std::vector<Write> all_writes() const {
+    std::vector<Write> all;
+    for (const Alternative& alternative : alternatives) {
+      for (const Outcome& outcome : alternative.outcomes) {
+        all.insert(all.end(), outcome.writes.begin(), outcome.writes.end());
+      }
+    }
+    return all;
+  }
+
+  std::size_t outcome_count() const {
+    std::size_t count = 0;
+    for (const Alternative& alternative : alternatives) count += alternative.outcomes.size();
+    return count;
+  }
 
   Term erroneous = false_term;
   std::vector<Alternative> alternatives;

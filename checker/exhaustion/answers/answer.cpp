@@ -5,9 +5,7 @@
 #include "checker/exhaustion/answers/audit.h"
 #include "checker/exhaustion/answers/cost.h"
 #include "checker/exhaustion/answers/liveness.h"
-#include "checker/exhaustion/answers/radius.h"
 #include "checker/exhaustion/answers/safety.h"
-#include "checker/exhaustion/answers/step_liveness.h"
 
 namespace settle::engine {
 namespace {
@@ -224,6 +222,23 @@ MeasureResult answer_value(KripkeStructure& structure, const std::vector<Query>&
     const std::int64_t old = result.amount.value;
     if (!result.trace || (optimum == Optimum::least ? value < old : value > old))
       result = {.amount = found.amount, .trace = with_bindings(*std::move(found.trace), query)};
+  }
+  return result;
+}
+
+// How far from the faulty processes a program can move.
+MeasureResult answer_radius(StateSpaces& spaces, const Question& question) {
+  MeasureResult result{.amount = {Amount::Kind::exact}};
+  for (const Query& query : question.cases) {
+    const std::shared_ptr<ExecutionGraph> executions = executions_of(spaces.whole(), query);
+    const auto* cycle = std::get_if<FairCycle>(&query.kind);
+    std::optional<Trace> trace =
+        cycle != nullptr ? step_liveness_counterexample(*executions, *cycle, query.coins)
+                         : step_on_the_way(*executions, std::get<BadStep>(query.kind));
+    if (!trace) break;
+    trace->bindings = query.bindings;
+    result.amount.value = query.bindings.front().number();
+    result.trace = std::move(trace);
   }
   return result;
 }

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "checker/exhaustion/answers/counts.h"
+#include "checker/exhaustion/answers/cost.h"
 #include "checker/exhaustion/answers/liveness.h"
 #include "checker/exhaustion/measure/longest.h"
 #include "checker/exhaustion/search/reach.h"

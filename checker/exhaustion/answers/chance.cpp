@@ -1,10 +1,9 @@
-#include "checker/exhaustion/answers/chance.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <functional>
 
+#include "checker/exhaustion/answers/cost.h"
 #include "checker/exhaustion/answers/liveness.h"
 #include "checker/exhaustion/chance/enclosure.h"
 #include "checker/exhaustion/chance/probability_errors.h"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checker/exhaustion/answers/executions.h"
+#include "checker/exhaustion/structure/step_condition.h"
 
 namespace settle::engine {
 
@@ -23,9 +24,20 @@ Measurement worst_case(ExecutionGraph& executions, const Cost& cost, Coins coins
 // Whether that search is large enough for blocks, but its target keeps it from using them.
 bool target_prevents_blocks(ExecutionGraph& executions, const Cost& cost);
 
+// The graph in which only the moves that the cost counts are those of programs.
+StepFilter counting_graph(ExecutionGraph& executions, const Cost& cost);
+
 // Whether an execution or a strategy can show that the cost has no bound.
 bool has_unbounded_witness(const Query& query);
 // That witness, for a cost that is unbounded. The executions must not be those of a quotient.
 Trace why_unbounded(ExecutionGraph& executions, const Query& query);
+
+// The kinds that are a matter of chance. Their trace is the start that attains the value, unless
+// that is a mean over the starts.
+Measurement expected_time(ExecutionGraph& executions, const Cost& cost, double precision);
+Measurement probability(ExecutionGraph& executions, const Cost& cost, double precision);
+
+// What shows that an expected time is infinite. The executions must not be those of a quotient.
+Trace why_infinite(ExecutionGraph& executions, const Cost& cost);
 
 }  // namespace settle::engine

@@ -65,4 +65,9 @@ class LivenessSearch {
   mutable std::optional<EmptinessCheck> search_;  // the last one
 };
 
+// A short counterexample to the liveness of a step, if there is one. The executions must not be
+// those of a quotient.
+std::optional<Trace> step_liveness_counterexample(ExecutionGraph& executions,
+                                                  const FairCycle& query, Coins coins);
+
 }  // namespace settle::engine

@@ -191,4 +191,20 @@ Trace shortest_decision(ExecutionGraph& executions, const Query& query) {
   return trace_of(executions, walk, executions.rules());
 }
 
+std::optional<Trace> step_on_the_way(ExecutionGraph& executions, const BadStep& bad) {
+  const StepFilter wanted = steps_with(executions, bad.step.value());
+  const NodeSet region = executions.where(bad.before) & executions.scope();
+  const NodeSet sources =
+      with_edge_into(wanted.graph, region, executions.scope(), executions.context());
+  if (sources.empty()) return std::nullopt;
+  std::optional<Walk> walk =
+      shortest_walk(confine(executions.graph(wanted.rules), region), executions.starts() & region,
+                    sources, executions.context());
+  if (!walk) return std::nullopt;
+  const Expander expand = wanted.graph.expander(Coins::adversarial);
+  walk->edges.push_back(
+      with_fewest_marks(expand(walk->last()), [](std::size_t /*i*/) { return true; }).value());
+  return trace_of(executions, *walk, wanted.rules);
+}
+
 }  // namespace settle::engine

@@ -1,7 +1,10 @@
-#include "checker/exhaustion/answers/step_liveness.h"
-
+// The search for a counterexample to liveness of a step, as in `always eventually moved(q)`.
+//
+// Each node is paired with a flag that says whether the step into it met the target. The target is
+// then a set of nodes again, and only the end of an execution needs a rule of its own.
 #include <utility>
 
+#include "checker/exhaustion/answers/liveness.h"
 #include "checker/exhaustion/search/components.h"
 #include "checker/exhaustion/search/fair_components.h"
 #include "checker/exhaustion/search/global_fairness.h"

@@ -5,20 +5,73 @@
 // and the result is just that of one thread that goes through all blocks in order.
 #pragma once
 
+#include <algorithm>
+
 #include "checker/exhaustion/blocks/block_relation.h"
+#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 
 class BlockSchedule {
  public:
-  BlockSchedule(const BlockLayout& layout, const BlockRelation& edges, const Context& context);
+  BlockSchedule(const BlockLayout& layout, const BlockRelation& edges, const Context& context)
+      : context_(context) {
+    // A tile is all the values of some outer cells, so that most edges stay within it.
+    const Node wanted_tiles = tuning::tiles_per_thread * context.threads();
+    for (int level = layout.inner_level; level-- > 0;) {
+      const Node longer = tile_length_ * layout.place(level).size;
+      if (layout.blocks / longer < wanted_tiles) break;
+      tile_length_ = static_cast<Block>(longer);
+    }
+    tiles_ = layout.blocks / tile_length_;
+    if (context.threads() == 1) return;
+
+    std::vector<std::uint32_t> wave_of(tiles_);
+    std::vector<Block> later;
+    for (Block tile = 0; tile < tiles_; ++tile) {
+      later.clear();
+      for (Block block = tile * tile_length_; block < (tile + 1) * tile_length_; ++block) {
+        for (const BlockRelation::Neighbour& neighbour : edges.of(block)) {
+          const Block other = neighbour.block / tile_length_;
+          if (other < tile) wave_of[tile] = std::max(wave_of[tile], wave_of[other] + 1);
+          if (other > tile) later.push_back(other);
+        }
+      }
+      for (const Block other : later) wave_of[other] = std::max(wave_of[other], wave_of[tile] + 1);
+      waves_.resize(std::max<std::size_t>(waves_.size(), wave_of[tile] + 1));
+      waves_[wave_of[tile]].push_back(tile);
+    }
+  }
 
   using Visit = std::function<void(Block begin, Block end, int worker)>;
   // Visits every tile. With `descending`, the blocks of a tile must be taken from the last on.
   // `expected_work` decides whether threads are worth their cost.
-  void in_place(bool descending, std::uint64_t expected_work, const Visit& visit) const;
+  void in_place(bool descending, std::uint64_t expected_work, const Visit& visit) const {
+    const auto visit_tile = [&](Block tile, int worker) {
+      visit(tile * tile_length_, (tile + 1) * tile_length_, worker);
+    };
+    if (waves_.empty() || expected_work / waves_.size() < tuning_of(context_).shared_block_work) {
+      for (Block i = 0; i < tiles_; ++i) visit_tile(descending ? tiles_ - 1 - i : i, 0);
+      return;
+    }
+    for (std::size_t i = 0; i < waves_.size(); ++i) {
+      const std::vector<Block>& wave = waves_[descending ? waves_.size() - 1 - i : i];
+      context_.parallel_for(wave.size(), [&](Node k, int worker) { visit_tile(wave[k], worker); });
+    }
+  }
+
   // For a pass that writes no block which it reads.
-  void in_any_order(std::uint64_t expected_work, const Visit& visit) const;
+  void in_any_order(std::uint64_t expected_work, const Visit& visit) const {
+    if (expected_work < tuning_of(context_).shared_block_work)
+      return visit(0, tiles_ * tile_length_, 0);
+    const Node runs = std::min<Node>(tiles_, Node{32} * context_.threads());
+    context_.parallel_for(runs, [&](Node run, int worker) {
+      const auto begin_of = [&](Node i) {
+        return static_cast<Block>(tiles_ * i / runs) * tile_length_;
+      };
+      visit(begin_of(run), begin_of(run + 1), worker);
+    });
+  }
 
  private:
   const Context& context_;

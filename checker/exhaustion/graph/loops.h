@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "checker/exhaustion/graph/node_set.h"
+#include "checker/exhaustion/tuning.h"
 #include "checker/runtime/context.h"
 
 namespace settle::engine {
@@ -55,14 +56,40 @@ class EdgeCounter {
 // An expander for each worker, which polls the context as it goes.
 class Expanders : public PerWorker<Expander> {
  public:
-  Expanders(const Graph& graph, Coins coins, const Context& context);
+  Expanders(const Graph& graph, Coins coins, const Context& context)
+      : PerWorker(context, [&graph, coins, &context] {
+          return PollingExpander{graph.expander(coins), &context};
+        }) {}
+
+ private:
+  struct alignas(apart) PollingExpander {
+    Steps& operator()(Node node) {
+      Steps& steps = expand(node);
+      if (counter.is_due(steps)) context->poll();
+      return steps;
+    }
+
+    Expander expand;
+    const Context* context;
+    EdgeCounter counter;
+  };
 };
 
 // How many of `size` nodes a worker takes at a time.
-Node range_length(Node size);
+inline Node range_length(Node size) {
+  return std::clamp<Node>(size / tuning::parallel_ranges / 64, 1, 1024) * 64;
+}
 
 // Calls body(begin, end, worker) on runs that cover [0, size). Each begins at a multiple of 64.
-void for_each_range(Node size, Context& context, const std::function<void(Node, Node, int)>& body);
+inline void for_each_range(Node size, Context& context,
+                           const std::function<void(Node, Node, int)>& body) {
+  const Node length = range_length(size);
+  context.parallel_for((size + length - 1) / length, [&](Node block, int worker) {
+    const Node end = std::min(size, (block + 1) * length);
+    body(block * length, end, worker);
+    context.advance(end - block * length);
+  });
+}
 
 // Calls visit(node, worker) for each member, as one pass of the progress report.
 template <class Visit>

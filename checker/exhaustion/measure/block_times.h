@@ -4,16 +4,102 @@
 // made from the layers before it by one pass. The time of a node is the last layer that has it.
 #pragma once
 
+#include <cassert>
+#include <deque>
+#include <map>
+
 #include "checker/exhaustion/blocks/block_graph.h"
+#include "checker/exhaustion/measure/longest.h"
+#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 
-// Bit i of each node's time is in the i-th set.
-using TimeBits = std::vector<NodeSet>;
+// The last few layers, and the times of the nodes that the earlier ones have lost.
+class TimeLayers {
+ public:
+  TimeLayers(BlockGraph& graph, const NodeSet& nodes, Unit unit, MarkSet programs)
+      : graph_(graph),
+        everything_(BlockSet::all(graph.layout())),
+        changed_at_(graph.layout().blocks) {
+    const auto cost_of = [&](const BlockGraph::Label& label) -> std::size_t {
+      return unit == Unit::moves ? (label.moved & programs).count() : 1;
+    };
+    for (const BlockGraph::Label& label : graph.labels()) {
+      const std::size_t cost = cost_of(label);
+      if (!edges_.contains(cost))
+        edges_[cost] = graph.edges_with(
+            [&](const BlockGraph::Label& other) { return cost_of(other) == cost; });
+    }
+    layers_.push_front(graph.set_of(nodes));
+  }
+
+  std::optional<TimeBits> peel() {
+    if (!graph_.without_edge_into(graph_.edges(), layers_.front(), everything_).empty())
+      return std::nullopt;
+    // Node by node, a longest path costs about twice as much as a plain visit.
+    BlockBudget budget(graph_.layout(), 2 * tuning_of(graph_.context()).node_work,
+                       layers_.front().count());
+    graph_.context().begin_pass("longest paths, in blocks", layers_.front().count());
+    const std::size_t greatest_cost = edges_.empty() ? 1 : edges_.rbegin()->first;
+    for (std::uint64_t time = 1, unchanged = 0; !layers_.front().empty(); ++time) {
+      unchanged = add_layer(time, greatest_cost, budget) ? 0 : unchanged + 1;
+      if (unchanged > greatest_cost) return std::nullopt;
+    }
+    layers_.clear();
+    TimeBits result;
+    for (; !bits_.empty(); bits_.pop_front()) result.push_back(bits_.front().nodes());
+    return result;
+  }
+
+ private:
+  // The newest layer is that of `time`. Says whether the next one is smaller.
+  bool add_layer(std::uint64_t time, std::size_t greatest_cost, BlockBudget& budget) {
+    const BlockLayout& layout = graph_.layout();
+    while (time >> bits_.size() != 0) bits_.emplace_back(layout);
+    std::vector<BlockGraph::Lookup> lookups;
+    for (const auto& [cost, edges] : edges_) {
+      lookups.push_back({edges, cost <= time ? &layers_[cost - 1] : &everything_,
+                         cost < time ? time + 1 - cost : 0});
+    }
+    BlockSet next(layout);
+    if (layers_.size() > greatest_cost) {
+      next = std::move(layers_.back());
+      layers_.pop_back();
+    }
+    const BlockSet& last = layers_.front();
+    graph_.exists_next(lookups, last, next, changed_at_, budget,
+                       [&](Block block, const std::uint64_t* dropped) {
+                         for (std::uint64_t rest = time; rest != 0; rest &= rest - 1)
+                           bits_[std::countr_zero(rest)].add(block, dropped);
+                       });
+    bool changed = false;
+    for (Block block = 0; block < layout.blocks; ++block) {
+      assert(next.count(block) <= last.count(block));
+      if (next.count(block) == last.count(block)) continue;
+      changed_at_[block] = time + 1;
+      changed = true;
+    }
+    layers_.push_front(std::move(next));
+    return changed;
+  }
+
+  BlockGraph& graph_;
+  BlockSet everything_;                             // the layer of 0, and of less
+  std::map<std::size_t, BlockGraph::Edges> edges_;  // by their cost
+  std::deque<BlockSet> layers_;                     // the last few, the newest first
+  CountedVector<std::uint64_t> changed_at_;         // the last layer in which each block shrank
+  std::deque<BlockSet> bits_;
+};
 
 // The times from the nodes of a set, for a graph in which every edge takes time. There is no result
 // if some execution can stay in the set, or if blocks do not pay.
-std::optional<TimeBits> times_in_blocks(BlockGraph& graph, const NodeSet& nodes, Unit unit,
-                                        MarkSet programs);
+inline std::optional<TimeBits> times_in_blocks(BlockGraph& graph, const NodeSet& nodes, Unit unit,
+                                               MarkSet programs) {
+  try {
+    return TimeLayers(graph, nodes, unit, programs).peel();
+  } catch (const BlocksTooCostly&) {
+    return std::nullopt;
+  }
+}
 
 }  // namespace settle::engine

@@ -1,11 +1,13 @@
 // The worst case in steps, moves or rounds: a longest path, found as components are finished.
 #pragma once
 
-#include "checker/exhaustion/measure/block_times.h"
 #include "checker/exhaustion/measure/rounds.h"
 #include "checker/exhaustion/search/fair_components.h"
 
 namespace settle::engine {
+
+// Bit i of each node's time is in the i-th set.
+using TimeBits = std::vector<NodeSet>;
 
 // What is counted as time.
 struct Clock {

@@ -91,7 +91,7 @@ std::optional<BlockSteps> Planner::find_block_steps(const StepReduction& reducti
          block_steps({.serialized = true}, {environment}, nodes) != nullptr)) {
       guards_->allow(effort_for_transitions(nodes));
       std::ranges::move(
-          joint_transitions(model_, indexing_, *guards_, *singles, reduction.observed),
+          JointTransitions(model_, indexing_, *guards_, *singles, reduction.observed).find(),
           std::back_inserter(steps.transitions));
       return steps;
     }

@@ -7,9 +7,10 @@
 
 #include <map>
 
-#include "checker/exhaustion/planner/memory_estimate.h"
 #include "checker/exhaustion/planner/step_reduction.h"
 #include "checker/exhaustion/tuning.h"
+#include "checker/request.h"
+#include "checker/runtime/context.h"
 #include "core/model/symmetry.h"
 #include "specs/query.h"
 
@@ -168,5 +169,13 @@ class Planner {
   std::uint64_t largest_group_ = 1;
   std::vector<PlanItem> decisions_;
 };
+
+// What the searches of a request keep for each node. Their stacks, and the products of a bounded
+// daemon, depend on the protocol and are counted as they grow.
+double bytes_per_node(const Protocol& protocol, const Request& request);
+
+// Refuses a product that is too large to index and has no `initial` to narrow it. That takes no
+// model, which would be slow to compile for a large network.
+void refuse_if_hopeless(const Instance& instance, const Request& request, const Context& context);
 
 }  // namespace settle::engine

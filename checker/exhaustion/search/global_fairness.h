@@ -4,18 +4,25 @@
 // it avoids a target exactly if it comes to a node from which the target is unreachable.
 #pragma once
 
-#include "checker/exhaustion/graph/graph.h"
-#include "checker/exhaustion/graph/node_set.h"
-#include "checker/runtime/context.h"
+#include "checker/exhaustion/search/components.h"
+#include "checker/exhaustion/search/reach.h"
 
 namespace settle::engine {
 
 // The nodes that the roots lead to within `without_target`, and from which no walk leaves that set.
-NodeSet unable_to_reach_target(const Graph& graph, const NodeSet& roots,
-                               const NodeSet& without_target, Context& context);
+inline NodeSet unable_to_reach_target(const Graph& graph, const NodeSet& roots,
+                                      const NodeSet& without_target, Context& context) {
+  const NodeSet waiting =
+      roots == without_target ? roots : reach(confine(graph, without_target), roots, context);
+  return waiting - able_to_reach(graph, waiting, ~without_target, context);
+}
 
 // The nodes of `without_target` that the roots lead to, and in which AG EF `without_target` holds.
-NodeSet unable_to_stabilize(const Graph& graph, const NodeSet& roots, const NodeSet& without_target,
-                            Context& context);
+inline NodeSet unable_to_stabilize(const Graph& graph, const NodeSet& roots,
+                                   const NodeSet& without_target, Context& context) {
+  const NodeSet all = reach(graph, roots, context);
+  const NodeSet safe = all - able_to_reach(graph, all, without_target, context);
+  return (all & without_target) - able_to_reach(graph, all, safe, context);
+}
 
 }  // namespace settle::engine

@@ -88,22 +88,19 @@ KripkeStructure& StateSpaces::for_finite_trace(KripkeStructure& searched, const 
 KripkeStructure& StateSpaces::structure_of(const Quotient* quotient) {
   Entry& entry = entries_[quotient];
   if (entry.structure) return *entry.structure;
-  if (quotient != nullptr && quotient->multisets) {
-    entry.quotient = multiset_space(basis_);
-    entry.structure = std::make_unique<KripkeStructure>(
-        *entry.quotient, planner_, KripkeStructure::Traits{.renames_processes = true});
-    return *entry.structure;
-  }
-  if (!hashed_ && !indexed_) build_store();
+  const bool multisets = quotient != nullptr && quotient->multisets;
+  if (!multisets && !hashed_ && !indexed_) build_store();
   if (quotient != nullptr && !entry.quotient) {
-    entry.quotient = quotient->rotation ? rotated_space(*indexed_, *quotient->rotation)
-                                        : orbit_space(*indexed_, quotient->group);
+    entry.quotient = multisets ? std::make_unique<MultisetSpace>(basis_)
+                     : quotient->rotation
+                         ? std::make_unique<RotatedSpace>(*indexed_, *quotient->rotation)
+                         : orbit_space(*indexed_, quotient->group);
   }
   Space& space = entry.quotient ? *entry.quotient : hashed_ ? *hashed_ : *indexed_;
   planner_.refuse_unless_fits(space.size());
   const KripkeStructure::Traits traits{
       .renames_processes = quotient != nullptr && quotient->renames_processes,
-      .all_reachable = hashed_ != nullptr};
+      .all_reachable = &space == hashed_.get()};
   entry.structure = std::make_unique<KripkeStructure>(space, planner_, traits);
   return *entry.structure;
 }
