@@ -12,15 +12,11 @@ namespace settle {
 namespace engine {
 
 std::optional<std::uint64_t> count_reachable(Planner& planner, std::uint64_t most) {
-  const Model& model = planner.model();
   MarkPool marks;
   // With several threads, chance would decide whether an error or the limit comes first.
   Context alone(planner.context(), {.threads = 1});
-  HashedSpace space({model, planner.indexing(), marks, alone});
-  // A bounded daemon may never come to an error that the unbounded one meets here.
-  const Term erroneous = model.concurrency().bound == 0 ? model.step_error(true) : false_term;
-  const HashedSpace::Exploration found =
-      space.explore(model.initial().holds, erroneous, most, planner.steps_for_reachability({}));
+  HashedSpace space({planner.model(), planner.indexing(), marks, alone});
+  const HashedSpace::Exploration found = space.explore(most, planner.steps_for_reachability({}));
   if (found.error) return 0;
   if (found.complete) return space.nodes().count();
   return std::nullopt;

@@ -11,7 +11,6 @@
 #include "checker/exhaustion/answers/audit.h"
 #include "checker/exhaustion/answers/census.h"
 #include "checker/exhaustion/tuning.h"
-#include "core/semantics/evaluate.h"
 
 namespace settle {
 namespace {
@@ -49,8 +48,7 @@ class Exhaustion final : public Engine {
 
   // Counts the configurations, and meets any error in the actions.
   void prepare() override {
-    const Instance& instance = *problem_.instance;
-    refuse_if_hopeless(instance, request_, context_);
+    refuse_if_hopeless(*problem_.instance, request_, context_);
     const Model& model = model_.emplace(compiler_, request_.daemon);
     spaces_.emplace(planner_.emplace(model, planned_, context_));
     const ExprPtr& legitimate = problem_.protocol.legitimate;
@@ -60,10 +58,7 @@ class Exhaustion final : public Engine {
     report_.configurations = structure.space().count(reachable);
     planner_->note_reachable(*report_.configurations);
     if (legitimate) {
-      structure.refuse(structure.select(predicate.erroneous, reachable),
-                       [&](const Configuration& here) {
-                         holds_in(instance, request_.daemon, *legitimate, here);
-                       });
+      structure.refuse(structure.select(predicate.erroneous, reachable), *legitimate);
       report_.legitimate = structure.space().count(structure.select(predicate.holds, reachable));
     }
     std::ranges::move(audit_actions(structure), std::back_inserter(report_.warnings));

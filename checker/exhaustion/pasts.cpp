@@ -8,7 +8,6 @@
 #include "checker/exhaustion/structure/state_spaces.h"
 #include "checker/exhaustion/tuning.h"
 #include "core/model/initial.h"
-#include "core/semantics/evaluate.h"
 #include "core/semantics/rewrite/pasts.h"
 
 namespace settle {
@@ -74,14 +73,12 @@ class PastConfigurations {
       KripkeStructure& structure = spaces.whole();
       const NodeSet& reachable = *structure.reachable();
       structure.refuse(structure.select(legitimate_.erroneous, reachable),
-                       [&](const Configuration& here) {
-                         holds_in(past_, past_.daemon(), *past_.protocol().legitimate, here);
-                       });
+                       *past_.protocol().legitimate);
       const NodeSet legitimate = structure.select(legitimate_.holds, reachable);
       has_any_ = !legitimate.empty();
       (legitimate - structure.select(initial, legitimate)).for_each([&](Node node) {
         Supervision::tick(past_.cells().size());
-        found.push_back(structure.digits_of(node));
+        found.push_back(structure.space().digits_of(node));
       });
     } catch (const NoInitialConfiguration&) {
       has_any_ = false;

@@ -154,9 +154,11 @@ TEST_P(Threads, TheSearchForOneEdgeStopsAtTheFirst) {
     return Arcs{Arc{0}};
   });
   const NodeSet all = NodeSet::all(size);
-  EXPECT_TRUE(has_edge_into(graph, all, NodeSet::only(0, size), context_));
+  EXPECT_FALSE(
+      with_edge_into(graph, all, NodeSet::only(0, size), context_, Seek::at_least_one).empty());
   EXPECT_LE(expanded.load(), GetParam());
-  EXPECT_FALSE(has_edge_into(graph, all, NodeSet::only(1, size), context_));
+  EXPECT_TRUE(
+      with_edge_into(graph, all, NodeSet::only(1, size), context_, Seek::at_least_one).empty());
 }
 
 // Deep enough that frames drop edges and make them again. Each node of a ring has a leaf of its

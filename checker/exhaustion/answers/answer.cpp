@@ -136,13 +136,14 @@ ClaimResult answer_liveness(StateSpaces& spaces, const Question& question,
 Measurement measure_case(StateSpaces& spaces, KripkeStructure& structure, const Query& query,
                          double precision) {
   Measurement found = measure(*executions_of(structure, query), query, precision);
-  if (!found.unbounded() || !has_unbounded_witness(query)) return found;
   try {
-    found.trace = why_unbounded(*executions_of(spaces.whole(), query), query);
+    if (found.unbounded() && has_unbounded_witness(query))
+      found.trace = why_unbounded(*executions_of(spaces.whole(), query), query);
   } catch (const Unfinished&) {
     // If a limit stops the search for a strategy, the remark explains the result instead.
     if (found.remark.empty()) throw;
   }
+  if (found.trace) found.trace->bindings = query.bindings;
   return found;
 }
 
@@ -157,7 +158,7 @@ ClaimResult answer_bound(StateSpaces& spaces, const Question& question,
     if (worse) worst = found.amount;
     const bool holds_so_far = result.verdict == Verdict::holds;
     if (found.trace && (fails ? holds_so_far || worse : holds_so_far && (worse || !result.trace)))
-      result.trace = with_bindings(*std::move(found.trace), query);
+      result.trace = std::move(found.trace);
     if (fails) result.verdict = Verdict::fails;
     if (found.unbounded()) break;
   }
@@ -196,10 +197,7 @@ MeasureResult answer_chance(StateSpaces& spaces, KripkeStructure& structure,
     const bool worse =
         replaces || found.unbounded() ||
         (least ? found.amount.high < result.amount.high : found.amount.low > result.amount.low);
-    if (worse || !result.trace) {
-      result.trace =
-          found.trace ? std::optional(with_bindings(*std::move(found.trace), query)) : std::nullopt;
-    }
+    if (worse || !result.trace) result.trace = std::move(found.trace);
     result.explanation = found.remark;
     result.amount = replaces || found.unbounded()
                         ? found.amount
@@ -211,17 +209,28 @@ MeasureResult answer_chance(StateSpaces& spaces, KripkeStructure& structure,
   return result;
 }
 
-MeasureResult answer_value(KripkeStructure& structure, const std::vector<Query>& cases,
-                           Optimum optimum) {
-  MeasureResult result{.amount = {Amount::Kind::none},
-                       .explanation = "No configuration meets its condition."};
+// The worst case over the cases or, for a value, its optimum.
+MeasureResult answer_exactly(StateSpaces& spaces, KripkeStructure& structure,
+                             const std::vector<Query>& cases, const Cost& pattern) {
+  using enum Cost::Kind;
+  const bool seeks_least = pattern.kind == value && pattern.optimum == Optimum::least;
+  const bool counts_from_one =
+      pattern.kind == rounds_until_stable || pattern.kind == rounds_until_a_step;
+  MeasureResult result{.amount = {Amount::Kind::exact, counts_from_one ? 1 : 0}};
+  if (pattern.kind == value) {
+    result.amount.kind = Amount::Kind::none;
+    result.explanation = "No configuration meets its condition.";
+  }
   for (const Query& query : cases) {
-    Measurement found = measure(*executions_of(structure, query), query, 0);
-    if (!found.trace) continue;
-    const std::int64_t value = found.amount.value;
+    Measurement found = measure_case(spaces, structure, query, 0);
+    if (found.amount.kind == Amount::Kind::none) continue;
+    const std::int64_t own = found.amount.value;
     const std::int64_t old = result.amount.value;
-    if (!result.trace || (optimum == Optimum::least ? value < old : value > old))
-      result = {.amount = found.amount, .trace = with_bindings(*std::move(found.trace), query)};
+    const bool is_first = result.amount.kind == Amount::Kind::none;
+    const bool is_better = seeks_least ? own < old : own > old;
+    if (is_first || is_better || found.unbounded() || (own == old && !result.trace))
+      result = {result.measure, found.amount, std::move(found.trace), found.remark};
+    if (found.unbounded()) break;
   }
   return result;
 }
@@ -236,9 +245,8 @@ MeasureResult answer_radius(StateSpaces& spaces, const Question& question) {
         cycle != nullptr ? step_liveness_counterexample(*executions, *cycle, query.coins)
                          : step_on_the_way(*executions, std::get<BadStep>(query.kind));
     if (!trace) break;
-    trace->bindings = query.bindings;
     result.amount.value = query.bindings.front().number();
-    result.trace = std::move(trace);
+    result.trace = with_bindings(*std::move(trace), query);
   }
   return result;
 }
@@ -266,26 +274,7 @@ MeasureResult answer_measure(StateSpaces& spaces, const Question& question, doub
   const auto& pattern = std::get<Cost>(question.pattern);
   if (pattern.is_of_chance())
     return answer_chance(spaces, structure, cases, pattern, precision, stopped);
-  if (pattern.kind == Cost::Kind::value) return answer_value(structure, cases, pattern.optimum);
-  MeasureResult result{
-      .amount = {Amount::Kind::exact,
-                 pattern.kind == Cost::Kind::longest || pattern.kind == Cost::Kind::counted_moves
-                     ? 0
-                     : 1}};
-  for (const Query& query : cases) {
-    Measurement measured = measure_case(spaces, structure, query, precision);
-    const std::int64_t found = measured.amount.value;
-    const std::int64_t old = result.amount.value;
-    if (measured.unbounded() || found > old || (!result.trace && found == old)) {
-      result.trace = measured.trace
-                         ? std::optional(with_bindings(*std::move(measured.trace), query))
-                         : std::nullopt;
-      result.amount = measured.amount;
-      result.explanation = measured.remark;
-    }
-    if (measured.unbounded()) break;
-  }
-  return result;
+  return answer_exactly(spaces, structure, cases, pattern);
 }
 
 }  // namespace settle::engine

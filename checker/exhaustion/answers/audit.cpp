@@ -12,26 +12,19 @@ std::vector<bool> sample_enabled(KripkeStructure& structure) {
   const Model& model = structure.model();
   const NodeSet& reachable = *structure.reachable();
   std::vector<bool> enabled(model.instance().protocol().actions.size());
-  Digits digits;
   Moves moves;
   for (Node i = 0; i < std::min(tuning::action_samples, reachable.size()); ++i) {
     const Node from = (mix(i, 0) >> 16) % reachable.size();
     const Node end = std::min(reachable.size(), from + 64 * tuning::action_samples);
     const Node node = reachable.next(from, end);
     if (node == end) continue;
-    structure.space().decode(node, digits);
+    const Digits digits = structure.space().digits_of(node);
     for (int actor = 0; actor < std::ssize(model.actors()); ++actor) {
       model.find_moves(actor, digits, moves);
       for (const Moves::Outcome& outcome : moves.outcomes) enabled[outcome.action] = true;
     }
   }
   return enabled;
-}
-
-bool never_meets(ExecutionGraph& executions, Term condition) {
-  if (condition == true_term) return false;
-  const NodeSet holds = executions.where(condition);
-  return !holds.intersects(executions.starts()) && !holds.intersects(executions.scope());
 }
 
 }  // namespace
@@ -70,9 +63,13 @@ std::optional<Warning> vacuity(KripkeStructure& structure, const Question& quest
   for (const Query& query : question.cases) {
     const std::shared_ptr<ExecutionGraph> executions = executions_of(structure, query);
     if (reason == nullptr) continue;
-    reason = executions->starts().empty() ? "no reachable configuration meets its `from`"
-             : never_meets(*executions, query.premise) ? question.vacuity
-                                                       : nullptr;
+    if (executions->starts().empty()) {
+      reason = "no reachable configuration meets its `from`";
+    } else {
+      const bool is_met =
+          query.premise == true_term || executions->reaches(executions->where(query.premise));
+      reason = is_met ? nullptr : question.vacuity;
+    }
   }
   if (reason == nullptr || (question.wants_witness && !question.cases.empty())) return std::nullopt;
   return Warning{fmt::format("'{}' holds vacuously: {}", question.name, reason), question.span};

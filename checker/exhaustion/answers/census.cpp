@@ -13,9 +13,7 @@ namespace {
 constexpr std::uint32_t endless = std::numeric_limits<std::uint32_t>::max();
 
 Configuration configuration_at(const Space& space, Node node) {
-  Digits digits;
-  space.decode(node, digits);
-  return space.model().decode(digits);
+  return space.model().decode(space.digits_of(node));
 }
 
 // The nodes from which the cost has no bound.
@@ -34,8 +32,8 @@ NodeSet endless_nodes(ExecutionGraph& executions, const LivenessSearch& search, 
     // A globally fair cycle takes time, so it is among the pumping cycles already.
     if (!executions.is_globally_fair()) places |= accepted(executions.fairness(query.coins)).cycles;
   }
-  const Graph waiting = confine(graph, region);
-  return able_to_reach(waiting, reach(waiting, search.roots(), context), places, context);
+  const NodeSet waiting = reach_within(graph, search.roots(), region, context);
+  return able_to_reach(confine(graph, region), waiting, places, context);
 }
 
 // Raises the time of each configuration that the query starts in to its worst case from there.

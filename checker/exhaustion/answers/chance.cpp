@@ -31,7 +31,8 @@ class ChanceSearch {
       : executions_(executions),
         context_(executions.context()),
         cost_(cost),
-        rules_(rules_of(executions, cost)),
+        rules_{.environment = executions.environment(),
+               .picks_uniformly = cost.averaging.uniform_scheduler},
         marks_(executions.layout(rules_).fault_marks()),
         uniform_(cost.averaging.uniform_scheduler && marks_.faults.empty()),
         search_(executions, {cost.wait}) {
@@ -45,24 +46,25 @@ class ChanceSearch {
         return result_of({Amount::exact_mean(0), *arrived});
       region = waiting() - infinite_nodes();
       if (!search_.roots().intersects(region))
-        return infinite("The expected time is unbounded from every start.");
+        return Measurement::infinite("The expected time is unbounded from every start.");
     } else if (uniform_) {
       if (!prob0().empty()) {
-        return infinite(
+        return Measurement::infinite(
             "With some probability the system comes to a configuration from which the target "
             "cannot be reached.");
       }
     } else if (cost_.optimum == Optimum::least) {
       region = prob1_exists();
       if (!(search_.roots() - region).empty())
-        return infinite("From some start, no daemon reaches the target with probability 1.");
+        return Measurement::infinite(
+            "From some start, no daemon reaches the target with probability 1.");
     } else if (has_adversary_of_faults()) {
       if (!stalled_by_faults().empty())
-        return infinite(
+        return Measurement::infinite(
             "With some probability the faults can keep the system from the target for as long as "
             "they like, or for good.");
     } else if (can_delay_for_ever()) {
-      return infinite(
+      return Measurement::infinite(
           "With some probability the daemon can keep the system from the target for as long as it "
           "likes, or for good.");
     }
@@ -77,8 +79,7 @@ class ChanceSearch {
     const DecisionProcess process(graph, roots, region, rules, context_);
     StartValues starts{over_starts()};
     (executions_.starts() & safe).for_each([&](Node node) {
-      add_start(starts, node,
-                region.test(node) ? std::optional(process.row_of(node)) : std::nullopt);
+      add_start(starts, node, process.row_of(node));
     });
     return result_of(enclose_value(process, cost_.optimum, starts, precision, context_));
   }
@@ -103,9 +104,7 @@ class ChanceSearch {
     const DecisionProcess process(graph, search_.roots(), region, rules, context_);
     StartValues starts{over_starts()};
     executions_.starts().for_each([&](Node node) {
-      add_start(starts, node,
-                region.test(node) ? std::optional(process.row_of(node)) : std::nullopt,
-                /*is_one=*/goal.test(node));
+      add_start(starts, node, process.row_of(node), /*is_one=*/goal.test(node));
     });
     return result_of(
         cost_.limit
@@ -115,17 +114,16 @@ class ChanceSearch {
 
   Trace why_infinite() {
     const Graph& graph = executions_.graph();
-    if (uniform_) {
-      const Walk walk = shortest_walk(confine(graph, search_.without_target()), search_.roots(),
-                                      prob0(), context_)
-                            .value();
-      return trace_of(executions_, walk, executions_.rules());
-    }
+    if (uniform_) return trace_of(executions_, way_to(graph, prob0()), executions_.rules());
     if (cost_.optimum == Optimum::least) {
       const Node start = (search_.roots() - prob1_exists()).least().value();
       return trace_of(executions_, {start}, executions_.rules());
     }
-    if (has_adversary_of_faults()) return trace_to_a_stall();
+    if (has_adversary_of_faults()) {
+      Walk walk = way_to(graph_of_choices(), stalled_by_faults());
+      for (Walk::Edge& edge : walk.edges) edge.moved -= marks_.unused;
+      return trace_of(executions_, walk, rules_);
+    }
     if (search_.can_avoid_target(Coins::random)) return search_.counterexample(Coins::random);
     Trace trace = search_.accepted_run(passing_time(graph, cost_.unit));
     trace.pumped = true;
@@ -133,21 +131,8 @@ class ChanceSearch {
   }
 
  private:
-  static StepRules rules_of(ExecutionGraph& executions, const Cost& cost) {
-    StepRules rules = executions.rules();
-    rules.picks_uniformly = cost.averaging.uniform_scheduler;
-    return rules;
-  }
-
-  static Measurement infinite(std::string remark) {
-    return {{Amount::Kind::unbounded}, {}, std::move(remark)};
-  }
-
   static std::function<int(Node, MarkSet)> time_in(Unit unit, MarkSet programs) {
-    return [=](Node /*source*/, MarkSet moved) {
-      const int moves = (moved & programs).count();
-      return unit == Unit::moves ? moves : std::min(moves, 1);
-    };
+    return [=](Node /*source*/, MarkSet moved) { return time_of_step(unit, moved & programs); };
   }
 
   std::optional<Optimum> over_starts() const {
@@ -157,7 +142,7 @@ class ChanceSearch {
 
   bool has_adversary_of_faults() const { return !marks_.faults.empty(); }
   bool faults_join_steps() const {
-    const Concurrency& concurrency = executions_.structure().model().concurrency();
+    const Concurrency& concurrency = executions_.model().concurrency();
     return concurrency.forces_any() && !concurrency.faults_act_alone;
   }
 
@@ -165,8 +150,7 @@ class ChanceSearch {
     const auto is_scheduled_application = [](const Action& action) {
       return action.role != Role::program && !action.is_fault;
     };
-    const std::vector<Action>& actions =
-        executions_.structure().model().instance().protocol().actions;
+    const std::vector<Action>& actions = executions_.model().instance().protocol().actions;
     if ((!faults_join_steps() && !cost_.limit) ||
         std::ranges::none_of(actions, is_scheduled_application))
       return;
@@ -202,28 +186,23 @@ class ChanceSearch {
     NodeSet places = accepted_nodes(graph, fair_to_the_scheduler(graph));
     if (cost_.unit != Unit::rounds) return places;
     const NodeSet reached =
-        reach(confine(graph, search_.without_target()), search_.roots(), context_);
+        reach_within(graph, search_.roots(), search_.without_target(), context_);
     return places | find_accepted(without_marks(steps(), marks_.scheduled), reached, reached,
                                   passing_time(graph, Unit::rounds), context_)
                         .cycles;
   }
 
-  Trace trace_to_a_stall() {
-    Walk walk = shortest_walk(confine(graph_of_choices(), search_.without_target()),
-                              search_.roots(), stalled_by_faults(), context_)
-                    .value();
-    for (Walk::Edge& edge : walk.edges) edge.moved -= marks_.unused;
-    return trace_of(executions_, walk, rules_);
+  // A shortest walk from a root to one of the places, which does not pass the target.
+  Walk way_to(const Graph& graph, const NodeSet& places) const {
+    const Graph before_target = confine(graph, search_.without_target());
+    return shortest_walk(before_target, search_.roots(), places, context_).value();
   }
 
   // The nodes that are reachable from the starts without passing the target.
   const NodeSet& waiting() {
-    if (!waiting_) {
-      waiting_ = search_.roots() == search_.without_target()
-                     ? search_.roots()
-                     : reach(confine(executions_.graph(), search_.without_target()),
-                             search_.roots(), context_);
-    }
+    if (!waiting_)
+      waiting_ =
+          reach_within(executions_.graph(), search_.roots(), search_.without_target(), context_);
     return *waiting_;
   }
 
@@ -240,9 +219,7 @@ class ChanceSearch {
     const Graph all = graph_of_choices();
     for (NodeSet kept = waiting();;) {
       const NodeSet safe = kept | target;
-      const Graph choices = confine(all, safe);
-      const Graph edges{choices.size, choices.programs,
-                        [&](Coins /*coins*/) { return choices.expander(Coins::random); }};
+      const Graph edges = with_coins(confine(all, safe), Coins::random);
       NodeSet able = able_to_reach(edges, kept, target, context_);
       if (able == kept) return kept;
       kept = std::move(able);
@@ -274,7 +251,7 @@ class ChanceSearch {
   // A cycle on which no time passes counts only if it is fair.
   bool can_delay_for_ever() {
     // Where every cycle is fair and takes time, this is the search that convergence needs too.
-    const Model& model = executions_.structure().model();
+    const Model& model = executions_.model();
     const auto is_unfair = [](const FairnessConstraint& c) {
       return c.fairness == Fairness::unfair;
     };
@@ -310,33 +287,27 @@ class ChanceSearch {
     roots.for_each(
         [&](Node node) { add_start(starts, rounds.base_of(node), process.row_of(node)); });
     (executions_.starts() - search_.roots()).for_each([&](Node node) {
-      add_start(starts, node, std::nullopt);
+      add_start(starts, node, DecisionProcess::no_row);
     });
     return result_of(enclose_value(process, cost_.optimum, starts, precision, context_));
   }
 
   // `base_of` takes a node of the process's graph to one of the executions.
   DecisionProcess::Rules common_rules(std::function<Node(Node)> base_of) const {
-    const Space& space = executions_.structure().space();
-    const auto denominator = [this, &space, base_of = std::move(base_of)](Node node) {
-      Digits digits;
-      space.decode(executions_.configuration_of(base_of(node)), digits);
-      return common_denominator(space.model(), digits, rules_.picks_uniformly);
+    const auto denominator = [this, base_of = std::move(base_of)](Node node) {
+      return common_denominator(executions_.model(), executions_.digits_of(base_of(node)),
+                                rules_.picks_uniformly);
     };
     return {.uniform = uniform_,
-            .roundings = roundings_in_a_step(space.model(), rules_.picks_uniformly),
+            .roundings = roundings_in_a_step(executions_.model(), rules_.picks_uniformly),
             .denominator = denominator};
   }
 
   // A start without a row has the value 0 or 1.
-  void add_start(StartValues& starts, Node node, std::optional<DecisionProcess::Row> row,
+  void add_start(StartValues& starts, Node node, DecisionProcess::Row row,
                  bool is_one = false) const {
-    const std::uint64_t weight =
-        executions_.structure().space().weight(executions_.configuration_of(node));
-    if (row) {
-      starts.in_rows.push_back({*row, {node, weight}});
-      return;
-    }
+    const std::uint64_t weight = executions_.space().weight(executions_.configuration_of(node));
+    if (row != DecisionProcess::no_row) return starts.in_rows.push_back({row, {node, weight}});
     std::optional<StartValues::Start>& known = is_one ? starts.at_one : starts.at_zero;
     if (!known) known = {node, 0};
     known->weight += weight;
@@ -387,7 +358,7 @@ Measurement expected_time(ExecutionGraph& executions, const Cost& cost, double p
     return {{Amount::Kind::none}};
   }
   if (cost.averaging.is_adversarial() && cost.optimum == Optimum::greatest &&
-      !executions.structure().model().has_coins()) {
+      !executions.model().has_coins()) {
     return without_coins(executions, cost);
   }
   return ChanceSearch(executions, cost).expected_time(precision);

@@ -15,10 +15,6 @@ namespace {
 
 Amount exactly(std::int64_t value) { return {Amount::Kind::exact, value}; }
 
-Measurement unbounded(std::string remark = {}) {
-  return {{Amount::Kind::unbounded}, {}, std::move(remark)};
-}
-
 // Goes on around the loop until the walk, from one of its nodes on, takes more than `bound`.
 void unroll_past_bound(const Graph& graph, Walk& walk, std::size_t from, const Walk& loop,
                        Unit unit, std::int64_t bound) {
@@ -31,8 +27,7 @@ void unroll_past_bound(const Graph& graph, Walk& walk, std::size_t from, const W
       walk.edges.push_back(loop.edges[(from - entry) % loop.edges.size()]);
     const MarkSet moved = walk.edges[from].moved;
     if (unit != Unit::rounds) {
-      const int moves = (moved & graph.programs).count();
-      time += unit == Unit::steps ? std::min(moves, 1) : moves;
+      time += time_of_step(unit, moved & graph.programs);
       continue;
     }
     const MarkSet enabled = expand(walk.at(from)).enabled;
@@ -50,7 +45,7 @@ void unroll_past_bound(const Graph& graph, Walk& walk, std::size_t from, const W
 Measurement rounds_to_ensure(ExecutionGraph& executions, const Cost& cost) {
   Context& context = executions.context();
   const bool on_steps = cost.kind == Cost::Kind::rounds_until_a_step;
-  const Term missing = executions.structure().model().terms().negation(cost.wait.target);
+  const Term missing = executions.model().terms().negation(cost.wait.target);
   const StepFilter base = on_steps ? steps_with(executions, missing)
                                    : StepFilter{executions.rules(), executions.graph()};
   const int marks_end = executions.layout(executions.rules()).constraint_marks_end();
@@ -63,12 +58,12 @@ Measurement rounds_to_ensure(ExecutionGraph& executions, const Cost& cost) {
   const NodeSet starts = rounds.at_zero(executions.starts()) & region;
   const LongestTimes times(counted, starts, region, {.arrivals = &between}, {}, context);
   if (times.pumps())
-    return unbounded("After any number of rounds, some execution still lacks the target.");
+    return Measurement::infinite(
+        "After any number of rounds, some execution still lacks the target.");
   const std::optional<Node> worst = times.worst(starts);
   if (!worst || times.from(*worst) == 0) return {exactly(1)};
   Walk walk = times.walk(*worst, [&](Node node) { return late.test(node); });
-  walk.start = rounds.base_of(walk.start);
-  for (Walk::Edge& edge : walk.edges) edge.target = rounds.base_of(edge.target);
+  walk.renumber([&](Node node) { return rounds.base_of(node); });
   return {exactly(std::int64_t{times.from(*worst)} + 1), trace_of(executions, walk, base.rules)};
 }
 
@@ -79,18 +74,13 @@ LongestTimes longest_times(ExecutionGraph& executions, const LivenessSearch& sea
   if (executions.planner().times_in_blocks(unit, executions.search_scope())) {
     const NodeSet region = search.without_target() & executions.scope();
     if (const auto blocks = blocks_for(executions, reduction, region.count())) {
-      const NodeSet waiting =
-          roots == region ? region : reached_from(executions, roots, reduction, &region);
+      const NodeSet waiting = reached_from(executions, roots, reduction, &region);
       if (auto times = times_in_blocks(*blocks, waiting, unit, graph.programs))
         return {graph, *std::move(times), unit, context};
     }
   }
-  return {graph,
-          roots,
-          search.without_target(),
-          {unit},
-          executions.fairness(Coins::adversarial).weakened(),
-          context};
+  const Acceptance miss = executions.fairness(Coins::adversarial).weakened();
+  return {graph, roots, search.without_target(), {unit}, miss, context};
 }
 
 // Its trace leads to a nearest configuration with that value.
@@ -115,13 +105,7 @@ Measurement extreme_value(ExecutionGraph& executions, const Cost& cost) {
   const NodeSet attaining =
       executions.lift(keep_if(among, "values", context,
                               [&](Node node, int worker) { return values[worker](node) == best; }));
-  const Walk walk =
-      shortest_walk(executions.graph(), executions.starts(), attaining, context).value();
-  Measurement measurement;
-  measurement.amount = {Amount::Kind::exact, *best};
-  measurement.trace = trace_of(executions, walk, executions.rules());
-  measurement.trace->focus = walk.edges.size();
-  return measurement;
+  return {exactly(*best), trace_of(executions, executions.walk_to(attaining), executions.rules())};
 }
 
 // Its trace ends with the last move that counts, or goes around a loop that has one.
@@ -135,9 +119,9 @@ Measurement most_counted_moves(ExecutionGraph& executions, const Cost& cost) {
   const LongestTimes times(graph, search.roots(), region, {Unit::moves}, {}, context);
   if (!times.pumps()) {
     const std::optional<Node> worst = times.worst(executions.starts());
-    if (!worst) return {{Amount::Kind::exact}};
+    if (!worst) return {exactly(0)};
     const Walk walk = times.walk(*worst, [](Node /*node*/) { return true; });
-    return {{Amount::Kind::exact, times.from(*worst)}, trace_of(executions, walk, rules)};
+    return {exactly(times.from(*worst)), trace_of(executions, walk, rules)};
   }
   const Acceptance counting = LongestTimes::pumping(Unit::moves, graph.programs);
   const NodeSet cycles = find_accepted(graph, search.roots(), region, counting, context).cycles;
@@ -165,22 +149,18 @@ Measurement worst_case(ExecutionGraph& executions, const Cost& cost, Coins coins
   const LivenessSearch search(executions, {cost.wait});
   const StepReduction reduction = executions.planner().steps_for_longest_path(
       cost.unit, executions.search_scope(), search.target());
-  const Graph graph =
-      reduction.serialized ? executions.graph(executions.rules(reduction)) : executions.graph();
+  const Graph graph = reduction.serialized ? executions.reduced(reduction) : executions.graph();
   const LongestTimes times = longest_times(executions, search, graph, reduction, cost.unit);
   if (times.pumps() || (times.may_avoid_target() && search.can_avoid_target(coins)))
-    return unbounded();
+    return Measurement::infinite();
 
   if (!times.may_avoid_target()) search.record_emptiness(executions.fairness(Coins::adversarial));
   const std::optional<Node> worst = times.worst(
       cost.wait.begins == Wait::Begins::at_the_start ? executions.starts() : search.roots());
   if (!worst) return {exactly(0)};
   Walk walk{*worst};
-  if (!executions.starts().test(*worst)) {
-    walk = shortest_walk(executions.graph(), executions.starts(), NodeSet::only(*worst, graph.size),
-                         executions.context())
-               .value();
-  }
+  if (!executions.starts().test(*worst))
+    walk = executions.walk_to(NodeSet::only(*worst, graph.size));
   const std::size_t focus = walk.edges.size();
   walk.append(times.walk(*worst, [&](Node node) { return !search.without_target().test(node); }));
   Measurement measurement{exactly(times.from(*worst)),
@@ -190,11 +170,11 @@ Measurement worst_case(ExecutionGraph& executions, const Cost& cost, Coins coins
 }
 
 bool target_prevents_blocks(ExecutionGraph& executions, const Cost& cost) {
-  if (executions.structure().model().concurrency().one_at_a_time) return false;
+  if (executions.model().concurrency().one_at_a_time) return false;
   Planner& planner = executions.planner();
   const LivenessSearch search(executions, {cost.wait});
   const Node waiting = (search.without_target() & executions.scope()).count();
-  if (!planner.suits_blocks(waiting, executions.structure().space().size())) return false;
+  if (!planner.suits_blocks(waiting, executions.space().size())) return false;
   const StepReduction reduction =
       planner.steps_for_longest_path(cost.unit, executions.search_scope(), search.target());
   return blocks_for(executions, reduction, waiting) == nullptr;
@@ -230,14 +210,12 @@ Trace why_unbounded(ExecutionGraph& executions, const Query& query) {
   if (cost.kind == Cost::Kind::expected) return why_infinite(executions, cost);
   const LivenessSearch search(executions, {cost.wait});
   if (search.can_avoid_target(query.coins)) return search.counterexample(query.coins);
-  return search.pump(LongestTimes::pumping(cost.unit, executions.graph().programs),
-                     [&](Walk& walk, std::size_t from, const Walk& loop) {
-                       if (!cost.limit || *cost.limit > tuning::longest_unrolled_bound)
-                         return false;
-                       unroll_past_bound(executions.graph(), walk, from, loop, cost.unit,
-                                         *cost.limit);
-                       return true;
-                     });
+  const auto unroll = [&](Walk& walk, std::size_t from, const Walk& loop) {
+    if (!cost.limit || *cost.limit > tuning::longest_unrolled_bound) return false;
+    unroll_past_bound(executions.graph(), walk, from, loop, cost.unit, *cost.limit);
+    return true;
+  };
+  return search.pump(LongestTimes::pumping(cost.unit, executions.graph().programs), unroll);
 }
 
 }  // namespace settle::engine

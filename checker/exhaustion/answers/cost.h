@@ -7,6 +7,9 @@
 namespace settle::engine {
 
 struct Measurement {
+  static Measurement infinite(std::string remark = {}) {
+    return {{Amount::Kind::unbounded}, {}, std::move(remark)};
+  }
   bool unbounded() const { return amount.kind == Amount::Kind::unbounded; }
 
   Amount amount;

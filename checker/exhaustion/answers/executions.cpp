@@ -18,7 +18,7 @@ void refuse_erroneous_steps(ExecutionGraph& executions, const Condition& conditi
   const Expander expand = erroneous.graph.expander(Coins::adversarial);
   const Walk::Edge edge =
       with_fewest_marks(expand(*source), [](std::size_t /*i*/) { return true; }).value();
-  const Model& model = executions.structure().model();
+  const Model& model = executions.model();
   const Path step = path_of(executions, {*source, {edge}}, erroneous.rules);
   report_evaluation_error(model, model.encode(step.states[0]), [&](const Configuration& before) {
     truth_of(evaluate_step(model.instance(), model.daemon(), *condition.expr, before, step.steps[0],
@@ -30,16 +30,11 @@ void refuse_erroneous_steps(ExecutionGraph& executions, const Condition& conditi
 }  // namespace
 
 std::shared_ptr<ExecutionGraph> executions_of(KripkeStructure& structure, const Query& query) {
-  const Model& model = structure.model();
-  const auto refuse = [&](const NodeSet& erroneous, const Condition& condition) {
-    structure.refuse(erroneous, [&](const Configuration& here) {
-      holds_in(model.instance(), model.daemon(), *condition.expr, here, query.bindings);
-    });
-  };
   SharedSet starts = query.starts_anywhere() ? structure.reachable() : structure.initial();
   if (query.from.expr) {
     if (query.from.predicate.erroneous != false_term)
-      refuse(structure.select(query.from.predicate.erroneous, *starts), query.from);
+      structure.refuse(structure.select(query.from.predicate.erroneous, *starts), *query.from.expr,
+                       query.bindings);
     starts = structure.starts_with(query.from.predicate.holds, starts);
   }
   std::shared_ptr<ExecutionGraph> executions =
@@ -49,7 +44,8 @@ std::shared_ptr<ExecutionGraph> executions_of(KripkeStructure& structure, const 
     if (condition.on_steps) {
       refuse_erroneous_steps(*executions, condition, query.bindings);
     } else {
-      refuse(executions->erroneous_configurations(condition.predicate.erroneous), condition);
+      structure.refuse(executions->erroneous_configurations(condition.predicate.erroneous),
+                       *condition.expr, query.bindings);
     }
   }
   return executions;

@@ -12,8 +12,7 @@ namespace settle::engine {
 LivenessSearch::LivenessSearch(ExecutionGraph& executions, const FairCycle& query)
     : executions_(executions),
       query_(query),
-      without_target_(
-          executions.where(executions.structure().model().terms().negation(query.wait.target))),
+      without_target_(executions.where(executions.model().terms().negation(query.wait.target))),
       roots_(without_target_ &
              (query.wait.begins == Wait::Begins::at_the_start ? executions.starts()
                                                               : executions.scope())) {
@@ -35,16 +34,14 @@ Acceptance LivenessSearch::fairness(Coins coins) const {
 }
 
 Target LivenessSearch::target() const {
-  const auto leads_into = [this](const NodeSet& nodes, const StepReduction& reduction) {
-    return has_step_into(executions_, executions_.scope() - without_target_, nodes, reduction);
+  const auto never_leads = [this](bool anywhere, const StepReduction& reduction) {
+    const NodeSet& scope = executions_.scope();
+    const NodeSet& into = anywhere ? scope : without_target_;
+    return with_step_into(executions_, scope - without_target_, into, reduction, Seek::at_least_one)
+        .empty();
   };
-  return {query_.wait.target,
-          [this, leads_into](const StepReduction& reduction) {
-            return !leads_into(executions_.scope(), reduction);
-          },
-          [this, leads_into](const StepReduction& reduction) {
-            return !leads_into(without_target_, reduction);
-          }};
+  return {query_.wait.target, std::bind_front(never_leads, true),
+          std::bind_front(never_leads, false)};
 }
 
 EmptinessCheck& LivenessSearch::search_for(const Acceptance& acceptance) const {
@@ -80,8 +77,7 @@ NodeSet LivenessSearch::doomed() const {
   if (query_.target_must_last)
     return unable_to_stabilize(executions_.graph(), roots_, without_target_, executions_.context());
   const NodeSet region = waiting_nodes();
-  const NodeSet waiting =
-      roots_ == region ? region : reached_from(executions_, roots_, {}, &region);
+  const NodeSet waiting = reached_from(executions_, roots_, {}, &region);
   return waiting - able_to_reach(executions_, waiting, ~without_target_);
 }
 
@@ -100,8 +96,8 @@ Trace LivenessSearch::counterexample_from_quotient(const LivenessSearch& quotien
   }
   const AcceptedNodes orbits = quotient.search_for(quotient.fairness(coins)).places();
   const NodeSet& wanted = orbits.ends.empty() ? orbits.cycles : orbits.ends;
-  const Space& reduced = quotient.executions_.structure().space();
-  const Space& whole = executions_.structure().space();
+  const Space& reduced = quotient.executions_.space();
+  const Space& whole = executions_.space();
   const Graph within = adapt(executions_.graph(), [&](Node /*node*/, Steps& steps) {
     Digits digits;
     steps.filter_choices([&](std::size_t i) {
@@ -109,8 +105,7 @@ Trace LivenessSearch::counterexample_from_quotient(const LivenessSearch& quotien
       return wanted.test(reduced.locate(digits));
     });
   });
-  Digits first;
-  reduced.decode(wanted.least().value(), first);
+  const Digits first = reduced.digits_of(wanted.least().value());
   const Acceptance acceptance = fairness(coins);
   return trace_into(first_accepted(within, NodeSet::only(whole.locate(first), within.size),
                                    region(), acceptance, executions_.context())
@@ -123,16 +118,13 @@ bool LivenessSearch::can_avoid_target(Coins coins) const {
   return executions_.is_globally_fair() ? !doomed().empty() : has_accepted_run(fairness(coins));
 }
 
-bool LivenessSearch::target_stays_reachable() const { return doomed().empty(); }
-
 // A shortest walk from a start to one of the places, on which the wait has begun and not ended.
 Walk LivenessSearch::stem_to(const NodeSet& places) const {
   const Graph& graph = executions_.graph();
   const NodeSet& starts = executions_.starts();
   Context& context = executions_.context();
-  if (query_.wait.begins == Wait::Begins::anywhere) {
-    return shortest_walk(graph, starts, places & without_target_, context).value();
-  }
+  if (query_.wait.begins == Wait::Begins::anywhere)
+    return executions_.walk_to(places & without_target_);
   if ((roots_ - starts).empty())
     return shortest_walk(confine(graph, without_target_), roots_, places, context).value();
 
@@ -140,21 +132,18 @@ Walk LivenessSearch::stem_to(const NodeSet& places) const {
   const auto with_flag = [&](Node node, bool waited) {
     return 2 * node + (roots_.test(node) || (waited && without_target_.test(node)) ? 1 : 0);
   };
-  const Graph flagged{2 * graph.size, graph.programs, [&](Coins coins) -> Expander {
-                        return [&, expand = graph.expander(coins)](Node node) -> Steps& {
-                          Steps& steps = expand(node / 2);
-                          for (Node& target : std::span(steps.target, steps.size))
-                            target = with_flag(target, node % 2 == 1);
-                          return steps;
-                        };
-                      }};
+  const Graph flagged =
+      derived(graph, 2 * graph.size, [&](const Expander& expand, Node node) -> Steps& {
+        Steps& steps = expand(node / 2);
+        for (Node& target : steps.targets()) target = with_flag(target, node % 2 == 1);
+        return steps;
+      });
   NodeSet sources(flagged.size);
   NodeSet goals(flagged.size);
   starts.for_each([&](Node node) { sources.set(with_flag(node, false)); });
   places.for_each([&](Node node) { goals.set(2 * node + 1); });
   Walk walk = shortest_walk(flagged, sources, goals, context).value();
-  walk.start /= 2;
-  for (Walk::Edge& edge : walk.edges) edge.target /= 2;
+  walk.renumber([](Node node) { return node / 2; });
   return walk;
 }
 

@@ -25,7 +25,7 @@ class LivenessSearch {
   // Whether some execution that is fair under the daemon never reaches the target.
   bool can_avoid_target(Coins coins) const;
   // Whether the target can still be met wherever it is waited for.
-  bool target_stays_reachable() const;
+  bool target_stays_reachable() const { return doomed().empty(); }
 
   // A short counterexample: a lasso, an execution that ends or, with random coins, a path into an
   // end component. Under global fairness it is a path to a node that cannot reach the target.

@@ -26,9 +26,9 @@ struct BadEdges {
 };
 
 BadEdges bad_edges(ExecutionGraph& executions, const BadStep& bad, const StepReduction& reduction) {
-  const StepFilter filter =
-      bad.step ? steps_with(executions, *bad.step)
-               : StepFilter{executions.rules(), executions.graph(executions.rules(reduction))};
+  const StepFilter filter = bad.step
+                                ? steps_with(executions, *bad.step)
+                                : StepFilter{executions.rules(), executions.reduced(reduction)};
   return {filter.rules, filter.graph, executions.where(bad.before) & executions.scope(),
           executions.where(bad.after)};
 }
@@ -59,16 +59,14 @@ std::optional<NestedClaim> nested_cause(ExecutionGraph& executions, Node node, T
   for (const Term input : terms.inputs({&condition, 1})) {
     if (terms.input_of(input).kind != Input::Kind::nested) continue;
     const NestedClaim claim = terms.nested_of(terms.input_of(input));
-    const auto given = [&](bool value) {
-      return terms.substitute(condition, [&](Term t) {
-        return t != input ? t : value ? true_term : false_term;
-      });
-    };
+    const Term opposite = claim.possibly ? false_term : true_term;
+    const Term without =
+        terms.substitute(condition, [&](Term t) { return t == input ? opposite : t; });
     // The value is asked for last, since a nested claim that does not matter may have none.
-    if (!holds(given(!claim.possibly))) {
-      if (holds(input) == claim.possibly) return claim;
-    } else {
-      condition = given(!claim.possibly);
+    if (holds(without)) {
+      condition = without;
+    } else if (holds(input) == claim.possibly) {
+      return claim;
     }
   }
   return std::nullopt;
@@ -78,7 +76,7 @@ std::optional<NestedClaim> nested_cause(ExecutionGraph& executions, Node node, T
 // where the walk's own rules, which may lack the applications or have used up the daemon's bound,
 // do not allow one.
 void show_nested_causes(ExecutionGraph& executions, Walk& walk, Term condition) {
-  const Model& model = executions.structure().model();
+  const Model& model = executions.model();
   while (const auto claim = nested_cause(executions, walk.last(), condition)) {
     condition = claim->possibly ? claim->body : model.terms().negation(claim->body);
     StepRules rules = executions.rules();
@@ -108,10 +106,6 @@ Trace trace_with_nested_causes(ExecutionGraph& executions, Walk walk, Term condi
   return trace;
 }
 
-Walk walk_from_a_start(ExecutionGraph& executions, const Graph& graph, const NodeSet& goals) {
-  return shortest_walk(graph, executions.starts(), goals, executions.context()).value();
-}
-
 // The bad edge with the fewest marks. Applications have no marks, so ties go to the edge that
 // changes the fewest cells.
 Walk::Edge simplest_bad_edge(ExecutionGraph& executions, const BadEdges& bad, Node source) {
@@ -119,12 +113,9 @@ Walk::Edge simplest_bad_edge(ExecutionGraph& executions, const BadEdges& bad, No
   const Steps& steps = expand(source);
   const auto is_bad = [&](std::size_t i) { return bad.targets.test(steps.target[i]); };
   Walk::Edge best = with_fewest_marks(steps, is_bad).value();
-  const auto digits_at = [&](Node node) {
-    return executions.structure().digits_of(executions.configuration_of(node));
-  };
-  const Digits before = digits_at(source);
+  const Digits before = executions.digits_of(source);
   const auto rank = [&](Node target) {
-    Digits after = digits_at(target);
+    Digits after = executions.digits_of(target);
     const int changes = std::inner_product(before.begin(), before.end(), after.begin(), 0,
                                            std::plus(), std::not_equal_to());
     return std::pair(changes, std::move(after));
@@ -152,8 +143,9 @@ Trace trace_with_bad_step(ExecutionGraph& executions, const Query& whole_query) 
   if (!query.step && bad.sources.count() > tuning_of(executions.context()).small_region)
     start = (deciding_nodes(executions, whole_query) & executions.starts()).least();
   Walk walk = start ? Walk{*start}
-                    : walk_from_a_start(executions, executions.graph(bad.rules),
-                                        bad.nodes_with_one(executions.context()));
+                    : shortest_walk(executions.graph(bad.rules), executions.starts(),
+                                    bad.nodes_with_one(executions.context()), executions.context())
+                          .value();
   walk.edges.push_back(simplest_bad_edge(executions, bad, walk.last()));
   Trace trace = trace_of(executions, walk, bad.rules);
   trace.focus = walk.edges.size() - 1;
@@ -183,28 +175,23 @@ Trace shortest_decision(ExecutionGraph& executions, const Query& query) {
   const NodeSet deciding = deciding_nodes(executions, query);
   const std::optional<Node> start =
       with_fewest_enabled(executions.graph(), deciding & executions.starts());
-  const Walk walk =
-      start ? Walk{*start} : walk_from_a_start(executions, executions.graph(), deciding);
+  const Walk walk = start ? Walk{*start} : executions.walk_to(deciding);
   const auto* configuration = std::get_if<BadConfiguration>(&query.kind);
   if (configuration != nullptr && !executions.structure().is_plain(configuration->bad))
     return trace_with_nested_causes(executions, walk, configuration->bad);
   return trace_of(executions, walk, executions.rules());
 }
 
-std::optional<Trace> step_on_the_way(ExecutionGraph& executions, const BadStep& bad) {
-  const StepFilter wanted = steps_with(executions, bad.step.value());
-  const NodeSet region = executions.where(bad.before) & executions.scope();
-  const NodeSet sources =
-      with_edge_into(wanted.graph, region, executions.scope(), executions.context());
-  if (sources.empty()) return std::nullopt;
+std::optional<Trace> step_on_the_way(ExecutionGraph& executions, const BadStep& step) {
+  const BadEdges bad = bad_edges(executions, step, {});
+  const NodeSet last = bad.nodes_with_one(executions.context());
+  if (last.empty()) return std::nullopt;
   std::optional<Walk> walk =
-      shortest_walk(confine(executions.graph(wanted.rules), region), executions.starts() & region,
-                    sources, executions.context());
+      shortest_walk(confine(executions.graph(bad.rules), bad.sources),
+                    executions.starts() & bad.sources, last, executions.context());
   if (!walk) return std::nullopt;
-  const Expander expand = wanted.graph.expander(Coins::adversarial);
-  walk->edges.push_back(
-      with_fewest_marks(expand(walk->last()), [](std::size_t /*i*/) { return true; }).value());
-  return trace_of(executions, *walk, wanted.rules);
+  walk->edges.push_back(simplest_bad_edge(executions, bad, walk->last()));
+  return trace_of(executions, *walk, bad.rules);
 }
 
 }  // namespace settle::engine

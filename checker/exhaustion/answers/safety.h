@@ -13,7 +13,7 @@ NodeSet deciding_nodes(ExecutionGraph& executions, const Query& query);
 // configuration bad, it goes on to show why, and Trace::focus marks that configuration.
 Trace shortest_decision(ExecutionGraph& executions, const Query& query);
 
-// A shortest execution that stays in `bad.before` until it takes the step.
-std::optional<Trace> step_on_the_way(ExecutionGraph& executions, const BadStep& bad);
+// A shortest execution that stays in `step.before` until it takes the step.
+std::optional<Trace> step_on_the_way(ExecutionGraph& executions, const BadStep& step);
 
 }  // namespace settle::engine

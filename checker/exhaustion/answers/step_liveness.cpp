@@ -35,7 +35,7 @@ class StepLivenessSearch {
         query_(query),
         flagged_(graph_with_step_flag(executions, query.wait.target)),
         without_target_(with_flag(executions.scope(), 0)) {
-    const Model& model = executions.structure().model();
+    const Model& model = executions.model();
     const NodeSet ends =
         executions.where(model.may_end(executions.environment())) & executions.scope();
     good_ends_ = ends & executions.where(at_rest(model, query.wait.target));
@@ -117,8 +117,7 @@ class StepLivenessSearch {
   }
 
   Trace trace(Stem stem) const {
-    stem.walk.start /= 2;
-    for (Walk::Edge& edge : stem.walk.edges) edge.target /= 2;
+    stem.walk.renumber([](Node node) { return node / 2; });
     Trace result = trace_of(executions_, stem.walk, flagged_.rules);
     result.focus = stem.focus;
     return result;

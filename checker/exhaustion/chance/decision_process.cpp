@@ -39,8 +39,7 @@ class DecisionProcess::Writer {
   Writer(const DecisionProcess& process, const Graph& graph, const Rules& rules, Context& context)
       : process_(process),
         rules_(rules),
-        context_(context),
-        expand_(graph.expander(Coins::random)),
+        expand_{graph.expander(Coins::random), context},
         sums_(process.rows_ + 1) {}
 
   // Returns how many outcomes and choices it has added.
@@ -50,7 +49,6 @@ class DecisionProcess::Writer {
     bool can_avoid_goal = false;
     for (const Node node : nodes) {
       const Steps& steps = expand_(node);
-      if (counter_.is_due(steps)) context_.poll();
       can_avoid_goal = rules_.may_stay && (steps.may_end() || lost.test(node));
       if (can_avoid_goal) break;
       add_choices(node, steps, row, part);
@@ -68,7 +66,7 @@ class DecisionProcess::Writer {
   }
 
   bool may_be_exact() const {
-    const std::uint64_t most = tuning_of(context_).exact_work / 4;
+    const std::uint64_t most = tuning_of(expand_.context).exact_work / 4;
     return rules_.denominator && process_.rows_ <= most / 2 && process_.outcomes_ <= most;
   }
 
@@ -171,9 +169,7 @@ class DecisionProcess::Writer {
 
   const DecisionProcess& process_;
   const Rules& rules_;
-  Context& context_;
-  Expander expand_;
-  EdgeCounter counter_;
+  PollingExpander expand_;
   // The choice that is being put together. A slot is 1 + a row, or 0 for all that is outside.
   Choice open_;
   ZeroedArray<double> sums_;  // by slot
@@ -186,8 +182,7 @@ class DecisionProcess::Writer {
 DecisionProcess::DecisionProcess(const Graph& graph, const NodeSet& roots, const NodeSet& region,
                                  const Rules& rules, Context& context)
     : row_(graph.size), is_probability_(rules.goal != nullptr) {
-  const NodeSet starts = roots & region;
-  const NodeSet taken = starts == region ? starts : reach(confine(graph, region), starts, context);
+  const NodeSet taken = reach_within(graph, roots & region, region, context);
   if (taken.count() >= std::numeric_limits<Row>::max())
     throw Unfinished(Unfinished::Cause::size, "probabilities are worked out for under 2^32 nodes");
 

@@ -59,7 +59,8 @@ class DecisionProcess {
                   const Rules& rules, Context& context);
 
   Row rows() const { return rows_; }
-  Row row_of(Node node) const { return row_[node] - 1; }  // for a node that was taken
+  static constexpr Row no_row = ~Row{0};
+  Row row_of(Node node) const { return row_[node] - 1; }  // no_row for a node that was not taken
   RowView operator[](Row row) const {
     const Part& part = parts_[row >> part_bits_];
     const Row i = row & ((Row{1} << part_bits_) - 1);

@@ -58,6 +58,7 @@ struct Steps {
     while (first != nullptr && end < size && !first[end]) ++end;
     return end;
   }
+  std::span<Node> targets() const { return {target, size}; }
   double probability_of(std::size_t i) const { return first == nullptr ? 1 : probability[i]; }
   bool may_end() const { return enabled.empty(); }
 
@@ -98,27 +99,38 @@ struct Graph {
   std::function<Expander(Coins)> expander;
 };
 
-// The same nodes, with their steps changed by `change`.
-inline Graph adapt(const Graph& graph, const std::function<void(Node, Steps&)>& change) {
-  return {graph.size, graph.programs, [inner = graph.expander, change](Coins coins) -> Expander {
-            return [expand = inner(coins), change](Node node) -> Steps& {
-              Steps& steps = expand(node);
-              change(node, steps);
-              return steps;
-            };
+// A graph of `size` nodes, whose steps steps_at(expand, node) makes from those of `base`. Each
+// thread has its own copy of that function, which may keep state.
+template <class StepsAt>
+Graph derived(const Graph& base, Node size, StepsAt steps_at) {
+  return {size, base.programs, [inner = base.expander, steps_at](Coins coins) -> Expander {
+            return std::bind_front(steps_at, inner(coins));
           }};
+}
+
+// The same nodes, with their steps changed by change(node, steps).
+template <class Change>
+Graph adapt(const Graph& base, Change change) {
+  return derived(base, base.size, [change](const Expander& expand, Node node) mutable -> Steps& {
+    Steps& steps = expand(node);
+    change(node, steps);
+    return steps;
+  });
 }
 
 // A graph of `size` nodes that stand for nodes of `base`. The two functions translate between them.
 template <class ToBase, class FromBase>
 Graph renumbered(const Graph& base, Node size, ToBase to_base, FromBase from_base) {
-  return {size, base.programs, [=](Coins coins) -> Expander {
-            return [=, expand = base.expander(coins)](Node node) -> Steps& {
-              Steps& steps = expand(to_base(node));
-              for (Node& target : std::span(steps.target, steps.size)) target = from_base(target);
-              return steps;
-            };
-          }};
+  return derived(base, size, [=](const Expander& expand, Node node) -> Steps& {
+    Steps& steps = expand(to_base(node));
+    for (Node& target : steps.targets()) target = from_base(target);
+    return steps;
+  });
+}
+
+// The steps that the graph has under these coins, whichever coins a search asks for.
+inline Graph with_coins(const Graph& base, Coins coins) {
+  return {base.size, base.programs, [=](Coins /*asked*/) { return base.expander(coins); }};
 }
 
 // A path, with the marks of each edge.
@@ -131,6 +143,10 @@ struct Walk {
   Node last() const { return edges.empty() ? start : edges.back().target; }
   Node at(std::size_t i) const { return i == 0 ? start : edges[i - 1].target; }
   void append(const Walk& more) { edges.insert(edges.end(), more.edges.begin(), more.edges.end()); }
+  void renumber(const std::function<Node(Node)>& number_of) {
+    start = number_of(start);
+    for (Edge& edge : edges) edge.target = number_of(edge.target);
+  }
 
   Node start = 0;
   std::vector<Edge> edges;

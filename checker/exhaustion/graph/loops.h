@@ -53,27 +53,24 @@ class EdgeCounter {
   std::size_t edges_ = 0;
 };
 
-// An expander for each worker, which polls the context as it goes.
-class Expanders : public PerWorker<Expander> {
- public:
-  Expanders(const Graph& graph, Coins coins, const Context& context)
-      : PerWorker(context, [&graph, coins, &context] {
-          return PollingExpander{graph.expander(coins), &context};
-        }) {}
+// An expander that polls the context as it goes.
+struct alignas(apart) PollingExpander {
+  Steps& operator()(Node node) {
+    Steps& steps = expand(node);
+    if (counter.is_due(steps)) context.poll();
+    return steps;
+  }
 
- private:
-  struct alignas(apart) PollingExpander {
-    Steps& operator()(Node node) {
-      Steps& steps = expand(node);
-      if (counter.is_due(steps)) context->poll();
-      return steps;
-    }
-
-    Expander expand;
-    const Context* context;
-    EdgeCounter counter;
-  };
+  Expander expand;
+  const Context& context;
+  EdgeCounter counter;
 };
+
+// One for each worker. The graph must outlive them.
+inline PerWorker<Expander> expanders_of(const Graph& graph, Coins coins, const Context& context) {
+  return PerWorker<Expander>(
+      context, [&, coins] { return PollingExpander{graph.expander(coins), context}; });
+}
 
 // How many of `size` nodes a worker takes at a time.
 inline Node range_length(Node size) {

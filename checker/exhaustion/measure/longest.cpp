@@ -20,8 +20,7 @@ LongestTimes::LongestTimes(const Graph& graph, const NodeSet& roots, NodeSet reg
       arrivals_(clock.arrivals),
       context_(context),
       times_(graph.size),
-      slack_(unit_ == Unit::rounds ? graph.size : 0, context),
-      best_edges_(context) {
+      slack_(unit_ == Unit::rounds ? graph.size : 0, context) {
   const ComponentSearch search{
       .visit_all = true, .pass = "longest paths", .visit = [&](const Component& component) {
         return visit(component, miss);
@@ -30,13 +29,7 @@ LongestTimes::LongestTimes(const Graph& graph, const NodeSet& roots, NodeSet reg
 }
 
 LongestTimes::LongestTimes(const Graph& graph, TimeBits times, Unit unit, Context& context)
-    : graph_(graph),
-      unit_(unit),
-      arrivals_(nullptr),
-      context_(context),
-      bits_(std::move(times)),
-      slack_(0, context),
-      best_edges_(context) {}
+    : graph_(graph), unit_(unit), context_(context), bits_(std::move(times)), slack_(0, context) {}
 
 std::uint32_t LongestTimes::from_bits(Node node) const {
   std::uint32_t time = 0;
@@ -46,9 +39,7 @@ std::uint32_t LongestTimes::from_bits(Node node) const {
 
 std::uint32_t LongestTimes::cost(Node target, MarkSet moved) const {
   if (arrivals_ != nullptr) return arrivals_->test(target) ? 1 : 0;
-  const MarkSet programs = moved & graph_.programs;
-  if (unit_ == Unit::moves) return programs.count();
-  return unit_ == Unit::steps && !programs.empty() ? 1 : 0;
+  return unit_ == Unit::rounds ? 0 : time_of_step(unit_, moved & graph_.programs);
 }
 
 bool LongestTimes::takes_time(const Component& cycles) const {

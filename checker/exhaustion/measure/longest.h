@@ -16,6 +16,11 @@ struct Clock {
   const NodeSet* arrivals = nullptr;
 };
 
+// The steps or the moves that an edge takes, if these programs move on it.
+inline int time_of_step(Unit unit, MarkSet programs) {
+  return unit == Unit::moves ? programs.count() : programs.empty() ? 0 : 1;
+}
+
 // For each node of a region, the most time that an execution from it can take to leave the region.
 class LongestTimes {
  public:
@@ -54,12 +59,12 @@ class LongestTimes {
 
   const Graph& graph_;
   Unit unit_;
-  const NodeSet* arrivals_;
+  const NodeSet* arrivals_ = nullptr;
   Context& context_;
   ZeroedArray<std::uint32_t> times_;
   std::optional<TimeBits> bits_;  // in place of times_
   RoundSlack slack_;
-  PerWorker<std::vector<std::size_t>> best_edges_;
+  PerWorker<std::vector<std::size_t>> best_edges_{context_};
   bool pumps_ = false;
   std::atomic<bool> may_avoid_target_ = false;
 };

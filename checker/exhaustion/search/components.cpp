@@ -317,7 +317,7 @@ void search_by_stacks(const NodeSet& roots, Shared& shared) {
 // Visits and closes a component of several nodes. Says whether the search goes on.
 bool finish_giant(const Graph& graph, const NodeSet& members, NodeSet& open,
                   const ComponentSearch& search, Context& context) {
-  Expanders expanders(graph, search.coins, context);
+  PerWorker<Expander> expanders = expanders_of(graph, search.coins, context);
   const Summary of_one(expanders[0](members.least().value()).enabled);
   PerWorker<Summary> summaries(context, [&] { return of_one; });
   for_each_node(members, "a giant component", context, [&](Node node, int worker) {
@@ -341,8 +341,7 @@ bool finish_giant(const Graph& graph, const NodeSet& members, NodeSet& open,
 
 bool search_with_pivots(const Graph& graph, const NodeSet& roots, NodeSet& open,
                         const ComponentSearch& search, Context& context, bool seeks_pivots) {
-  const Graph edges{graph.size, graph.programs,
-                    [&](Coins /*coins*/) { return graph.expander(search.coins); }};
+  const Graph edges = with_coins(graph, search.coins);
   while (true) {
     Shared shared{graph, search, open, context, NodeSet(graph.size)};
     shared.seeks_a_pivot = seeks_pivots;

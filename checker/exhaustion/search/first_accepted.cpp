@@ -13,8 +13,7 @@ class FairWalk {
            Context& context)
       : roots_(roots),
         region_(region),
-        context_(context),
-        expand_(confine(graph, region).expander(coins)),
+        expand_{confine(graph, region).expander(coins), context},
         seen_(graph.size) {}
 
   const NodeSet& seen() const { return seen_; }
@@ -47,7 +46,6 @@ class FairWalk {
   void step() {
     const Steps& steps = expand_(stack_.back().node);
     edges_ += steps.size + 1;
-    if (counter_.is_due(steps)) context_.poll();
     MarkSet waiting = stack_.back().waiting & steps.enabled;
     if (waiting.empty()) waiting = steps.enabled;
     const auto is_new = [&](std::size_t i) { return !seen_.test(steps.target[i]); };
@@ -61,13 +59,11 @@ class FairWalk {
 
   const NodeSet& roots_;
   const NodeSet& region_;
-  Context& context_;
-  Expander expand_;
+  PollingExpander expand_;
   NodeSet seen_;
   CountedVector<Frame> stack_;
   Node root_ = 0;
   std::uint64_t edges_ = 0;
-  EdgeCounter counter_;
 };
 
 }  // namespace
@@ -99,7 +95,7 @@ void prefer_cycles_nearby(const Graph& graph, const NodeSet& region, const Accep
   for (std::size_t next = 0; next < queue.size() && queue.size() < tuning::nodes_near_a_cycle;
        ++next) {
     const Steps& steps = expand(queue[next]);
-    for (const Node target : std::span(steps.target, steps.size)) {
+    for (const Node target : steps.targets()) {
       if (queue.size() < tuning::nodes_near_a_cycle && region.test(target) && nearby.claim(target))
         queue.push_back(target);
     }

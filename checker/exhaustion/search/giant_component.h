@@ -44,7 +44,7 @@ inline std::optional<ComponentOfNode> component_by_sweeps(const Graph& graph, co
   found.behind = reach(within, found.members, context) - found.members;
   // With this budget, each thread expands about as many nodes as Tarjan's search would.
   Node budget = 2 * found.behind.count() * context.threads();
-  Expanders expanders(graph, Coins::adversarial, context);
+  PerWorker<Expander> expanders = expanders_of(graph, Coins::adversarial, context);
   // One sweep propagates backwards only along edges that point against its direction. So sweeps
   // alternate, and the first descends because most counters count up.
   bool descending = false;

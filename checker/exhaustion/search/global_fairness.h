@@ -12,8 +12,7 @@ namespace settle::engine {
 // The nodes that the roots lead to within `without_target`, and from which no walk leaves that set.
 inline NodeSet unable_to_reach_target(const Graph& graph, const NodeSet& roots,
                                       const NodeSet& without_target, Context& context) {
-  const NodeSet waiting =
-      roots == without_target ? roots : reach(confine(graph, without_target), roots, context);
+  const NodeSet waiting = reach_within(graph, roots, without_target, context);
   return waiting - able_to_reach(graph, waiting, ~without_target, context);
 }
 

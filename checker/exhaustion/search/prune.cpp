@@ -33,7 +33,7 @@ bool prune(const Graph& graph, NodeSet& nodes, Context& context) {
   const bool remembers = graph.size < std::numeric_limits<std::uint32_t>::max() &&
                          2 * sizeof(Support) * graph.size < context.memory_left();
   const ZeroedArray<Support> supports(remembers ? graph.size : 0);
-  Expanders expanders(graph, Coins::random, context);
+  PerWorker<Expander> expanders = expanders_of(graph, Coins::random, context);
   PerWorker<Node> expanded(context);
   std::atomic<bool> may_end = false;
   const auto stays = [&](std::uint32_t outcome) { return outcome != 0 && nodes.test(outcome - 1); };

@@ -19,7 +19,7 @@ class Search {
   Search(const Graph& graph, const NodeSet& sources, Context& context)
       : sources_(sources),
         context_(context),
-        expanders_(graph, Coins::adversarial, context),
+        expanders_(expanders_of(graph, Coins::adversarial, context)),
         seen_(sources),
         found_(context) {
     context.begin_pass("breadth-first search", 0);
@@ -73,7 +73,7 @@ class Search {
  private:
   const NodeSet& sources_;
   Context& context_;
-  Expanders expanders_;
+  PerWorker<Expander> expanders_;
   NodeSet seen_;
   PerWorker<Nodes> found_;
 };
@@ -91,6 +91,11 @@ NodeSet reach(const Graph& graph, const NodeSet& sources, Context& context,
     search.advance(before, level);
   }
   return search.take_seen();
+}
+
+NodeSet reach_within(const Graph& graph, const NodeSet& sources, const NodeSet& region,
+                     Context& context) {
+  return sources == region ? sources : reach(confine(graph, region), sources, context);
 }
 
 std::optional<Walk> shortest_walk(const Graph& graph, const NodeSet& sources, const NodeSet& goals,
@@ -123,21 +128,14 @@ std::optional<Walk> shortest_walk(const Graph& graph, const NodeSet& sources, co
 }
 
 NodeSet with_edge_into(const Graph& graph, const NodeSet& sources, const NodeSet& targets,
-                       Context& context) {
-  Expanders expanders(graph, Coins::adversarial, context);
+                       Context& context, Seek seek) {
+  PerWorker<Expander> expanders = expanders_of(graph, Coins::adversarial, context);
+  std::atomic<bool> has_enough = false;
   return keep_if(sources, "the steps", context, [&](Node node, int worker) {
-    return leads_into(expanders[worker](node), targets);
+    if (has_enough || !leads_into(expanders[worker](node), targets)) return false;
+    if (seek == Seek::at_least_one) has_enough = true;
+    return true;
   });
-}
-
-bool has_edge_into(const Graph& graph, const NodeSet& sources, const NodeSet& targets,
-                   Context& context) {
-  Expanders expanders(graph, Coins::adversarial, context);
-  std::atomic<bool> found = false;
-  for_each_node(sources, "the steps", context, [&](Node node, int worker) {
-    if (!found && leads_into(expanders[worker](node), targets)) found = true;
-  });
-  return found;
 }
 
 Graph confine(const Graph& graph, const NodeSet& region) {

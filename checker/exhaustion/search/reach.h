@@ -14,6 +14,10 @@ namespace settle::engine {
 NodeSet reach(const Graph& graph, const NodeSet& sources, Context& context,
               const std::function<bool(Node)>& enough = {});
 
+// All that the sources lead to without leaving the region, in which they must lie.
+NodeSet reach_within(const Graph& graph, const NodeSet& sources, const NodeSet& region,
+                     Context& context);
+
 // A shortest walk from a source to a goal. Ties go to the least nodes, so it is the same with any
 // number of threads.
 std::optional<Walk> shortest_walk(const Graph& graph, const NodeSet& sources, const NodeSet& goals,
@@ -24,12 +28,12 @@ inline bool leads_into(const Steps& steps, const NodeSet& targets) {
                      [&](Node target) { return targets.test(target); });
 }
 
+// How many of the nodes with some property a search has to find.
+enum class Seek { all, at_least_one };
+
 // The members of `sources` with an edge into `targets`.
 NodeSet with_edge_into(const Graph& graph, const NodeSet& sources, const NodeSet& targets,
-                       Context& context);
-// Whether there is one. It expands no node after the first that it finds.
-bool has_edge_into(const Graph& graph, const NodeSet& sources, const NodeSet& targets,
-                   Context& context);
+                       Context& context, Seek seek = Seek::all);
 
 // The graph with only the edges into the region, which must outlive it. Where the coins are random,
 // only the choices whose every outcome stays in it.

@@ -21,7 +21,7 @@ struct KeyExpander {
     indexing.pack(digits, key.data());
     out.resize(out.size() + steps.size * words);
     std::uint64_t* target = out.data() + out.size() - steps.size * words;
-    for (const Node label : std::span(steps.target, steps.size)) {
+    for (const Node label : steps.targets()) {
       std::copy(key.begin(), key.end(), target);
       labelled.apply_to_key(label, digits, target);
       target += words;
@@ -37,8 +37,9 @@ struct KeyExpander {
 
 }  // namespace
 
-HashedSpace::Exploration HashedSpace::explore(Term initial, Term erroneous, Node most,
-                                              const StepReduction& reduction) {
+HashedSpace::Exploration HashedSpace::explore(Node most, const StepReduction& reduction) {
+  // A bounded daemon may never come to an error that the unbounded one meets here.
+  const Term erroneous = model().concurrency().bound == 0 ? model().step_error(true) : false_term;
   context().begin_pass("listing the initial configurations", 0);
   KeyStore::Keys seeds;
   Node work = 0;
@@ -52,7 +53,7 @@ HashedSpace::Exploration HashedSpace::explore(Term initial, Term erroneous, Node
     return tick() && seeds.size() / indexing().words() <= most;
   };
   Exploration result;
-  if (!Solutions(model(), initial).for_each(add_seed, tick)) return result;
+  if (!Solutions(model(), model().initial().holds).for_each(add_seed, tick)) return result;
 
   const MarkLayout marks = layout({.reduction = reduction});
   const Routine is_erroneous(model().terms(), {&erroneous, 1});

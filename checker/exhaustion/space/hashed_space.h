@@ -14,12 +14,13 @@ class HashedSpace final : public Space {
     bool complete = false;
     std::optional<Digits> error;  // the least of the nearest configurations that have one
   };
-  // Stores all that the configurations with `initial` lead to. It gives up past `most` of them, and
-  // at the first ones that are `erroneous`. Only after a complete one does the space have nodes.
-  Exploration explore(Term initial, Term erroneous, Node most, const StepReduction& reduction);
+  // Stores all that the initial configurations lead to. It gives up past `most` of them, and at the
+  // first ones with an error. Only after a complete exploration does the space have nodes.
+  Exploration explore(Node most, const StepReduction& reduction);
 
   Node size() const override { return store_.size(); }
   NodeSet nodes() const override { return store_.nodes(); }
+  std::uint64_t count(const NodeSet& set) const override { return set.count(); }
   void decode(Node node, Digits& digits) const override;
   Node locate(const Digits& digits) const override;
   Graph graph(const StepRules& rules) override;

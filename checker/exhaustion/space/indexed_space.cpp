@@ -9,34 +9,29 @@ namespace {
 
 // Writes the configurations of a diagram as bits. A subdiagram that comes again at the same level
 // is copied from where it was first written.
-class BitWriter {
- public:
-  BitWriter(const Diagrams& diagrams, const Indexing& indexing, NodeSet& set)
-      : diagrams_(diagrams), indexing_(indexing), set_(set) {}
-
+struct BitWriter {
   void write(Diagram diagram, int level, Node begin, Node length) {
-    if (begin >= set_.size()) return;
-    const Node kept = std::min(length, set_.size() - begin);
-    if (diagrams_.level(diagram) == Diagrams::leaf_level) {
-      if (diagrams_.value(diagram) != 0) set_.fill(begin, kept);
+    if (begin >= set.size()) return;
+    const Node kept = std::min(length, set.size() - begin);
+    if (diagrams.level(diagram) == Diagrams::leaf_level) {
+      if (diagrams.value(diagram) != 0) set.fill(begin, kept);
       return;
     }
     if (length >= tuning::least_copied_bits) {
-      const auto [earlier, added] = written_.try_emplace(Node{diagram} << 32 | level, begin);
-      if (!added) return set_.repeat(begin, kept, earlier->second);
+      const auto [earlier, added] = written.try_emplace(Node{diagram} << 32 | level, begin);
+      if (!added) return set.repeat(begin, kept, earlier->second);
     }
-    const Indexing::Place& place = indexing_[indexing_.cell_at(level)];
+    const Indexing::Place& place = indexing[indexing.cell_at(level)];
     for (Node digit = 0; digit < place.size; ++digit) {
-      write(diagrams_.child(diagram, level, digit), level + 1, begin + digit * place.stride,
+      write(diagrams.child(diagram, level, digit), level + 1, begin + digit * place.stride,
             place.stride);
     }
   }
 
- private:
-  const Diagrams& diagrams_;
-  const Indexing& indexing_;
-  NodeSet& set_;
-  std::unordered_map<Node, Node> written_;
+  const Diagrams& diagrams;
+  const Indexing& indexing;
+  NodeSet& set;
+  std::unordered_map<Node, Node> written;
 };
 
 }  // namespace
@@ -79,11 +74,6 @@ NodeSet IndexedSpace::select_below(Term condition, Node end) {
   return select_below(condition, end, splits);
 }
 
-// Evaluating a short condition at every node is cheaper than trying the diagrams of its parts.
-bool IndexedSpace::is_short(Term condition) const {
-  return model().terms().subterms({&condition, 1}).size() <= tuning::unsplit_terms;
-}
-
 // A condition whose diagram is too large is put together from its parts, up to `splits` times.
 NodeSet IndexedSpace::select_below(Term condition, Node end, int& splits) {
   context().poll();
@@ -91,11 +81,13 @@ NodeSet IndexedSpace::select_below(Term condition, Node end, int& splits) {
   if (condition == true_term) return NodeSet::all(end);
   if (const auto built = diagrams_ != nullptr ? diagrams_->build({&condition, 1}) : std::nullopt) {
     NodeSet set(end);
-    BitWriter(*diagrams_, indexing(), set).write(built->front(), 0, 0, size());
+    BitWriter{*diagrams_, indexing(), set}.write(built->front(), 0, 0, size());
     return set;
   }
+  // Evaluating a short condition at every node is cheaper than trying the diagrams of its parts.
+  const bool is_long = model().terms().subterms({&condition, 1}).size() > tuning::unsplit_terms;
   if (const TermNode node = model().terms()[condition];
-      diagrams_ != nullptr && !is_short(condition) && splits-- > 0) {
+      diagrams_ != nullptr && is_long && splits-- > 0) {
     if (node.op == Op::equal && node.b == false_term) return ~select_below(node.a, end, splits);
     if (node.op == Op::both || node.op == Op::either) {
       NodeSet set = select_below(node.a, end, splits);
@@ -106,8 +98,7 @@ NodeSet IndexedSpace::select_below(Term condition, Node end, int& splits) {
   return select_node_by_node(condition, NodeSet::all(end));
 }
 
-NodeFunction IndexedSpace::classes(std::span<const Term> terms,
-                                   const std::function<void(const Digits&)>& found) {
+NodeFunction IndexedSpace::classes(std::span<const Term> terms, const MemberVisit& found) {
   std::optional<Classifier> built =
       chunks_ ? Classifier::build(*diagrams_, indexing(), *chunks_, terms, found) : std::nullopt;
   if (!built) return {};
@@ -116,10 +107,6 @@ NodeFunction IndexedSpace::classes(std::span<const Term> terms,
     chunks_->split(node, split);
     return classifier->classify(split);
   };
-}
-
-NodeFunction IndexedSpace::classes(std::span<const Term> terms) {
-  return classes(terms, [](const Digits& /*member*/) {});
 }
 
 // Empty if the table would be too large.

@@ -53,15 +53,6 @@ class MultisetSpace final : public Space {
     return orders;
   }
 
-  std::uint64_t count(const NodeSet& set) const override {
-    std::uint64_t total = 0;
-    set.for_each([&](Node node) {
-      Supervision::tick(members_);
-      total += weight(node);
-    });
-    return total;
-  }
-
   void decode(Node node, Digits& digits) const override { spell(members_of(node), digits); }
 
   Node locate(const Digits& digits) const override {

@@ -209,12 +209,6 @@ class OrbitSpace final : public Space {
   }
   Node locate(const Digits& digits) const override { return orbit_of(whole_.locate(digits)); }
 
-  std::uint64_t count(const NodeSet& set) const override {
-    std::uint64_t total = 0;
-    set.for_each([&](Node node) { total += weight(node); });
-    return total;
-  }
-
   std::uint64_t weight(Node node) const override {
     thread_local std::vector<Index> images;
     images_.list(representatives_[node], images);

@@ -44,11 +44,10 @@ class RotatedSpace final : public Space {
   }
 
   bool has_blocks() const override { return true; }
-  std::shared_ptr<BlockGraph> blocks(const BlockSteps& steps, const StepRules& rules) override {
-    return blocks_.of(steps, layout(rules), indexing(), &rotation_, context());
-  }
 
  private:
+  const Symmetry* rotation() const override { return &rotation_; }
+
   // For each chunk and each of its values, what it adds to the index of the image.
   void add_shares(const Symmetry& symmetry, std::vector<Node>& shares) const {
     for (const Chunks::Chunk& chunk : chunks_.all()) {
@@ -81,7 +80,6 @@ class RotatedSpace final : public Space {
 
   IndexedSpace& whole_;
   Symmetry rotation_;
-  BlockGraphs blocks_;
   Chunks chunks_;
   Indexing::Place top_;
   std::vector<std::vector<Node>> shares_;  // by the digit of the top cell

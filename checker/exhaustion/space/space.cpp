@@ -1,9 +1,25 @@
 #include "checker/exhaustion/space/space.h"
 
+#include "checker/exhaustion/blocks/block_graph.h"
 #include "checker/exhaustion/graph/loops.h"
 #include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
+
+std::uint64_t Space::count(const NodeSet& set) const {
+  std::uint64_t total = 0;
+  set.for_each([&](Node node) {
+    Supervision::tick(indexing().cells());
+    total += weight(node);
+  });
+  return total;
+}
+
+Digits Space::digits_of(Node node) const {
+  Digits digits;
+  decode(node, digits);
+  return digits;
+}
 
 NodeSet Space::select(Term condition) {
   if (condition == false_term) return NodeSet(size());
@@ -19,50 +35,32 @@ Space::ColumnReader Space::columns_of(std::span<const Node> nodes) const {
   };
 }
 
-NodeSet Space::select_among(Term condition, std::span<const Node> nodes) {
-  const Routine routine(model().terms(), {&condition, 1});
-  NodeSet found(nodes.size());
-  context().begin_pass("predicates", nodes.size());
-  for_each_range(nodes.size(), context(), [&](Node begin, Node end, int /*worker*/) {
-    Digits digits;
-    for (; begin < end; begin += Routine::batch) {
-      const std::span batch = nodes.subspan(begin, std::min(Routine::batch, end - begin));
-      if (routine.length() <= tuning::longest_batched_routine) {
-        found.words()[begin / 64] =
-            routine.run_batch(columns_of(batch)) & ~std::uint64_t{0} >> (64 - batch.size());
-        continue;
-      }
-      for (std::size_t i = 0; i < batch.size(); ++i) {
-        decode(batch[i], digits);
-        if (routine.run(digits).front() != 0) found.set(begin + i);
-      }
-    }
-  });
-  return found;
-}
-
-NodeSet Space::select_node_by_node(Term condition, const NodeSet& among) {
+NodeSet Space::select_node_by_node(Term condition, const NodeSet& among, const Node* list) {
+  const auto node_at = [list](Node i) { return list != nullptr ? list[i] : i; };
   const Routine routine(model().terms(), {&condition, 1});
   if (routine.length() > tuning::longest_batched_routine) {
-    const NodeFunction value = function_of(condition);
+    // A list is too short to repay the tables that a space may build.
+    const NodeFunction value =
+        list != nullptr ? Space::function_of(condition) : function_of(condition);
     PerWorker<NodeFunction> functions(context(), [&] { return NodeFunction(value); });
     return keep_if(among, "predicates", context(),
-                   [&](Node node, int worker) { return functions[worker](node) != 0; });
+                   [&](Node i, int worker) { return functions[worker](node_at(i)) != 0; });
   }
   NodeSet found(among.size());
   context().begin_pass("predicates", among.size());
   for_each_range(among.size(), context(), [&](Node begin, Node end, int /*worker*/) {
     std::array<Node, Routine::batch> batch;
     for (Node word = begin / 64; 64 * word < end; ++word) {
-      std::size_t count = 0;
-      for (std::uint64_t rest = among.words()[word]; rest != 0; rest &= rest - 1)
-        batch[count++] = 64 * word + std::countr_zero(rest);
-      if (count == 0) continue;
-      const std::uint64_t holds = routine.run_batch(columns_of({batch.data(), count}));
+      std::uint64_t members = among.words()[word];
+      std::size_t size = 0;
+      for (std::uint64_t rest = members; rest != 0; rest &= rest - 1)
+        batch[size++] = node_at(64 * word + std::countr_zero(rest));
+      if (size == 0) continue;
+      std::uint64_t holds = routine.run_batch(columns_of({batch.data(), size}));
       std::uint64_t& bits = found.words()[word];
-      if (count == batch.size()) bits = holds;
-      for (std::size_t i = 0; count < batch.size() && i < count; ++i)
-        bits |= (holds >> i & 1) << batch[i] % 64;
+      if (size == batch.size()) bits = holds;
+      for (; size < batch.size() && members != 0; members &= members - 1, holds >>= 1)
+        bits |= (holds & 1) << std::countr_zero(members);
     }
   });
   return found;
@@ -74,6 +72,26 @@ NodeFunction Space::function_of(Term term) {
         decode(node, digits);
         return routine.run(digits).front();
       };
+}
+
+std::shared_ptr<BlockGraph> Space::blocks(const BlockSteps& steps, const StepRules& rules) {
+  const MarkLayout marks = layout(rules);
+  if (!marks.is_inline()) return nullptr;
+  const auto known =
+      std::ranges::find(blocks_, &steps, [](const auto& kept) { return kept.first; });
+  if (known != blocks_.end()) {
+    blocks_.splice(blocks_.begin(), blocks_, known);
+    return known->second;
+  }
+  if (blocks_.size() == tuning::cached_block_graphs) blocks_.pop_back();
+  context().begin_pass("the edges between blocks", 0);
+  try {
+    blocks_.emplace_front(
+        &steps, std::make_shared<BlockGraph>(steps, marks, indexing(), rotation(), context()));
+  } catch (const BlocksTooCostly&) {
+    blocks_.emplace_front(&steps, nullptr);  // so that it is not tried again
+  }
+  return blocks_.front().second;
 }
 
 }  // namespace settle::engine

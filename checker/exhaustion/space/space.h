@@ -2,12 +2,14 @@
 #pragma once
 
 #include <functional>
+#include <list>
 #include <memory>
 
 #include "checker/exhaustion/graph/node_set.h"
 #include "checker/exhaustion/steps/mark_layout.h"
 #include "checker/runtime/context.h"
 #include "core/model/indexing.h"
+#include "core/model/symmetry.h"
 
 namespace settle::engine {
 
@@ -40,39 +42,47 @@ class Space {
   // Not every number below it needs to be a node.
   virtual Node size() const = 0;
   virtual NodeSet nodes() const { return NodeSet::all(size()); }
-  // How many configurations these nodes stand for.
-  virtual std::uint64_t count(const NodeSet& set) const { return set.count(); }
-  // The same for one node. A space that overrides one of the two must override both.
+  // How many configurations a node stands for, and the sum of that over a set.
   virtual std::uint64_t weight(Node /*node*/) const { return 1; }
+  virtual std::uint64_t count(const NodeSet& set) const;
   virtual void decode(Node node, Digits& digits) const = 0;
+  Digits digits_of(Node node) const;
   virtual Node locate(const Digits& digits) const = 0;
 
   // These terms read cells only, and a condition holds where it is not 0. Copies of a function may
   // go to different threads.
   virtual NodeSet select(Term condition);
   // Its members are positions in the list.
-  NodeSet select_among(Term condition, std::span<const Node> nodes);
+  NodeSet select_among(Term condition, std::span<const Node> nodes) {
+    return select_node_by_node(condition, NodeSet::all(nodes.size()), nodes.data());
+  }
   virtual NodeFunction function_of(Term term);
   // Gives two nodes the same number only if each term has one value at both. It may be empty.
-  virtual NodeFunction classes(std::span<const Term> /*terms*/) { return {}; }
-
-  virtual Graph graph(const StepRules& rules) = 0;
-  // The same nodes in blocks, with the marks of these rules. It may be null.
-  virtual bool has_blocks() const { return false; }
-  virtual std::shared_ptr<BlockGraph> blocks(const BlockSteps& /*steps*/,
-                                             const StepRules& /*rules*/) {
-    return nullptr;
+  // `found` gets one member of each class, in the order of their numbers.
+  using MemberVisit = std::function<void(const Digits&)>;
+  virtual NodeFunction classes(std::span<const Term> /*terms*/, const MemberVisit& /*found*/) {
+    return {};
   }
 
+  virtual Graph graph(const StepRules& rules) = 0;
+  virtual bool has_blocks() const { return false; }
+  // The same nodes in blocks, with the marks of these rules. It is null if the patterns of the
+  // edges would be too large. The last few are kept for later searches.
+  std::shared_ptr<BlockGraph> blocks(const BlockSteps& steps, const StepRules& rules);
+
  protected:
-  NodeSet select_node_by_node(Term condition, const NodeSet& among);
+  // The members of `among` where the condition holds. With a list, member i is node list[i].
+  NodeSet select_node_by_node(Term condition, const NodeSet& among, const Node* list = nullptr);
   // Makes a reader of the digits that these nodes have in a cell. It lasts until the next call from
   // the same thread.
   using ColumnReader = std::function<void(int cell, std::int64_t* digits)>;
   virtual ColumnReader columns_of(std::span<const Node> nodes) const;
 
  private:
+  virtual const Symmetry* rotation() const { return nullptr; }  // that it is the quotient by
+
   SpaceBasis basis_;
+  std::list<std::pair<const BlockSteps*, std::shared_ptr<BlockGraph>>> blocks_;  // the latest first
 };
 
 }  // namespace settle::engine

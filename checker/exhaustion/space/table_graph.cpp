@@ -165,7 +165,7 @@ class alignas(apart) TableExpander {
     }
     // Two movers that write the same value to one cell must not have their deltas added.
     Steps& steps = labelled_.compose(digits_of(node));
-    for (Node& target : std::span(steps.target, steps.size)) {
+    for (Node& target : steps.targets()) {
       labelled_.apply_to_key(std::exchange(target, node), digits_of(node), &target);
     }
     return steps;

@@ -25,7 +25,7 @@ EmptinessCheck::EmptinessCheck(ExecutionGraph& executions, const NodeSet& roots,
 
 const Graph& EmptinessCheck::graph() {
   if (!reduction_.serialized) return executions_.graph();
-  if (!graph_) graph_ = executions_.graph(executions_.rules(reduction_));
+  if (!graph_) graph_ = executions_.reduced(reduction_);
   return *graph_;
 }
 
@@ -50,12 +50,10 @@ void EmptinessCheck::shrink_region_in_blocks() {
 // Where the region or strong fairness keeps steps from being serialized, the weakly fair cycles of
 // the whole graph can still be found by blocks. Every accepted component lies among them.
 bool EmptinessCheck::is_empty_by_weak_fairness() {
-  if (acceptance_.coins == Coins::random ||
-      executions_.structure().model().concurrency().one_at_a_time)
+  if (acceptance_.coins == Coins::random || executions_.model().concurrency().one_at_a_time)
     return false;
   const NodeSet& scope = executions_.scope();
-  const StepReduction serialized =
-      executions_.planner().steps_for_reachability(executions_.search_scope());
+  const StepReduction serialized = executions_.steps_for_reachability();
   const auto blocks =
       serialized.serialized ? blocks_for(executions_, serialized, region_.count()) : nullptr;
   if (!blocks) return false;
@@ -73,7 +71,7 @@ bool EmptinessCheck::is_empty_by_pruning() {
   if (acceptance_.coins != Coins::random || acceptance_.recurrent != nullptr) return false;
   const StepReduction fewer = executions_.planner().steps_for_pruning(executions_.search_scope());
   NodeSet staying = region_;
-  return !prune(executions_.graph(executions_.rules(fewer)), staying, context_) && staying.empty();
+  return !prune(executions_.reduced(fewer), staying, context_) && staying.empty();
 }
 
 bool EmptinessCheck::has_accepted_run() {

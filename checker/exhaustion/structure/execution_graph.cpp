@@ -1,6 +1,5 @@
 #include "checker/exhaustion/structure/execution_graph.h"
 
-#include "checker/exhaustion/search/reach.h"
 #include "checker/exhaustion/structure/reachability.h"
 
 namespace settle::engine {
@@ -29,8 +28,8 @@ void ExecutionGraph::renumber_if_few() {
     return;
   }
   bool complete = true;
-  NodeSet all = reach(graph(rules(planner().steps_for_reachability(search_scope()))), *sources_,
-                      context(), [&](Node seen) { return !(complete = !are_too_many(seen)); });
+  NodeSet all = reach(reduced(steps_for_reachability()), *sources_, context(),
+                      [&](Node seen) { return !(complete = !are_too_many(seen)); });
   if (!complete) return;
   subgraph_.emplace(all);
   subgraph_nodes_ = NodeSet::all(subgraph_->size());
@@ -46,8 +45,8 @@ const SharedSet& ExecutionGraph::configurations() {
   const bool is_everything =
       sources_ == structure_.reachable() || (sources_ == structure_.initial() && environment_);
   if (is_everything && structure_.reachable()) return configurations_ = structure_.reachable();
-  return configurations_ = std::make_shared<NodeSet>(
-             reached_from(*this, *sources_, planner().steps_for_reachability(search_scope())));
+  return configurations_ =
+             std::make_shared<NodeSet>(reached_from(*this, *sources_, steps_for_reachability()));
 }
 
 const NodeSet& ExecutionGraph::scope() {
@@ -60,7 +59,7 @@ NodeSet ExecutionGraph::erroneous_configurations(Term erroneous) {
     return nodes.empty() ? NodeSet() : project(nodes);
   }
   if (structure_.is_plain(erroneous)) {
-    NodeSet anywhere = structure_.space().select(erroneous);
+    NodeSet anywhere = space().select(erroneous);
     return anywhere.empty() ? std::move(anywhere) : std::move(anywhere) & *configurations();
   }
   return structure_.select(erroneous, *configurations());
@@ -79,13 +78,13 @@ NodeSet ExecutionGraph::lift(NodeSet configurations) const {
 NodeSet ExecutionGraph::where(Term condition) {
   if (condition == false_term) return NodeSet(starts_->size());
   if (subgraph_ && structure_.is_plain(condition))
-    return structure_.space().select_among(condition, subgraph_->members());
-  return lift(structure_.is_plain(condition) ? structure_.space().select(condition)
+    return space().select_among(condition, subgraph_->members());
+  return lift(structure_.is_plain(condition) ? space().select(condition)
                                              : structure_.select(condition, *configurations()));
 }
 
 Graph ExecutionGraph::graph(const StepRules& rules) const {
-  const Graph unbounded = structure_.space().graph(rules);
+  const Graph unbounded = space().graph(rules);
   if (subgraph_) return subgraph_->graph(unbounded);
   return product_ ? product_->graph(unbounded) : unbounded;
 }

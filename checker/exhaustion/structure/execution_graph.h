@@ -7,6 +7,7 @@
 
 #include "checker/exhaustion/monitor/product.h"
 #include "checker/exhaustion/search/fair_components.h"
+#include "checker/exhaustion/search/reach.h"
 #include "checker/exhaustion/structure/kripke_structure.h"
 #include "checker/exhaustion/structure/subgraph.h"
 
@@ -17,6 +18,8 @@ class ExecutionGraph {
   ExecutionGraph(KripkeStructure& structure, SharedSet sources, bool environment, int bound);
 
   KripkeStructure& structure() const { return structure_; }
+  Space& space() const { return structure_.space(); }
+  const Model& model() const { return structure_.model(); }
   Context& context() const { return structure_.context(); }
   Planner& planner() const { return structure_.planner(); }
   SearchScope search_scope() const { return {environment_, is_bounded()}; }
@@ -25,12 +28,10 @@ class ExecutionGraph {
   bool has_nodes_of_space() const { return !product_ && !subgraph_; }
   bool is_bounded() const { return product_.has_value(); }
   // Whether each walk is an execution that the daemon's bound, if it has one, allows.
-  bool keeps_the_bound() const {
-    return is_bounded() || structure_.model().concurrency().bound == 0;
-  }
-  bool is_globally_fair() const { return structure_.model().daemon().fairness == Fairness::global; }
+  bool keeps_the_bound() const { return is_bounded() || model().concurrency().bound == 0; }
+  bool is_globally_fair() const { return model().daemon().fairness == Fairness::global; }
   // Whether some step may move no program.
-  bool has_free_steps() const { return environment_ && structure_.model().has_environment(); }
+  bool has_free_steps() const { return environment_ && model().has_environment(); }
 
   // These are sets of configurations.
   const SharedSet& sources() const { return sources_; }
@@ -40,12 +41,20 @@ class ExecutionGraph {
   Node configuration_of(Node node) const {
     return product_ ? product_->base_of(node) : subgraph_ ? subgraph_->members()[node] : node;
   }
+  Digits digits_of(Node node) const { return space().digits_of(configuration_of(node)); }
 
   // These are sets of nodes.
   const NodeSet& starts() const { return *starts_; }
   const NodeSet& scope();  // all that the executions come to
   NodeSet lift(NodeSet configurations) const;
   NodeSet where(Term condition);  // it is exact only within the scope
+  bool reaches(const NodeSet& nodes) {
+    return nodes.intersects(starts()) || nodes.intersects(scope());
+  }
+  // A shortest walk from a start to one of the goals, of which some must lie in the scope.
+  Walk walk_to(const NodeSet& goals) {
+    return shortest_walk(graph(), starts(), goals, context()).value();
+  }
 
   // The rules of the graph, which may be changed before they are given to graph().
   StepRules rules(StepReduction reduction = {}) const {
@@ -53,7 +62,11 @@ class ExecutionGraph {
   }
   Graph graph(const StepRules& rules) const;
   const Graph& graph();  // with every step
-  MarkLayout layout(const StepRules& rules) const { return structure_.space().layout(rules); }
+  Graph reduced(const StepReduction& reduction) const { return graph(rules(reduction)); }
+  StepReduction steps_for_reachability() {
+    return planner().steps_for_reachability(search_scope());
+  }
+  MarkLayout layout(const StepRules& rules) const { return space().layout(rules); }
   // What the daemon promises of infinite executions.
   Acceptance fairness(Coins coins);
 

@@ -5,6 +5,7 @@
 #include "checker/exhaustion/structure/no_initial.h"
 #include "checker/exhaustion/structure/reachability.h"
 #include "checker/exhaustion/tuning.h"
+#include "core/semantics/evaluate.h"
 
 namespace settle::engine {
 
@@ -23,20 +24,16 @@ KripkeStructure::KripkeStructure(Space& space, Planner& planner, const Traits& t
   }
   if (!condition) {
     reachable_ = initial_;
+    if (const std::optional<Node> node = space.select(model().step_error(true)).least())
+      report_step_error(model(), space.digits_of(*node), true);
   } else if (traits.all_reachable && model().concurrency().bound == 0) {
     reachable_ = std::make_shared<NodeSet>(space.nodes());
+  } else {
+    ExecutionGraph& start = *recent_.emplace_front(
+        std::make_shared<ExecutionGraph>(*this, initial_, true, model().concurrency().bound));
+    check_steps_in(start);
+    reachable_ = start.configurations();
   }
-  if (reachable_) {
-    if (!condition) {
-      if (const std::optional<Node> node = space.select(model().step_error(true)).least())
-        report_step_error(model(), digits_of(*node), true);
-    }
-    return;
-  }
-  ExecutionGraph& start = *recent_.emplace_front(
-      std::make_shared<ExecutionGraph>(*this, initial_, true, model().concurrency().bound));
-  check_steps_in(start);
-  reachable_ = start.configurations();
 }
 
 KripkeStructure::~KripkeStructure() = default;
@@ -45,14 +42,10 @@ KripkeStructure::~KripkeStructure() = default;
 // reported. The reduced graph shows if any is reachable, and only then is the full one searched.
 void KripkeStructure::check_steps_in(ExecutionGraph& executions) {
   const NodeSet erroneous = executions.where(model().step_error(executions.environment()));
-  if (erroneous.empty()) return;
-  if (!erroneous.intersects(executions.starts()) && !erroneous.intersects(executions.scope()))
-    return;
+  if (erroneous.empty() || !executions.reaches(erroneous)) return;
   if (const auto walk =
-          shortest_walk(executions.graph(), executions.starts(), erroneous, context())) {
-    report_step_error(model(), digits_of(executions.configuration_of(walk->last())),
-                      executions.environment());
-  }
+          shortest_walk(executions.graph(), executions.starts(), erroneous, context()))
+    report_step_error(model(), executions.digits_of(walk->last()), executions.environment());
 }
 
 std::shared_ptr<ExecutionGraph> KripkeStructure::executions(SharedSet starts, bool environment,
@@ -81,16 +74,13 @@ SharedSet KripkeStructure::starts_with(Term condition, const SharedSet& among) {
   return std::get<2>(last_starts_);
 }
 
-void KripkeStructure::refuse(const NodeSet& erroneous,
-                             const std::function<void(const Configuration&)>& evaluate) const {
-  if (const std::optional<Node> node = erroneous.least())
-    report_evaluation_error(model(), digits_of(*node), evaluate);
-}
-
-Digits KripkeStructure::digits_of(Node node) const {
-  Digits digits;
-  space_.decode(node, digits);
-  return digits;
+void KripkeStructure::refuse(const NodeSet& erroneous, const Expr& condition,
+                             const std::vector<Value>& bindings) const {
+  if (erroneous.empty()) return;
+  report_evaluation_error(
+      model(), space_.digits_of(*erroneous.least()), [&](const Configuration& here) {
+        holds_in(model().instance(), model().daemon(), condition, here, bindings);
+      });
 }
 
 bool KripkeStructure::is_plain(Term term) const {

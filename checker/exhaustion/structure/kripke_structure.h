@@ -46,11 +46,9 @@ class KripkeStructure {
   NodeSet select(Term condition, const NodeSet& among);
   bool is_plain(Term term) const;  // it reads no nested claim
 
-  // Throws the evaluation error of the least member, if there is one.
-  void refuse(const NodeSet& erroneous,
-              const std::function<void(const Configuration&)>& evaluate) const;
-
-  Digits digits_of(Node node) const;
+  // Throws the error that the condition has at the least member, if there is one.
+  void refuse(const NodeSet& erroneous, const Expr& condition,
+              const std::vector<Value>& bindings = {}) const;
 
  private:
   NodeSet select_nested(const NestedClaim& claim, const NodeSet& among);

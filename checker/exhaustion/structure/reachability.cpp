@@ -1,13 +1,11 @@
 #include "checker/exhaustion/structure/reachability.h"
 
-#include "checker/exhaustion/search/reach.h"
-
 namespace settle::engine {
 
 std::shared_ptr<BlockGraph> blocks_for(ExecutionGraph& executions, const StepReduction& reduction,
                                        Node nodes) {
   Planner& planner = executions.planner();
-  Space& space = executions.structure().space();
+  Space& space = executions.space();
   if (!space.has_blocks() || (!executions.has_nodes_of_space() && !executions.is_bounded()) ||
       !planner.suits_blocks(nodes, space.size()))
     return nullptr;
@@ -22,19 +20,18 @@ std::shared_ptr<BlockGraph> blocks_for(ExecutionGraph& executions, const StepRed
 
 NodeSet reached_from(ExecutionGraph& executions, const NodeSet& sources,
                      const StepReduction& reduction, const NodeSet* region) {
+  if (region != nullptr && sources == *region) return sources;
   Context& context = executions.context();
-  const auto suits_blocks = [&](Node nodes) {
-    return executions.planner().suits_blocks(nodes, sources.size());
-  };
   const auto graph = [&] {
-    const Graph all = executions.graph(executions.rules(reduction));
+    const Graph all = executions.reduced(reduction);
     return region != nullptr ? confine(all, *region) : all;
   };
   std::shared_ptr<BlockGraph> blocks;
   // There may be millions of small levels, so the planner is asked again only for twice the nodes.
   Node asked_for = 0;
   const auto blocks_take_over = [&](Node seen) {
-    if (seen < 2 * asked_for || !suits_blocks(seen)) return false;
+    if (seen < 2 * asked_for || !executions.planner().suits_blocks(seen, sources.size()))
+      return false;
     asked_for = seen;
     return (blocks = blocks_for(executions, reduction, seen)) != nullptr;
   };
@@ -47,37 +44,25 @@ NodeSet reached_from(ExecutionGraph& executions, const NodeSet& sources,
 }
 
 NodeSet with_step_into(ExecutionGraph& executions, const NodeSet& sources, const NodeSet& targets,
-                       const StepReduction& reduction) {
+                       const StepReduction& reduction, Seek seek) {
   if (sources.empty()) return sources;
-  if (const auto blocks = blocks_for(executions, reduction, sources.count())) {
-    executions.context().begin_pass("the steps, in blocks", 0);
-    return sources - blocks
-                         ->without_edge_into(blocks->edges(), blocks->set_of(sources),
-                                             blocks->set_of(targets))
-                         .nodes();
-  }
-  return with_edge_into(executions.graph(executions.rules(reduction)), sources, targets,
-                        executions.context());
-}
-
-bool has_step_into(ExecutionGraph& executions, const NodeSet& sources, const NodeSet& targets,
-                   const StepReduction& reduction) {
-  if (sources.empty()) return false;
-  if (blocks_for(executions, reduction, sources.count()))
-    return !with_step_into(executions, sources, targets, reduction).empty();
-  return has_edge_into(executions.graph(executions.rules(reduction)), sources, targets,
-                       executions.context());
+  Context& context = executions.context();
+  const auto blocks = blocks_for(executions, reduction, sources.count());
+  if (!blocks)
+    return with_edge_into(executions.reduced(reduction), sources, targets, context, seek);
+  context.begin_pass("the steps, in blocks", 0);
+  const BlockSet without =
+      blocks->without_edge_into(blocks->edges(), blocks->set_of(sources), blocks->set_of(targets));
+  return sources - without.nodes();
 }
 
 NodeSet able_to_reach(ExecutionGraph& executions, const NodeSet& roots, const NodeSet& goals) {
-  const StepReduction reduction =
-      executions.planner().steps_for_reachability(executions.search_scope());
+  const StepReduction reduction = executions.steps_for_reachability();
   BlockReach found{goals};
   if (const auto blocks = blocks_for(executions, reduction, (roots - goals).count()))
     found = reach_in_blocks(*blocks, goals, nullptr, true);
   if (found.complete) return std::move(found.nodes) & roots;
-  return able_to_reach(executions.graph(executions.rules(reduction)), roots, found.nodes,
-                       executions.context());
+  return able_to_reach(executions.reduced(reduction), roots, found.nodes, executions.context());
 }
 
 }  // namespace settle::engine

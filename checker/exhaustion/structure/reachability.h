@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checker/exhaustion/blocks/block_graph.h"
+#include "checker/exhaustion/search/reach.h"
 #include "checker/exhaustion/structure/execution_graph.h"
 
 namespace settle::engine {
@@ -17,10 +18,7 @@ NodeSet reached_from(ExecutionGraph& executions, const NodeSet& sources,
 // The sources with a reduced step to a target. Blocks also find those whose step the cone of
 // influence leaves out.
 NodeSet with_step_into(ExecutionGraph& executions, const NodeSet& sources, const NodeSet& targets,
-                       const StepReduction& reduction);
-// Whether there is such a source.
-bool has_step_into(ExecutionGraph& executions, const NodeSet& sources, const NodeSet& targets,
-                   const StepReduction& reduction);
+                       const StepReduction& reduction, Seek seek = Seek::all);
 
 // The roots from which some execution comes to a goal.
 NodeSet able_to_reach(ExecutionGraph& executions, const NodeSet& roots, const NodeSet& goals);

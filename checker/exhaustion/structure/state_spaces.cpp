@@ -59,20 +59,15 @@ void StateSpaces::build_store() {
 }
 
 bool StateSpaces::try_hashing(std::uint64_t budget) {
-  const Model& model = planner_.model();
-  // A bounded daemon may never come to an error that the unbounded one, which is explored here,
-  // meets.
-  const Term erroneous = model.concurrency().bound == 0 ? model.step_error(true) : false_term;
   auto space = std::make_unique<HashedSpace>(basis_);
   const StepReduction reduction = planner_.steps_for_reachability({});
-  HashedSpace::Exploration result =
-      space->explore(model.initial().holds, erroneous, budget, reduction);
+  HashedSpace::Exploration result = space->explore(budget, reduction);
   if (result.error && reduction.serialized) {
     // The error to report is the nearest in whole steps.
-    const auto nearest = HashedSpace(basis_).explore(model.initial().holds, erroneous, budget, {});
+    const auto nearest = HashedSpace(basis_).explore(budget, {});
     if (nearest.error) result = nearest;
   }
-  if (result.error) report_step_error(model, *result.error, true);
+  if (result.error) report_step_error(planner_.model(), *result.error, true);
   if (result.complete) hashed_ = std::move(space);
   return result.complete;
 }

@@ -130,8 +130,9 @@ std::pair<StepTest, StepRules> test_of(ExecutionGraph& executions, Term conditio
   }
   test.joint = Routine(terms, {&condition, 1}, given);
   test.values.resize(given.size());
-  test.class_before = structure.space().classes(earlier);
-  test.class_after = structure.space().classes(later);
+  const auto ignore = [](const Digits& /*member*/) {};
+  test.class_before = structure.space().classes(earlier, ignore);
+  test.class_after = structure.space().classes(later, ignore);
   if (test.class_before && test.class_after && !nested) {
     test.known.resize(
         std::min<Node>(std::bit_ceil(structure.space().size()), tuning::cached_step_tests));
@@ -143,7 +144,7 @@ std::pair<StepTest, StepRules> test_of(ExecutionGraph& executions, Term conditio
 }  // namespace
 
 StepRules rules_observing(ExecutionGraph& executions, Term term) {
-  const Terms& terms = executions.structure().model().terms();
+  const Terms& terms = executions.model().terms();
   StepRules rules = executions.rules();
   for (const Term part : terms.inputs({&term, 1})) {
     const Input input = terms.input_of(part);
@@ -155,29 +156,22 @@ StepRules rules_observing(ExecutionGraph& executions, Term term) {
 StepFilter graph_with_step_flag(ExecutionGraph& executions, Term condition) {
   const auto [test, rules] = test_of(executions, condition);
   const Graph all = executions.graph(rules);
-  const auto expander = [all, shared = test](Coins coins) -> Expander {
-    return [expand = all.expander(coins), own = shared](Node node) mutable -> Steps& {
-      Steps& steps = expand(node / 2);
-      const auto holds = own.of_edges(node / 2, steps);
-      for (std::size_t i = 0; i < steps.size; ++i)
-        steps.target[i] = 2 * steps.target[i] + (holds(i) ? 1 : 0);
-      return steps;
-    };
+  const auto flagged = [own = test](const Expander& expand, Node node) mutable -> Steps& {
+    Steps& steps = expand(node / 2);
+    const auto holds = own.of_edges(node / 2, steps);
+    for (std::size_t i = 0; i < steps.size; ++i)
+      steps.target[i] = 2 * steps.target[i] + (holds(i) ? 1 : 0);
+    return steps;
   };
-  return {rules, {2 * all.size, all.programs, expander}};
+  return {rules, derived(all, 2 * all.size, flagged)};
 }
 
 StepFilter steps_with(ExecutionGraph& executions, Term condition) {
   const auto [test, rules] = test_of(executions, condition);
-  const Graph all = executions.graph(rules);
-  const auto expander = [all, shared = test](Coins /*coins*/) -> Expander {
-    return [expand = all.expander(Coins::adversarial), own = shared](Node node) mutable -> Steps& {
-      Steps& steps = expand(node);
-      steps.filter(own.of_edges(node, steps));
-      return steps;
-    };
+  const auto filter = [own = test](Node node, Steps& steps) mutable {
+    steps.filter(own.of_edges(node, steps));
   };
-  return {rules, {all.size, all.programs, expander}};
+  return {rules, adapt(with_coins(executions.graph(rules), Coins::adversarial), filter)};
 }
 
 }  // namespace settle::engine

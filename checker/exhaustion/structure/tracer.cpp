@@ -3,7 +3,6 @@
 #include <set>
 #include <unordered_map>
 
-#include "checker/exhaustion/search/reach.h"
 #include "checker/exhaustion/steps/labelled_steps.h"
 
 namespace settle::engine {
@@ -13,7 +12,7 @@ class Tracer {
  public:
   Tracer(ExecutionGraph& executions, const StepRules& rules, Coins coins)
       : executions_(executions),
-        space_(executions.structure().space()),
+        space_(executions.space()),
         layout_(space_.layout(rules)),
         labelled_(layout_, space_.indexing(), coins) {}
 
@@ -57,12 +56,6 @@ class Tracer {
     return best.value();
   }
 
-  Digits digits_of(Node node) const {
-    Digits digits;
-    space_.decode(executions_.configuration_of(node), digits);
-    return digits;
-  }
-
  private:
   bool same_movers(MarkSet a, MarkSet b) const {
     if (!executions_.structure().traits().renames_processes) return a == b;
@@ -83,22 +76,20 @@ class Tracer {
 }  // namespace
 
 Path path_of(ExecutionGraph& executions, const Walk& walk, const StepRules& rules) {
-  Tracer tracer(executions, rules, Coins::adversarial);
-  return tracer.follow(walk, tracer.digits_of(walk.start));
+  return Tracer(executions, rules, Coins::adversarial)
+      .follow(walk, executions.digits_of(walk.start));
 }
 
 Trace trace_of(ExecutionGraph& executions, const Walk& walk, const StepRules& rules) {
   KripkeStructure& structure = executions.structure();
   Tracer tracer(executions, rules, Coins::adversarial);
-  Digits start = tracer.digits_of(walk.start);
+  Digits start = executions.digits_of(walk.start);
   std::optional<Path> approach;
   if (const Node first = executions.configuration_of(walk.start);
       !structure.initial()->test(first)) {
     const std::shared_ptr<ExecutionGraph> outer = structure.executions(structure.initial(), true);
     const NodeSet goal = outer->lift(NodeSet::only(first, structure.space().size()));
-    const Walk way =
-        shortest_walk(outer->graph(), outer->starts(), goal, structure.context()).value();
-    approach = path_of(*outer, way, outer->rules());
+    approach = path_of(*outer, outer->walk_to(goal), outer->rules());
     start = structure.model().encode(approach->states.back());
   }
   Trace trace{tracer.follow(walk, start)};
@@ -115,8 +106,8 @@ std::vector<TrapState> trap_of(ExecutionGraph& executions, const StepRules& rule
   std::vector<TrapState> trap;
   for (const EndComponentState& state : states) {
     executions.context().poll();
-    const Digits digits = tracer.digits_of(state.node / copies);
-    TrapState& place = trap.emplace_back(TrapState{executions.structure().model().decode(digits)});
+    const Digits digits = executions.digits_of(state.node / copies);
+    TrapState& place = trap.emplace_back(TrapState{executions.model().decode(digits)});
     for (const EndComponentState::Choice& choice : state.choices) {
       auto& outcomes =
           place.choices.emplace_back(TrapState::Choice{tracer.step_of(digits, choice, copies)})
