@@ -16,7 +16,7 @@ constexpr std::size_t max_classes = std::size_t{1} << 16;
 void spell_out(const Diagrams& diagrams, const Indexing& indexing, Diagram diagram, int level,
                int last, std::vector<std::uint32_t>& out) {
   if (level == last) return out.push_back(diagram);
-  for (std::uint64_t digit = 0; digit < indexing[indexing.cell_at(level)].size; ++digit) {
+  for (std::uint64_t digit = 0; digit < indexing.at_level(level).size; ++digit) {
     spell_out(diagrams, indexing, diagrams.child(diagram, level, digit), level + 1, last, out);
   }
 }
@@ -27,7 +27,7 @@ std::optional<Chunks> Chunks::of(const Indexing& indexing) {
   if (indexing.configurations() > max_index) return std::nullopt;
   Chunks result;
   for (int level = indexing.cells(); level-- > 0;) {
-    const std::uint64_t size = indexing[indexing.cell_at(level)].size;
+    const std::uint64_t size = indexing.at_level(level).size;
     if (size > max_size) return std::nullopt;
     if (size == 1) continue;
     if (result.chunks_.empty() || result.chunks_.back().size * size > wanted_chunk_size) {

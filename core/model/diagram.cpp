@@ -51,7 +51,7 @@ void Diagrams::clear() {
 }
 
 std::uint64_t Diagrams::width(int level) const {
-  return level < 0 ? 2 : indexing_[indexing_.cell_at(level)].size;
+  return level < 0 ? 2 : indexing_.at_level(level).size;
 }
 
 Diagram Diagrams::leaf(std::int64_t value) {
@@ -205,7 +205,6 @@ std::optional<std::vector<Diagram>> Diagrams::build(std::span<const Term> roots)
     }
   }
   std::vector<Diagram> results;
-  results.reserve(roots.size());
   for (const Term root : roots) results.push_back(built_.at(root));
   return results;
 }

@@ -23,6 +23,7 @@ class Indexing {
   int cells() const { return static_cast<int>(places_.size()); }
   const Place& operator[](int cell) const { return places_[cell]; }
   int cell_at(int level) const { return order_[level]; }
+  const Place& at_level(int level) const { return places_[order_[level]]; }
   int words() const { return words_; }  // each is below 2^63
   // The size of the whole product: exact if there is one word, and infinite if it is past counting.
   long double configurations() const { return configurations_; }

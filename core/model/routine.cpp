@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "core/base/vector_unit.h"
 
@@ -56,13 +55,9 @@ Routine::Routine(const Terms& terms, std::span<const Term> roots, std::span<cons
     emit(given[i], {.op = Op::input, .number = i});
   }
 
-  std::vector<Term> order = terms.subterms(roots);
-  std::unordered_set<Term> needed(roots.begin(), roots.end());
-  for (auto term = order.rbegin(); term != order.rend(); ++term) {
-    if (!needed.contains(*term) || place.contains(*term)) continue;
-    needed.insert({terms[*term].a, terms[*term].b, terms[*term].c});
-  }
-  std::erase_if(order, [&](Term term) { return !needed.contains(term) || place.contains(term); });
+  const auto is_given = [&](Term term) { return place.contains(term); };
+  std::vector<Term> order = terms.subterms(roots, is_given);
+  std::erase_if(order, is_given);
   const auto bring_forward = [&](Op op) {
     const auto has_op = [&](Term term) { return terms[term].op == op; };
     return std::stable_partition(order.begin(), order.end(), has_op) - order.begin();

@@ -1,18 +1,9 @@
 #include "core/model/scheduling.h"
 
-#include <algorithm>
 #include <set>
 #include <utility>
 
 namespace settle {
-
-bool Concurrency::may_move_together(int a, int b) const {
-  return a != b && !one_at_a_time && !std::binary_search(excluded[a].begin(), excluded[a].end(), b);
-}
-
-bool Concurrency::forces_any() const {
-  return std::find(forced.begin(), forced.end(), true) != forced.end();
-}
 
 Concurrency concurrency_of(const Daemon& daemon, const Network& network,
                            const std::vector<Actor>& actors) {

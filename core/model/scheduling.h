@@ -4,6 +4,7 @@
 // plain evaluator has a definition of its own in core/semantics, against which traces are checked.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "core/base/daemon.h"
@@ -14,8 +15,12 @@ namespace settle {
 
 // A step is a non-empty set of enabled actors that meets these rules. Actors go by their position.
 struct Concurrency {
-  bool may_move_together(int a, int b) const;
-  bool forces_any() const;
+  bool may_move_together(int a, int b) const {
+    return a != b && !one_at_a_time &&
+           !std::binary_search(excluded[a].begin(), excluded[a].end(), b);
+  }
+
+  bool forces_any() const { return std::find(forced.begin(), forced.end(), true) != forced.end(); }
 
   bool one_at_a_time = false;
   // For each actor, in ascending order, the others that may not move in one step with it.

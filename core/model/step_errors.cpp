@@ -49,21 +49,20 @@ Term Model::overflow(const SharedChannel& channel, bool with_environment) const 
     return terms_.lookup(lengths, list);
   };
   const Cell& queue = instance_.cells()[channel.queue];
-  Term moves = false_term;
+  const int receiver = position_of({queue.key.value().index()});
   Term may_leave_it = false_term;
-  for (const auto& alternative :
-       actors_[position_of({queue.key.value().index()})].behavior.alternatives) {
+  for (const auto& alternative : actors_[receiver].behavior.alternatives) {
     for (const Behavior::Outcome& outcome : alternative.outcomes) {
       const auto write = std::ranges::find(outcome.writes, channel.taken, &Behavior::Write::cell);
       const Term takes = write != outcome.writes.end() ? write->happens : false_term;
-      moves = terms_.either(moves, outcome.happens);
       may_leave_it =
           terms_.either(may_leave_it, terms_.both(outcome.happens, terms_.negation(takes)));
     }
   }
   const Term room = terms_.apply(Op::subtract, terms_.constant(channel.capacity),
                                  length(channel.queue, digit(channel.queue)));
-  const Term more_room = terms_.add(room, terms_.both(moves, terms_.negation(may_leave_it)));
+  const Term more_room =
+      terms_.add(room, terms_.both(enabled(receiver), terms_.negation(may_leave_it)));
   Term found = false_term;
   for (const int sender : active_actors(with_environment)) {
     if (actors_[sender].process != queue.owner) continue;

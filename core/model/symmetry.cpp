@@ -86,12 +86,15 @@ bool Symmetry::renames_processes() const {
   return !std::is_sorted(processes.begin(), processes.end());
 }
 
-bool rotates_top_cell(const Symmetry& symmetry, const Indexing& indexing) {
-  if (indexing.cells() == 0 || symmetry.renames_processes()) return false;
-  const Table& digits = symmetry.digits[indexing.cell_at(0)];
-  std::size_t period = 1;
-  for (std::int64_t digit = digits[0]; digit != 0; digit = digits[digit]) ++period;
-  return period > 1 && period == digits.size();
+const Symmetry* top_rotation(std::span<const Symmetry> among, const Indexing& indexing) {
+  for (const Symmetry& symmetry : among) {
+    if (indexing.cells() == 0 || symmetry.renames_processes()) continue;
+    const Table& digits = symmetry.digits[indexing.cell_at(0)];
+    std::size_t period = 1;
+    for (std::int64_t digit = digits[0]; digit != 0; digit = digits[digit]) ++period;
+    if (period > 1 && period == digits.size()) return &symmetry;
+  }
+  return nullptr;
 }
 
 std::vector<Symmetry> list_group(const Instance& instance,

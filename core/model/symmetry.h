@@ -23,9 +23,9 @@ struct Symmetry {
   std::vector<Table> digits;       // and of each digit of that cell
 };
 
-// Whether the symmetry takes the most significant cell through all of its values, and keeps the
-// processes. Then the representatives are the indices where that cell is 0.
-bool rotates_top_cell(const Symmetry& symmetry, const Indexing& indexing);
+// The first of these that takes the most significant cell through all of its values and keeps the
+// processes, or null. Its representatives are the indices where that cell is 0.
+const Symmetry* top_rotation(std::span<const Symmetry> among, const Indexing& indexing);
 
 // The elements of the group that the generators make, leaving out those generators that would make
 // it too large to list.

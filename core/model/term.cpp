@@ -216,16 +216,18 @@ const std::optional<Table>& Terms::candidates(Term term) {
   return candidates_[term] = std::move(values);
 }
 
-std::vector<Term> Terms::subterms(std::span<const Term> roots) const {
+std::vector<Term> Terms::subterms(std::span<const Term> roots,
+                                  const std::function<bool(Term)>& is_whole) const {
   std::vector<Term> found{false_term};
   std::unordered_set<Term> seen{false_term};
   const auto visit = [&](Term term) {
     if (seen.insert(term).second) found.push_back(term);
   };
   for (const Term root : roots) visit(root);
-  for (std::size_t done = 0; done < found.size();) {
+  for (std::size_t done = 0; done < found.size(); ++done) {
     Supervision::tick();
-    const TermNode& node = (*this)[found[done++]];
+    if (is_whole && is_whole(found[done])) continue;
+    const TermNode& node = (*this)[found[done]];
     for (const Term operand : {node.a, node.b, node.c}) visit(operand);
   }
   std::sort(found.begin(), found.end());
@@ -256,7 +258,6 @@ std::vector<Term> Terms::substitute(std::span<const Term> roots,
     image[term] = result;
   }
   std::vector<Term> results;
-  results.reserve(roots.size());
   for (const Term root : roots) results.push_back(image[root]);
   return results;
 }

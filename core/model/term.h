@@ -175,8 +175,9 @@ class Terms {
   // long.
   const std::optional<Table>& candidates(Term term);
 
-  // The roots and all their subterms, operands first.
-  std::vector<Term> subterms(std::span<const Term> roots) const;
+  // The roots and all their subterms, operands first. A term with `is_whole` is not taken apart.
+  std::vector<Term> subterms(std::span<const Term> roots,
+                             const std::function<bool(Term)>& is_whole = {}) const;
   std::vector<Term> inputs(std::span<const Term> roots) const;
   // The roots, with each input replaced by what `replace` returns for it.
   std::vector<Term> substitute(std::span<const Term> roots,

@@ -16,7 +16,7 @@ std::vector<const SymbolicTransition*> addresses_of(
 }
 
 Node nodes_of(const Indexing& indexing, const Symmetry* rotation) {
-  return rotation != nullptr ? indexing[indexing.cell_at(0)].stride
+  return rotation != nullptr ? indexing.at_level(0).stride
                              : static_cast<Node>(indexing.configurations());
 }
 

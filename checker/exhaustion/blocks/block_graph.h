@@ -56,7 +56,7 @@ class BlockGraph {
   };
   using EdgeSets = std::span<const Edges>;
 
-  // With a rotation for which rotates_top_cell holds, its nodes are those of that quotient.
+  // With a top_rotation, its nodes are those of that quotient.
   BlockGraph(const BlockSteps& steps, const MarkLayout& marks, const Indexing& indexing,
              const Symmetry* rotation, Context& context);
 

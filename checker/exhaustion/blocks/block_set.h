@@ -19,7 +19,7 @@ struct BlockLayout {
 
   Node nodes() const { return bits * blocks; }
   std::size_t words() const { return lines * words_in_line; }
-  const Indexing::Place& place(int level) const { return indexing[indexing.cell_at(level)]; }
+  const Indexing::Place& place(int level) const { return indexing.at_level(level); }
 
   const Indexing& indexing;
   int inner_level;

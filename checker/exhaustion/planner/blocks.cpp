@@ -26,7 +26,7 @@ std::optional<int> Planner::inner_level() const {
   std::uint64_t bits = 1;
   int level = indexing_.cells();
   for (; level > 1; --level) {
-    const std::uint64_t size = indexing_[indexing_.cell_at(level - 1)].size;
+    const std::uint64_t size = indexing_.at_level(level - 1).size;
     if (size > (bits < wanted / 8 ? largest : wanted) / bits) break;
     bits *= size;
   }
@@ -80,10 +80,7 @@ std::optional<BlockSteps> Planner::find_block_steps(const StepReduction& reducti
   }
   BlockSteps steps{guards_, *singles, inner_level().value()};
   if (model_.concurrency().one_at_a_time) return steps;
-  const auto is_observed = [&](int actor) {
-    return !reduction.observed.empty() &&
-           model_.actors()[actor].writes.intersects(reduction.observed);
-  };
+  const auto is_observed = [&](int actor) { return reduction.observes(model_.actors()[actor]); };
   try {
     if (std::ranges::count_if(model_.active_actors(environment), is_observed) <=
             tuning::most_observed_movers &&
@@ -111,11 +108,11 @@ const BlockSteps* Planner::block_steps(const StepReduction& reduction, SearchSco
     return nullptr;
   }
   const std::pair key(scope.environment || !model_.has_environment(), reduction.observed);
-  std::optional<BlockSteps>& steps = block_steps_[key];
+  const auto [entry, first] = block_steps_.try_emplace(key);
+  auto& [steps, tried_for] = entry->second;
   // A failed attempt is repeated, with more effort, for a search that is four times as large.
-  if (const auto [tried, first] = block_attempts_.try_emplace(key);
-      first || (!steps && nodes / 4 > tried->second)) {
-    tried->second = nodes;
+  if (first || (!steps && nodes / 4 > tried_for)) {
+    tried_for = nodes;
     steps = find_block_steps(reduction, key.first, nodes);
   }
   return steps ? &*steps : nullptr;

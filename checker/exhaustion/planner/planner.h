@@ -18,7 +18,7 @@ namespace settle::engine {
 
 // A group of symmetries, each of whose orbits becomes one node.
 struct Quotient {
-  // Either a rotation for which rotates_top_cell holds, or else all the elements of the group.
+  // Either a top_rotation, or else all the elements of the group.
   std::optional<Symmetry> rotation;
   std::vector<Symmetry> group;
   bool renames_processes = false;
@@ -137,7 +137,8 @@ class Planner {
 
   bool leaves_a_set(const BadStep& bad) const;
   const char* objection_to_serializing(SearchScope scope) const;
-  StepReduction serialized(StepReduction reduction, SearchScope scope, const char* objection);
+  StepReduction serialized(StepReduction reduction, SearchScope scope, const char* objection,
+                           const char* reason = nullptr);
   CellSet cells_to_observe(Term target, SearchScope scope) const;
 
   std::optional<int> inner_level() const;
@@ -163,9 +164,9 @@ class Planner {
   std::shared_ptr<Diagrams> guards_;
   // The keys say whether the applications take part. A value is empty if it would be too large.
   std::map<bool, std::optional<std::vector<SymbolicTransition>>> single_transitions_;
-  std::map<std::pair<bool, CellSet>, std::optional<BlockSteps>> block_steps_;
-  std::map<std::pair<bool, CellSet>, std::uint64_t>
-      block_attempts_;  // for how many nodes each was tried
+  // These come with the number of nodes for which they were last tried.
+  std::map<std::pair<bool, CellSet>, std::pair<std::optional<BlockSteps>, std::uint64_t>>
+      block_steps_;
   std::uint64_t largest_group_ = 1;
   std::vector<PlanItem> decisions_;
 };

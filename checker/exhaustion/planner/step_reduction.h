@@ -11,6 +11,10 @@ namespace settle::engine {
 
 // By default it leaves out nothing.
 struct StepReduction {
+  bool observes(const CompiledActor& actor) const {
+    return !observed.empty() && actor.writes.intersects(observed);
+  }
+
   // The cone of influence: only these actors move.
   std::optional<std::vector<int>> actors;
   // Serialization: a step is left out if it equals a sequence of smaller ones.

@@ -26,19 +26,19 @@ const char* Planner::objection_to_serializing(SearchScope scope) const {
   return nullptr;
 }
 
-StepReduction Planner::serialized(StepReduction reduction, SearchScope scope,
-                                  const char* objection) {
+// Adds serialization unless something objects to it. It records the objection, or else the reason
+// if one is given.
+StepReduction Planner::serialized(StepReduction reduction, SearchScope scope, const char* objection,
+                                  const char* reason) {
   if (const char* general = objection_to_serializing(scope)) objection = general;
-  reduction.serialized =
-      objection == nullptr || decide(PlanItem::Choice::serialization, false, objection);
+  reduction.serialized = objection == nullptr;
+  if (const char* why = reduction.serialized ? reason : objection)
+    decide(PlanItem::Choice::serialization, reduction.serialized, why);
   return reduction;
 }
 
 StepReduction Planner::steps_for_reachability(SearchScope scope) {
-  StepReduction reduction = serialized({}, scope, nullptr);
-  if (reduction.serialized)
-    decide(PlanItem::Choice::serialization, true, "the parts of a step reach what it does");
-  return reduction;
+  return serialized({}, scope, nullptr, "the parts of a step reach what it does");
 }
 
 // A mover that writes nothing which `after` reads can be left out of a bad step, and what remains
@@ -73,12 +73,9 @@ bool Planner::leaves_a_set(const BadStep& bad) const {
 // If a step leaves a set, then so does one of its parts. Nothing like that holds of other bad
 // steps.
 StepReduction Planner::steps_for_bad_step(const BadStep& bad, SearchScope scope) {
-  StepReduction reduction =
-      serialized(steps_in_cone_of_influence(bad, scope), scope,
-                 leaves_a_set(bad) ? nullptr : "the parts of a bad step need not be bad");
-  if (reduction.serialized)
-    decide(PlanItem::Choice::serialization, true, "if a step leaves a set, one of its parts does");
-  return reduction;
+  return serialized(steps_in_cone_of_influence(bad, scope), scope,
+                    leaves_a_set(bad) ? nullptr : "the parts of a bad step need not be bad",
+                    "if a step leaves a set, one of its parts does");
 }
 
 // Splitting a step must not pass through the target. That cannot happen if the target is closed,
@@ -120,11 +117,9 @@ StepReduction Planner::steps_for_longest_path(Unit unit, SearchScope scope, cons
           : nullptr);
   if (!plain.serialized) return plain;
   if (unit != Unit::moves) return steps_for_liveness(scope, false, &target);
-  if (!target.is_terminal(plain))
-    return serialized({}, scope,
-                      "the last step may have more moves than its parts up to the target");
-  decide(PlanItem::Choice::serialization, true, "nobody is enabled where the target holds");
-  return plain;
+  const char* objection = "the last step may have more moves than its parts up to the target";
+  return serialized({}, scope, target.is_terminal(plain) ? nullptr : objection,
+                    "nobody is enabled where the target holds");
 }
 
 // If the coins of a mover may change nothing, then a choice with it has all the outcomes of the

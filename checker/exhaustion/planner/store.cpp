@@ -126,11 +126,8 @@ void Planner::use_indexed_store() {
     symmetries_.emplace(model_, diagrams_);
   }
   // A rotation of the top cell is the only symmetry that saves memory.
-  const auto turns = [&](const Symmetry& symmetry) {
-    return rotates_top_cell(symmetry, indexing_);
-  };
-  const bool turned = symmetries_ && std::ranges::any_of(symmetries_->rotations(), turns);
-  refuse_unless_fits(turned ? all / indexing_[indexing_.cell_at(0)].size : all);
+  const bool turned = symmetries_ && top_rotation(symmetries_->rotations(), indexing_) != nullptr;
+  refuse_unless_fits(turned ? all / indexing_.at_level(0).size : all);
 }
 
 bool Planner::should_renumber(std::uint64_t nodes, std::uint64_t of) const {

@@ -84,9 +84,7 @@ QuotientChoice Planner::quotient_for(const std::vector<Query>& cases, bool block
     return {};
   }
   std::vector<Term> terms;
-  for (const Query& query : cases) {
-    for (const Term term : query.terms()) terms.push_back(term);
-  }
+  for (const Query& query : cases) std::ranges::copy(query.terms(), std::back_inserter(terms));
   QuotientChoice choice;
   choice.quotient =
       quotient_keeping(terms, objection_to_renaming(cases.front()), [&](std::size_t group) {
@@ -151,47 +149,40 @@ const Quotient* Planner::quotient_keeping(
     if (symmetries_->maps(symmetry, terms, terms)) generators.push_back(symmetry);
   }
   if (generators.empty()) return nullptr;
-  const auto cheapest = [&] {
-    const auto known = quotients_.find(generators);
-    return known != quotients_.end()
-               ? known
-               : quotients_.emplace(generators, cheapest_quotient(generators)).first;
+  const auto cheapest = [&]() -> const std::optional<Quotient>& {
+    if (!quotients_.contains(generators)) quotients_[generators] = cheapest_quotient(generators);
+    return quotients_.at(generators);
   };
   if (against_orbits == nullptr) {
-    const std::optional<Quotient>& listed = cheapest()->second;
+    const std::optional<Quotient>& listed = cheapest();
     if (listed && !listed->rotation) against_orbits = to_orbits(listed->group.size());
   }
   if (against_orbits != nullptr) {
-    const auto top = std::ranges::find_if(generators, [&](const Symmetry& symmetry) {
-      return rotates_top_cell(symmetry, indexing_);
-    });
-    if (top == generators.end()) {
+    const Symmetry* top = top_rotation(generators, indexing_);
+    if (top == nullptr) {
       decide(quotient, false, against_orbits);
       return nullptr;
     }
     generators = {*top};
   }
-  const auto known = cheapest();
-  if (!known->second) {
+  const std::optional<Quotient>& chosen = cheapest();
+  if (!chosen) {
     decide(quotient, false, "finding the orbits would cost more than it saves");
     return nullptr;
   }
-  largest_group_ = std::max<std::uint64_t>(
-      largest_group_,
-      known->second->rotation ? indexing_[indexing_.cell_at(0)].size : known->second->group.size());
+  const std::uint64_t order = chosen->rotation ? indexing_.at_level(0).size : chosen->group.size();
+  largest_group_ = std::max(largest_group_, order);
   decide(quotient, true, "the symmetries keep the moves, `initial` and the claim");
-  if (known->second->renames_processes)
-    decide(renaming, true, "the answer does not follow any process");
-  return &*known->second;
+  if (chosen->renames_processes) decide(renaming, true, "the answer does not follow any process");
+  return &*chosen;
 }
 
 // A rotation of the top cell is free. Any other group needs a list of its orbits, and makes each
 // edge cost a few times as much.
 std::optional<Quotient> Planner::cheapest_quotient(const std::vector<Symmetry>& generators) {
-  const auto top = std::ranges::find_if(
-      generators, [&](const Symmetry& symmetry) { return rotates_top_cell(symmetry, indexing_); });
+  const Symmetry* top = top_rotation(generators, indexing_);
   const auto all = static_cast<std::uint64_t>(indexing_.configurations());
-  const std::uint64_t for_free = top != generators.end() ? indexing_[indexing_.cell_at(0)].size : 1;
+  const std::uint64_t for_free = top != nullptr ? indexing_.at_level(0).size : 1;
   Quotient quotient{.renames_processes =
                         std::ranges::any_of(generators, &Symmetry::renames_processes)};
   if ((for_free == 1 || generators.size() > 1) && all < std::numeric_limits<std::uint32_t>::max() &&

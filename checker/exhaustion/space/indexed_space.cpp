@@ -21,7 +21,7 @@ struct BitWriter {
       const auto [earlier, added] = written.try_emplace(Node{diagram} << 32 | level, begin);
       if (!added) return set.repeat(begin, kept, earlier->second);
     }
-    const Indexing::Place& place = indexing[indexing.cell_at(level)];
+    const Indexing::Place& place = indexing.at_level(level);
     for (Node digit = 0; digit < place.size; ++digit) {
       write(diagrams.child(diagram, level, digit), level + 1, begin + digit * place.stride,
             place.stride);

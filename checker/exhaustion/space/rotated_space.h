@@ -10,7 +10,7 @@
 
 namespace settle::engine {
 
-// rotates_top_cell must hold of the rotation. The space needs no memory.
+// The rotation must be a top_rotation. The space needs no memory.
 class RotatedSpace final : public Space {
  public:
   RotatedSpace(IndexedSpace& whole, const Symmetry& rotation)
@@ -18,7 +18,7 @@ class RotatedSpace final : public Space {
         whole_(whole),
         rotation_(rotation),
         chunks_(Chunks::of(indexing()).value()),
-        top_(indexing()[indexing().cell_at(0)]),
+        top_(indexing().at_level(0)),
         shares_(top_.size) {
     Symmetry power = rotation;
     for (Node turns = 1; turns < top_.size; ++turns, power = power.then(rotation)) {

@@ -210,13 +210,10 @@ void prepare_serialization(Tables& tables) {
   }
   const std::vector<int>& actors = tables.layout.actors();
   if (actors.size() > 64) return;
-  const CellSet& observed = tables.layout.reduction().observed;
+  const StepReduction& reduction = tables.layout.reduction();
   const auto actor_at = [&](std::size_t bit) { return actors[actors.size() - 1 - bit]; };
   const auto compiled = [&](std::size_t bit) -> const CompiledActor& {
     return tables.layout.model().actors()[actor_at(bit)];
-  };
-  const auto is_observed = [&](const CompiledActor& actor) {
-    return !observed.empty() && actor.writes.intersects(observed);
   };
   tables.may_disturb.resize(actors.size() + 1);
   for (std::size_t i = 0; i < actors.size(); ++i) {
@@ -224,7 +221,7 @@ void prepare_serialization(Tables& tables) {
       if (!tables.layout.model().concurrency().may_move_together(actor_at(i), actor_at(j))) {
         tables.has_exclusions = tables.has_exclusions || i != j;
       } else if (compiled(i).writes.intersects(compiled(j).reads | compiled(j).writes) ||
-                 (is_observed(compiled(i)) && is_observed(compiled(j)))) {
+                 (reduction.observes(compiled(i)) && reduction.observes(compiled(j)))) {
         tables.may_disturb[i] |= std::uint64_t{1} << j;
       }
     }

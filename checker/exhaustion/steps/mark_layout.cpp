@@ -45,7 +45,10 @@ MarkLayout::MarkLayout(const Model& model, const StepRules& rules, MarkPool& poo
   }
 
   is_inline_ = pool.is_inline(mark_count);
-  for (const std::vector<int>& others : concurrency.excluded) excluded_.push_back(moved(others));
+  for (const std::vector<int>& others : concurrency.excluded) {
+    excluded_.emplace_back();
+    for (const int other : others) excluded_.back() |= by_actor_[other];
+  }
   if (!reduction_.serialized) return;
   for (const int actor : actors_) {
     for (const int cell : cells_in(model.actors()[actor].reads | model.actors()[actor].writes))
@@ -84,12 +87,6 @@ void MarkLayout::mark_faults(const std::function<MarkSet()>& fresh_mark) {
       if (action.role != Role::program) by_move_[{p, index}] |= action.is_fault ? fault : scheduled;
     }
   }
-}
-
-MarkSet MarkLayout::moved(const std::vector<int>& actors) const {
-  MarkSet all;
-  for (const int actor : actors) all |= by_actor_[actor];
-  return all;
 }
 
 MarkSet MarkLayout::marks_of(int actor, int action) const {

@@ -71,7 +71,6 @@ class MarkLayout {
  private:
   void mark_lossy_links(const std::function<MarkSet()>& fresh_mark);
   void mark_faults(const std::function<MarkSet()>& fresh_mark);
-  MarkSet moved(const std::vector<int>& actors) const;
 
   const Model& model_;
   std::vector<int> actors_;

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "checker/exhaustion/tuning.h"
 
@@ -15,12 +14,10 @@ enum Side : unsigned { before = 1, after = 2, other = 4 };
 // remaining inputs.
 std::vector<std::pair<Term, Side>> cut(const Terms& terms, Term root) {
   std::unordered_map<Term, unsigned> sides;
-  const std::vector<Term> order = terms.subterms({&root, 1});
-  for (const Term term : order) {
+  for (const Term term : terms.subterms({&root, 1})) {
     const TermNode& node = terms[term];
     if (node.op != Op::input) {
-      const unsigned of_operands = sides[node.a] | sides[node.b] | sides[node.c];
-      sides[term] = of_operands;
+      sides[term] = sides[node.a] | sides[node.b] | sides[node.c];
       continue;
     }
     const Input::Kind kind = terms.input_of(term).kind;
@@ -28,16 +25,12 @@ std::vector<std::pair<Term, Side>> cut(const Terms& terms, Term root) {
                   : kind == Input::Kind::next_cell ? after
                                                    : other;
   }
+  const auto is_part = [&](Term term) {
+    return sides[term] == before || sides[term] == after || terms[term].op == Op::input;
+  };
   std::vector<std::pair<Term, Side>> parts;
-  std::unordered_set<Term> needed{root};
-  for (auto term = order.rbegin(); term != order.rend(); ++term) {
-    if (!needed.contains(*term)) continue;
-    const TermNode& node = terms[*term];
-    if (sides[*term] == before || sides[*term] == after || node.op == Op::input) {
-      parts.emplace_back(*term, static_cast<Side>(sides[*term]));
-    } else {
-      needed.insert({node.a, node.b, node.c});
-    }
+  for (const Term term : terms.subterms({&root, 1}, is_part)) {
+    if (is_part(term)) parts.emplace_back(term, static_cast<Side>(sides[term]));
   }
   return parts;
 }
