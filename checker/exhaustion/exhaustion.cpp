@@ -8,8 +8,6 @@
 #include <utility>
 
 #include "checker/exhaustion/answers/answer.h"
-#include "checker/exhaustion/answers/audit.h"
-#include "checker/exhaustion/answers/census.h"
 #include "checker/exhaustion/tuning.h"
 
 namespace settle {

@@ -24,14 +24,16 @@ std::vector<Actor> actors_of(const Instance& instance) {
 
 }  // namespace
 
+Moves::Effect Moves::effect_of(const Outcome& outcome) const {
+  Effect effect(outcome.action, {writes_of(outcome).begin(), writes_of(outcome).end()});
+  std::ranges::sort(effect.second);
+  return effect;
+}
+
 std::set<Moves::Alternative> Moves::alternatives() const {
   std::vector<Alternative> all;
-  for (const Outcome& outcome : outcomes) {
-    if (outcome.first) all.emplace_back().first = outcome.action;
-    std::vector<Write> sorted(writes_of(outcome).begin(), writes_of(outcome).end());
-    std::sort(sorted.begin(), sorted.end());
-    all.back().second[sorted] += outcome.probability;
-  }
+  for (const Outcome& outcome : outcomes)
+    (outcome.first ? all.emplace_back() : all.back())[effect_of(outcome)] += outcome.probability;
   return {all.begin(), all.end()};
 }
 

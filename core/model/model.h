@@ -42,9 +42,11 @@ struct Moves {
     return {writes.data() + outcome.begin, writes.data() + outcome.end};
   }
 
-  // In a form that does not depend on their order: an action, and the probability of each set of
-  // writes.
-  using Alternative = std::pair<int, std::map<std::vector<Write>, double>>;
+  // The same in a form that does not depend on any order. An effect is an action with its writes
+  // in ascending order, and an alternative gives the probability of each.
+  using Effect = std::pair<int, std::vector<Write>>;
+  using Alternative = std::map<Effect, double>;
+  Effect effect_of(const Outcome& outcome) const;
   std::set<Alternative> alternatives() const;
 
   bool erroneous = false;  // then there are no outcomes

@@ -1,8 +1,11 @@
+// Answers a claim or a measure from the answers to its cases.
+//
+// A reduced structure gives the verdict. A counterexample is then looked for in the whole one: in
+// all of it if it is small, and else only where the verdict was found.
 #include "checker/exhaustion/answers/answer.h"
 
 #include <limits>
 
-#include "checker/exhaustion/answers/audit.h"
 #include "checker/exhaustion/answers/cost.h"
 #include "checker/exhaustion/answers/liveness.h"
 #include "checker/exhaustion/answers/safety.h"
@@ -136,8 +139,9 @@ ClaimResult answer_liveness(StateSpaces& spaces, const Question& question,
 Measurement measure_case(StateSpaces& spaces, KripkeStructure& structure, const Query& query,
                          double precision) {
   Measurement found = measure(*executions_of(structure, query), query, precision);
+  const Cost::Kind kind = std::get<Cost>(query.kind).kind;
   try {
-    if (found.unbounded() && has_unbounded_witness(query))
+    if (found.unbounded() && (kind == Cost::Kind::longest || kind == Cost::Kind::expected))
       found.trace = why_unbounded(*executions_of(spaces.whole(), query), query);
   } catch (const Unfinished&) {
     // If a limit stops the search for a strategy, the remark explains the result instead.

@@ -1,7 +1,8 @@
-#include "checker/exhaustion/answers/audit.h"
-
+// Signs that a model does not say what its author meant.
 #include <fmt/core.h>
 
+#include "checker/exhaustion/answers/answer.h"
+#include "checker/exhaustion/answers/executions.h"
 #include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {

@@ -1,7 +1,7 @@
-#include "checker/exhaustion/answers/census.h"
-
+// Questions about all the configurations: which meet a condition, and how long each start may take.
 #include <limits>
 
+#include "checker/exhaustion/answers/answer.h"
 #include "checker/exhaustion/answers/cost.h"
 #include "checker/exhaustion/answers/liveness.h"
 #include "checker/exhaustion/measure/longest.h"

@@ -8,37 +8,11 @@
 #include "checker/exhaustion/structure/reachability.h"
 #include "checker/exhaustion/structure/step_condition.h"
 #include "checker/exhaustion/structure/tracer.h"
-#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 namespace {
 
 Amount exactly(std::int64_t value) { return {Amount::Kind::exact, value}; }
-
-// Goes on around the loop until the walk, from one of its nodes on, takes more than `bound`.
-void unroll_past_bound(const Graph& graph, Walk& walk, std::size_t from, const Walk& loop,
-                       Unit unit, std::int64_t bound) {
-  const Expander expand = graph.expander(Coins::adversarial);
-  const std::size_t entry = walk.edges.size();
-  std::int64_t time = 0;
-  MarkSet waiting;
-  for (; time <= bound; ++from) {
-    if (from == walk.edges.size())
-      walk.edges.push_back(loop.edges[(from - entry) % loop.edges.size()]);
-    const MarkSet moved = walk.edges[from].moved;
-    if (unit != Unit::rounds) {
-      time += time_of_step(unit, moved & graph.programs);
-      continue;
-    }
-    const MarkSet enabled = expand(walk.at(from)).enabled;
-    if ((waiting &= enabled).empty()) {
-      waiting = enabled;
-      ++time;
-    }
-    waiting -= moved;
-  }
-  walk.edges.resize(from);
-}
 
 // The least number of rounds after which the target is sure to hold. That depends on exactly where
 // each round ends, so it is computed on the product with the round monitor.
@@ -200,22 +174,12 @@ Measurement measure(ExecutionGraph& executions, const Query& query, double preci
   return rounds_to_ensure(executions, cost);
 }
 
-bool has_unbounded_witness(const Query& query) {
-  const Cost::Kind kind = std::get<Cost>(query.kind).kind;
-  return kind == Cost::Kind::longest || kind == Cost::Kind::expected;
-}
-
 Trace why_unbounded(ExecutionGraph& executions, const Query& query) {
   const auto& cost = std::get<Cost>(query.kind);
   if (cost.kind == Cost::Kind::expected) return why_infinite(executions, cost);
   const LivenessSearch search(executions, {cost.wait});
-  if (search.can_avoid_target(query.coins)) return search.counterexample(query.coins);
-  const auto unroll = [&](Walk& walk, std::size_t from, const Walk& loop) {
-    if (!cost.limit || *cost.limit > tuning::longest_unrolled_bound) return false;
-    unroll_past_bound(executions.graph(), walk, from, loop, cost.unit, *cost.limit);
-    return true;
-  };
-  return search.pump(LongestTimes::pumping(cost.unit, executions.graph().programs), unroll);
+  return search.can_avoid_target(query.coins) ? search.counterexample(query.coins)
+                                              : search.pump(cost);
 }
 
 }  // namespace settle::engine

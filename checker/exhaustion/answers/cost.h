@@ -30,9 +30,8 @@ bool target_prevents_blocks(ExecutionGraph& executions, const Cost& cost);
 // The graph in which only the moves that the cost counts are those of programs.
 StepFilter counting_graph(ExecutionGraph& executions, const Cost& cost);
 
-// Whether an execution or a strategy can show that the cost has no bound.
-bool has_unbounded_witness(const Query& query);
-// That witness, for a cost that is unbounded. The executions must not be those of a quotient.
+// An execution or a strategy that shows why a longest or an expected time is unbounded. The
+// executions must not be those of a quotient.
 Trace why_unbounded(ExecutionGraph& executions, const Query& query);
 
 // The kinds that are a matter of chance. Their trace is the start that attains the value, unless

@@ -1,5 +1,6 @@
 #include "checker/exhaustion/answers/liveness.h"
 
+#include "checker/exhaustion/measure/longest.h"
 #include "checker/exhaustion/search/first_accepted.h"
 #include "checker/exhaustion/search/global_fairness.h"
 #include "checker/exhaustion/search/reach.h"
@@ -8,6 +9,34 @@
 #include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
+namespace {
+
+// Goes on around the loop until the walk, from one of its nodes on, takes more than `bound`.
+void unroll_past_bound(const Graph& graph, Walk& walk, std::size_t from, const Walk& loop,
+                       Unit unit, std::int64_t bound) {
+  const Expander expand = graph.expander(Coins::adversarial);
+  const std::size_t entry = walk.edges.size();
+  std::int64_t time = 0;
+  MarkSet waiting;
+  for (; time <= bound; ++from) {
+    if (from == walk.edges.size())
+      walk.edges.push_back(loop.edges[(from - entry) % loop.edges.size()]);
+    const MarkSet moved = walk.edges[from].moved;
+    if (unit != Unit::rounds) {
+      time += time_of_step(unit, moved & graph.programs);
+      continue;
+    }
+    const MarkSet enabled = expand(walk.at(from)).enabled;
+    if ((waiting &= enabled).empty()) {
+      waiting = enabled;
+      ++time;
+    }
+    waiting -= moved;
+  }
+  walk.edges.resize(from);
+}
+
+}  // namespace
 
 LivenessSearch::LivenessSearch(ExecutionGraph& executions, const FairCycle& query)
     : executions_(executions),
@@ -224,11 +253,13 @@ Trace LivenessSearch::trace_into(const AcceptedNodes& accepted, const Graph& gra
   return result;
 }
 
-Trace LivenessSearch::pump(const Acceptance& acceptance, const Unroll& unroll) const {
+Trace LivenessSearch::pump(const Cost& cost) const {
+  const Acceptance acceptance = LongestTimes::pumping(cost.unit, executions_.graph().programs);
   const auto [accepted, graph] = places(acceptance);
   auto [stem, loop] = lasso(accepted.cycles, graph, acceptance);
   const std::size_t focus = waits_from(stem);
-  const bool unrolled = unroll(stem, focus, loop);
+  const bool unrolled = cost.limit && *cost.limit <= tuning::longest_unrolled_bound;
+  if (unrolled) unroll_past_bound(executions_.graph(), stem, focus, loop, cost.unit, *cost.limit);
   Trace result = trace(stem, unrolled ? Walk() : loop);
   result.focus = focus;
   result.pumped = !unrolled;

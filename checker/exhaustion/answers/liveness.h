@@ -35,11 +35,9 @@ class LivenessSearch {
   // A short execution that shows has_accepted_run.
   Trace accepted_run(const Acceptance& acceptance) const;
 
-  // May make the walk longer by going around the loop, and says whether it did.
-  using Unroll = std::function<bool(Walk& walk, std::size_t waits_from, const Walk& loop)>;
-  // A short execution that goes around a cycle which `acceptance` accepts, and waits all the while.
-  // If it is unrolled, it is a finite trace.
-  Trace pump(const Acceptance& acceptance, const Unroll& unroll) const;
+  // A short execution that waits while it goes around a cycle which takes time. If the cost has a
+  // small limit, it is a finite trace that goes around until it is past that limit.
+  Trace pump(const Cost& cost) const;
 
  private:
   NodeSet region() const;

@@ -190,7 +190,8 @@ std::optional<Trace> step_on_the_way(ExecutionGraph& executions, const BadStep& 
       shortest_walk(confine(executions.graph(bad.rules), bad.sources),
                     executions.starts() & bad.sources, last, executions.context());
   if (!walk) return std::nullopt;
-  walk->edges.push_back(simplest_bad_edge(executions, bad, walk->last()));
+  const Expander expand = bad.graph.expander(Coins::adversarial);
+  walk->edges.push_back(*with_fewest_marks(expand(walk->last()), [](std::size_t) { return true; }));
   return trace_of(executions, *walk, bad.rules);
 }
 

@@ -47,6 +47,7 @@ class BlockSet {
 
   BlockSet& operator-=(const BlockSet& other);
   BlockSet& operator|=(const BlockSet& other);
+  BlockSet operator-(const BlockSet& other) const { return std::move(copy() -= other); }
   // Makes one block the same as in the other set.
   void assign(Block block, const BlockSet& other);
   void assign(Block block, const std::uint64_t* bits);

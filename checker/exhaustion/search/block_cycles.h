@@ -7,8 +7,12 @@
 // component is no harder than many small ones.
 #pragma once
 
+#include <deque>
+#include <set>
+
 #include "checker/exhaustion/blocks/block_graph.h"
 #include "checker/exhaustion/search/fair_components.h"
+#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 
@@ -20,9 +24,161 @@ struct SccHull {
   bool decided = false;
 };
 
+// The fixpoint, which shrinks the set that it is given.
+class BlockCycles {
+ public:
+  BlockCycles(BlockGraph& graph, BlockSet& set, const BlockSet& everything,
+              const Acceptance& acceptance)
+      : graph_(graph),
+        set_(set),
+        everything_(everything),
+        acceptance_(acceptance),
+        budget_(graph.layout(), tuning_of(graph.context()).node_work, set.count()) {}
+
+  void shrink() {
+    const Edges reversed = graph_.reversed_edges();
+    graph_.exists_globally({&reversed, 1}, set_, budget_);
+    if (set_.empty()) return;
+    find_choices();
+    drop_nodes_without_a_choice();
+    const std::vector<Goal> goals = list_goals();
+    budget_.renew(tuning::cost_of_components * tuning_of(graph_.context()).node_work, set_.count());
+    for (Node before = set_.count(); before != 0; before = set_.count()) {
+      for (const Goal& goal : goals) drop_nodes_that_cannot_reach(goal);
+      if (set_.count() == before) return;
+      budget_.earn(before - set_.count());
+      graph_.exists_globally({&reversed, 1}, set_, budget_);
+      drop_nodes_without_a_choice();
+    }
+  }
+
+ private:
+  using Edges = BlockGraph::Edges;
+  using Label = BlockGraph::Label;
+
+  // What an accepted execution comes to again and again.
+  struct Goal {
+    MarkSet edges;        // an edge with one of these marks,
+    MarkSet constraint;   // or a node where this one, if any, is disabled,
+    bool strong = false;  // though for a strong one that counts only if it is never enabled again
+    const NodeSet* nodes = nullptr;  // or one of these
+  };
+  // An alternative with coins, and the nodes where one of its outcomes leaves the set.
+  struct Toss {
+    Edges outcomes;
+    MarkSet moved;
+    BlockSet leaves;
+  };
+
+  bool is_plain(const Label& label) const {
+    return acceptance_.coins == Coins::adversarial || label.toss == Label::no_coins;
+  }
+
+  std::vector<Goal> list_goals() const {
+    const MarkSet programs = acceptance_.programs;
+    std::vector<Goal> goals;
+    if (acceptance_.recurrent != nullptr) goals.push_back({.nodes = acceptance_.recurrent});
+    if (acceptance_.rule == Acceptance::Rule::some_program_moves) goals.push_back({programs});
+    if (acceptance_.rule == Acceptance::Rule::fair) {
+      for (std::uint64_t rest = graph_.constraints().bits(); rest != 0; rest &= rest - 1) {
+        const MarkSet mark = MarkSet::of_bits(rest & -rest);
+        goals.push_back({mark.intersects(acceptance_.unfair) ? mark | programs : mark, mark,
+                         mark.intersects(acceptance_.strong)});
+      }
+    }
+    std::erase_if(goals, [&](const Goal& goal) {
+      return std::ranges::all_of(
+          graph_.labels(), [&](const Label& label) { return label.moved.intersects(goal.edges); });
+    });
+    return goals;
+  }
+
+  void find_choices() {
+    choices_ = {graph_.edges_with([&](const Label& label) { return is_plain(label); })};
+    std::set<int> seen;
+    for (const Label& label : graph_.labels()) {
+      if (is_plain(label) || !seen.insert(label.toss).second) continue;
+      const Edges outcomes =
+          graph_.edges_with([&](const Label& l) { return l.toss == label.toss; });
+      const Toss& toss = tosses_.emplace_back(outcomes, label.moved, BlockSet(graph_.layout()));
+      choices_.push_back({outcomes.relation, &toss.leaves});
+    }
+  }
+
+  void drop_nodes_without_a_choice() {
+    for (Node before = 0; std::exchange(before, set_.count()) != set_.count();) {
+      if (!tosses_.empty()) find_leaving_tosses();
+      graph_.exists_globally(choices_, set_, budget_);
+      if (tosses_.empty()) return;
+    }
+  }
+
+  void find_leaving_tosses() {
+    const BlockSet outside = everything_ - set_;
+    for (Toss& toss : tosses_) toss.leaves = set_ - without_edge_into(toss.outcomes, set_, outside);
+  }
+
+  BlockSet without_edge_into(Edges edges, const BlockSet& among, const BlockSet& targets) {
+    budget_.spend(graph_.layout().blocks + among.count() / 128);
+    return graph_.without_edge_into(edges, among, targets);
+  }
+
+  void drop_nodes_that_cannot_reach(const Goal& goal) {
+    BlockSet missing = set_.copy();
+    if (goal.nodes != nullptr) missing -= graph_.set_of(*goal.nodes);
+    std::optional<BlockSet> disabled;
+    if (!goal.constraint.empty()) {
+      const auto takes_it = [&](const Label& label) {
+        return label.moved.intersects(goal.constraint);
+      };
+      disabled = without_edge_into(graph_.edges_with(takes_it), set_, everything_);
+      if (!goal.strong) missing -= *disabled;
+    }
+    const auto meets = [&](const Label& l) {
+      return is_plain(l) && l.moved.intersects(goal.edges);
+    };
+    missing = without_edge_into(graph_.edges_with(meets), missing, set_);
+    for (const Toss& toss : tosses_) {
+      if (toss.moved.intersects(goal.edges))
+        missing = without_edge_into({toss.outcomes.relation, &toss.leaves}, missing, set_);
+    }
+    if (missing.empty()) return;
+    BlockSet able = set_ - missing;
+    graph_.exists_until(choices_, able, set_, budget_, false);
+    if (goal.strong) able |= *disabled;
+    set_ = std::move(able);
+  }
+
+  BlockGraph& graph_;
+  BlockSet& set_;
+  const BlockSet& everything_;
+  const Acceptance& acceptance_;
+  BlockBudget budget_;
+  std::deque<Toss> tosses_;
+  std::vector<Edges> choices_;  // those that stay in the set
+};
+
 // Searches the given nodes. With `stops_at_ends`, it leaves the cycles undecided if there are ends.
 // Throws BlocksTooCostly if it cannot even find the ends.
-SccHull scc_hull(BlockGraph& graph, const NodeSet& nodes, const Acceptance& acceptance,
-                 bool stops_at_ends);
+inline SccHull scc_hull(BlockGraph& graph, const NodeSet& nodes, const Acceptance& acceptance,
+                        bool stops_at_ends) {
+  graph.context().begin_pass("cycles, in blocks", 0);
+  BlockSet set = graph.set_of(nodes);
+  const BlockSet everything = BlockSet::all(graph.layout());
+  const BlockGraph::Edges constrained = graph.edges_with(
+      [&](const auto& label) { return label.moved.intersects(graph.constraints()); });
+  SccHull found{graph.without_edge_into(constrained, set, everything).nodes()};
+  if (acceptance.recurrent != nullptr) found.ends &= *acceptance.recurrent;
+  try {
+    if (!stops_at_ends || found.ends.empty()) {
+      BlockCycles(graph, set, everything, acceptance).shrink();
+      found.decided = acceptance.lossy_links.empty();  // the fixpoint lets every link lose for ever
+    }
+  } catch (const BlocksTooCostly&) {
+    ++graph.context().counts.block_remainders;
+  }
+  found.cycles = set.nodes();
+  return found;
+}
 
 }  // namespace settle::engine

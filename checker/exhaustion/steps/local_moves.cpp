@@ -9,20 +9,14 @@ namespace {
 
 constexpr CellHash observed_cells = CellHash{1} << 63;
 
-// Joins the outcomes of an alternative that write the same, and drops repeated alternatives. Each
-// would multiply the number of steps.
-void merge_repeats(Moves& moves) {
-  const auto alternatives = moves.alternatives();
-  moves = {};
-  for (const auto& [action, distribution] : alternatives) {
-    bool first = true;
-    for (const auto& [writes, probability] : distribution) {
-      const auto begin = static_cast<std::uint32_t>(moves.writes.size());
-      moves.writes.insert(moves.writes.end(), writes.begin(), writes.end());
-      moves.outcomes.push_back({action, std::exchange(first, false),
-                                distribution.size() == 1 ? 1 : probability, begin,
-                                static_cast<std::uint32_t>(moves.writes.size())});
-    }
+void add_alternative(Moves& moves, const Moves::Alternative& alternative) {
+  bool first = true;
+  for (const auto& [effect, probability] : alternative) {
+    const auto begin = static_cast<std::uint32_t>(moves.writes.size());
+    moves.writes.insert(moves.writes.end(), effect.second.begin(), effect.second.end());
+    moves.outcomes.push_back({effect.first, std::exchange(first, false),
+                              alternative.size() == 1 ? 1 : probability, begin,
+                              static_cast<std::uint32_t>(moves.writes.size())});
   }
 }
 
@@ -30,24 +24,11 @@ void merge_repeats(Moves& moves) {
 // are joined.
 void merge_uniformly(const Behavior& behavior, Moves& moves) {
   weigh_uniformly(behavior, moves);
-  std::map<DrawKey, std::map<std::pair<int, std::vector<Moves::Write>>, double>> draws;
-  for (const Moves::Outcome& outcome : moves.outcomes) {
-    std::vector<Moves::Write> writes(moves.writes_of(outcome).begin(),
-                                     moves.writes_of(outcome).end());
-    std::sort(writes.begin(), writes.end());
-    draws[draw_key(behavior, outcome)][{outcome.action, std::move(writes)}] += outcome.probability;
-  }
+  std::map<DrawKey, Moves::Alternative> draws;
+  for (const Moves::Outcome& outcome : moves.outcomes)
+    draws[draw_key(behavior, outcome)][moves.effect_of(outcome)] += outcome.probability;
   moves = {};
-  for (const auto& [key, distribution] : draws) {
-    bool first = true;
-    for (const auto& [effect, probability] : distribution) {
-      const auto begin = static_cast<std::uint32_t>(moves.writes.size());
-      moves.writes.insert(moves.writes.end(), effect.second.begin(), effect.second.end());
-      moves.outcomes.push_back({effect.first, std::exchange(first, false),
-                                distribution.size() == 1 ? 1 : probability, begin,
-                                static_cast<std::uint32_t>(moves.writes.size())});
-    }
-  }
+  for (const auto& [key, alternative] : draws) add_alternative(moves, alternative);
 }
 
 }  // namespace
@@ -59,7 +40,10 @@ void LocalMoves::fill(const MarkLayout& layout, const Indexing& indexing, int of
   if (moves.outcomes.size() > 1 && layout.picks_uniformly()) {
     merge_uniformly(layout.model().actors()[actor].behavior, moves);
   } else if (moves.outcomes.size() > 1) {
-    merge_repeats(moves);
+    // Outcomes that write the same are joined, and repeated alternatives are dropped. Each would
+    // multiply the number of steps.
+    for (const auto& alternative : std::exchange(moves, {}).alternatives())
+      add_alternative(moves, alternative);
   }
   options.clear();
   enabled = {};

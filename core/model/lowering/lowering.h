@@ -82,12 +82,10 @@ class Lowering {
   Term checked(Op op, Term a, Term b);
   Symbolic collection(const Expr& expr, Frame& frame);
   Symbolic quantifier(const Expr& expr, Frame& frame);
+  Symbolic in_any_order(const Expr& quantifier, const Symbolic& set, Frame& frame);
   Symbolic extreme(const Symbolic& set, bool greatest);
   Symbolic fraction(const Expr& expr, Frame& frame);  // a pair: numerator, denominator
   Symbolic fraction_kind(const Expr& expr, Frame& frame);
-
-  // any_order.cpp
-  Symbolic in_any_order(const Expr& quantifier, const Symbolic& set, Frame& frame);
 
   // state.cpp
   Term digit(int cell, bool after_step);
