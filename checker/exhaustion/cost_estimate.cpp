@@ -1,8 +1,8 @@
-#include "checker/exhaustion/cost_estimate.h"
-
+// How long exhaustion would take, so that a portfolio can tell whether a network is small.
 #include <algorithm>
 #include <cmath>
 
+#include "checker/exhaustion/exhaustion.h"
 #include "checker/exhaustion/planner/planner.h"
 #include "checker/exhaustion/space/hashed_space.h"
 #include "checker/exhaustion/tuning.h"

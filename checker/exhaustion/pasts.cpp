@@ -3,7 +3,7 @@
 #include <limits>
 #include <optional>
 
-#include "checker/exhaustion/cost_estimate.h"
+#include "checker/exhaustion/exhaustion.h"
 #include "checker/exhaustion/structure/no_initial.h"
 #include "checker/exhaustion/structure/state_spaces.h"
 #include "checker/exhaustion/tuning.h"

@@ -60,7 +60,7 @@ TEST(BlockKernels, DropJustTheNodesWithAnEdgeToATarget) {
       BlockBuffer rest;
       EXPECT_EQ(kernels.count_without(rest.words(), nodes.words(), left.words(), drawn_lines),
                 dropped);
-      kernels.count_with(rest.words(), left.words(), drawn_lines);
+      kernels.count_with(rest.words(), rest.words(), left.words(), drawn_lines);
       EXPECT_EQ(kernels.copy_without(left.words(), nodes.words(), rest.words(), drawn_lines), 0);
     }
   }

@@ -6,6 +6,10 @@
 
 namespace settle::engine {
 
+// The executions that a query speaks of. Throws Error if one of the query's conditions has no value
+// somewhere in them.
+std::shared_ptr<ExecutionGraph> executions_of(KripkeStructure& structure, const Query& query);
+
 // The caller fills in which claim or measure the result is for, and explains its trace.
 ClaimResult answer_claim(StateSpaces& spaces, const Question& question,
                          std::vector<Warning>& warnings);

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "checker/exhaustion/answers/answer.h"
-#include "checker/exhaustion/answers/executions.h"
+#include "checker/exhaustion/structure/execution_graph.h"
 #include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {

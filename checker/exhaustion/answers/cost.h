@@ -1,7 +1,7 @@
 // The Cost queries, each with what attains its value.
 #pragma once
 
-#include "checker/exhaustion/answers/executions.h"
+#include "checker/exhaustion/structure/execution_graph.h"
 #include "checker/exhaustion/structure/step_condition.h"
 
 namespace settle::engine {

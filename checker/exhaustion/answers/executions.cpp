@@ -1,5 +1,5 @@
-#include "checker/exhaustion/answers/executions.h"
-
+// The executions that a query speaks of, and the errors of its conditions in them.
+#include "checker/exhaustion/answers/answer.h"
 #include "checker/exhaustion/search/reach.h"
 #include "checker/exhaustion/structure/step_condition.h"
 #include "checker/exhaustion/structure/tracer.h"

@@ -4,7 +4,6 @@
 // fairly, or to its end. The kinds of wait differ only in their roots and regions.
 #pragma once
 
-#include "checker/exhaustion/answers/executions.h"
 #include "checker/exhaustion/structure/emptiness.h"
 
 namespace settle::engine {

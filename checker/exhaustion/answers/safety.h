@@ -1,7 +1,7 @@
 // The queries that a finite execution decides: BadConfiguration, BadStep and CanReach.
 #pragma once
 
-#include "checker/exhaustion/answers/executions.h"
+#include "checker/exhaustion/structure/execution_graph.h"
 
 namespace settle::engine {
 

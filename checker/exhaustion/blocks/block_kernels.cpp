@@ -43,21 +43,14 @@ LineSet copy_without(std::uint64_t* out, const std::uint64_t* a, const std::uint
   return filled;
 }
 
-std::uint32_t count_without(std::uint64_t* out, const std::uint64_t* a, const std::uint64_t* b,
+template <bool Adds>
+std::uint32_t count_changed(std::uint64_t* out, const std::uint64_t* a, const std::uint64_t* b,
                             std::size_t lines) {
   Vector counts = hn::Zero(tag);
   for (std::size_t at = 0; at < lines * words_in_line; at += hn::Lanes(tag)) {
-    const Vector bits = hn::AndNot(hn::Load(tag, b + at), hn::Load(tag, a + at));
-    hn::Store(bits, tag, out + at);
-    counts = hn::Add(counts, hn::PopulationCount(bits));
-  }
-  return static_cast<std::uint32_t>(hn::GetLane(hn::SumOfLanes(tag, counts)));
-}
-
-std::uint32_t count_with(std::uint64_t* out, const std::uint64_t* more, std::size_t lines) {
-  Vector counts = hn::Zero(tag);
-  for (std::size_t at = 0; at < lines * words_in_line; at += hn::Lanes(tag)) {
-    const Vector bits = hn::Or(hn::Load(tag, out + at), hn::Load(tag, more + at));
+    const Vector old = hn::Load(tag, a + at);
+    const Vector change = hn::Load(tag, b + at);
+    const Vector bits = Adds ? hn::Or(change, old) : hn::AndNot(change, old);
     hn::Store(bits, tag, out + at);
     counts = hn::Add(counts, hn::PopulationCount(bits));
   }
@@ -102,7 +95,8 @@ std::uint64_t drop_predecessors(std::uint64_t* nodes, LineSet lines,
   return work;
 }
 
-constexpr BlockKernels kernels{copy_without, count_without, count_with, drop_predecessors};
+constexpr BlockKernels kernels{copy_without, count_changed<false>, count_changed<true>,
+                               drop_predecessors};
 
 }  // namespace
 }  // namespace settle::engine::HWY_NAMESPACE

@@ -43,11 +43,11 @@ struct BlockKernels {
   // are not empty.
   LineSet (*copy_without)(std::uint64_t* out, const std::uint64_t* a, const std::uint64_t* b,
                           std::size_t lines);
-  // The same, but `b` must be given, `out` may be `a`, and it returns the number of bits.
-  std::uint32_t (*count_without)(std::uint64_t* out, const std::uint64_t* a, const std::uint64_t* b,
-                                 std::size_t lines);
-  // Adds the bits of `more` to `out`, and returns their number.
-  std::uint32_t (*count_with)(std::uint64_t* out, const std::uint64_t* more, std::size_t lines);
+  // These set `out`, which may be `a`, to `a` without or with the bits of `b`, and count its bits.
+  using Change = std::uint32_t (*)(std::uint64_t* out, const std::uint64_t* a,
+                                   const std::uint64_t* b, std::size_t lines);
+  Change count_without;
+  Change count_with;
   // Takes the nodes with an edge to a target out of `nodes`, whose other lines than `lines` are
   // empty. Returns about how many LineEdges it went through.
   std::uint64_t (*drop_predecessors)(std::uint64_t* nodes, LineSet lines,

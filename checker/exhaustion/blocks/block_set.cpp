@@ -31,7 +31,8 @@ BlockSet BlockSet::all(const BlockLayout& layout) {
 }
 
 void BlockSet::add(Block block, const std::uint64_t* bits) {
-  counts_[block] = BlockKernels::best().count_with(words(block), bits, layout_->lines);
+  counts_[block] =
+      BlockKernels::best().count_with(words(block), words(block), bits, layout_->lines);
 }
 
 BlockSet::BlockSet(const BlockLayout& layout, const NodeSet& nodes, const Context& context)

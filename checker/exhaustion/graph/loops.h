@@ -38,32 +38,21 @@ class PerWorker {
   std::vector<std::unique_ptr<Slot>> slots_;
 };
 
-// Says when a worker has made enough edges to poll the context again.
-class EdgeCounter {
- public:
-  bool is_due(const Steps& steps) {
-    if ((edges_ += steps.size + 1) <= edges_between_polls) return false;
-    edges_ = 0;
-    return true;
-  }
-
- private:
-  static constexpr std::size_t edges_between_polls = 1 << 16;
-
-  std::size_t edges_ = 0;
-};
-
 // An expander that polls the context as it goes.
 struct alignas(apart) PollingExpander {
+  static constexpr std::size_t edges_between_polls = 1 << 16;
+
   Steps& operator()(Node node) {
     Steps& steps = expand(node);
-    if (counter.is_due(steps)) context.poll();
+    if ((edges += steps.size + 1) <= edges_between_polls) return steps;
+    edges = 0;
+    context.poll();
     return steps;
   }
 
   Expander expand;
   const Context& context;
-  EdgeCounter counter;
+  std::size_t edges = 0;  // since the last poll
 };
 
 // One for each worker. The graph must outlive them.

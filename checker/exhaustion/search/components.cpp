@@ -99,7 +99,7 @@ class Searcher {
       : shared_(shared),
         tuning_(tuning_of(shared.context)),
         open_(shared.open),
-        expand_(shared.graph.expander(shared.search.coins)),
+        expand_{shared.graph.expander(shared.search.coins), shared.context},
         live_(shared.graph.size) {}
 
   void search_from(Node root, int worker) {
@@ -112,7 +112,7 @@ class Searcher {
         if (open_.test(edge.target) && !follow_if_live(frame, edge)) enter(edge.target, edge.moved);
       } else if (frame.has_more) {
         frame.has_more = false;
-        gather_open_edges(expand(live_.from(frame.position).front()));
+        gather_open_edges(expand_(live_.from(frame.position).front()));
         trim_pending(frame);
       } else {
         leave();
@@ -139,10 +139,10 @@ class Searcher {
     bool has_more = false;  // some of its edges were not kept, and must be made again
   };
 
-  const Steps& expand(Node node) {
-    const Steps& steps = expand_(node);
-    if (counter_.is_due(steps)) shared_.context.advance(std::exchange(closed_, 0));
-    return steps;
+  void note_closed(Node count) {
+    constexpr Node nodes_between_reports = 1 << 14;
+    if ((closed_ += count) > nodes_between_reports)
+      shared_.context.advance(std::exchange(closed_, 0));
   }
 
   void gather_open_edges(const Steps& steps) {
@@ -186,7 +186,7 @@ class Searcher {
   }
 
   void enter(Node node, MarkSet entered_by) {
-    const Steps& steps = expand(node);
+    const Steps& steps = expand_(node);
     const std::size_t first_pending = pending_count_;
     gather_open_edges(steps);
     if (pending_count_ == first_pending) return finish_singleton(node, steps.enabled, &steps);
@@ -233,10 +233,10 @@ class Searcher {
       return wait_until_closed({&node, 1});
     }
     if (shared_.search.visit_all || enabled.empty()) {
-      visit({{&node, 1}, false, Summary(enabled), worker_, expand_, steps});
+      visit({{&node, 1}, false, Summary(enabled), worker_, expand_.expand, steps});
     }
     open_.drop(node);
-    ++closed_;
+    note_closed(1);
   }
 
   void finish_cyclic(std::span<const Node> nodes, const Summary& summary) {
@@ -246,9 +246,9 @@ class Searcher {
     }
     for (const Node node : nodes) shared_.claimed.claim(node);
     assert(std::ranges::all_of(nodes, [&](Node node) { return open_.test(node); }));
-    visit({nodes, true, summary, worker_, expand_});
+    visit({nodes, true, summary, worker_, expand_.expand});
     for (const Node node : nodes) open_.drop(node);
-    closed_ += nodes.size();
+    note_closed(nodes.size());
   }
 
   void visit(const Component& component) {
@@ -266,14 +266,13 @@ class Searcher {
   Shared& shared_;
   const Tuning& tuning_;
   NodeSet& open_;
-  Expander expand_;
+  PollingExpander expand_;
   int worker_ = 0;
   LiveNodes live_;
   CountedVector<Frame> frames_;
   CountedVector<Walk::Edge> pending_;
   std::size_t pending_count_ = 0;
   std::unique_lock<std::mutex> turn_;
-  EdgeCounter counter_;
   Node closed_ = 0;
 };
 
