@@ -12,10 +12,6 @@ namespace {
 
 constexpr std::uint32_t endless = std::numeric_limits<std::uint32_t>::max();
 
-Configuration configuration_at(const Space& space, Node node) {
-  return space.model().decode(space.digits_of(node));
-}
-
 // The nodes from which the cost has no bound.
 NodeSet endless_nodes(ExecutionGraph& executions, const LivenessSearch& search, const Graph& graph,
                       const Query& query) {
@@ -91,7 +87,7 @@ Listing list_configurations(StateSpaces& spaces, const Question& question, std::
        node < found.size() && listing.configurations.size() < limit;
        node = found.next(node + 1, found.size())) {
     structure.context().poll();
-    listing.configurations.push_back(configuration_at(structure.space(), node));
+    listing.configurations.push_back(structure.model().decode(structure.space().digits_of(node)));
   }
   return listing;
 }
@@ -117,7 +113,7 @@ StartCensus census_of_starts(StateSpaces& spaces, const Question& question, std:
   if (worst == 0) return census;
   for (const Node node : worst_of(starts, times, worst)) {
     structure.context().poll();
-    census.worst.push_back({configuration_at(space, node),
+    census.worst.push_back({space.model().decode(space.digits_of(node)),
                             times[node] == endless ? Amount{Amount::Kind::unbounded}
                                                    : Amount{Amount::Kind::exact, times[node]}});
   }

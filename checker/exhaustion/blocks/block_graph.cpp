@@ -15,11 +15,6 @@ std::vector<const SymbolicTransition*> addresses_of(
   return addresses;
 }
 
-Node nodes_of(const Indexing& indexing, const Symmetry* rotation) {
-  return rotation != nullptr ? indexing.at_level(0).stride
-                             : static_cast<Node>(indexing.configurations());
-}
-
 }  // namespace
 
 // Works out one block at a time: it begins with some nodes, and drops those that have an edge to
@@ -120,7 +115,9 @@ BlockGraph::BlockGraph(const BlockSteps& steps, const MarkLayout& marks, const I
                        const Symmetry* rotation, Context& context)
     : steps_(steps),
       context_(context),
-      layout_(indexing, steps.inner_level, nodes_of(indexing, rotation)),
+      layout_(indexing, steps.inner_level,
+              rotation != nullptr ? indexing.at_level(0).stride
+                                  : static_cast<Node>(indexing.configurations())),
       patterns_(layout_, *steps.diagrams),
       rotations_(layout_, patterns_, rotation),
       constraints_(marks.constraints()) {

@@ -6,9 +6,7 @@
 #pragma once
 
 #include "checker/exhaustion/graph/loops.h"
-#include "checker/exhaustion/graph/node_set.h"
 #include "checker/exhaustion/search/reach.h"
-#include "checker/runtime/context.h"
 
 namespace settle::engine {
 
