@@ -2,9 +2,7 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "checker/job/job.h"
@@ -20,8 +18,6 @@ struct SampledNetwork {
   std::vector<std::string> times;                 // the names of those in the sample
   Sample sample;
 };
-
-std::optional<Unit> unit_named(std::string_view name);  // for "rounds" or "expected-rounds"
 
 // The spec with which a study loads its protocol. A sample's times need not be declared there.
 JobSpec spec_to_load(const StudySpec& spec);

@@ -32,7 +32,7 @@ class InstanceTask : public Task {
     try {
       result_ = answer(*item_.instance, context);
     } catch (const Unsuitable& reason) {
-      result_ = recorded({.skipped = reason.what()});
+      result_ = recorded({.skipped = reason});
     } catch (const Error& error) {
       result_ =
           recorded({.conclusion = Conclusion::error,
@@ -101,7 +101,7 @@ class InstanceTask : public Task {
 
   InstanceResult recorded(InstanceResult result, const Job* job = nullptr,
                           const Report* report = nullptr) const {
-    if (recorder_.record != nullptr)
+    if (recorder_.record != nullptr && Context::Clock::now() - began_ >= recorder_.least_work)
       result.record = recorder_.record(*spec_, *item_.instance, result, job, report);
     return result;
   }
@@ -110,6 +110,7 @@ class InstanceTask : public Task {
   const WorkItem item_;
   const std::shared_ptr<const StudySpec> spec_;
   const Recorder recorder_;
+  const Context::Clock::time_point began_ = Context::Clock::now();
   SetOnce<Job> job_;
   InstanceResult result_;
 };

@@ -7,29 +7,13 @@
 
 #include "checker/job/job_spec.h"
 #include "core/base/supervision.h"
+#include "core/semantics/schedule.h"
 #include "tools/formats/report/text_models.h"
-#include "tools/formats/report/timeline.h"
-#include "tools/formats/text/words.h"
 
 namespace settle {
 namespace {
 
 constexpr std::string_view margin = "    ";
-
-// A scalar's value, or an array as [key: value, ...].
-std::string describe_variable(const Instance& instance, const Configuration& configuration,
-                              int variable, Process owner) {
-  const auto [first, last] = instance.cells_of(variable, owner);
-  if (!instance.protocol().variables[variable].indices) {
-    return instance.describe(configuration[first]);
-  }
-  std::vector<std::string> entries;
-  for (int cell = first; cell < last; ++cell) {
-    entries.push_back(instance.describe(*instance.cells()[cell].key) + ": " +
-                      instance.describe(configuration[cell]));
-  }
-  return "[" + joined(entries) + "]";
-}
 
 class TracePrinter {
  public:
@@ -254,6 +238,37 @@ class TracePrinter {
 };
 
 }  // namespace
+
+Timeline timeline_of(const Instance& instance, const Path& path, bool with_environment) {
+  const Protocol& protocol = instance.protocol();
+  Timeline timeline;
+  for (const Configuration& state : path.states) {
+    timeline.enabled.push_back(enabled_moves(instance, state, with_environment));
+  }
+  Round round;
+  for (std::size_t i = 0; i < path.steps.size(); ++i) {
+    round = round.after(constraints_of(protocol, timeline.enabled[i]),
+                        constraints_of(protocol, path.steps[i]),
+                        constraints_of(protocol, timeline.enabled[i + 1]));
+    if (round.complete()) timeline.round_ends.push_back(i + 1);
+  }
+  if (!round.complete()) timeline.open_round = static_cast<int>(timeline.round_ends.size()) + 1;
+  return timeline;
+}
+
+std::string describe_variable(const Instance& instance, const Configuration& configuration,
+                              int variable, Process owner) {
+  const auto [first, last] = instance.cells_of(variable, owner);
+  if (!instance.protocol().variables[variable].indices) {
+    return instance.describe(configuration[first]);
+  }
+  std::vector<std::string> entries;
+  for (int cell = first; cell < last; ++cell) {
+    entries.push_back(instance.describe(*instance.cells()[cell].key) + ": " +
+                      instance.describe(configuration[cell]));
+  }
+  return "[" + joined(entries) + "]";
+}
 
 std::string configuration_table(const Instance& instance, const Configuration& configuration,
                                 const Layout& layout, const std::vector<Row>& more_columns) {

@@ -7,11 +7,11 @@
 #include "core/base/wording.h"
 #include "core/language/limits.h"
 #include "core/language/load.h"
-#include "tools/formats/json/error_json.h"
+#include "tools/formats/json/write_report.h"
 #include "tools/formats/text/diagnostic.h"
 #include "tools/settle/cli/flags.h"
 #include "tools/settle/commands/commands.h"
-#include "tools/settle/job/sources.h"
+#include "tools/settle/job/prepare.h"
 #include "tools/settle/job/watchdog.h"
 #include "tools/settle/system/files.h"
 #include "tools/settle/system/terminal.h"
@@ -47,13 +47,10 @@ ErrorList lint_files(const Options& options) {
 
 int run_lint(const Options& options, Context& context) {
   ErrorList found;
-  run_with_watchdog(
-      context,
-      [&] {
-        const Context::Scope scope(context);
-        found = lint_files(options);
-      },
-      [](const Unfinished& stop) -> int { throw stop; });
+  run_with_watchdog(context, [&] {
+    const Context::Scope scope(context);
+    found = lint_files(options);
+  });
   const char* rest = found.complete ? "" : " Some of the text is not checked yet.";
   if (options.json) {
     Json json = errors_json(found.errors);

@@ -4,15 +4,15 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/base/input.h"
 #include "core/topology/graph6.h"
 #include "tools/formats/json/read_report.h"
 #include "tools/formats/json/write_report.h"
 #include "tools/formats/study/sample_json.h"
 #include "tools/formats/text/diagnostic.h"
 #include "tools/formats/text/words.h"
+#include "tools/settle/cli/command.h"
 #include "tools/settle/cli/exit_status.h"
-#include "tools/settle/cli/help.h"
-#include "tools/settle/system/files.h"
 
 namespace settle {
 namespace {
@@ -56,7 +56,7 @@ Json without_answers(const StudyInstance& instance, const InstanceResult& result
                          {"protocol", instance.job_template->protocol->name},
                          {"properties", Json::array()},
                          {"measures", Json::object()}});
-  if (result.skipped) json["skipped"] = *result.skipped;
+  if (result.skipped) json["skipped"] = result.skipped->what();
   if (result.error)
     json["error"] = {{"message", result.error->message}, {"text", result.error->text}};
   if (result.stopped) json["stopped"] = stop_json(*result.stopped);
@@ -68,8 +68,8 @@ std::string record_of(const StudySpec& spec, const StudyInstance& instance,
                       const InstanceResult& result, const Job* job, const Report* report) {
   const JobTemplate& asked = *instance.job_template;
   if (result.sampled) {
-    return without_line_break(
-        whole_sample_json(asked.protocol->name, asked.request.daemon, *result.sampled, spec));
+    return without_line_break(sample_json(asked.protocol->name, asked.request.daemon,
+                                          *result.sampled, spec, /*whole=*/true));
   }
   Json json = job != nullptr ? report_json(*job, *report) : without_answers(instance, result);
   json.erase("sources");
@@ -148,7 +148,7 @@ InstanceResult read_result(std::string record, const std::string& name) {
     result = InstanceResult::of_sample(read_sample(field));
   } else {
     result.conclusion = conclusion_of(static_cast<ExitStatus>(field["exit"].index()));
-    if (const auto reason = field.find("skipped")) result.skipped = reason->text();
+    if (const auto reason = field.find("skipped")) result.skipped = Error(reason->text());
     if (const auto error = field.find("error"))
       result.error = {(*error)["message"].text(), (*error)["text"].text()};
     if (const auto stop = field.find("stopped")) result.stopped = read_stop(*stop);
