@@ -132,9 +132,11 @@ void Model::find_moves(int actor, const Digits& digits, Moves& moves) const {
         at += 2 * (outcome.fractions.size() + outcome.writes.size());
         continue;
       }
-      Moves::Outcome found{.action = alternative.action,
-                           .first = std::exchange(first, false),
-                           .alternative = static_cast<int>(&alternative - alternatives.data())};
+      // It is filled in place, since a copy would have to wait for each of these small stores.
+      Moves::Outcome& found = moves.outcomes.emplace_back();
+      found.action = alternative.action;
+      found.first = std::exchange(first, false);
+      found.alternative = static_cast<int>(&alternative - alternatives.data());
       for (std::size_t i = 0; i < outcome.fractions.size(); ++i, at += 2) {
         found.probability *= static_cast<double>(values[at]) / static_cast<double>(values[at + 1]);
         found.denominator *= static_cast<double>(values[at + 1]);
@@ -149,7 +151,6 @@ void Model::find_moves(int actor, const Digits& digits, Moves& moves) const {
         return write.digit >= 0 && write.digit < instance_.cells()[write.cell].domain.size();
       }));
       assert(found.probability >= 0 && found.probability <= 1);
-      moves.outcomes.push_back(found);
     }
   }
 }
