@@ -1,8 +1,8 @@
-#include "checker/exhaustion/answers/census.h"
-
+// Questions about all the configurations: which meet a condition, and how long each start may take.
 #include <limits>
 
-#include "checker/exhaustion/answers/counts.h"
+#include "checker/exhaustion/answers/answer.h"
+#include "checker/exhaustion/answers/cost.h"
 #include "checker/exhaustion/answers/liveness.h"
 #include "checker/exhaustion/measure/longest.h"
 #include "checker/exhaustion/search/reach.h"
@@ -11,12 +11,6 @@ namespace settle::engine {
 namespace {
 
 constexpr std::uint32_t endless = std::numeric_limits<std::uint32_t>::max();
-
-Configuration configuration_at(const Space& space, Node node) {
-  Digits digits;
-  space.decode(node, digits);
-  return space.model().decode(digits);
-}
 
 // The nodes from which the cost has no bound.
 NodeSet endless_nodes(ExecutionGraph& executions, const LivenessSearch& search, const Graph& graph,
@@ -34,8 +28,8 @@ NodeSet endless_nodes(ExecutionGraph& executions, const LivenessSearch& search, 
     // A globally fair cycle takes time, so it is among the pumping cycles already.
     if (!executions.is_globally_fair()) places |= accepted(executions.fairness(query.coins)).cycles;
   }
-  const Graph waiting = confine(graph, region);
-  return able_to_reach(waiting, reach(waiting, search.roots(), context), places, context);
+  const NodeSet waiting = reach_within(graph, search.roots(), region, context);
+  return able_to_reach(confine(graph, region), waiting, places, context);
 }
 
 // Raises the time of each configuration that the query starts in to its worst case from there.
@@ -93,7 +87,7 @@ Listing list_configurations(StateSpaces& spaces, const Question& question, std::
        node < found.size() && listing.configurations.size() < limit;
        node = found.next(node + 1, found.size())) {
     structure.context().poll();
-    listing.configurations.push_back(configuration_at(structure.space(), node));
+    listing.configurations.push_back(structure.model().decode(structure.space().digits_of(node)));
   }
   return listing;
 }
@@ -119,7 +113,7 @@ StartCensus census_of_starts(StateSpaces& spaces, const Question& question, std:
   if (worst == 0) return census;
   for (const Node node : worst_of(starts, times, worst)) {
     structure.context().poll();
-    census.worst.push_back({configuration_at(space, node),
+    census.worst.push_back({space.model().decode(space.digits_of(node)),
                             times[node] == endless ? Amount{Amount::Kind::unbounded}
                                                    : Amount{Amount::Kind::exact, times[node]}});
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "checker/exhaustion/graph/node_set.h"
+#include "checker/exhaustion/tuning.h"
 #include "checker/runtime/context.h"
 
 namespace settle::engine {
@@ -37,32 +38,44 @@ class PerWorker {
   std::vector<std::unique_ptr<Slot>> slots_;
 };
 
-// Says when a worker has made enough edges to poll the context again.
-class EdgeCounter {
- public:
-  bool is_due(const Steps& steps) {
-    if ((edges_ += steps.size + 1) <= edges_between_polls) return false;
-    edges_ = 0;
-    return true;
-  }
-
- private:
+// An expander that polls the context as it goes.
+struct alignas(apart) PollingExpander {
   static constexpr std::size_t edges_between_polls = 1 << 16;
 
-  std::size_t edges_ = 0;
+  Steps& operator()(Node node) {
+    Steps& steps = expand(node);
+    if ((edges += steps.size + 1) <= edges_between_polls) return steps;
+    edges = 0;
+    context.poll();
+    return steps;
+  }
+
+  Expander expand;
+  const Context& context;
+  std::size_t edges = 0;  // since the last poll
 };
 
-// An expander for each worker, which polls the context as it goes.
-class Expanders : public PerWorker<Expander> {
- public:
-  Expanders(const Graph& graph, Coins coins, const Context& context);
-};
+// One for each worker. The graph must outlive them.
+inline PerWorker<Expander> expanders_of(const Graph& graph, Coins coins, const Context& context) {
+  return PerWorker<Expander>(
+      context, [&, coins] { return PollingExpander{graph.expander(coins), context}; });
+}
 
 // How many of `size` nodes a worker takes at a time.
-Node range_length(Node size);
+inline Node range_length(Node size) {
+  return std::clamp<Node>(size / tuning::parallel_ranges / 64, 1, 1024) * 64;
+}
 
 // Calls body(begin, end, worker) on runs that cover [0, size). Each begins at a multiple of 64.
-void for_each_range(Node size, Context& context, const std::function<void(Node, Node, int)>& body);
+inline void for_each_range(Node size, Context& context,
+                           const std::function<void(Node, Node, int)>& body) {
+  const Node length = range_length(size);
+  context.parallel_for((size + length - 1) / length, [&](Node block, int worker) {
+    const Node end = std::min(size, (block + 1) * length);
+    body(block * length, end, worker);
+    context.advance(end - block * length);
+  });
+}
 
 // Calls visit(node, worker) for each member, as one pass of the progress report.
 template <class Visit>

@@ -7,9 +7,10 @@
 
 #include <map>
 
-#include "checker/exhaustion/planner/memory_estimate.h"
 #include "checker/exhaustion/planner/step_reduction.h"
 #include "checker/exhaustion/tuning.h"
+#include "checker/request.h"
+#include "checker/runtime/context.h"
 #include "core/model/symmetry.h"
 #include "specs/query.h"
 
@@ -17,7 +18,7 @@ namespace settle::engine {
 
 // A group of symmetries, each of whose orbits becomes one node.
 struct Quotient {
-  // Either a rotation for which rotates_top_cell holds, or else all the elements of the group.
+  // Either a top_rotation, or else all the elements of the group.
   std::optional<Symmetry> rotation;
   std::vector<Symmetry> group;
   bool renames_processes = false;
@@ -136,7 +137,8 @@ class Planner {
 
   bool leaves_a_set(const BadStep& bad) const;
   const char* objection_to_serializing(SearchScope scope) const;
-  StepReduction serialized(StepReduction reduction, SearchScope scope, const char* objection);
+  StepReduction serialized(StepReduction reduction, SearchScope scope, const char* objection,
+                           const char* reason = nullptr);
   CellSet cells_to_observe(Term target, SearchScope scope) const;
 
   std::optional<int> inner_level() const;
@@ -162,11 +164,19 @@ class Planner {
   std::shared_ptr<Diagrams> guards_;
   // The keys say whether the applications take part. A value is empty if it would be too large.
   std::map<bool, std::optional<std::vector<SymbolicTransition>>> single_transitions_;
-  std::map<std::pair<bool, CellSet>, std::optional<BlockSteps>> block_steps_;
-  std::map<std::pair<bool, CellSet>, std::uint64_t>
-      block_attempts_;  // for how many nodes each was tried
+  // These come with the number of nodes for which they were last tried.
+  std::map<std::pair<bool, CellSet>, std::pair<std::optional<BlockSteps>, std::uint64_t>>
+      block_steps_;
   std::uint64_t largest_group_ = 1;
   std::vector<PlanItem> decisions_;
 };
+
+// What the searches of a request keep for each node. Their stacks, and the products of a bounded
+// daemon, depend on the protocol and are counted as they grow.
+double bytes_per_node(const Protocol& protocol, const Request& request);
+
+// Refuses a product that is too large to index and has no `initial` to narrow it. That takes no
+// model, which would be slow to compile for a large network.
+void refuse_if_hopeless(const Instance& instance, const Request& request, const Context& context);
 
 }  // namespace settle::engine
