@@ -9,3 +9,5 @@ execute_process(COMMAND dpkg-shlibdeps -O ${CPACK_SETTLE_BUILD_FOLDER}/settle
   WORKING_DIRECTORY ${folder} OUTPUT_VARIABLE depends OUTPUT_STRIP_TRAILING_WHITESPACE
   COMMAND_ERROR_IS_FATAL ANY)
 string(REPLACE "shlibs:Depends=" "" CPACK_DEBIAN_PACKAGE_DEPENDS "${depends}")
+# The program loads Z3 only when a proof needs it, so dpkg-shlibdeps does not see that.
+string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libz3-4")

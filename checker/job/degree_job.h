@@ -1,7 +1,9 @@
-// The questions asked of every network of a bounded degree, with their answers.
+// The questions asked of every network, perhaps of a bounded degree, with their answers.
 #pragma once
 
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "checker/job/job.h"
 
@@ -26,7 +28,15 @@ struct DegreeJob : JobTemplate {
     return first;
   }
 
-  int max_degree = 0;
+  // Whether it asks for more than views and potentials can cover.
+  bool needs_theorems() const { return max_degree == 0 || !request.open_parameters.empty(); }
+
+  // Throws Rejected unless the proof shows the claim, given that its lemmas hold. If they are
+  // wanted, it returns the obligations as scripts in SMT-LIB.
+  std::vector<std::string> check(int claim, const Proof& proof, const Context& context,
+                                 bool wants_scripts = false) const;
+
+  int max_degree = 0;  // 0 for any
   Report report;
 };
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "checker/exhaustion/pasts.h"
+#include "checker/job/open_parameters.h"
 #include "checker/runtime/refusal.h"
 #include "checker/verify.h"
 #include "core/language/models.h"
@@ -228,8 +229,10 @@ JobTemplate prepare_job_template(const JobSpec& spec, const Source& main, const 
   for (const std::string& name : measures)
     add_once(request.measures, find_measure(*protocol, name));
   request_census(spec, *protocol, request);
-  return {protocol, std::move(amendments), std::move(request), !named.empty(),
-          std::move(named_lemmas)};
+  JobTemplate job{protocol, std::move(amendments), std::move(request), !named.empty(),
+                  std::move(named_lemmas)};
+  open_parameters(job, spec.open_parameters, main, find);
+  return job;
 }
 
 bool asks_for_random_root(const NetworkPlan& plan, const JobSpec& spec) {
@@ -260,7 +263,12 @@ Report verify_job(const Job& job, Context& context) {
 
 Report report_so_far(const JobTemplate& job, const Context& context, const Unfinished& stop) {
   Report report = context.last_published().value_or(Report());
-  const Report rest = unanswered(job.request, stop);
+  Report rest = unanswered(job.request, stop);
+  for (const ClaimResult& result : report.claims) {
+    if (result.verdict != Verdict::unknown &&
+        std::ranges::count(job.request.claims, result.claim) == 0)
+      rest.claims.push_back({result.claim});
+  }
   complete(report.claims, rest.claims, &ClaimResult::claim);
   complete(report.measures, rest.measures, &MeasureResult::measure);
   for (ClaimResult& result : report.claims) {

@@ -53,7 +53,8 @@ bool asks_for_random_root(const NetworkPlan& plan, const JobSpec& spec);
 
 // As verify(), but memory that the system refuses gives unknown answers too.
 Report verify_job(const Job& job, Context& context);
-// The last report that was published, with an unknown answer for whatever that lacks.
+// The last report that was published, with an unknown answer for whatever that lacks. It keeps the
+// lemmas that were decided on the way.
 Report report_so_far(const JobTemplate& job, const Context& context, const Unfinished& stop);
 
 // What all the answers amount to. Of two conclusions, the greater one stands for both.

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,6 +18,7 @@ namespace settle {
 struct JobSpec {
   // Changes to the protocol
   std::map<std::string, std::string> parameters;
+  std::set<std::string> open_parameters;  // those of them that stand for each greater value too
   std::vector<std::string> initial;
   std::string faults;  // such as "transient:1", in place of the protocol's own
   std::vector<std::string> eval;

@@ -298,6 +298,15 @@ TEST_F(Page, ASimulationHasItsSeedAndAnUprightGrid) {
       "Math.abs(b.x - boxes[p % 4].x) < 2 && Math.abs(b.y - boxes[p - p % 4].y) < 2)");
 }
 
+TEST_F(Page, ShowsAProofAsNumberedSteps) {
+  write("climb.stab", climb);
+  show("settle prove climb.stab --property convergence");
+  EXPECT_THAT(browser.texts(".proof p"),
+              HasSubstr("Suppose that an execution never reaches legitimate."));
+  EXPECT_THAT(browser.texts(".proof ol > li"), HasSubstr("stops changing"));
+  EXPECT_EQ(browser.texts("h2 small"), "by theorem");
+}
+
 TEST_F(Page, OffersOnlyTheKeysThatWork) {
   show("settle check dijkstra --graph ring:3 --property closure");
   EXPECT_EQ(browser.texts(".keys span"), "");

@@ -9,8 +9,9 @@ using testing::HasSubstr;
 using testing::Not;
 using ProveCommand = Shell;
 
-TEST_F(ProveCommand, NeedsOneNetworkOrADegree) {
-  expect_refusal("settle prove matching", "--graph or --max-degree is required");
+TEST_F(ProveCommand, RefusesOptionsThatDoNotGoTogether) {
+  expect_refusal("settle prove matching --graph ''", "--graph: the value is empty");
+  expect_refusal("settle prove matching --root all", "covers all ids and roots");
   expect_refusal("settle prove matching --graph ring:4 --max-degree 2", "and not both");
   expect_refusal("settle prove matching --graph ring:4 --measure steps", "no option --measure");
 }

@@ -13,6 +13,7 @@
 #include "checker/proof/tuning.h"
 #include "checker/verify.h"
 #include "core/base/wording.h"
+#include "core/language/build.h"
 #include "core/locality/footprint.h"
 #include "core/topology/families.h"
 #include "core/topology/variations.h"
@@ -77,6 +78,30 @@ std::vector<NetworkPlan> labellings_of(const Protocol& protocol, const NetworkPl
   return sample;
 }
 
+// The protocol with one choice of values for its open parameters.
+struct Variant {
+  std::shared_ptr<const Protocol> protocol;
+  std::string words;  // how it differs from the given one
+};
+
+// The least values come first, and then the next few of each parameter.
+std::vector<Variant> variants_of(const std::shared_ptr<const Protocol>& protocol,
+                                 const std::vector<int>& open_parameters) {
+  constexpr int further_values = 3;
+  std::vector<Variant> variants{{protocol}};
+  for (int more = 1; more <= further_values; ++more) {
+    for (const int index : open_parameters) {
+      const auto raised = std::make_shared<Protocol>(*protocol);
+      Parameter& parameter = raised->parameters[index];
+      const Span span = parameter.value->span;
+      parameter.value = make_expr(ExprKind::add, span, {parameter.value, make_integer(more, span)});
+      variants.push_back(
+          {raised, fmt::format(", where {} = {} + {}", parameter.name, text_of(span), more)});
+    }
+  }
+  return variants;
+}
+
 class SmallNetworks final : public Engine {
  public:
   SmallNetworks(const Setting& setting, std::shared_ptr<const Protocol> protocol, bool is_first)
@@ -114,19 +139,24 @@ class SmallNetworks final : public Engine {
 
  private:
   void search() {
-    for (const NetworkPlan& graph : small_graphs(*protocol_, problem_.max_degree != 0 ? problem_.max_degree : Network::max_size)) {
+    const std::vector<Variant> variants = variants_of(protocol_, request_.open_parameters);
+    for (const NetworkPlan& graph : small_graphs(
+             *protocol_, problem_.max_degree != 0 ? problem_.max_degree : Network::max_size)) {
       if (open_.empty() || effort_left_ <= 0) break;
       if (is_first_ && graph.size > proof_tuning::smallest_size) continue;
-      for (NetworkPlan& plan : labellings_of(*protocol_, graph)) {
-        if (open_.empty() || !check_on(Network(std::move(plan)))) break;
+      const std::vector<NetworkPlan> plans = labellings_of(*protocol_, graph);
+      for (const Variant& variant : variants) {
+        for (const NetworkPlan& plan : plans) {
+          if (open_.empty() || !check_on(variant, Network(plan))) break;
+        }
       }
     }
   }
 
   // Returns false if the network is too large for the effort that is left.
-  bool check_on(const Network& network) {
+  bool check_on(const Variant& variant, const Network& network) {
     try {
-      return check_on(std::make_shared<const Instance>(protocol_, network));
+      return check_on(std::make_shared<const Instance>(variant.protocol, network));
     } catch (const Unsuitable&) {
       return true;
     } catch (const NoInitialConfiguration&) {
@@ -134,9 +164,9 @@ class SmallNetworks final : public Engine {
     } catch (Error& error) {
       std::vector<std::string> ids;
       for (const std::int64_t id : network.plan().ids) ids.push_back(std::to_string(id));
-      error.hint += fmt::format("{}on the graph {}, with the ids {} and the root {}",
+      error.hint += fmt::format("{}on the graph {}, with the ids {} and the root {}{}",
                                 error.hint.empty() ? "" : "\n", network.plan().label,
-                                joined(ids, ","), network.root());
+                                joined(ids, ","), network.root(), variant.words);
       throw;
     }
   }

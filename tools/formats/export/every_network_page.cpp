@@ -4,10 +4,23 @@
 
 #include "tools/formats/export/html.h"
 #include "tools/formats/report/text_every_network.h"
+#include "tools/formats/report/text_proof.h"
 #include "tools/formats/report/text_report.h"
 
 namespace settle {
 namespace {
+
+Json page_proof(const DegreeJob& job, const ClaimResult& result) {
+  if (!result.proof) return nullptr;
+  const auto page_step = [](const ProofStep& step) {
+    return Json{{"number", step.number}, {"text", step.text}, {"facts", step.facts}};
+  };
+  const Protocol& protocol = *job.protocol;
+  return mapped(proof_passages(protocol, protocol.claims[result.claim], *result.proof),
+                [&](const ProofPassage& passage) {
+                  return Json{{"text", passage.text}, {"steps", mapped(passage.steps, page_step)}};
+                });
+}
 
 Json page_answer(const DegreeJob& job, const ClaimResult& result, PlaceFinder& places) {
   if (const std::optional<Job> found = job.counterexample(result)) {
@@ -25,6 +38,7 @@ Json page_answer(const DegreeJob& job, const ClaimResult& result, PlaceFinder& p
           {"title", claim.name + " " + name_of(result.verdict)},
           {"notes", claim_notes(job, result)},
           {"explanation", result.explanation},
+          {"proof", page_proof(job, result)},
           {"source", page_excerpt(claim.span, places)},
           {"certificate", page_certificate(result.certificate.get(), nullptr)}};
 }

@@ -1,4 +1,4 @@
-// The page of a report on every network of a bounded degree.
+// The page of a report on every network.
 #pragma once
 
 #include "checker/job/degree_job.h"

@@ -4,7 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include "tools/formats/json/certificate_json.h"
+#include "tools/formats/json/proof_json.h"
 #include "tools/formats/json/write_report.h"
+#include "tools/formats/report/text_proof.h"
 
 namespace settle {
 namespace {
@@ -24,6 +26,11 @@ Json property_json(const DegreeJob& job, const ClaimResult& result) {
   if (claim.lemma) json["lemma"] = true;
   if (!result.explanation.empty()) json["explanation"] = result.explanation;
   if (result.certificate) json["certificate"] = certificate_json(*result.certificate);
+  if (result.proof) {
+    json["method"] = "theorem";
+    json["proof"] = proof_json(*result.proof);
+    json["proof"]["text"] = text_proof(*job.protocol, claim, *result.proof, "");
+  }
   return json;
 }
 
@@ -33,7 +40,8 @@ Json report_json(const DegreeJob& job) {
   const Report& report = job.report;
   Json json = with_room({{"format", json_format},
                          {"protocol", job.protocol->name},
-                         {"max_degree", job.max_degree},
+                         {"max_degree", job.max_degree == 0 ? Json() : Json(job.max_degree)},
+                         {"open_parameters", Json::array()},
                          {"configurations", nullptr},
                          {"legitimate", nullptr},
                          {"properties", Json::array()},
@@ -44,6 +52,8 @@ Json report_json(const DegreeJob& job) {
                          {"reductions", Json::array()},
                          {"actions", actions_json(*job.protocol)}});
   json.update(subject_json(*job.protocol, job.amendments, {}, job.request.daemon));
+  for (const int parameter : job.request.open_parameters)
+    json["open_parameters"].push_back(job.protocol->parameters[parameter].name);
   for (const char* field : network_fields) json[field] = nullptr;
   for (const ClaimResult& result : report.claims) {
     const Json& property = json["properties"].emplace_back(property_json(job, result));

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <limits>
 #include <nlohmann/json.hpp>
+#include <set>
 
+#include "checker/job/open_parameters.h"
 #include "checker/replay/replay.h"
 #include "core/semantics/actions.h"
 #include "core/semantics/faults.h"
@@ -161,6 +163,14 @@ int read_cell(const Instance& instance, const Field& change, const std::string& 
   throw Rejected(fmt::format("{} changes a `{}` that does not exist", place, name));
 }
 
+std::set<std::string> read_open_parameters(const Field& report) {
+  std::set<std::string> names;
+  if (const std::optional<Field> list = report.find("open_parameters")) {
+    for (const Field& name : list->items()) names.insert(name.text());
+  }
+  return names;
+}
+
 }  // namespace
 
 void check_format(const Field& report) {
@@ -186,17 +196,25 @@ FindSource saved_imports(const Field& report) {
   };
 }
 
-JobTemplate read_job_template(const Field& report) {
+JobTemplate read_job_template(const Field& report, const std::optional<Field>& network) {
   Amendments amendments{.saved = true};
   const std::optional<Field> semantics = report.find("semantics");
   if (!semantics || semantics->integer(1, json_semantics) == 1)
     amendments.migrate_under = read_daemon(report["daemon"]).kind;
   for (const auto& [name, value] : report["amendments"]["parameters"].members()) {
-    amendments.parameters[name] = value.text();
+    std::string& text = amendments.parameters[name] = value.text();
+    if (network && read_open_parameters(report).contains(name))
+      text = fmt::format("max({}\n, {})", text, (*network)["parameters"][name].integer());
   }
   amendments.declarations = mapped(report["amendments"]["declarations"].items(), read_source);
   const auto protocol = load_protocol(saved_protocol(report), saved_imports(report), amendments);
   return {protocol, std::move(amendments), {.daemon = read_daemon(report["daemon"])}};
+}
+
+JobTemplate read_open_job_template(const Field& report) {
+  JobTemplate job = read_job_template(report);
+  open_parameters(job, read_open_parameters(report), saved_protocol(report), saved_imports(report));
+  return job;
 }
 
 NetworkPlan read_plan(const Field& report) {

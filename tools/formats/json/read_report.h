@@ -16,7 +16,9 @@ inline constexpr std::size_t largest_report = std::size_t{1} << 29;  // bytes
 void check_format(const Field& report);
 
 // These read the fields that subject_json writes. The request has the daemon, and no questions.
-JobTemplate read_job_template(const Field& report);
+// In a report on every network, a trace's `network` gives its own values to the open parameters.
+JobTemplate read_job_template(const Field& report, const std::optional<Field>& network = {});
+JobTemplate read_open_job_template(const Field& report);  // those parameters stay open
 NetworkPlan read_plan(const Field& report);
 Source saved_protocol(const Field& report);
 FindSource saved_imports(const Field& report);  // it refers to the report's JSON

@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/language/models.h"
 #include "core/locality/footprint.h"
 #include "tools/formats/report/text_certificate.h"
+#include "tools/formats/report/text_proof.h"
 #include "tools/formats/report/text_report.h"
 #include "tools/formats/text/diagnostic.h"
 
@@ -27,6 +30,8 @@ std::string text_of_answer(const DegreeJob& job, const ClaimResult& result, Layo
     return evidence.substr(0, after_title) + facts_table(rows, layout.style) + "\n" +
            evidence.substr(after_title);
   }
+  // The line of the verdict says all there is to say of a proof without facts.
+  if (result.proof) return has_facts(*result.proof) ? text_proof(job, result, layout.style) : "";
   const std::optional<Unfinished>& stopped = job.report.stopped;
   if (result.explanation.empty() || (stopped && result.explanation == stopped->what())) return "";
   const std::string title =
@@ -42,7 +47,20 @@ std::string degree_title(const Protocol& protocol, int max_degree) {
                       : has_topology(protocol, Topology::path) ? "path"
                       : has_topology(protocol, Topology::tree) ? "tree"
                                                                : "graph";
-  return fmt::format("{} on every {} of degree at most {}", protocol.name, graph, max_degree);
+  const std::string title = fmt::format("{} on every {}", protocol.name, graph);
+  return max_degree == 0 ? title : fmt::format("{} of degree at most {}", title, max_degree);
+}
+
+std::string text_heading(const DegreeJob& job, Style style) {
+  return style(Ink::strong, degree_title(*job.protocol, job.max_degree)) + '\n' +
+         facts_table(heading_rows(job), style);
+}
+
+std::string text_proof(const DegreeJob& job, const ClaimResult& result, Style style) {
+  const Claim& claim = job.protocol->claims[result.claim];
+  return fmt::format("\n{}\n{}",
+                     style(Ink::strong, fmt::format("== {} holds: a proof", claim.name)),
+                     text_proof(*job.protocol, claim, *result.proof, "  "));
 }
 
 std::vector<Row> heading_rows(const DegreeJob& job) {
@@ -50,8 +68,13 @@ std::vector<Row> heading_rows(const DegreeJob& job) {
   std::vector<Row> rows;
   std::vector<std::string> parameters;
   parameters.reserve(protocol.parameters.size());
-  for (const Parameter& parameter : protocol.parameters)
-    parameters.push_back(parameter.name + " = " + source_text(parameter.value->span));
+  for (int i = 0; i < std::ssize(protocol.parameters); ++i) {
+    const Parameter& parameter = protocol.parameters[i];
+    const std::string value = source_text(parameter.value->span);
+    parameters.push_back(std::ranges::count(job.request.open_parameters, i) == 0
+                             ? fmt::format("{} = {}", parameter.name, value)
+                             : fmt::format("every {} >= {}", parameter.name, value));
+  }
   if (!parameters.empty()) rows.push_back({"parameters", joined(parameters)});
   for (Row& row : typed_rows(job.amendments.declarations)) rows.push_back(std::move(row));
   if (protocol.faults.kind != FaultKind::none)
@@ -65,16 +88,21 @@ std::vector<Row> heading_rows(const DegreeJob& job) {
 
 std::string claim_notes(const DegreeJob& job, const ClaimResult& result) {
   std::string notes = claim_notes(job.protocol->claims[result.claim], result);
+  if (result.proof) return notes + (notes.empty() ? "" : "; ") + proof_note(*result.proof);
   if (!result.network) return notes;
-  return fmt::format("on {}{}{}", result.network->network().plan().label, notes.empty() ? "" : "; ",
-                     notes);
+  const Instance& instance = *result.network;
+  std::string place = "on " + instance.network().plan().label;
+  for (const int i : job.request.open_parameters) {
+    place += fmt::format(", {} = {}", job.protocol->parameters[i].name,
+                         instance.describe(instance.parameter(i)));
+  }
+  return notes.empty() ? place : place + "; " + notes;
 }
 
 std::string text_report(const DegreeJob& job, Layout layout) {
   const Protocol& protocol = *job.protocol;
   const Report& report = job.report;
-  std::string text = layout.style(Ink::strong, degree_title(protocol, job.max_degree)) + '\n' +
-                     facts_table(heading_rows(job), layout.style);
+  std::string text = text_heading(job, layout.style);
 
   std::vector<Row> answers;
   answers.reserve(report.claims.size());

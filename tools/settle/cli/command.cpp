@@ -74,6 +74,14 @@ void parse_arguments(const Command& command, const std::vector<std::string>& wor
     throw Misuse(error.what(), advice);
   }
   refuse_extras(app, command.name, advice);
+  if (!options.open_parameters.empty() && !options.covers_every_network()) {
+    const std::string& name = *options.open_parameters.begin();
+    throw Misuse(fmt::format("-p {}={}.. has no upper end, which only a proof for every network "
+                             "can cover",
+                             name, options.parameters[name]),
+                 "run 'settle prove' without a graph, or give a value, or with --graphs a range "
+                 "such as 1..4");
+  }
 }
 
 const char* program_version() { return SETTLE_VERSION; }

@@ -30,7 +30,13 @@ void add_parameter(Options& options, Text text) {
   if (sign == std::string::npos || name.empty() || sign + 1 == text.size()) {
     throw Misuse(fmt::format("expected NAME=VALUE, not '{}'", text));
   }
-  options.parameters[name] = text.substr(sign + 1);
+  std::string& value = options.parameters[name] = text.substr(sign + 1);
+  const std::vector<std::string> ends = split_outside_brackets(value, "..");
+  options.open_parameters.erase(name);
+  if (ends.size() == 2 && !ends[0].empty() && ends[1].empty()) {
+    value = ends[0];
+    options.open_parameters.insert(name);
+  }
 }
 
 void set_faults(Options& options, Text text) {

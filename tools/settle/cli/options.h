@@ -12,10 +12,14 @@ namespace settle {
 
 // The library gets only the spec. The rest is about files, the terminal and the process.
 struct Options : StudySpec {
+  bool covers_every_network() const {
+    return portfolio == Portfolio::prove && graph.empty() && graphs.empty();
+  }
+
   std::string protocol;
   std::string folder;  // where relative paths start, if not in the current folder
   std::string graph;
-  std::optional<int> max_degree;  // for a proof: every connected graph of that degree or less
+  std::optional<int> max_degree;  // of the graphs that such a proof covers
 
   // A simulation
   std::string start;
@@ -38,6 +42,7 @@ struct Options : StudySpec {
   std::string tikz;
   std::string dot;
   std::string itf;
+  std::string certificate;  // a folder
   std::string junit;
   std::string record;
   std::string journal;

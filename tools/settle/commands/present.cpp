@@ -18,6 +18,7 @@
 #include "tools/formats/report/text_report.h"
 #include "tools/formats/text/diagnostic.h"
 #include "tools/formats/text/words.h"
+#include "tools/settle/job/obligations.h"
 #include "tools/settle/job/pictures.h"
 #include "tools/settle/job/prepare.h"
 #include "tools/settle/job/watchdog.h"
@@ -129,10 +130,10 @@ class Presenter {
   const Context& context_;
 };
 
-// For --max-degree. It refers to both arguments.
-Presentation presentation_for_degree(const JobTemplate& asked, const Options& options) {
+// It refers to both arguments.
+Presentation presentation_for_every_network(const JobTemplate& asked, const Options& options) {
   const auto job_with = [&](const Report& report) {
-    return DegreeJob{asked, *options.max_degree, report};
+    return DegreeJob{asked, options.max_degree.value_or(0), report};
   };
   return {
       .job = asked,
@@ -192,12 +193,20 @@ std::string describe(const Context::Progress& progress, Context::Clock::time_poi
 int answer_and_present(const Options& options, Context& context) {
   SetOnce<JobTemplate> job_template;
   SetOnce<Job> job;
+  SetOnce<std::string> obligations_note;
   Report report;
   const auto work = [&] {
     const ProgressLine line([&] { return describe(context.progress(), Context::Clock::now()); });
     const JobTemplate& asked = job_template.set(prepare_job_template(options));
-    if (options.max_degree) {
-      report = prove_for_degree(asked, options, context);
+    if (options.covers_every_network()) {
+      const std::string& folder = options.certificate;
+      if (!folder.empty()) clear_obligations(folder, *asked.protocol);
+      report = prove_for_every_network(asked, options, context);
+      if (folder.empty()) return;
+      context.publish(report);
+      context.begin_task("writing the obligations", 0, 1);
+      obligations_note.set(
+          write_obligations(folder, {asked, options.max_degree.value_or(0), report}, context));
       return;
     }
     const Job& prepared = job.set(prepare_job(asked, options, context));
@@ -207,14 +216,24 @@ int answer_and_present(const Options& options, Context& context) {
     if (options.stats) report.phases = context.phases();
   };
   const auto show = [&](Report answers) {
-    return present(options.max_degree ? presentation_for_degree(*job_template.get(), options)
-                                      : presentation_of(*job.get(), options,
-                                                        options.portfolio == Portfolio::check),
-                   std::move(answers), options, context);
+    Presentation presentation =
+        options.covers_every_network()
+            ? presentation_for_every_network(*job_template.get(), options)
+            : presentation_of(*job.get(), options, options.portfolio == Portfolio::check);
+    if (const std::string* note = obligations_note.get()) {
+      print_note(*note);
+    } else if (!options.certificate.empty()) {
+      print_note(
+          fmt::format("The run was stopped, so {} may lack obligations.\n", options.certificate));
+      presentation.status = [status = presentation.status](const Report& shown) {
+        return worse(status(shown), exit_unknown);
+      };
+    }
+    return present(presentation, std::move(answers), options, context);
   };
   const auto stopped = run_until_stopped(context, work, [&](const Unfinished& stop) -> int {
     const JobTemplate* asked = job_template.get();
-    if (options.max_degree ? asked == nullptr : job.get() == nullptr)
+    if (options.covers_every_network() ? asked == nullptr : job.get() == nullptr)
       return present_without_instance(asked, stop, options);
     return show(report_so_far(*asked, context, stop));
   });
@@ -224,8 +243,8 @@ int answer_and_present(const Options& options, Context& context) {
 ExitStatus present_without_instance(const JobTemplate* job_template, const Unfinished& stop,
                                     const Options& options) {
   Unanswered run{options.protocol, options.graph};
-  if (options.max_degree)
-    run.graph = fmt::format("every graph of degree at most {}", *options.max_degree);
+  if (options.covers_every_network()) run.graph = "every graph";
+  if (options.max_degree) run.graph += fmt::format(" of degree at most {}", *options.max_degree);
   if (job_template != nullptr) {
     const Protocol& protocol = *job_template->protocol;
     run.protocol = protocol.name;
@@ -234,7 +253,8 @@ ExitStatus present_without_instance(const JobTemplate* job_template, const Unfin
       run.measures.push_back(protocol.measures[i].name);
   }
   print(options.json ? json_line(report_json(run, stop)) : text_report(run, stop, output_style()));
-  for (const std::string& path : {options.html, options.tikz, options.dot, options.itf}) {
+  for (const std::string& path :
+       {options.html, options.tikz, options.dot, options.itf, options.certificate}) {
     if (!path.empty())
       print_note(fmt::format("There is no instance to show, so {} is not written.\n", path));
   }

@@ -41,7 +41,7 @@ int present(const Presentation& presentation, Report report, const Options& opti
 // One line, such as "convergence (2 of 3): fair cycles, 41%, about 12 s left".
 std::string describe(const Context::Progress& progress, Context::Clock::time_point now);
 
-// All of a command that answers questions about one instance, or about every network of a degree.
+// All of a command that answers questions about one instance, or about every network.
 // It reads the protocol and the graph, verifies with that line on the terminal, presents the
 // report, and gives the exit status. If an engine outlasts a limit or an interrupt, the last
 // published report is presented.

@@ -24,6 +24,7 @@
 #include "tools/settle/commands/commands.h"
 #include "tools/settle/commands/present.h"
 #include "tools/settle/commands/replay_certificates.h"
+#include "tools/settle/commands/replay_proofs.h"
 #include "tools/settle/job/pictures.h"
 #include "tools/settle/job/watchdog.h"
 #include "tools/settle/system/files.h"
@@ -115,7 +116,7 @@ class Replay {
   void add(const Field& report) {
     check_format(report);
     if (report.find("errors")) report.refuse("is the error of a run, and not a report");
-    if (report.find("max_degree")) return add_every_network(report);
+    if (report.json().contains("max_degree")) return add_every_network(report);
     if (!report.find("parameters") && (report.find("error") || report.find("stopped"))) {
       return say(fmt::format("{} on {} has no answers, and so no trace.\n\n",
                              report["protocol"].text(), report["graph"]["label"].text()));
@@ -192,22 +193,25 @@ class Replay {
           '\n');
       return exit_fails;
     }
-    print(traces_ + certificates_ == 0
+    print(traces_ + certificates_ + proofs_ == 0
               ? "There is no trace to replay. A verdict without one is not checked again.\n"
               : layout_.style(Ink::good, "Confirmed " + evidence_count() + ".") + '\n');
     return exit_holds;
   }
 
   std::string evidence_count() const {
-    if (certificates_ == 0) return counted(traces_, "trace");
-    return (traces_ == 0 ? "" : counted(traces_, "trace") + " and ") +
-           counted(certificates_, "certificate");
+    std::vector<std::string> counts;
+    if (traces_ > 0 || certificates_ + proofs_ == 0) counts.push_back(counted(traces_, "trace"));
+    if (certificates_ > 0) counts.push_back(counted(certificates_, "certificate"));
+    if (proofs_ > 0) counts.push_back(counted(proofs_, "proof"));
+    return joined(counts, " and ");
   }
 
   // Each trace has a network of its own.
   void add_every_network(const Field& report) {
-    DegreeJob next{read_job_template(report),
-                   static_cast<int>(report["max_degree"].integer(1, Network::max_size))};
+    DegreeJob next{read_open_job_template(report)};
+    if (const std::optional<Field> degree = report.find("max_degree"))
+      next.max_degree = static_cast<int>(degree->integer(1, Network::max_size));
     in_turn([&] {
       every_network_.emplace(std::move(next));
       job_.reset();
@@ -215,19 +219,35 @@ class Replay {
     });
     DegreeJob& whole = *every_network_;
     check_stated(report, "protocol", whole.protocol->name);
-    say(layout_.style(Ink::strong, degree_title(*whole.protocol, whole.max_degree)) + "\n");
+    say(text_heading(whole, layout_.style));
     add_certificates({whole, whole.max_degree}, whole, nullptr, report);
+    add_proofs(whole, report);
     for (const Field& property : report["properties"].items()) {
       if (!property.find("trace")) continue;
       const Field network = property["network"];
-      const Job job = whole.on(read_plan(network), context_);
+      const Job job = read_job_template(report, network).on(read_plan(network), context_);
       check_parameters(job.instance, network["parameters"]);
-      if (job.instance.network().max_degree() > whole.max_degree)
+      if (whole.max_degree != 0 && job.instance.network().max_degree() > whole.max_degree)
         network.refuse("has a degree above max_degree");
       say("\n" + text_heading(job, {}, layout_.style));
       add_claim(job, property);
     }
     say("\n");
+  }
+
+  void add_proofs(const DegreeJob& job, const Field& report) {
+    const auto accept = [&](ClaimResult result) {
+      const std::string text = text_proof(job, result, layout_.style);
+      in_turn([&] {
+        ++proofs_;
+        confirmed_.claims.push_back(std::move(result));
+        print(text);
+      });
+    };
+    confirm_proofs(job, report, context_, accept,
+                   [&](const std::string& name, const Rejected& why) {
+                     reject("the proof of " + name, why, proofs_);
+                   });
   }
 
   void add_certificates(SavedCertificates saved, const JobTemplate& job_template,
@@ -372,9 +392,10 @@ class Replay {
   // The report at hand is one of these two.
   std::optional<Job> job_;
   std::optional<DegreeJob> every_network_;
-  Report confirmed_;  // its traces and certificates
+  Report confirmed_;  // its traces, certificates and proofs
   std::size_t traces_ = 0;
   std::size_t certificates_ = 0;
+  std::size_t proofs_ = 0;
   std::size_t rejected_ = 0;
 };
 
@@ -419,7 +440,7 @@ int run_replay(const Options& options, Context& context) {
 Command replay_command() {
   return {"replay",
           "TRACE.json [options]",
-          "re-check the traces of a saved report, step by step",
+          "re-check the traces and proofs of a saved report, step by step",
           {{"Input", {operand_flag("TRACE", "what --json printed, or - for standard input")}},
            {"Output", {full_flag()}},
            export_flags(),

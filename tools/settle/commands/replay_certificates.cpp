@@ -44,8 +44,10 @@ void SavedCertificates::confirm(const Field& saved, ClaimResult& result) {
   }
   if (!certificate->with_environment && !claim.scope.without_environment)
     throw Rejected("it leaves out the environment, and the claim does not");
-  if (instance_ == nullptr && certificate->max_degree < max_degree_)
+  if (instance_ == nullptr && (max_degree_ == 0 || certificate->max_degree < max_degree_))
     throw Rejected("its degree is below that of the report");
+  if (!job_template_.request.open_parameters.empty())
+    throw Rejected("it covers only one value of each parameter");
   if (instance_ == nullptr && claim.within && result.verdict == Verdict::holds) {
     const int least_degree = localize(protocol).admits_two_processes ? 1 : 2;
     const bool follows =

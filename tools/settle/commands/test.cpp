@@ -204,7 +204,7 @@ void record(std::vector<Case> cases, const std::vector<CaseResult>& results,
       return find_bundled(moved) != nullptr ? "./" + moved : moved;
     };
     if (find_bundled(test.protocol) == nullptr) test.protocol = rebased(test.protocol);
-    if (!test.max_degree) test.graph = with_graph_files_moved(test.graph, test.folder, rebased);
+    if (test.has_graph) test.graph = with_graph_files_moved(test.graph, test.folder, rebased);
   }
   replace_file(path, suite_text(cases));
   print(fmt::format("Recorded {} in {}.\n", counted(cases.size(), "case"), path));

@@ -47,8 +47,9 @@ SavedAnswer chosen_answer(const Field& report, const Options& options) {
 }
 
 // A protocol that is named takes the place of the saved one, with the saved parameters that it has.
-JobTemplate template_beside(const Field& report, Options options) {
-  JobTemplate saved = read_job_template(report);
+JobTemplate template_beside(const Field& report, const std::optional<Field>& network,
+                            Options options) {
+  JobTemplate saved = read_job_template(report, network);
   options.properties.clear();
   const Daemon& daemon = saved.request.daemon;
   if (!options.fairness && !options.fairness_by_action)
@@ -80,9 +81,10 @@ Beginning beginning_of_report(const Options& options, const Context& context) {
   const Field report(json, options.trace + ": $");
   check_format(report);
   const SavedAnswer answer = chosen_answer(report, options);
-  const JobTemplate job_template = template_beside(report, options);
   // In a proof for every network, each trace has a network of its own.
-  NetworkPlan plan = read_plan(answer.holder.find("network").value_or(report));
+  const std::optional<Field> network = answer.holder.find("network");
+  const JobTemplate job_template = template_beside(report, network, options);
+  NetworkPlan plan = read_plan(network.value_or(report));
   if (options.graph.empty()) label_network(plan, options);
   Job job = options.graph.empty() ? job_template.on(std::move(plan), context)
                                   : prepare_job(job_template, options, context);

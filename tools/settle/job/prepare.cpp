@@ -89,11 +89,12 @@ bool names_a_family(const Options& options) {
   };
   expect(false, "--graph", !options.graph.empty());
   expect(false, "--max-degree", options.max_degree.has_value());
+  expect(false, "--certificate", !options.certificate.empty());
   expect(false, "--tikz", !options.tikz.empty());
   expect(false, "--dot", !options.dot.empty());
   expect(false, "--itf", !options.itf.empty());
-  expect(true, "--ids all", options.ids == "all" && !options.max_degree);
-  expect(true, "--root all", options.root == "all" && !options.max_degree);
+  expect(true, "--ids all", options.ids == "all" && !options.covers_every_network());
+  expect(true, "--root all", options.root == "all" && !options.covers_every_network());
   expect(true, "--ports all", options.all_ports);
   expect(true, "--orientation all", options.all_orientations);
   expect(true, "--numbering all", options.all_numberings);
@@ -105,20 +106,28 @@ bool names_a_family(const Options& options) {
   return is_family;
 }
 
-void expect_graph_or_degree(const Options& options) {
-  if (options.graph.empty() != options.max_degree.has_value()) {
-    throw Misuse(options.max_degree ? "give --graph or --max-degree, and not both"
-                                    : "--graph or --max-degree is required",
+void expect_one_coverage(const Options& options) {
+  if (options.covers_every_network()) {
+    if (options.ids.empty() && options.root.empty()) return;
+    throw Misuse("a proof for every network covers all ids and roots",
+                 "leave out --ids and --root, or give --graph");
+  }
+  if (options.max_degree) {
+    throw Misuse("give --graph or --max-degree, and not both",
                  "--graph GRAPH asks about one network, --graphs FAMILY about each of a family, "
                  "and --max-degree D about every connected graph of that degree or less");
   }
+  if (!options.certificate.empty()) {
+    throw Misuse("--certificate writes the obligations of a proof for every network",
+                 "leave out --graph, or save this proof with --json for 'settle replay'");
+  }
 }
 
-Report prove_for_degree(const JobTemplate& job_template, const Options& options, Context& context) {
-  if (!options.ids.empty() || !options.root.empty())
-    throw Misuse("--max-degree covers all ids and roots", "leave out --ids and --root");
+Report prove_for_every_network(const JobTemplate& job_template, const Options& options,
+                               Context& context) {
   const Context::Scope scope(context);
-  return verify(job_template.protocol, options.max_degree.value(), job_template.request, context);
+  return verify(job_template.protocol, options.max_degree.value_or(0), job_template.request,
+                context);
 }
 
 std::string with_graph_files_moved(const std::string& argument, const std::string& folder,

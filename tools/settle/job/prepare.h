@@ -26,10 +26,10 @@ Job prepare_job(const JobTemplate& job_template, const Options& options, const C
 // Whether the options name a family, and not one network. Throws Misuse for a flag that belongs
 // only to the other.
 bool names_a_family(const Options& options);
-// Throws Misuse unless the options name either one network or a greatest degree.
-void expect_graph_or_degree(const Options& options);
-// For --max-degree. Throws Misuse if the options choose ids or a root.
-Report prove_for_degree(const JobTemplate& job_template, const Options& options, Context& context);
+// For `prove`. Throws Misuse if the options mix those for one network with those for every network.
+void expect_one_coverage(const Options& options);
+Report prove_for_every_network(const JobTemplate& job_template, const Options& options,
+                               Context& context);
 
 // A --graph or --graphs argument may name files in `folder`. This gives the argument with each such
 // name replaced by what `move` gives for it.

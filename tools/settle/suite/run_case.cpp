@@ -23,8 +23,11 @@ namespace {
 constexpr double tolerance = 1e-5;
 
 std::vector<std::string> arguments_of(const Case& test) {
-  std::vector<std::string> words{test.protocol, test.is_sweep ? "--graphs" : "--graph", test.graph};
-  if (test.max_degree) words = {test.protocol, "--max-degree", std::to_string(*test.max_degree)};
+  std::vector<std::string> words{test.protocol};
+  if (test.has_graph)
+    words.insert(words.end(), {test.is_sweep ? "--graphs" : "--graph", test.graph});
+  if (test.max_degree)
+    words.insert(words.end(), {"--max-degree", std::to_string(*test.max_degree)});
   words.insert(words.end(), test.args.begin(), test.args.end());
   std::vector<std::string> measures;
   for (const Answer& answer : test.expected) {
@@ -176,10 +179,10 @@ class CaseTask : public Task {
       const Options& options = test_.options;
       find_protocol(options.protocol, options.folder);
       well_formed = true;
-      if (test_.is_proof && !names_a_family(options)) expect_graph_or_degree(options);
-      result_ = test_.is_sweep       ? run_sweep(options, context)
-                : options.max_degree ? run_for_every_network(options, context)
-                                     : run_check(options, context);
+      if (test_.is_proof && !names_a_family(options)) expect_one_coverage(options);
+      result_ = test_.is_sweep                   ? run_sweep(options, context)
+                : options.covers_every_network() ? run_for_every_network(options, context)
+                                                 : run_check(options, context);
     } catch (Error& error) {
       const bool misuse = dynamic_cast<const Misuse*>(&error) != nullptr;
       if (misuse && !error.span.source) error.span = test_.span;
@@ -217,7 +220,7 @@ class CaseTask : public Task {
   CaseResult run_for_every_network(const Options& options, Context& context) const {
     const JobTemplate job_template = prepare_job_template(options);
     check_names(test_, *job_template.protocol);
-    return result_of_check(job_template, prove_for_degree(job_template, options, context));
+    return result_of_check(job_template, prove_for_every_network(job_template, options, context));
   }
 
   CaseResult run_sweep(const Options& options, const Context& context) const {
@@ -262,7 +265,7 @@ void parse_case(Case& test, const Command& command) {
 std::string command_line(const Case& test) {
   std::vector<std::string> words = arguments_of(test);
   if (find_bundled(test.protocol) == nullptr) words[0] = path_in(test.folder, test.protocol);
-  if (!test.max_degree) words[2] = locate_graph(test.graph, test.folder);
+  if (test.has_graph) words[2] = locate_graph(test.graph, test.folder);
   return fmt::format("settle {} {}", test.command(), joined(mapped(words, shell_word), " "));
 }
 

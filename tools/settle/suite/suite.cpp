@@ -187,14 +187,17 @@ class SuiteReader {
               .line = table.source().begin.line,
               .folder = folder_of(source_->name),
               .is_sweep = table.contains("graphs"),
-              .is_proof = asks_for_proof(table)};
+              .is_proof = asks_for_proof(table),
+              .has_graph = table.contains("graph") || table.contains("graphs")};
     check_keys(table, keys_of_case(test),
                fmt::format("a case{}{}", test.is_proof ? " for 'prove'" : "",
                            test.is_sweep ? " with 'graphs'" : ""));
     const auto given = [&](const char* key) { return table.contains(key); };
-    if (!given("protocol") ||
-        std::ranges::count_if(std::array{"graph", "graphs", "max_degree"}, given) != 1) {
-      refuse(table, "a case needs 'protocol', and either 'graph' or 'graphs' or 'max_degree'");
+    const auto networks = std::ranges::count_if(std::array{"graph", "graphs", "max_degree"}, given);
+    if (!given("protocol") || networks > 1 || (networks == 0 && !test.is_proof)) {
+      refuse(table,
+             "a case needs 'protocol', and either 'graph' or 'graphs' or 'max_degree'. With "
+             "command = \"prove\" it may have none of those three");
     }
     for (const auto& [key, node] : table) {
       if (key == "command") continue;
@@ -246,9 +249,9 @@ std::string toml_key(const std::string& name) {
 std::string case_text(const Case& test) {
   std::string text = fmt::format("\n[[case]]\nprotocol = {}\n", toml_string(test.protocol));
   if (test.is_proof) text += "command = \"prove\"\n";
-  text += test.max_degree ? fmt::format("max_degree = {}\n", *test.max_degree)
-                          : fmt::format("{} = {}\n", test.is_sweep ? "graphs" : "graph",
-                                        toml_string(test.graph));
+  if (test.max_degree) text += fmt::format("max_degree = {}\n", *test.max_degree);
+  if (test.has_graph)
+    text += fmt::format("{} = {}\n", test.is_sweep ? "graphs" : "graph", toml_string(test.graph));
   if (!test.args.empty())
     text += fmt::format("args = [{}]\n", joined(mapped(test.args, toml_string)));
   for (const std::string& key : keys_of_case(test)) {
@@ -267,7 +270,9 @@ std::string case_text(const Case& test) {
 }  // namespace
 
 std::string Case::title() const {
-  Words words{protocol, max_degree ? fmt::format("--max-degree {}", *max_degree) : graph};
+  Words words{protocol};
+  if (has_graph) words.push_back(graph);
+  if (max_degree) words.push_back(fmt::format("--max-degree {}", *max_degree));
   if (is_proof) words.insert(words.begin(), command());
   for (const std::string& argument : args) words.push_back(shell_word(argument));
   return joined(words, " ");

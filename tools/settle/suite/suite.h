@@ -30,8 +30,9 @@ struct Case {
   std::string protocol;
   bool is_sweep = false;
   bool is_proof = false;
+  bool has_graph = true;                   // or else it is a proof for every network
   std::string graph;                       // in a sweep, a family
-  std::optional<std::int64_t> max_degree;  // in a proof, in place of a graph
+  std::optional<std::int64_t> max_degree;  // of such a proof
   std::vector<std::string> args;
   std::vector<Answer> expected;
   // What its arguments ask for, once they are parsed, or what is wrong with them.

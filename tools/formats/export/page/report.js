@@ -9,6 +9,13 @@ function certificate({summary, tables}) {
       html("summary", {}, rows[0][0]), titledTable(rows))));
 }
 
+function proof(passages) {
+  const step = ({number, text, facts}) => html("li", {value: number}, prose(text),
+    facts.length > 0 && html("ul", {}, facts.map(fact => html("li", {}, prose(fact)))));
+  return html("div", {class: "proof"}, passages.map(({text, steps}) =>
+    [text && html("p", {}, prose(text)), steps.length > 0 && html("ol", {}, steps.map(step))]));
+}
+
 class ReportView {
   constructor(run) {
     this.run = run;
@@ -57,6 +64,7 @@ class ReportView {
     fill(this.main,
       html("h2", {}, shown.title, html("small", {}, shown.notes)),
       shown.explanation && html("p", {class: "explanation"}, prose(shown.explanation)),
+      shown.proof && proof(shown.proof),
       shown.certificate && certificate(shown.certificate),
       this.player?.element ?? (run.drawing && html("div", {class: "stage bare"}, bareNetwork(run.drawing, run.names))),
       excerpt(shown.source));
