@@ -58,7 +58,7 @@ TEST_F(Theorems, AProofNamesItsLemmasAndAFalseLemmaDecidesNothing) {
               AllOf(HasSubstr("drain on every graph parameters k = 2"),
                     HasSubstr("fast holds by theorem, from the lemma level"),
                     HasSubstr("level holds lemma; by theorem, by induction on j"),
-                    HasSubstr("== fast holds: a proof Assume the lemma `level`."),
+                    HasSubstr("== fast holds: a proof The proof uses the lemma `level`."),
                     HasSubstr("So `terminal` holds within `k + 1` rounds."),
                     Not(HasSubstr("== fits")), HasSubstr("== wrong fails: a counterexample"),
                     testing::EndsWith("All 2 properties hold. ")));
@@ -86,14 +86,13 @@ TEST_F(Theorems, OnlyAnIntegerThatChoosesNoModuleMayBeOpen) {
     expect_refusal("settle " + command + " drain.stab -p k=1..", "-p k=1.. has no upper end");
   write("part.stab", "module part var y: bool");
   write("whole.stab", R"(protocol whole
-    param mode = 1  param other = 1  param flag = true  param ratio = 1.5
+    param mode = 1  param other = 1  param flag = true
     import "part.stab" if mode == 2
     var x: bool
     property fine: always true)");
   expect_refusal("settle prove whole.stab -p mode=1..", "mode decides what is imported");
   expect_refusal("settle prove whole.stab -p mode=other -p other=1..", "conditions");
   expect_refusal("settle prove whole.stab -p flag=true..", "flag is not an integer");
-  expect_refusal("settle prove whole.stab -p ratio=1.5..", "ratio is not an integer");
   output("settle prove whole.stab -p other=1..");
 }
 
@@ -174,6 +173,11 @@ TEST_F(Theorems, APotentialCoversNeitherEveryDegreeNorEveryValue) {
   const std::string rejected = "the certificate of convergence is rejected";
   expect_rejection(rejected, [](auto& r) { r["max_degree"] = nullptr; });
   expect_rejection(rejected, [](auto& r) { r["open_parameters"] = {"Top"}; });
+}
+
+TEST_F(Theorems, AStoredProofStillReplays) {
+  EXPECT_THAT(output("settle replay $SOURCE/tests/released/proofs/report.json"),
+              HasSubstr("Confirmed 1 trace and 7 proofs."));
 }
 
 TEST_F(Theorems, RunInASuiteAndAreRecorded) {

@@ -15,8 +15,7 @@ Json page_proof(const DegreeJob& job, const ClaimResult& result) {
   const auto page_step = [](const ProofStep& step) {
     return Json{{"number", step.number}, {"text", step.text}, {"facts", step.facts}};
   };
-  const Protocol& protocol = *job.protocol;
-  return mapped(proof_passages(protocol, protocol.claims[result.claim], *result.proof),
+  return mapped(proof_passages(job.protocol->claims[result.claim], *result.proof),
                 [&](const ProofPassage& passage) {
                   return Json{{"text", passage.text}, {"steps", mapped(passage.steps, page_step)}};
                 });

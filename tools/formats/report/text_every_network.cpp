@@ -60,7 +60,7 @@ std::string text_proof(const DegreeJob& job, const ClaimResult& result, Style st
   const Claim& claim = job.protocol->claims[result.claim];
   return fmt::format("\n{}\n{}",
                      style(Ink::strong, fmt::format("== {} holds: a proof", claim.name)),
-                     text_proof(*job.protocol, claim, *result.proof, "  "));
+                     text_proof(claim, *result.proof, "  "));
 }
 
 std::vector<Row> heading_rows(const DegreeJob& job) {

@@ -6,7 +6,6 @@
 #include <cctype>
 #include <utility>
 
-#include "checker/proof/theorem/expression_text.h"
 #include "core/locality/no_proof.h"
 #include "tools/formats/text/words.h"
 
@@ -27,14 +26,23 @@ std::string named_lemmas(const std::vector<std::string>& names) {
   return (names.size() == 1 ? "the lemma " : "the lemmas ") + with_and(names);
 }
 
+// The name of its one subject, if that ranges over all processes. Otherwise it is empty.
+std::string process_of(const Proof::Fact& fact) {
+  const std::string p = fact.subjects.substr(0, fact.subjects.find(' '));
+  return fact.subjects == p + " in V" ? p : "";
+}
+
+std::string range_of(const Proof::Fact& fact) {
+  if (fact.subjects.empty()) return "";
+  const std::string p = process_of(fact);
+  return p.empty() ? " for all " + as_code(fact.subjects) : " at every process " + p;
+}
+
 std::string fact_clause(const Proof::Fact& fact) {
   const std::string& text = fact.text;
-  const std::string p = fact.subjects.substr(0, fact.subjects.find(' '));
-  if (fact.subjects != p + " in V") {
-    return as_code(text) + (fact.is_constant ? " stops changing" : " holds") +
-           (fact.subjects.empty() ? "" : " for all " + as_code(fact.subjects));
-  }
-  if (fact.is_constant) return fmt::format("`{}` stops changing at every process {}", text, p);
+  const std::string p = process_of(fact);
+  if (fact.is_constant || p.empty())
+    return as_code(text) + (fact.is_constant ? " stops changing" : " holds") + range_of(fact);
   if (text == fmt::format("not enabled({})", p)) return "no process is enabled";
   const std::string action = text.substr(text.rfind(' ') + 1, text.size() - text.rfind(' ') - 2);
   if (text == fmt::format("not moved({}, {})", p, action))
@@ -44,10 +52,30 @@ std::string fact_clause(const Proof::Fact& fact) {
   return fmt::format("every process {} has `{}`", p, text);
 }
 
+// One clause, or else the facts of a list with what announces them, which may be nothing.
+ProofStep statement_of(const std::vector<Proof::Fact>& facts) {
+  const Proof::Fact& first = facts.front();
+  if (facts.size() == 1) return {.text = fact_clause(first)};
+  const auto settles_with_first = [&](const Proof::Fact& fact) {
+    return fact.is_constant && fact.subjects == first.subjects;
+  };
+  if (!std::ranges::all_of(facts, settles_with_first)) return {.facts = mapped(facts, fact_clause)};
+  constexpr std::size_t longest_clause = 50;
+  const std::string predicate = " stop changing" + range_of(first);
+  auto texts = mapped(facts, [](const Proof::Fact& fact) { return as_code(fact.text); });
+  if (with_and(texts).size() <= longest_clause) return {.text = with_and(texts) + predicate};
+  return {.text = "these" + predicate, .facts = std::move(texts)};
+}
+
+// What `legitimate` declares has no text of its own.
+std::string condition_text(const ExprPtr& condition) {
+  return condition->kind == ExprKind::legitimate ? "`legitimate`" : quoted_text(condition->span);
+}
+
 // The passages of one case.
 class CaseWriter {
  public:
-  CaseWriter(const Protocol& protocol, const Claim& claim) : protocol_(protocol), claim_(claim) {}
+  explicit CaseWriter(const Claim& claim) : claim_(claim) {}
 
   Passages write(const std::vector<Proof::Stage>& stages) && {
     rounds_left_ = std::ranges::count(stages, Proof::Rule::round, &Proof::Stage::rule);
@@ -62,8 +90,7 @@ class CaseWriter {
     if (steps_ == 0) return {{"The claim follows directly."}};
     conclude_bound();
     if (is_supposed_) {
-      say("No execution that the daemon allows can go on or end like that. This contradicts the "
-          "supposition, so the claim holds.");
+      say("This is a contradiction: the daemon allows no such execution. So the claim holds.");
     } else if (!claim_.within) {
       say("The claim follows.");
     }
@@ -71,15 +98,7 @@ class CaseWriter {
   }
 
  private:
-  // The name stands in for a condition that is too long for a sentence.
-  std::string quoted(const ExprPtr& condition, const char* name) const {
-    constexpr std::size_t longest = 60;
-    const std::string text =
-        logic::expression_text(protocol_, *condition, mapped(claim_.scope.forall, &Binder::name));
-    return text.size() > longest ? name : as_code(text);
-  }
-
-  std::string target() const { return quoted(claim_.q, "the target"); }
+  std::string target() const { return condition_text(claim_.q); }
 
   void say(const std::string& sentence) {
     if (passages_.empty() || !passages_.back().steps.empty())
@@ -97,7 +116,7 @@ class CaseWriter {
     if (claim_.form == Form::eventually) return "never reaches " + target();
     if (claim_.form == Form::eventually_always) return "lacks " + target() + " again and again";
     if (claim_.form != Form::leadsto) return "lacks " + target() + " from some point on";
-    return fmt::format("comes to {}, and never to {} from there", quoted(claim_.p, "the premise"),
+    return fmt::format("comes to {}, and never to {} from there", condition_text(claim_.p),
                        target());
   }
 
@@ -136,7 +155,7 @@ class CaseWriter {
     if (stage.rule == Proof::Rule::round || stage.region == Proof::Region::limit) return "";
     if (stage.region == Proof::Region::waiting) return "throughout that wait";
     if (stage.region == Proof::Region::started && claim_.scope.from)
-      return fmt::format("from {} on", quoted(claim_.scope.from, "the claim's start"));
+      return fmt::format("from {} on", condition_text(claim_.scope.from));
     if (stage.region == Proof::Region::started && claim_.scope.without_environment)
       return "once the environment has stopped";
     return "in each reachable configuration";
@@ -148,18 +167,16 @@ class CaseWriter {
     std::vector<ProofStep>& steps = passages_.back().steps;
     std::vector<std::string> openings{reason(stage), place(stage)};
     std::erase(openings, "");
-    ProofStep step{++steps_, joined(openings), mapped(stage.facts, fact_clause)};
-    if (openings.empty()) step.text = steps.empty() ? "there" : "then";
-    step.text[0] = static_cast<char>(std::toupper(step.text[0]));
-    if (step.facts.size() > 1) {
-      step.text += ':';
-    } else {
-      step.text += (step.text == "Then" ? " " : ", ") + std::exchange(step.facts, {}).front() + '.';
-    }
+    if (openings.empty()) openings.emplace_back(steps.empty() ? "in those steps" : "then");
+    std::string opening = joined(openings);
+    opening[0] = static_cast<char>(std::toupper(opening[0]));
+    ProofStep step = statement_of(stage.facts);
+    if (!step.text.empty()) opening += opening == "Then" ? " " : ", ";
+    step.text = opening + step.text + (step.facts.empty() ? '.' : ':');
+    step.number = ++steps_;
     steps.push_back(std::move(step));
   }
 
-  const Protocol& protocol_;
   const Claim& claim_;
   Passages passages_;
   Proof::Region region_ = Proof::Region::anywhere;  // of the last step
@@ -177,28 +194,31 @@ std::string marked_paragraph(const std::string& mark, const std::string& text, s
 
 }  // namespace
 
-std::vector<ProofPassage> proof_passages(const Protocol& protocol, const Claim& claim,
-                                         const Proof& proof) {
+std::vector<ProofPassage> proof_passages(const Claim& claim, const Proof& proof) {
   std::vector<std::string> premises;
-  if (!proof.lemmas.empty()) premises.push_back(named_lemmas(mapped(proof.lemmas, as_code)));
-  if (!proof.induction.empty())
-    premises.push_back("by induction, the claim for each smaller " + as_code(proof.induction));
+  if (!proof.lemmas.empty())
+    premises.push_back(
+        fmt::format("The proof uses {}.", named_lemmas(mapped(proof.lemmas, as_code))));
+  if (!proof.induction.empty()) {
+    premises.push_back(
+        fmt::format("By induction, assume the claim for each smaller `{}`.", proof.induction));
+  }
   if (!has_facts(proof)) {
-    return {{premises.empty() ? "It follows directly from the protocol."
-                              : fmt::format("It follows from {}.", joined(premises, ", and "))}};
+    premises.emplace_back("The claim follows directly.");
+    return {{joined(premises, " ")}};
   }
 
   // Cases that read the same are told once.
   using Told = std::pair<Passages, std::vector<std::string>>;
   std::vector<Told> cases;
   for (const Proof::Case& one : proof.cases) {
-    Passages passages = CaseWriter(protocol, claim).write(one.stages);
+    Passages passages = CaseWriter(claim).write(one.stages);
     auto same = std::ranges::find(cases, passages, &Told::first);
     if (same == cases.end()) same = cases.insert(same, {std::move(passages), {}});
     same->second.push_back(as_code(one.values));
   }
   Passages all;
-  if (!premises.empty()) all.push_back({fmt::format("Assume {}.", joined(premises, ", and "))});
+  if (!premises.empty()) all.push_back({joined(premises, " ")});
   for (auto& [passages, values] : cases) {
     if (proof.cases.size() > 1) {
       std::string& first = passages.front().text;
@@ -209,10 +229,9 @@ std::vector<ProofPassage> proof_passages(const Protocol& protocol, const Claim& 
   return all;
 }
 
-std::string text_proof(const Protocol& protocol, const Claim& claim, const Proof& proof,
-                       const std::string& indent) {
+std::string text_proof(const Claim& claim, const Proof& proof, const std::string& indent) {
   std::string text;
-  for (const ProofPassage& passage : proof_passages(protocol, claim, proof)) {
+  for (const ProofPassage& passage : proof_passages(claim, proof)) {
     text += paragraph(passage.text, indent);
     for (const ProofStep& step : passage.steps) {
       const std::string mark = fmt::format("{:3}. ", step.number);

@@ -26,11 +26,9 @@ struct ProofPassage {
   std::vector<ProofStep> steps;
 };
 
-// A proof without facts is one sentence.
-std::vector<ProofPassage> proof_passages(const Protocol& protocol, const Claim& claim,
-                                         const Proof& proof);
-std::string text_proof(const Protocol& protocol, const Claim& claim, const Proof& proof,
-                       const std::string& indent);
+// A proof without facts is one short passage.
+std::vector<ProofPassage> proof_passages(const Claim& claim, const Proof& proof);
+std::string text_proof(const Claim& claim, const Proof& proof, const std::string& indent);
 
 bool has_facts(const Proof& proof);
 std::string proof_note(const Proof& proof);  // such as "by theorem, from the lemma levels"
