@@ -214,7 +214,7 @@ std::vector<ProofPassage> proof_passages(const Claim& claim, const Proof& proof)
   for (const Proof::Case& one : proof.cases) {
     Passages passages = CaseWriter(claim).write(one.stages);
     auto same = std::ranges::find(cases, passages, &Told::first);
-    if (same == cases.end()) same = cases.insert(same, {std::move(passages), {}});
+    if (same == cases.end()) same = cases.emplace(same, std::move(passages), Row());
     same->second.push_back(as_code(one.values));
   }
   Passages all;
