@@ -155,8 +155,8 @@ TEST_F(TreeCommands, RunInEveryEngineAndReadTheRoot) {
   const std::string runs =
       output("settle sample t.stab --graph star:2000 --root 7 --runs 2 --json");
   EXPECT_THAT(runs, HasSubstr(R"("unfinished":0)"));
-  EXPECT_THAT(output("settle prove t.stab --max-degree 3 --property closure --effort 0.1", 3),
-              HasSubstr("t.stab"));
+  EXPECT_THAT(output("settle prove t.stab --max-degree 3 --property closure --effort 0.1"),
+              HasSubstr("by theorem"));
 }
 
 TEST_F(TreeCommands, AreRefusedElsewhere) {
