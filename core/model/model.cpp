@@ -24,14 +24,16 @@ std::vector<Actor> actors_of(const Instance& instance) {
 
 }  // namespace
 
+Moves::Effect Moves::effect_of(const Outcome& outcome) const {
+  Effect effect(outcome.action, {writes_of(outcome).begin(), writes_of(outcome).end()});
+  std::ranges::sort(effect.second);
+  return effect;
+}
+
 std::set<Moves::Alternative> Moves::alternatives() const {
   std::vector<Alternative> all;
-  for (const Outcome& outcome : outcomes) {
-    if (outcome.first) all.emplace_back().first = outcome.action;
-    std::vector<Write> sorted(writes_of(outcome).begin(), writes_of(outcome).end());
-    std::sort(sorted.begin(), sorted.end());
-    all.back().second[sorted] += outcome.probability;
-  }
+  for (const Outcome& outcome : outcomes)
+    (outcome.first ? all.emplace_back() : all.back())[effect_of(outcome)] += outcome.probability;
   return {all.begin(), all.end()};
 }
 
@@ -130,9 +132,11 @@ void Model::find_moves(int actor, const Digits& digits, Moves& moves) const {
         at += 2 * (outcome.fractions.size() + outcome.writes.size());
         continue;
       }
-      Moves::Outcome found{.action = alternative.action,
-                           .first = std::exchange(first, false),
-                           .alternative = static_cast<int>(&alternative - alternatives.data())};
+      // It is filled in place, since a copy would have to wait for each of these small stores.
+      Moves::Outcome& found = moves.outcomes.emplace_back();
+      found.action = alternative.action;
+      found.first = std::exchange(first, false);
+      found.alternative = static_cast<int>(&alternative - alternatives.data());
       for (std::size_t i = 0; i < outcome.fractions.size(); ++i, at += 2) {
         found.probability *= static_cast<double>(values[at]) / static_cast<double>(values[at + 1]);
         found.denominator *= static_cast<double>(values[at + 1]);
@@ -147,7 +151,6 @@ void Model::find_moves(int actor, const Digits& digits, Moves& moves) const {
         return write.digit >= 0 && write.digit < instance_.cells()[write.cell].domain.size();
       }));
       assert(found.probability >= 0 && found.probability <= 1);
-      moves.outcomes.push_back(found);
     }
   }
 }

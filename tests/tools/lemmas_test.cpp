@@ -91,6 +91,13 @@ query uses: witness Level(root)
             "uses holds, stuck holds (lemma)");
 }
 
+TEST_F(Lemmas, GiveWayToAPrivateNameInAFileBetween) {
+  write("middle.stab",
+        "protocol middle import base private def Low = 1 query own: always Low == 1");
+  write("user.stab", "protocol user import middle def Low = false");
+  EXPECT_EQ(verdicts("check user.stab --property bounded,own"), "bounded holds (lemma), own holds");
+}
+
 TEST_F(Lemmas, DoNotExcuseOtherClashes) {
   write("twice.stab", std::string(climb) + "lemma a: always true lemma a: always true");
   expect_refusal("settle check twice.stab --graph path:2", "'a' is declared twice");
@@ -155,8 +162,8 @@ TEST_F(TreeCommands, RunInEveryEngineAndReadTheRoot) {
   const std::string runs =
       output("settle sample t.stab --graph star:2000 --root 7 --runs 2 --json");
   EXPECT_THAT(runs, HasSubstr(R"("unfinished":0)"));
-  EXPECT_THAT(output("settle prove t.stab --max-degree 3 --property closure --effort 0.1", 3),
-              HasSubstr("t.stab"));
+  EXPECT_THAT(output("settle prove t.stab --max-degree 3 --property closure --effort 0.1"),
+              HasSubstr("by theorem"));
 }
 
 TEST_F(TreeCommands, AreRefusedElsewhere) {

@@ -4,7 +4,6 @@
 // fairly, or to its end. The kinds of wait differ only in their roots and regions.
 #pragma once
 
-#include "checker/exhaustion/answers/executions.h"
 #include "checker/exhaustion/structure/emptiness.h"
 
 namespace settle::engine {
@@ -25,7 +24,7 @@ class LivenessSearch {
   // Whether some execution that is fair under the daemon never reaches the target.
   bool can_avoid_target(Coins coins) const;
   // Whether the target can still be met wherever it is waited for.
-  bool target_stays_reachable() const;
+  bool target_stays_reachable() const { return doomed().empty(); }
 
   // A short counterexample: a lasso, an execution that ends or, with random coins, a path into an
   // end component. Under global fairness it is a path to a node that cannot reach the target.
@@ -35,11 +34,9 @@ class LivenessSearch {
   // A short execution that shows has_accepted_run.
   Trace accepted_run(const Acceptance& acceptance) const;
 
-  // May make the walk longer by going around the loop, and says whether it did.
-  using Unroll = std::function<bool(Walk& walk, std::size_t waits_from, const Walk& loop)>;
-  // A short execution that goes around a cycle which `acceptance` accepts, and waits all the while.
-  // If it is unrolled, it is a finite trace.
-  Trace pump(const Acceptance& acceptance, const Unroll& unroll) const;
+  // A short execution that waits while it goes around a cycle which takes time. If the cost has a
+  // small limit, it is a finite trace that goes around until it is past that limit.
+  Trace pump(const Cost& cost) const;
 
  private:
   NodeSet region() const;
@@ -64,5 +61,10 @@ class LivenessSearch {
   NodeSet roots_;
   mutable std::optional<EmptinessCheck> search_;  // the last one
 };
+
+// A short counterexample to the liveness of a step, if there is one. The executions must not be
+// those of a quotient.
+std::optional<Trace> step_liveness_counterexample(ExecutionGraph& executions,
+                                                  const FairCycle& query, Coins coins);
 
 }  // namespace settle::engine

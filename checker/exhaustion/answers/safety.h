@@ -1,7 +1,7 @@
 // The queries that a finite execution decides: BadConfiguration, BadStep and CanReach.
 #pragma once
 
-#include "checker/exhaustion/answers/executions.h"
+#include "checker/exhaustion/structure/execution_graph.h"
 
 namespace settle::engine {
 
@@ -12,5 +12,8 @@ NodeSet deciding_nodes(ExecutionGraph& executions, const Query& query);
 // A shortest such execution, of which there must be one. If a nested claim makes its last
 // configuration bad, it goes on to show why, and Trace::focus marks that configuration.
 Trace shortest_decision(ExecutionGraph& executions, const Query& query);
+
+// A shortest execution that stays in `step.before` until it takes the step.
+std::optional<Trace> step_on_the_way(ExecutionGraph& executions, const BadStep& step);
 
 }  // namespace settle::engine

@@ -45,6 +45,15 @@ bool is_all_processes(const Expr& expr) {
   return expr.kind == ExprKind::graph && expr.index == static_cast<int>(GraphFunction::processes);
 }
 
+bool is_distance_or_height(const Expr& expr) {
+  const auto function = static_cast<GraphFunction>(expr.index);
+  return function == GraphFunction::distance || function == GraphFunction::height;
+}
+
+bool is_key(const Symbolic& value) {
+  return value.is_none.is(false) && value.kind != Symbolic::Kind::set && std::ranges::all_of(value.items, is_key);
+}
+
 // The frame of a candidate.
 struct Subjects {
   int size() const { return prefixes + static_cast<int>(sets.size()); }
@@ -89,7 +98,7 @@ class Collector {
       if (term.is_set() && term->sort == Sort::process) add_process(prefixes_, own_frame.back());
     }
     add_claim(claim_, prefixes_, own_frame);
-    if (protocol_.initial) add_conjuncts({}, protocol_.initial, nullptr);
+    if (protocol_.initial) add_conjuncts({}, protocol_.initial);
     for (const Claim& claim : protocol_.claims) {
       Subjects subjects;
       Exprs frame;
@@ -115,7 +124,7 @@ class Collector {
       for (ExprPtr& set : subjects.sets) set = with_arguments(set, unused, 0);
     }
     Candidate candidate{{subjects.sets, expr, subjects.prefixes > 0, mentions(protocol_, *expr, {ExprKind::moved, ExprKind::next})},
-                        kind, constant, stated_in_};
+                        kind, cost_of(subjects, *expr), constant};
     candidate.words = words_of(subjects, *expr, kind == Kind::variable || kind == Kind::part);
     if (candidate.is_about_steps && candidate.is_constant()) return nullptr;
     const auto [known, is_new] = by_words_.try_emplace({candidate.words.subjects, candidate.words.text, candidate.is_constant()});
@@ -125,6 +134,14 @@ class Collector {
     }
     if (!is_useful(candidate)) return nullptr;
     return known->second = &found_.facts.emplace_back(std::move(candidate));
+  }
+
+  Candidate::Cost cost_of(const Subjects& subjects, const Expr& expr) const {
+    if (subjects.sets.size() > 1) return Candidate::Cost::several_subjects;
+    const bool is_quantified = any_expression(protocol_, expr, [](const Expr& part) {
+      return is_binder(part) || part.kind == ExprKind::enabled || part.kind == ExprKind::terminal;
+    });
+    return is_quantified ? Candidate::Cost::quantified : Candidate::Cost::flat;
   }
 
   Proof::Fact words_of(const Subjects& subjects, const Expr& expr, bool is_constant) const {
@@ -202,7 +219,11 @@ class Collector {
       return e.kind == terminal || (is_binder(e) && has_part(*e.operands[0], is_all_processes));
     });
     if (is_condition && expr->kind != logical_not && !is_redundant && !is_about_all) add_condition(subjects, expr, Kind::part);
-    if (expr->kind == next && !is_condition) this->add(subjects, expr->operands[0], Kind::part);
+    if (expr->kind == next && !is_condition) this->add(subjects, expr->operands[0], Kind::variable);
+    if (subjects.prefixes == 0 && subjects.sets.size() == 1 && is_all_processes(*subjects.sets[0]) && !is_condition) {
+      if (expr->kind == next) stated_keys_.push_back(expr->operands[0]);
+      if (expr->kind == graph && is_distance_or_height(*expr)) stated_keys_.push_back(expr);
+    }
     if (const ExprPtr body = unfolded(subjects, expr)) return add_parts(subjects, body, is_condition);
     if (is_binder(*expr)) {
       add_parts(subjects, expr->operands[0], false);
@@ -220,25 +241,24 @@ class Collector {
     }
   }
 
-  void add_conjuncts(const Subjects& subjects, const ExprPtr& expr, const Claim* claim) {
+  void add_conjuncts(const Subjects& subjects, const ExprPtr& expr) {
     if (++visits_ > theorem_tuning::most_visited_parts) return;
-    stated_in_ = claim;
     const ExprPtr body = unfolded(subjects, expr);
     const auto splits = [&](const ExprPtr& e) {
       return e->kind == ExprKind::logical_and || e->kind == ExprKind::forall || e->kind == ExprKind::equal ||
              e->kind == ExprKind::conditional || unfolded(subjects, e);
     };
     if (body && splits(body)) {
-      add_conjuncts(subjects, body, claim);
+      add_conjuncts(subjects, body);
     } else if (expr->kind == ExprKind::logical_and) {
-      for (const ExprPtr& operand : expr->operands) add_conjuncts(subjects, operand, claim);
+      for (const ExprPtr& operand : expr->operands) add_conjuncts(subjects, operand);
     } else if (expr->kind == ExprKind::forall && fixed_superset(subjects, expr->operands[0]) == expr->operands[0]) {
       const ExprPtr& set = expr->operands[0];
       const Subjects each = subjects.with(of_graph(GraphFunction::processes));
       if (subjects.sets.empty() && set->kind == ExprKind::subtract && !has_part(*set, is_binder)) {
         add_implied(each, node(ExprKind::member, {each.last(), set}), expr->operands[1]);
       } else {
-        add_conjuncts(subjects.with(set), expr->operands[1], claim);
+        add_conjuncts(subjects.with(set), expr->operands[1]);
       }
     } else {
       add_implied(subjects, nullptr, expr);
@@ -283,8 +303,8 @@ class Collector {
     for (const ExprPtr& condition : {claim.scope.from, claim.p, claim.q}) {
       if (!condition) continue;
       const ExprPtr expr = with_arguments(condition, frame, subjects.size());
-      add_conjuncts(subjects, expr, &claim);
-      if (&claim == &claim_ || claim.lemma) add_parts(subjects, expr, true);
+      add_conjuncts(subjects, expr);
+      add_parts(subjects, expr, true);
     }
   }
 
@@ -309,7 +329,6 @@ class Collector {
       add_values(subjects, node(ExprKind::item, {variable, make_integer(static_cast<std::int64_t>(i), {})}), owner);
     if (!owner || subjects.prefixes > 0 || subjects.sets.size() > 1 || !is_number(subjects, variable)) return;
     numbers_.push_back(variable);
-    stated_in_ = nullptr;
     if (protocol_.reads.root) add_implied(subjects, nullptr, node(ExprKind::equal, {variable, depth()}));
   }
 
@@ -323,6 +342,7 @@ class Collector {
   }
 
   void add_process(const Subjects& subjects, const ExprPtr& p) {
+    Exprs state;
     for (int i = 0; i < std::ssize(protocol_.variables); ++i) {
       const Variable& variable = protocol_.variables[i];
       Exprs operands = variable.global ? Exprs() : Exprs{p};
@@ -331,8 +351,10 @@ class Collector {
         own = own.with(with_arguments(variable.indices, operands, own.size()));
         operands.push_back(own.last());
       }
+      if (!variable.global && !variable.indices && !variable.constant) state.push_back(node(ExprKind::field, operands, i));
       add_values(own, node(variable.global ? ExprKind::global : ExprKind::field, operands, i), variable.global ? nullptr : p);
     }
+    if (state.size() > 1) add(subjects, node(ExprKind::sequence, state, 0, 1), Kind::variable);
     add(subjects, negated(node(ExprKind::enabled, {p}, any_program_action)), Kind::idle);
     for (int i = 0; i < std::ssize(protocol_.actions); ++i) {
       add(subjects, negated(node(ExprKind::moved, {p}, i)), Kind::idle);
@@ -345,14 +367,21 @@ class Collector {
 
   void add_keys() {
     const auto add_key = [&](const ExprPtr& expr) {
-      found_.keys.push_back({.expr = expr, .words = expression_text(protocol_, *expr, {"p"})});
+      const std::optional<Symbolic> value = value_of(Subjects().with(of_graph(GraphFunction::processes)), expr);
+      std::string words = expression_text(protocol_, *expr, {"p"});
+      if (value && is_key(*value) && std::ranges::count(found_.keys, words, &Key::words) == 0)
+        found_.keys.push_back({.expr = expr, .words = std::move(words)});
     };
+    for (const ExprPtr& expr : stated_keys_) {
+      if (expr->kind != ExprKind::graph) add_key(expr);
+    }
     const auto both_ways = [&](const ExprPtr& expr) { return Exprs{expr, node(ExprKind::negate, {expr})}; };
     Exprs single = numbers_;
     const ExprPtr p = make_local(0, {});
     if (protocol_.reads.root) single.push_back(depth());
     if (protocol_.reads.ids) single.push_back(of_graph(GraphFunction::id, {p}));
     for (const ExprPtr& expr : single) add_key(expr);
+    for (const ExprPtr& expr : stated_keys_) add_key(expr);
     for (const ExprPtr& expr : single) add_key(both_ways(expr)[1]);
     if (has_topology(protocol_, Topology::path) || has_topology(protocol_, Topology::ring)) {
       found_.keys.push_back({.words = "the position of p"});
@@ -371,7 +400,7 @@ class Collector {
   Premises premises_;
   Moment step_;
   Subjects prefixes_;
-  const Claim* stated_in_ = nullptr;
+  Exprs stated_keys_;  // the distances, and what stands in `next`
   Exprs numbers_;  // the integer variables of a process
   std::map<std::tuple<std::string, std::string, bool>, Candidate*> by_words_;
   std::set<std::pair<int, int>> constants_;  // the formulas of their sets and their values
