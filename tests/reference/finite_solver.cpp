@@ -16,27 +16,29 @@ namespace {
 // A quantifier over integers is instantiated on these, and on its witness.
 constexpr int least_instance = -1, greatest_instance = 4;
 
-logic::Formula stated(logic::Formulas& formulas, const logic::Function& function,
-                      logic::Axiom& axiom) {
-  logic::Terms parameters;
-  for (const logic::Sort sort : function.domain)
-    parameters.push_back(formulas.parameter(static_cast<int>(parameters.size()), sort));
-  if (!axiom.stated.is_set()) axiom.stated = axiom.state(parameters);
-  return axiom.stated;
-}
-
 }  // namespace
 
 FiniteSolver::FiniteSolver(logic::Formulas& formulas, int processes, const Context& context)
-    : formulas_(formulas), session_(context) {
+    : formulas_(formulas), context_(context), session_(context) {
   for (Process p = 0; p < processes; ++p) {
     processes_.push_back(formulas.apply(fmt::format("process {}", p), logic::Sort::process));
     for (Process q = 0; q < p; ++q) assume(!equals(process(p), process(q)));
   }
 }
 
+logic::Formula FiniteSolver::is_someone(logic::Formula term) const {
+  logic::Formula some = formulas_.boolean(false);
+  for (const logic::Formula p : processes_) some = some || equals(term, p);
+  return some;
+}
+
 void FiniteSolver::assume(logic::Formula formula) {
-  if (formula.is(true) || !assumed_.insert(formula->id).second) return;
+  premises_.push_back({formula});
+  add(formula);
+}
+
+void FiniteSolver::add(logic::Formula formula) {
+  if (formula.is(true) || !added_.insert(formula->id).second) return;
   script_.add_assertion(formula);
   expand(formula);
 }
@@ -46,7 +48,7 @@ void FiniteSolver::state_axioms(logic::Function& function, logic::Terms argument
                                 std::size_t next) {
   if (next == arguments.size()) {
     for (logic::Axiom& axiom : function.axioms)
-      assume(formulas_.with_arguments(stated(formulas_, function, axiom), arguments));
+      add(formulas_.with_arguments(formulas_.statement_of(axiom, function), arguments));
   } else if (arguments[next]->sort != logic::Sort::process ||
              std::ranges::count(processes_, arguments[next]) > 0) {
     state_axioms(function, arguments, next + 1);
@@ -62,15 +64,10 @@ void FiniteSolver::expand(logic::Formula formula) {
   if (!expanded_.insert(formula->id).second) return;
   for (const logic::Formula operand : formula->operands) expand(operand);
   if (formula->op != logic::Op::application) return;
-  if (formula->sort == logic::Sort::process) {
-    logic::Formula is_someone = formulas_.boolean(false);
-    for (const logic::Formula p : processes_) is_someone = is_someone || equals(formula, p);
-    assume(is_someone);
-  }
+  if (formula->sort == logic::Sort::process) add(is_someone(formula));
   logic::Function& function = *formula->function;
-  const bool is_defined_here = function.name.find('!') != std::string::npos;
   if (!function.axioms.empty())
-    state_axioms(function, formula->operands, is_defined_here ? formula->operands.size() : 0);
+    state_axioms(function, formula->operands, function.is_defined ? formula->operands.size() : 0);
   if (!function.body.is_set()) return;
   logic::Terms instances = processes_;
   if (function.bound->sort != logic::Sort::process) {
@@ -84,7 +81,7 @@ void FiniteSolver::expand(logic::Formula formula) {
   logic::Formula all = formulas_.boolean(true);
   for (const logic::Formula instance : instances)
     all = all && formulas_.substitute(body, {{function.bound, instance}});
-  assume(equals(formula, all));
+  add(equals(formula, all));
 }
 
 bool FiniteSolver::is_possible(logic::Formula formula) {
@@ -94,6 +91,14 @@ bool FiniteSolver::is_possible(logic::Formula formula) {
       session_.run(fmt::format("{}(push)(assert {})(check-sat)(pop)", script_.take(), text));
   if (reply != "sat\n" && reply != "unsat\n") throw std::runtime_error("Z3 replies " + reply);
   return reply == "sat\n";
+}
+
+bool FiniteSolver::is_refuted_in_a_proof(logic::Formula formula, int reach) {
+  constexpr std::int64_t most_work = 50'000;
+  const logic::Formula p = formulas_.variable(logic::Sort::process);
+  logic::Query query(formulas_, premises_, {formula && formulas_.forall(p, is_someone(p))}, reach,
+                     most_work, context_);
+  return query.decide(0).kind == logic::Outcome::Kind::contradiction;
 }
 
 bool FiniteSolver::is_exact(logic::Formula formula) {
@@ -109,7 +114,7 @@ bool FiniteSolver::is_exact(logic::Formula formula) {
            (function->bound.is_set() && function->bound->sort == logic::Sort::integer) ||
            is_loose(function->body) ||
            std::ranges::any_of(function->axioms, [&](logic::Axiom& axiom) {
-             return is_loose(stated(formulas_, *function, axiom));
+             return is_loose(formulas_.statement_of(axiom, *function));
            });
   };
   return !is_loose(formula);

@@ -7,8 +7,7 @@
 #include <set>
 #include <vector>
 
-#include "checker/proof/logic/smt_lib.h"
-#include "checker/proof/logic/z3_session.h"
+#include "checker/proof/logic/query.h"
 #include "checker/proof/translation/network_theory.h"
 #include "core/semantics/instance.h"
 
@@ -20,6 +19,8 @@ class FiniteSolver {
 
   void assume(logic::Formula formula);
   bool is_possible(logic::Formula formula);
+  // The same question with the instances or the quantifiers that a proof has at that reach.
+  bool is_refuted_in_a_proof(logic::Formula formula, int reach);
   // Whether it has no count, sum, nonlinear operation or quantifier over integers, of which the
   // axioms tell only a part.
   bool is_exact(logic::Formula formula);
@@ -31,14 +32,18 @@ class FiniteSolver {
   logic::Formula is_network_of(const Instance& instance, logic::NetworkTheory& network) const;
 
  private:
+  logic::Formula is_someone(logic::Formula term) const;
+  void add(logic::Formula formula);
   void expand(logic::Formula formula);
   void state_axioms(logic::Function& function, logic::Terms arguments, std::size_t next = 0);
 
   logic::Formulas& formulas_;
+  const Context& context_;
   logic::Terms processes_;
-  logic::SmtScript script_;
+  std::vector<logic::Premise> premises_;
+  logic::SmtScript script_{/*has_quantifiers=*/false};
   logic::Z3Session session_;
-  std::set<int> expanded_, assumed_;
+  std::set<int> expanded_, added_;
 };
 
 }  // namespace settle::reference

@@ -247,6 +247,11 @@ class TranslationTrial {
       exact = exact && finding.formula;
       ++compared_["exact findings"];
     }
+    if (below(16) == 0) {
+      const auto reach = static_cast<int>(below(logic::unlimited_reach + 1));
+      EXPECT_FALSE(solver.is_refuted_in_a_proof(all, reach)) << "at the reach " << reach;
+      ++compared_["questions as a proof asks them"];
+    }
     if (solver.is_possible(all) && !solver.is_possible(given && !exact)) return;
     ADD_FAILURE() << "The formulas differ from the evaluator.";
     ASSERT_TRUE(solver.is_possible(given)) << "the configuration or the step is ruled out";
