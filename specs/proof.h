@@ -23,6 +23,7 @@ struct Proof {
     induction,    // the facts hold where the region begins, and together no step breaks them
     consequence,  // each follows from what is known, perhaps by induction on a key
     round,        // the facts hold one round after those of the stage before, and from then on
+    chain,        // it has no facts: the first step and the lemmas' bounds add up to the claim's
   };
 
   struct Fact {

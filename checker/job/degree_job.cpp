@@ -18,8 +18,6 @@ std::vector<std::string> DegreeJob::check(int claim, const Proof& proof, const C
     std::vector<std::string> scripts;
     for (logic::SmtFile& file : logic::check_proof(coverage, claim, proof, context, wants_scripts))
       scripts.push_back(std::move(file.text));
-    if (!proof.induction.empty() && proof.induction != logic::induction_prefix({&coverage, claim}))
-      throw Rejected(fmt::format("the claim allows no induction on `{}`", proof.induction));
     return scripts;
   } catch (const NoProof& obstacle) {
     throw Rejected(obstacle.what());

@@ -29,9 +29,11 @@ struct Fact {
 
 using Facts = std::vector<const Fact*>;
 
-// The frame of its expression is one process. Without one, it is the position on a ring or a path.
+// Its frame is that of a fact about each process. Without an expression, it is the position on a
+// ring or a path.
 struct Key {
   ExprPtr expr;
+  bool has_prefixes = false;
   bool is_backwards = false;
   std::string words;
 };
@@ -48,6 +50,8 @@ struct Stage {
 struct Argument {
   const Claim& claim() const { return coverage->protocol.claims[claim_index]; }
   std::int64_t rounds() const { return std::ranges::count(stages, Rule::round, &Stage::rule); }
+
+  bool is_chain() const { return std::ranges::count(stages, Rule::chain, &Stage::rule) > 0; }
 
   const Coverage* coverage = nullptr;
   int claim_index = 0;

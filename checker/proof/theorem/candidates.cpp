@@ -383,6 +383,11 @@ class Collector {
     for (const ExprPtr& expr : single) add_key(expr);
     for (const ExprPtr& expr : stated_keys_) add_key(expr);
     for (const ExprPtr& expr : single) add_key(both_ways(expr)[1]);
+    for (int i = 0; i < prefixes_.size(); ++i) {
+      const Subjects each = prefixes_.with(of_graph(GraphFunction::processes));
+      const ExprPtr distance = of_graph(GraphFunction::distance, {make_local(i, {}), each.last()});
+      if (value_of(each, distance)) found_.keys.push_back({distance, true, false, words_of(each, *distance, false).text});
+    }
     if (has_topology(protocol_, Topology::path) || has_topology(protocol_, Topology::ring)) {
       found_.keys.push_back({.words = "the position of p"});
       found_.keys.push_back({.is_backwards = true, .words = "the position of p, backwards"});

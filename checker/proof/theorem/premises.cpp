@@ -39,11 +39,6 @@ std::vector<ExprPtr> sets_of(const Scope& scope) {
   return sets;
 }
 
-bool uses_local(const Expr& expr, std::size_t position) {
-  return (expr.kind == ExprKind::local && std::cmp_equal(expr.index, position)) ||
-         std::ranges::any_of(expr.operands, [&](const ExprPtr& e) { return uses_local(*e, position); });
-}
-
 std::string sentence_of(const Proof::Fact& fact) {
   return fmt::format("{}{} {}", fact.subjects.empty() ? "" : "For all " + fact.subjects + ": ", fact.text,
                      fact.is_constant ? "is constant" : "holds");
@@ -236,66 +231,6 @@ Formula Premises::for_each_case(int lemma, const Body& body) {
   return for_all_of(sets_of(theory.protocol.claims[lemma].scope), {}, [&](const Frame& frame) {
     return implies(is_usable_case(lemma, frame), body(frame));
   });
-}
-
-// The target's moment depends on the prefixes that the target uses, so those are chosen one by one.
-// The others stay universal.
-void Premises::promise(int index, std::vector<std::optional<Symbolic>> chosen, const Terms& processes) {
-  const Claim& lemma = theory.protocol.claims[index];
-  if (promises_ >= theorem_tuning::most_promised_moments) return;
-  if (const std::size_t next = chosen.size(); next < lemma.scope.forall.size()) {
-    const auto go_on = [&](std::optional<Symbolic> value) {
-      chosen.resize(next);
-      chosen.push_back(std::move(value));
-      promise(index, chosen, processes);
-    };
-    if (!uses_local(*lemma.q, next)) return go_on(std::nullopt);
-    Symbolic shape;
-    for_all_of(sets_of(lemma.scope), {}, [&](const Frame& frame) {
-      shape = frame[next];
-      return theory.formulas.boolean(true);
-    });
-    if (!shape.term.is_set()) return;
-    if (shape.term->sort == Sort::process) {
-      for (const Formula p : processes) go_on(scalar(p));
-    } else if (shape.term->sort == Sort::boolean) {
-      for (const bool value : {false, true}) go_on(scalar(theory.formulas.boolean(value)));
-    } else if (induction_ && shape.enumeration < 0) {
-      go_on(scalar(prefixes_[*induction_].term + (index == argument_.claim_index ? -1 : 0)));
-    }
-    return;
-  }
-  ++promises_;
-  const Formula is_not_triggered = for_each_case(index, [&](const Frame& frame) {
-    Frame own = frame;
-    Formula is_chosen = theory.formulas.boolean(true);
-    for (std::size_t i = 0; i < frame.size(); ++i) {
-      if (chosen[i]) is_chosen = is_chosen && equals(frame[i], own[i] = *chosen[i]);
-    }
-    if (lemma.form != Form::leadsto) return !is_chosen;
-    return implies(is_chosen, at_each_moment(false, [&](Moment moment) { return !truth(*lemma.p, moment, own); }));
-  });
-  Frame frame;
-  for (const auto& value : chosen) frame.push_back(value.value_or(none_value(theory.formulas)));
-  const Moment later = lemma.awaits_step ? add_step() : add_configuration();
-  add(is_not_triggered || truth(*lemma.q, later, frame), "The lemma " + lemma.name + ".", index);
-}
-
-void Premises::add_promised_moments(const Terms& processes) {
-  Terms named = processes;
-  for (int variable = 0; variable < std::ssize(theory.protocol.variables); ++variable) {
-    const Variable& declared = theory.protocol.variables[variable];
-    if (!declared.global || declared.indices) continue;
-    const Symbolic held = theory.read(moments_.front().now, {variable});
-    if (held.term.is_set() && held.term->sort == Sort::process) named.push_back(held.term);
-  }
-  for (const int index : std::views::reverse(argument_.lemmas)) {
-    const Claim& lemma = theory.protocol.claims[index];
-    if (index == argument_.claim_index && !induction_) continue;
-    const bool recurs = lemma.form == Form::leadsto || lemma.form == Form::always_eventually ||
-                        (lemma.form == Form::eventually && !lemma.within && starts_anywhere(theory.protocol, lemma));
-    if (recurs && covers_executions(theory.protocol, lemma, argument_.claim(), region_)) promise(index, {}, named);
-  }
 }
 
 // If some round never ends, a program is enabled for ever and never moves.

@@ -54,6 +54,12 @@ class Premises {
   // The frame in which a fact speaks of the constants for subjects, and whether they are in its sets.
   std::pair<Frame, Formula> frame_at_subjects(const Fact& fact);
 
+  // That the body holds for all values of the lemma's prefixes for which the lemma may be used.
+  using Body = std::function<Formula(const Frame&)>;
+  Formula for_each_case(int lemma, const Body& body);
+  const Argument& argument() const { return argument_; }
+  std::optional<std::size_t> induction() const { return induction_; }  // the last integer prefix
+
   // That the fact holds at all the moments so far, for each first subject that is `included`.
   Formula throughout(const Fact& fact, const std::function<Formula(Formula)>& included = {});
   Formula at(const Fact& fact, Moment moment);
@@ -61,8 +67,6 @@ class Premises {
   void add(Formula formula, std::string words, int source = -1);
   // What fairness owes to the processes, in the limit. It may add steps, or speak of `step`.
   void add_fairness(const Terms& processes, Moment step);
-  // Adds the moments that the liveness lemmas promise, where the prefixes name these processes.
-  void add_promised_moments(const Terms& processes);
   // All moments come after the end of the round with this number, counted from the start of the wait.
   void add_time(Formula rounds) { time_ = rounds; }
 
@@ -72,14 +76,10 @@ class Premises {
   Theory theory;
 
  private:
-  using Body = std::function<Formula(const Frame&)>;
-
   Formula for_all_of(const std::vector<ExprPtr>& sets, Frame frame, const Body& body, std::size_t next = 0);
-  Formula for_each_case(int lemma, const Body& body);
   Formula is_usable_case(int lemma, const Frame& frame);
   Formula at_each_moment(bool only_steps, const std::function<Formula(Moment)>& holds);
   void bind_prefixes();
-  void promise(int lemma, std::vector<std::optional<Symbolic>> chosen, const Terms& processes);
   void add_lemma(int lemma);
   Formula rounds_end();
 
@@ -89,14 +89,13 @@ class Premises {
   Frame prefixes_;
   Formula prefixes_fit_;
   std::vector<Hazard> hazards_of_prefixes_;
-  std::optional<std::size_t> induction_;  // the last prefix over integers
+  std::optional<std::size_t> induction_;
   Terms subjects_;
   std::deque<SymbolicConfiguration> configurations_;
   std::deque<SymbolicStep> steps_;
   std::vector<Moment> moments_;
   Formula time_;
   bool may_starve_ = false;
-  int promises_ = 0;
   std::vector<Premise> premises_;
 };
 

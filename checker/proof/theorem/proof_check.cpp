@@ -98,9 +98,13 @@ std::vector<SmtFile> check_proof(const Coverage& coverage, int claim, const Proo
   std::vector<int> lemmas;
   for (const std::string& name : proof.lemmas) {
     lemmas.push_back(static_cast<int>(std::ranges::find(claims, name, &Claim::name) - claims.begin()));
-    if (lemmas.back() == std::ssize(claims)) throw NoProof(fmt::format("There is no lemma `{}`.", name));
+    if (lemmas.back() == std::ssize(claims) || !claims[lemmas.back()].lemma) throw NoProof(fmt::format("There is no lemma `{}`.", name));
   }
-  if (!proof.induction.empty()) lemmas.push_back(claim);
+  if (!proof.induction.empty()) {
+    if (proof.induction != induction_prefix({&coverage, claim}))
+      throw NoProof(fmt::format("The claim allows no induction on `{}`.", proof.induction));
+    lemmas.push_back(claim);
+  }
   std::vector<CaseOfClaim> cases = cases_of(coverage, claim);
   if (!std::ranges::equal(cases, proof.cases, {}, &CaseOfClaim::words, &Proof::Case::values))
     throw NoProof("The cases of the proof are not those of the claim.");
@@ -110,6 +114,8 @@ std::vector<SmtFile> check_proof(const Coverage& coverage, int claim, const Proo
     const Candidates candidates = candidates_for(argument);
     argument.lemmas = lemmas;
     for (const Proof::Stage& stage : proof.cases[i].stages) argument.stages.push_back(stage_named(stage, candidates));
+    if (!proof.induction.empty() && argument.is_chain() != cases.front().argument.is_chain())
+      throw NoProof("An induction cannot count rounds in one case, and add up bounds in another.");
     const std::vector<Obligation> obligations = obligations_of(argument);
     std::vector<Discharged> results = discharge(obligations, context, writes_files);
     for (std::size_t j = 0; j < results.size(); ++j) {
@@ -141,7 +147,7 @@ std::optional<Argument> trimmed(const Argument& argument, const Context& context
     std::size_t position = 0;
     std::erase_if(less.stages[i].facts, [&](const Fact*) { return !needed.contains(source_of(argument, i, position++)); });
   }
-  std::erase_if(less.stages, [](const Stage& stage) { return stage.facts.empty() && stage.rule != Rule::round; });
+  std::erase_if(less.stages, [](const Stage& stage) { return stage.facts.empty() && stage.rule != Rule::round && stage.rule != Rule::chain; });
   return less;
 }
 

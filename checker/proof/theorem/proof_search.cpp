@@ -56,7 +56,13 @@ class ProofSearch {
       if (!is_impossible(error, 0, unlimited_reach)) return error();
     }
     if (claim_.within) {
-      if (!add_rounds()) return misses_its_bound(argument_);
+      const auto chain = [&] { return outlasts_the_chain(argument_); };
+      const bool may_chain = may_be_chained(claim_);
+      if (may_chain && is_impossible(chain, 0, 0)) return add_chain();
+      if (!add_rounds()) {
+        if (may_chain && is_impossible(chain, 1, unlimited_reach)) return add_chain();
+        return may_chain && claim_.form == Form::leadsto ? chain() : misses_its_bound(argument_);
+      }
       if (ends_each_round(argument_.coverage->daemon)) return std::nullopt;
     }
     if (claim_.form == Form::leadsto || (claim_.form == Form::eventually && (claim_.scope.from || argument_.coverage->protocol.initial)))
@@ -125,7 +131,12 @@ class ProofSearch {
     add({Rule::induction, region, nullptr, std::move(facts)});
   }
 
-  // Each stage stands for a round that is counted back from the bound, so none may be empty.
+  std::nullopt_t add_chain() {
+    argument_.stages.push_back({Rule::chain, Region::started});
+    return std::nullopt;
+  }
+
+  // Each stage stands for a round that is counted back from the bound, so an empty one is kept.
   bool add_rounds() {
     const Facts wanted = open_candidates(Region::started, [](const Candidate& fact) {
       return (fact.kind == Kind::stated || fact.kind == Kind::idle) && fact.is_about_each_process();
@@ -140,6 +151,7 @@ class ProofSearch {
       }
       if (is_impossible([&] { return misses_its_bound(argument_); }, 0, theorem_tuning::reach_of_facts)) return true;
     }
+    argument_.stages.resize(earlier);
     return false;
   }
 
@@ -154,9 +166,9 @@ class ProofSearch {
   }
 
   // Asks whether the facts fail although what is known holds, with no rule to help.
-  Question fail_at_once(Region region, const Facts& facts) const {
-    auto premises = std::make_unique<Premises>(argument_, argument_.stages.size(), region);
-    const Moment first = facts.front()->is_constant() || region != Region::limit ? premises->add_configuration() : premises->add_step();
+  Question fail_at_once(const Facts& facts) const {
+    auto premises = std::make_unique<Premises>(argument_, argument_.stages.size(), Region::limit);
+    const Moment first = facts.front()->is_constant() ? premises->add_configuration() : premises->add_step();
     const Moment second = facts.front()->is_constant() ? premises->add_configuration() : first;
     Terms goals;
     for (const Fact* fact : facts) {
@@ -171,12 +183,13 @@ class ProofSearch {
   // Each premise slows down all later questions. So the simplest facts are added first, and none
   // that then goes without saying.
   bool add_essential(Region region, Facts proved) {
+    if (region != Region::limit) return add({Rule::consequence, region, nullptr, std::move(proved)});
     const auto rank = [](const Fact* fact) {
       return std::tuple(fact->has_prefixes, !is_whole_variable(*fact), static_cast<const Candidate*>(fact)->kind);
     };
     const std::size_t stages = argument_.stages.size();
     while (!proved.empty()) {
-      Facts implied = provable(proved, [&](const Facts& goals) { return fail_at_once(region, goals); }, effort_, 0);
+      Facts implied = provable(proved, [&](const Facts& goals) { return fail_at_once(goals); }, effort_, 0);
       std::erase_if(implied, [](const Fact* fact) { return fact->is_constant() && is_whole_variable(*fact); });
       known_.insert(implied.begin(), implied.end());
       std::erase_if(proved, [&](const Fact* fact) { return has(implied, fact); });

@@ -6,6 +6,7 @@
 #include <cassert>
 #include <utility>
 
+#include "checker/proof/theorem/promises.h"
 #include "checker/proof/translation/steps.h"
 #include "core/language/walk.h"
 #include "core/locality/no_proof.h"
@@ -56,6 +57,13 @@ Formula is_first(Premises& premises, const Claim& claim, Region region, Moment m
   return initial ? premises.truth(*initial, moment, {}) : anywhere;
 }
 
+Formula moves_or_has_ended(Theory& theory, Moment moment) {
+  const Formula has_ended = for_all(theory.network.processes(), [&](const Symbolic& p) {
+    return !is_enabled(theory, *moment.now, p.term, any_program_action);
+  });
+  return has_ended || some_actor_moves(theory, *moment.step, mover_of(theory, *moment.step));
+}
+
 bool has_order(const Symbolic& value) {
   return value.kind != Symbolic::Kind::set && (!value.term.is_set() || value.term->sort != Sort::process) &&
          std::ranges::all_of(value.items, has_order);
@@ -73,7 +81,9 @@ Formula leaves_and_returns(Premises& premises, const Expr& expr, const Frame& fr
 }
 
 Symbolic key_at(Premises& premises, const Key& key, Moment moment, Formula p) {
-  if (key.expr) return premises.value(*key.expr, moment, {scalar(p)});
+  Frame frame = key.has_prefixes ? premises.prefixes() : Frame();
+  frame.push_back(scalar(p));
+  if (key.expr) return premises.value(*key.expr, moment, frame);
   return scalar((key.is_backwards ? -1 : 1) * premises.theory.network.position(p));
 }
 
@@ -173,7 +183,8 @@ void expect_sound_stage(const Claim& claim, const Stage& stage) {
   bool is_sound = stage.region > Region::anywhere && (stage.region <= Region::started || is_liveness(claim) == (stage.region != Region::violating)) &&
                   (stage.key == nullptr || stage.rule == Rule::consequence) &&
                   (stage.rule != Rule::induction || !(is_in_limit || stage.region == Region::violating)) &&
-                  (stage.rule != Rule::round || (stage.region == Region::started && claim.within));
+                  (stage.rule != Rule::chain || (may_be_chained(claim) && stage.facts.empty())) &&
+(stage.rule != Rule::round || (stage.region == Region::started && claim.within));
   for (const Fact* fact : stage.facts) {
     is_sound = is_sound && (is_in_limit || !(fact->is_constant() || fact->is_about_steps)) &&
                (stage.region != Region::reachable || !fact->has_prefixes) &&
@@ -198,7 +209,7 @@ Question fails_after_a_step(const Premised& stage, const Facts& assumed, const F
   for (const Fact* fact : assumed)
     premises->add(premises->at(*fact, step), "Before the step: " + fact->words.text, stage.source(fact));
   Terms violations = violations_at(*premises, goals, {&step.step->after});
-  if (stage.region == Region::waiting) premises->add_promised_moments(premises->prefix_processes());
+  if (stage.region == Region::waiting) add_promised_moments(*premises, premises->prefix_processes());
   return closed(std::move(premises), std::move(violations));
 }
 
@@ -223,7 +234,7 @@ Question fails_in_region(const Premised& stage, const Key* key, const Facts& low
     if (is_in_limit) {
       const Terms processes = premises->subjects().empty() ? premises->prefix_processes() : premises->subjects();
       premises->add_fairness(processes, first);
-      premises->add_promised_moments(processes);
+      add_promised_moments(*premises, processes);
     }
     if (key_varies) least = premises->add_configuration();
   }
@@ -271,6 +282,22 @@ Question misses_its_bound(const Argument& argument) {
   return closed(std::move(premises), {goal});
 }
 
+// One step is in one round, and a round that is counted from a later moment ends no earlier than
+// the next of those that are counted from the start. So times add up in both units.
+Question outlasts_the_chain(const Argument& argument) {
+  const Claim& claim = argument.claim();
+  auto premises = after_all_stages(argument, Region::started);
+  const Moment first = premises->add_step();
+  Formula goal = is_first(*premises, claim, Region::waiting, first) && moves_or_has_ended(premises->theory, first) &&
+                 equals(time_of(*premises, first), 0) && time_of(*premises, {&first.step->after}) <= 1;
+  add_timed_moments(*premises);
+  for (const Moment moment : premises->moments())
+    goal = goal && implies(time_of(*premises, moment) <= premises->bound(), !premises->truth(*claim.q, moment, premises->prefixes()));
+  return closed(std::move(premises), {goal});
+}
+
+bool may_be_chained(const Claim& claim) { return claim.within && (claim.form == Form::leadsto || !claim.lemma); }
+
 Question is_violated(const Argument& argument) {
   const Claim& claim = argument.claim();
   auto premises = after_all_stages(argument, is_liveness(claim) ? Region::limit : Region::violating);
@@ -288,14 +315,9 @@ Question is_violated(const Argument& argument) {
     const Moment after{&first.step->after};
     goal = holds(claim.p, first) && !holds(claim.q, first) && !holds(claim.p, after) && !holds(claim.q, after);
   } else {
-    // The step has a mover, unless the execution has ended.
-    const Formula has_ended = for_all(theory.network.processes(), [&](const Symbolic& p) {
-      return !is_enabled(theory, *first.now, p.term, any_program_action);
-    });
-    goal = !holds(claim.q, first) &&
-           (has_ended || some_actor_moves(theory, *first.step, mover_of(theory, *first.step)));
+    goal = !holds(claim.q, first) && moves_or_has_ended(theory, first);
     premises->add_fairness(premises->prefix_processes(), first);
-    premises->add_promised_moments(premises->prefix_processes());
+    add_promised_moments(*premises, premises->prefix_processes());
   }
   return closed(std::move(premises), {goal});
 }
@@ -340,6 +362,10 @@ std::vector<Obligation> obligations_of(const Argument& argument) {
     }
   }
   for (auto& question : errors_of(argument)) all.push_back({"No error in the model occurs.", -1, std::move(question)});
+  if (argument.is_chain()) {
+    all.push_back({"The bounds of the lemmas add up to that of the claim.", -1, [&] { return outlasts_the_chain(argument); }});
+    return all;
+  }
   if (claim.within) all.push_back({"The target holds within the bound.", -1, [&] { return misses_its_bound(argument); }});
   if (!claim.within || !ends_each_round(argument.coverage->daemon))
     all.push_back({"The claim holds.", -1, [&] { return is_violated(argument); }});

@@ -47,9 +47,15 @@ Question fails_in_region(const Premised& stage, const Key* key, const Facts& low
 // Each goal fails after the round that ends `rounds_left` before the claim's bound does.
 Question fails_after_a_round(const Premised& stage, std::int64_t rounds_left, const Facts& goals);
 
-// The claim fails, after all stages. The first is for a bound, and the second for all else.
+// These say that the claim fails, after all stages. The first is for a bound that is proved by
+// rounds, the second for one that the first step and the lemmas' bounds add up to, and the third for
+// all else.
 Question misses_its_bound(const Argument& argument);
+Question outlasts_the_chain(const Argument& argument);
 Question is_violated(const Argument& argument);
+
+// A chain does not show that the target lasts, which is assumed of a lemma `eventually P within T`.
+bool may_be_chained(const Claim& claim);
 
 // Each error of the model or of the claim is in one of these.
 std::vector<std::function<Question()>> errors_of(const Argument& argument);

@@ -17,7 +17,7 @@ constexpr int reach_of_facts = 2;                       // Other facts are tried
 constexpr std::size_t keys_at_once = 2;                 // This many keys are tried side by side.
 constexpr std::int64_t most_rounds = 3;                 // A bound may need this many rounds beyond its lemmas.
 constexpr std::size_t most_cases = 16;                  // The prefixes are split into up to this many cases.
-constexpr int most_promised_moments = 6;                // Liveness lemmas add up to this many moments to a question.
+constexpr std::size_t most_promised_moments = 6;        // Liveness lemmas add up to this many moments to a question.
 constexpr std::size_t most_shown_processes = 5;         // The step that defeats a proof shows up to this many processes.
 
 // Stored proofs find their facts among the candidates, so these two must never be lowered.

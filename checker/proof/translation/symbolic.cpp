@@ -24,6 +24,7 @@ Symbolic substituted(Symbolic value, const Substitution& substitution);
 Generator substituted(Generator generator, const Substitution& substitution) {
   Formulas& formulas = *generator.condition->owner;
   generator.condition = formulas.substitute(generator.condition, substitution);
+  generator.domain = formulas.substitute(generator.domain, substitution);
   generator.most = formulas.substitute(generator.most, substitution);
   generator.element = substituted(std::move(generator.element), substitution);
   return generator;
@@ -67,7 +68,8 @@ Generator best_of(const Generator& generator,
   return at(generator, formulas.such_that("best", best.variable, is_best));
 }
 
-// Of a count it is known whether it is 0, 1 or more.
+// Of a count it is known whether it is 0, 1 or more. By the pigeonhole principle, a set of k integers
+// lacks one of 0 to k.
 Formula count_of(const Generator& generator) {
   Formulas& formulas = *generator.condition->owner;
   if (!generator.variable.is_set())
@@ -77,11 +79,18 @@ Formula count_of(const Generator& generator) {
   const Generator each = renamed(generator);
   const Formula has_no_other =
       formulas.forall(each.variable, implies(each.condition, equals(each.element, some.element)));
+  const Formula has_all = formulas.forall(each.variable, implies(each.domain, each.condition));
   const Formula count = formulas.variable(Sort::integer);
-  return formulas.such_that("count", count,
-                            0 <= count && equals(1 <= count, some.condition) &&
-                                equals(count <= 1, has_no_other) && count <= generator.most,
-                            {each.condition}, each.variable);
+  Formula known = 0 <= count && equals(1 <= count, some.condition) && equals(count <= 1, has_no_other) &&
+                  count <= generator.most && (count < generator.most || has_all);
+  if (each.variable->sort == Sort::integer)
+    known = known && formulas.exists(each.variable, 0 <= each.variable && each.variable <= count && !each.condition);
+  return formulas.such_that("count", count, known, {each.condition}, each.variable);
+}
+
+Generator over_its_variable(Generator generator) {
+  generator.element = scalar(generator.variable);
+  return generator;
 }
 
 }  // namespace
@@ -99,14 +108,14 @@ Symbolic tuple_of(Formulas& formulas, std::vector<Symbolic> items) {
 Symbolic set_of(Formulas& formulas, const std::vector<Symbolic>& elements) {
   Symbolic set{Symbolic::Kind::set, formulas.boolean(false)};
   for (const Symbolic& element : elements)
-    set.generators.push_back({{}, formulas.boolean(true), element, formulas.integer(1)});
+    set.generators.push_back({{}, formulas.boolean(true), element, formulas.boolean(true), formulas.integer(1)});
   return set;
 }
 
 Symbolic set_where(Sort sort, Formula most, const std::function<Formula(Formula)>& condition) {
   Symbolic set = set_of(*most->owner, {});
   const Formula variable = most->owner->variable(sort);
-  set.generators.push_back({variable, condition(variable), scalar(variable), most});
+  set.generators.push_back({variable, condition(variable), scalar(variable), condition(variable), most});
   return set;
 }
 
@@ -290,7 +299,7 @@ Symbolic without_repeats(const Symbolic& set) {
     const Symbolic& element = generator.element;
     if (generator.variable.is_set() && (element.term != generator.variable || !element.is_none.is(false))) {
       if (!element.term.is_set()) throw Untranslatable{"the size of such a set"};
-      const Symbolic values = set_where(element.term->sort, generator.most,
+      const Symbolic values = set_where(element.term->sort, count_of(over_its_variable(generator)),
                                         [&](Formula x) { return contains(part, scalar(x)); });
       const Symbolic nothing = none_value(formulas_of(set));
       part = united(values, filter(set_of(formulas_of(set), {nothing}),

@@ -30,7 +30,8 @@ struct Generator {
   Formula variable;
   Formula condition;
   Symbolic element;
-  Formula most;  // a bound on the number of values of the variable that meet the condition
+  Formula domain;  // what the condition was before any filter, which it implies
+  Formula most;    // a bound on the number of values of the variable that are in the domain
 };
 
 using Condition = std::function<Formula(const Symbolic& element)>;

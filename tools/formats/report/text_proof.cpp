@@ -87,12 +87,16 @@ class CaseWriter {
       if (stage->rule == Proof::Rule::round) --rounds_left_;
       if (!stage->facts.empty()) add(*stage);
     }
+    if (std::ranges::count(stages, Proof::Rule::chain, &Proof::Stage::rule) > 0) {
+      say("The first step and the bounds of what is assumed add up to the bound of the claim.");
+      return std::move(passages_);
+    }
     if (steps_ == 0) return {{"The claim follows directly."}};
     conclude_bound();
     if (is_supposed_) {
       say("This is a contradiction: the daemon allows no such execution. So the claim holds.");
     } else if (!claim_.within) {
-      say("The claim follows.");
+      say(is_refuted_ ? "This is a contradiction, so the claim holds." : "The claim follows.");
     }
     return std::move(passages_);
   }
@@ -129,6 +133,9 @@ class CaseWriter {
                       claim_.within ? "But a round need not end. So suppose" : "Suppose",
                       endless_wait()));
     }
+    if (stage.region == Proof::Region::violating && !std::exchange(is_refuted_, true))
+      say(claim_.form == Form::always ? "Suppose that a configuration violates the claim."
+                                      : "Suppose that a step violates the claim, and look at the configuration before it.");
     if (stage.region == Proof::Region::limit && region_ != stage.region)
       say("Look at the steps that it repeats for ever, or at its last configuration.");
     if (passages_.empty()) passages_.emplace_back();
@@ -153,6 +160,7 @@ class CaseWriter {
   // Where they hold, unless the passage or the reason has said so.
   std::string place(const Proof::Stage& stage) const {
     if (stage.rule == Proof::Rule::round || stage.region == Proof::Region::limit) return "";
+    if (stage.region == Proof::Region::violating) return "in that configuration";
     if (stage.region == Proof::Region::waiting) return "throughout that wait";
     if (stage.region == Proof::Region::started && claim_.scope.from)
       return fmt::format("from {} on", condition_text(claim_.scope.from));
@@ -184,7 +192,8 @@ class CaseWriter {
   std::int64_t rounds_left_ = 0;
   bool counts_rounds_ = false;
   bool has_bound_ = false;
-  bool is_supposed_ = false;
+  bool is_supposed_ = false;  // that a wait never ends
+  bool is_refuted_ = false;   // a safety claim is supposed to fail
 };
 
 // Its first line has the mark in place of the end of the indent.
@@ -203,7 +212,7 @@ std::vector<ProofPassage> proof_passages(const Claim& claim, const Proof& proof)
     premises.push_back(
         fmt::format("By induction, assume the claim for each smaller `{}`.", proof.induction));
   }
-  if (!has_facts(proof)) {
+  if (!has_facts(proof) && !claim.within) {
     premises.emplace_back("The claim follows directly.");
     return {{joined(premises, " ")}};
   }
