@@ -79,6 +79,23 @@ ExprPtr with_arguments(const ExprPtr& expr, const Exprs& arguments, int frame) {
   return std::make_shared<const Expr>(std::move(copy));
 }
 
+bool uses(const Expr& expr, int local) {
+  return has_part(expr, [&](const Expr& part) { return part.kind == ExprKind::local && part.index == local; });
+}
+
+// Leaves out the subjects that nothing speaks of.
+void drop_unused(Subjects& subjects, ExprPtr& expr) {
+  for (int local = subjects.size() - 1; local >= subjects.prefixes; --local) {
+    const auto own = subjects.sets.begin() + (local - subjects.prefixes);
+    if (uses(*expr, local) || std::any_of(own + 1, subjects.sets.end(), [&](const ExprPtr& set) { return uses(*set, local); }))
+      continue;
+    Exprs earlier;
+    for (int i = 0; i <= local; ++i) earlier.push_back(make_local(i, {}));
+    expr = with_arguments(expr, earlier, local);
+    for (auto later = subjects.sets.erase(own); later != subjects.sets.end(); ++later) *later = with_arguments(*later, earlier, local);
+  }
+}
+
 class Collector {
  public:
   explicit Collector(const Argument& argument)
@@ -97,8 +114,8 @@ class Collector {
       const Formula term = premises_.prefixes()[i].term;
       if (term.is_set() && term->sort == Sort::process) add_process(prefixes_, own_frame.back());
     }
-    add_claim(claim_, prefixes_, own_frame);
     if (protocol_.initial) add_conjuncts({}, protocol_.initial);
+    add_claim(claim_, prefixes_, own_frame);
     for (const Claim& claim : protocol_.claims) {
       Subjects subjects;
       Exprs frame;
@@ -116,6 +133,7 @@ class Collector {
   // Returns null if it is there already, or is of no use.
   const Candidate* add(Subjects subjects, ExprPtr expr, Kind kind, const Fact* constant = nullptr) {
     if (found_.facts.size() >= theorem_tuning::most_candidates) return nullptr;
+    drop_unused(subjects, expr);
     const auto uses_prefix = [&](const Expr& e) { return e.kind == ExprKind::local && e.index < subjects.prefixes; };
     const auto is_free_of_prefixes = [&](const ExprPtr& e) { return !has_part(*e, uses_prefix); };
     if (is_free_of_prefixes(expr) && std::ranges::all_of(subjects.sets, is_free_of_prefixes)) {
@@ -124,7 +142,7 @@ class Collector {
       for (ExprPtr& set : subjects.sets) set = with_arguments(set, unused, 0);
     }
     Candidate candidate{{subjects.sets, expr, subjects.prefixes > 0, mentions(protocol_, *expr, {ExprKind::moved, ExprKind::next})},
-                        kind, cost_of(subjects, *expr), constant};
+                        kind, cost_of(subjects, *expr), constant, origin_};
     candidate.words = words_of(subjects, *expr, kind == Kind::variable || kind == Kind::part);
     if (candidate.is_about_steps && candidate.is_constant()) return nullptr;
     const auto [known, is_new] = by_words_.try_emplace({candidate.words.subjects, candidate.words.text, candidate.is_constant()});
@@ -136,7 +154,14 @@ class Collector {
     return known->second = &found_.facts.emplace_back(std::move(candidate));
   }
 
+  bool is_about_all(const Expr& expr) const {
+    return any_expression(protocol_, expr, [](const Expr& part) {
+      return part.kind == ExprKind::terminal || (is_binder(part) && has_part(*part.operands[0], is_all_processes));
+    });
+  }
+
   Candidate::Cost cost_of(const Subjects& subjects, const Expr& expr) const {
+    if (is_about_all(expr)) return Candidate::Cost::whole_network;
     if (subjects.sets.size() > 1) return Candidate::Cost::several_subjects;
     const bool is_quantified = any_expression(protocol_, expr, [](const Expr& part) {
       return is_binder(part) || part.kind == ExprKind::enabled || part.kind == ExprKind::terminal;
@@ -200,25 +225,13 @@ class Collector {
     return body ? fixed_superset(subjects, body) : nullptr;
   }
 
-  void add_parts(const Subjects& subjects, const ExprPtr& expr, bool is_condition) {
+  void add_parts(Subjects subjects, ExprPtr expr, bool is_condition) {
     using enum ExprKind;
     if (++visits_ > theorem_tuning::most_visited_parts) return;
-    const auto uses = [&](int local) {
-      return has_part(*expr, [&](const Expr& e) { return e.kind == ExprKind::local && e.index == local; });
-    };
+    drop_unused(subjects, expr);
     // What a neighbour has by itself, each process is asked for anyway.
-    const bool is_redundant = subjects.prefixes == 0 && subjects.sets.size() == 2 && !uses(0);
-    if (!subjects.sets.empty() && !uses(subjects.size() - 1)) {
-      Subjects fewer = subjects;
-      fewer.sets.pop_back();
-      Exprs frame;
-      for (int i = 0; i < subjects.size(); ++i) frame.push_back(make_local(i, {}));
-      return add_parts(fewer, with_arguments(expr, frame, fewer.size()), is_condition);
-    }
-    const bool is_about_all = any_expression(protocol_, *expr, [](const Expr& e) {
-      return e.kind == terminal || (is_binder(e) && has_part(*e.operands[0], is_all_processes));
-    });
-    if (is_condition && expr->kind != logical_not && !is_redundant && !is_about_all) add_condition(subjects, expr, Kind::part);
+    const bool is_redundant = subjects.prefixes == 0 && subjects.sets.size() == 2 && !uses(*expr, 0);
+    if (is_condition && expr->kind != logical_not && !is_redundant && !is_about_all(*expr)) add_condition(subjects, expr, Kind::part);
     if (expr->kind == next && !is_condition) this->add(subjects, expr->operands[0], Kind::variable);
     if (subjects.prefixes == 0 && subjects.sets.size() == 1 && is_all_processes(*subjects.sets[0]) && !is_condition) {
       if (expr->kind == next) stated_keys_.push_back(expr->operands[0]);
@@ -300,6 +313,7 @@ class Collector {
   }
 
   void add_claim(const Claim& claim, const Subjects& subjects, const Exprs& frame) {
+    origin_ = &claim;
     for (const ExprPtr& condition : {claim.scope.from, claim.p, claim.q}) {
       if (!condition) continue;
       const ExprPtr expr = with_arguments(condition, frame, subjects.size());
@@ -329,7 +343,9 @@ class Collector {
       add_values(subjects, node(ExprKind::item, {variable, make_integer(static_cast<std::int64_t>(i), {})}), owner);
     if (!owner || subjects.prefixes > 0 || subjects.sets.size() > 1 || !is_number(subjects, variable)) return;
     numbers_.push_back(variable);
-    if (protocol_.reads.root) add_implied(subjects, nullptr, node(ExprKind::equal, {variable, depth()}));
+    if (!protocol_.reads.root) return;
+    add_implied(subjects, nullptr, node(ExprKind::equal, {variable, depth()}));
+    add(subjects, node(ExprKind::equal, {variable, with_arguments(variable, {of_graph(GraphFunction::root)}, 1)}), Kind::stated);
   }
 
   bool may_have(const Expr& field, const Expr& constant) {
@@ -405,6 +421,7 @@ class Collector {
   Premises premises_;
   Moment step_;
   Subjects prefixes_;
+  const Claim* origin_ = nullptr;
   Exprs stated_keys_;  // the distances, and what stands in `next`
   Exprs numbers_;  // the integer variables of a process
   std::map<std::tuple<std::string, std::string, bool>, Candidate*> by_words_;

@@ -21,11 +21,12 @@ struct Candidate : Fact {
     idle,      // that an action is not taken, or not enabled
   };
   // What it costs to ask for it, and to assume it.
-  enum class Cost { flat, quantified, several_subjects };
+  enum class Cost { flat, quantified, several_subjects, whole_network };
 
   Kind kind = Kind::stated;
   Cost cost = Cost::flat;
   const Fact* constant = nullptr;  // of a `value`
+  const Claim* origin = nullptr;   // the first that has it, unless the rules or `initial` do
 };
 
 struct Candidates {

@@ -103,6 +103,7 @@ void add_moments(Premises& premises, Terms processes, bool is_timed) {
     const Symbolic held = premises.theory.read(premises.moments().front().now, {variable});
     if (held.term.is_set() && held.term->sort == Sort::process) processes.push_back(held.term);
   }
+  premises.theory.formulas.witnesses_are_subjects = false;
   std::vector<Promise> promises;
   for (const int index : std::views::reverse(argument.lemmas)) {
     const Claim& lemma = protocol.claims[index];

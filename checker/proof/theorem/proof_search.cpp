@@ -31,7 +31,7 @@ std::vector<bool> contradictions_in(Question question, int reach, Effort& effort
   for (Premise& premise : question.premises) premise.source = -1;
   const auto t0 = Context::Clock::now();
   Query query(question.moments->theory.formulas, question.premises, question.goals, reach,
-              theorem_tuning::work_of_a_goal, effort.context);
+              found.size() == 1 ? theorem_tuning::work_of_a_lone_goal : theorem_tuning::work_of_a_goal, effort.context);
   const auto t1 = Context::Clock::now(); int und = 0;
   for (std::size_t i = 0; i < found.size() && query.work() < effort.left; ++i) {
     auto k = query.decide(i).kind; und += k == Outcome::Kind::undecided;
@@ -57,11 +57,12 @@ class ProofSearch {
     }
     if (claim_.within) {
       const auto chain = [&] { return outlasts_the_chain(argument_); };
-      const bool may_chain = may_be_chained(claim_);
-      if (may_chain && is_impossible(chain, 0, 0)) return add_chain();
+      const bool prefers_chain = may_be_chained(claim_) && (claim_.form == Form::leadsto || claim_.unit == Unit::steps);
+      if (prefers_chain && is_impossible(chain, 0, unlimited_reach)) return add_chain();
       if (!add_rounds()) {
-        if (may_chain && is_impossible(chain, 1, unlimited_reach)) return add_chain();
-        return may_chain && claim_.form == Form::leadsto ? chain() : misses_its_bound(argument_);
+        if (prefers_chain) return chain();
+        if (may_be_chained(claim_) && is_impossible(chain, 0, unlimited_reach)) return add_chain();
+        return misses_its_bound(argument_);
       }
       if (ends_each_round(argument_.coverage->daemon)) return std::nullopt;
     }
@@ -82,11 +83,23 @@ class ProofSearch {
     return false;
   }
 
+  // What another claim states may be an invariant. Past those, a lemma is a premise if it is proved,
+  // and only its simplest conjuncts and its parts are of use.
+  bool is_relevant(const Candidate& fact, Region region) const {
+    if (region <= Region::started) return true;
+    if (region == Region::waiting) return fact.origin == &claim_ || (fact.origin == nullptr && fact.has_prefixes && fact.subjects.empty());
+    if (fact.cost == Candidate::Cost::whole_network) return false;
+    if (fact.origin == nullptr || fact.origin == &claim_ || !fact.origin->lemma) return true;
+    const auto lemma = fact.origin - argument_.coverage->protocol.claims.data();
+    if (fact.kind == Kind::stated) return fact.cost == Candidate::Cost::flat && fact.is_about_each_process();
+    return std::ranges::count(argument_.lemmas, lemma) > 0;
+  }
+
   Facts open_candidates(Region region, const std::function<bool(const Candidate&)>& is_wanted) const {
     Facts facts;
     for (const Candidate& fact : candidates_.facts) {
       if (!known_.contains(&fact) && (region != Region::reachable || !fact.has_prefixes) &&
-          (region == Region::limit || !(fact.is_constant() || fact.is_about_steps)) && is_wanted(fact))
+          (region == Region::limit || !(fact.is_constant() || fact.is_about_steps)) && is_relevant(fact, region) && is_wanted(fact))
         facts.push_back(&fact);
     }
     return facts;
@@ -121,10 +134,8 @@ class ProofSearch {
   void add_invariants(Region region) {
     const Premised stage = next_stage(region);
     Facts facts = open_candidates(region, [&](const Candidate& fact) {
-      return fact.kind == Kind::stated || fact.kind == Kind::excluded ||
-             (region == Region::waiting && fact.has_prefixes && fact.subjects.empty());
+      return fact.kind == Kind::stated || fact.kind == Kind::excluded || (region == Region::waiting && fact.subjects.empty());
     });
-    std::erase_if(facts, [&](const Fact* fact) { return region == Region::waiting && fact->subjects.size() > 1; });
     facts = provable(facts, [&](const Facts& goals) { return fails_at_first(stage, goals); }, effort_, theorem_tuning::reach_of_invariants);
     for (std::size_t before = 0; std::exchange(before, facts.size()) != facts.size();)
       facts = provable(facts, [&](const Facts& goals) { return fails_after_a_step(stage, facts, goals); }, effort_, theorem_tuning::reach_of_invariants);
@@ -138,8 +149,9 @@ class ProofSearch {
 
   // Each stage stands for a round that is counted back from the bound, so an empty one is kept.
   bool add_rounds() {
-    const Facts wanted = open_candidates(Region::started, [](const Candidate& fact) {
-      return (fact.kind == Kind::stated || fact.kind == Kind::idle) && fact.is_about_each_process();
+    const Facts wanted = open_candidates(Region::started, [&](const Candidate& fact) {
+      return (fact.kind == Kind::idle || (fact.kind == Kind::stated && (fact.origin == &claim_ || fact.subjects.size() == 1))) &&
+             fact.is_about_each_process();
     });
     const std::size_t earlier = argument_.stages.size();
     for (std::int64_t rounds = 0; rounds <= theorem_tuning::most_rounds; ++rounds) {
@@ -150,25 +162,32 @@ class ProofSearch {
         argument_.stages.push_back({Rule::round, Region::started, nullptr, provable(wanted, ask, effort_, theorem_tuning::reach_of_invariants)});
       }
       if (is_impossible([&] { return misses_its_bound(argument_); }, 0, theorem_tuning::reach_of_facts)) return true;
+      if (rounds > 0 && argument_.stages.back().facts.empty()) break;
     }
     argument_.stages.resize(earlier);
     return false;
   }
 
   bool derive_until(const std::function<Question()>& violation, Region region) {
+    const std::size_t stages_at_first = argument_.stages.size();
+    bool is_news = true;  // the claim has not been left to the solver since the last induction
     for (reach_ = 0; reach_ <= unlimited_reach && effort_.left > 0;) {
-      if (is_impossible(violation, reach_, region != Region::limit && reach_ == 0 ? theorem_tuning::reach_of_facts : reach_)) return true;
+      if (is_impossible(violation, reach_, reach_)) return true;
+      if (region != Region::limit && std::exchange(is_news, false) &&
+          (is_impossible(violation, 1, stages_at_first == argument_.stages.size() ? 2 : 1) || is_impossible(violation, unlimited_reach, unlimited_reach)))
+        return true;
       const bool has_gained = (reach_ <= theorem_tuning::reach_of_facts && add_consequences(region)) ||
                               (reach_ <= (region == Region::limit ? theorem_tuning::reach_of_keys : theorem_tuning::reach_of_facts) && add_by_some_key(region));
+      is_news = has_gained && argument_.stages.back().key != nullptr;
       reach_ = has_gained ? 0 : reach_ + 1;
     }
     return false;
   }
 
   // Asks whether the facts fail although what is known holds, with no rule to help.
-  Question fail_at_once(const Facts& facts) const {
-    auto premises = std::make_unique<Premises>(argument_, argument_.stages.size(), Region::limit);
-    const Moment first = facts.front()->is_constant() ? premises->add_configuration() : premises->add_step();
+  Question fail_at_once(Region region, const Facts& facts) const {
+    auto premises = std::make_unique<Premises>(argument_, argument_.stages.size(), region);
+    const Moment first = facts.front()->is_constant() || region != Region::limit ? premises->add_configuration() : premises->add_step();
     const Moment second = facts.front()->is_constant() ? premises->add_configuration() : first;
     Terms goals;
     for (const Fact* fact : facts) {
@@ -180,17 +199,23 @@ class ProofSearch {
     return {std::move(premises), std::move(known), std::move(goals)};
   }
 
+  // A constant variable makes the questions smaller. And a flat fact reaches further than a
+  // quantified one that implies it, which is worth its price in a single configuration.
+  static bool is_kept_anyway(const Fact& fact, Region region) {
+    if (fact.is_constant()) return is_whole_variable(fact);
+    return region != Region::limit && static_cast<const Candidate&>(fact).cost == Candidate::Cost::flat;
+  }
+
   // Each premise slows down all later questions. So the simplest facts are added first, and none
   // that then goes without saying.
   bool add_essential(Region region, Facts proved) {
-    if (region != Region::limit) return add({Rule::consequence, region, nullptr, std::move(proved)});
     const auto rank = [](const Fact* fact) {
       return std::tuple(fact->has_prefixes, !is_whole_variable(*fact), static_cast<const Candidate*>(fact)->kind);
     };
     const std::size_t stages = argument_.stages.size();
     while (!proved.empty()) {
-      Facts implied = provable(proved, [&](const Facts& goals) { return fail_at_once(goals); }, effort_, 0);
-      std::erase_if(implied, [](const Fact* fact) { return fact->is_constant() && is_whole_variable(*fact); });
+      Facts implied = provable(proved, [&](const Facts& goals) { return fail_at_once(region, goals); }, effort_, 0);
+      std::erase_if(implied, [&](const Fact* fact) { return is_kept_anyway(*fact, region); });
       known_.insert(implied.begin(), implied.end());
       std::erase_if(proved, [&](const Fact* fact) { return has(implied, fact); });
       if (proved.empty()) break;
@@ -205,6 +230,7 @@ class ProofSearch {
   bool add_consequences(Region region) {
     const auto ask = [&](const Facts& goals) { return fails_in_region(next_stage(region), nullptr, {}, {}, goals); };
     for (const auto cost : {Candidate::Cost::flat, Candidate::Cost::quantified, Candidate::Cost::several_subjects}) {
+      if (region != Region::limit && cost != Candidate::Cost::flat) break;  // it would only restate the premises
       for (const bool constant : {true, false}) {
         const Facts goals = open_candidates(region, [&](const Candidate& fact) {
           return fact.cost == cost && fact.is_constant() == constant && (fact.kind != Kind::value || region != Region::limit || known_.contains(fact.constant));
