@@ -82,8 +82,10 @@ bool has_any(const Terms& variables, Formula formula, std::unordered_map<int, bo
 // counts.
 void inherit(Node& node) {
   node.has_variables = node.op == Op::variable;
+  node.has_defined = node.op == Op::application && node.function->is_defined;
   for (const Formula part : node.operands) {
     node.has_variables |= part->has_variables;
+    node.has_defined |= part->has_defined;
     node.has_subject |= part->has_subject;
   }
   for (const Formula part : node.operands) {
@@ -172,14 +174,14 @@ Formula Formulas::apply(Function& function, Terms arguments) {
   return make({Op::application, function.range, 0, &function, std::move(arguments)});
 }
 
-Terms Formulas::abstract(const Terms& formulas, const Terms& bound, Terms& arguments) {
+Terms Formulas::abstract(const Terms& formulas, const Terms& bound, Terms& arguments, bool keeps_defined) {
   std::unordered_map<int, bool> known;
   Rewriter rewrite([&](Formula part) {
     if (!part->has_variables && !part->has_subject) return part;
     if (const auto own = std::ranges::find(bound, part); own != bound.end())
       return placeholder(own - bound.begin(), part->sort);
     const bool is_argument = part->sort == Sort::process || part->operands.empty();
-    if (!is_argument || has_any(bound, part, known)) return Formula();
+    if (!is_argument || (keeps_defined && part->has_defined) || has_any(bound, part, known)) return Formula();
     arguments.push_back(part);
     return parameter(static_cast<int>(arguments.size()) - 1, part->sort);
   });
@@ -202,7 +204,7 @@ Function& Formulas::defined_by(const std::string& name, const Terms& definition,
 Formula Formulas::forall(Formula variable, Formula body) {
   if (!occurs(variable, body)) return body;
   Terms arguments;
-  const Terms definition = abstract({body}, {variable}, arguments);
+  const Terms definition = abstract({body}, {variable}, arguments, /*keeps_defined=*/false);
   Function& function = defined_by("all", definition, arguments, Sort::boolean);
   if (!function.body.is_set()) {
     function.body = definition[0];
@@ -220,7 +222,9 @@ Formula Formulas::such_that(const std::string& name, Formula variable, Formula p
   Terms parts{property};
   parts.insert(parts.end(), identities.begin(), identities.end());
   Terms arguments;
-  const Terms definition = abstract(parts, {variable, bound}, arguments);
+  // The axiom is stated for all arguments. The property may rely on what an earlier `such_that` has
+  // chosen, as that of a count does, and then no value has it for an arbitrary process instead.
+  const Terms definition = abstract(parts, {variable, bound}, arguments, /*keeps_defined=*/true);
   Function& function = defined_by(name, definition, arguments, variable->sort);
   if (function.axioms.empty()) {
     function.axioms.push_back({[this, &function, stated = definition[0]](const Terms& parameters) {

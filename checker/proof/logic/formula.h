@@ -71,6 +71,7 @@ struct Node {
   Formulas* owner = nullptr;
   int id = 0;  // in the order of creation
   bool has_variables = false;
+  bool has_defined = false;  // a function that `forall` or `such_that` defines
   // It has a process in it that a question is about. The root and a global's value are not such.
   bool has_subject = false;
   // How many links, pointers or witnesses lie between the subjects and its farthest process. It is
@@ -144,7 +145,8 @@ class Formulas {
   };
 
   // The processes, subjects and variables that do not depend on the `bound` ones become parameters.
-  Terms abstract(const Terms& formulas, const Terms& bound, Terms& arguments);
+  // With `keeps_defined`, a process that has a defined function in it stays as it is.
+  Terms abstract(const Terms& formulas, const Terms& bound, Terms& arguments, bool keeps_defined);
   Formula parameter(int position, Sort sort);
   Formula placeholder(std::size_t position, Sort sort);
   Function& defined_by(const std::string& name, const Terms& definition, const Terms& arguments,
