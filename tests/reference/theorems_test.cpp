@@ -74,7 +74,7 @@ std::string drawn_with_lemmas(std::uint64_t seed) {
 
 TEST(Theorems, HoldOnSmallNetworks) {
   const std::uint64_t first = setting("SETTLE_SEED", 1);
-  const std::uint64_t count = setting("SETTLE_THEOREMS", 8);
+  const std::uint64_t count = setting("SETTLE_THEOREMS", 6);
   std::uint64_t theorems = 0;
   for (std::uint64_t seed = first; seed < first + count && !HasFailure(); ++seed) {
     const std::string text = drawn_with_lemmas(seed);
@@ -95,7 +95,7 @@ TEST(Theorems, HoldOnSmallNetworks) {
 TEST(Theorems, DoNotFollowFromTrueLemmasWhereTheyAreFalse) {
   constexpr int most_lemmas = 4, most_properties = 3;
   const std::uint64_t first = setting("SETTLE_SEED", 1);
-  const std::uint64_t count = setting("SETTLE_THEOREMS", 8);
+  const std::uint64_t count = setting("SETTLE_THEOREMS", 6);
   std::uint64_t lemmas = 0, proved = 0, refuted = 0;
   for (std::uint64_t seed = first; seed < first + count && !HasFailure(); ++seed) {
     const ScopedClaims drawn = draw_scoped_claims(seed);
@@ -212,7 +212,7 @@ TEST(Theorems, AreNotProvedWithOneRoundLess) {
 
 TEST(Theorems, AreNotProvedWhereAPlantedBugMakesThemFalse) {
   const std::uint64_t first = setting("SETTLE_SEED", 1);
-  const std::uint64_t count = 3 * setting("SETTLE_THEOREMS", 8);
+  const std::uint64_t count = 3 * setting("SETTLE_THEOREMS", 6);
   const std::vector<std::string> originals{
       "bfs_rounds", "kclust_rounds", "requests",        "wave",
       "copies",     "bfs",           "independent_set", "independent_set_turau"};

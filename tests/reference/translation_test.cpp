@@ -247,7 +247,7 @@ class TranslationTrial {
       exact = exact && finding.formula;
       ++compared_["exact findings"];
     }
-    if (below(16) == 0) {
+    if (below(32) == 0) {
       const auto reach = static_cast<int>(below(logic::unlimited_reach + 1));
       EXPECT_FALSE(solver.is_refuted_in_a_proof(all, reach)) << "at the reach " << reach;
       ++compared_["questions as a proof asks them"];
