@@ -128,7 +128,7 @@ void add_promised_moments(Premises& premises, const Terms& processes) { add_mome
 void add_timed_moments(Premises& premises) { add_moments(premises, premises.prefix_processes(), true); }
 
 Formula time_of(Premises& premises, Moment moment) {
-  return premises.theory.formulas.apply("time@" + moment.now->name, Sort::integer);
+  return premises.theory.formulas.apply("the time@" + moment.now->name, Sort::integer);
 }
 
 }  // namespace settle::logic
