@@ -97,7 +97,10 @@ void inherit(Node& node) {
     node.depth = node.sort == Sort::process ? 0 : -1;
     node.has_subject = true;
   } else if (node.sort == Sort::process || is_subject) {
-    node.depth = std::max(node.depth, 0) + 1;
+    // What the root or a global points to is as near as a subject's neighbour.
+    const bool is_named = !node.has_subject && !node.function->is_defined &&
+                          std::ranges::all_of(node.operands, [](Formula a) { return a->operands.empty(); });
+    node.depth = is_named ? 1 : std::max(node.depth, 0) + 1;
   }
 }
 

@@ -10,8 +10,8 @@
 namespace settle::logic {
 namespace {
 
-// The moment depends on the prefixes that the target uses, so each of those has one value. The
-// others stay universal.
+// The moment depends on the prefixes that the target uses, so each of those has one value. So has the
+// prefix of an induction. The others stay universal.
 struct Promise {
   int lemma = 0;
   std::vector<std::optional<Symbolic>> chosen;
@@ -54,7 +54,7 @@ std::vector<Promise> promises_of(Premises& premises, int index, const Terms& pro
   std::vector<Promise> promises{{index}};
   for (std::size_t i = 0; i < lemma.scope.forall.size(); ++i) {
     std::vector<std::optional<Symbolic>> values(1);
-    if (uses_local(*lemma.q, i + 1, i)) {
+    if (uses_local(*lemma.q, i + 1, i) || (index == premises.argument().claim_index && premises.induction() == i)) {
       values.clear();
       for (const Formula value : values_for(premises, index, i, processes)) values.emplace_back(scalar(value));
     }
@@ -81,6 +81,8 @@ void keep(Premises& premises, const Promise& promise, bool is_timed) {
     Formula all = formulas.boolean(true);
     for (const Moment moment : premises.moments()) {
       if (moment.now == promise.moment.now) continue;
+      // An induction hypothesis is of no use before the first step.
+      if (is_timed && moment.step != nullptr && promise.lemma == premises.argument().claim_index) continue;
       const Formula is_triggered = lemma.p ? premises.truth(*lemma.p, moment, frame) : formulas.boolean(true);
       Formula follows = has_target;
       if (is_timed) {

@@ -288,8 +288,9 @@ Question outlasts_the_chain(const Argument& argument) {
   const Claim& claim = argument.claim();
   auto premises = after_all_stages(argument, Region::started);
   const Moment first = premises->add_step();
-  Formula goal = is_first(*premises, claim, Region::waiting, first) && moves_or_has_ended(premises->theory, first) &&
+  Formula goal = is_first(*premises, claim, Region::waiting, first) &&
                  equals(time_of(*premises, first), 0) && time_of(*premises, {&first.step->after}) <= 1;
+  if (argument.coverage->daemon.kind != DaemonKind::synchronous) goal = goal && moves_or_has_ended(premises->theory, first);
   add_timed_moments(*premises);
   for (const Moment moment : premises->moments())
     goal = goal && implies(time_of(*premises, moment) <= premises->bound(), !premises->truth(*claim.q, moment, premises->prefixes()));

@@ -67,7 +67,7 @@ Formula NetworkTheory::adjacent(Formula p, Formula q) {
     const Formula is_link = adjacent(x[0], x[1]);
     Formula known = equals(is_link, adjacent(x[1], x[0])) && implies(is_link, !equals(x[0], x[1]));
     if (is_ring_ || is_path_)
-      known = known && equals(is_link, follows(x[0], x[1]) || follows(x[1], x[0]));
+      known = known && equals(is_link, equals(along(x[0], true), scalar(x[1])) || equals(along(x[0], false), scalar(x[1])));
     if (is_tree_) known = known && equals(is_link, is_child(x[0], x[1]) || is_child(x[1], x[0]));
     return known;
   });
@@ -83,7 +83,8 @@ Symbolic NetworkTheory::neighbors(Formula p) {
 
 Formula NetworkTheory::nobody_is_alone() {
   const Formula p = formulas_.variable(Sort::process);
-  return formulas_.forall(p, adjacent(p, formulas_.apply("some neighbour", Sort::process, {p})));
+  const Formula q = formulas_.variable(Sort::process);
+  return formulas_.forall(p, adjacent(p, formulas_.such_that("some neighbour", q, adjacent(p, q))));
 }
 
 Formula NetworkTheory::degree(Formula p) {
@@ -174,30 +175,33 @@ Formula NetworkTheory::weight(Formula p, Formula q) {
 }
 
 Formula NetworkTheory::position(Formula p) {
-  return function("position", Sort::integer, {p}, [this](const Terms& x) {
-    const Formula own = position(x[0]);
-    const Formula back = formulas_.apply("at position", Sort::process, {own},
-                                         [](Function& f) { f.role = Function::Role::auxiliary; });
-    const Formula known = is_below(own, size()) && equals(back, x[0]);
-    return is_ring_ ? known && equals(position(root()), 0) : known;
-  });
-}
-
-Formula NetworkTheory::follows(Formula q, Formula p) {
-  const Formula is_next = equals(position(q), position(p) + 1);
-  return is_ring_ ? is_next || (equals(position(q), 0) && equals(position(p) + 1, size())) : is_next;
+  return function(
+      "position", Sort::integer, {p},
+      [this](const Terms& x) {
+        const Formula own = position(x[0]);
+        const Formula back = formulas_.apply("at position", Sort::process, {own},
+                                             [](Function& f) { f.role = Function::Role::auxiliary; });
+        const Formula is_first = is_ring_ ? equals(x[0], root()) : along(x[0], false).is_none;
+        return is_below(own, size()) && equals(back, x[0]) && equals(own <= 0, is_first);
+      },
+      [this](const Terms& x) {
+        const Formula own = position(x[0]);
+        const Symbolic next = along(x[0], true);
+        const Formula is_last = is_ring_ ? equals(next.term, root()) : next.is_none;
+        return equals(equals(own + 1, size()), is_last) && (is_last || equals(position(next.term), own + 1)) &&
+               (own <= 0 || equals(position(along(x[0], false).term) + 1, own));
+      });
 }
 
 Symbolic NetworkTheory::along(Formula p, bool forwards) {
-  const auto is_at_the_end = [this, forwards](Formula q) {
-    if (is_ring_) return formulas_.boolean(false);
-    return forwards ? equals(position(q) + 1, size()) : equals(position(q), 0);
-  };
-  Symbolic next = scalar(function(forwards ? "succ" : "pred", Sort::process, {p}, [=, this](const Terms& x) {
-    const Formula q = along(x[0], forwards).term;
-    return is_at_the_end(x[0]) || (forwards ? follows(q, x[0]) : follows(x[0], q));
+  Symbolic next = scalar(function(forwards ? "succ" : "pred", Sort::process, {p}, {}, [=, this](const Terms& x) {
+    const Symbolic there = along(x[0], forwards);
+    const Symbolic other = along(x[0], !forwards);
+    const Formula is_sole = is_ring_ ? size() <= 2 : formulas_.boolean(false);
+    return equals(equals(there, other), is_sole) &&
+           (there.is_none || (equals(along(there.term, !forwards), scalar(x[0])) && adjacent(x[0], there.term)));
   }));
-  next.is_none = is_at_the_end(p);
+  if (!is_ring_) next.is_none = formulas_.apply(forwards ? "is last" : "is first", Sort::boolean, {p});
   return next;
 }
 

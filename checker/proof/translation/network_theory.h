@@ -48,7 +48,6 @@ class NetworkTheory {
   Formula port(Formula p, Formula q);
   Formula at_port(Formula p, Formula port);
   Formula weight(Formula p, Formula q);
-  Formula follows(Formula q, Formula p);
   Symbolic along(Formula p, bool forwards);
 
   Formulas& formulas_;
