@@ -82,24 +82,28 @@ bool has_any(const Terms& variables, Formula formula, std::unordered_map<int, bo
 // counts.
 void inherit(Node& node) {
   node.has_variables = node.op == Op::variable;
+  node.has_process = node.sort == Sort::process;
   node.has_defined = node.op == Op::application && node.function->is_defined;
   for (const Formula part : node.operands) {
     node.has_variables |= part->has_variables;
     node.has_defined |= part->has_defined;
     node.has_subject |= part->has_subject;
+    node.has_process |= part->has_process;
   }
   for (const Formula part : node.operands) {
     if (part->has_subject == node.has_subject) node.depth = std::max(node.depth, part->depth);
   }
   if (node.op != Op::application) return;
   const bool is_subject = node.function->role == Function::Role::subject;
-  if (node.depth < 0 && is_subject && (node.sort == Sort::process || node.operands.empty())) {
+  const bool is_at_constants = std::ranges::all_of(node.operands, [](Formula a) { return a->operands.empty() || !a->has_process; });
+  if (is_subject && node.function->is_about_all && is_at_constants && node.has_subject) {
+    node.depth = 0;
+  } else if (node.depth < 0 && is_subject && (node.sort == Sort::process || node.operands.empty())) {
     node.depth = node.sort == Sort::process ? 0 : -1;
     node.has_subject = true;
   } else if (node.sort == Sort::process || is_subject) {
     // What the root or a global points to is as near as a subject's neighbour.
-    const bool is_named = !node.has_subject && !node.function->is_defined &&
-                          std::ranges::all_of(node.operands, [](Formula a) { return a->operands.empty(); });
+    const bool is_named = !node.has_subject && !node.function->is_defined && is_at_constants;
     node.depth = is_named ? 1 : std::max(node.depth, 0) + 1;
   }
 }
@@ -183,7 +187,7 @@ Terms Formulas::abstract(const Terms& formulas, const Terms& bound, Terms& argum
     if (!part->has_variables && !part->has_subject) return part;
     if (const auto own = std::ranges::find(bound, part); own != bound.end())
       return placeholder(own - bound.begin(), part->sort);
-    const bool is_argument = part->sort == Sort::process || part->operands.empty();
+    const bool is_argument = part->sort == Sort::process || part->operands.empty() || (part->sort == Sort::integer && !part->has_process);
     if (!is_argument || (keeps_defined && part->has_defined) || has_any(bound, part, known)) return Formula();
     arguments.push_back(part);
     return parameter(static_cast<int>(arguments.size()) - 1, part->sort);
@@ -199,8 +203,11 @@ Function& Formulas::defined_by(const std::string& name, const Terms& definition,
   for (const Formula formula : definition) key.push_back(formula->id);
   for (const Formula argument : arguments) key.push_back(-1 - static_cast<int>(argument->sort));
   Function*& function = definitions_[{name, key}];
-  if (function == nullptr)
-    function = apply(fmt::format("{}!{}", name, definitions_.size()), range, arguments, [&](Function& declared) { declared.role = role; declared.is_defined = true; })->function;
+  if (function == nullptr) {
+    const std::string own = fmt::format("{}!{}", name, definitions_.size());
+    function = &(functions_[own] = {.name = own, .range = range, .role = role, .is_defined = true});
+    for (const Formula argument : arguments) function->domain.push_back(argument->sort);
+  }
   return *function;
 }
 
@@ -228,7 +235,8 @@ Formula Formulas::such_that(const std::string& name, Formula variable, Formula p
   // The axiom is stated for all arguments. The property may rely on what an earlier `such_that` has
   // chosen, as that of a count does, and then no value has it for an arbitrary process instead.
   const Terms definition = abstract(parts, {variable, bound}, arguments, /*keeps_defined=*/true);
-  Function& function = defined_by(name, definition, arguments, variable->sort);
+  Function& function = defined_by(name, definition, arguments, variable->sort,
+      variable->sort == Sort::integer && identities.empty() ? Function::Role::subject : Function::Role::instance);
   if (function.axioms.empty()) {
     function.axioms.push_back({[this, &function, stated = definition[0]](const Terms& parameters) {
       return substitute(stated, {{placeholder(0, function.range), apply(function, parameters)}});

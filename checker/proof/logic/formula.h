@@ -71,6 +71,7 @@ struct Node {
   Formulas* owner = nullptr;
   int id = 0;  // in the order of creation
   bool has_variables = false;
+  bool has_process = false;
   bool has_defined = false;  // a function that `forall` or `such_that` defines
   // It has a process in it that a question is about. The root and a global's value are not such.
   bool has_subject = false;
@@ -87,6 +88,7 @@ struct Axiom {
 
 struct Function {
   // What a process is to the instantiation of quantifiers, if it is the value of this function.
+  // An integer is an instance only as a subject.
   enum class Role { subject, instance, auxiliary };
 
   std::string name;
@@ -94,7 +96,10 @@ struct Function {
   Sort range = Sort::boolean;
   Role role = Role::instance;
   std::vector<Axiom> axioms;
-  bool is_defined = false;  // by `forall` or `such_that`
+  bool is_variable = false;   // of the protocol
+  bool is_defined = false;    // by `forall` or `such_that`
+  bool is_about_all = false;  // it is a quantifier over all processes, or the witness of one
+  std::optional<std::size_t> centre;  // or else the argument whose neighbours those are
 
   // A quantifier has a body, over the parameters and `bound`. Its witness falsifies the body if
   // anything does.
@@ -144,7 +149,7 @@ class Formulas {
     bool operator()(const Node* a, const Node* b) const;
   };
 
-  // The processes, subjects and variables that do not depend on the `bound` ones become parameters.
+  // The processes, plain numbers and variables that do not depend on the `bound` ones become parameters.
   // With `keeps_defined`, a process that has a defined function in it stays as it is.
   Terms abstract(const Terms& formulas, const Terms& bound, Terms& arguments, bool keeps_defined);
   Formula parameter(int position, Sort sort);

@@ -45,9 +45,10 @@ void add_boundaries(Formula variable, Formula formula, unsigned polarity, Terms&
     add_boundaries(variable, part, polarity_of_operands(formula, polarity), boundaries, seen);
 }
 
-// A quantifier is as deep as its nearest argument. That in the definition of a minimum has the
-// process as one argument, and the minimum itself as another.
+// A quantifier over neighbours is as deep as their centre, and another as its nearest argument.
 int nearest_depth(Formula atom) {
+  if (const auto centre = atom->function->centre)
+    return atom->operands[*centre]->operands.empty() ? 0 : atom->operands[*centre]->depth;
   int depth = std::max(atom->depth, 0);
   for (const Formula argument : atom->operands) {
     if (argument->has_subject == atom->has_subject && argument->sort == Sort::process)
@@ -56,16 +57,21 @@ int nearest_depth(Formula atom) {
   return depth;
 }
 
-bool has_quantifier(Formula formula) {
+// What the instances of a body bring in.
+enum class Nesting { flat, nearby, everywhere };
+
+Nesting nesting_of(Formula body) {
+  Nesting most = Nesting::flat;
   std::set<int> seen;
-  for (Terms open{formula}; !open.empty();) {
+  for (Terms open{body}; !open.empty();) {
     const Formula next = open.back();
     open.pop_back();
     if (!next->has_variables || !seen.insert(next->id).second) continue;
-    if (next->op == Op::application && next->function->is_defined) return true;
+    if (next->op == Op::application && next->function->is_defined)
+      most = std::max(most, next->function->is_about_all ? Nesting::everywhere : Nesting::nearby);
     open.insert(open.end(), next->operands.begin(), next->operands.end());
   }
-  return false;
+  return most;
 }
 
 class Grounder {
@@ -92,7 +98,7 @@ class Grounder {
     Formula atom;
     Formula body;  // with the atom's arguments
     int depth = 0;
-    bool is_nested = false;  // its instances have quantifiers of their own
+    Nesting nesting = Nesting::flat;
   };
 
   void add(Formula instance) {
@@ -126,7 +132,7 @@ class Grounder {
     }
     const bool is_instance = term->sort == Sort::process
                                  ? function.role != Function::Role::auxiliary
-                                 : term->sort == Sort::integer && function.role == Function::Role::subject;
+                                 : term->sort == Sort::integer && (function.role == Function::Role::subject || (function.is_variable && term->depth == 0));
     if (!is_instance || term->depth > depths_.instances) return;
     terms_.push_back(term);
     for (const Universal& universal : universals_) offer(universal, term);
@@ -135,7 +141,7 @@ class Grounder {
   // The atom occurs in its own instances with the other polarity, which asks for nothing more.
   void unfold(Formula atom, unsigned polarity) {
     const Function& function = *atom->function;
-    const Universal universal{atom, formulas_.with_arguments(function.body, atom->operands), nearest_depth(atom), has_quantifier(function.body)};
+    const Universal universal{atom, formulas_.with_arguments(function.body, atom->operands), nearest_depth(atom), nesting_of(function.body)};
     if ((polarity & negative) != 0) {
       const Formula exception = !at(universal, formulas_.apply(*function.witness, atom->operands));
       define(atom || exception, exception);
@@ -157,10 +163,15 @@ class Grounder {
   // Away from the subjects, a quantifier is instantiated only on the processes from which its own
   // were reached, and on those that are reached from its own.
   bool is_near(const Universal& universal, Formula term) const {
-    if (universal.atom->depth < 0) return !universal.is_nested || term->operands.empty() || term->depth <= depths_.axioms;
+    if (term->sort == Sort::integer && term->function->is_variable)
+      return std::ranges::count(universal.atom->operands, term->operands.front()) > 0;
+    if (term->operands.empty() && universal.depth == 0) return true;
+    if (universal.nesting == Nesting::everywhere && term->sort == Sort::process) return term->operands.empty() || (term->depth == 1 && depths_.axioms > 1);
+    if (universal.atom->depth < 0) return universal.nesting == Nesting::flat || term->depth <= depths_.axioms;
     if (term->depth <= (universal.depth > 0 ? 0 : 1)) return true;
+    const auto centre = universal.atom->function->centre;
     return std::ranges::any_of(universal.atom->operands, [&](Formula own) {
-      return own->sort == Sort::process && (std::ranges::count(term->operands, own) > 0 || std::ranges::count(own->operands, term) > 0);
+      return own->sort == Sort::process && (!centre || own == universal.atom->operands[*centre]) && (std::ranges::count(term->operands, own) > 0 || std::ranges::count(own->operands, term) > 0);
     });
   }
 

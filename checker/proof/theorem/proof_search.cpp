@@ -37,7 +37,7 @@ std::vector<bool> contradictions_in(Question question, int reach, Effort& effort
     auto k = query.decide(i).kind; und += k == Outcome::Kind::undecided;
     found[i] = k == Outcome::Kind::contradiction;
   }
-  if (getenv("DBG")) fprintf(stderr, "    q r%d goals=%zu und=%d proved=%ld nodes=%zu procs=%zu work=%ldms ground=%.0fms solve=%.0fms\n", reach, found.size(), und, std::ranges::count(found, true), question.moments->theory.formulas.size(), und == (int)found.size() ? 0 : query.processes().size(), query.work()/1000, std::chrono::duration<double>(t1-t0).count()*1e3, std::chrono::duration<double>(Context::Clock::now()-t1).count()*1e3);
+  if (getenv("DBG")) fprintf(stderr, "    q r%d goals=%zu und=%d proved=%ld nodes=%zu procs=%zu work=%ldms ground=%.0fms solve=%.0fms\n", reach, found.size(), und, std::ranges::count(found, true), question.moments->theory.formulas.size(), (size_t)0, query.work()/1000, std::chrono::duration<double>(t1-t0).count()*1e3, std::chrono::duration<double>(Context::Clock::now()-t1).count()*1e3);
   effort.left -= query.work();
   return found;
 }

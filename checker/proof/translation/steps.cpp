@@ -2,15 +2,41 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "checker/proof/translation/translator.h"
+#include "core/language/walk.h"
 #include "core/locality/process_moves.h"
 
 namespace settle::logic {
 namespace {
 
 bool belongs_to_application(const Action& action) { return action.role != Role::program; }
+
+// The body of a loop has only plain assignments and branches. It writes only the entries of arrays
+// at the loop's variable, which is that local, and reads no other entry of those arrays.
+bool has_independent_iterations(const Protocol& protocol, const Block& body, int local) {
+  const auto is_own_entry = [&](const Expr& expr) {
+    return expr.kind == ExprKind::field && expr.operands.size() == 2 && expr.operands[1]->kind == ExprKind::local && expr.operands[1]->index == local;
+  };
+  std::set<int> written;
+  if (any_statement(protocol, body, [&](const Statement& statement) {
+        if (statement.kind == StatementKind::assign) written.insert(statement.target->index);
+        return statement.pick != Pick::value || !(statement.kind == StatementKind::branch || statement.kind == StatementKind::let ||
+                                                  (statement.kind == StatementKind::assign && is_own_entry(*statement.target)));
+      }))
+    return false;
+  const std::function<bool(const Expr&)> reads_another = [&](const Expr& expr) {
+    if (expr.kind == ExprKind::field && written.contains(expr.index) && !is_own_entry(expr)) return true;
+    if (expr.kind == ExprKind::call && std::ranges::any_of(written, [&](int array) { return mentions_variable(protocol, *protocol.definitions[expr.index].body, array); }))
+      return true;
+    return std::ranges::any_of(expr.operands, [&](const ExprPtr& operand) { return reads_another(*operand); });
+  };
+  return !any_statement(protocol, body, [&](const Statement& statement) {
+    return reads_another(*statement.value) || (statement.target && reads_another(*statement.target));
+  });
+}
 
 // Runs the statements of an action along all their branches. Each `any` and each coin is a function
 // of the process, and is named by the step and by its place in the run.
@@ -91,8 +117,11 @@ class SymbolicRun {
   }
 
   void loop(const Statement& statement, Formula path) {
+    const Symbolic set = without_repeats(translator(path).set(*statement.value));
+    if (set.generators.size() == 1 && set.generators.front().variable.is_set())
+      return loop_at_once(statement, path, renamed(set.generators.front()));
     std::map<std::int64_t, Generator> ascending;
-    for (const Generator& part : without_repeats(translator(path).set(*statement.value)).generators) {
+    for (const Generator& part : set.generators) {
       const Symbolic& element = part.element;
       if (!element.term.is_set() || !element.term.literal() || !element.is_none.is(false) ||
           !ascending.emplace(*element.term.literal(), part).second)
@@ -103,6 +132,19 @@ class SymbolicRun {
       run_part(number, statement.body, path && part.condition);
       frame_.pop_back();
     }
+  }
+
+  void loop_at_once(const Statement& statement, Formula path, const Generator& part) {
+    if (each_.is_set() || !has_independent_iterations(theory_.protocol, statement.body, static_cast<int>(frame_.size())))
+      throw Untranslatable{"a loop whose iterations may depend on each other"};
+    const std::size_t hazards = setting_.hazards != nullptr ? setting_.hazards->size() : 0;
+    each_ = part.variable;
+    frame_.push_back(part.element);
+    run(statement.body, path && part.condition);
+    frame_.pop_back();
+    for (std::size_t i = hazards; setting_.hazards != nullptr && i < setting_.hazards->size(); ++i)
+      (*setting_.hazards)[i].condition = theory_.formulas.exists(each_, (*setting_.hazards)[i].condition);
+    each_ = {};
   }
 
   Symbolic choose(const Symbolic& shape) {
@@ -128,7 +170,8 @@ class SymbolicRun {
       here.hazard(!equals(target.owner, setting_.actor), "an action writes to another process", statement.target->span);
     if (setting_.hazards != nullptr)
       here.hazard(!theory_.fits(target, value), "the value is outside the type", statement.span);
-    writes.push_back({path, target, value, &statement});
+    if (each_.is_set() && target.owner != setting_.actor) throw Untranslatable{"a loop that writes to more than the process's own arrays"};
+    writes.push_back({path, target, value, &statement, each_});
   }
 
   Theory& theory_;
@@ -136,6 +179,7 @@ class SymbolicRun {
   std::string name_;
   std::vector<Symbolic> frame_;
   std::vector<std::int64_t> site_;  // the statements, branches and iterations that lead here
+  Formula each_;                    // the variable of a loop that is run for all its values at once
   bool has_tossed_ = false;
 };
 
@@ -179,8 +223,11 @@ Formula axiom_of_actor(Theory& theory, const SymbolicStep& step, Formula p, bool
     SymbolicRun run(theory, {.now = &step.before, .actor = p}, step.name, action);
     Formula effect = is_enabled(theory, step.before, p, action) && run.is_allowed;
     for (const Write& write : run.writes) {
-      effect = effect && implies(write.condition, equals(theory.read(&step.after, write.location),
-                                                         run.final_value(write.location)));
+      // The run's writes have the variable too, so it is renamed before they are read.
+      Location target = write.location;
+      if (write.each.is_set()) target.key.term = theory.formulas.variable(write.each->sort);
+      const Formula is_done = implies(write.at(target).condition, equals(theory.read(&step.after, target), run.final_value(target)));
+      effect = effect && (write.each.is_set() ? theory.formulas.forall(target.key.term, is_done) : is_done);
     }
     is_an_action = is_an_action || equals(taken, action);
     known = known && implies(equals(taken, action), effect);
@@ -192,6 +239,9 @@ void add_races(Theory& theory, SymbolicRun& a, SymbolicRun& b, Formula together,
                const Action& second, const SymbolicConfiguration& now, std::vector<Hazard>& hazards) {
   for (const Write& x : a.writes) {
     for (const Write& y : b.writes) {
+      if (x.location.variable != y.location.variable) continue;
+      if (x.each.is_set() || y.each.is_set())
+        at_place(y.statement->span, [] { throw Untranslatable{"a loop over an array that two actors write"}; });
       const Formula both = together && x.condition && y.condition &&
                            is_same(x.location, y.location, theory.formulas);
       if (both.is(false)) continue;
@@ -258,7 +308,8 @@ Formula changes_only_if_written(Theory& theory, const SymbolicStep& step, const 
   Formula is_written = theory.formulas.boolean(false);
   for (int action = 0; action < std::ssize(theory.protocol.actions); ++action) {
     const SymbolicRun run(theory, {.now = &step.before, .actor = writer}, step.name, action);
-    for (const Write& write : run.writes) {
+    for (const Write& any : run.writes) {
+      const Write write = any.at(location);
       is_written = is_written || (has_moved(theory, step, writer, action) && write.condition &&
                                   is_same(write.location, location, theory.formulas));
     }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "checker/proof/translation/arithmetic.h"
@@ -19,24 +20,14 @@ void expect_alike(const Symbolic& a, const Symbolic& b) {
     throw Untranslatable{"values of different types"};
 }
 
-Symbolic substituted(Symbolic value, const Substitution& substitution);
-
 Generator substituted(Generator generator, const Substitution& substitution) {
   Formulas& formulas = *generator.condition->owner;
   generator.condition = formulas.substitute(generator.condition, substitution);
   generator.domain = formulas.substitute(generator.domain, substitution);
+  if (generator.least.is_set()) generator.least = formulas.substitute(generator.least, substitution);
   generator.most = formulas.substitute(generator.most, substitution);
   generator.element = substituted(std::move(generator.element), substitution);
   return generator;
-}
-
-Symbolic substituted(Symbolic value, const Substitution& substitution) {
-  Formulas& formulas = formulas_of(value);
-  value.is_none = formulas.substitute(value.is_none, substitution);
-  if (value.term.is_set()) value.term = formulas.substitute(value.term, substitution);
-  for (Symbolic& item : value.items) item = substituted(std::move(item), substitution);
-  for (Generator& part : value.generators) part = substituted(renamed(part), substitution);
-  return value;
 }
 
 // The part of `value` that stands where the pattern has the variable itself. If the two are equal,
@@ -48,6 +39,17 @@ Formula matched(const Symbolic& pattern, Formula variable, const Symbolic& value
     if (const Formula found = matched(pattern.items[i], variable, value.items[i]); found.is_set()) return found;
   }
   return {};
+}
+
+// It tells the quantifier where its instances are to be found.
+Formula for_each_value(const Generator& generator, Formula holds) {
+  if (!generator.variable.is_set()) return holds;
+  const Formula each = holds->owner->forall(generator.variable, holds);
+  if (each == holds || generator.variable->sort != Sort::process) return each;
+  each->function->is_about_all = each->function->witness->is_about_all = generator.domain.is(true);
+  const auto centre = std::ranges::find_first_of(each->operands, generator.domain->operands);
+  if (centre != each->operands.end()) each->function->centre = centre - each->operands.begin();
+  return each;
 }
 
 Formula is_subset(const Symbolic& a, const Symbolic& b) {
@@ -62,14 +64,12 @@ Generator best_of(const Generator& generator,
   Formulas& formulas = *generator.condition->owner;
   const Generator best = renamed(generator);
   const Generator other = renamed(generator);
-  const Formula is_best = formulas.forall(
-      other.variable,
+  const Formula is_best = for_each_value(other,
       implies(other.condition, best.condition && is_as_good(best.element, other.element)));
   return at(generator, formulas.such_that("best", best.variable, is_best));
 }
 
-// Of a count it is known whether it is 0, 1 or more. By the pigeonhole principle, a set of k integers
-// lacks one of 0 to k.
+// Of a count it is known whether it is 0, 1 or more.
 Formula count_of(const Generator& generator) {
   Formulas& formulas = *generator.condition->owner;
   if (!generator.variable.is_set())
@@ -78,19 +78,30 @@ Formula count_of(const Generator& generator) {
       best_of(generator, [&](const Symbolic&, const Symbolic&) { return formulas.boolean(true); });
   const Generator each = renamed(generator);
   const Formula has_no_other =
-      formulas.forall(each.variable, implies(each.condition, equals(each.element, some.element)));
-  const Formula has_all = formulas.forall(each.variable, implies(each.domain, each.condition));
+      for_each_value(each, implies(each.condition, equals(each.element, some.element)));
+  const Formula has_all = for_each_value(each, implies(each.domain, each.condition));
   const Formula count = formulas.variable(Sort::integer);
-  Formula known = 0 <= count && equals(1 <= count, some.condition) && equals(count <= 1, has_no_other) &&
+  const Formula known = 0 <= count && equals(1 <= count, some.condition) && equals(count <= 1, has_no_other) &&
                   count <= generator.most && (count < generator.most || has_all);
-  if (each.variable->sort == Sort::integer)
-    known = known && formulas.exists(each.variable, 0 <= each.variable && each.variable <= count && !each.condition);
   return formulas.such_that("count", count, known, {each.condition}, each.variable);
 }
 
-Generator over_its_variable(Generator generator) {
+// A bound on the number of its elements.
+Formula most_of(Generator generator) {
+  if (!generator.variable.is_set() || generator.condition == generator.domain) return generator.most;
   generator.element = scalar(generator.variable);
-  return generator;
+  return count_of(generator);
+}
+
+// The least integer from `low` on that is not in the set. By the pigeonhole principle it is near.
+Formula first_gap(Formula low, const Symbolic& set) {
+  Formulas& formulas = *low->owner;
+  Formula high = low;
+  for (const Generator& generator : set.generators) high = high + most_of(generator);
+  const Formula gap = formulas.variable(Sort::integer);
+  const Formula below = formulas.variable(Sort::integer);
+  return formulas.such_that("gap", gap, low <= gap && gap <= high && !contains(set, scalar(gap)) &&
+                            formulas.forall(below, implies(low <= below && below < gap, contains(set, scalar(below)))));
 }
 
 }  // namespace
@@ -125,8 +136,10 @@ Symbolic range_of(Formula low, Formula high) {
     for (std::int64_t i = 0; i <= *span; ++i) elements.push_back(scalar(low + i));
     return set_of(*low->owner, elements);
   }
-  return set_where(Sort::integer, choice(low <= high, high - low + 1, low->owner->integer(0)),
+  Symbolic range = set_where(Sort::integer, choice(low <= high, high - low + 1, low->owner->integer(0)),
                    [&](Formula x) { return low <= x && x <= high; });
+  range.generators.front().least = low;
+  return range;
 }
 
 Symbolic choice(Formula condition, const Symbolic& then, const Symbolic& otherwise) {
@@ -220,6 +233,15 @@ Terms terms_of(const Symbolic& value) {
   return terms;
 }
 
+Symbolic substituted(Symbolic value, const Substitution& substitution) {
+  Formulas& formulas = formulas_of(value);
+  value.is_none = formulas.substitute(value.is_none, substitution);
+  if (value.term.is_set()) value.term = formulas.substitute(value.term, substitution);
+  for (Symbolic& item : value.items) item = substituted(std::move(item), substitution);
+  for (Generator& part : value.generators) part = substituted(renamed(part), substitution);
+  return value;
+}
+
 Generator renamed(const Generator& generator) {
   if (!generator.variable.is_set()) return generator;
   const Formula variable = generator.variable->owner->variable(generator.variable->sort);
@@ -243,7 +265,7 @@ Formula contains(const Symbolic& set, const Symbolic& element) {
         generator.variable.is_set() ? matched(generator.element, generator.variable, element) : Formula();
     const Generator part = only.is_set() ? at(generator, only) : renamed(generator);
     const Formula is_it = part.condition && equals(part.element, element);
-    found = found || (part.variable.is_set() ? formulas.exists(part.variable, is_it) : is_it);
+    found = found || !for_each_value(part, !is_it);
   }
   return found;
 }
@@ -254,7 +276,7 @@ Formula for_all(const Symbolic& set, const Condition& condition) {
   for (const Generator& generator : set.generators) {
     const Generator part = renamed(generator);
     const Formula holds = implies(part.condition, condition(part.element));
-    all = all && (part.variable.is_set() ? formulas.forall(part.variable, holds) : holds);
+    all = all && for_each_value(part, holds);
   }
   return all;
 }
@@ -270,6 +292,16 @@ Symbolic filter(Symbolic set, const Condition& condition) {
   }
   std::erase_if(set.generators, [](const Generator& part) { return part.condition.is(false); });
   return set;
+}
+
+// To mention the first gap changes no set, and brings in what is known of it.
+Symbolic without(const Symbolic& a, const Symbolic& b) {
+  Symbolic rest = filter(a, [&](const Symbolic& x) { return !contains(b, x); });
+  for (Generator& part : rest.generators) {
+    if (part.least.is_set() && part.variable.is_set() && part.element.term == part.variable && part.element.is_none.is(false))
+      part.condition = part.condition && first_gap(part.least, b) <= part.variable;
+  }
+  return rest;
 }
 
 Symbolic united(Symbolic a, const Symbolic& b) {
@@ -299,7 +331,7 @@ Symbolic without_repeats(const Symbolic& set) {
     const Symbolic& element = generator.element;
     if (generator.variable.is_set() && (element.term != generator.variable || !element.is_none.is(false))) {
       if (!element.term.is_set()) throw Untranslatable{"the size of such a set"};
-      const Symbolic values = set_where(element.term->sort, count_of(over_its_variable(generator)),
+      const Symbolic values = set_where(element.term->sort, most_of(generator),
                                         [&](Formula x) { return contains(part, scalar(x)); });
       const Symbolic nothing = none_value(formulas_of(set));
       part = united(values, filter(set_of(formulas_of(set), {nothing}),

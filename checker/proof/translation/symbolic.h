@@ -32,6 +32,7 @@ struct Generator {
   Symbolic element;
   Formula domain;  // what the condition was before any filter, which it implies
   Formula most;    // a bound on the number of values of the variable that are in the domain
+  Formula least;   // of those values, if the domain is a range
 };
 
 using Condition = std::function<Formula(const Symbolic& element)>;
@@ -62,6 +63,7 @@ Symbolic unknown_value(const Symbolic& shape, const std::string& name, const Ter
                        const std::function<void(Function&)>& declare = {});
 Terms terms_of(const Symbolic& value);  // of its scalars, for use as arguments
 
+Symbolic substituted(Symbolic value, const Substitution& substitution);
 // The generator with a new variable, or with this value for its variable.
 Generator renamed(const Generator& generator);
 Generator at(const Generator& generator, Formula value);
@@ -70,6 +72,7 @@ Formula contains(const Symbolic& set, const Symbolic& element);
 Formula for_all(const Symbolic& set, const Condition& condition);
 Formula is_empty(const Symbolic& set);
 Symbolic filter(Symbolic set, const Condition& condition);
+Symbolic without(const Symbolic& a, const Symbolic& b);
 Symbolic united(Symbolic a, const Symbolic& b);
 Symbolic extreme_of(const Symbolic& set, bool greatest);  // of a set that is not empty
 // The same set, in which no element comes twice and each element of a variable is that variable.

@@ -145,6 +145,7 @@ Symbolic Theory::read(const SymbolicConfiguration* configuration, const Location
     };
   };
   const auto declare = [&](Function& function) {
+    function.is_variable = true;
     function.axioms.push_back(
         {where_it_is([=, this](const Location& own) { return fits(own, read(configuration, own)); }),
          /*is_cheap=*/true});

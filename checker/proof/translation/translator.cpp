@@ -46,6 +46,12 @@ Formula is_same(const Location& a, const Location& b, Formulas& formulas) {
   return a.key.is_none.is_set() ? same_owner && equals(a.key, b.key) : same_owner;
 }
 
+Write Write::at(const Location& target) const {
+  if (!each.is_set() || target.variable != location.variable) return *this;
+  const Substitution own{{each, target.key.term}};
+  return {condition->owner->substitute(condition, own), {location.variable, location.owner, target.key}, substituted(value, own), statement};
+}
+
 Translator::Translator(Theory& theory, const Setting& setting, std::vector<Symbolic> frame)
     : theory_(theory), formulas_(theory.formulas), setting_(setting), frame_(std::move(frame)) {
   if (!setting_.path.is_set()) setting_.path = formulas_.boolean(true);
@@ -161,8 +167,10 @@ Location Translator::location(const Expr& expr) {
 Symbolic Translator::read(const Location& location) {
   Symbolic result = theory_.read(setting_.now, location);
   if (setting_.writes == nullptr) return result;
-  for (const Write& write : *setting_.writes)
+  for (const Write& any : *setting_.writes) {
+    const Write write = any.at(location);
     result = choice(write.condition && is_same(write.location, location, formulas_), write.value, result);
+  }
   return result;
 }
 
@@ -329,9 +337,8 @@ Symbolic Translator::calculate(const Expr& expr) {
   if (a.kind != Symbolic::Kind::set)
     return scalar(on_integers(expr, term_of(a, Sort::integer), term_of(b, Sort::integer)));
   if (expr.kind == ExprKind::add) return united(a, b);
-  return filter(a, [&](const Symbolic& x) {
-    return expr.kind == ExprKind::multiply ? contains(b, x) : !contains(b, x);
-  });
+  if (expr.kind == ExprKind::subtract) return without(a, b);
+  return filter(a, [&](const Symbolic& x) { return contains(b, x); });
 }
 
 Formula Translator::on_integers(const Expr& expr, Formula a, Formula b) {

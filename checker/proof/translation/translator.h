@@ -18,6 +18,9 @@ struct Write {
   Location location;
   Symbolic value;
   const Statement* statement = nullptr;
+  Formula each;  // if it is set, it is the key, and there is one such write for each of its values
+
+  Write at(const Location& target) const;  // the one of those that may be to this location
 };
 
 // Gives Untranslatable its place, and throws it on as NoProof.
