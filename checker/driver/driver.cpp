@@ -80,8 +80,9 @@ void Driver::ask(Engine& engine, const Turn& turn, Results taken) {
     context_.publish(report_);
   });
   if (together) return;
-  std::ranges::stable_partition(
+  const auto later = std::ranges::stable_partition(
       taken, [&](const ClaimResult* result) { return engine.wants_early(result->claim); });
+  std::ranges::sort(taken.begin(), later.begin(), {}, &ClaimResult::claim);
   for (ClaimResult* result : taken) {
     fill_in(*result, problem_.protocol.claims[result->claim].name,
             [&] { adopt(*result, engine.answer(result->claim), turn.reason); });

@@ -58,6 +58,7 @@ class Engine {
   // nothing. This must be quick.
   virtual std::optional<std::string> objection_to(int /*claim*/) const { return std::nullopt; }
   virtual bool takes_measures() const { return false; }
+  // Such claims are asked first, in the order of the protocol.
   virtual bool wants_early(int /*claim*/) const { return false; }
 
   // An engine that works on all its questions at once returns its report here, with each trace

@@ -30,10 +30,12 @@ class ModelReader {
     }
     if (!premises.moments().empty()) first_ = premises.moments().front();
     if (first_.step != nullptr && query.occurs(mover_of(theory_, *first_.step))) show(mover_of(theory_, *first_.step));
-    for (int depth = 0; depth <= 1; ++depth) {
-      for (const Formula term : terms) {
-        if (term->depth == depth && !state_of(term, first_.now).empty()) show(term);
-      }
+    for (const Formula term : terms) {
+      if (term->depth == 0 && !state_of(term, first_.now).empty()) show(term);
+    }
+    for (const Formula term : terms) {
+      const auto is_beside = [&](Formula p) { return are_linked(p, term); };
+      if ((shown_.empty() || std::ranges::any_of(shown_, is_beside)) && !state_of(term, first_.now).empty()) show(term);
     }
   }
 
@@ -47,8 +49,12 @@ class ModelReader {
       if (is_known(value) && value.term.is_set() && value.term->sort != Sort::process)
         others.push_back(claim_.scope.forall[i].name + " = " + text_of(value));
     }
-    for (const auto function : {GraphFunction::size, GraphFunction::diameter})
-      add_graph_value(others, function, {}, function == GraphFunction::size ? "n" : "diameter");
+    // The axioms do not count the processes, so a small n may be at odds with those that are shown.
+    const Formula size = theory_.network.apply(GraphFunction::size, {}).value.term;
+    if (query_.occurs(size) && number(size) >= std::ssize(shown_)) {
+      add_graph_value(others, GraphFunction::size, {}, "n");
+      add_graph_value(others, GraphFunction::diameter, {}, "diameter");
+    }
     for (const int open : theory_.coverage.open_parameters) {
       const Symbolic value = Translator(theory_, {}, {}).parameter(open);
       if (is_known(value)) others.push_back(theory_.protocol.parameters[open].name + " = " + text_of(value));
@@ -175,8 +181,8 @@ std::string settled_variables(const Argument& argument) {
 }  // namespace
 
 std::string describe_defeat(const Argument& argument, const Question& question, const Context& context) {
-  Query query(question.moments->theory.formulas, question.premises, question.goals, 1,
-              theorem_tuning::work_of_a_goal, context);
+  Query query(question.moments->theory.formulas, question.premises, question.goals, 0,
+              theorem_tuning::work_of_a_lone_goal, context);
   if (query.decide(0).kind != Outcome::Kind::possible) return "A question of the proof is too hard for the solver.";
   const Claim& claim = argument.claim();
   const std::string processes = ModelReader(*question.moments, claim, query).text();
@@ -189,6 +195,8 @@ std::string describe_defeat(const Argument& argument, const Question& question, 
     return fmt::format("settle cannot rule out that an execution repeats this for ever.{} A lemma that says what settles, or what falls, may help:{}",
                        settled_variables(argument), processes);
   }
+  if (claim.within && question.moments->moments().front().step != nullptr)
+    return "settle cannot show that this first step brings the target nearer. A lemma with a smaller bound may help:" + processes;
   if (claim.within) {
     return "settle cannot rule out this configuration at the end of the bound. A lemma that says what each round gains may help:" + processes;
   }

@@ -176,9 +176,10 @@ class ProofSearch {
       if (region != Region::limit && std::exchange(is_news, false) &&
           (is_impossible(violation, 1, stages_at_first == argument_.stages.size() ? 2 : 1) || is_impossible(violation, unlimited_reach, unlimited_reach)))
         return true;
-      const bool has_gained = (reach_ <= theorem_tuning::reach_of_facts && add_consequences(region)) ||
+      const bool is_flat = reach_ <= theorem_tuning::reach_of_facts && add_consequences(region);
+      const bool has_gained = is_flat ||
                               (reach_ <= (region == Region::limit ? theorem_tuning::reach_of_keys : theorem_tuning::reach_of_facts) && add_by_some_key(region));
-      is_news = has_gained && argument_.stages.back().key != nullptr;
+      is_news = has_gained && !is_flat;
       reach_ = has_gained ? 0 : reach_ + 1;
     }
     return false;
@@ -280,7 +281,10 @@ class ProofSearch {
         found[i] = by_induction(region, keys[first + i], wanted, helpers, own);
       });
       for (std::size_t i = 0; i < found.size(); ++i) {
-        if (add({Rule::consequence, region, &keys[first + i], std::move(found[i])})) return true;
+        if (found[i].empty()) continue;
+        const auto ask = [&](const Facts& goals) { return fails_in_region(next_stage(region), nullptr, {}, {}, goals); };
+        const bool needs_key = provable(found[i], ask, effort_, reach_) != found[i];
+        return add({Rule::consequence, region, needs_key ? &keys[first + i] : nullptr, std::move(found[i])});
       }
     }
     return false;

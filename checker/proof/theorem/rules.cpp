@@ -311,7 +311,8 @@ Question is_violated(const Argument& argument) {
   if (claim.form == Form::always) {
     goal = !holds(claim.p, first);
   } else if (claim.form == Form::every_step) {
-    goal = some_actor_moves(theory, *first.step, mover_of(theory, *first.step)) && !holds(claim.p, first);
+    const Formula mover = theory.formulas.apply("some mover", Sort::process, {}, [](Function& f) { f.role = Function::Role::auxiliary; });
+    goal = some_actor_moves(theory, *first.step, mover) && !holds(claim.p, first);
   } else if (!is_liveness(claim)) {
     const Moment after{&first.step->after};
     goal = holds(claim.p, first) && !holds(claim.q, first) && !holds(claim.p, after) && !holds(claim.q, after);

@@ -111,7 +111,12 @@ std::string text_report(const DegreeJob& job, Layout layout) {
                        text_verdict(result.verdict, layout.style), claim_notes(job, result)});
   if (!answers.empty()) text += "\n" + table(answers, "  ");
   text += text_certificates(protocol, nullptr, report, layout);
-  for (const ClaimResult& result : report.claims) text += text_of_answer(job, result, layout);
+  // A wrong lemma is the news, and not the claims that it leaves unknown.
+  for (const Verdict verdict : {Verdict::fails, Verdict::unknown, Verdict::holds}) {
+    for (const ClaimResult& result : report.claims) {
+      if (result.verdict == verdict) text += text_of_answer(job, result, layout);
+    }
+  }
   return text + text_outcome(job, report, layout.style);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string.hpp>
 #include <cctype>
 #include <utility>
 
@@ -50,6 +51,24 @@ std::string fact_clause(const Proof::Fact& fact) {
   if (text == fmt::format("not enabled({}, {})", p, action))
     return as_code(action) + " is enabled at no process";
   return fmt::format("every process {} has `{}`", p, text);
+}
+
+// Leaves out half of an equation that is listed, and a tuple whose items are.
+std::vector<Proof::Fact> without_restatements(const std::vector<Proof::Fact>& facts) {
+  std::vector<Proof::Fact> told = facts;
+  std::erase_if(told, [&](const Proof::Fact& fact) {
+    const auto is_listed = [&](std::string text) {
+      return text != fact.text && std::ranges::count(facts, Proof::Fact{fact.subjects, std::move(text), fact.is_constant}) > 0;
+    };
+    if (!fact.is_constant)
+      return is_listed(boost::replace_last_copy(fact.text, " <= ", " == ")) || is_listed(boost::replace_last_copy(fact.text, " >= ", " == "));
+    if (!fact.text.starts_with('(') || !fact.text.ends_with(')')) return false;
+    std::vector<std::string> items;
+    std::string inner = fact.text.substr(1, fact.text.size() - 2);
+    boost::iter_split(items, inner, boost::first_finder(", "));
+    return std::ranges::all_of(items, is_listed);
+  });
+  return told;
 }
 
 // One clause, or else the facts of a list with what announces them, which may be nothing.
@@ -178,7 +197,7 @@ class CaseWriter {
     if (openings.empty()) openings.emplace_back(steps.empty() ? "in those steps" : "then");
     std::string opening = joined(openings);
     opening[0] = static_cast<char>(std::toupper(opening[0]));
-    ProofStep step = statement_of(stage.facts);
+    ProofStep step = statement_of(without_restatements(stage.facts));
     if (!step.text.empty()) opening += opening == "Then" ? " " : ", ";
     step.text = opening + step.text + (step.facts.empty() ? '.' : ':');
     step.number = ++steps_;
