@@ -29,6 +29,7 @@ ClaimResult proof_of(const std::shared_ptr<const Protocol>& protocol, int max_de
   Context context;
   Request request{protocol->daemon, {static_cast<int>(protocol->claims.size()) - 1}};
   request.may_exhaust = may_exhaust;
+  if (!may_exhaust) request.effort = 0.02;  // only the theorems count their work then
   return verify(protocol, max_degree, request, context).claims.front();
 }
 

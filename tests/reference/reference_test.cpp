@@ -23,6 +23,7 @@ std::string answers_for(const std::string& file, const std::string& graph, const
   const Answers answers = check(instance, daemon, 100'000);
   std::string words;
   for (std::size_t i = 0; i < protocol.claims.size(); ++i) {
+    if (protocol.claims[i].lemma) continue;
     words += fmt::format("{} {}, ", protocol.claims[i].name, name_of(answers.claims[i].verdict));
   }
   for (std::size_t i = 0; i < protocol.measures.size(); ++i) {

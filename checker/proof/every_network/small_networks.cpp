@@ -15,6 +15,7 @@
 #include "core/base/wording.h"
 #include "core/language/build.h"
 #include "core/locality/footprint.h"
+#include "core/locality/no_proof.h"
 #include "core/topology/families.h"
 #include "core/topology/variations.h"
 
@@ -178,10 +179,13 @@ class SmallNetworks final : public Engine {
     if (effort > std::min(most, effort_left_)) return false;
     effort_left_ -= effort + proof_tuning::effort_of_starting;
 
-    Request request{.daemon = request_.daemon};
-    for (const ClaimResult* result : open_) request.claims.push_back(result->claim);
-    Context inner(context_, {});
-    Report report = verify(*instance, request, inner);
+    Report report;
+    try {
+      report = check(*instance, open_);
+    } catch (const Error&) {
+      if (!drop_erroneous_lemmas(*instance)) throw;
+      report = check(*instance, open_);
+    }
     for (std::size_t i = 0; i < open_.size(); ++i) {
       const int claim = open_[i]->claim;
       note_vacuity(claim, report.warnings);
@@ -196,6 +200,27 @@ class SmallNetworks final : public Engine {
     ++networks_checked_;
     largest_checked_ = std::max(largest_checked_, instance->network().size());
     return true;
+  }
+
+  Report check(const Instance& instance, const std::vector<ClaimResult*>& claims) {
+    Request request{.daemon = request_.daemon};
+    for (const ClaimResult* result : claims) request.claims.push_back(result->claim);
+    Context inner(context_, {});
+    return verify(instance, request, inner);
+  }
+
+  // An error in a lemma that nobody has asked for only keeps the proofs from using it.
+  bool drop_erroneous_lemmas(const Instance& instance) {
+    check(instance, {});  // the model may have the error by itself
+    return std::erase_if(open_, [&](ClaimResult* result) {
+      try {
+        if (std::ranges::count(request_.claims, result->claim) == 0) check(instance, {result});
+        return false;
+      } catch (const Error& error) {
+        result->explanation = fmt::format("On {} it has an error in {}: {}.", instance.network().plan().label, quoted_place(error.span), error.what());
+        return true;
+      }
+    }) > 0;
   }
 
   // The only warning that stands at a claim is that it is vacuous.

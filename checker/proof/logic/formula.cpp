@@ -95,7 +95,7 @@ void inherit(Node& node) {
   }
   if (node.op != Op::application) return;
   const bool is_subject = node.function->role == Function::Role::subject;
-  const bool is_at_constants = std::ranges::all_of(node.operands, [](Formula a) { return a->operands.empty() || !a->has_process; });
+  const bool is_at_constants = std::ranges::all_of(node.operands, takes_no_process);
   if (is_subject && node.function->is_about_all && is_at_constants && node.has_subject) {
     node.depth = 0;
   } else if (node.depth < 0 && is_subject && (node.sort == Sort::process || node.operands.empty())) {
@@ -181,14 +181,16 @@ Formula Formulas::apply(Function& function, Terms arguments) {
   return make({Op::application, function.range, 0, &function, std::move(arguments)});
 }
 
-Terms Formulas::abstract(const Terms& formulas, const Terms& bound, Terms& arguments, bool keeps_defined) {
+Terms Formulas::abstract(const Terms& formulas, const Terms& bound, Terms& arguments, bool is_of_axiom) {
   std::unordered_map<int, bool> known;
   Rewriter rewrite([&](Formula part) {
     if (!part->has_variables && !part->has_subject) return part;
     if (const auto own = std::ranges::find(bound, part); own != bound.end())
       return placeholder(own - bound.begin(), part->sort);
-    const bool is_argument = part->sort == Sort::process || part->operands.empty() || (part->sort == Sort::integer && !part->has_process);
-    if (!is_argument || (keeps_defined && part->has_defined) || has_any(bound, part, known)) return Formula();
+    const bool is_argument = part->operands.empty() ||
+        (is_of_axiom ? part->sort == Sort::process && !part->has_defined
+                     : part->sort == Sort::process || (part->sort == Sort::integer && !part->has_process));
+    if (!is_argument || has_any(bound, part, known)) return Formula();
     arguments.push_back(part);
     return parameter(static_cast<int>(arguments.size()) - 1, part->sort);
   });
@@ -214,7 +216,7 @@ Function& Formulas::defined_by(const std::string& name, const Terms& definition,
 Formula Formulas::forall(Formula variable, Formula body) {
   if (!occurs(variable, body)) return body;
   Terms arguments;
-  const Terms definition = abstract({body}, {variable}, arguments, /*keeps_defined=*/false);
+  const Terms definition = abstract({body}, {variable}, arguments, /*is_of_axiom=*/false);
   Function& function = defined_by("all", definition, arguments, Sort::boolean);
   if (!function.body.is_set()) {
     function.body = definition[0];
@@ -232,9 +234,7 @@ Formula Formulas::such_that(const std::string& name, Formula variable, Formula p
   Terms parts{property};
   parts.insert(parts.end(), identities.begin(), identities.end());
   Terms arguments;
-  // The axiom is stated for all arguments. The property may rely on what an earlier `such_that` has
-  // chosen, as that of a count does, and then no value has it for an arbitrary process instead.
-  const Terms definition = abstract(parts, {variable, bound}, arguments, /*keeps_defined=*/true);
+  const Terms definition = abstract(parts, {variable, bound}, arguments, /*is_of_axiom=*/true);
   Function& function = defined_by(name, definition, arguments, variable->sort,
       variable->sort == Sort::integer && identities.empty() ? Function::Role::subject : Function::Role::instance);
   if (function.axioms.empty()) {
@@ -259,6 +259,10 @@ Formula Formulas::with_arguments(Formula formula, const Terms& arguments) {
   for (int i = 0; i < std::ssize(arguments); ++i)
     substitution.emplace_back(parameter(i, arguments[i]->sort), arguments[i]);
   return substitute(formula, substitution);
+}
+
+bool takes_no_process(Formula term) {
+  return std::ranges::none_of(term->operands, [](Formula part) { return part->has_process; });
 }
 
 bool occurs(Formula variable, Formula formula) {

@@ -150,8 +150,9 @@ class Formulas {
   };
 
   // The processes, plain numbers and variables that do not depend on the `bound` ones become parameters.
-  // With `keeps_defined`, a process that has a defined function in it stays as it is.
-  Terms abstract(const Terms& formulas, const Terms& bound, Terms& arguments, bool keeps_defined);
+  // The axiom of a `such_that` is stated for all arguments. It may rely on how numbers are related,
+  // and on what an earlier `such_that` has chosen, so in it those stay as they are.
+  Terms abstract(const Terms& formulas, const Terms& bound, Terms& arguments, bool is_of_axiom);
   Formula parameter(int position, Sort sort);
   Formula placeholder(std::size_t position, Sort sort);
   Function& defined_by(const std::string& name, const Terms& definition, const Terms& arguments,
@@ -165,6 +166,8 @@ class Formulas {
   std::int64_t variables_ = 0;
 };
 
+// Such as a subject, the root or a witness that depends on numbers alone.
+bool takes_no_process(Formula term);
 bool occurs(Formula variable, Formula formula);
 Terms variables_in(Formula formula);
 

@@ -48,11 +48,11 @@ void add_boundaries(Formula variable, Formula formula, unsigned polarity, Terms&
 // A quantifier over neighbours is as deep as their centre, and another as its nearest argument.
 int nearest_depth(Formula atom) {
   if (const auto centre = atom->function->centre)
-    return atom->operands[*centre]->operands.empty() ? 0 : atom->operands[*centre]->depth;
+    return takes_no_process(atom->operands[*centre]) ? 0 : atom->operands[*centre]->depth;
   int depth = std::max(atom->depth, 0);
   for (const Formula argument : atom->operands) {
     if (argument->has_subject == atom->has_subject && argument->sort == Sort::process)
-      depth = std::min(depth, argument->operands.empty() ? 0 : argument->depth);
+      depth = std::min(depth, takes_no_process(argument) ? 0 : argument->depth);
   }
   return depth;
 }
@@ -124,7 +124,7 @@ class Grounder {
     Function& function = *term->function;
     int depth = 0;
     for (const Formula argument : term->operands) {
-      if (argument->has_subject == term->has_subject && !argument->operands.empty()) depth = std::max(depth, argument->depth);
+      if (argument->has_subject == term->has_subject && !takes_no_process(argument)) depth = std::max(depth, argument->depth);
     }
     for (Axiom& axiom : function.axioms) {
       if (depth > (axiom.is_cheap ? depth_of_cheap_axioms : depths_.axioms)) continue;
@@ -165,9 +165,9 @@ class Grounder {
   bool is_near(const Universal& universal, Formula term) const {
     if (term->sort == Sort::integer && term->function->is_variable)
       return std::ranges::count(universal.atom->operands, term->operands.front()) > 0;
-    if (term->operands.empty() && universal.depth == 0) return true;
-    if (universal.nesting == Nesting::everywhere && term->sort == Sort::process) return term->operands.empty() || (term->depth == 1 && depths_.axioms > 1);
-    if (universal.atom->depth < 0) return universal.nesting == Nesting::flat || term->depth <= depths_.axioms;
+    if (takes_no_process(term) && universal.depth == 0) return true;
+    if (universal.nesting == Nesting::everywhere && term->sort == Sort::process) return takes_no_process(term) || (term->depth == 1 && depths_.axioms > 1);
+    if (universal.atom->depth < 0 || (universal.atom->function->is_about_all && !universal.atom->has_subject && universal.depth == 0)) return universal.nesting == Nesting::flat || term->depth <= depths_.axioms;
     if (term->depth <= (universal.depth > 0 ? 0 : 1)) return true;
     const auto centre = universal.atom->function->centre;
     return std::ranges::any_of(universal.atom->operands, [&](Formula own) {

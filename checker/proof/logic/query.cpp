@@ -49,7 +49,7 @@ Query::Query(Formulas& formulas, std::vector<Premise> premises, Terms goals, int
   for (const Formula instance : grounding_->instances) script_.add_assertion(instance);
   for (std::size_t goal = 0; goal < goals_.size(); ++goal)
     script_.add_assertion(is_grounded_ ? equals(switch_of("goal", goal), goals_[goal]) : implies(switch_of("goal", goal), goals_[goal]));
-  session_.emplace(context).run(getenv("ZO") ? getenv("ZO") : tuning::z3_options);
+  session_.emplace(context);
 }
 
 Formula Query::switch_of(const char* kind, std::size_t number) {

@@ -174,7 +174,7 @@ class Collector {
     for (const Binder& binder : claim_.scope.forall) names.push_back(binder.name);
     std::vector<std::string> locals(names.begin(), names.begin() + subjects.prefixes);
     for (const ExprPtr& set : subjects.sets) {
-      heads.push_back(names.emplace_back(fresh_name(names)) + " in " + expression_text(protocol_, *set, locals));
+      heads.push_back(names.emplace_back(fresh_name(names, set->kind == ExprKind::range)) + " in " + expression_text(protocol_, *set, locals));
       locals.push_back(names.back());
     }
     return {joined(heads), expression_text(protocol_, expr, locals), is_constant};

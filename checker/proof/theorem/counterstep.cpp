@@ -148,12 +148,17 @@ class ModelReader {
         break;
       }
     }
-    const std::string deed = actions.empty() ? fmt::format("has ({})", before)
-        : fmt::format("takes {} from ({}) to ({})", joined(actions, " and "), before, state_of(p, &first_.step->after));
+    const std::string after = actions.empty() ? before : state_of(p, &first_.step->after);
+    std::string deed = actions.empty() ? "" : " takes " + joined(actions, " and ");
+    if (after != before) {
+      deed += fmt::format(" from ({}) to ({})", before, after);
+    } else if (!before.empty()) {
+      deed += fmt::format(" {}has ({})", actions.empty() ? "" : "and ", before);
+    }
     for (const Formula q : shown_) {
       if (are_linked(p, q)) neighbors.push_back(names_[number(q)]);
     }
-    return fmt::format("{}{} {}{}", name, about.empty() ? "" : " (" + joined(about) + ")", deed,
+    return fmt::format("{}{}{}{}", name, about.empty() ? "" : " (" + joined(about) + ")", deed,
                        neighbors.empty() ? "" : ", beside " + joined(neighbors));
   }
 

@@ -67,8 +67,9 @@ class Writer {
   }
 
   std::pair<std::string, Level> binder(const Expr& expr) {
-    const std::string head = fresh_name(locals_) + " in " + text(*expr.operands[0], range);
-    locals_.push_back(fresh_name(locals_));
+    const std::string name = fresh_name(locals_, expr.operands[0]->kind == ExprKind::range);
+    const std::string head = name + " in " + text(*expr.operands[0], range);
+    locals_.push_back(name);
     const std::string body = text(*expr.operands[1]);
     locals_.pop_back();
     if (expr.kind == ExprKind::forall || expr.kind == ExprKind::exists)
@@ -148,9 +149,9 @@ std::string expression_text(const Protocol& protocol, const Expr& expr, std::vec
   return Writer(protocol, std::move(locals)).text(expr);
 }
 
-std::string fresh_name(const std::vector<std::string>& taken) {
+std::string fresh_name(const std::vector<std::string>& taken, bool is_number) {
   for (std::string primes;; primes += "'") {
-    for (const char letter : std::string("pqrstuvw")) {
+    for (const char letter : std::string(is_number ? "ijk" : "pqrstuvw")) {
       if (std::ranges::count(taken, letter + primes) == 0) return letter + primes;
     }
   }

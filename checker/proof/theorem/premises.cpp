@@ -129,6 +129,33 @@ Formula Premises::truth(const Expr& expr, Moment moment, const Frame& frame) {
   return Translator(theory, {moment.now, moment.step}, frame).truth(expr);
 }
 
+Formula Premises::is_error(const std::function<void(Translator&)>& translate, Moment moment, const Frame& frame) {
+  std::vector<Hazard> hazards;
+  Translator translator(theory, {.now = moment.now, .step = moment.step, .hazards = &hazards, .includes_overflow = false}, frame);
+  translate(translator);
+  Formula some = theory.formulas.boolean(false);
+  for (const Hazard& hazard : hazards) some = some || hazard.condition;
+  return some;
+}
+
+Symbolic Premises::value(const Fact& fact, Moment moment, const Frame& frame) {
+  Symbolic own;
+  const Formula has_none = is_error([&](Translator& translator) { own = translator.value(*fact.expr); }, moment, frame);
+  return choice(has_none, none_value(theory.formulas), own);
+}
+
+Formula Premises::truth(const Fact& fact, Moment moment, const Frame& frame) {
+  Formula own;
+  const Formula is_void = is_error([&](Translator& translator) { own = translator.truth(*fact.expr); }, moment, frame);
+  return is_void || own;
+}
+
+Symbolic Premises::subject_set(const Expr& set, const Frame& frame) {
+  Symbolic own;
+  const Formula is_void = is_error([&](Translator& translator) { own = translator.set(set); }, {}, frame);
+  return filter(own, [&](const Symbolic&) { return !is_void; });
+}
+
 Formula Premises::requirements(std::vector<Hazard>* hazards) {
   Formula met = theory.formulas.boolean(true);
   for (const Requirement& requirement : theory.protocol.requirements)
@@ -146,7 +173,7 @@ std::pair<Frame, Formula> Premises::frame_at_subjects(const Fact& fact) {
   Frame frame = fact.has_prefixes ? prefixes_ : Frame();
   Formula fit = theory.formulas.boolean(true);
   for (std::size_t i = 0; i < fact.subjects.size(); ++i) {
-    const Symbolic set = Translator(theory, {}, frame).set(*fact.subjects[i]);
+    const Symbolic set = subject_set(*fact.subjects[i], frame);
     Symbolic value = shape_of_elements(set);
     if (value.term.is_set() && value.term->sort == Sort::process && value.is_none.is(false)) {
       value.term = subject(i);
@@ -161,7 +188,7 @@ std::pair<Frame, Formula> Premises::frame_at_subjects(const Fact& fact) {
 
 Formula Premises::for_all_of(const std::vector<ExprPtr>& sets, Frame frame, const Body& body, std::size_t next) {
   if (next == sets.size()) return body(frame);
-  return for_all(Translator(theory, {}, frame).set(*sets[next]), [&](const Symbolic& element) {
+  return for_all(subject_set(*sets[next], frame), [&](const Symbolic& element) {
     Frame longer = frame;
     longer.push_back(element);
     return for_all_of(sets, std::move(longer), body, next + 1);
@@ -178,17 +205,17 @@ Formula Premises::at_each_moment(bool only_steps, const std::function<Formula(Mo
 
 Formula Premises::at(const Fact& fact, Moment moment) {
   return for_all_of(fact.subjects, fact.has_prefixes ? prefixes_ : Frame(),
-                    [&](const Frame& frame) { return truth(*fact.expr, moment, frame); });
+                    [&](const Frame& frame) { return truth(fact, moment, frame); });
 }
 
 Formula Premises::throughout(const Fact& fact, const std::function<Formula(Formula)>& included) {
   const Frame outer = fact.has_prefixes ? prefixes_ : Frame();
   return for_all_of(fact.subjects, outer, [&](const Frame& frame) {
-    const Symbolic first = fact.is_constant() ? value(*fact.expr, moments_.front(), frame) : Symbolic();
+    const Symbolic first = fact.is_constant() ? value(fact, moments_.front(), frame) : Symbolic();
     const Formula holds = at_each_moment(fact.is_about_steps, [&](Moment moment) {
-      if (!fact.is_constant()) return truth(*fact.expr, moment, frame);
+      if (!fact.is_constant()) return truth(fact, moment, frame);
       if (moment.now == moments_.front().now) return theory.formulas.boolean(true);
-      return equals(value(*fact.expr, moment, frame), first);
+      return equals(value(fact, moment, frame), first);
     });
     return included ? implies(included(frame[outer.size()].term), holds) : holds;
   });

@@ -39,6 +39,11 @@ class Premises {
 
   Symbolic value(const Expr& expr, Moment moment, const Frame& frame);
   Formula truth(const Expr& expr, Moment moment, const Frame& frame);
+  // A fact is a part of the text without what guards it, so to evaluate it may be an error. The
+  // translator's value is arbitrary there, and need not be the same twice. So there a fact is true,
+  // a constant is none, and a subject's set is empty.
+  Symbolic value(const Fact& fact, Moment moment, const Frame& frame);
+  Formula truth(const Fact& fact, Moment moment, const Frame& frame);
   Formula requirements(std::vector<Hazard>* hazards = nullptr);
 
   // Constants for the prefixes of the claim. They are assumed to be in their sets only from the
@@ -76,6 +81,8 @@ class Premises {
   Theory theory;
 
  private:
+  Formula is_error(const std::function<void(Translator&)>& translate, Moment moment, const Frame& frame);
+  Symbolic subject_set(const Expr& set, const Frame& frame);
   Formula for_all_of(const std::vector<ExprPtr>& sets, Frame frame, const Body& body, std::size_t next = 0);
   Formula is_usable_case(int lemma, const Frame& frame);
   Formula at_each_moment(bool only_steps, const std::function<Formula(Moment)>& holds);

@@ -29,9 +29,11 @@ std::vector<bool> contradictions_in(Question question, int reach, Effort& effort
   std::vector<bool> found(question.goals.size());
   if (effort.left <= 0) return found;
   for (Premise& premise : question.premises) premise.source = -1;
+  const std::int64_t most_work = std::clamp(effort.left / theorem_tuning::goals_of_an_effort, theorem_tuning::least_work_of_a_goal,
+      found.size() == 1 ? theorem_tuning::work_of_a_lone_goal : theorem_tuning::work_of_a_goal);
   const auto t0 = Context::Clock::now();
   Query query(question.moments->theory.formulas, question.premises, question.goals, reach,
-              found.size() == 1 ? theorem_tuning::work_of_a_lone_goal : theorem_tuning::work_of_a_goal, effort.context);
+              most_work, effort.context);
   const auto t1 = Context::Clock::now(); int und = 0;
   for (std::size_t i = 0; i < found.size() && query.work() < effort.left; ++i) {
     auto k = query.decide(i).kind; und += k == Outcome::Kind::undecided;
@@ -50,8 +52,9 @@ class ProofSearch {
       : argument_(argument), claim_(argument.claim()), candidates_(candidates), effort_(effort) {}
 
   std::optional<Question> run() {
+    if (!is_liveness(claim_) && follows_without_lemmas()) return std::nullopt;
     if (argument_.coverage->protocol.initial) add_invariants(Region::reachable);
-    if (claim_.scope.from) add_invariants(Region::started);
+    if (claim_.scope.from || argument_.coverage->protocol.initial) add_invariants(Region::started);
     for (const auto& error : errors_of(argument_)) {
       if (!is_impossible(error, 0, unlimited_reach)) return error();
     }
@@ -74,6 +77,15 @@ class ProofSearch {
   }
 
  private:
+  // Lemmas and an induction hypothesis can make a question many times larger.
+  bool follows_without_lemmas() {
+    const std::vector<int> lemmas = std::exchange(argument_.lemmas, {});
+    const auto is_ruled_out = [&](const auto& question) { return is_impossible(question, 0, theorem_tuning::reach_of_facts); };
+    if (is_ruled_out([&] { return is_violated(argument_); }) && std::ranges::all_of(errors_of(argument_), is_ruled_out)) return true;
+    argument_.lemmas = lemmas;
+    return false;
+  }
+
   Premised next_stage(Region region) const { return {argument_, argument_.stages.size(), region}; }
 
   bool is_impossible(const std::function<Question()>& question, int least_reach, int most_reach) {
@@ -98,8 +110,7 @@ class ProofSearch {
   Facts open_candidates(Region region, const std::function<bool(const Candidate&)>& is_wanted) const {
     Facts facts;
     for (const Candidate& fact : candidates_.facts) {
-      if (!known_.contains(&fact) && (region != Region::reachable || !fact.has_prefixes) &&
-          (region == Region::limit || !(fact.is_constant() || fact.is_about_steps)) && is_relevant(fact, region) && is_wanted(fact))
+      if (!known_.contains(&fact) && may_stand_in(argument_.coverage->protocol, fact, region) && is_relevant(fact, region) && is_wanted(fact))
         facts.push_back(&fact);
     }
     return facts;
@@ -169,17 +180,17 @@ class ProofSearch {
   }
 
   bool derive_until(const std::function<Question()>& violation, Region region) {
-    const std::size_t stages_at_first = argument_.stages.size();
-    bool is_news = true;  // the claim has not been left to the solver since the last induction
+    // One configuration or step is cheap enough to look further at once.
+    const bool knows_more = !argument_.stages.empty() || argument_.lemmas.size() > 1;
+    if (region != Region::limit && knows_more && is_impossible(violation, 0, theorem_tuning::reach_of_facts)) return true;
+    bool has_induced = false;
     for (reach_ = 0; reach_ <= unlimited_reach && effort_.left > 0;) {
       if (is_impossible(violation, reach_, reach_)) return true;
-      if (region != Region::limit && std::exchange(is_news, false) &&
-          (is_impossible(violation, 1, stages_at_first == argument_.stages.size() ? 2 : 1) || is_impossible(violation, unlimited_reach, unlimited_reach)))
-        return true;
+      if (region != Region::limit && has_induced && (is_impossible(violation, 1, 1) || is_impossible(violation, unlimited_reach, unlimited_reach))) return true;
       const bool is_flat = reach_ <= theorem_tuning::reach_of_facts && add_consequences(region);
       const bool has_gained = is_flat ||
                               (reach_ <= (region == Region::limit ? theorem_tuning::reach_of_keys : theorem_tuning::reach_of_facts) && add_by_some_key(region));
-      is_news = has_gained && !is_flat;
+      has_induced = has_gained && !is_flat;
       reach_ = has_gained ? 0 : reach_ + 1;
     }
     return false;
@@ -193,8 +204,8 @@ class ProofSearch {
     Terms goals;
     for (const Fact* fact : facts) {
       const auto [frame, is_in_sets] = premises->frame_at_subjects(*fact);
-      goals.push_back(is_in_sets && !(fact->is_constant() ? equals(premises->value(*fact->expr, first, frame), premises->value(*fact->expr, second, frame))
-                                                          : premises->truth(*fact->expr, first, frame)));
+      goals.push_back(is_in_sets && !(fact->is_constant() ? equals(premises->value(*fact, first, frame), premises->value(*fact, second, frame))
+                                                          : premises->truth(*fact, first, frame)));
     }
     std::vector<Premise> known = premises->close();
     return {std::move(premises), std::move(known), std::move(goals)};

@@ -9,6 +9,7 @@
 #include "checker/proof/theorem/promises.h"
 #include "checker/proof/translation/steps.h"
 #include "core/language/walk.h"
+#include "core/language/walk.h"
 #include "core/locality/no_proof.h"
 #include "core/locality/process_moves.h"
 
@@ -41,7 +42,7 @@ Terms goals_of(Premises& premises, const Facts& facts,
 
 Terms violations_at(Premises& premises, const Facts& facts, Moment moment) {
   return goals_of(premises, facts, [&](const Fact& fact, const Frame& frame) {
-    return !premises.truth(*fact.expr, moment, frame);
+    return !premises.truth(fact, moment, frame);
   });
 }
 
@@ -70,11 +71,11 @@ bool has_order(const Symbolic& value) {
 }
 
 // What is not constant in the limit leaves its least value in one step, and returns in another.
-Formula leaves_and_returns(Premises& premises, const Expr& expr, const Frame& frame, Moment leaves, Moment returns) {
-  const Symbolic least = premises.value(expr, leaves, frame);
-  Formula goal = equals(premises.value(expr, {&returns.step->after}, frame), least);
+Formula leaves_and_returns(Premises& premises, const Fact& fact, const Frame& frame, Moment leaves, Moment returns) {
+  const Symbolic least = premises.value(fact, leaves, frame);
+  Formula goal = equals(premises.value(fact, {&returns.step->after}, frame), least);
   for (const Moment moment : {Moment{&leaves.step->after}, returns}) {
-    const Symbolic other = premises.value(expr, moment, frame);
+    const Symbolic other = premises.value(fact, moment, frame);
     goal = goal && (has_order(least) ? !precedes_or_equals(other, least) : !equals(other, least));
   }
   return goal;
@@ -111,11 +112,11 @@ Ranks add_ranks(Premises& premises, const Key& key, Moment least) {
 
 // The subject's key comes to its least value in one step. Or it is constant, and then any step that
 // changes the expression will do. What is not constant later leaves the value that it has there.
-Formula arrives_and_leaves(Premises& premises, const Key& key, const Expr& expr, const Frame& frame, Moment leaves, Moment arrives) {
+Formula arrives_and_leaves(Premises& premises, const Key& key, const Fact& fact, const Frame& frame, Moment leaves, Moment arrives) {
   const Formula p = premises.subject(0);
   const Moment arrived{&arrives.step->after};
-  const Symbolic there = premises.value(expr, arrived, frame);
-  const auto has_that_value = [&](Moment moment) { return equals(premises.value(expr, moment, frame), there); };
+  const Symbolic there = premises.value(fact, arrived, frame);
+  const auto has_that_value = [&](Moment moment) { return equals(premises.value(fact, moment, frame), there); };
   const auto has_its_rank = [&](Moment moment) { return equals(key_at(premises, key, moment, p), key_at(premises, key, arrived, p)); };
   const Moment left{&leaves.step->after};
   return has_that_value(leaves) && !has_that_value(left) &&
@@ -177,23 +178,44 @@ Question errors_in_moves(const Argument& argument) {
   return any_error(std::move(premises), std::move(hazards), anywhere);
 }
 
-// A stored proof may have been changed by hand, so nothing about it is taken for granted.
-void expect_sound_stage(const Claim& claim, const Stage& stage) {
-  const bool is_in_limit = stage.region == Region::limit;
-  bool is_sound = stage.region > Region::anywhere && (stage.region <= Region::started || is_liveness(claim) == (stage.region != Region::violating)) &&
-                  (stage.key == nullptr || stage.rule == Rule::consequence) &&
-                  (stage.rule != Rule::induction || !(is_in_limit || stage.region == Region::violating)) &&
-                  (stage.rule != Rule::chain || (may_be_chained(claim) && stage.facts.empty())) &&
-(stage.rule != Rule::round || (stage.region == Region::started && claim.within));
-  for (const Fact* fact : stage.facts) {
-    is_sound = is_sound && (is_in_limit || !(fact->is_constant() || fact->is_about_steps)) &&
-               (stage.region != Region::reachable || !fact->has_prefixes) &&
-               (fact->is_about_each_process() || (stage.key == nullptr && stage.rule != Rule::round));
+bool has_region(const Claim& claim, Region region) {
+  if (region <= Region::started) return region != Region::anywhere;
+  return is_liveness(claim) == (region != Region::violating);
+}
+
+bool may_apply(const Claim& claim, const Stage& stage) {
+  switch (stage.rule) {
+    case Rule::induction:
+      return stage.key == nullptr && stage.region != Region::violating && stage.region != Region::limit;
+    case Rule::round:
+      return stage.key == nullptr && stage.region == Region::started && claim.within;
+    case Rule::chain:
+      return stage.facts.empty() && may_be_chained(claim);
+    case Rule::consequence:
+      break;
   }
-  if (!is_sound) throw NoProof("A stage of the proof applies a rule where it is not valid.");
+  return true;
+}
+
+// A stored proof may have been changed by hand, so nothing about it is taken for granted.
+void expect_sound_stage(const Argument& argument, const Stage& stage) {
+  const auto fits = [&](const Fact* fact) {
+    return may_stand_in(argument.coverage->protocol, *fact, stage.region) &&
+           (fact->is_about_each_process() || (stage.key == nullptr && stage.rule != Rule::round));
+  };
+  if (!has_region(argument.claim(), stage.region) || !may_apply(argument.claim(), stage) || !std::ranges::all_of(stage.facts, fits))
+    throw NoProof("A stage of the proof applies a rule where it is not valid.");
 }
 
 }  // namespace
+
+// What is reachable serves to rule out the errors of the model. So it cannot rest on a guard, or on
+// a prefix, whose set may be empty.
+bool may_stand_in(const Protocol& protocol, const Fact& fact, Region region) {
+  if (region == Region::limit) return true;
+  if (fact.is_constant() || fact.is_about_steps) return false;
+  return region != Region::reachable || !(fact.has_prefixes || mentions(protocol, *fact.expr, {ExprKind::enabled, ExprKind::terminal}));
+}
 
 Question fails_at_first(const Premised& stage, const Facts& goals) {
   auto premises = premises_for(stage);
@@ -226,8 +248,8 @@ Question fails_in_region(const Premised& stage, const Key* key, const Facts& low
     least = {&second.step->after};
     violations = goals_of(*premises, goals, [&](const Fact& fact, const Frame& frame) {
       assert(fact.is_constant() && is_in_limit);
-      return key_varies ? arrives_and_leaves(*premises, *key, *fact.expr, frame, first, second)
-                        : leaves_and_returns(*premises, *fact.expr, frame, first, second);
+      return key_varies ? arrives_and_leaves(*premises, *key, fact, frame, first, second)
+                        : leaves_and_returns(*premises, fact, frame, first, second);
     });
   } else {
     violations = violations_at(*premises, goals, first);
@@ -263,8 +285,8 @@ Question fails_after_a_round(const Premised& stage, std::int64_t rounds_left, co
   const Formula is_start = is_first(*premises, stage.argument.claim(), Region::waiting, step);
   const Formula p = premises->subject(0);
   Terms violations = goals_of(*premises, goals, [&](const Fact& fact, const Frame& frame) {
-    const Formula before = premises->truth(*fact.expr, step, frame);
-    const Formula after = premises->truth(*fact.expr, {&step.step->after}, frame);
+    const Formula before = premises->truth(fact, step, frame);
+    const Formula after = premises->truth(fact, {&step.step->after}, frame);
     const Formula is_not_gained = (!is_enabled(theory, *step.now, p, any_program_action) && !before) ||
                                   (has_moved(theory, *step.step, p, any_program_action) && !after);
     return (before && !after) || choice(1 <= round, is_not_gained, is_start && !before);
@@ -282,8 +304,8 @@ Question misses_its_bound(const Argument& argument) {
   return closed(std::move(premises), {goal});
 }
 
-// One step is in one round, and a round that is counted from a later moment ends no earlier than
-// the next of those that are counted from the start. So times add up in both units.
+// One step is in one round, and a round that is counted from a later moment ends no later than
+// the first of the claim's own rounds that begins after that moment. So times add up in both units.
 Question outlasts_the_chain(const Argument& argument) {
   const Claim& claim = argument.claim();
   auto premises = after_all_stages(argument, Region::started);
@@ -341,7 +363,7 @@ std::vector<Obligation> obligations_of(const Argument& argument) {
   std::int64_t rounds_left = argument.rounds();
   for (std::size_t i = 0; i < argument.stages.size(); ++i) {
     const Stage& stage = argument.stages[i];
-    expect_sound_stage(claim, stage);
+    expect_sound_stage(argument, stage);
     const Premised premised{argument, i, stage.region, [&, i](const Fact* fact) {
       return source_of(argument, i, std::ranges::find(stage.facts, fact) - stage.facts.begin());
     }};

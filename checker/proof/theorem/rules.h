@@ -30,6 +30,8 @@ struct Premised {
   std::function<int(const Fact*)> source = [](const Fact*) { return -1; };
 };
 
+bool may_stand_in(const Protocol& protocol, const Fact& fact, Region region);
+
 // Induction on steps. Each goal fails where the region begins, or after a step from a configuration
 // with the assumed facts.
 Question fails_at_first(const Premised& stage, const Facts& goals);

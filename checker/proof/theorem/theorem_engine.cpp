@@ -31,9 +31,12 @@ class Theorems final : public Engine {
 
   std::optional<std::string> objection_to(int index) const override {
     const Claim& claim = claims_[index];
-    if (!uses_lemmas_ && (claim.lemma || logic::is_liveness(claim))) return "";
+    if (uses_lemmas_ ? was_tried_in_full(claim)
+                     : claim.lemma || claim.within || (logic::is_liveness(claim) && std::ranges::none_of(claims_, &Claim::lemma)))
+      return "";
     const std::optional<std::string> objection = logic::objection_to(coverage_, claim);
-    return objection && problem_.max_degree != 0 ? "" : objection;  // the other engines say more
+    // With a bound on the degree, the other engines say more.
+    return objection && (problem_.max_degree != 0 || uses_lemmas_ == was_tried_in_full(claim)) ? "" : objection;
   }
 
   bool wants_early(int claim) const override { return claims_[claim].lemma; }
@@ -48,10 +51,17 @@ class Theorems final : public Engine {
     } catch (const logic::Untranslatable& obstacle) {
       result.explanation = fmt::format("A proof for every network cannot express {}, which {} needs.", obstacle.what, quoted_place(claims_[claim].span));
     }
+    if (!uses_lemmas_ && !was_tried_in_full(claims_[claim])) result.explanation.clear();
     return result;
   }
 
  private:
+  // A safety claim has no use for a liveness lemma.
+  bool was_tried_in_full(const Claim& claim) const {
+    const auto is_safety_lemma = [](const Claim& other) { return other.lemma && !logic::is_liveness(other); };
+    return !claim.lemma && !logic::is_liveness(claim) && std::ranges::none_of(claims_, is_safety_lemma);
+  }
+
   // The short proof is preferred. It is seldom too short for the solver, which instantiates
   // quantifiers on the terms of all premises.
   Proof prove(int claim) {
@@ -87,7 +97,9 @@ class Theorems final : public Engine {
 
   void search(logic::Argument& argument, const logic::Candidates& candidates, const std::string& values) {
     context_.begin_pass("a proof", 0);
-    const double work = std::min(request_.effort.value_or(1) * logic::theorem_tuning::usual_work, 1e18);
+    const bool is_first_try = !uses_lemmas_ && logic::is_liveness(argument.claim());
+    const double work = std::min(request_.effort.value_or(1) * logic::theorem_tuning::usual_work,
+                                 is_first_try ? logic::theorem_tuning::work_without_lemmas : 1e18);
     logic::Effort effort{context_, static_cast<std::int64_t>(work)};
     const std::optional<logic::Question> open = logic::search_for_proof(argument, candidates, effort);
     if (!open) return;
@@ -109,7 +121,7 @@ class Theorems final : public Engine {
 
 }  // namespace
 
-Turn theorems_without_lemmas() { return {"theorems", maker_of<Theorems>(false), Turn::Reason::is_left_out}; }
+Turn theorems_without_lemmas() { return {"theorems", maker_of<Theorems>(false), Turn::Reason::follows_earlier}; }
 
 Turn theorems() { return {"theorems", maker_of<Theorems>(true), Turn::Reason::follows_earlier}; }
 

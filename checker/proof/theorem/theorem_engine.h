@@ -5,7 +5,7 @@
 
 namespace settle {
 
-// Safety claims often need no lemma, and this spares them the time.
+// Many claims need no lemma, and this spares them the time of proving those. It must run first.
 Turn theorems_without_lemmas();
 // It takes the lemmas first, in order. Each proof may use those that are proved by then.
 Turn theorems();

@@ -11,6 +11,9 @@ namespace settle::logic::theorem_tuning {
 constexpr double usual_work = 20e6;                     // An effort of 1 gives the search for one claim this much work.
 constexpr std::int64_t work_of_a_goal = 500'000;        // The search gives up one goal after this much.
 constexpr std::int64_t work_of_a_lone_goal = 2'000'000; // And after this much if it is the only one, as the claim is.
+constexpr std::int64_t goals_of_an_effort = 8;          // No goal gets more than one of this many parts of what is left.
+constexpr std::int64_t least_work_of_a_goal = 100'000;  // But each gets this much.
+constexpr double work_without_lemmas = 4e6;             // The first try at a liveness claim takes this much at most.
 constexpr std::int64_t work_of_a_check = 20'000'000;    // An obligation of a finished proof may take this much.
 constexpr int reach_of_keys = 1;                        // Inductions on keys are tried up to this reach of the instances.
 constexpr int reach_of_invariants = 1;                  // Invariants and the gains of rounds are tried at this one.

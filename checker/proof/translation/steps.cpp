@@ -12,6 +12,9 @@
 namespace settle::logic {
 namespace {
 
+// Each read looks at each earlier write, so the formulas grow with the square of this.
+constexpr int most_statements = 300;
+
 bool belongs_to_application(const Action& action) { return action.role != Role::program; }
 
 // The body of a loop has only plain assignments and branches. It writes only the entries of arrays
@@ -80,6 +83,7 @@ class SymbolicRun {
   }
 
   void run(const Statement& statement, Formula path) {
+    if (++statements_ > most_statements) throw Untranslatable{"so long an action"};
     switch (statement.kind) {
       case StatementKind::let:
         return frame_.push_back(pick(statement, path));
@@ -180,6 +184,7 @@ class SymbolicRun {
   std::vector<Symbolic> frame_;
   std::vector<std::int64_t> site_;  // the statements, branches and iterations that lead here
   Formula each_;                    // the variable of a loop that is run for all its values at once
+  int statements_ = 0;
   bool has_tossed_ = false;
 };
 

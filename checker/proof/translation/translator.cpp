@@ -65,6 +65,10 @@ void Translator::hazard(Formula condition, const std::string& what, const Span& 
   if (!occurs.is(false)) setting_.hazards->push_back({occurs, what, span});
 }
 
+void Translator::overflow(Formula condition, const Span& span) {
+  if (setting_.includes_overflow) hazard(condition, "the result overflows", span);
+}
+
 Symbolic Translator::value(const Expr& expr) {
   Symbolic result;
   at_place(expr.span, [&] {
@@ -352,7 +356,7 @@ Formula Translator::on_integers(const Expr& expr, Formula a, Formula b) {
                          : expr.kind == ExprKind::subtract ? a - b
                          : expr.kind == ExprKind::multiply ? product(a, b)
                                                            : floor_quotient(a, b);
-  hazard(overflows(result), "the result overflows", expr.span);
+  overflow(overflows(result), expr.span);
   return result;
 }
 
@@ -411,12 +415,12 @@ Formula Translator::sum(const Expr& expr) {
   for (const Generator& part : without_repeats(set(*expr.operands[0])).generators) {
     const Formula term = term_of(body_at(expr, part), Sort::integer);
     const Formula is_large = part.condition && inputs_are_small(formulas_) && !is_within_bits(term, 40);
-    hazard(part.variable.is_set() ? formulas_.exists(part.variable, is_large) : is_large, "the sum overflows", expr.span);
+    overflow(part.variable.is_set() ? formulas_.exists(part.variable, is_large) : is_large, expr.span);
     total = total + (part.variable.is_set() ? sum_over(part.variable, part.condition, term, part.most)
                                    : choice(part.condition, term, formulas_.integer(0)));
     terms = terms + part.most;
   }
-  hazard(inputs_are_small(formulas_) && !is_within_bits(terms, 22), "the sum overflows", expr.span);
+  overflow(inputs_are_small(formulas_) && !is_within_bits(terms, 22), expr.span);
   return total;
 }
 
@@ -470,7 +474,7 @@ std::pair<Formula, Formula> Translator::fraction(const Expr& expr) {
                         : expr.kind == subtract ? product(a, d) - product(c, b)
                                                 : product(a, expr.kind == multiply ? c : d);
   const Formula below = product(b, expr.kind == divide ? c : d);
-  hazard(overflows(above) || overflows(below), "the result overflows", expr.span);
+  overflow(overflows(above) || overflows(below), expr.span);
   return {above, below};
 }
 

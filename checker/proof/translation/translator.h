@@ -1,7 +1,7 @@
 // Translates expressions into formulas, as Evaluator turns them into values.
 //
-// Where an evaluation is an error in the model, the formula has some value that depends only on
-// what it reads. The errors are listed apart, for a proof that none occurs.
+// Where an evaluation is an error in the model, the formula has an arbitrary value, on which nothing
+// may rely. The errors are listed apart, for a proof that none occurs.
 #pragma once
 
 #include <functional>
@@ -38,6 +38,7 @@ class Translator {
     const std::vector<Write>* writes = nullptr;
     std::vector<Hazard>* hazards = nullptr;
     Formula path;  // the condition under which the expression is evaluated, if there is one
+    bool includes_overflow = true;  // among the hazards, although the formula has the true value then
   };
 
   Translator(Theory& theory, const Setting& setting, std::vector<Symbolic> frame);
@@ -55,6 +56,7 @@ class Translator {
   void hazard(Formula condition, const std::string& what, const Span& span);
 
  private:
+  void overflow(Formula condition, const Span& span);
   Symbolic compute(const Expr& expr);
   Symbolic defined(const Expr& expr);
   Symbolic value_if(Formula condition, const Expr& expr);

@@ -198,7 +198,7 @@ class CaseWriter {
     std::string opening = joined(openings);
     opening[0] = static_cast<char>(std::toupper(opening[0]));
     ProofStep step = statement_of(without_restatements(stage.facts));
-    if (!step.text.empty()) opening += opening == "Then" ? " " : ", ";
+    if (!step.text.empty()) opening += opening == "Then" ? " " : opening.ends_with('`') && step.text.starts_with('`') ? ", it follows that " : ", ";
     step.text = opening + step.text + (step.facts.empty() ? '.' : ':');
     step.number = ++steps_;
     steps.push_back(std::move(step));
