@@ -181,14 +181,15 @@ Formula Formulas::apply(Function& function, Terms arguments) {
   return make({Op::application, function.range, 0, &function, std::move(arguments)});
 }
 
-Terms Formulas::abstract(const Terms& formulas, const Terms& bound, Terms& arguments, bool is_of_axiom) {
+Terms Formulas::abstract(const Terms& formulas, const Terms& bound, Terms& arguments, Kept kept) {
   std::unordered_map<int, bool> known;
   Rewriter rewrite([&](Formula part) {
-    if (!part->has_variables && !part->has_subject) return part;
+    const bool is_plain_number = kept == Kept::nothing && part->sort == Sort::integer && !part->has_process;
+    if (!part->has_variables && !part->has_subject && !is_plain_number) return part;
     if (const auto own = std::ranges::find(bound, part); own != bound.end())
       return placeholder(own - bound.begin(), part->sort);
     const bool is_argument = part->operands.empty() ||
-        (is_of_axiom ? part->sort == Sort::process && !part->has_defined
+        (kept == Kept::relations ? part->sort == Sort::process && !part->has_defined
                      : part->sort == Sort::process || (part->sort == Sort::integer && !part->has_process));
     if (!is_argument || has_any(bound, part, known)) return Formula();
     arguments.push_back(part);
@@ -213,16 +214,17 @@ Function& Formulas::defined_by(const std::string& name, const Terms& definition,
   return *function;
 }
 
-Formula Formulas::forall(Formula variable, Formula body) {
+Formula Formulas::forall(Formula variable, Formula body, bool is_about_all) {
   if (!occurs(variable, body)) return body;
   Terms arguments;
-  const Terms definition = abstract({body}, {variable}, arguments, /*is_of_axiom=*/false);
+  const Terms definition = abstract({body}, {variable}, arguments, is_about_all ? Kept::nothing : Kept::constants);
   Function& function = defined_by("all", definition, arguments, Sort::boolean);
   if (!function.body.is_set()) {
     function.body = definition[0];
     function.bound = placeholder(0, variable->sort);
     function.witness = &defined_by("exception", definition, arguments, variable->sort,
                                    witnesses_are_subjects || variable->sort != Sort::process ? Function::Role::subject : Function::Role::instance);
+    function.is_about_all = function.witness->is_about_all = is_about_all;
   }
   return apply(function, std::move(arguments));
 }
@@ -234,7 +236,7 @@ Formula Formulas::such_that(const std::string& name, Formula variable, Formula p
   Terms parts{property};
   parts.insert(parts.end(), identities.begin(), identities.end());
   Terms arguments;
-  const Terms definition = abstract(parts, {variable, bound}, arguments, /*is_of_axiom=*/true);
+  const Terms definition = abstract(parts, {variable, bound}, arguments, Kept::relations);
   Function& function = defined_by(name, definition, arguments, variable->sort,
       variable->sort == Sort::integer && identities.empty() ? Function::Role::subject : Function::Role::instance);
   if (function.axioms.empty()) {

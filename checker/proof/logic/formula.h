@@ -125,7 +125,7 @@ class Formulas {
                 const std::function<void(Function&)>& declare = {});
   Formula apply(Function& function, Terms arguments);
 
-  Formula forall(Formula variable, Formula body);
+  Formula forall(Formula variable, Formula body, bool is_about_all = false);
   Formula exists(Formula variable, Formula body);
   // Some value of the variable that has the property. THERE MUST BE ONE, whatever the values of the
   // other variables. Two such terms are equal if their properties are the same formula, and so are
@@ -149,10 +149,12 @@ class Formulas {
     bool operator()(const Node* a, const Node* b) const;
   };
 
+  // What stays in a definition. The axiom of a `such_that` is stated for all arguments, and may rely
+  // on how numbers are related and on what an earlier `such_that` has chosen.
+  enum class Kept { nothing, constants, relations };
+
   // The processes, plain numbers and variables that do not depend on the `bound` ones become parameters.
-  // The axiom of a `such_that` is stated for all arguments. It may rely on how numbers are related,
-  // and on what an earlier `such_that` has chosen, so in it those stay as they are.
-  Terms abstract(const Terms& formulas, const Terms& bound, Terms& arguments, bool is_of_axiom);
+  Terms abstract(const Terms& formulas, const Terms& bound, Terms& arguments, Kept kept);
   Formula parameter(int position, Sort sort);
   Formula placeholder(std::size_t position, Sort sort);
   Function& defined_by(const std::string& name, const Terms& definition, const Terms& arguments,

@@ -14,8 +14,10 @@ namespace {
 struct Depths {
   int axioms;     // of the arguments for which an axiom is stated, unless it is cheap
   int instances;  // of the terms on which quantifiers are instantiated
+  bool unfolds_all = true;
 };
 constexpr std::array<Depths, unlimited_reach> depths_by_reach{{{0, 1}, {1, 1}, {1, 2}, {2, 2}}};
+constexpr Depths depths_of_outline{1, 2, false};
 constexpr int depth_of_cheap_axioms = 3;
 
 // Whether it helps the formulas around a part that the part is true, or that it is false.
@@ -76,7 +78,7 @@ Nesting nesting_of(Formula body) {
 
 class Grounder {
  public:
-  Grounder(Formulas& formulas, int reach) : formulas_(formulas), depths_(depths_by_reach.at(reach)) {}
+  Grounder(Formulas& formulas, int reach) : formulas_(formulas), depths_(reach == outline_reach ? depths_of_outline : depths_by_reach.at(reach)) {}
 
   void require(Formula formula, unsigned polarity) { pending_.emplace_back(formula, polarity); }
 
@@ -142,6 +144,7 @@ class Grounder {
   void unfold(Formula atom, unsigned polarity) {
     const Function& function = *atom->function;
     const Universal universal{atom, formulas_.with_arguments(function.body, atom->operands), nearest_depth(atom), nesting_of(function.body)};
+    if (!depths_.unfolds_all && function.is_about_all && universal.nesting == Nesting::everywhere) return;
     if ((polarity & negative) != 0) {
       const Formula exception = !at(universal, formulas_.apply(*function.witness, atom->operands));
       define(atom || exception, exception);

@@ -22,6 +22,9 @@ struct Grounding {
 // neighbours of the neighbours are looked at, and at 3 their steps are stated.
 // Beyond that, the quantifiers are left to the solver, which may then fail to answer.
 inline constexpr int unlimited_reach = 4;
+// This is as 2, but a statement about all pairs of processes is only true or false. That is enough
+// to put lemmas together.
+inline constexpr int outline_reach = -1;
 
 // The `roots` will be asserted. It gives up if their instances take more than `most_nodes`.
 std::optional<Grounding> ground(Formulas& formulas, const Terms& roots,

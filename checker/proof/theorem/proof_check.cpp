@@ -21,7 +21,8 @@ struct Discharged {
 };
 
 Discharged discharge(const Obligation& obligation, const Context& context, bool writes_script) {
-  for (int reach = 0; reach <= unlimited_reach; ++reach) {
+  for (const int reach : {0, outline_reach, 1, 2, 3, unlimited_reach}) {
+    if (reach == outline_reach && !obligation.joins_lemmas) continue;
     const Question question = obligation.question();
     Query query(question.moments->theory.formulas, question.premises, question.goals, reach,
                 theorem_tuning::work_of_a_check, context);

@@ -61,10 +61,10 @@ class ProofSearch {
     if (claim_.within) {
       const auto chain = [&] { return outlasts_the_chain(argument_); };
       const bool prefers_chain = may_be_chained(claim_) && (claim_.form == Form::leadsto || claim_.unit == Unit::steps);
-      if (prefers_chain && is_impossible(chain, 0, unlimited_reach)) return add_chain();
+      if (prefers_chain && is_impossible(chain, outline_reach, unlimited_reach)) return add_chain();
       if (!add_rounds()) {
         if (prefers_chain) return chain();
-        if (may_be_chained(claim_) && is_impossible(chain, 0, unlimited_reach)) return add_chain();
+        if (may_be_chained(claim_) && is_impossible(chain, outline_reach, unlimited_reach)) return add_chain();
         return misses_its_bound(argument_);
       }
       if (ends_each_round(argument_.coverage->daemon)) return std::nullopt;
@@ -183,6 +183,7 @@ class ProofSearch {
     // One configuration or step is cheap enough to look further at once.
     const bool knows_more = !argument_.stages.empty() || argument_.lemmas.size() > 1;
     if (region != Region::limit && knows_more && is_impossible(violation, 0, theorem_tuning::reach_of_facts)) return true;
+    if (region == Region::limit && argument_.lemmas.size() > 1 && (is_impossible(violation, 0, 0) || is_impossible(violation, outline_reach, outline_reach))) return true;
     bool has_induced = false;
     for (reach_ = 0; reach_ <= unlimited_reach && effort_.left > 0;) {
       if (is_impossible(violation, reach_, reach_)) return true;

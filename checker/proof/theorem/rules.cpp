@@ -387,12 +387,12 @@ std::vector<Obligation> obligations_of(const Argument& argument) {
   }
   for (auto& question : errors_of(argument)) all.push_back({"No error in the model occurs.", -1, std::move(question)});
   if (argument.is_chain()) {
-    all.push_back({"The bounds of the lemmas add up to that of the claim.", -1, [&] { return outlasts_the_chain(argument); }});
+    all.push_back({"The bounds of the lemmas add up to that of the claim.", -1, [&] { return outlasts_the_chain(argument); }, true});
     return all;
   }
   if (claim.within) all.push_back({"The target holds within the bound.", -1, [&] { return misses_its_bound(argument); }});
   if (!claim.within || !ends_each_round(argument.coverage->daemon))
-    all.push_back({"The claim holds.", -1, [&] { return is_violated(argument); }});
+    all.push_back({"The claim holds.", -1, [&] { return is_violated(argument); }, is_liveness(claim) && !argument.lemmas.empty()});
   return all;
 }
 

@@ -66,6 +66,7 @@ struct Obligation {
   std::string title;
   int proves = -1;  // the source of a fact, or -1 for the claim and for the absence of errors
   std::function<Question()> question;  // with one goal
+  bool joins_lemmas = false;  // it concludes a liveness claim that has lemmas
 };
 
 // The claim holds in this case if each of these is a contradiction. They refer to the argument.

@@ -44,9 +44,8 @@ Formula matched(const Symbolic& pattern, Formula variable, const Symbolic& value
 // It tells the quantifier where its instances are to be found.
 Formula for_each_value(const Generator& generator, Formula holds) {
   if (!generator.variable.is_set()) return holds;
-  const Formula each = holds->owner->forall(generator.variable, holds);
+  const Formula each = holds->owner->forall(generator.variable, holds, generator.domain.is(true));
   if (each == holds || generator.variable->sort != Sort::process) return each;
-  each->function->is_about_all = each->function->witness->is_about_all = generator.domain.is(true);
   const auto centre = std::ranges::find_first_of(each->operands, generator.domain->operands);
   if (centre != each->operands.end()) each->function->centre = centre - each->operands.begin();
   return each;
