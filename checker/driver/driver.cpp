@@ -279,10 +279,13 @@ Request Driver::request_for(const Results& claims, bool with_measures) const {
 }
 
 Report Driver::take_report() {
-  report_.claims.erase(
-      std::remove_if(report_.claims.begin() + std::ssize(request_.claims), report_.claims.end(),
-                     [](const ClaimResult& lemma) { return is_open(&lemma) && lemma.explanation.empty(); }),
-      report_.claims.end());
+  // An imported lemma may well be false of the importer. That matters only if a claim is left open.
+  const bool needs_lemmas = has_open_claims();
+  const auto is_no_news = [&](const ClaimResult& result) {
+    const bool is_imported = problem_.protocol.claims[result.claim].span.source != problem_.protocol.sources.front();
+    return result.verdict != Verdict::holds && ((is_open(&result) && result.explanation.empty()) || (is_imported && !needs_lemmas));
+  };
+  report_.claims.erase(std::remove_if(report_.claims.begin() + std::ssize(request_.claims), report_.claims.end(), is_no_news), report_.claims.end());
   for (ClaimResult* result : open_claims()) {
     if (report_.stopped && result->explanation.empty())
       result->explanation = report_.stopped->what();

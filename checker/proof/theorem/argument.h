@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "checker/proof/theorem/parts.h"
 #include "checker/proof/translation/theory.h"
 #include "specs/proof.h"
 
@@ -24,7 +25,7 @@ struct Fact {
   Proof::Fact words;
 
   bool is_constant() const { return words.is_constant; }
-  bool is_about_each_process() const;  // its first subject ranges over V
+  bool is_about_each_process() const { return !subjects.empty() && is_all_processes(*subjects[0]); }
 };
 
 using Facts = std::vector<const Fact*>;
@@ -67,11 +68,6 @@ inline int source_of(const Argument& argument, std::size_t stage, std::size_t po
   std::size_t source = argument.coverage->protocol.claims.size() + position;
   for (std::size_t i = 0; i < stage; ++i) source += argument.stages[i].facts.size();
   return static_cast<int>(source);
-}
-
-inline bool Fact::is_about_each_process() const {
-  return !subjects.empty() && subjects[0]->kind == ExprKind::graph &&
-         subjects[0]->index == static_cast<int>(GraphFunction::processes);
 }
 
 // Whether the fact speaks of a variable without indices, at every process.

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "checker/proof/theorem/expression_text.h"
+#include "checker/proof/theorem/parts.h"
 #include "checker/proof/theorem/premises.h"
 #include "checker/proof/theorem/tuning.h"
 #include "core/base/wording.h"
@@ -35,16 +36,6 @@ ExprPtr negated(const ExprPtr& expr) {
   return node(ExprKind::logical_not, {expr});
 }
 
-bool is_binder(const Expr& expr) { return expr.kind >= ExprKind::forall && expr.kind <= ExprKind::image; }
-
-bool has_part(const Expr& expr, const std::function<bool(const Expr&)>& test) {
-  return test(expr) || std::ranges::any_of(expr.operands, [&](const ExprPtr& e) { return has_part(*e, test); });
-}
-
-bool is_all_processes(const Expr& expr) {
-  return expr.kind == ExprKind::graph && expr.index == static_cast<int>(GraphFunction::processes);
-}
-
 bool is_distance_or_height(const Expr& expr) {
   const auto function = static_cast<GraphFunction>(expr.index);
   return function == GraphFunction::distance || function == GraphFunction::height;
@@ -67,21 +58,6 @@ struct Subjects {
   int prefixes = 0;
   Exprs sets;
 };
-
-// Puts the arguments in place of the first locals, and numbers the others from `frame` on.
-ExprPtr with_arguments(const ExprPtr& expr, const Exprs& arguments, int frame) {
-  if (expr->kind == ExprKind::local) {
-    const auto given = static_cast<int>(arguments.size());
-    return expr->index < given ? arguments[expr->index] : make_local(expr->index - given + frame, {});
-  }
-  Expr copy = *expr;
-  for (ExprPtr& operand : copy.operands) operand = with_arguments(operand, arguments, frame);
-  return std::make_shared<const Expr>(std::move(copy));
-}
-
-bool uses(const Expr& expr, int local) {
-  return has_part(expr, [&](const Expr& part) { return part.kind == ExprKind::local && part.index == local; });
-}
 
 // Leaves out the subjects that nothing speaks of.
 void drop_unused(Subjects& subjects, ExprPtr& expr) {
@@ -154,17 +130,11 @@ class Collector {
     return known->second = &found_.facts.emplace_back(std::move(candidate));
   }
 
-  bool is_about_all(const Expr& expr) const {
-    return any_expression(protocol_, expr, [](const Expr& part) {
-      return part.kind == ExprKind::terminal || (is_binder(part) && has_part(*part.operands[0], is_all_processes));
-    });
-  }
-
   Candidate::Cost cost_of(const Subjects& subjects, const Expr& expr) const {
-    if (is_about_all(expr)) return Candidate::Cost::whole_network;
+    if (is_about_all(protocol_, expr)) return Candidate::Cost::whole_network;
     if (subjects.sets.size() > 1) return Candidate::Cost::several_subjects;
     const bool is_quantified = any_expression(protocol_, expr, [](const Expr& part) {
-      return is_binder(part) || part.kind == ExprKind::enabled || part.kind == ExprKind::terminal;
+      return is_binder(part) || part.kind == ExprKind::enabled;
     });
     return is_quantified ? Candidate::Cost::quantified : Candidate::Cost::flat;
   }
@@ -231,7 +201,7 @@ class Collector {
     drop_unused(subjects, expr);
     // What a neighbour has by itself, each process is asked for anyway.
     const bool is_redundant = subjects.prefixes == 0 && subjects.sets.size() == 2 && !uses(*expr, 0);
-    if (is_condition && expr->kind != logical_not && !is_redundant && !is_about_all(*expr)) add_condition(subjects, expr, Kind::part);
+    if (is_condition && expr->kind != logical_not && !is_redundant && !is_about_all(protocol_, *expr)) add_condition(subjects, expr, Kind::part);
     if (expr->kind == next && !is_condition) this->add(subjects, expr->operands[0], Kind::variable);
     if (subjects.prefixes == 0 && subjects.sets.size() == 1 && is_all_processes(*subjects.sets[0]) && !is_condition) {
       if (expr->kind == next) stated_keys_.push_back(expr->operands[0]);

@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "checker/proof/theorem/parts.h"
 #include "core/base/wording.h"
 
 namespace settle::logic {
@@ -80,7 +81,7 @@ class Writer {
   }
 
   std::pair<std::string, Level> with_level(const Expr& expr) {
-    if (expr.kind >= ExprKind::forall && expr.kind <= ExprKind::image) return binder(expr);
+    if (is_binder(expr)) return binder(expr);
     if (const auto found = infixes.find(expr.kind); found != infixes.end()) {
       const auto [word, level] = found->second;
       const bool groups_left = level != implication && level != comparison;

@@ -186,13 +186,16 @@ std::pair<Frame, Formula> Premises::frame_at_subjects(const Fact& fact) {
   return {std::move(frame), fit};
 }
 
-Formula Premises::for_all_of(const std::vector<ExprPtr>& sets, Frame frame, const Body& body, std::size_t next) {
+Formula Premises::for_all_of(const std::vector<ExprPtr>& sets, const Frame& frame, const Body& body, const Chosen& chosen, std::size_t next) {
   if (next == sets.size()) return body(frame);
-  return for_all(subject_set(*sets[next], frame), [&](const Symbolic& element) {
+  const Symbolic set = subject_set(*sets[next], frame);
+  const auto holds_for = [&](const Symbolic& element) {
     Frame longer = frame;
     longer.push_back(element);
-    return for_all_of(sets, std::move(longer), body, next + 1);
-  });
+    return for_all_of(sets, longer, body, chosen, next + 1);
+  };
+  if (next < chosen.size() && chosen[next]) return implies(contains(set, *chosen[next]), holds_for(*chosen[next]));
+  return for_all(set, holds_for);
 }
 
 Formula Premises::at_each_moment(bool only_steps, const std::function<Formula(Moment)>& holds) {
@@ -254,10 +257,10 @@ Formula Premises::is_usable_case(int lemma, const Frame& frame) {
   return frame[*induction_].term < prefixes_[*induction_].term;
 }
 
-Formula Premises::for_each_case(int lemma, const Body& body) {
+Formula Premises::for_each_case(int lemma, const Body& body, const Chosen& chosen) {
   return for_all_of(sets_of(theory.protocol.claims[lemma].scope), {}, [&](const Frame& frame) {
     return implies(is_usable_case(lemma, frame), body(frame));
-  });
+  }, chosen);
 }
 
 // If some round never ends, a program is enabled for ever and never moves.
@@ -293,7 +296,7 @@ void Premises::add_lemma(int index) {
       return at_each_moment(true, [&](Moment moment) { return at_step(moment, frame); });
     if (lemma.form == Form::eventually_always && region_ == Region::limit) return always(*lemma.q, lemma.awaits_step);
     if (lemma.form == Form::eventually && lemma.within) {
-      if (region_ == Region::limit) return implies(rounds_end(), always(*lemma.q, false));
+      if (region_ == Region::limit && !argument_.claim().within) return implies(rounds_end(), always(*lemma.q, false));
       if (time_.is_set() && covers_starts(theory.protocol, lemma, argument_.claim()))
         return implies(Translator(theory, {}, frame).bound(*lemma.within) <= time_, always(*lemma.q, false));
     }
@@ -303,7 +306,7 @@ void Premises::add_lemma(int index) {
       index == argument_.claim_index ? "The induction hypothesis." : "The lemma " + lemma.name + ".", index);
 }
 
-std::vector<Premise> Premises::close() {
+std::vector<Premise> Premises::close(bool is_conclusion) {
   const Claim& claim = argument_.claim();
   theory.formulas.witnesses_are_subjects = false;
   add(theory.network.nobody_is_alone(), "Each process has a neighbour.");
@@ -321,12 +324,14 @@ std::vector<Premise> Premises::close() {
     add(claim.form == Form::always ? !holds : claim.q ? holds && !truth(*claim.q, moments_.front(), prefixes_) : holds,
         "The claim is violated here.");
   }
-  if (region_ >= Region::waiting && claim.form != Form::eventually_always) {
+  // These bring in processes of their own, which seldom bear on a fact of the limit.
+  const bool is_brief = region_ == Region::limit && !is_conclusion;
+  if (region_ >= Region::waiting && claim.form != Form::eventually_always && !(is_brief && is_about_all(theory.protocol, *claim.q))) {
     add(at_each_moment(claim.awaits_step, [&](Moment moment) { return !truth(*claim.q, moment, prefixes_); }),
         "The target never holds.");
   }
   if (region_ == Region::limit && claim.within) add(!rounds_end(), "The last round of the bound never ends.");
-  if (may_starve_) {
+  if (may_starve_ && !is_brief) {
     const Formula starved = theory.formulas.apply("starved process", Sort::process);
     add(rounds_end() || at_each_moment(false, [&](Moment moment) {
           const Formula waits = is_enabled(theory, *moment.now, starved, any_program_action);

@@ -61,7 +61,8 @@ class Premises {
 
   // That the body holds for all values of the lemma's prefixes for which the lemma may be used.
   using Body = std::function<Formula(const Frame&)>;
-  Formula for_each_case(int lemma, const Body& body);
+  using Chosen = std::vector<std::optional<Symbolic>>;  // the only value of some prefixes
+  Formula for_each_case(int lemma, const Body& body, const Chosen& chosen = {});
   const Argument& argument() const { return argument_; }
   std::optional<std::size_t> induction() const { return induction_; }  // the last integer prefix
 
@@ -76,14 +77,14 @@ class Premises {
   void add_time(Formula rounds) { time_ = rounds; }
 
   // Adds all that is known of the moments. None may be added after this.
-  std::vector<Premise> close();
+  std::vector<Premise> close(bool is_conclusion = false);
 
   Theory theory;
 
  private:
   Formula is_error(const std::function<void(Translator&)>& translate, Moment moment, const Frame& frame);
   Symbolic subject_set(const Expr& set, const Frame& frame);
-  Formula for_all_of(const std::vector<ExprPtr>& sets, Frame frame, const Body& body, std::size_t next = 0);
+  Formula for_all_of(const std::vector<ExprPtr>& sets, const Frame& frame, const Body& body, const Chosen& chosen = {}, std::size_t next = 0);
   Formula is_usable_case(int lemma, const Frame& frame);
   Formula at_each_moment(bool only_steps, const std::function<Formula(Moment)>& holds);
   void bind_prefixes();

@@ -14,14 +14,9 @@ namespace {
 // prefix of an induction. The others stay universal.
 struct Promise {
   int lemma = 0;
-  std::vector<std::optional<Symbolic>> chosen;
+  Premises::Chosen chosen;
   Moment moment;
 };
-
-bool uses_local(const Expr& expr, std::size_t end, std::size_t begin) {
-  return (expr.kind == ExprKind::local && std::cmp_greater_equal(expr.index, begin) && std::cmp_less(expr.index, end)) ||
-         std::ranges::any_of(expr.operands, [&](const ExprPtr& e) { return uses_local(*e, end, begin); });
-}
 
 // An integer prefix is tried with the claim's own, and with E if the trigger is `E == prefix`.
 Terms values_for(Premises& premises, int index, std::size_t position, const Terms& processes) {
@@ -41,9 +36,8 @@ Terms values_for(Premises& premises, int index, std::size_t position, const Term
   }
   Terms values;
   for (const Symbolic& own : premises.prefixes()) values.push_back(own.term);
-  if (lemma.p && lemma.p->kind == ExprKind::equal && !uses_local(*lemma.p->operands[0], lemma.scope.forall.size(), 0)) {
-    const Frame unused(lemma.scope.forall.size(), none_value(formulas));
-    values.push_back(premises.value(*lemma.p->operands[0], premises.moments().front(), unused).term);
+  if (lemma.p && lemma.p->kind == ExprKind::equal && !has_part(*lemma.p->operands[0], [](const Expr& part) { return part.kind == ExprKind::local; })) {
+    values.push_back(premises.value(*lemma.p->operands[0], premises.moments().front(), {}).term);
   }
   std::erase_if(values, [](Formula value) { return !value.is_set() || value->sort != Sort::integer; });
   return values;
@@ -54,7 +48,7 @@ std::vector<Promise> promises_of(Premises& premises, int index, const Terms& pro
   std::vector<Promise> promises{{index}};
   for (std::size_t i = 0; i < lemma.scope.forall.size(); ++i) {
     std::vector<std::optional<Symbolic>> values(1);
-    if (uses_local(*lemma.q, i + 1, i) || (index == premises.argument().claim_index && premises.induction() == i)) {
+    if (uses(*lemma.q, static_cast<int>(i)) || (index == premises.argument().claim_index && premises.induction() == i)) {
       values.clear();
       for (const Formula value : values_for(premises, index, i, processes)) values.emplace_back(scalar(value));
     }
@@ -73,11 +67,7 @@ void keep(Premises& premises, const Promise& promise, bool is_timed) {
   Frame known;
   for (const auto& value : promise.chosen) known.push_back(value.value_or(none_value(formulas)));
   const Formula has_target = premises.truth(*lemma.q, promise.moment, known);
-  const Formula is_kept = premises.for_each_case(promise.lemma, [&](Frame frame) {
-    Formula is_chosen = formulas.boolean(true);
-    for (std::size_t i = 0; i < frame.size(); ++i) {
-      if (promise.chosen[i]) is_chosen = is_chosen && equals(std::exchange(frame[i], known[i]), known[i]);
-    }
+  const Formula is_kept = premises.for_each_case(promise.lemma, [&](const Frame& frame) {
     Formula all = formulas.boolean(true);
     for (const Moment moment : premises.moments()) {
       if (moment.now == promise.moment.now) continue;
@@ -91,8 +81,8 @@ void keep(Premises& premises, const Promise& promise, bool is_timed) {
       }
       all = all && implies(is_triggered, follows);
     }
-    return implies(is_chosen, all);
-  });
+    return all;
+  }, promise.chosen);
   premises.add(is_kept, "The lemma " + lemma.name + ".", promise.lemma);
 }
 

@@ -8,8 +8,6 @@
 
 #include "checker/proof/theorem/tuning.h"
 #include "core/language/walk.h"
-#include <cstdio>
-#include <cstdlib>
 
 namespace settle::logic {
 namespace {
@@ -31,15 +29,11 @@ std::vector<bool> contradictions_in(Question question, int reach, Effort& effort
   for (Premise& premise : question.premises) premise.source = -1;
   const std::int64_t most_work = std::clamp(effort.left / theorem_tuning::goals_of_an_effort, theorem_tuning::least_work_of_a_goal,
       found.size() == 1 ? theorem_tuning::work_of_a_lone_goal : theorem_tuning::work_of_a_goal);
-  const auto t0 = Context::Clock::now();
   Query query(question.moments->theory.formulas, question.premises, question.goals, reach,
               most_work, effort.context);
-  const auto t1 = Context::Clock::now(); int und = 0;
   for (std::size_t i = 0; i < found.size() && query.work() < effort.left; ++i) {
-    auto k = query.decide(i).kind; und += k == Outcome::Kind::undecided;
-    found[i] = k == Outcome::Kind::contradiction;
+    found[i] = query.decide(i).kind == Outcome::Kind::contradiction;
   }
-  if (getenv("DBG")) fprintf(stderr, "    q r%d goals=%zu und=%d proved=%ld nodes=%zu procs=%zu work=%ldms ground=%.0fms solve=%.0fms\n", reach, found.size(), und, std::ranges::count(found, true), question.moments->theory.formulas.size(), (size_t)0, query.work()/1000, std::chrono::duration<double>(t1-t0).count()*1e3, std::chrono::duration<double>(Context::Clock::now()-t1).count()*1e3);
   effort.left -= query.work();
   return found;
 }
@@ -61,10 +55,10 @@ class ProofSearch {
     if (claim_.within) {
       const auto chain = [&] { return outlasts_the_chain(argument_); };
       const bool prefers_chain = may_be_chained(claim_) && (claim_.form == Form::leadsto || claim_.unit == Unit::steps);
-      if (prefers_chain && is_impossible(chain, outline_reach, unlimited_reach)) return add_chain();
+      if (prefers_chain && is_impossible(chain, joins_lemmas(argument_) ? outline_reach : 0, unlimited_reach)) return add_chain();
       if (!add_rounds()) {
         if (prefers_chain) return chain();
-        if (may_be_chained(claim_) && is_impossible(chain, outline_reach, unlimited_reach)) return add_chain();
+        if (may_be_chained(claim_) && is_impossible(chain, joins_lemmas(argument_) ? outline_reach : 0, unlimited_reach)) return add_chain();
         return misses_its_bound(argument_);
       }
       if (ends_each_round(argument_.coverage->daemon)) return std::nullopt;
@@ -99,7 +93,7 @@ class ProofSearch {
   // and only its simplest conjuncts and its parts are of use.
   bool is_relevant(const Candidate& fact, Region region) const {
     if (region <= Region::started) return true;
-    if (region == Region::waiting) return fact.origin == &claim_ || (fact.origin == nullptr && fact.has_prefixes && fact.subjects.empty());
+    if (region == Region::waiting) return fact.origin == &claim_ || (fact.origin == nullptr && fact.has_prefixes && fact.subjects.empty() && fact.cost == Candidate::Cost::flat);
     if (fact.cost == Candidate::Cost::whole_network) return false;
     if (fact.origin == nullptr || fact.origin == &claim_ || !fact.origin->lemma) return true;
     const auto lemma = fact.origin - argument_.coverage->protocol.claims.data();
@@ -136,7 +130,6 @@ class ProofSearch {
 
   bool add(Stage stage) {
     if (stage.facts.empty()) return false;
-    if (getenv("DBG")) { fprintf(stderr, "STAGE rule %d region %d key %s left %ld\n", (int)stage.rule, (int)stage.region, stage.key ? stage.key->words.c_str() : "-", effort_.left/1000); for (auto* f : stage.facts) fprintf(stderr, "   %s [%s] %s\n", f->is_constant() ? "const" : "", f->words.subjects.c_str(), f->words.text.c_str()); }
     known_.insert(stage.facts.begin(), stage.facts.end());
     argument_.stages.push_back(std::move(stage));
     return true;
@@ -183,7 +176,7 @@ class ProofSearch {
     // One configuration or step is cheap enough to look further at once.
     const bool knows_more = !argument_.stages.empty() || argument_.lemmas.size() > 1;
     if (region != Region::limit && knows_more && is_impossible(violation, 0, theorem_tuning::reach_of_facts)) return true;
-    if (region == Region::limit && argument_.lemmas.size() > 1 && (is_impossible(violation, 0, 0) || is_impossible(violation, outline_reach, outline_reach))) return true;
+    if (joins_lemmas(argument_) && is_impossible(violation, outline_reach, outline_reach)) return true;
     bool has_induced = false;
     for (reach_ = 0; reach_ <= unlimited_reach && effort_.left > 0;) {
       if (is_impossible(violation, reach_, reach_)) return true;
@@ -288,7 +281,6 @@ class ProofSearch {
     const std::deque<Key>& keys = candidates_.keys;
     for (std::size_t first = 0; first < keys.size() && !wanted.empty(); first += theorem_tuning::keys_at_once) {
       std::vector<Facts> found(std::min(theorem_tuning::keys_at_once, keys.size() - first));
-      if (getenv("DBG")) fprintf(stderr, "  key %s.. %zu wanted\n", keys[first].words.c_str(), wanted.size());
       side_by_side(found.size(), effort_, [&](std::size_t i, Effort& own) {
         found[i] = by_induction(region, keys[first + i], wanted, helpers, own);
       });

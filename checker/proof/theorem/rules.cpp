@@ -24,8 +24,8 @@ std::unique_ptr<Premises> after_all_stages(const Argument& argument, Region regi
   return std::make_unique<Premises>(argument, argument.stages.size(), region);
 }
 
-Question closed(std::unique_ptr<Premises> premises, Terms goals) {
-  std::vector<Premise> known = premises->close();
+Question closed(std::unique_ptr<Premises> premises, Terms goals, bool is_conclusion = false) {
+  std::vector<Premise> known = premises->close(is_conclusion);
   return {std::move(premises), std::move(known), std::move(goals)};
 }
 
@@ -339,11 +339,20 @@ Question is_violated(const Argument& argument) {
     const Moment after{&first.step->after};
     goal = holds(claim.p, first) && !holds(claim.q, first) && !holds(claim.p, after) && !holds(claim.q, after);
   } else {
-    goal = !holds(claim.q, first) && moves_or_has_ended(theory, first);
+    goal = !holds(claim.q, first);
+    if (!first.step->with_environment || !has_applications(theory.protocol)) goal = goal && moves_or_has_ended(theory, first);
     premises->add_fairness(premises->prefix_processes(), first);
     add_promised_moments(*premises, premises->prefix_processes());
   }
-  return closed(std::move(premises), {goal});
+  return closed(std::move(premises), {goal}, /*is_conclusion=*/true);
+}
+
+bool joins_lemmas(const Argument& argument) {
+  const Protocol& protocol = argument.coverage->protocol;
+  return is_liveness(argument.claim()) && std::ranges::any_of(argument.lemmas, [&](int lemma) {
+           const ExprPtr& condition = protocol.claims[lemma].p;
+           return condition && is_about_all(protocol, *condition);
+         });
 }
 
 std::vector<std::function<Question()>> errors_of(const Argument& argument) {
@@ -387,12 +396,12 @@ std::vector<Obligation> obligations_of(const Argument& argument) {
   }
   for (auto& question : errors_of(argument)) all.push_back({"No error in the model occurs.", -1, std::move(question)});
   if (argument.is_chain()) {
-    all.push_back({"The bounds of the lemmas add up to that of the claim.", -1, [&] { return outlasts_the_chain(argument); }, true});
+    all.push_back({"The bounds of the lemmas add up to that of the claim.", -1, [&] { return outlasts_the_chain(argument); }, joins_lemmas(argument)});
     return all;
   }
   if (claim.within) all.push_back({"The target holds within the bound.", -1, [&] { return misses_its_bound(argument); }});
   if (!claim.within || !ends_each_round(argument.coverage->daemon))
-    all.push_back({"The claim holds.", -1, [&] { return is_violated(argument); }, is_liveness(claim) && !argument.lemmas.empty()});
+    all.push_back({"The claim holds.", -1, [&] { return is_violated(argument); }, joins_lemmas(argument)});
   return all;
 }
 

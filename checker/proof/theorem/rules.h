@@ -56,6 +56,9 @@ Question misses_its_bound(const Argument& argument);
 Question outlasts_the_chain(const Argument& argument);
 Question is_violated(const Argument& argument);
 
+// Whether the conclusion is worth a try at the outline_reach.
+bool joins_lemmas(const Argument& argument);
+
 // A chain does not show that the target lasts, which is assumed of a lemma `eventually P within T`.
 bool may_be_chained(const Claim& claim);
 
@@ -66,7 +69,7 @@ struct Obligation {
   std::string title;
   int proves = -1;  // the source of a fact, or -1 for the claim and for the absence of errors
   std::function<Question()> question;  // with one goal
-  bool joins_lemmas = false;  // it concludes a liveness claim that has lemmas
+  bool joins_lemmas = false;
 };
 
 // The claim holds in this case if each of these is a contradiction. They refer to the argument.

@@ -144,7 +144,7 @@ Formula NetworkTheory::height(Formula p) {
 
 Formula NetworkTheory::index(Formula p) {
   return function("index", Sort::integer, {p}, [this](const Terms& x) {
-    return is_below(index(x[0]), size()) && equals(process_at(index(x[0])), x[0]);
+    return is_below(index(x[0]), size()) && equals(process_with("index", index(x[0])), x[0]);
   });
 }
 
@@ -179,10 +179,8 @@ Formula NetworkTheory::position(Formula p) {
       "position", Sort::integer, {p},
       [this](const Terms& x) {
         const Formula own = position(x[0]);
-        const Formula back = formulas_.apply("at position", Sort::process, {own},
-                                             [](Function& f) { f.role = Function::Role::auxiliary; });
         const Formula is_first = is_ring_ ? equals(x[0], root()) : along(x[0], false).is_none;
-        return is_below(own, size()) && equals(back, x[0]) && equals(own <= 0, is_first);
+        return is_below(own, size()) && equals(process_with("position", own), x[0]) && equals(own <= 0, is_first);
       },
       [this](const Terms& x) {
         const Formula own = position(x[0]);

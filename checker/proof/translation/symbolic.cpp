@@ -186,16 +186,13 @@ Formula precedes_or_equals(const Symbolic& a, const Symbolic& b) {
   return a.is_none || (!b.is_none && ordered);
 }
 
-// Ids are distinct, since there is a way back from an id to its process.
+Formula process_with(const std::string& what, Formula number) {
+  return number->owner->apply("process with " + what, Sort::process, {number}, [](Function& f) { f.role = Function::Role::auxiliary; });
+}
+
 Formula id_of(Formula process) {
-  Formulas& formulas = *process->owner;
-  return formulas.apply("id", Sort::integer, {process}, [&](Function& id) {
-    const auto axiom = [&formulas](const Terms& p) {
-      const Formula owner = formulas.apply("with_id", Sort::process, {id_of(p[0])}, [](Function& f) {
-        f.role = Function::Role::auxiliary;
-      });
-      return equals(owner, p[0]) && is_small_input(id_of(p[0]));
-    };
+  return process->owner->apply("id", Sort::integer, {process}, [](Function& id) {
+    const auto axiom = [](const Terms& p) { return equals(process_with("id", id_of(p[0])), p[0]) && is_small_input(id_of(p[0])); };
     id.axioms.push_back({axiom, /*is_cheap=*/true});
   });
 }

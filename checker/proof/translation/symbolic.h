@@ -55,6 +55,8 @@ Formula equals(const Symbolic& a, const Symbolic& b);
 // The order of Value on scalars and tuples: none comes first, and processes go by their ids.
 Formula precedes_or_equals(const Symbolic& a, const Symbolic& b);
 Formula id_of(Formula process);
+// The way back from a number such as an id. That there is one says that no two have the same.
+Formula process_with(const std::string& what, Formula number);
 
 // A value with each part that an element of the set may have.
 Symbolic shape_of_elements(const Symbolic& set);
