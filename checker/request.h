@@ -52,7 +52,7 @@ struct Request {
   bool until_stopped = false;  // a hunt goes on until the context stops it
   // For a proof for every network: each has every value from the one in the protocol upwards.
   std::vector<int> open_parameters;
-  bool may_exhaust = true;     // `prove` exhausts a network that is small enough
+  bool may_exhaust = true;  // `prove` exhausts a network that is small enough
 };
 
 // A report in which everything that was asked is unknown, because the run was stopped.

@@ -76,7 +76,8 @@ Report verify(const std::shared_ptr<const Protocol>& protocol, int max_degree,
   Driver driver({*protocol, nullptr, max_degree}, request, context);
   if (max_degree == 0) driver.add_lemmas();
   if (request.may_exhaust) driver.run(smallest_networks(protocol));
-  if (max_degree != 0 && request.open_parameters.empty()) driver.run(neighborhoods_of_every_network());
+  if (max_degree != 0 && request.open_parameters.empty())
+    driver.run(neighborhoods_of_every_network());
   driver.run(theorems_without_lemmas());
   if (driver.has_open_claims()) {
     driver.add_lemmas();

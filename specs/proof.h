@@ -8,15 +8,15 @@
 namespace settle {
 
 struct Proof {
-  // Where a fact holds. Each of these is part of the one before it, but a safety claim has neither of
-  // the last two, and a liveness claim has no `violating`.
+  // Where a fact holds. Each of these is part of the one before it, but a safety claim has neither
+  // of the last two, and a liveness claim has no `violating`.
   enum class Region {
     anywhere,
     reachable,
-    started,  // in the executions that the claim is about
+    started,    // in the executions that the claim is about
     violating,  // in a configuration that violates a safety claim, or from which a step does
-    waiting,  // in such an execution, from the beginning of a wait that never ends
-    limit,    // in the configurations and steps that such an execution repeats for ever
+    waiting,    // in such an execution, from the beginning of a wait that never ends
+    limit,      // in the configurations and steps that such an execution repeats for ever
   };
 
   enum class Rule {

@@ -260,7 +260,8 @@ Driver::Results Driver::open_claims() {
 
 void Driver::add_lemmas() {
   for (int claim = 0; claim < std::ssize(problem_.protocol.claims); ++claim) {
-    if (problem_.protocol.claims[claim].lemma && std::ranges::count(report_.claims, claim, &ClaimResult::claim) == 0)
+    if (problem_.protocol.claims[claim].lemma &&
+        std::ranges::count(report_.claims, claim, &ClaimResult::claim) == 0)
       report_.claims.push_back({claim});
   }
 }
@@ -282,10 +283,14 @@ Report Driver::take_report() {
   // An imported lemma may well be false of the importer. That matters only if a claim is left open.
   const bool needs_lemmas = has_open_claims();
   const auto is_no_news = [&](const ClaimResult& result) {
-    const bool is_imported = problem_.protocol.claims[result.claim].span.source != problem_.protocol.sources.front();
-    return result.verdict != Verdict::holds && ((is_open(&result) && result.explanation.empty()) || (is_imported && !needs_lemmas));
+    const bool is_imported =
+        problem_.protocol.claims[result.claim].span.source != problem_.protocol.sources.front();
+    return result.verdict != Verdict::holds &&
+           ((is_open(&result) && result.explanation.empty()) || (is_imported && !needs_lemmas));
   };
-  report_.claims.erase(std::remove_if(report_.claims.begin() + std::ssize(request_.claims), report_.claims.end(), is_no_news), report_.claims.end());
+  report_.claims.erase(std::remove_if(report_.claims.begin() + std::ssize(request_.claims),
+                                      report_.claims.end(), is_no_news),
+                       report_.claims.end());
   for (ClaimResult* result : open_claims()) {
     if (report_.stopped && result->explanation.empty())
       result->explanation = report_.stopped->what();

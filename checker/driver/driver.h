@@ -27,7 +27,8 @@ class Driver {
   // Work that is no engine's. Returns what stopped it, which the report then names too.
   std::optional<Unfinished> attempt(const std::string& name, const std::function<void()>& task);
 
-  // Adds the protocol's lemmas to the questions. The report has those that get an answer or a reason.
+  // Adds the protocol's lemmas to the questions. The report has those that get an answer or a
+  // reason.
   void add_lemmas();
   bool has_open_claims() const;  // among those of the request
   Report take_report();

@@ -213,14 +213,17 @@ class SmallNetworks final : public Engine {
   bool drop_erroneous_lemmas(const Instance& instance) {
     check(instance, {});  // the model may have the error by itself
     return std::erase_if(open_, [&](ClaimResult* result) {
-      try {
-        if (std::ranges::count(request_.claims, result->claim) == 0) check(instance, {result});
-        return false;
-      } catch (const Error& error) {
-        result->explanation = fmt::format("On {} it has an error in {}: {}.", instance.network().plan().label, quoted_place(error.span), error.what());
-        return true;
-      }
-    }) > 0;
+             try {
+               if (std::ranges::count(request_.claims, result->claim) == 0)
+                 check(instance, {result});
+               return false;
+             } catch (const Error& error) {
+               result->explanation =
+                   fmt::format("On {} it has an error in {}: {}.", instance.network().plan().label,
+                               quoted_place(error.span), error.what());
+               return true;
+             }
+           }) > 0;
   }
 
   // The only warning that stands at a claim is that it is vacuous.

@@ -73,8 +73,8 @@ bool has_any(const Terms& variables, Formula formula, std::unordered_map<int, bo
   if (!formula->has_variables) return false;
   if (formula->op == Op::variable) return std::ranges::count(variables, formula) > 0;
   if (const auto found = known.find(formula->id); found != known.end()) return found->second;
-  const bool has = std::ranges::any_of(formula->operands,
-                                       [&](Formula part) { return has_any(variables, part, known); });
+  const bool has = std::ranges::any_of(
+      formula->operands, [&](Formula part) { return has_any(variables, part, known); });
   return known[formula->id] = has;
 }
 
@@ -98,7 +98,8 @@ void inherit(Node& node) {
   const bool is_at_constants = std::ranges::all_of(node.operands, takes_no_process);
   if (is_subject && node.function->is_about_all && is_at_constants && node.has_subject) {
     node.depth = 0;
-  } else if (node.depth < 0 && is_subject && (node.sort == Sort::process || node.operands.empty())) {
+  } else if (node.depth < 0 && is_subject &&
+             (node.sort == Sort::process || node.operands.empty())) {
     node.depth = node.sort == Sort::process ? 0 : -1;
     node.has_subject = true;
   } else if (node.sort == Sort::process || is_subject) {
@@ -148,7 +149,8 @@ Formula Formulas::parameter(int position, Sort sort) {
 
 Terms Formulas::parameters_of(const Function& function) {
   Terms parameters;
-  for (const Sort sort : function.domain) parameters.push_back(parameter(static_cast<int>(parameters.size()), sort));
+  for (const Sort sort : function.domain)
+    parameters.push_back(parameter(static_cast<int>(parameters.size()), sort));
   return parameters;
 }
 
@@ -184,13 +186,16 @@ Formula Formulas::apply(Function& function, Terms arguments) {
 Terms Formulas::abstract(const Terms& formulas, const Terms& bound, Terms& arguments, Kept kept) {
   std::unordered_map<int, bool> known;
   Rewriter rewrite([&](Formula part) {
-    const bool is_plain_number = kept == Kept::nothing && part->sort == Sort::integer && !part->has_process;
+    const bool is_plain_number =
+        kept == Kept::nothing && part->sort == Sort::integer && !part->has_process;
     if (!part->has_variables && !part->has_subject && !is_plain_number) return part;
     if (const auto own = std::ranges::find(bound, part); own != bound.end())
       return placeholder(own - bound.begin(), part->sort);
-    const bool is_argument = part->operands.empty() ||
-        (kept == Kept::relations ? part->sort == Sort::process && !part->has_defined
-                     : part->sort == Sort::process || (part->sort == Sort::integer && !part->has_process));
+    const bool is_argument =
+        part->operands.empty() ||
+        (kept == Kept::relations
+             ? part->sort == Sort::process && !part->has_defined
+             : part->sort == Sort::process || (part->sort == Sort::integer && !part->has_process));
     if (!is_argument || has_any(bound, part, known)) return Formula();
     arguments.push_back(part);
     return parameter(static_cast<int>(arguments.size()) - 1, part->sort);
@@ -217,13 +222,16 @@ Function& Formulas::defined_by(const std::string& name, const Terms& definition,
 Formula Formulas::forall(Formula variable, Formula body, bool is_about_all) {
   if (!occurs(variable, body)) return body;
   Terms arguments;
-  const Terms definition = abstract({body}, {variable}, arguments, is_about_all ? Kept::nothing : Kept::constants);
+  const Terms definition =
+      abstract({body}, {variable}, arguments, is_about_all ? Kept::nothing : Kept::constants);
   Function& function = defined_by("all", definition, arguments, Sort::boolean);
   if (!function.body.is_set()) {
     function.body = definition[0];
     function.bound = placeholder(0, variable->sort);
     function.witness = &defined_by("exception", definition, arguments, variable->sort,
-                                   witnesses_are_subjects || variable->sort != Sort::process ? Function::Role::subject : Function::Role::instance);
+                                   witnesses_are_subjects || variable->sort != Sort::process
+                                       ? Function::Role::subject
+                                       : Function::Role::instance);
     function.is_about_all = function.witness->is_about_all = is_about_all;
   }
   return apply(function, std::move(arguments));
@@ -237,8 +245,10 @@ Formula Formulas::such_that(const std::string& name, Formula variable, Formula p
   parts.insert(parts.end(), identities.begin(), identities.end());
   Terms arguments;
   const Terms definition = abstract(parts, {variable, bound}, arguments, Kept::relations);
-  Function& function = defined_by(name, definition, arguments, variable->sort,
-      variable->sort == Sort::integer && identities.empty() ? Function::Role::subject : Function::Role::instance);
+  Function& function =
+      defined_by(name, definition, arguments, variable->sort,
+                 variable->sort == Sort::integer && identities.empty() ? Function::Role::subject
+                                                                       : Function::Role::instance);
   if (function.axioms.empty()) {
     function.axioms.push_back({[this, &function, stated = definition[0]](const Terms& parameters) {
       return substitute(stated, {{placeholder(0, function.range), apply(function, parameters)}});

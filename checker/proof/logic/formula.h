@@ -149,11 +149,12 @@ class Formulas {
     bool operator()(const Node* a, const Node* b) const;
   };
 
-  // What stays in a definition. The axiom of a `such_that` is stated for all arguments, and may rely
-  // on how numbers are related and on what an earlier `such_that` has chosen.
+  // What stays in a definition. The axiom of a `such_that` is stated for all arguments, and may
+  // rely on how numbers are related and on what an earlier `such_that` has chosen.
   enum class Kept { nothing, constants, relations };
 
-  // The processes, plain numbers and variables that do not depend on the `bound` ones become parameters.
+  // The processes, plain numbers and variables that do not depend on the `bound` ones become
+  // parameters.
   Terms abstract(const Terms& formulas, const Terms& bound, Terms& arguments, Kept kept);
   Formula parameter(int position, Sort sort);
   Formula placeholder(std::size_t position, Sort sort);

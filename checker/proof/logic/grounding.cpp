@@ -78,7 +78,9 @@ Nesting nesting_of(Formula body) {
 
 class Grounder {
  public:
-  Grounder(Formulas& formulas, int reach) : formulas_(formulas), depths_(reach == outline_reach ? depths_of_outline : depths_by_reach.at(reach)) {}
+  Grounder(Formulas& formulas, int reach)
+      : formulas_(formulas),
+        depths_(reach == outline_reach ? depths_of_outline : depths_by_reach.at(reach)) {}
 
   void require(Formula formula, unsigned polarity) { pending_.emplace_back(formula, polarity); }
 
@@ -126,15 +128,18 @@ class Grounder {
     Function& function = *term->function;
     int depth = 0;
     for (const Formula argument : term->operands) {
-      if (argument->has_subject == term->has_subject && !takes_no_process(argument)) depth = std::max(depth, argument->depth);
+      if (argument->has_subject == term->has_subject && !takes_no_process(argument))
+        depth = std::max(depth, argument->depth);
     }
     for (Axiom& axiom : function.axioms) {
       if (depth > (axiom.is_cheap ? depth_of_cheap_axioms : depths_.axioms)) continue;
       add(formulas_.with_arguments(formulas_.statement_of(axiom, function), term->operands));
     }
-    const bool is_instance = term->sort == Sort::process
-                                 ? function.role != Function::Role::auxiliary
-                                 : term->sort == Sort::integer && (function.role == Function::Role::subject || (function.is_variable && term->depth == 0));
+    const bool is_instance =
+        term->sort == Sort::process
+            ? function.role != Function::Role::auxiliary
+            : term->sort == Sort::integer && (function.role == Function::Role::subject ||
+                                              (function.is_variable && term->depth == 0));
     if (!is_instance || term->depth > depths_.instances) return;
     terms_.push_back(term);
     for (const Universal& universal : universals_) offer(universal, term);
@@ -143,8 +148,10 @@ class Grounder {
   // The atom occurs in its own instances with the other polarity, which asks for nothing more.
   void unfold(Formula atom, unsigned polarity) {
     const Function& function = *atom->function;
-    const Universal universal{atom, formulas_.with_arguments(function.body, atom->operands), nearest_depth(atom), nesting_of(function.body)};
-    if (!depths_.unfolds_all && function.is_about_all && universal.nesting == Nesting::everywhere) return;
+    const Universal universal{atom, formulas_.with_arguments(function.body, atom->operands),
+                              nearest_depth(atom), nesting_of(function.body)};
+    if (!depths_.unfolds_all && function.is_about_all && universal.nesting == Nesting::everywhere)
+      return;
     if ((polarity & negative) != 0) {
       const Formula exception = !at(universal, formulas_.apply(*function.witness, atom->operands));
       define(atom || exception, exception);
@@ -169,12 +176,17 @@ class Grounder {
     if (term->sort == Sort::integer && term->function->is_variable)
       return std::ranges::count(universal.atom->operands, term->operands.front()) > 0;
     if (takes_no_process(term) && universal.depth == 0) return true;
-    if (universal.nesting == Nesting::everywhere && term->sort == Sort::process) return takes_no_process(term) || (term->depth == 1 && depths_.axioms > 1);
-    if (universal.atom->depth < 0 || (universal.atom->function->is_about_all && !universal.atom->has_subject && universal.depth == 0)) return universal.nesting == Nesting::flat || term->depth <= depths_.axioms;
+    if (universal.nesting == Nesting::everywhere && term->sort == Sort::process)
+      return takes_no_process(term) || (term->depth == 1 && depths_.axioms > 1);
+    if (universal.atom->depth < 0 || (universal.atom->function->is_about_all &&
+                                      !universal.atom->has_subject && universal.depth == 0))
+      return universal.nesting == Nesting::flat || term->depth <= depths_.axioms;
     if (term->depth <= (universal.depth > 0 ? 0 : 1)) return true;
     const auto centre = universal.atom->function->centre;
     return std::ranges::any_of(universal.atom->operands, [&](Formula own) {
-      return own->sort == Sort::process && (!centre || own == universal.atom->operands[*centre]) && (std::ranges::count(term->operands, own) > 0 || std::ranges::count(own->operands, term) > 0);
+      return own->sort == Sort::process && (!centre || own == universal.atom->operands[*centre]) &&
+             (std::ranges::count(term->operands, own) > 0 ||
+              std::ranges::count(own->operands, term) > 0);
     });
   }
 
@@ -206,8 +218,8 @@ class Grounder {
 
 }  // namespace
 
-std::optional<Grounding> ground(Formulas& formulas, const Terms& roots,
-                                int reach, std::size_t most_nodes) {
+std::optional<Grounding> ground(Formulas& formulas, const Terms& roots, int reach,
+                                std::size_t most_nodes) {
   Grounder grounder(formulas, reach);
   for (const Formula root : roots) grounder.require(root, positive);
   return std::move(grounder).run(most_nodes);

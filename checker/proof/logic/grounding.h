@@ -1,8 +1,8 @@
 // Instantiates quantifiers and axioms on the processes that are near the subjects of a question.
 //
-// What comes out has no quantifier, so a solver decides it quickly, and either way. Each instance is
-// a consequence of the definitions. So formulas that contradict their instances are contradictory,
-// but a model of the instances need not be part of any network.
+// What comes out has no quantifier, so a solver decides it quickly, and either way. Each instance
+// is a consequence of the definitions. So formulas that contradict their instances are
+// contradictory, but a model of the instances need not be part of any network.
 #pragma once
 
 #include <cstddef>
@@ -27,7 +27,7 @@ inline constexpr int unlimited_reach = 4;
 inline constexpr int outline_reach = -1;
 
 // The `roots` will be asserted. It gives up if their instances take more than `most_nodes`.
-std::optional<Grounding> ground(Formulas& formulas, const Terms& roots,
-                                int reach, std::size_t most_nodes);
+std::optional<Grounding> ground(Formulas& formulas, const Terms& roots, int reach,
+                                std::size_t most_nodes);
 
 }  // namespace settle::logic

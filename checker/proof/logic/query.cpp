@@ -41,14 +41,16 @@ Query::Query(Formulas& formulas, std::vector<Premise> premises, Terms goals, int
   for (const Premise& premise : premises_) {
     if (premise.formula.is(true)) continue;
     const bool is_traced = premise.source >= 0;
-    const Formula is_used = is_traced ? switch_of("premise", premise.source) : formulas.boolean(true);
+    const Formula is_used =
+        is_traced ? switch_of("premise", premise.source) : formulas.boolean(true);
     script_.add_assertion(implies(is_used, premise.formula));
     if (is_traced && sources.insert(premise.source).second)
       assumptions_ += ' ' + script_.text_of(is_used);
   }
   for (const Formula instance : grounding_->instances) script_.add_assertion(instance);
   for (std::size_t goal = 0; goal < goals_.size(); ++goal)
-    script_.add_assertion(is_grounded_ ? equals(switch_of("goal", goal), goals_[goal]) : implies(switch_of("goal", goal), goals_[goal]));
+    script_.add_assertion(is_grounded_ ? equals(switch_of("goal", goal), goals_[goal])
+                                       : implies(switch_of("goal", goal), goals_[goal]));
   session_.emplace(context);
 }
 
@@ -93,7 +95,8 @@ Outcome Query::decide(std::size_t goal) {
 std::vector<std::int64_t> Query::values_of(const Terms& terms) {
   // `eval` prints the value alone, on one line.
   std::string commands;
-  const bool has_process = std::ranges::count(terms, Sort::process, [](Formula t) { return t->sort; }) > 0;
+  const bool has_process =
+      std::ranges::count(terms, Sort::process, [](Formula t) { return t->sort; }) > 0;
   Terms asked = has_process ? processes() : Terms();
   const auto known = std::ssize(asked);
   asked.insert(asked.end(), terms.begin(), terms.end());
@@ -129,7 +132,8 @@ std::string Query::certificate(std::size_t goal, const std::string& title) const
     script.add_comment(premise.words);
     script.add_assertion(premise.formula);
   }
-  script.add_comment("Instances of the quantifiers `all`, and of the axioms of networks, types and steps.");
+  script.add_comment(
+      "Instances of the quantifiers `all`, and of the axioms of networks, types and steps.");
   for (const Formula instance : grounding_ ? grounding_->instances : Terms())
     script.add_assertion(instance);
   return script.take() + "(check-sat)\n";

@@ -35,8 +35,8 @@ class Query {
   Outcome decide(std::size_t goal);
   std::int64_t work() const { return work_; }  // that it has taken so far
 
-  // These are about the last goal that the solver found possible. A Boolean is 0 or 1, and a process
-  // is the position of the first of `processes` that it equals, or -1.
+  // These are about the last goal that the solver found possible. A Boolean is 0 or 1, and a
+  // process is the position of the first of `processes` that it equals, or -1.
   const Terms& processes() const { return grounding_.value().processes; }
   std::vector<std::int64_t> values_of(const Terms& terms);
   bool occurs(Formula term) const { return script_.has(term); }  // or else its value means nothing

@@ -21,12 +21,17 @@ std::string numeral(std::int64_t number) {
 }
 
 std::string variable_name(Formula variable) {
-  return fmt::format("{}{}", variable->sort == Sort::process ? 'p' : variable->sort == Sort::integer ? 'i' : 'b', -variable->number);
+  return fmt::format("{}{}",
+                     variable->sort == Sort::process   ? 'p'
+                     : variable->sort == Sort::integer ? 'i'
+                                                       : 'b',
+                     -variable->number);
 }
 
 std::string binders(const Terms& variables) {
   std::string text;
-  for (const Formula variable : variables) text += fmt::format("({} {})", variable_name(variable), name_of_sort(variable->sort));
+  for (const Formula variable : variables)
+    text += fmt::format("({} {})", variable_name(variable), name_of_sort(variable->sort));
   return fmt::format("({})", text);
 }
 
@@ -34,7 +39,8 @@ std::string binders(const Terms& variables) {
 
 SmtScript::SmtScript(bool has_quantifiers)
     : has_quantifiers_(has_quantifiers),
-      commands_(fmt::format("(set-logic {}UFLIA)\n(declare-sort Process 0)\n", has_quantifiers ? "" : "QF_")) {}
+      commands_(fmt::format("(set-logic {}UFLIA)\n(declare-sort Process 0)\n",
+                            has_quantifiers ? "" : "QF_")) {}
 
 // Names come from identifiers, which have no bar or backslash. Those of the protocol have a sign in
 // them, such as `@`, so none is a word of SMT-LIB.
@@ -43,13 +49,17 @@ std::string SmtScript::name_of(Function& function, Formulas& formulas) {
   if (!declared_.insert(&function).second) return name;
   if (has_quantifiers_ && function.body.is_set()) {
     const std::string body = text_of(function.body);
-    commands_ += fmt::format("(define-fun {} {} Bool (forall {} {}))\n", name, binders(formulas.parameters_of(function)), binders({function.bound}), body);
+    commands_ +=
+        fmt::format("(define-fun {} {} Bool (forall {} {}))\n", name,
+                    binders(formulas.parameters_of(function)), binders({function.bound}), body);
     return name;
   }
   if (has_quantifiers_) without_axioms_.emplace_back(&function, &formulas);
   std::string domain;
-  for (const Sort sort : function.domain) domain += (domain.empty() ? "" : " ") + std::string(name_of_sort(sort));
-  commands_ += fmt::format("(declare-fun {} ({}) {})\n", name, domain, name_of_sort(function.range));
+  for (const Sort sort : function.domain)
+    domain += (domain.empty() ? "" : " ") + std::string(name_of_sort(sort));
+  commands_ +=
+      fmt::format("(declare-fun {} ({}) {})\n", name, domain, name_of_sort(function.range));
   return name;
 }
 
@@ -87,7 +97,8 @@ std::string SmtScript::text_of(Formula formula) {
   if (text.size() > longest_unnamed) {
     const Terms variables = variables_in(formula);
     const std::string name = fmt::format("t{}", formula->id);
-    commands_ += fmt::format("(define-fun {} {} {} {})\n", name, binders(variables), name_of_sort(formula->sort), text);
+    commands_ += fmt::format("(define-fun {} {} {} {})\n", name, binders(variables),
+                             name_of_sort(formula->sort), text);
     text = name;
     for (const Formula variable : variables) text += ' ' + variable_name(variable);
     if (!variables.empty()) text = fmt::format("({})", text);
@@ -116,7 +127,8 @@ std::string SmtScript::take() {
       if (!parameters.empty()) {
         std::string pattern = name_of(*function, *formulas);
         for (const Formula parameter : parameters) pattern += ' ' + variable_name(parameter);
-        text = fmt::format("(forall {} (! {} :pattern (({}))))", binders(parameters), text, pattern);
+        text =
+            fmt::format("(forall {} (! {} :pattern (({}))))", binders(parameters), text, pattern);
       }
       commands_ += fmt::format("(assert {})\n", text);
     }

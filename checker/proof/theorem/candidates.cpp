@@ -42,7 +42,8 @@ bool is_distance_or_height(const Expr& expr) {
 }
 
 bool is_key(const Symbolic& value) {
-  return value.is_none.is(false) && value.kind != Symbolic::Kind::set && std::ranges::all_of(value.items, is_key);
+  return value.is_none.is(false) && value.kind != Symbolic::Kind::set &&
+         std::ranges::all_of(value.items, is_key);
 }
 
 // The frame of a candidate.
@@ -63,12 +64,14 @@ struct Subjects {
 void drop_unused(Subjects& subjects, ExprPtr& expr) {
   for (int local = subjects.size() - 1; local >= subjects.prefixes; --local) {
     const auto own = subjects.sets.begin() + (local - subjects.prefixes);
-    if (uses(*expr, local) || std::any_of(own + 1, subjects.sets.end(), [&](const ExprPtr& set) { return uses(*set, local); }))
+    if (uses(*expr, local) || std::any_of(own + 1, subjects.sets.end(),
+                                          [&](const ExprPtr& set) { return uses(*set, local); }))
       continue;
     Exprs earlier;
     for (int i = 0; i <= local; ++i) earlier.push_back(make_local(i, {}));
     expr = with_arguments(expr, earlier, local);
-    for (auto later = subjects.sets.erase(own); later != subjects.sets.end(); ++later) *later = with_arguments(*later, earlier, local);
+    for (auto later = subjects.sets.erase(own); later != subjects.sets.end(); ++later)
+      *later = with_arguments(*later, earlier, local);
   }
 }
 
@@ -110,18 +113,25 @@ class Collector {
   const Candidate* add(Subjects subjects, ExprPtr expr, Kind kind, const Fact* constant = nullptr) {
     if (found_.facts.size() >= theorem_tuning::most_candidates) return nullptr;
     drop_unused(subjects, expr);
-    const auto uses_prefix = [&](const Expr& e) { return e.kind == ExprKind::local && e.index < subjects.prefixes; };
+    const auto uses_prefix = [&](const Expr& e) {
+      return e.kind == ExprKind::local && e.index < subjects.prefixes;
+    };
     const auto is_free_of_prefixes = [&](const ExprPtr& e) { return !has_part(*e, uses_prefix); };
     if (is_free_of_prefixes(expr) && std::ranges::all_of(subjects.sets, is_free_of_prefixes)) {
       const Exprs unused(std::exchange(subjects.prefixes, 0));
       expr = with_arguments(expr, unused, 0);
       for (ExprPtr& set : subjects.sets) set = with_arguments(set, unused, 0);
     }
-    Candidate candidate{{subjects.sets, expr, subjects.prefixes > 0, mentions(protocol_, *expr, {ExprKind::moved, ExprKind::next})},
-                        kind, cost_of(subjects, *expr), constant, origin_};
+    Candidate candidate{{subjects.sets, expr, subjects.prefixes > 0,
+                         mentions(protocol_, *expr, {ExprKind::moved, ExprKind::next})},
+                        kind,
+                        cost_of(subjects, *expr),
+                        constant,
+                        origin_};
     candidate.words = words_of(subjects, *expr, kind == Kind::variable || kind == Kind::part);
     if (candidate.is_about_steps && candidate.is_constant()) return nullptr;
-    const auto [known, is_new] = by_words_.try_emplace({candidate.words.subjects, candidate.words.text, candidate.is_constant()});
+    const auto [known, is_new] = by_words_.try_emplace(
+        {candidate.words.subjects, candidate.words.text, candidate.is_constant()});
     if (!is_new) {
       if (known->second != nullptr && kind == Kind::stated) known->second->kind = kind;
       return nullptr;
@@ -144,7 +154,8 @@ class Collector {
     for (const Binder& binder : claim_.scope.forall) names.push_back(binder.name);
     std::vector<std::string> locals(names.begin(), names.begin() + subjects.prefixes);
     for (const ExprPtr& set : subjects.sets) {
-      heads.push_back(names.emplace_back(fresh_name(names, set->kind == ExprKind::range)) + " in " + expression_text(protocol_, *set, locals));
+      heads.push_back(names.emplace_back(fresh_name(names, set->kind == ExprKind::range)) + " in " +
+                      expression_text(protocol_, *set, locals));
       locals.push_back(names.back());
     }
     return {joined(heads), expression_text(protocol_, expr, locals), is_constant};
@@ -157,8 +168,10 @@ class Collector {
       const Symbolic value = premises_.value(*candidate.expr, step_, frame);
       if (!candidate.is_constant()) premises_.truth(*candidate.expr, step_, frame);
       if (candidate.is_about_steps) return true;
-      if (equals(value, premises_.value(*candidate.expr, {&step_.step->after}, frame)).is(true)) return false;
-      if (!candidate.is_constant() || !value.term.is_set() || value.term->sort != Sort::boolean) return true;
+      if (equals(value, premises_.value(*candidate.expr, {&step_.step->after}, frame)).is(true))
+        return false;
+      if (!candidate.is_constant() || !value.term.is_set() || value.term->sort != Sort::boolean)
+        return true;
       return constants_.emplace(fits->id, std::min(value.term->id, (!value.term)->id)).second;
     } catch (const NoProof&) {
       return false;
@@ -176,20 +189,26 @@ class Collector {
 
   // The body of a call, if its arguments can stand anywhere in it.
   ExprPtr unfolded(const Subjects& subjects, const ExprPtr& expr) const {
-    if (expr->kind == ExprKind::legitimate) return with_arguments(protocol_.legitimate, {}, subjects.size());
+    if (expr->kind == ExprKind::legitimate)
+      return with_arguments(protocol_.legitimate, {}, subjects.size());
     if (expr->kind == ExprKind::terminal) {
-      return node(ExprKind::forall, {of_graph(GraphFunction::processes),
-                                     negated(node(ExprKind::enabled, {make_local(subjects.size(), {})}, any_program_action))});
+      return node(ExprKind::forall,
+                  {of_graph(GraphFunction::processes),
+                   negated(node(ExprKind::enabled, {make_local(subjects.size(), {})},
+                                any_program_action))});
     }
-    if (expr->kind != ExprKind::call || has_part(*expr, is_binder) || protocol_.definitions[expr->index].depth_limit)
+    if (expr->kind != ExprKind::call || has_part(*expr, is_binder) ||
+        protocol_.definitions[expr->index].depth_limit)
       return nullptr;
     return with_arguments(protocol_.definitions[expr->index].body, expr->operands, subjects.size());
   }
 
   // A set that does not depend on the configuration, and includes this one.
   ExprPtr fixed_superset(const Subjects& subjects, const ExprPtr& set) const {
-    if (!mentions(protocol_, *set, {ExprKind::field, ExprKind::global, ExprKind::enabled})) return set;
-    if (set->kind == ExprKind::filter || set->kind == ExprKind::subtract || set->kind == ExprKind::multiply)
+    if (!mentions(protocol_, *set, {ExprKind::field, ExprKind::global, ExprKind::enabled}))
+      return set;
+    if (set->kind == ExprKind::filter || set->kind == ExprKind::subtract ||
+        set->kind == ExprKind::multiply)
       return fixed_superset(subjects, set->operands[0]);
     const ExprPtr body = unfolded(subjects, set);
     return body ? fixed_superset(subjects, body) : nullptr;
@@ -200,18 +219,24 @@ class Collector {
     if (++visits_ > theorem_tuning::most_visited_parts) return;
     drop_unused(subjects, expr);
     // What a neighbour has by itself, each process is asked for anyway.
-    const bool is_redundant = subjects.prefixes == 0 && subjects.sets.size() == 2 && !uses(*expr, 0);
-    if (is_condition && expr->kind != logical_not && !is_redundant && !is_about_all(protocol_, *expr)) add_condition(subjects, expr, Kind::part);
+    const bool is_redundant =
+        subjects.prefixes == 0 && subjects.sets.size() == 2 && !uses(*expr, 0);
+    if (is_condition && expr->kind != logical_not && !is_redundant &&
+        !is_about_all(protocol_, *expr))
+      add_condition(subjects, expr, Kind::part);
     if (expr->kind == next && !is_condition) this->add(subjects, expr->operands[0], Kind::variable);
-    if (subjects.prefixes == 0 && subjects.sets.size() == 1 && is_all_processes(*subjects.sets[0]) && !is_condition) {
+    if (subjects.prefixes == 0 && subjects.sets.size() == 1 &&
+        is_all_processes(*subjects.sets[0]) && !is_condition) {
       if (expr->kind == next) stated_keys_.push_back(expr->operands[0]);
       if (expr->kind == graph && is_distance_or_height(*expr)) stated_keys_.push_back(expr);
     }
-    if (const ExprPtr body = unfolded(subjects, expr)) return add_parts(subjects, body, is_condition);
+    if (const ExprPtr body = unfolded(subjects, expr))
+      return add_parts(subjects, body, is_condition);
     if (is_binder(*expr)) {
       add_parts(subjects, expr->operands[0], false);
       const ExprPtr set = fixed_superset(subjects, expr->operands[0]);
-      const bool has_condition = expr->kind == forall || expr->kind == exists || expr->kind == count || expr->kind == filter;
+      const bool has_condition = expr->kind == forall || expr->kind == exists ||
+                                 expr->kind == count || expr->kind == filter;
       if (set && subjects.sets.size() < (subjects.prefixes > 0 ? 1U : 2U))
         add_parts(subjects.with(set), expr->operands[1], has_condition);
       return;
@@ -220,7 +245,8 @@ class Collector {
       const bool is_connective = expr->kind >= logical_not && expr->kind <= implies;
       const bool passes_on = expr->kind == conditional || expr->kind == next;
       add_parts(subjects, operand,
-                is_connective || (passes_on && is_condition) || (expr->kind == conditional && &operand == expr->operands.data()));
+                is_connective || (passes_on && is_condition) ||
+                    (expr->kind == conditional && &operand == expr->operands.data()));
     }
   }
 
@@ -228,14 +254,16 @@ class Collector {
     if (++visits_ > theorem_tuning::most_visited_parts) return;
     const ExprPtr body = unfolded(subjects, expr);
     const auto splits = [&](const ExprPtr& e) {
-      return e->kind == ExprKind::logical_and || e->kind == ExprKind::forall || e->kind == ExprKind::equal ||
-             e->kind == ExprKind::conditional || unfolded(subjects, e);
+      return e->kind == ExprKind::logical_and || e->kind == ExprKind::forall ||
+             e->kind == ExprKind::equal || e->kind == ExprKind::conditional ||
+             unfolded(subjects, e);
     };
     if (body && splits(body)) {
       add_conjuncts(subjects, body);
     } else if (expr->kind == ExprKind::logical_and) {
       for (const ExprPtr& operand : expr->operands) add_conjuncts(subjects, operand);
-    } else if (expr->kind == ExprKind::forall && fixed_superset(subjects, expr->operands[0]) == expr->operands[0]) {
+    } else if (expr->kind == ExprKind::forall &&
+               fixed_superset(subjects, expr->operands[0]) == expr->operands[0]) {
       const ExprPtr& set = expr->operands[0];
       const Subjects each = subjects.with(of_graph(GraphFunction::processes));
       if (subjects.sets.empty() && set->kind == ExprKind::subtract && !has_part(*set, is_binder)) {
@@ -250,9 +278,12 @@ class Collector {
 
   // An equation of integers may need one induction for each direction.
   void add_implied(const Subjects& subjects, const ExprPtr& premise, const ExprPtr& expr) {
-    const auto under = [&](const ExprPtr& more) { return premise ? node(ExprKind::logical_and, {premise, more}) : more; };
+    const auto under = [&](const ExprPtr& more) {
+      return premise ? node(ExprKind::logical_and, {premise, more}) : more;
+    };
     const auto add_one = [&](const ExprPtr& conclusion) {
-      add(subjects, premise ? node(ExprKind::implies, {premise, conclusion}) : conclusion, Kind::stated);
+      add(subjects, premise ? node(ExprKind::implies, {premise, conclusion}) : conclusion,
+          Kind::stated);
     };
     const Exprs& parts = expr->operands;
     if (expr->kind == ExprKind::logical_and) {
@@ -260,8 +291,10 @@ class Collector {
       return;
     }
     add_one(expr);
-    if (expr->kind == ExprKind::implies || expr->kind == ExprKind::conditional) add_implied(subjects, under(parts[0]), parts[1]);
-    if (expr->kind == ExprKind::conditional) add_implied(subjects, under(negated(parts[0])), parts[2]);
+    if (expr->kind == ExprKind::implies || expr->kind == ExprKind::conditional)
+      add_implied(subjects, under(parts[0]), parts[1]);
+    if (expr->kind == ExprKind::conditional)
+      add_implied(subjects, under(negated(parts[0])), parts[2]);
     if (expr->kind != ExprKind::equal || !is_number(subjects, parts[0])) return;
     add_one(node(ExprKind::less_equal, parts));
     add_one(node(ExprKind::greater_equal, parts));
@@ -269,7 +302,9 @@ class Collector {
 
   std::optional<Symbolic> value_of(const Subjects& subjects, const ExprPtr& expr) {
     try {
-      return premises_.value(*expr, step_, premises_.frame_at_subjects({subjects.sets, expr, subjects.prefixes > 0}).first);
+      return premises_.value(
+          *expr, step_,
+          premises_.frame_at_subjects({subjects.sets, expr, subjects.prefixes > 0}).first);
     } catch (const NoProof&) {
       return std::nullopt;
     } catch (const Untranslatable&) {
@@ -279,7 +314,8 @@ class Collector {
 
   bool is_number(const Subjects& subjects, const ExprPtr& expr) {
     const std::optional<Symbolic> value = value_of(subjects, expr);
-    return value && value->term.is_set() && value->term->sort == Sort::integer && value->enumeration < 0 && value->is_none.is(false);
+    return value && value->term.is_set() && value->term->sort == Sort::integer &&
+           value->enumeration < 0 && value->is_none.is(false);
   }
 
   void add_claim(const Claim& claim, const Subjects& subjects, const Exprs& frame) {
@@ -302,29 +338,43 @@ class Collector {
       return add_condition(subjects, variable, Kind::variable);
     add(subjects, variable, Kind::variable);
     if (!value->is_none.is(false)) add_value(node(ExprKind::none));
-    if (value->term.is_set() && value->term->sort == Sort::process && owner && may_point_to_owner(*variable)) add_value(owner);
+    if (value->term.is_set() && value->term->sort == Sort::process && owner &&
+        may_point_to_owner(*variable))
+      add_value(owner);
     if (value->enumeration >= 0) {
       for (std::size_t i = 0; i < protocol_.enums[value->enumeration].constants.size(); ++i) {
-        const ExprPtr constant = node(ExprKind::enum_constant, {}, value->enumeration, static_cast<std::int64_t>(i));
-        if (variable->kind != ExprKind::field || may_have(*variable, *constant)) add_value(constant);
+        const ExprPtr constant =
+            node(ExprKind::enum_constant, {}, value->enumeration, static_cast<std::int64_t>(i));
+        if (variable->kind != ExprKind::field || may_have(*variable, *constant))
+          add_value(constant);
       }
     }
     for (std::size_t i = 0; i < value->items.size() && value->is_none.is(false); ++i)
-      add_values(subjects, node(ExprKind::item, {variable, make_integer(static_cast<std::int64_t>(i), {})}), owner);
-    if (!owner || subjects.prefixes > 0 || subjects.sets.size() > 1 || !is_number(subjects, variable)) return;
+      add_values(subjects,
+                 node(ExprKind::item, {variable, make_integer(static_cast<std::int64_t>(i), {})}),
+                 owner);
+    if (!owner || subjects.prefixes > 0 || subjects.sets.size() > 1 ||
+        !is_number(subjects, variable))
+      return;
     numbers_.push_back(variable);
     if (!protocol_.reads.root) return;
     add_implied(subjects, nullptr, node(ExprKind::equal, {variable, depth()}));
-    add(subjects, node(ExprKind::equal, {variable, with_arguments(variable, {of_graph(GraphFunction::root)}, 1)}), Kind::stated);
+    add(subjects,
+        node(ExprKind::equal,
+             {variable, with_arguments(variable, {of_graph(GraphFunction::root)}, 1)}),
+        Kind::stated);
   }
 
   bool may_have(const Expr& field, const Expr& constant) {
-    return !premises_.theory.fits({field.index, premises_.subject(0)}, premises_.value(constant, {}, {})).is(false);
+    return !premises_.theory
+                .fits({field.index, premises_.subject(0)}, premises_.value(constant, {}, {}))
+                .is(false);
   }
 
   bool may_point_to_owner(const Expr& variable) {
     const Formula p = premises_.subject(0);
-    return variable.kind != ExprKind::field || !premises_.theory.fits({variable.index, p}, scalar(p)).is(false);
+    return variable.kind != ExprKind::field ||
+           !premises_.theory.fits({variable.index, p}, scalar(p)).is(false);
   }
 
   void add_process(const Subjects& subjects, const ExprPtr& p) {
@@ -337,8 +387,10 @@ class Collector {
         own = own.with(with_arguments(variable.indices, operands, own.size()));
         operands.push_back(own.last());
       }
-      if (!variable.global && !variable.indices && !variable.constant) state.push_back(node(ExprKind::field, operands, i));
-      add_values(own, node(variable.global ? ExprKind::global : ExprKind::field, operands, i), variable.global ? nullptr : p);
+      if (!variable.global && !variable.indices && !variable.constant)
+        state.push_back(node(ExprKind::field, operands, i));
+      add_values(own, node(variable.global ? ExprKind::global : ExprKind::field, operands, i),
+                 variable.global ? nullptr : p);
     }
     if (state.size() > 1) add(subjects, node(ExprKind::sequence, state, 0, 1), Kind::variable);
     add(subjects, negated(node(ExprKind::enabled, {p}, any_program_action)), Kind::idle);
@@ -349,11 +401,14 @@ class Collector {
     }
   }
 
-  static ExprPtr depth() { return of_graph(GraphFunction::distance, {of_graph(GraphFunction::root), make_local(0, {})}); }
+  static ExprPtr depth() {
+    return of_graph(GraphFunction::distance, {of_graph(GraphFunction::root), make_local(0, {})});
+  }
 
   void add_keys() {
     const auto add_key = [&](const ExprPtr& expr) {
-      const std::optional<Symbolic> value = value_of(Subjects().with(of_graph(GraphFunction::processes)), expr);
+      const std::optional<Symbolic> value =
+          value_of(Subjects().with(of_graph(GraphFunction::processes)), expr);
       std::string words = expression_text(protocol_, *expr, {"p"});
       if (value && is_key(*value) && std::ranges::count(found_.keys, words, &Key::words) == 0)
         found_.keys.push_back({.expr = expr, .words = std::move(words)});
@@ -361,7 +416,9 @@ class Collector {
     for (const ExprPtr& expr : stated_keys_) {
       if (expr->kind != ExprKind::graph) add_key(expr);
     }
-    const auto both_ways = [&](const ExprPtr& expr) { return Exprs{expr, node(ExprKind::negate, {expr})}; };
+    const auto both_ways = [&](const ExprPtr& expr) {
+      return Exprs{expr, node(ExprKind::negate, {expr})};
+    };
     Exprs single = numbers_;
     const ExprPtr p = make_local(0, {});
     if (protocol_.reads.root) single.push_back(depth());
@@ -372,7 +429,8 @@ class Collector {
     for (int i = 0; i < prefixes_.size(); ++i) {
       const Subjects each = prefixes_.with(of_graph(GraphFunction::processes));
       const ExprPtr distance = of_graph(GraphFunction::distance, {make_local(i, {}), each.last()});
-      if (value_of(each, distance)) found_.keys.push_back({distance, true, false, words_of(each, *distance, false).text});
+      if (value_of(each, distance))
+        found_.keys.push_back({distance, true, false, words_of(each, *distance, false).text});
     }
     if (has_topology(protocol_, Topology::path) || has_topology(protocol_, Topology::ring)) {
       found_.keys.push_back({.words = "the position of p"});
@@ -381,7 +439,8 @@ class Collector {
     for (const ExprPtr& first : numbers_) {
       for (const ExprPtr& second : numbers_) {
         if (first == second) continue;
-        for (const ExprPtr& signed_first : both_ways(first)) add_key(node(ExprKind::sequence, {signed_first, second}, 0, 1));
+        for (const ExprPtr& signed_first : both_ways(first))
+          add_key(node(ExprKind::sequence, {signed_first, second}, 0, 1));
       }
     }
   }
@@ -393,7 +452,7 @@ class Collector {
   Subjects prefixes_;
   const Claim* origin_ = nullptr;
   Exprs stated_keys_;  // the distances, and what stands in `next`
-  Exprs numbers_;  // the integer variables of a process
+  Exprs numbers_;      // the integer variables of a process
   std::map<std::tuple<std::string, std::string, bool>, Candidate*> by_words_;
   std::set<std::pair<int, int>> constants_;  // the formulas of their sets and their values
   std::size_t visits_ = 0;

@@ -8,6 +8,7 @@
 namespace settle::logic {
 
 // Shows the few processes on which the solver finds the goal of the question possible.
-std::string describe_defeat(const Argument& argument, const Question& question, const Context& context);
+std::string describe_defeat(const Argument& argument, const Question& question,
+                            const Context& context);
 
 }  // namespace settle::logic

@@ -14,42 +14,63 @@ namespace settle::logic {
 namespace {
 
 // From the loosest binding to the tightest.
-enum Level { quantifier, implication, disjunction, conjunction, negation, comparison, range, term, factor, atom };
+enum Level {
+  quantifier,
+  implication,
+  disjunction,
+  conjunction,
+  negation,
+  comparison,
+  range,
+  term,
+  factor,
+  atom
+};
 
 struct Infix {
   const char* word;
   Level level;
 };
 
-const std::map<ExprKind, Infix> infixes{
-    {ExprKind::implies, {" implies ", implication}}, {ExprKind::logical_or, {" or ", disjunction}},
-    {ExprKind::logical_and, {" and ", conjunction}}, {ExprKind::equal, {" == ", comparison}},
-    {ExprKind::starts_at, {" == ", comparison}},     {ExprKind::not_equal, {" != ", comparison}},
-    {ExprKind::less, {" < ", comparison}},           {ExprKind::less_equal, {" <= ", comparison}},
-    {ExprKind::greater, {" > ", comparison}},        {ExprKind::greater_equal, {" >= ", comparison}},
-    {ExprKind::member, {" in ", comparison}},        {ExprKind::range, {"..", range}},
-    {ExprKind::add, {" + ", term}},                  {ExprKind::subtract, {" - ", term}},
-    {ExprKind::multiply, {" * ", factor}},           {ExprKind::divide, {" / ", factor}},
-    {ExprKind::modulo, {" mod ", factor}}};
+const std::map<ExprKind, Infix> infixes{{ExprKind::implies, {" implies ", implication}},
+                                        {ExprKind::logical_or, {" or ", disjunction}},
+                                        {ExprKind::logical_and, {" and ", conjunction}},
+                                        {ExprKind::equal, {" == ", comparison}},
+                                        {ExprKind::starts_at, {" == ", comparison}},
+                                        {ExprKind::not_equal, {" != ", comparison}},
+                                        {ExprKind::less, {" < ", comparison}},
+                                        {ExprKind::less_equal, {" <= ", comparison}},
+                                        {ExprKind::greater, {" > ", comparison}},
+                                        {ExprKind::greater_equal, {" >= ", comparison}},
+                                        {ExprKind::member, {" in ", comparison}},
+                                        {ExprKind::range, {"..", range}},
+                                        {ExprKind::add, {" + ", term}},
+                                        {ExprKind::subtract, {" - ", term}},
+                                        {ExprKind::multiply, {" * ", factor}},
+                                        {ExprKind::divide, {" / ", factor}},
+                                        {ExprKind::modulo, {" mod ", factor}}};
 
 const std::map<ExprKind, const char*> function_words{
-    {ExprKind::absolute, "abs"}, {ExprKind::smaller, "min"},     {ExprKind::larger, "max"},
-    {ExprKind::least, "min"},    {ExprKind::greatest, "max"},    {ExprKind::size, "size"},
-    {ExprKind::next, "next"},    {ExprKind::enabled, "enabled"}, {ExprKind::moved, "moved"},
-    {ExprKind::count, "count"},  {ExprKind::sum, "sum"},         {ExprKind::minimum, "min"},
-    {ExprKind::maximum, "max"},  {ExprKind::none, "none"},       {ExprKind::terminal, "terminal"},
-    {ExprKind::legitimate, "legitimate"}};
+    {ExprKind::absolute, "abs"},      {ExprKind::smaller, "min"},
+    {ExprKind::larger, "max"},        {ExprKind::least, "min"},
+    {ExprKind::greatest, "max"},      {ExprKind::size, "size"},
+    {ExprKind::next, "next"},         {ExprKind::enabled, "enabled"},
+    {ExprKind::moved, "moved"},       {ExprKind::count, "count"},
+    {ExprKind::sum, "sum"},           {ExprKind::minimum, "min"},
+    {ExprKind::maximum, "max"},       {ExprKind::none, "none"},
+    {ExprKind::terminal, "terminal"}, {ExprKind::legitimate, "legitimate"}};
 
 // In the order of GraphFunction.
-constexpr std::array graph_words{"n",        "m",          "V",        "V",        "index",
-                                 "id",       "root",       "N",        "degree",   "max_degree",
-                                 "diameter", "distance",   "pred",     "succ",     "port",
-                                 "at_port",  "weight",     "parent",   "children", "height"};
+constexpr std::array graph_words{"n",        "m",        "V",      "V",        "index",
+                                 "id",       "root",     "N",      "degree",   "max_degree",
+                                 "diameter", "distance", "pred",   "succ",     "port",
+                                 "at_port",  "weight",   "parent", "children", "height"};
 static_assert(graph_words.size() == static_cast<std::size_t>(GraphFunction::height) + 1);
 
 class Writer {
  public:
-  Writer(const Protocol& protocol, std::vector<std::string> locals) : protocol_(protocol), locals_(std::move(locals)) {}
+  Writer(const Protocol& protocol, std::vector<std::string> locals)
+      : protocol_(protocol), locals_(std::move(locals)) {}
 
   std::string text(const Expr& expr, int least_level = quantifier) {
     const auto [words, level] = with_level(expr);
@@ -74,7 +95,9 @@ class Writer {
     const std::string body = text(*expr.operands[1]);
     locals_.pop_back();
     if (expr.kind == ExprKind::forall || expr.kind == ExprKind::exists)
-      return {fmt::format("{} {}: {}", expr.kind == ExprKind::forall ? "forall" : "exists", head, body), quantifier};
+      return {
+          fmt::format("{} {}: {}", expr.kind == ExprKind::forall ? "forall" : "exists", head, body),
+          quantifier};
     if (expr.kind == ExprKind::filter) return {fmt::format("{{{}: {}}}", head, body), atom};
     if (expr.kind == ExprKind::image) return {fmt::format("{{{} for {}}}", body, head), atom};
     return {fmt::format("{}({}: {})", function_words.at(expr.kind), head, body), atom};
@@ -89,7 +112,8 @@ class Writer {
       const bool is_associative = level == disjunction || level == conjunction;
       return {left + word + text(*expr.operands[1], is_associative ? level : level + 1), level};
     }
-    if (expr.kind == ExprKind::logical_not) return {"not " + text(*expr.operands[0], range), negation};
+    if (expr.kind == ExprKind::logical_not)
+      return {"not " + text(*expr.operands[0], range), negation};
     if (expr.kind != ExprKind::conditional) return {atom_text(expr), atom};
     const std::vector<std::string> parts = operands(expr);
     return {fmt::format("if {} then {} else {}", parts[0], parts[1], parts[2]), quantifier};
@@ -127,7 +151,8 @@ class Writer {
       case ExprKind::item:
         return text(*expr.operands[0], atom) + "[" + parts[1] + "]";
       case ExprKind::graph:
-        if (static_cast<GraphFunction>(expr.index) == GraphFunction::process_at) return "V[" + parts[0] + "]";
+        if (static_cast<GraphFunction>(expr.index) == GraphFunction::process_at)
+          return "V[" + parts[0] + "]";
         return applied(graph_words.at(expr.index), parts);
       case ExprKind::enabled:
       case ExprKind::moved:
@@ -146,7 +171,8 @@ class Writer {
 
 }  // namespace
 
-std::string expression_text(const Protocol& protocol, const Expr& expr, std::vector<std::string> locals) {
+std::string expression_text(const Protocol& protocol, const Expr& expr,
+                            std::vector<std::string> locals) {
   return Writer(protocol, std::move(locals)).text(expr);
 }
 

@@ -20,19 +20,22 @@ bool is_same_text(const Expr& a, int prefixes_of_a, const Expr& b, int prefixes_
 
 bool has_same_from(const Scope& a, const Scope& b) {
   return a.from && b.from &&
-         is_same_text(*a.from, static_cast<int>(a.forall.size()), *b.from, static_cast<int>(b.forall.size()));
+         is_same_text(*a.from, static_cast<int>(a.forall.size()), *b.from,
+                      static_cast<int>(b.forall.size()));
 }
 
 }  // namespace
 
-bool covers_executions(const Protocol& protocol, const Claim& lemma, const Claim& claim, Region region) {
+bool covers_executions(const Protocol& protocol, const Claim& lemma, const Claim& claim,
+                       Region region) {
   if (region == Region::anywhere) return false;
   const bool has_started = region >= Region::started;
   if (lemma.scope.from && !(has_started && has_same_from(lemma.scope, claim.scope))) return false;
   if (!has_applications(protocol)) return true;
   const bool applications_stop = has_started && claim.scope.without_environment;
   // An execution in which the applications have stopped may be unfair to them.
-  return lemma.scope.without_environment ? applications_stop : !applications_stop || !is_liveness(lemma);
+  return lemma.scope.without_environment ? applications_stop
+                                         : !applications_stop || !is_liveness(lemma);
 }
 
 bool starts_anywhere(const Protocol& protocol, const Claim& lemma) {

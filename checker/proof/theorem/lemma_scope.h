@@ -6,7 +6,8 @@
 namespace settle::logic {
 
 // Each execution through the region is the end of one that the lemma speaks of.
-bool covers_executions(const Protocol& protocol, const Claim& lemma, const Claim& claim, Region region);
+bool covers_executions(const Protocol& protocol, const Claim& lemma, const Claim& claim,
+                       Region region);
 // The lemma's executions may begin in any reachable configuration.
 bool starts_anywhere(const Protocol& protocol, const Claim& lemma);
 // Each wait of the claim begins where an execution of the lemma may, so both count the same rounds.

@@ -56,7 +56,8 @@ class Premises {
 
   Formula subject(std::size_t position);  // a process
   const Terms& subjects() const { return subjects_; }
-  // The frame in which a fact speaks of the constants for subjects, and whether they are in its sets.
+  // The frame in which a fact speaks of the constants for subjects, and whether they are in its
+  // sets.
   std::pair<Frame, Formula> frame_at_subjects(const Fact& fact);
 
   // That the body holds for all values of the lemma's prefixes for which the lemma may be used.
@@ -73,7 +74,8 @@ class Premises {
   void add(Formula formula, std::string words, int source = -1);
   // What fairness owes to the processes, in the limit. It may add steps, or speak of `step`.
   void add_fairness(const Terms& processes, Moment step);
-  // All moments come after the end of the round with this number, counted from the start of the wait.
+  // All moments come after the end of the round with this number, counted from the start of the
+  // wait.
   void add_time(Formula rounds) { time_ = rounds; }
 
   // Adds all that is known of the moments. None may be added after this.
@@ -82,9 +84,11 @@ class Premises {
   Theory theory;
 
  private:
-  Formula is_error(const std::function<void(Translator&)>& translate, Moment moment, const Frame& frame);
+  Formula is_error(const std::function<void(Translator&)>& translate, Moment moment,
+                   const Frame& frame);
   Symbolic subject_set(const Expr& set, const Frame& frame);
-  Formula for_all_of(const std::vector<ExprPtr>& sets, const Frame& frame, const Body& body, const Chosen& chosen = {}, std::size_t next = 0);
+  Formula for_all_of(const std::vector<ExprPtr>& sets, const Frame& frame, const Body& body,
+                     const Chosen& chosen = {}, std::size_t next = 0);
   Formula is_usable_case(int lemma, const Frame& frame);
   Formula at_each_moment(bool only_steps, const std::function<Formula(Moment)>& holds);
   void bind_prefixes();

@@ -10,8 +10,8 @@
 namespace settle::logic {
 namespace {
 
-// The moment depends on the prefixes that the target uses, so each of those has one value. So has the
-// prefix of an induction. The others stay universal.
+// The moment depends on the prefixes that the target uses, so each of those has one value. So has
+// the prefix of an induction. The others stay universal.
 struct Promise {
   int lemma = 0;
   Premises::Chosen chosen;
@@ -36,10 +36,13 @@ Terms values_for(Premises& premises, int index, std::size_t position, const Term
   }
   Terms values;
   for (const Symbolic& own : premises.prefixes()) values.push_back(own.term);
-  if (lemma.p && lemma.p->kind == ExprKind::equal && !has_part(*lemma.p->operands[0], [](const Expr& part) { return part.kind == ExprKind::local; })) {
+  if (lemma.p && lemma.p->kind == ExprKind::equal &&
+      !has_part(*lemma.p->operands[0],
+                [](const Expr& part) { return part.kind == ExprKind::local; })) {
     values.push_back(premises.value(*lemma.p->operands[0], premises.moments().front(), {}).term);
   }
-  std::erase_if(values, [](Formula value) { return !value.is_set() || value->sort != Sort::integer; });
+  std::erase_if(values,
+                [](Formula value) { return !value.is_set() || value->sort != Sort::integer; });
   return values;
 }
 
@@ -48,13 +51,16 @@ std::vector<Promise> promises_of(Premises& premises, int index, const Terms& pro
   std::vector<Promise> promises{{index}};
   for (std::size_t i = 0; i < lemma.scope.forall.size(); ++i) {
     std::vector<std::optional<Symbolic>> values(1);
-    if (uses(*lemma.q, static_cast<int>(i)) || (index == premises.argument().claim_index && premises.induction() == i)) {
+    if (uses(*lemma.q, static_cast<int>(i)) ||
+        (index == premises.argument().claim_index && premises.induction() == i)) {
       values.clear();
-      for (const Formula value : values_for(premises, index, i, processes)) values.emplace_back(scalar(value));
+      for (const Formula value : values_for(premises, index, i, processes))
+        values.emplace_back(scalar(value));
     }
     for (const Promise& shorter : std::exchange(promises, {})) {
       for (const auto& value : values) {
-        if (promises.size() < theorem_tuning::most_promised_moments) promises.emplace_back(shorter).chosen.push_back(value);
+        if (promises.size() < theorem_tuning::most_promised_moments)
+          promises.emplace_back(shorter).chosen.push_back(value);
       }
     }
   }
@@ -67,22 +73,29 @@ void keep(Premises& premises, const Promise& promise, bool is_timed) {
   Frame known;
   for (const auto& value : promise.chosen) known.push_back(value.value_or(none_value(formulas)));
   const Formula has_target = premises.truth(*lemma.q, promise.moment, known);
-  const Formula is_kept = premises.for_each_case(promise.lemma, [&](const Frame& frame) {
-    Formula all = formulas.boolean(true);
-    for (const Moment moment : premises.moments()) {
-      if (moment.now == promise.moment.now) continue;
-      // An induction hypothesis is of no use before the first step.
-      if (is_timed && moment.step != nullptr && promise.lemma == premises.argument().claim_index) continue;
-      const Formula is_triggered = lemma.p ? premises.truth(*lemma.p, moment, frame) : formulas.boolean(true);
-      Formula follows = has_target;
-      if (is_timed) {
-        const Formula bound = Translator(premises.theory, {}, frame).bound(*lemma.within);
-        follows = follows && time_of(premises, promise.moment) <= time_of(premises, moment) + bound;
-      }
-      all = all && implies(is_triggered, follows);
-    }
-    return all;
-  }, promise.chosen);
+  const Formula is_kept = premises.for_each_case(
+      promise.lemma,
+      [&](const Frame& frame) {
+        Formula all = formulas.boolean(true);
+        for (const Moment moment : premises.moments()) {
+          if (moment.now == promise.moment.now) continue;
+          // An induction hypothesis is of no use before the first step.
+          if (is_timed && moment.step != nullptr &&
+              promise.lemma == premises.argument().claim_index)
+            continue;
+          const Formula is_triggered =
+              lemma.p ? premises.truth(*lemma.p, moment, frame) : formulas.boolean(true);
+          Formula follows = has_target;
+          if (is_timed) {
+            const Formula bound = Translator(premises.theory, {}, frame).bound(*lemma.within);
+            follows =
+                follows && time_of(premises, promise.moment) <= time_of(premises, moment) + bound;
+          }
+          all = all && implies(is_triggered, follows);
+        }
+        return all;
+      },
+      promise.chosen);
   premises.add(is_kept, "The lemma " + lemma.name + ".", promise.lemma);
 }
 
@@ -100,7 +113,8 @@ void add_moments(Premises& premises, Terms processes, bool is_timed) {
   for (const int index : std::views::reverse(argument.lemmas)) {
     const Claim& lemma = protocol.claims[index];
     const bool recurs = lemma.form == Form::leadsto || lemma.form == Form::always_eventually ||
-                        (lemma.form == Form::eventually && (is_timed || !lemma.within) && starts_anywhere(protocol, lemma));
+                        (lemma.form == Form::eventually && (is_timed || !lemma.within) &&
+                         starts_anywhere(protocol, lemma));
     if (!recurs || (index == argument.claim_index && !premises.induction()) ||
         (is_timed && !(lemma.within && lemma.unit == argument.claim().unit)) ||
         !covers_executions(protocol, lemma, argument.claim(), premises.region()))
@@ -116,9 +130,13 @@ void add_moments(Premises& premises, Terms processes, bool is_timed) {
 
 }  // namespace
 
-void add_promised_moments(Premises& premises, const Terms& processes) { add_moments(premises, processes, false); }
+void add_promised_moments(Premises& premises, const Terms& processes) {
+  add_moments(premises, processes, false);
+}
 
-void add_timed_moments(Premises& premises) { add_moments(premises, premises.prefix_processes(), true); }
+void add_timed_moments(Premises& premises) {
+  add_moments(premises, premises.prefix_processes(), true);
+}
 
 Formula time_of(Premises& premises, Moment moment) {
   return premises.theory.formulas.apply("the time@" + moment.now->name, Sort::integer);

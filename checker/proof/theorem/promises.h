@@ -1,4 +1,5 @@
-// What the liveness lemmas promise: a moment with the lemma's target, if some moment has its trigger.
+// What the liveness lemmas promise: a moment with the lemma's target, if some moment has its
+// trigger.
 #pragma once
 
 #include "checker/proof/theorem/premises.h"

@@ -19,6 +19,7 @@ struct Effort {
 
 // Adds stages to the argument, many of which the claim may not need. Returns nothing if the claim
 // follows from them, and otherwise the question that stays open.
-std::optional<Question> search_for_proof(Argument& argument, const Candidates& candidates, Effort& effort);
+std::optional<Question> search_for_proof(Argument& argument, const Candidates& candidates,
+                                         Effort& effort);
 
 }  // namespace settle::logic

@@ -9,7 +9,6 @@
 #include "checker/proof/theorem/promises.h"
 #include "checker/proof/translation/steps.h"
 #include "core/language/walk.h"
-#include "core/language/walk.h"
 #include "core/locality/no_proof.h"
 #include "core/locality/process_moves.h"
 
@@ -51,7 +50,8 @@ Formula is_first(Premises& premises, const Claim& claim, Region region, Moment m
   const ExprPtr& initial = premises.theory.protocol.initial;
   const Formula anywhere = premises.theory.formulas.boolean(true);
   if (region == Region::waiting && claim.form != Form::eventually)
-    return claim.form == Form::leadsto ? premises.truth(*claim.p, moment, premises.prefixes()) : anywhere;
+    return claim.form == Form::leadsto ? premises.truth(*claim.p, moment, premises.prefixes())
+                                       : anywhere;
   if (region != Region::reachable && claim.scope.from)
     return premises.truth(*claim.scope.from, moment, premises.prefixes());
   if (region != Region::reachable && claim.scope.without_environment) return anywhere;
@@ -66,12 +66,14 @@ Formula moves_or_has_ended(Theory& theory, Moment moment) {
 }
 
 bool has_order(const Symbolic& value) {
-  return value.kind != Symbolic::Kind::set && (!value.term.is_set() || value.term->sort != Sort::process) &&
+  return value.kind != Symbolic::Kind::set &&
+         (!value.term.is_set() || value.term->sort != Sort::process) &&
          std::ranges::all_of(value.items, has_order);
 }
 
 // What is not constant in the limit leaves its least value in one step, and returns in another.
-Formula leaves_and_returns(Premises& premises, const Fact& fact, const Frame& frame, Moment leaves, Moment returns) {
+Formula leaves_and_returns(Premises& premises, const Fact& fact, const Frame& frame, Moment leaves,
+                           Moment returns) {
   const Symbolic least = premises.value(fact, leaves, frame);
   Formula goal = equals(premises.value(fact, {&returns.step->after}, frame), least);
   for (const Moment moment : {Moment{&leaves.step->after}, returns}) {
@@ -93,7 +95,8 @@ using Ranks = std::function<Symbolic(Formula)>;
 bool is_constant(Premises& premises, const Key& key) {
   const Formula p = premises.subject(0);
   const std::vector<Moment>& moments = premises.moments();
-  return equals(key_at(premises, key, moments.front(), p), key_at(premises, key, moments.back(), p)).is(true);
+  return equals(key_at(premises, key, moments.front(), p), key_at(premises, key, moments.back(), p))
+      .is(true);
 }
 
 // The subject's key has its least value at that moment.
@@ -102,9 +105,12 @@ Ranks add_ranks(Premises& premises, const Key& key, Moment least) {
   const Symbolic own = key_at(premises, key, least, p);
   const auto rank = [own](Formula q) { return unknown_value(own, "rank", {q}); };
   for (const Moment moment : premises.moments()) {
-    premises.add(for_all(premises.theory.network.processes(), [&](const Symbolic& q) {
-      return precedes_or_equals(rank(q.term), key_at(premises, key, moment, q.term));
-    }), "No key is below the rank of its process.");
+    premises.add(for_all(premises.theory.network.processes(),
+                         [&](const Symbolic& q) {
+                           return precedes_or_equals(rank(q.term),
+                                                     key_at(premises, key, moment, q.term));
+                         }),
+                 "No key is below the rank of its process.");
   }
   premises.add(equals(own, rank(p)), "The subject's key comes to its rank.");
   return rank;
@@ -112,15 +118,21 @@ Ranks add_ranks(Premises& premises, const Key& key, Moment least) {
 
 // The subject's key comes to its least value in one step. Or it is constant, and then any step that
 // changes the expression will do. What is not constant later leaves the value that it has there.
-Formula arrives_and_leaves(Premises& premises, const Key& key, const Fact& fact, const Frame& frame, Moment leaves, Moment arrives) {
+Formula arrives_and_leaves(Premises& premises, const Key& key, const Fact& fact, const Frame& frame,
+                           Moment leaves, Moment arrives) {
   const Formula p = premises.subject(0);
   const Moment arrived{&arrives.step->after};
   const Symbolic there = premises.value(fact, arrived, frame);
-  const auto has_that_value = [&](Moment moment) { return equals(premises.value(fact, moment, frame), there); };
-  const auto has_its_rank = [&](Moment moment) { return equals(key_at(premises, key, moment, p), key_at(premises, key, arrived, p)); };
+  const auto has_that_value = [&](Moment moment) {
+    return equals(premises.value(fact, moment, frame), there);
+  };
+  const auto has_its_rank = [&](Moment moment) {
+    return equals(key_at(premises, key, moment, p), key_at(premises, key, arrived, p));
+  };
   const Moment left{&leaves.step->after};
   return has_that_value(leaves) && !has_that_value(left) &&
-         implies(has_its_rank(arrives), has_its_rank(leaves) && has_its_rank(left) && !has_that_value(arrives));
+         implies(has_its_rank(arrives),
+                 has_its_rank(leaves) && has_its_rank(left) && !has_that_value(arrives));
 }
 
 Question any_error(std::unique_ptr<Premises> premises, std::vector<Hazard> hazards, Formula where) {
@@ -145,26 +157,33 @@ Question errors_in_declarations(const Argument& argument) {
     for (const Hazard& hazard : theory.hazards_of_type(i, owner)) hazards.push_back(hazard);
   }
   if (const ExprPtr& bound = argument.claim().within)
-    Translator(theory, {.hazards = &hazards, .path = premises->prefixes_fit()}, premises->prefixes()).bound(*bound);
+    Translator(theory, {.hazards = &hazards, .path = premises->prefixes_fit()},
+               premises->prefixes())
+        .bound(*bound);
   for (Hazard& hazard : hazards) hazard.condition = is_admitted && hazard.condition;
   hazards.insert(hazards.end(), in_requirements.begin(), in_requirements.end());
   return any_error(std::move(premises), std::move(hazards), theory.formulas.boolean(true));
 }
 
-Question errors_in_conditions(const Argument& argument, Region region, const std::vector<ExprPtr>& conditions) {
+Question errors_in_conditions(const Argument& argument, Region region,
+                              const std::vector<ExprPtr>& conditions) {
   auto premises = after_all_stages(argument, region);
   const Claim& claim = argument.claim();
-  const bool of_steps = region == Region::started && (claim.form == Form::every_step || claim.awaits_step);
+  const bool of_steps =
+      region == Region::started && (claim.form == Form::every_step || claim.awaits_step);
   const Moment moment = of_steps ? premises->add_step() : premises->add_configuration();
   const bool is_initial = region == Region::anywhere;
   std::vector<Hazard> hazards;
   for (const ExprPtr& condition : conditions) {
     if (!condition) continue;
-    // `initial` may ask for the guards where nothing else does, in configurations that are not reachable.
-    if (is_initial && mentions(premises->theory.protocol, *condition, {ExprKind::enabled, ExprKind::terminal}))
+    // `initial` may ask for the guards where nothing else does, in configurations that are not
+    // reachable.
+    if (is_initial &&
+        mentions(premises->theory.protocol, *condition, {ExprKind::enabled, ExprKind::terminal}))
       hazards = hazards_of_guards(premises->theory, *moment.now, premises->subject(0));
     Translator(premises->theory, {.now = moment.now, .step = moment.step, .hazards = &hazards},
-               is_initial ? Frame() : premises->prefixes()).truth(*condition);
+               is_initial ? Frame() : premises->prefixes())
+        .truth(*condition);
   }
   const Formula where = is_initial ? premises->requirements() : premises->prefixes_fit();
   return any_error(std::move(premises), std::move(hazards), where);
@@ -172,8 +191,9 @@ Question errors_in_conditions(const Argument& argument, Region region, const std
 
 Question errors_in_moves(const Argument& argument) {
   auto premises = after_all_stages(argument, Region::reachable);
-  std::vector<Hazard> hazards = hazards_of_moves(premises->theory, *premises->add_configuration().now,
-                                                 premises->subject(0), premises->subject(1));
+  std::vector<Hazard> hazards =
+      hazards_of_moves(premises->theory, *premises->add_configuration().now, premises->subject(0),
+                       premises->subject(1));
   const Formula anywhere = premises->theory.formulas.boolean(true);
   return any_error(std::move(premises), std::move(hazards), anywhere);
 }
@@ -186,7 +206,8 @@ bool has_region(const Claim& claim, Region region) {
 bool may_apply(const Claim& claim, const Stage& stage) {
   switch (stage.rule) {
     case Rule::induction:
-      return stage.key == nullptr && stage.region != Region::violating && stage.region != Region::limit;
+      return stage.key == nullptr && stage.region != Region::violating &&
+             stage.region != Region::limit;
     case Rule::round:
       return stage.key == nullptr && stage.region == Region::started && claim.within;
     case Rule::chain:
@@ -203,7 +224,8 @@ void expect_sound_stage(const Argument& argument, const Stage& stage) {
     return may_stand_in(argument.coverage->protocol, *fact, stage.region) &&
            (fact->is_about_each_process() || (stage.key == nullptr && stage.rule != Rule::round));
   };
-  if (!has_region(argument.claim(), stage.region) || !may_apply(argument.claim(), stage) || !std::ranges::all_of(stage.facts, fits))
+  if (!has_region(argument.claim(), stage.region) || !may_apply(argument.claim(), stage) ||
+      !std::ranges::all_of(stage.facts, fits))
     throw NoProof("A stage of the proof applies a rule where it is not valid.");
 }
 
@@ -214,13 +236,16 @@ void expect_sound_stage(const Argument& argument, const Stage& stage) {
 bool may_stand_in(const Protocol& protocol, const Fact& fact, Region region) {
   if (region == Region::limit) return true;
   if (fact.is_constant() || fact.is_about_steps) return false;
-  return region != Region::reachable || !(fact.has_prefixes || mentions(protocol, *fact.expr, {ExprKind::enabled, ExprKind::terminal}));
+  return region != Region::reachable ||
+         !(fact.has_prefixes ||
+           mentions(protocol, *fact.expr, {ExprKind::enabled, ExprKind::terminal}));
 }
 
 Question fails_at_first(const Premised& stage, const Facts& goals) {
   auto premises = premises_for(stage);
   const Moment first = premises->add_configuration();
-  premises->add(is_first(*premises, stage.argument.claim(), stage.region, first), "The region begins here.");
+  premises->add(is_first(*premises, stage.argument.claim(), stage.region, first),
+                "The region begins here.");
   Terms violations = violations_at(*premises, goals, first);
   return closed(std::move(premises), std::move(violations));
 }
@@ -229,14 +254,16 @@ Question fails_after_a_step(const Premised& stage, const Facts& assumed, const F
   auto premises = premises_for(stage);
   const Moment step = premises->add_step();
   for (const Fact* fact : assumed)
-    premises->add(premises->at(*fact, step), "Before the step: " + fact->words.text, stage.source(fact));
+    premises->add(premises->at(*fact, step), "Before the step: " + fact->words.text,
+                  stage.source(fact));
   Terms violations = violations_at(*premises, goals, {&step.step->after});
-  if (stage.region == Region::waiting) add_promised_moments(*premises, premises->prefix_processes());
+  if (stage.region == Region::waiting)
+    add_promised_moments(*premises, premises->prefix_processes());
   return closed(std::move(premises), std::move(violations));
 }
 
-Question fails_in_region(const Premised& stage, const Key* key, const Facts& lower, const Facts& earlier,
-                         const Facts& goals) {
+Question fails_in_region(const Premised& stage, const Key* key, const Facts& lower,
+                         const Facts& earlier, const Facts& goals) {
   auto premises = premises_for(stage);
   const bool is_in_limit = stage.region == Region::limit;
   const Moment first = is_in_limit ? premises->add_step() : premises->add_configuration();
@@ -254,7 +281,8 @@ Question fails_in_region(const Premised& stage, const Key* key, const Facts& low
   } else {
     violations = violations_at(*premises, goals, first);
     if (is_in_limit) {
-      const Terms processes = premises->subjects().empty() ? premises->prefix_processes() : premises->subjects();
+      const Terms processes =
+          premises->subjects().empty() ? premises->prefix_processes() : premises->subjects();
       premises->add_fairness(processes, first);
       add_promised_moments(*premises, processes);
     }
@@ -262,15 +290,19 @@ Question fails_in_region(const Premised& stage, const Key* key, const Facts& low
   }
   std::function<Formula(Formula)> is_lower, is_no_higher;
   if (key != nullptr) {
-    const Ranks rank = key_varies ? add_ranks(*premises, *key, least) : Ranks([&](Formula q) { return key_at(*premises, *key, first, q); });
+    const Ranks rank = key_varies
+                           ? add_ranks(*premises, *key, least)
+                           : Ranks([&](Formula q) { return key_at(*premises, *key, first, q); });
     const Symbolic own = rank(premises->subject(0));
     is_lower = [=](Formula q) { return !precedes_or_equals(own, rank(q)); };
     is_no_higher = [=](Formula q) { return precedes_or_equals(rank(q), own); };
     for (const Fact* fact : lower)
-      premises->add(premises->throughout(*fact, is_lower), "At each lower rank: " + fact->words.text, stage.source(fact));
+      premises->add(premises->throughout(*fact, is_lower),
+                    "At each lower rank: " + fact->words.text, stage.source(fact));
   }
   for (const Fact* fact : earlier)
-    premises->add(premises->throughout(*fact, is_no_higher), "Shown before: " + fact->words.text, stage.source(fact));
+    premises->add(premises->throughout(*fact, is_no_higher), "Shown before: " + fact->words.text,
+                  stage.source(fact));
   return closed(std::move(premises), std::move(violations));
 }
 
@@ -287,8 +319,9 @@ Question fails_after_a_round(const Premised& stage, std::int64_t rounds_left, co
   Terms violations = goals_of(*premises, goals, [&](const Fact& fact, const Frame& frame) {
     const Formula before = premises->truth(fact, step, frame);
     const Formula after = premises->truth(fact, {&step.step->after}, frame);
-    const Formula is_not_gained = (!is_enabled(theory, *step.now, p, any_program_action) && !before) ||
-                                  (has_moved(theory, *step.step, p, any_program_action) && !after);
+    const Formula is_not_gained =
+        (!is_enabled(theory, *step.now, p, any_program_action) && !before) ||
+        (has_moved(theory, *step.step, p, any_program_action) && !after);
     return (before && !after) || choice(1 <= round, is_not_gained, is_start && !before);
   });
   return closed(std::move(premises), std::move(violations));
@@ -311,36 +344,47 @@ Question outlasts_the_chain(const Argument& argument) {
   auto premises = after_all_stages(argument, Region::started);
   const Moment first = premises->add_step();
   Formula goal = is_first(*premises, claim, Region::waiting, first) &&
-                 equals(time_of(*premises, first), 0) && time_of(*premises, {&first.step->after}) <= 1;
-  if (argument.coverage->daemon.kind != DaemonKind::synchronous) goal = goal && moves_or_has_ended(premises->theory, first);
+                 equals(time_of(*premises, first), 0) &&
+                 time_of(*premises, {&first.step->after}) <= 1;
+  if (argument.coverage->daemon.kind != DaemonKind::synchronous)
+    goal = goal && moves_or_has_ended(premises->theory, first);
   add_timed_moments(*premises);
   for (const Moment moment : premises->moments())
-    goal = goal && implies(time_of(*premises, moment) <= premises->bound(), !premises->truth(*claim.q, moment, premises->prefixes()));
+    goal = goal && implies(time_of(*premises, moment) <= premises->bound(),
+                           !premises->truth(*claim.q, moment, premises->prefixes()));
   return closed(std::move(premises), {goal});
 }
 
-bool may_be_chained(const Claim& claim) { return claim.within && (claim.form == Form::leadsto || !claim.lemma); }
+bool may_be_chained(const Claim& claim) {
+  return claim.within && (claim.form == Form::leadsto || !claim.lemma);
+}
 
 Question is_violated(const Argument& argument) {
   const Claim& claim = argument.claim();
-  auto premises = after_all_stages(argument, is_liveness(claim) ? Region::limit : Region::violating);
+  auto premises =
+      after_all_stages(argument, is_liveness(claim) ? Region::limit : Region::violating);
   Theory& theory = premises->theory;
-  const Moment first = claim.form == Form::always ? premises->add_configuration() : premises->add_step();
+  const Moment first =
+      claim.form == Form::always ? premises->add_configuration() : premises->add_step();
   const auto holds = [&](const ExprPtr& expr, Moment moment) {
-    return expr ? premises->truth(*expr, moment, premises->prefixes()) : theory.formulas.boolean(false);
+    return expr ? premises->truth(*expr, moment, premises->prefixes())
+                : theory.formulas.boolean(false);
   };
   Formula goal;
   if (claim.form == Form::always) {
     goal = !holds(claim.p, first);
   } else if (claim.form == Form::every_step) {
-    const Formula mover = theory.formulas.apply("some mover", Sort::process, {}, [](Function& f) { f.role = Function::Role::auxiliary; });
+    const Formula mover = theory.formulas.apply(
+        "some mover", Sort::process, {}, [](Function& f) { f.role = Function::Role::auxiliary; });
     goal = some_actor_moves(theory, *first.step, mover) && !holds(claim.p, first);
   } else if (!is_liveness(claim)) {
     const Moment after{&first.step->after};
-    goal = holds(claim.p, first) && !holds(claim.q, first) && !holds(claim.p, after) && !holds(claim.q, after);
+    goal = holds(claim.p, first) && !holds(claim.q, first) && !holds(claim.p, after) &&
+           !holds(claim.q, after);
   } else {
     goal = !holds(claim.q, first);
-    if (!first.step->with_environment || !has_applications(theory.protocol)) goal = goal && moves_or_has_ended(theory, first);
+    if (!first.step->with_environment || !has_applications(theory.protocol))
+      goal = goal && moves_or_has_ended(theory, first);
     premises->add_fairness(premises->prefix_processes(), first);
     add_promised_moments(*premises, premises->prefix_processes());
   }
@@ -359,7 +403,10 @@ std::vector<std::function<Question()>> errors_of(const Argument& argument) {
   const Claim& claim = argument.claim();
   return {
       [&] { return errors_in_declarations(argument); },
-      [&] { return errors_in_conditions(argument, Region::anywhere, {argument.coverage->protocol.initial}); },
+      [&] {
+        return errors_in_conditions(argument, Region::anywhere,
+                                    {argument.coverage->protocol.initial});
+      },
       [&] { return errors_in_moves(argument); },
       [&] { return errors_in_conditions(argument, Region::reachable, {claim.scope.from}); },
       [&] { return errors_in_conditions(argument, Region::started, {claim.p, claim.q}); },
@@ -373,35 +420,45 @@ std::vector<Obligation> obligations_of(const Argument& argument) {
   for (std::size_t i = 0; i < argument.stages.size(); ++i) {
     const Stage& stage = argument.stages[i];
     expect_sound_stage(argument, stage);
-    const Premised premised{argument, i, stage.region, [&, i](const Fact* fact) {
-      return source_of(argument, i, std::ranges::find(stage.facts, fact) - stage.facts.begin());
-    }};
+    const Premised premised{
+        argument, i, stage.region, [&, i](const Fact* fact) {
+          return source_of(argument, i, std::ranges::find(stage.facts, fact) - stage.facts.begin());
+        }};
     if (stage.rule == Rule::round) --rounds_left;
     for (std::size_t j = 0; j < stage.facts.size(); ++j) {
       const Facts goal{stage.facts[j]};
       const auto owe = [&](const char* predicate, std::function<Question()> question) {
-        all.push_back({fmt::format("`{}` {}.", goal[0]->words.text, predicate), source_of(argument, i, j), std::move(question)});
+        all.push_back({fmt::format("`{}` {}.", goal[0]->words.text, predicate),
+                       source_of(argument, i, j), std::move(question)});
       };
       if (stage.rule == Rule::induction) {
         owe("holds at first", [=] { return fails_at_first(premised, goal); });
-        owe("still holds after a step", [=, &stage] { return fails_after_a_step(premised, stage.facts, goal); });
+        owe("still holds after a step",
+            [=, &stage] { return fails_after_a_step(premised, stage.facts, goal); });
       } else if (stage.rule == Rule::round) {
-        owe("holds from the end of its round on", [=] { return fails_after_a_round(premised, rounds_left, goal); });
+        owe("holds from the end of its round on",
+            [=] { return fails_after_a_round(premised, rounds_left, goal); });
       } else {
         const Facts earlier(stage.facts.begin(), stage.facts.begin() + j);
-        owe(goal[0]->is_constant() ? "is constant in the limit" : "holds throughout",
-            [=, &stage] { return fails_in_region(premised, stage.key, stage.facts, earlier, goal); });
+        owe(goal[0]->is_constant() ? "is constant in the limit" : "holds throughout", [=, &stage] {
+          return fails_in_region(premised, stage.key, stage.facts, earlier, goal);
+        });
       }
     }
   }
-  for (auto& question : errors_of(argument)) all.push_back({"No error in the model occurs.", -1, std::move(question)});
+  for (auto& question : errors_of(argument))
+    all.push_back({"No error in the model occurs.", -1, std::move(question)});
   if (argument.is_chain()) {
-    all.push_back({"The bounds of the lemmas add up to that of the claim.", -1, [&] { return outlasts_the_chain(argument); }, joins_lemmas(argument)});
+    all.push_back({"The bounds of the lemmas add up to that of the claim.", -1,
+                   [&] { return outlasts_the_chain(argument); }, joins_lemmas(argument)});
     return all;
   }
-  if (claim.within) all.push_back({"The target holds within the bound.", -1, [&] { return misses_its_bound(argument); }});
+  if (claim.within)
+    all.push_back(
+        {"The target holds within the bound.", -1, [&] { return misses_its_bound(argument); }});
   if (!claim.within || !ends_each_round(argument.coverage->daemon))
-    all.push_back({"The claim holds.", -1, [&] { return is_violated(argument); }, joins_lemmas(argument)});
+    all.push_back(
+        {"The claim holds.", -1, [&] { return is_violated(argument); }, joins_lemmas(argument)});
   return all;
 }
 

@@ -50,8 +50,8 @@ Question fails_in_region(const Premised& stage, const Key* key, const Facts& low
 Question fails_after_a_round(const Premised& stage, std::int64_t rounds_left, const Facts& goals);
 
 // These say that the claim fails, after all stages. The first is for a bound that is proved by
-// rounds, the second for one that the first step and the lemmas' bounds add up to, and the third for
-// all else.
+// rounds, the second for one that the first step and the lemmas' bounds add up to, and the third
+// for all else.
 Question misses_its_bound(const Argument& argument);
 Question outlasts_the_chain(const Argument& argument);
 Question is_violated(const Argument& argument);

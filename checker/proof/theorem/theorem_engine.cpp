@@ -19,7 +19,8 @@ namespace {
 Proof::Case in_words(const logic::Argument& argument, std::string values) {
   Proof::Case words{std::move(values)};
   for (const logic::Stage& stage : argument.stages) {
-    Proof::Stage& named = words.stages.emplace_back(stage.rule, stage.region, stage.key != nullptr ? stage.key->words : "");
+    Proof::Stage& named = words.stages.emplace_back(stage.rule, stage.region,
+                                                    stage.key != nullptr ? stage.key->words : "");
     for (const logic::Fact* fact : stage.facts) named.facts.push_back(fact->words);
   }
   return words;
@@ -31,12 +32,16 @@ class Theorems final : public Engine {
 
   std::optional<std::string> objection_to(int index) const override {
     const Claim& claim = claims_[index];
-    if (uses_lemmas_ ? was_tried_in_full(claim)
-                     : claim.lemma || claim.within || (logic::is_liveness(claim) && std::ranges::none_of(claims_, &Claim::lemma)))
+    if (uses_lemmas_
+            ? was_tried_in_full(claim)
+            : claim.lemma || claim.within ||
+                  (logic::is_liveness(claim) && std::ranges::none_of(claims_, &Claim::lemma)))
       return "";
     const std::optional<std::string> objection = logic::objection_to(coverage_, claim);
     // With a bound on the degree, the other engines say more.
-    return objection && (problem_.max_degree != 0 || uses_lemmas_ == was_tried_in_full(claim)) ? "" : objection;
+    return objection && (problem_.max_degree != 0 || uses_lemmas_ == was_tried_in_full(claim))
+               ? ""
+               : objection;
   }
 
   bool wants_early(int claim) const override { return claims_[claim].lemma; }
@@ -49,7 +54,9 @@ class Theorems final : public Engine {
     } catch (const NoProof& obstacle) {
       result.explanation = obstacle.what();
     } catch (const logic::Untranslatable& obstacle) {
-      result.explanation = fmt::format("A proof for every network cannot express {}, which {} needs.", obstacle.what, quoted_place(claims_[claim].span));
+      result.explanation =
+          fmt::format("A proof for every network cannot express {}, which {} needs.", obstacle.what,
+                      quoted_place(claims_[claim].span));
     }
     if (!uses_lemmas_ && !was_tried_in_full(claims_[claim])) result.explanation.clear();
     return result;
@@ -58,8 +65,11 @@ class Theorems final : public Engine {
  private:
   // A safety claim has no use for a liveness lemma.
   bool was_tried_in_full(const Claim& claim) const {
-    const auto is_safety_lemma = [](const Claim& other) { return other.lemma && !logic::is_liveness(other); };
-    return !claim.lemma && !logic::is_liveness(claim) && std::ranges::none_of(claims_, is_safety_lemma);
+    const auto is_safety_lemma = [](const Claim& other) {
+      return other.lemma && !logic::is_liveness(other);
+    };
+    return !claim.lemma && !logic::is_liveness(claim) &&
+           std::ranges::none_of(claims_, is_safety_lemma);
   }
 
   // The short proof is preferred. It is seldom too short for the solver, which instantiates
@@ -95,16 +105,20 @@ class Theorems final : public Engine {
     }
   }
 
-  void search(logic::Argument& argument, const logic::Candidates& candidates, const std::string& values) {
+  void search(logic::Argument& argument, const logic::Candidates& candidates,
+              const std::string& values) {
     context_.begin_pass("a proof", 0);
     const bool is_first_try = !uses_lemmas_ && logic::is_liveness(argument.claim());
     const double work = std::min(request_.effort.value_or(1) * logic::theorem_tuning::usual_work,
                                  is_first_try ? logic::theorem_tuning::work_without_lemmas : 1e18);
     logic::Effort effort{context_, static_cast<std::int64_t>(work)};
-    const std::optional<logic::Question> open = logic::search_for_proof(argument, candidates, effort);
+    const std::optional<logic::Question> open =
+        logic::search_for_proof(argument, candidates, effort);
     if (!open) return;
-    throw NoProof((values.empty() ? "" : "Where " + values + ": ") + logic::describe_defeat(argument, *open, context_) +
-                  (effort.left <= 0 ? "\nThe effort was spent before the search had tried everything." : ""));
+    throw NoProof(
+        (values.empty() ? "" : "Where " + values + ": ") +
+        logic::describe_defeat(argument, *open, context_) +
+        (effort.left <= 0 ? "\nThe effort was spent before the search had tried everything." : ""));
   }
 
   void cite(Proof& proof, const std::set<int>& used, int claim) const {
@@ -116,12 +130,15 @@ class Theorems final : public Engine {
 
   bool uses_lemmas_;
   const std::vector<Claim>& claims_ = problem_.protocol.claims;
-  logic::Coverage coverage_{problem_.protocol, request_.daemon, problem_.max_degree, request_.open_parameters};
+  logic::Coverage coverage_{problem_.protocol, request_.daemon, problem_.max_degree,
+                            request_.open_parameters};
 };
 
 }  // namespace
 
-Turn theorems_without_lemmas() { return {"theorems", maker_of<Theorems>(false), Turn::Reason::follows_earlier}; }
+Turn theorems_without_lemmas() {
+  return {"theorems", maker_of<Theorems>(false), Turn::Reason::follows_earlier};
+}
 
 Turn theorems() { return {"theorems", maker_of<Theorems>(true), Turn::Reason::follows_earlier}; }
 

@@ -1,5 +1,5 @@
-// The tuning constants of the proofs for every network. They decide how soon there is an answer, and
-// whether it is `unknown`. Work is counted in units of about a microsecond.
+// The tuning constants of the proofs for every network. They decide how soon there is an answer,
+// and whether it is `unknown`. Work is counted in units of about a microsecond.
 #pragma once
 
 #include <cstddef>

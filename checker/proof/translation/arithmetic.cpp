@@ -70,10 +70,12 @@ Formula floor_remainder(Formula a, Formula b) {
 
 Formula sum_over(Formula variable, Formula condition, Formula term, Formula most) {
   Formulas& formulas = *term->owner;
-  const auto each = [&](Formula holds) { return formulas.forall(variable, implies(condition, holds)); };
+  const auto each = [&](Formula holds) {
+    return formulas.forall(variable, implies(condition, holds));
+  };
   const Formula sum = formulas.variable(Sort::integer);
-  Formula known = implies(each(0 <= term), 0 <= sum && each(term <= sum)) &&
-                  implies(each(term <= 0), sum <= 0);
+  Formula known =
+      implies(each(0 <= term), 0 <= sum && each(term <= sum)) && implies(each(term <= 0), sum <= 0);
   for (const int bits : {20, 40}) {
     known = known && implies(is_within_bits(most, 20) && each(is_within_bits(term, bits)),
                              is_within_bits(sum, bits + 20));

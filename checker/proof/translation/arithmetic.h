@@ -6,8 +6,9 @@
 
 namespace settle::logic {
 
-// Integers are unbounded in formulas, and overflow is ruled out only where this is true: the network
-// has at most 2^20 processes and 2^24 links, and each id, weight and open parameter is within 2^31.
+// Integers are unbounded in formulas, and overflow is ruled out only where this is true: the
+// network has at most 2^20 processes and 2^24 links, and each id, weight and open parameter is
+// within 2^31.
 Formula inputs_are_small(Formulas& formulas);
 Formula is_small_input(Formula number);  // it is within that bound if inputs_are_small
 Formula is_within_bits(Formula number, int bits);

@@ -52,8 +52,8 @@ Formula NetworkTheory::diameter() {
 
 Formula NetworkTheory::max_degree() {
   return function("max_degree", Sort::integer, {}, [this](const Terms&) {
-    Formula known = 1 <= max_degree() && max_degree() < size() &&
-                    implies(3 <= size(), 2 <= max_degree());
+    Formula known =
+        1 <= max_degree() && max_degree() < size() && implies(3 <= size(), 2 <= max_degree());
     if (is_ring_ || is_path_) known = known && max_degree() <= 2;
     return max_degree_ > 0 ? known && max_degree() <= max_degree_ : known;
   });
@@ -67,7 +67,8 @@ Formula NetworkTheory::adjacent(Formula p, Formula q) {
     const Formula is_link = adjacent(x[0], x[1]);
     Formula known = equals(is_link, adjacent(x[1], x[0])) && implies(is_link, !equals(x[0], x[1]));
     if (is_ring_ || is_path_)
-      known = known && equals(is_link, equals(along(x[0], true), scalar(x[1])) || equals(along(x[0], false), scalar(x[1])));
+      known = known && equals(is_link, equals(along(x[0], true), scalar(x[1])) ||
+                                           equals(along(x[0], false), scalar(x[1])));
     if (is_tree_) known = known && equals(is_link, is_child(x[0], x[1]) || is_child(x[1], x[0]));
     return known;
   });
@@ -108,7 +109,8 @@ Formula NetworkTheory::distance(Formula source, Formula p) {
       [this](const Terms& x) {
         const Formula d = distance(x[0], x[1]);
         const Formula nearer = towards(x[0], x[1]);
-        return equals(equals(d, 1), adjacent(x[0], x[1])) && implies(1 <= d, adjacent(x[1], nearer) && equals(distance(x[0], nearer) + 1, d)) &&
+        return equals(equals(d, 1), adjacent(x[0], x[1])) &&
+               implies(1 <= d, adjacent(x[1], nearer) && equals(distance(x[0], nearer) + 1, d)) &&
                for_all(neighbors(x[1]), [&](const Symbolic& q) {
                  return distance(x[0], q.term) <= d + 1 && d <= distance(x[0], q.term) + 1;
                });
@@ -157,14 +159,16 @@ Formula NetworkTheory::process_at(Formula index) {
 Formula NetworkTheory::port(Formula p, Formula q) {
   return function("port", Sort::integer, {p, q}, [this](const Terms& x) {
     const Formula own = port(x[0], x[1]);
-    return implies(adjacent(x[0], x[1]), is_below(own, degree(x[0])) && equals(at_port(x[0], own), x[1]));
+    return implies(adjacent(x[0], x[1]),
+                   is_below(own, degree(x[0])) && equals(at_port(x[0], own), x[1]));
   });
 }
 
 Formula NetworkTheory::at_port(Formula p, Formula port) {
   return function("at_port", Sort::process, {p, port}, {}, [this](const Terms& x) {
     const Formula q = at_port(x[0], x[1]);
-    return implies(is_below(x[1], degree(x[0])), adjacent(x[0], q) && equals(this->port(x[0], q), x[1]));
+    return implies(is_below(x[1], degree(x[0])),
+                   adjacent(x[0], q) && equals(this->port(x[0], q), x[1]));
   });
 }
 
@@ -180,33 +184,40 @@ Formula NetworkTheory::position(Formula p) {
       [this](const Terms& x) {
         const Formula own = position(x[0]);
         const Formula is_first = is_ring_ ? equals(x[0], root()) : along(x[0], false).is_none;
-        return is_below(own, size()) && equals(process_with("position", own), x[0]) && equals(own <= 0, is_first);
+        return is_below(own, size()) && equals(process_with("position", own), x[0]) &&
+               equals(own <= 0, is_first);
       },
       [this](const Terms& x) {
         const Formula own = position(x[0]);
         const Symbolic next = along(x[0], true);
         const Formula is_last = is_ring_ ? equals(next.term, root()) : next.is_none;
-        return equals(equals(own + 1, size()), is_last) && (is_last || equals(position(next.term), own + 1)) &&
+        return equals(equals(own + 1, size()), is_last) &&
+               (is_last || equals(position(next.term), own + 1)) &&
                (own <= 0 || equals(position(along(x[0], false).term) + 1, own));
       });
 }
 
 Symbolic NetworkTheory::along(Formula p, bool forwards) {
-  Symbolic next = scalar(function(forwards ? "succ" : "pred", Sort::process, {p}, {}, [=, this](const Terms& x) {
-    const Symbolic there = along(x[0], forwards);
-    const Symbolic other = along(x[0], !forwards);
-    const Formula is_sole = is_ring_ ? size() <= 2 : formulas_.boolean(false);
-    return equals(equals(there, other), is_sole) &&
-           (there.is_none || (equals(along(there.term, !forwards), scalar(x[0])) && adjacent(x[0], there.term)));
-  }));
-  if (!is_ring_) next.is_none = formulas_.apply(forwards ? "is last" : "is first", Sort::boolean, {p});
+  Symbolic next = scalar(
+      function(forwards ? "succ" : "pred", Sort::process, {p}, {}, [=, this](const Terms& x) {
+        const Symbolic there = along(x[0], forwards);
+        const Symbolic other = along(x[0], !forwards);
+        const Formula is_sole = is_ring_ ? size() <= 2 : formulas_.boolean(false);
+        return equals(equals(there, other), is_sole) &&
+               (there.is_none ||
+                (equals(along(there.term, !forwards), scalar(x[0])) && adjacent(x[0], there.term)));
+      }));
+  if (!is_ring_)
+    next.is_none = formulas_.apply(forwards ? "is last" : "is first", Sort::boolean, {p});
   return next;
 }
 
 NetworkTheory::Application NetworkTheory::apply(GraphFunction function, const Terms& arguments) {
   const Formula p = arguments.empty() ? Formula() : arguments.front();
   const Formula q = arguments.empty() ? Formula() : arguments.back();
-  const auto total = [&](Formula term) { return Application{scalar(term), formulas_.boolean(true)}; };
+  const auto total = [&](Formula term) {
+    return Application{scalar(term), formulas_.boolean(true)};
+  };
   switch (function) {
     case GraphFunction::size:
       return total(size());
@@ -234,7 +245,8 @@ NetworkTheory::Application NetworkTheory::apply(GraphFunction function, const Te
       return total(q->has_variables || q->has_subject ? distance(p, q) : distance(q, p));
     case GraphFunction::pred:
     case GraphFunction::succ:
-      if (!is_ring_ && !is_path_) throw Untranslatable{"`pred` and `succ` without `topology ring` or `path`"};
+      if (!is_ring_ && !is_path_)
+        throw Untranslatable{"`pred` and `succ` without `topology ring` or `path`"};
       return {along(p, function == GraphFunction::succ), formulas_.boolean(true)};
     case GraphFunction::port:
       return {scalar(port(p, q)), adjacent(p, q)};

@@ -21,23 +21,30 @@ bool belongs_to_application(const Action& action) { return action.role != Role::
 // at the loop's variable, which is that local, and reads no other entry of those arrays.
 bool has_independent_iterations(const Protocol& protocol, const Block& body, int local) {
   const auto is_own_entry = [&](const Expr& expr) {
-    return expr.kind == ExprKind::field && expr.operands.size() == 2 && expr.operands[1]->kind == ExprKind::local && expr.operands[1]->index == local;
+    return expr.kind == ExprKind::field && expr.operands.size() == 2 &&
+           expr.operands[1]->kind == ExprKind::local && expr.operands[1]->index == local;
   };
   std::set<int> written;
   if (any_statement(protocol, body, [&](const Statement& statement) {
         if (statement.kind == StatementKind::assign) written.insert(statement.target->index);
-        return statement.pick != Pick::value || !(statement.kind == StatementKind::branch || statement.kind == StatementKind::let ||
-                                                  (statement.kind == StatementKind::assign && is_own_entry(*statement.target)));
+        return statement.pick != Pick::value ||
+               !(statement.kind == StatementKind::branch || statement.kind == StatementKind::let ||
+                 (statement.kind == StatementKind::assign && is_own_entry(*statement.target)));
       }))
     return false;
   const std::function<bool(const Expr&)> reads_another = [&](const Expr& expr) {
-    if (expr.kind == ExprKind::field && written.contains(expr.index) && !is_own_entry(expr)) return true;
-    if (expr.kind == ExprKind::call && std::ranges::any_of(written, [&](int array) { return mentions_variable(protocol, *protocol.definitions[expr.index].body, array); }))
+    if (expr.kind == ExprKind::field && written.contains(expr.index) && !is_own_entry(expr))
       return true;
-    return std::ranges::any_of(expr.operands, [&](const ExprPtr& operand) { return reads_another(*operand); });
+    if (expr.kind == ExprKind::call && std::ranges::any_of(written, [&](int array) {
+          return mentions_variable(protocol, *protocol.definitions[expr.index].body, array);
+        }))
+      return true;
+    return std::ranges::any_of(expr.operands,
+                               [&](const ExprPtr& operand) { return reads_another(*operand); });
   };
   return !any_statement(protocol, body, [&](const Statement& statement) {
-    return reads_another(*statement.value) || (statement.target && reads_another(*statement.target));
+    return reads_another(*statement.value) ||
+           (statement.target && reads_another(*statement.target));
   });
 }
 
@@ -99,7 +106,8 @@ class SymbolicRun {
         return loop(statement, path);
       case StatementKind::call: {
         std::vector<Symbolic> frame;
-        for (const ExprPtr& argument : statement.arguments) frame.push_back(translator(path).value(*argument));
+        for (const ExprPtr& argument : statement.arguments)
+          frame.push_back(translator(path).value(*argument));
         frame_.swap(frame);
         run(theory_.protocol.procedures[statement.index].body, path);
         return frame_.swap(frame);
@@ -139,7 +147,8 @@ class SymbolicRun {
   }
 
   void loop_at_once(const Statement& statement, Formula path, const Generator& part) {
-    if (each_.is_set() || !has_independent_iterations(theory_.protocol, statement.body, static_cast<int>(frame_.size())))
+    if (each_.is_set() || !has_independent_iterations(theory_.protocol, statement.body,
+                                                      static_cast<int>(frame_.size())))
       throw Untranslatable{"a loop whose iterations may depend on each other"};
     const std::size_t hazards = setting_.hazards != nullptr ? setting_.hazards->size() : 0;
     each_ = part.variable;
@@ -147,12 +156,14 @@ class SymbolicRun {
     run(statement.body, path && part.condition);
     frame_.pop_back();
     for (std::size_t i = hazards; setting_.hazards != nullptr && i < setting_.hazards->size(); ++i)
-      (*setting_.hazards)[i].condition = theory_.formulas.exists(each_, (*setting_.hazards)[i].condition);
+      (*setting_.hazards)[i].condition =
+          theory_.formulas.exists(each_, (*setting_.hazards)[i].condition);
     each_ = {};
   }
 
   Symbolic choose(const Symbolic& shape) {
-    return unknown_value(shape, fmt::format("choice {} of action {}", fmt::join(site_, "."), name_), {setting_.actor});
+    return unknown_value(shape, fmt::format("choice {} of action {}", fmt::join(site_, "."), name_),
+                         {setting_.actor});
   }
 
   Symbolic pick(const Statement& statement, Formula path) {
@@ -171,10 +182,12 @@ class SymbolicRun {
     Translator here = translator(path);
     const Location target = here.location(*statement.target);
     if (target.owner.is_set())
-      here.hazard(!equals(target.owner, setting_.actor), "an action writes to another process", statement.target->span);
+      here.hazard(!equals(target.owner, setting_.actor), "an action writes to another process",
+                  statement.target->span);
     if (setting_.hazards != nullptr)
       here.hazard(!theory_.fits(target, value), "the value is outside the type", statement.span);
-    if (each_.is_set() && target.owner != setting_.actor) throw Untranslatable{"a loop that writes to more than the process's own arrays"};
+    if (each_.is_set() && target.owner != setting_.actor)
+      throw Untranslatable{"a loop that writes to more than the process's own arrays"};
     writes.push_back({path, target, value, &statement, each_});
   }
 
@@ -189,7 +202,8 @@ class SymbolicRun {
 };
 
 // Whether no action of the same actor with a smaller priority number has a true guard.
-Formula has_its_turn(Theory& theory, const SymbolicConfiguration& now, Formula p, const Action& action) {
+Formula has_its_turn(Theory& theory, const SymbolicConfiguration& now, Formula p,
+                     const Action& action) {
   Formula is_first = theory.formulas.boolean(true);
   for (const Action& other : theory.protocol.actions) {
     if (belongs_to_application(other) == belongs_to_application(action) &&
@@ -199,7 +213,8 @@ Formula has_its_turn(Theory& theory, const SymbolicConfiguration& now, Formula p
   return is_first;
 }
 
-Formula is_allowed_by_daemon(Theory& theory, const SymbolicStep& step, Formula p, bool of_application) {
+Formula is_allowed_by_daemon(Theory& theory, const SymbolicStep& step, Formula p,
+                             bool of_application) {
   const Formula moves = 0 <= action_taken(theory, step, p, of_application);
   switch (theory.coverage.daemon.kind) {
     case DaemonKind::central:
@@ -231,8 +246,11 @@ Formula axiom_of_actor(Theory& theory, const SymbolicStep& step, Formula p, bool
       // The run's writes have the variable too, so it is renamed before they are read.
       Location target = write.location;
       if (write.each.is_set()) target.key.term = theory.formulas.variable(write.each->sort);
-      const Formula is_done = implies(write.at(target).condition, equals(theory.read(&step.after, target), run.final_value(target)));
-      effect = effect && (write.each.is_set() ? theory.formulas.forall(target.key.term, is_done) : is_done);
+      const Formula is_done =
+          implies(write.at(target).condition,
+                  equals(theory.read(&step.after, target), run.final_value(target)));
+      effect = effect &&
+               (write.each.is_set() ? theory.formulas.forall(target.key.term, is_done) : is_done);
     }
     is_an_action = is_an_action || equals(taken, action);
     known = known && implies(equals(taken, action), effect);
@@ -240,13 +258,15 @@ Formula axiom_of_actor(Theory& theory, const SymbolicStep& step, Formula p, bool
   return is_an_action && known;
 }
 
-void add_races(Theory& theory, SymbolicRun& a, SymbolicRun& b, Formula together, const Action& first,
-               const Action& second, const SymbolicConfiguration& now, std::vector<Hazard>& hazards) {
+void add_races(Theory& theory, SymbolicRun& a, SymbolicRun& b, Formula together,
+               const Action& first, const Action& second, const SymbolicConfiguration& now,
+               std::vector<Hazard>& hazards) {
   for (const Write& x : a.writes) {
     for (const Write& y : b.writes) {
       if (x.location.variable != y.location.variable) continue;
       if (x.each.is_set() || y.each.is_set())
-        at_place(y.statement->span, [] { throw Untranslatable{"a loop over an array that two actors write"}; });
+        at_place(y.statement->span,
+                 [] { throw Untranslatable{"a loop over an array that two actors write"}; });
       const Formula both = together && x.condition && y.condition &&
                            is_same(x.location, y.location, theory.formulas);
       if (both.is(false)) continue;
@@ -282,7 +302,8 @@ Formula is_enabled(Theory& theory, const SymbolicConfiguration& now, Formula p, 
 Formula action_taken(Theory& theory, const SymbolicStep& step, Formula p, bool of_application) {
   if (of_application && !(step.with_environment && has_applications(theory.protocol)))
     return theory.formulas.integer(-1);
-  const std::string name = (of_application ? "application's action@" : "program's action@") + step.name;
+  const std::string name =
+      (of_application ? "application's action@" : "program's action@") + step.name;
   return theory.formulas.apply(name, Sort::integer, {p}, [&](Function& function) {
     function.axioms.push_back({[&theory, &step, of_application](const Terms& x) {
       return axiom_of_actor(theory, step, x[0], of_application);
@@ -292,7 +313,9 @@ Formula action_taken(Theory& theory, const SymbolicStep& step, Formula p, bool o
 
 Formula has_moved(Theory& theory, const SymbolicStep& step, Formula p, int action) {
   if (action == any_program_action) return 0 <= action_taken(theory, step, p, false);
-  return equals(action_taken(theory, step, p, belongs_to_application(theory.protocol.actions[action])), action);
+  return equals(
+      action_taken(theory, step, p, belongs_to_application(theory.protocol.actions[action])),
+      action);
 }
 
 Formula some_actor_moves(Theory& theory, const SymbolicStep& step, Formula p) {
@@ -303,11 +326,13 @@ Formula mover_of(Theory& theory, const SymbolicStep& step) {
   return theory.formulas.apply("the mover@" + step.name, Sort::process);
 }
 
-Formula changes_only_if_written(Theory& theory, const SymbolicStep& step, const Location& location) {
+Formula changes_only_if_written(Theory& theory, const SymbolicStep& step,
+                                const Location& location) {
   Formula writer = location.owner;
   if (!writer.is_set()) {
     writer = theory.formulas.apply(
-        fmt::format("writer of {}@{}", theory.protocol.variables[location.variable].name, step.name),
+        fmt::format("writer of {}@{}", theory.protocol.variables[location.variable].name,
+                    step.name),
         Sort::process, location.key.is_none.is_set() ? terms_of(location.key) : Terms());
   }
   Formula is_written = theory.formulas.boolean(false);
@@ -319,14 +344,16 @@ Formula changes_only_if_written(Theory& theory, const SymbolicStep& step, const 
                                   is_same(write.location, location, theory.formulas));
     }
   }
-  return is_written || equals(theory.read(&step.after, location), theory.read(&step.before, location));
+  return is_written ||
+         equals(theory.read(&step.after, location), theory.read(&step.before, location));
 }
 
 std::vector<Hazard> hazards_of_guards(Theory& theory, const SymbolicConfiguration& now, Formula p) {
   std::vector<Hazard> hazards;
   for (const Action& action : theory.protocol.actions) {
     const Formula is_evaluated = has_its_turn(theory, now, p, action);
-    Translator(theory, {.now = &now, .actor = p, .hazards = &hazards, .path = is_evaluated}, {scalar(p)})
+    Translator(theory, {.now = &now, .actor = p, .hazards = &hazards, .path = is_evaluated},
+               {scalar(p)})
         .truth(*action.guard);
   }
   return hazards;
@@ -342,14 +369,19 @@ std::vector<Hazard> hazards_of_moves(Theory& theory, const SymbolicConfiguration
     setting.path = is_enabled(theory, now, p, i);
     SymbolicRun own(theory, setting, "first", i);
     for (int j = i; j < std::ssize(actions) && daemon != DaemonKind::central; ++j) {
-      const bool is_same_role = belongs_to_application(actions[i]) == belongs_to_application(actions[j]);
+      const bool is_same_role =
+          belongs_to_application(actions[i]) == belongs_to_application(actions[j]);
       SymbolicRun other(theory, {.now = &now, .actor = q}, "second", j);
       // One actor takes one action, so two of the same role can meet only in a global.
-      if (is_same_role) std::erase_if(other.writes, [](const Write& write) { return write.location.owner.is_set(); });
+      if (is_same_role)
+        std::erase_if(other.writes,
+                      [](const Write& write) { return write.location.owner.is_set(); });
       if (other.writes.empty()) continue;
-      Formula together = setting.path && own.is_allowed && is_enabled(theory, now, q, j) && other.is_allowed;
+      Formula together =
+          setting.path && own.is_allowed && is_enabled(theory, now, q, j) && other.is_allowed;
       if (is_same_role) together = together && !equals(p, q);
-      if (is_same_role && daemon == DaemonKind::locally_central && !belongs_to_application(actions[i]))
+      if (is_same_role && daemon == DaemonKind::locally_central &&
+          !belongs_to_application(actions[i]))
         together = together && !theory.network.adjacent(p, q);
       add_races(theory, own, other, together, actions[i], actions[j], now, hazards);
     }

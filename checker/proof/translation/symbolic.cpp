@@ -16,7 +16,8 @@ constexpr std::int64_t most_listed = 8;
 Formulas& formulas_of(const Symbolic& value) { return *value.is_none->owner; }
 
 void expect_alike(const Symbolic& a, const Symbolic& b) {
-  if (a.kind != b.kind || a.items.size() != b.items.size() || (a.term.is_set() && a.term->sort != b.term->sort))
+  if (a.kind != b.kind || a.items.size() != b.items.size() ||
+      (a.term.is_set() && a.term->sort != b.term->sort))
     throw Untranslatable{"values of different types"};
 }
 
@@ -24,7 +25,8 @@ Generator substituted(Generator generator, const Substitution& substitution) {
   Formulas& formulas = *generator.condition->owner;
   generator.condition = formulas.substitute(generator.condition, substitution);
   generator.domain = formulas.substitute(generator.domain, substitution);
-  if (generator.least.is_set()) generator.least = formulas.substitute(generator.least, substitution);
+  if (generator.least.is_set())
+    generator.least = formulas.substitute(generator.least, substitution);
   generator.most = formulas.substitute(generator.most, substitution);
   generator.element = substituted(std::move(generator.element), substitution);
   return generator;
@@ -36,7 +38,8 @@ Formula matched(const Symbolic& pattern, Formula variable, const Symbolic& value
   if (pattern.kind != value.kind || !pattern.is_none.is(false)) return {};
   if (pattern.term == variable && value.term->sort == variable->sort) return value.term;
   for (std::size_t i = 0; i < pattern.items.size() && i < value.items.size(); ++i) {
-    if (const Formula found = matched(pattern.items[i], variable, value.items[i]); found.is_set()) return found;
+    if (const Formula found = matched(pattern.items[i], variable, value.items[i]); found.is_set())
+      return found;
   }
   return {};
 }
@@ -63,8 +66,8 @@ Generator best_of(const Generator& generator,
   Formulas& formulas = *generator.condition->owner;
   const Generator best = renamed(generator);
   const Generator other = renamed(generator);
-  const Formula is_best = for_each_value(other,
-      implies(other.condition, best.condition && is_as_good(best.element, other.element)));
+  const Formula is_best = for_each_value(
+      other, implies(other.condition, best.condition && is_as_good(best.element, other.element)));
   return at(generator, formulas.such_that("best", best.variable, is_best));
 }
 
@@ -80,14 +83,16 @@ Formula count_of(const Generator& generator) {
       for_each_value(each, implies(each.condition, equals(each.element, some.element)));
   const Formula has_all = for_each_value(each, implies(each.domain, each.condition));
   const Formula count = formulas.variable(Sort::integer);
-  const Formula known = 0 <= count && equals(1 <= count, some.condition) && equals(count <= 1, has_no_other) &&
-                  count <= generator.most && (count < generator.most || has_all);
+  const Formula known = 0 <= count && equals(1 <= count, some.condition) &&
+                        equals(count <= 1, has_no_other) && count <= generator.most &&
+                        (count < generator.most || has_all);
   return formulas.such_that("count", count, known, {each.condition}, each.variable);
 }
 
 // A bound on the number of its elements.
 Formula most_of(Generator generator) {
-  if (!generator.variable.is_set() || generator.condition == generator.domain) return generator.most;
+  if (!generator.variable.is_set() || generator.condition == generator.domain)
+    return generator.most;
   generator.element = scalar(generator.variable);
   return count_of(generator);
 }
@@ -99,8 +104,10 @@ Formula first_gap(Formula low, const Symbolic& set) {
   for (const Generator& generator : set.generators) high = high + most_of(generator);
   const Formula gap = formulas.variable(Sort::integer);
   const Formula below = formulas.variable(Sort::integer);
-  return formulas.such_that("gap", gap, low <= gap && gap <= high && !contains(set, scalar(gap)) &&
-                            formulas.forall(below, implies(low <= below && below < gap, contains(set, scalar(below)))));
+  return formulas.such_that("gap", gap,
+                            low <= gap && gap <= high && !contains(set, scalar(gap)) &&
+                                formulas.forall(below, implies(low <= below && below < gap,
+                                                               contains(set, scalar(below)))));
 }
 
 }  // namespace
@@ -112,20 +119,23 @@ Symbolic scalar(Formula term, int enumeration) {
 }
 
 Symbolic tuple_of(Formulas& formulas, std::vector<Symbolic> items) {
-  return {.kind = Symbolic::Kind::tuple, .is_none = formulas.boolean(false), .items = std::move(items)};
+  return {
+      .kind = Symbolic::Kind::tuple, .is_none = formulas.boolean(false), .items = std::move(items)};
 }
 
 Symbolic set_of(Formulas& formulas, const std::vector<Symbolic>& elements) {
   Symbolic set{Symbolic::Kind::set, formulas.boolean(false)};
   for (const Symbolic& element : elements)
-    set.generators.push_back({{}, formulas.boolean(true), element, formulas.boolean(true), formulas.integer(1)});
+    set.generators.push_back(
+        {{}, formulas.boolean(true), element, formulas.boolean(true), formulas.integer(1)});
   return set;
 }
 
 Symbolic set_where(Sort sort, Formula most, const std::function<Formula(Formula)>& condition) {
   Symbolic set = set_of(*most->owner, {});
   const Formula variable = most->owner->variable(sort);
-  set.generators.push_back({variable, condition(variable), scalar(variable), condition(variable), most});
+  set.generators.push_back(
+      {variable, condition(variable), scalar(variable), condition(variable), most});
   return set;
 }
 
@@ -135,8 +145,9 @@ Symbolic range_of(Formula low, Formula high) {
     for (std::int64_t i = 0; i <= *span; ++i) elements.push_back(scalar(low + i));
     return set_of(*low->owner, elements);
   }
-  Symbolic range = set_where(Sort::integer, choice(low <= high, high - low + 1, low->owner->integer(0)),
-                   [&](Formula x) { return low <= x && x <= high; });
+  Symbolic range =
+      set_where(Sort::integer, choice(low <= high, high - low + 1, low->owner->integer(0)),
+                [&](Formula x) { return low <= x && x <= high; });
   range.generators.front().least = low;
   return range;
 }
@@ -187,12 +198,15 @@ Formula precedes_or_equals(const Symbolic& a, const Symbolic& b) {
 }
 
 Formula process_with(const std::string& what, Formula number) {
-  return number->owner->apply("process with " + what, Sort::process, {number}, [](Function& f) { f.role = Function::Role::auxiliary; });
+  return number->owner->apply("process with " + what, Sort::process, {number},
+                              [](Function& f) { f.role = Function::Role::auxiliary; });
 }
 
 Formula id_of(Formula process) {
   return process->owner->apply("id", Sort::integer, {process}, [](Function& id) {
-    const auto axiom = [](const Terms& p) { return equals(process_with("id", id_of(p[0])), p[0]) && is_small_input(id_of(p[0])); };
+    const auto axiom = [](const Terms& p) {
+      return equals(process_with("id", id_of(p[0])), p[0]) && is_small_input(id_of(p[0]));
+    };
     id.axioms.push_back({axiom, /*is_cheap=*/true});
   });
 }
@@ -215,7 +229,8 @@ Symbolic unknown_value(const Symbolic& shape, const std::string& name, const Ter
     value.is_none = formulas.apply(name + " is none", Sort::boolean, arguments, declare);
   if (shape.term.is_set()) value.term = formulas.apply(name, shape.term->sort, arguments, declare);
   for (std::size_t i = 0; i < shape.items.size(); ++i)
-    value.items[i] = unknown_value(shape.items[i], fmt::format("{}[{}]", name, i), arguments, declare);
+    value.items[i] =
+        unknown_value(shape.items[i], fmt::format("{}[{}]", name, i), arguments, declare);
   return value;
 }
 
@@ -257,8 +272,9 @@ Formula contains(const Symbolic& set, const Symbolic& element) {
   Formulas& formulas = formulas_of(set);
   Formula found = formulas.boolean(false);
   for (const Generator& generator : set.generators) {
-    const Formula only =
-        generator.variable.is_set() ? matched(generator.element, generator.variable, element) : Formula();
+    const Formula only = generator.variable.is_set()
+                             ? matched(generator.element, generator.variable, element)
+                             : Formula();
     const Generator part = only.is_set() ? at(generator, only) : renamed(generator);
     const Formula is_it = part.condition && equals(part.element, element);
     found = found || !for_each_value(part, !is_it);
@@ -294,7 +310,8 @@ Symbolic filter(Symbolic set, const Condition& condition) {
 Symbolic without(const Symbolic& a, const Symbolic& b) {
   Symbolic rest = filter(a, [&](const Symbolic& x) { return !contains(b, x); });
   for (Generator& part : rest.generators) {
-    if (part.least.is_set() && part.variable.is_set() && part.element.term == part.variable && part.element.is_none.is(false))
+    if (part.least.is_set() && part.variable.is_set() && part.element.term == part.variable &&
+        part.element.is_none.is(false))
       part.condition = part.condition && first_gap(part.least, b) <= part.variable;
   }
   return rest;
@@ -313,7 +330,8 @@ Symbolic extreme_of(const Symbolic& set, bool greatest) {
   Formula has_one = formulas_of(set).boolean(false);
   for (const Generator& generator : set.generators) {
     const Generator own = best_of(generator, is_as_good);
-    best = choice(has_one && implies(own.condition, is_as_good(best, own.element)), best, own.element);
+    best =
+        choice(has_one && implies(own.condition, is_as_good(best, own.element)), best, own.element);
     has_one = has_one || own.condition;
   }
   return best;
@@ -325,7 +343,8 @@ Symbolic without_repeats(const Symbolic& set) {
     Symbolic part = set_of(formulas_of(set), {});
     part.generators = {generator};
     const Symbolic& element = generator.element;
-    if (generator.variable.is_set() && (element.term != generator.variable || !element.is_none.is(false))) {
+    if (generator.variable.is_set() &&
+        (element.term != generator.variable || !element.is_none.is(false))) {
       if (!element.term.is_set()) throw Untranslatable{"the size of such a set"};
       const Symbolic values = set_where(element.term->sort, most_of(generator),
                                         [&](Formula x) { return contains(part, scalar(x)); });
@@ -342,7 +361,8 @@ Symbolic without_repeats(const Symbolic& set) {
 
 Formula size_of(const Symbolic& set) {
   Formula size = formulas_of(set).integer(0);
-  for (const Generator& generator : without_repeats(set).generators) size = size + count_of(generator);
+  for (const Generator& generator : without_repeats(set).generators)
+    size = size + count_of(generator);
   return size;
 }
 

@@ -42,7 +42,8 @@ const Symbolic& Theory::shape_of(const Expr& set, bool has_owner) {
 
 Symbolic Theory::indices(int variable, Formula owner) {
   const Expr& set = *protocol.variables[variable].indices;
-  if (may_have_none(shape_of(set, owner.is_set()))) throw Untranslatable{"an index that may be none"};
+  if (may_have_none(shape_of(set, owner.is_set())))
+    throw Untranslatable{"an index that may be none"};
   return Translator(*this, {}, frame_with(owner)).set(set);
 }
 
@@ -64,7 +65,8 @@ Symbolic Theory::unknown(const TypeExpr& type, Formula owner, const std::string&
     case TypeExpr::Kind::tuple: {
       std::vector<Symbolic> items;
       for (const TypeExpr& part : type.parts)
-        items.push_back(unknown(part, owner, fmt::format("{}[{}]", name, items.size()), arguments, declare));
+        items.push_back(
+            unknown(part, owner, fmt::format("{}[{}]", name, items.size()), arguments, declare));
       return tuple_of(formulas, std::move(items));
     }
     case TypeExpr::Kind::set_of:
@@ -81,7 +83,8 @@ Symbolic Theory::unknown(const TypeExpr& type, Formula owner, const std::string&
 }
 
 Formula Theory::fits(const TypeExpr& type, Formula owner, const Symbolic& value) {
-  if (type.kind == TypeExpr::Kind::optional) return value.is_none || fits(type.parts[0], owner, value);
+  if (type.kind == TypeExpr::Kind::optional)
+    return value.is_none || fits(type.parts[0], owner, value);
   if (type.kind == TypeExpr::Kind::values) return contains(values_of(type, owner), value);
   if (type.kind == TypeExpr::Kind::list_of) throw Untranslatable{"a list"};
   Formula all = !value.is_none;
@@ -107,7 +110,8 @@ std::vector<Hazard> Theory::hazards_of_type(int variable, Formula owner) {
   const Variable& declared = protocol.variables[variable];
   std::vector<Hazard> hazards;
   at_place(declared.type.span, [&] {
-    if (declared.indices) Translator(*this, {.hazards = &hazards}, frame_with(owner)).set(*declared.indices);
+    if (declared.indices)
+      Translator(*this, {.hazards = &hazards}, frame_with(owner)).set(*declared.indices);
     const Formula is_inhabited = has_value(declared.type, owner, hazards);
     hazards.push_back({!is_inhabited, "the type is empty", declared.type.span});
   });
@@ -146,9 +150,10 @@ Symbolic Theory::read(const SymbolicConfiguration* configuration, const Location
   };
   const auto declare = [&](Function& function) {
     function.is_variable = true;
-    function.axioms.push_back(
-        {where_it_is([=, this](const Location& own) { return fits(own, read(configuration, own)); }),
-         /*is_cheap=*/true});
+    function.axioms.push_back({where_it_is([=, this](const Location& own) {
+                                 return fits(own, read(configuration, own));
+                               }),
+                               /*is_cheap=*/true});
     if (configuration == nullptr || configuration->entered_by == nullptr) return;
     function.axioms.push_back({where_it_is([=, this](const Location& own) {
       return changes_only_if_written(*this, *configuration->entered_by, own);

@@ -15,7 +15,7 @@ namespace settle::logic {
 struct Coverage {
   const Protocol& protocol;
   Daemon daemon;
-  int max_degree = 0;              // 0 for any
+  int max_degree = 0;                // 0 for any
   std::vector<int> open_parameters;  // each has every value from the one in the protocol upwards
 };
 

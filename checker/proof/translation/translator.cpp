@@ -25,7 +25,8 @@ Formula any_term(Formulas& formulas, Sort sort) {
 
 Formula term_of(const Symbolic& value, Sort sort) {
   if (value.kind == Symbolic::Kind::none) return any_term(*value.is_none->owner, sort);
-  if (!value.term.is_set() || value.term->sort != sort) throw Untranslatable{"a value of this type here"};
+  if (!value.term.is_set() || value.term->sort != sort)
+    throw Untranslatable{"a value of this type here"};
   return value.term;
 }
 
@@ -49,7 +50,10 @@ Formula is_same(const Location& a, const Location& b, Formulas& formulas) {
 Write Write::at(const Location& target) const {
   if (!each.is_set() || target.variable != location.variable) return *this;
   const Substitution own{{each, target.key.term}};
-  return {condition->owner->substitute(condition, own), {location.variable, location.owner, target.key}, substituted(value, own), statement};
+  return {condition->owner->substitute(condition, own),
+          {location.variable, location.owner, target.key},
+          substituted(value, own),
+          statement};
 }
 
 Translator::Translator(Theory& theory, const Setting& setting, std::vector<Symbolic> frame)
@@ -72,7 +76,8 @@ void Translator::overflow(Formula condition, const Span& span) {
 Symbolic Translator::value(const Expr& expr) {
   Symbolic result;
   at_place(expr.span, [&] {
-    if (++visits_ > most_visits || ++depth_ > most_depth) throw Untranslatable{"so large an expression"};
+    if (++visits_ > most_visits || ++depth_ > most_depth)
+      throw Untranslatable{"so large an expression"};
     result = compute(expr);
     if (result.generators.size() > most_generators) throw Untranslatable{"so large a set"};
     --depth_;
@@ -96,7 +101,8 @@ Formula Translator::term(const Expr& expr, Sort sort) {
 Symbolic Translator::set(const Expr& expr) {
   const Symbolic result = defined(expr);
   if (result.kind == Symbolic::Kind::none) return set_of(formulas_, {});
-  if (result.kind != Symbolic::Kind::set) at_place(expr.span, [] { throw Untranslatable{"a list"}; });
+  if (result.kind != Symbolic::Kind::set)
+    at_place(expr.span, [] { throw Untranslatable{"a list"}; });
   return result;
 }
 
@@ -114,12 +120,13 @@ Symbolic Translator::parameter(int index) {
   Symbolic given = in_frame({}, *declared.value);
   if (std::ranges::count(theory_.coverage.open_parameters, index) == 0) return given;
   const Formula least = term_of(given, Sort::integer);
-  return scalar(formulas_.apply(declared.name + "@parameter", Sort::integer, {}, [&](Function& open) {
-    open.axioms.push_back({[least, &open](const Terms&) {
-      const Formula own = least->owner->apply(open, {});
-      return least <= own && (own <= least || is_small_input(own));
-    }});
-  }));
+  return scalar(
+      formulas_.apply(declared.name + "@parameter", Sort::integer, {}, [&](Function& open) {
+        open.axioms.push_back({[least, &open](const Terms&) {
+          const Formula own = least->owner->apply(open, {});
+          return least <= own && (own <= least || is_small_input(own));
+        }});
+      }));
 }
 
 // What cannot be reached need not be translatable.
@@ -173,7 +180,8 @@ Symbolic Translator::read(const Location& location) {
   if (setting_.writes == nullptr) return result;
   for (const Write& any : *setting_.writes) {
     const Write write = any.at(location);
-    result = choice(write.condition && is_same(write.location, location, formulas_), write.value, result);
+    result = choice(write.condition && is_same(write.location, location, formulas_), write.value,
+                    result);
   }
   return result;
 }
@@ -205,7 +213,8 @@ Symbolic Translator::compute(const Expr& expr) {
     case ExprKind::global: {
       const Location place = location(expr);
       if (setting_.actor.is_set() && place.owner.is_set()) {
-        hazard(!equals(setting_.actor, place.owner) && !theory_.network.adjacent(setting_.actor, place.owner),
+        hazard(!equals(setting_.actor, place.owner) &&
+                   !theory_.network.adjacent(setting_.actor, place.owner),
                "an action reads a process that is not a neighbour", expr.span);
       }
       return read(place);
@@ -219,7 +228,8 @@ Symbolic Translator::compute(const Expr& expr) {
       const Formula left = truth(operand(0));
       const Formula goes_on = expr.kind == ExprKind::logical_or ? !left : left;
       const Formula right = truth_if(goes_on, operand(1));
-      return scalar(expr.kind == ExprKind::logical_and ? goes_on && right : implies(goes_on, right));
+      return scalar(expr.kind == ExprKind::logical_and ? goes_on && right
+                                                       : implies(goes_on, right));
     }
     case ExprKind::conditional: {
       const Formula condition = truth(operand(0));
@@ -247,7 +257,8 @@ Symbolic Translator::compute(const Expr& expr) {
       const Location ghost = location(operand(0));
       const Symbolic first = value(operand(1));
       const Formula fits = theory_.fits(ghost, first);
-      if (expr.kind == ExprKind::starts_at) return scalar(implies(fits, equals(read(ghost), first)));
+      if (expr.kind == ExprKind::starts_at)
+        return scalar(implies(fits, equals(read(ghost), first)));
       hazard(!fits, "the first value is outside the type", operand(1).span);
       return scalar(formulas_.boolean(true));
     }
@@ -382,7 +393,8 @@ Symbolic Translator::body_at(const Expr& quantifier, const Generator& generator)
   if (generator.variable.is_set()) bound_variables_.push_back(generator.variable);
   Symbolic result = value_if(generator.condition, *quantifier.operands[1]);
   if (quantifier.kind != ExprKind::image)
-    hazard(generator.condition && result.is_none, "the value is none", quantifier.operands[1]->span);
+    hazard(generator.condition && result.is_none, "the value is none",
+           quantifier.operands[1]->span);
   if (generator.variable.is_set()) bound_variables_.pop_back();
   frame_.pop_back();
   return result;
@@ -404,7 +416,8 @@ Symbolic Translator::quantify(const Expr& expr) {
   }
   if (expr.kind == forall || expr.kind == exists)
     return scalar(expr.kind == forall ? is_empty(result) : !is_empty(result));
-  if (expr.kind == minimum || expr.kind == maximum) return extreme(result, expr.kind == maximum, expr);
+  if (expr.kind == minimum || expr.kind == maximum)
+    return extreme(result, expr.kind == maximum, expr);
   return expr.kind == count ? scalar(size_of(result)) : result;
 }
 
@@ -414,10 +427,13 @@ Formula Translator::sum(const Expr& expr) {
   Formula terms = formulas_.integer(0);
   for (const Generator& part : without_repeats(set(*expr.operands[0])).generators) {
     const Formula term = term_of(body_at(expr, part), Sort::integer);
-    const Formula is_large = part.condition && inputs_are_small(formulas_) && !is_within_bits(term, 40);
-    overflow(part.variable.is_set() ? formulas_.exists(part.variable, is_large) : is_large, expr.span);
-    total = total + (part.variable.is_set() ? sum_over(part.variable, part.condition, term, part.most)
-                                   : choice(part.condition, term, formulas_.integer(0)));
+    const Formula is_large =
+        part.condition && inputs_are_small(formulas_) && !is_within_bits(term, 40);
+    overflow(part.variable.is_set() ? formulas_.exists(part.variable, is_large) : is_large,
+             expr.span);
+    total =
+        total + (part.variable.is_set() ? sum_over(part.variable, part.condition, term, part.most)
+                                        : choice(part.condition, term, formulas_.integer(0)));
     terms = terms + part.most;
   }
   overflow(inputs_are_small(formulas_) && !is_within_bits(terms, 22), expr.span);
@@ -456,7 +472,8 @@ Formula Translator::observe(const Expr& expr) {
 std::pair<Formula, Formula> Translator::fraction(const Expr& expr) {
   using enum ExprKind;
   if (expr.kind == decimal)
-    return {formulas_.integer(expr.operands[0]->number), formulas_.integer(expr.operands[1]->number)};
+    return {formulas_.integer(expr.operands[0]->number),
+            formulas_.integer(expr.operands[1]->number)};
   if (expr.kind == ExprKind::call && !theory_.protocol.definitions[expr.index].depth_limit) {
     Translator inner(theory_, setting_, operands(expr));
     return inner.fraction(*theory_.protocol.definitions[expr.index].body);

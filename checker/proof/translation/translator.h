@@ -1,7 +1,7 @@
 // Translates expressions into formulas, as Evaluator turns them into values.
 //
-// Where an evaluation is an error in the model, the formula has an arbitrary value, on which nothing
-// may rely. The errors are listed apart, for a proof that none occurs.
+// Where an evaluation is an error in the model, the formula has an arbitrary value, on which
+// nothing may rely. The errors are listed apart, for a proof that none occurs.
 #pragma once
 
 #include <functional>
@@ -38,7 +38,8 @@ class Translator {
     const std::vector<Write>* writes = nullptr;
     std::vector<Hazard>* hazards = nullptr;
     Formula path;  // the condition under which the expression is evaluated, if there is one
-    bool includes_overflow = true;  // among the hazards, although the formula has the true value then
+    bool includes_overflow =
+        true;  // among the hazards, although the formula has the true value then
   };
 
   Translator(Theory& theory, const Setting& setting, std::vector<Symbolic> frame);
@@ -47,7 +48,7 @@ class Translator {
   Formula truth(const Expr& expr) { return term(expr, Sort::boolean); }
   Formula term(const Expr& expr, Sort sort);
   Symbolic set(const Expr& expr);
-  Formula bound(const Expr& expr);  // after `within`
+  Formula bound(const Expr& expr);     // after `within`
   void probability(const Expr& expr);  // it only has hazards
   Symbolic parameter(int index);
 

@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::array rule_names{"induction", "consequence", "round", "chain"};
 static_assert(rule_names.size() == static_cast<std::size_t>(Proof::Rule::chain) + 1);
-constexpr std::array region_names{"anywhere", "reachable", "started", "violating", "waiting", "limit"};
+constexpr std::array region_names{"anywhere",  "reachable", "started",
+                                  "violating", "waiting",   "limit"};
 static_assert(region_names.size() == static_cast<std::size_t>(Proof::Region::limit) + 1);
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }

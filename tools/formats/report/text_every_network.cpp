@@ -22,7 +22,8 @@ std::string source_text(const Span& span) {
 bool may_overflow_on_inputs(const DegreeJob& job) {
   const Reads& reads = job.protocol->reads;
   return (reads.ids || reads.weights || !job.request.open_parameters.empty()) &&
-         std::ranges::any_of(job.report.claims, [](const ClaimResult& result) { return result.proof != nullptr; });
+         std::ranges::any_of(job.report.claims,
+                             [](const ClaimResult& result) { return result.proof != nullptr; });
 }
 
 std::string text_of_answer(const DegreeJob& job, const ClaimResult& result, Layout layout) {
@@ -88,7 +89,8 @@ std::vector<Row> heading_rows(const DegreeJob& job) {
     rows.push_back({"faults", describe(protocol.faults)});
   rows.push_back({"networks", "connected, of any size, with any ids, root and ports"});
   if (may_overflow_on_inputs(job))
-    rows.push_back({"overflow", "ruled out while ids, weights and open parameters are within 2^31"});
+    rows.push_back(
+        {"overflow", "ruled out while ids, weights and open parameters are within 2^31"});
   for (const Requirement& requirement : protocol.requirements)
     rows.push_back({"that meet", source_text(requirement.condition->span)});
   rows.push_back({"daemon", describe(job.request.daemon)});

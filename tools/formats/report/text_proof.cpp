@@ -58,10 +58,13 @@ std::vector<Proof::Fact> without_restatements(const std::vector<Proof::Fact>& fa
   std::vector<Proof::Fact> told = facts;
   std::erase_if(told, [&](const Proof::Fact& fact) {
     const auto is_listed = [&](std::string text) {
-      return text != fact.text && std::ranges::count(facts, Proof::Fact{fact.subjects, std::move(text), fact.is_constant}) > 0;
+      return text != fact.text &&
+             std::ranges::count(facts,
+                                Proof::Fact{fact.subjects, std::move(text), fact.is_constant}) > 0;
     };
     if (!fact.is_constant)
-      return is_listed(boost::replace_last_copy(fact.text, " <= ", " == ")) || is_listed(boost::replace_last_copy(fact.text, " >= ", " == "));
+      return is_listed(boost::replace_last_copy(fact.text, " <= ", " == ")) ||
+             is_listed(boost::replace_last_copy(fact.text, " >= ", " == "));
     if (!fact.text.starts_with('(') || !fact.text.ends_with(')')) return false;
     std::vector<std::string> items;
     std::string inner = fact.text.substr(1, fact.text.size() - 2);
@@ -153,8 +156,9 @@ class CaseWriter {
                       endless_wait()));
     }
     if (stage.region == Proof::Region::violating && !std::exchange(is_refuted_, true))
-      say(claim_.form == Form::always ? "Suppose that a configuration violates the claim."
-                                      : "Suppose that a step violates the claim, and look at the configuration before it.");
+      say(claim_.form == Form::always
+              ? "Suppose that a configuration violates the claim."
+              : "Suppose that a step violates the claim, and look at the configuration before it.");
     if (stage.region == Proof::Region::limit && region_ != stage.region)
       say("Look at the steps that it repeats for ever, or at its last configuration.");
     if (passages_.empty()) passages_.emplace_back();
@@ -198,7 +202,10 @@ class CaseWriter {
     std::string opening = joined(openings);
     opening[0] = static_cast<char>(std::toupper(opening[0]));
     ProofStep step = statement_of(without_restatements(stage.facts));
-    if (!step.text.empty()) opening += opening == "Then" ? " " : opening.ends_with('`') && step.text.starts_with('`') ? ", it follows that " : ", ";
+    if (!step.text.empty())
+      opening += opening == "Then"                                      ? " "
+                 : opening.ends_with('`') && step.text.starts_with('`') ? ", it follows that "
+                                                                        : ", ";
     step.text = opening + step.text + (step.facts.empty() ? '.' : ':');
     step.number = ++steps_;
     steps.push_back(std::move(step));
