@@ -125,9 +125,9 @@ TEST(EveryNetwork, SaysWhatDefeatsAProof) {
               HasSubstr("`Flip` from (x = false) to (x = true)"));
   EXPECT_THAT(proof_of(flip + "property a: forall q in V: closed q.x", 2).explanation,
               HasSubstr("- p: x = true"));
-  EXPECT_THAT(proof_of("var x: 0..n\nproperty a: always true", 2).explanation,
+  EXPECT_THAT(proof_of("var x: 0..n\nproperty a: always root.x < 9", 2).explanation,
               HasSubstr("`n` (line 2 of test.stab)"));
-  EXPECT_THAT(proof_of("var x: 0..99\nproperty a: always true", 4).explanation,
+  EXPECT_THAT(proof_of("var x: 0..99\nproperty a: forall q in V: always q.x < 99", 4).explanation,
               HasSubstr("too many"));
   EXPECT_THAT(proof_of("require max_degree > 2\nproperty a: always true", 2).explanation,
               HasSubstr("admits no graph"));

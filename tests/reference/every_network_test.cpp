@@ -63,6 +63,7 @@ TEST(EveryNetwork, EachProofHoldsOnSmallNetworksWithItsBound) {
     if (asked.claims.empty() || asked.claims.front() != silent_claim) continue;
     Request without_search = asked;
     without_search.may_exhaust = false;
+    without_search.effort = 0.002;  // only the theorems count their work then
     const Report proofs = verify(protocol, max_degree, without_search, context);
 
     Request proved{.daemon = protocol->daemon};

@@ -105,11 +105,7 @@ class Grounder {
     Nesting nesting = Nesting::flat;
   };
 
-  void add(Formula instance) {
-    if (instance.is(true) || !added_.insert(instance->id).second) return;
-    result_.instances.push_back(instance);
-    require(instance, positive);
-  }
+  void add(Formula instance) { define(instance, instance); }
 
   void visit(Formula formula, unsigned polarity) {
     assert(!formula->has_variables);
@@ -145,7 +141,6 @@ class Grounder {
     for (const Universal& universal : universals_) offer(universal, term);
   }
 
-  // The atom occurs in its own instances with the other polarity, which asks for nothing more.
   void unfold(Formula atom, unsigned polarity) {
     const Function& function = *atom->function;
     const Universal universal{atom, formulas_.with_arguments(function.body, atom->operands),
@@ -170,21 +165,25 @@ class Grounder {
     return formulas_.substitute(universal.body, {{universal.atom->function->bound, term}});
   }
 
-  // Away from the subjects, a quantifier is instantiated only on the processes from which its own
-  // were reached, and on those that are reached from its own.
+  // Whether the instance is worth its size. Any answer is sound.
   bool is_near(const Universal& universal, Formula term) const {
+    const Formula atom = universal.atom;
+    // A variable's value serves the quantifiers over numbers at the same process.
     if (term->sort == Sort::integer && term->function->is_variable)
-      return std::ranges::count(universal.atom->operands, term->operands.front()) > 0;
+      return std::ranges::count(atom->operands, term->operands.front()) > 0;
     if (takes_no_process(term) && universal.depth == 0) return true;
+    // Each of these instances has a witness that may be anywhere in the network.
     if (universal.nesting == Nesting::everywhere && term->sort == Sort::process)
       return takes_no_process(term) || (term->depth == 1 && depths_.axioms > 1);
-    if (universal.atom->depth < 0 || (universal.atom->function->is_about_all &&
-                                      !universal.atom->has_subject && universal.depth == 0))
+    // What is said of all processes is used at each, unless that brings in its neighbours.
+    if (atom->depth < 0 ||
+        (atom->function->is_about_all && !atom->has_subject && universal.depth == 0))
       return universal.nesting == Nesting::flat || term->depth <= depths_.axioms;
     if (term->depth <= (universal.depth > 0 ? 0 : 1)) return true;
-    const auto centre = universal.atom->function->centre;
-    return std::ranges::any_of(universal.atom->operands, [&](Formula own) {
-      return own->sort == Sort::process && (!centre || own == universal.atom->operands[*centre]) &&
+    // Away from the subjects, only the processes one link before or after its own are near.
+    const auto centre = atom->function->centre;
+    return std::ranges::any_of(atom->operands, [&](Formula own) {
+      return own->sort == Sort::process && (!centre || own == atom->operands[*centre]) &&
              (std::ranges::count(term->operands, own) > 0 ||
               std::ranges::count(own->operands, term) > 0);
     });
@@ -200,6 +199,7 @@ class Grounder {
     define(implies(universal.atom, instance), instance);
   }
 
+  // A quantifier occurs in its own instances with the other polarity, which asks for nothing more.
   void define(Formula clause, Formula consequence) {
     if (clause.is(true) || !added_.insert(clause->id).second) return;
     result_.instances.push_back(clause);

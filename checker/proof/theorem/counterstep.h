@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "checker/proof/theorem/rules.h"
+#include "checker/proof/theorem/question.h"
 
 namespace settle::logic {
 

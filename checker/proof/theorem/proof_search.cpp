@@ -1,47 +1,18 @@
 #include "checker/proof/theorem/proof_search.h"
 
 #include <algorithm>
-#include <map>
-#include <numeric>
 #include <set>
+#include <tuple>
 #include <utility>
 
+#include "checker/proof/theorem/model_errors.h"
+#include "checker/proof/theorem/rules.h"
 #include "checker/proof/theorem/tuning.h"
-#include "core/language/walk.h"
 
 namespace settle::logic {
 namespace {
 
 using Kind = Candidate::Kind;
-using Ask = std::function<Question(const Facts& goals)>;
-
-// Each task may use all that is left, and then they are charged together.
-void side_by_side(std::size_t tasks, Effort& effort,
-                  const std::function<void(std::size_t, Effort&)>& run) {
-  std::vector<Effort> own(tasks, effort);
-  effort.context.parallel_for(tasks,
-                              [&](std::uint64_t task, int /*worker*/) { run(task, own[task]); });
-  const std::int64_t before = effort.left;
-  for (const Effort& part : own) effort.left -= before - part.left;
-}
-
-std::vector<bool> contradictions_in(Question question, int reach, Effort& effort) {
-  std::vector<bool> found(question.goals.size());
-  if (effort.left <= 0) return found;
-  for (Premise& premise : question.premises) premise.source = -1;
-  const std::int64_t most_work = std::clamp(
-      effort.left / theorem_tuning::goals_of_an_effort, theorem_tuning::least_work_of_a_goal,
-      found.size() == 1 ? theorem_tuning::work_of_a_lone_goal : theorem_tuning::work_of_a_goal);
-  Query query(question.moments->theory.formulas, question.premises, question.goals, reach,
-              most_work, effort.context);
-  for (std::size_t i = 0; i < found.size() && query.work() < effort.left; ++i) {
-    found[i] = query.decide(i).kind == Outcome::Kind::contradiction;
-  }
-  effort.left -= query.work();
-  return found;
-}
-
-bool has(const Facts& facts, const Fact* fact) { return std::ranges::count(facts, fact) > 0; }
 
 class ProofSearch {
  public:
@@ -50,35 +21,21 @@ class ProofSearch {
 
   std::optional<Question> run() {
     if (!is_liveness(claim_) && follows_without_lemmas()) return std::nullopt;
-    if (argument_.coverage->protocol.initial) add_invariants(Region::reachable);
-    if (claim_.scope.from || argument_.coverage->protocol.initial) add_invariants(Region::started);
+    const bool has_initial = argument_.coverage->protocol.initial != nullptr;
+    const bool has_starts = has_initial || claim_.scope.from;
+    if (has_initial) add_invariants(Region::reachable);
+    if (has_starts) add_invariants(Region::started);
     for (const auto& error : errors_of(argument_)) {
       if (!is_impossible(error, 0, unlimited_reach)) return error();
     }
     if (claim_.within) {
-      const auto chain = [&] { return outlasts_the_chain(argument_); };
-      const bool prefers_chain =
-          may_be_chained(claim_) && (claim_.form == Form::leadsto || claim_.unit == Unit::steps);
-      if (prefers_chain &&
-          is_impossible(chain, joins_lemmas(argument_) ? outline_reach : 0, unlimited_reach))
-        return add_chain();
-      if (!add_rounds()) {
-        if (prefers_chain) return chain();
-        if (may_be_chained(claim_) &&
-            is_impossible(chain, joins_lemmas(argument_) ? outline_reach : 0, unlimited_reach))
-          return add_chain();
-        return misses_its_bound(argument_);
-      }
-      if (ends_each_round(argument_.coverage->daemon)) return std::nullopt;
+      if (std::optional<Question> open = prove_bound()) return open;
+      if (argument_.is_chain() || ends_each_round(argument_.coverage->daemon)) return std::nullopt;
     }
-    if (claim_.form == Form::leadsto ||
-        (claim_.form == Form::eventually &&
-         (claim_.scope.from || argument_.coverage->protocol.initial)))
+    if (claim_.form == Form::leadsto || (claim_.form == Form::eventually && has_starts))
       add_invariants(Region::waiting);
-    const auto violation = [&] { return is_violated(argument_); };
-    if (derive_until(violation, is_liveness(claim_) ? Region::limit : Region::violating))
-      return std::nullopt;
-    return violation();
+    if (derive_claim(is_liveness(claim_) ? Region::limit : Region::violating)) return std::nullopt;
+    return is_violated(argument_);
   }
 
  private:
@@ -98,10 +55,7 @@ class ProofSearch {
   Premised next_stage(Region region) const { return {argument_, argument_.stages.size(), region}; }
 
   bool is_impossible(const std::function<Question()>& question, int least_reach, int most_reach) {
-    for (int reach = least_reach; reach <= most_reach; ++reach) {
-      if (contradictions_in(question(), reach, effort_).front()) return true;
-    }
-    return false;
+    return logic::is_impossible(question, least_reach, most_reach, effort_);
   }
 
   // What another claim states may be an invariant. Past those, a lemma is a premise if it is
@@ -131,25 +85,6 @@ class ProofSearch {
     return facts;
   }
 
-  // Goals with the same subjects share their premises, and so one solver.
-  Facts provable(const Facts& goals, const Ask& ask, Effort& effort, int reach) const {
-    std::map<std::tuple<bool, bool, std::size_t>, Facts> by_shape;
-    for (const Fact* goal : goals)
-      by_shape[{goal->is_constant(), goal->has_prefixes, goal->subjects.size()}].push_back(goal);
-    std::vector<Facts> groups;
-    for (auto& [shape, group] : by_shape) groups.push_back(std::move(group));
-    side_by_side(groups.size(), effort, [&](std::size_t i, Effort& own) {
-      const std::vector<bool> is_proved = contradictions_in(ask(groups[i]), reach, own);
-      std::size_t position = 0;
-      std::erase_if(groups[i], [&](const Fact*) { return !is_proved[position++]; });
-    });
-    Facts proved = goals;
-    std::erase_if(proved, [&](const Fact* goal) {
-      return std::ranges::none_of(groups, [&](const Facts& group) { return has(group, goal); });
-    });
-    return proved;
-  }
-
   bool add(Stage stage) {
     if (stage.facts.empty()) return false;
     known_.insert(stage.facts.begin(), stage.facts.end());
@@ -173,9 +108,22 @@ class ProofSearch {
     add({Rule::induction, region, nullptr, std::move(facts)});
   }
 
-  std::nullopt_t add_chain() {
+  // The rule that suits the claim's form is tried first, and explains a failure.
+  std::optional<Question> prove_bound() {
+    if (may_be_chained(claim_) && (claim_.form == Form::leadsto || claim_.unit == Unit::steps)) {
+      if (add_chain() || add_rounds()) return std::nullopt;
+      return outlasts_the_chain(argument_);
+    }
+    if (add_rounds() || (may_be_chained(claim_) && add_chain())) return std::nullopt;
+    return misses_its_bound(argument_);
+  }
+
+  bool add_chain() {
+    const int least_reach = joins_lemmas(argument_) ? outline_reach : 0;
+    if (!is_impossible([&] { return outlasts_the_chain(argument_); }, least_reach, unlimited_reach))
+      return false;
     argument_.stages.push_back({Rule::chain, Region::started});
-    return std::nullopt;
+    return true;
   }
 
   // Each stage stands for a round that is counted back from the bound, so an empty one is kept.
@@ -206,35 +154,36 @@ class ProofSearch {
     return false;
   }
 
-  bool derive_until(const std::function<Question()>& violation, Region region) {
-    // One configuration or step is cheap enough to look further at once.
+  // The reach grows while nothing is gained, and falls back after each gain. Outside the limit a
+  // question has one configuration or step, and is cheap enough to look further at once.
+  bool derive_claim(Region region) {
+    using namespace theorem_tuning;
+    const bool is_in_limit = region == Region::limit;
+    const auto follows = [&](int least_reach, int most_reach) {
+      return is_impossible([&] { return is_violated(argument_); }, least_reach, most_reach);
+    };
     const bool knows_more = !argument_.stages.empty() || argument_.lemmas.size() > 1;
-    if (region != Region::limit && knows_more &&
-        is_impossible(violation, 0, theorem_tuning::reach_of_facts))
-      return true;
-    if (joins_lemmas(argument_) && is_impossible(violation, outline_reach, outline_reach))
-      return true;
-    bool has_induced = false;
+    if (!is_in_limit && knows_more && follows(0, reach_of_facts)) return true;
+    if (joins_lemmas(argument_) && follows(outline_reach, outline_reach)) return true;
     for (reach_ = 0; reach_ <= unlimited_reach && effort_.left > 0;) {
-      if (is_impossible(violation, reach_, reach_)) return true;
-      if (region != Region::limit && has_induced &&
-          (is_impossible(violation, 1, 1) ||
-           is_impossible(violation, unlimited_reach, unlimited_reach)))
-        return true;
-      const bool is_flat = reach_ <= theorem_tuning::reach_of_facts && add_consequences(region);
-      const bool has_gained =
-          is_flat || (reach_ <= (region == Region::limit ? theorem_tuning::reach_of_keys
-                                                         : theorem_tuning::reach_of_facts) &&
-                      add_by_some_key(region));
-      has_induced = has_gained && !is_flat;
-      reach_ = has_gained ? 0 : reach_ + 1;
+      if (follows(reach_, reach_)) return true;
+      if (reach_ <= reach_of_facts && add_consequences(region)) {
+        reach_ = 0;
+      } else if (reach_ <= (is_in_limit ? reach_of_keys : reach_of_facts) &&
+                 add_by_some_key(region)) {
+        if (!is_in_limit && (follows(0, 1) || follows(unlimited_reach, unlimited_reach)))
+          return true;
+        reach_ = 0;
+      } else {
+        ++reach_;
+      }
     }
     return false;
   }
 
   // Asks whether the facts fail although what is known holds, with no rule to help.
   Question fail_at_once(Region region, const Facts& facts) const {
-    auto premises = std::make_unique<Premises>(argument_, argument_.stages.size(), region);
+    auto premises = after_all_stages(argument_, region);
     const Moment first = facts.front()->is_constant() || region != Region::limit
                              ? premises->add_configuration()
                              : premises->add_step();
@@ -247,8 +196,7 @@ class ProofSearch {
                                                      premises->value(*fact, second, frame))
                                             : premises->truth(*fact, first, frame)));
     }
-    std::vector<Premise> known = premises->close();
-    return {std::move(premises), std::move(known), std::move(goals)};
+    return closed(std::move(premises), std::move(goals));
   }
 
   // A constant variable makes the questions smaller. And a flat fact reaches further than a

@@ -7,15 +7,9 @@
 #pragma once
 
 #include "checker/proof/theorem/candidates.h"
-#include "checker/proof/theorem/rules.h"
+#include "checker/proof/theorem/effort.h"
 
 namespace settle::logic {
-
-// The work that a search may still take. It is counted, so the threads do not change an answer.
-struct Effort {
-  const Context& context;
-  std::int64_t left = 0;
-};
 
 // Adds stages to the argument, many of which the claim may not need. Returns nothing if the claim
 // follows from them, and otherwise the question that stays open.

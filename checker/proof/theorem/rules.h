@@ -5,21 +5,12 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <string>
 #include <vector>
 
-#include "checker/proof/theorem/premises.h"
+#include "checker/proof/theorem/question.h"
 
 namespace settle::logic {
-
-// The first moment of the premises is the one at which a goal would go wrong.
-struct Question {
-  std::unique_ptr<Premises> moments;
-  std::vector<Premise> premises;
-  Terms goals;
-  std::vector<Hazard> hazards;  // if the one goal is that some error occurs
-};
 
 // The stage that a question is about, which comes after the first `known` ones of the argument.
 struct Premised {
@@ -61,9 +52,6 @@ bool joins_lemmas(const Argument& argument);
 
 // A chain does not show that the target lasts, which is assumed of a lemma `eventually P within T`.
 bool may_be_chained(const Claim& claim);
-
-// Each error of the model or of the claim is in one of these.
-std::vector<std::function<Question()>> errors_of(const Argument& argument);
 
 struct Obligation {
   std::string title;

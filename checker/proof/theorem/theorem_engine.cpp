@@ -32,16 +32,13 @@ class Theorems final : public Engine {
 
   std::optional<std::string> objection_to(int index) const override {
     const Claim& claim = claims_[index];
-    if (uses_lemmas_
-            ? was_tried_in_full(claim)
-            : claim.lemma || claim.within ||
-                  (logic::is_liveness(claim) && std::ranges::none_of(claims_, &Claim::lemma)))
-      return "";
-    const std::optional<std::string> objection = logic::objection_to(coverage_, claim);
+    const bool is_first_of_two = !uses_lemmas_ && !claim.lemma && !claim.within &&
+                                 std::ranges::any_of(claims_, &Claim::lemma);
+    if (!is_first_of_two && !is_last_try(claim)) return "";
+    std::optional<std::string> objection = logic::objection_to(coverage_, claim);
     // With a bound on the degree, the other engines say more.
-    return objection && (problem_.max_degree != 0 || uses_lemmas_ == was_tried_in_full(claim))
-               ? ""
-               : objection;
+    if (objection && (problem_.max_degree != 0 || !is_last_try(claim))) objection->clear();
+    return objection;
   }
 
   bool wants_early(int claim) const override { return claims_[claim].lemma; }
@@ -58,23 +55,25 @@ class Theorems final : public Engine {
           fmt::format("A proof for every network cannot express {}, which {} needs.", obstacle.what,
                       quoted_place(claims_[claim].span));
     }
-    if (!uses_lemmas_ && !was_tried_in_full(claims_[claim])) result.explanation.clear();
+    if (!is_last_try(claims_[claim])) result.explanation.clear();
     return result;
   }
 
  private:
-  // A safety claim has no use for a liveness lemma.
-  bool was_tried_in_full(const Claim& claim) const {
+  // A safety claim has no use for a liveness lemma, so its try without lemmas may be its last.
+  bool is_last_try(const Claim& claim) const {
     const auto is_safety_lemma = [](const Claim& other) {
       return other.lemma && !logic::is_liveness(other);
     };
-    return !claim.lemma && !logic::is_liveness(claim) &&
-           std::ranges::none_of(claims_, is_safety_lemma);
+    const bool may_need_lemmas =
+        claim.lemma || logic::is_liveness(claim) || std::ranges::any_of(claims_, is_safety_lemma);
+    return uses_lemmas_ == may_need_lemmas;
   }
 
   // The short proof is preferred. It is seldom too short for the solver, which instantiates
   // quantifiers on the terms of all premises.
   Proof prove(int claim) {
+    expect_some_network(claim);
     std::vector<int> lemmas;
     for (const ClaimResult& result : report_.claims) {
       if (result.proof && claims_[result.claim].lemma) lemmas.push_back(result.claim);
@@ -103,6 +102,20 @@ class Theorems final : public Engine {
       logic::check_proof(coverage_, claim, whole, context_);
       return whole;
     }
+  }
+
+  // Otherwise each claim would hold.
+  void expect_some_network(int claim) const {
+    if (problem_.protocol.requirements.empty()) return;
+    const logic::Argument nothing{&coverage_, claim};
+    const auto is_admitted = [&] {
+      auto premises = logic::after_all_stages(nothing, logic::Region::reachable);
+      const logic::Formula anything = premises->theory.formulas.boolean(true);
+      return logic::closed(std::move(premises), {anything});
+    };
+    logic::Effort effort{context_, logic::theorem_tuning::work_of_a_check};
+    if (logic::is_impossible(is_admitted, 0, logic::theorem_tuning::reach_of_facts, effort))
+      throw NoProof("No network meets `require`.");
   }
 
   void search(logic::Argument& argument, const logic::Candidates& candidates,
