@@ -178,6 +178,8 @@ TEST_F(Theorems, APotentialCoversNeitherEveryDegreeNorEveryValue) {
 TEST_F(Theorems, AStoredProofStillReplays) {
   EXPECT_THAT(output("settle replay $SOURCE/tests/released/proofs/report.json"),
               HasSubstr("Confirmed 1 trace and 7 proofs."));
+  EXPECT_THAT(output("settle replay $SOURCE/tests/released/proofs/dijkstra.json"),
+              HasSubstr("Confirmed 8 proofs."));
 }
 
 TEST_F(Theorems, RunInASuiteAndAreRecorded) {
