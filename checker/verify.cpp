@@ -81,8 +81,10 @@ Report verify(const std::shared_ptr<const Protocol>& protocol, int max_degree,
   driver.run(theorems_without_lemmas());
   if (driver.has_open_claims()) {
     driver.add_lemmas();
-    driver.run(theorems());
-    if (request.may_exhaust) driver.run(small_networks(protocol));
+    if (request.may_exhaust && std::ranges::any_of(protocol->claims, &Claim::lemma))
+      driver.run(small_networks_before_lemmas(protocol));
+    if (driver.has_open_claims()) driver.run(theorems());
+    if (request.may_exhaust && driver.has_open_claims()) driver.run(small_networks(protocol));
   }
   return driver.take_report();
 }

@@ -72,6 +72,7 @@ constexpr double most_check = 1e6;          // One network may take this much.
 constexpr double effort_of_starting = 1e3;  // Each takes this much more than its configurations.
 constexpr int smallest_size = 3;            // Networks of up to this many processes are searched before any proof.
 constexpr double first_search = 2e5;        // That first search may take this much.
+constexpr double search_before_lemmas = 2e6;  // A second one, before any lemma is proved, may take this much.
 constexpr double most_first_check = 2e4;    // One of its networks may take this much.
 
 }  // namespace settle::proof_tuning

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <set>
 #include <utility>
@@ -105,13 +106,13 @@ std::vector<Variant> variants_of(const std::shared_ptr<const Protocol>& protocol
 
 class SmallNetworks final : public Engine {
  public:
-  SmallNetworks(const Setting& setting, std::shared_ptr<const Protocol> protocol, bool is_first)
+  SmallNetworks(const Setting& setting, std::shared_ptr<const Protocol> protocol, bool is_first,
+                double most_effort)
       : Engine(setting),
         protocol_(std::move(protocol)),
         is_first_(is_first),
-        effort_left_(request_.effort.value_or(1) * proof_tuning::usual_search) {
-    if (is_first) effort_left_ = std::min(effort_left_, proof_tuning::first_search);
-  }
+        effort_left_(
+            std::min(request_.effort.value_or(1) * proof_tuning::usual_search, most_effort)) {}
 
   // The small graphs have no attributes to give a constant that is `from graph`.
   std::optional<std::string> objection_to(int /*claim*/) const override {
@@ -249,11 +250,19 @@ class SmallNetworks final : public Engine {
 }  // namespace
 
 Turn smallest_networks(const std::shared_ptr<const Protocol>& protocol) {
-  return {"the smallest networks", maker_of<SmallNetworks>(protocol, true)};
+  return {"the smallest networks",
+          maker_of<SmallNetworks>(protocol, true, proof_tuning::first_search)};
+}
+
+Turn small_networks_before_lemmas(const std::shared_ptr<const Protocol>& protocol) {
+  return {"counterexamples",
+          maker_of<SmallNetworks>(protocol, false, proof_tuning::search_before_lemmas),
+          Turn::Reason::is_left_out};
 }
 
 Turn small_networks(const std::shared_ptr<const Protocol>& protocol) {
-  return {"counterexamples", maker_of<SmallNetworks>(protocol, false),
+  return {"counterexamples",
+          maker_of<SmallNetworks>(protocol, false, std::numeric_limits<double>::infinity()),
           Turn::Reason::follows_earlier};
 }
 
