@@ -175,6 +175,30 @@ TEST_F(Theorems, APotentialCoversNeitherEveryDegreeNorEveryValue) {
   expect_rejection(rejected, [](auto& r) { r["open_parameters"] = {"Top"}; });
 }
 
+TEST_F(Theorems, AreNotAboutNoNetwork) {
+  write("nowhere.stab", "protocol nowhere var x: bool require n < 2 property p: always root.x");
+  const Outcome outcome = run("settle prove nowhere.stab");
+  EXPECT_EQ(outcome.status, 3) << outcome;
+  EXPECT_THAT(outcome.out, HasSubstr("No network meets `require`."));
+}
+
+TEST_F(Theorems, AnErrorInALemmaThatIsNotNamedDecidesNothing) {
+  write("sloppy.stab", R"(protocol sloppy
+      var x: 0..1
+      lemma inverse: always 1 / root.x > 0
+      property fits: always root.x <= 1)");
+  EXPECT_THAT(output("settle prove sloppy.stab"), HasSubstr("division by zero"));
+  EXPECT_EQ(run("settle prove sloppy.stab --property inverse").status, 2);
+}
+
+TEST_F(Theorems, LemmasAreTriedInTheirOrderWhicheverIsNamed) {
+  write("twice.stab", R"(protocol twice
+      import drain
+      lemma later: eventually terminal within k + 1 rounds)");
+  EXPECT_THAT(output("settle prove twice.stab --property later"),
+              HasSubstr("from the lemma level"));
+}
+
 TEST_F(Theorems, AStoredProofStillReplays) {
   EXPECT_THAT(output("settle replay $SOURCE/tests/released/proofs/report.json"),
               HasSubstr("Confirmed 1 trace and 7 proofs."));
