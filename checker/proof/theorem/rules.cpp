@@ -95,7 +95,7 @@ bool is_constant(Premises& premises, const Key& key) {
 Ranks add_ranks(Premises& premises, const Key& key, Moment least) {
   const Formula p = premises.subject(0);
   const Symbolic own = key_at(premises, key, least, p);
-  const auto rank = [own](Formula q) { return unknown_value(own, "rank", {q}); };
+  auto rank = [own](Formula q) { return unknown_value(own, "rank", {q}); };
   for (const Moment moment : premises.moments()) {
     premises.add(for_all(premises.theory.network.processes(),
                          [&](const Symbolic& q) {

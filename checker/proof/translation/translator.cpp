@@ -99,7 +99,7 @@ Formula Translator::term(const Expr& expr, Sort sort) {
 }
 
 Symbolic Translator::set(const Expr& expr) {
-  const Symbolic result = defined(expr);
+  Symbolic result = defined(expr);
   if (result.kind == Symbolic::Kind::none) return set_of(formulas_, {});
   if (result.kind != Symbolic::Kind::set)
     at_place(expr.span, [] { throw Untranslatable{"a list"}; });
@@ -345,7 +345,7 @@ Formula Translator::compare(const Expr& expr) {
 
 Symbolic Translator::calculate(const Expr& expr) {
   const Symbolic a = defined(*expr.operands[0]);
-  const Symbolic b = defined(*expr.operands[1]);
+  Symbolic b = defined(*expr.operands[1]);
   if (expr.kind == ExprKind::smaller) return choice(precedes_or_equals(a, b), a, b);
   if (expr.kind == ExprKind::larger) return choice(precedes_or_equals(a, b), b, a);
   if (a.kind == Symbolic::Kind::none) return b;
