@@ -273,6 +273,11 @@ class Collector {
       }
     } else {
       add_implied(subjects, nullptr, expr);
+      // Where `A implies forall ...` is violated A holds, and the rest may go by an induction.
+      const bool is_conditional =
+          expr->kind == ExprKind::implies || expr->kind == ExprKind::logical_or;
+      if (is_conditional && is_about_all(protocol_, *expr->operands[1]))
+        add_conjuncts(subjects, expr->operands[1]);
     }
   }
 
