@@ -8,7 +8,7 @@
 // clang-format off
 namespace settle::logic::theorem_tuning {
 
-constexpr double usual_work = 20e6;                     // An effort of 1 gives the search for one claim this much work.
+constexpr double usual_work = 30e6;                     // An effort of 1 gives the search for one claim this much work.
 constexpr std::int64_t work_of_a_goal = 500'000;        // The search gives up one goal after this much.
 constexpr std::int64_t work_of_a_lone_goal = 2'000'000; // And after this much if it is the only one, as the claim is.
 constexpr std::int64_t goals_of_an_effort = 8;          // No goal gets more than one of this many parts of what is left.
