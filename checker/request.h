@@ -18,7 +18,7 @@ struct Reductions {
   bool blocks = true;  // search thousands of configurations at once, which needs tables
 };
 
-enum class Store { automatic, indexed, hashed };
+enum class Store { automatic, indexed, hashed, diagrams };
 
 // Questions about all the configurations, which only exhaustion answers.
 struct CensusRequest {

@@ -253,6 +253,16 @@ Question lower_measure(Compiler& compiler, int index, Averaging averaging) {
   return question;
 }
 
+Term at_rest(Terms& terms, Term on_steps) {
+  return terms.substitute(on_steps, [&](Term term) {
+    const Input input = terms.input_of(term);
+    if (input.kind == Input::Kind::moved) return false_term;
+    return input.kind == Input::Kind::nested
+               ? terms.input({Input::Kind::nested, input.index})
+               : terms.input({.index = input.index, .size = input.size});
+  });
+}
+
 bool reads_nested_claim(const Terms& terms, std::span<const Term> roots) {
   return std::ranges::any_of(terms.inputs(roots), [&](Term input) {
     return terms.input_of(input).kind == Input::Kind::nested;

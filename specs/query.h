@@ -159,6 +159,9 @@ struct LocalViolation {
 // There is none for a witness, or for a claim with a predicate on steps.
 std::optional<LocalViolation> local_violation_of(const Claim& claim);
 
+// A term on steps, for the step in which nobody moves.
+Term at_rest(Terms& terms, Term on_steps);
+
 // Whether a term reads a nested `always` or `possibly`, which only exhaustion can evaluate.
 bool reads_nested_claim(const Terms& terms, std::span<const Term> roots);
 

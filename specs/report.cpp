@@ -6,10 +6,10 @@
 namespace settle {
 
 const char* name_of(PlanItem::Choice choice) {
-  constexpr std::array names{"indexed store", "hashed store",        "tables",
-                             "symmetry",      "graph automorphisms", "symmetric cases",
-                             "serialization", "cone of influence",   "multisets",
-                             "blocks"};
+  constexpr std::array names{"indexed store",   "hashed store",  "decision diagrams",
+                             "tables",          "symmetry",      "graph automorphisms",
+                             "symmetric cases", "serialization", "cone of influence",
+                             "multisets",       "blocks"};
   return names[static_cast<std::size_t>(choice)];
 }
 

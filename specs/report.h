@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/count.h"
 #include "core/base/error.h"
 #include "core/semantics/trace.h"
 #include "specs/averaging.h"
@@ -59,8 +60,8 @@ Amount extreme_of(const Amount& a, const Amount& b, Optimum optimum);
 struct ClaimResult {
   int claim = 0;  // in Protocol::claims
   Verdict verdict = Verdict::unknown;
-  std::optional<std::uint64_t> count;  // for `always` and `witness`
-  std::optional<Amount> worst_case;    // for `within`
+  std::optional<Count> count;        // for `always` and `witness`
+  std::optional<Amount> worst_case;  // for `within`
   std::optional<Certainty> certainty;
   // The counterexample, the witness, or the worst case of a bound that holds.
   std::optional<Trace> trace;
@@ -113,6 +114,7 @@ struct PlanItem {
   enum class Choice {
     indexed_store,
     hashed_store,
+    diagram_store,
     tables,
     quotient,
     renaming,  // the quotient's group has automorphisms of the graph
@@ -143,8 +145,8 @@ struct Phase {
 struct Report {
   bool used(PlanItem::Choice choice) const;
 
-  std::optional<std::uint64_t> configurations;  // nothing if the run stopped before it knew
-  std::optional<std::uint64_t> legitimate;
+  std::optional<Count> configurations;  // nothing if the run stopped before it knew
+  std::optional<Count> legitimate;
   std::vector<ClaimResult> claims;
   std::vector<MeasureResult> measures;
   std::optional<Listing> listing;

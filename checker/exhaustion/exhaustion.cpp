@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "checker/exhaustion/answers/answer.h"
+#include "checker/exhaustion/stores.h"
 #include "checker/exhaustion/tuning.h"
 
 namespace settle {
@@ -48,23 +49,19 @@ class Exhaustion final : public Engine {
   void prepare() override {
     refuse_if_hopeless(*problem_.instance, request_, context_);
     const Model& model = model_.emplace(compiler_, request_.daemon);
-    spaces_.emplace(planner_.emplace(model, planned_, context_));
+    stores_.emplace(planner_.emplace(model, planned_, context_));
     const ExprPtr& legitimate = problem_.protocol.legitimate;
-    const Predicate predicate = legitimate ? compiler_.predicate(*legitimate) : Predicate();
-    KripkeStructure& structure = spaces_->structure_of(planner_->quotient_for_counting(predicate));
-    const NodeSet& reachable = *structure.reachable();
-    report_.configurations = structure.space().count(reachable);
-    planner_->note_reachable(*report_.configurations);
-    if (legitimate) {
-      structure.refuse(structure.select(predicate.erroneous, reachable), *legitimate);
-      report_.legitimate = structure.space().count(structure.select(predicate.holds, reachable));
-    }
-    std::ranges::move(audit_actions(structure), std::back_inserter(report_.warnings));
+    stores_->count(legitimate ? compiler_.predicate(*legitimate) : Predicate(), report_);
   }
 
   ClaimResult answer(int claim) override {
     const Question question = lower_claim(compiler_, claim);
-    ClaimResult result = answer_claim(*spaces_, question, report_.warnings);
+    ClaimResult result;
+    stores_->solve(question, [&](Solver& solver) {
+      std::vector<Warning> warnings;
+      result = answer_claim(solver, *planner_, question, warnings);
+      std::ranges::move(warnings, std::back_inserter(report_.warnings));
+    });
     if (!cost_ || result.verdict == Verdict::unknown) return result;
     result.method = Method::exhaustion;
     result.count.reset();
@@ -74,8 +71,14 @@ class Exhaustion final : public Engine {
   }
 
   MeasureResult measure(int index, std::optional<Unfinished>& stopped) override {
-    return answer_measure(*spaces_, lower_measure(compiler_, index, request_.averaging),
-                          request_.precision, stopped);
+    Question question = lower_measure(compiler_, index, request_.averaging);
+    if (question.is_radius) return answer_radius(stores_->explicit_spaces(), question);
+    question.cases = planner_->distinct_cases(question.cases);
+    MeasureResult result;
+    stores_->solve(question, [&](Solver& solver) {
+      result = answer_measure(solver, question, request_.precision, stopped);
+    });
+    return result;
   }
 
   // What a limit stops of the census is left out of the report.
@@ -95,15 +98,17 @@ class Exhaustion final : public Engine {
  private:
   void list(int claim, std::size_t limit) {
     const Question question = lower_claim(compiler_, claim);
-    Listing head = list_configurations(*spaces_, question, std::min(limit, tuning::head_of_a_list));
+    Listing head = list_configurations(stores_->explicit_spaces(), question,
+                                       std::min(limit, tuning::head_of_a_list));
     report_.listing = head;
     context_.amend_published([&](Report& published) { published.listing = std::move(head); });
     if (std::min<std::uint64_t>(limit, report_.listing->count) > tuning::head_of_a_list)
-      report_.listing = list_configurations(*spaces_, question, limit);
+      report_.listing = list_configurations(stores_->explicit_spaces(), question, limit);
   }
 
   void count_starts(int measure, bool wants_histogram, std::size_t listed) {
-    StartCensus census = census_of_starts(*spaces_, lower_measure(compiler_, measure), listed);
+    StartCensus census =
+        census_of_starts(stores_->explicit_spaces(), lower_measure(compiler_, measure), listed);
     census.measure = measure;
     census.wants_histogram = wants_histogram;
     auto worst = std::exchange(census.worst, {});
@@ -119,7 +124,7 @@ class Exhaustion final : public Engine {
   Compiler compiler_;
   std::optional<Model> model_;
   std::optional<Planner> planner_;
-  std::optional<StateSpaces> spaces_;
+  std::optional<Stores> stores_;
 };
 
 }  // namespace

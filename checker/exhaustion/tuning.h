@@ -24,6 +24,11 @@ struct Tuning {
   std::uint64_t first_walk = 1 << 12;          // With more, a walk over this many edges looks for one first.
   std::uint64_t shared_outcomes = 1 << 14;     // An iteration over fewer outcomes runs on one thread.
   std::uint64_t exact_work = 1 << 18;          // An exact fraction may take this many operations.
+  long double product_for_diagrams = 1 << 18;  // From this size on, decision diagrams are tried.
+  double share_for_diagrams = 0.25;            // They may spend this share of what the other stores would cost.
+  std::uint64_t least_budget = 1 << 17;        // They are not tried on a question with a smaller budget.
+  std::int64_t narrow_cell = 32;               // A cell with more digits has an edge only for those that it is known to take.
+  std::uint64_t diagram_garbage = 1 << 20;     // Decision diagrams may leave this many words of garbage, and more if they are large.
   bool tries_doubles = true;                   // A decision process is solved in doubles first.
   bool eliminates = true;                      // In doubles, elimination is tried beside value iteration.
   bool pools_all_marks = false;                // Even the sets of marks that fit in a word are pooled.
@@ -59,6 +64,19 @@ constexpr std::uint64_t boxes_for_errors = 1 << 17;       // This many are searc
 constexpr std::size_t cached_executions = 3;              // This many execution graphs are kept for later queries.
 constexpr std::size_t key_batch_words = 1 << 14;          // A thread collects this many words of keys before it stores them.
 constexpr std::size_t key_prefetch = 8;                   // The slot of a key is prefetched this many keys ahead.
+
+// Decision diagrams. Their effort is counted in edges, each of which takes about 8 ns.
+constexpr std::size_t most_levels = 2048;                        // They take up to this many cells.
+constexpr std::size_t widest_level = 2048;                       // Each may take up to this many digits.
+constexpr std::uint64_t effort_for_a_level = 256;                // Starting again with more digits costs this much for each level.
+constexpr std::uint64_t least_effort_for_diagrams = 1 << 17;     // Reachability may always take this much.
+constexpr std::uint64_t most_effort_for_an_operation = 1 << 28;  // Where no other store fits, one operation may take this much.
+constexpr int most_counted_failures = 3;                         // Up to this many failures each halve the next budget.
+constexpr long double effort_in_blocks = 1;                      // A search in blocks costs about this much for each configuration.
+constexpr long double effort_by_node = 1.5;                      // Node by node it costs this much for each, times the processes.
+constexpr long double effort_when_hashed = 128;                  // In the hashed store it costs this much for each.
+constexpr std::uint64_t first_hashing_trial = 1 << 12;           // If diagrams fail, so many configurations are hashed before they try again.
+constexpr std::uint64_t growth_of_trials = 16;                   // Each further trial is this many times larger.
 
 // Symmetry.
 constexpr long double least_share_for_orbits = 1.0L / 64;  // A search through less of the product does not look for orbits.

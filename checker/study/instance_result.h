@@ -45,8 +45,8 @@ struct InstanceResult {
   std::optional<Failure> error;  // in the model
   std::optional<Unfinished> stopped;
   std::optional<std::string> parameters;  // such as "K = 4", if the instance was built
-  std::uint64_t configurations = 0;
-  std::vector<Answer> answers;  // to the request's claims, if the instance was built
+  long double configurations = 0;         // it is rounded past 2^64
+  std::vector<Answer> answers;            // to the request's claims, if the instance was built
   std::map<std::string, Amount> measures;
   std::vector<Note> warnings;
   std::optional<SampledNetwork> sampled;

@@ -66,7 +66,7 @@ std::string StudyRun::status() const {
   if (!enumerator_) return "stopping";
   const std::vector<NetworkPlan>& graphs = enumerator_->graphs();
   return fmt::format("graph {} of {} (n = {}): {} done, {} failed", graph_ + 1, graphs.size(),
-                     graphs[graph_].size, counted(done_, "instance"), failed_.load());
+                     graphs[graph_].size, counted(done_.load(), "instance"), failed_.load());
 }
 
 Summary StudyRun::conclude() {

@@ -89,7 +89,7 @@ struct Summary {
   Coverage coverage;
   std::size_t graphs = 0;  // with an instance that was checked
   std::size_t duplicates = 0;
-  std::uint64_t configurations = 0;
+  long double configurations = 0;
   std::uint64_t resumed = 0;
   std::uint64_t skipped = 0;
   std::uint64_t cut_short = 0;  // instances that met a limit

@@ -88,7 +88,7 @@ class InstanceTask : public Task {
     InstanceResult result{.conclusion = conclusion_of(job, report),
                           .stopped = report.stopped,
                           .parameters = describe(parameters),
-                          .configurations = report.configurations.value_or(0)};
+                          .configurations = report.configurations.value_or(0).rounded()};
     for (const ClaimResult& claim : report.claims)
       result.answers.push_back(
           {claim.verdict, claim.worst_case.value_or(Amount()), claim.explanation});

@@ -6,12 +6,13 @@
 
 namespace settle {
 
-std::string grouped(std::uint64_t number) {
-  if (number < 1000) return std::to_string(number);
-  return fmt::format("{},{:03}", grouped(number / 1000), number % 1000);
+std::string grouped(const Count& number) {
+  std::string text = number.digits();
+  for (auto place = std::ssize(text) - 3; place > 0; place -= 3) text.insert(place, 1, ',');
+  return text;
 }
 
-std::string counted(std::uint64_t number, std::string_view noun, std::string_view plural) {
+std::string counted(const Count& number, std::string_view noun, std::string_view plural) {
   if (number == 1) return fmt::format("1 {}", noun);
   if (plural.empty()) return fmt::format("{} {}s", grouped(number), noun);
   return fmt::format("{} {}", grouped(number), plural);

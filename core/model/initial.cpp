@@ -145,6 +145,29 @@ long double Solutions::count_some(std::uint64_t effort) const {
   return total;
 }
 
+std::optional<Table> Solutions::digits_of(int cell, std::size_t most) const {
+  std::vector<Bounds> values(code_.size());
+  Undecided everything(code_.size());
+  std::iota(everything.begin(), everything.end(), 0);
+  Box box = whole_;
+  Table digits;
+  std::size_t ranges = 0;
+  for (std::vector<Bounds> open{whole_[cell]}; !open.empty();) {
+    const Bounds range = box[cell] = open.back();
+    open.pop_back();
+    if (++ranges > 4 * most + 128) return std::nullopt;
+    if (const Bounds truth = evaluate(box, everything, values); truth.fixed() && truth.low == 0)
+      continue;
+    const std::int64_t middle = range.low + static_cast<std::int64_t>(range.span() / 2);
+    if (range.fixed()) {
+      digits.push_back(range.low);
+    } else {
+      open.insert(open.end(), {{middle + 1, range.high}, {range.low, middle}});
+    }
+  }
+  return digits.size() <= most ? std::optional(digits) : std::nullopt;
+}
+
 std::optional<Digits> Solutions::sample(const std::function<std::uint64_t()>& coin,
                                         std::uint64_t effort) const {
   std::optional<Digits> found;

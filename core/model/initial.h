@@ -33,6 +33,10 @@ class Solutions {
   std::optional<Digits> sample(const std::function<std::uint64_t()>& coin,
                                std::uint64_t effort) const;
 
+  // An ascending list with each digit that the cell has in some solution, and perhaps others. There
+  // is no result if it would be longer than `most`.
+  std::optional<Table> digits_of(int cell, std::size_t most) const;
+
  private:
   using Box = std::vector<Bounds>;
 

@@ -49,8 +49,21 @@ Setting as_if_large(std::uint64_t variant) {
   return setting;
 }
 
+// Forces decision diagrams, or lets the planner try them with budgets that often run out. Garbage is
+// collected all the time, and small cells count as wide.
+Setting on_diagrams(std::uint64_t variant, bool forced) {
+  Setting setting{{.symmetry = variant % 2 == 0}, forced ? Store::diagrams : Store::automatic};
+  setting.tuning.product_for_diagrams = 0;
+  setting.tuning.share_for_diagrams = 8 << variant % 8;
+  setting.tuning.least_budget = 0;
+  setting.tuning.narrow_cell = variant % 3 == 0 ? 32 : 1;
+  setting.tuning.diagram_garbage = variant % 5 == 0 ? 1 << 20 : 0;
+  setting.tuning.pools_all_marks = variant % 7 == 0;
+  return setting;
+}
+
 std::string show(const Setting& s) {
-  constexpr const char* stores[] = {"automatic", "indexed", "hashed"};
+  constexpr const char* stores[] = {"automatic", "indexed", "hashed", "diagram"};
   return fmt::format("symmetry {}, serialization {}, tables {}, {} store, {} threads{}",
                      s.reductions.symmetry, s.reductions.serialization, s.reductions.tables,
                      stores[static_cast<int>(s.store)], s.threads,
@@ -58,6 +71,7 @@ std::string show(const Setting& s) {
 }
 
 std::string show(std::uint64_t count) { return std::to_string(count); }
+std::string show(const Count& count) { return count.digits(); }
 std::string show(Verdict verdict) { return name_of(verdict); }
 std::string show(Certainty certainty) {
   constexpr const char* names[] = {"impossible", "possible", "almost sure", "certain"};
@@ -257,6 +271,7 @@ Comparison compare(const Case& drawn) {
   settings[3].tuning.tries_doubles = false;
   settings.insert(settings.end(), 2, as_if_large(variant));
   settings.back().threads = 3;
+  settings.insert(settings.end(), {on_diagrams(variant, true), on_diagrams(variant, false)});
   for (Setting& setting : settings) {
     setting.averaging = averaging;
     for (std::size_t i = 0; result.answers && i < result.answers->censuses.size(); ++i)
@@ -279,6 +294,7 @@ Comparison compare(const Case& drawn) {
       if (!report) continue;
       expect_answers(instance.protocol(), *report, *result.answers);
       if (!first || &setting == &settings[4]) first = report;
+      if (setting.tuning.product_for_diagrams == 0) continue;  // diagrams find other traces
       if (setting.store == settings[0].store || &setting >= &settings[4]) {
         expect_same_traces(instance.protocol(), *first, *report, setting.threads > 1);
       }

@@ -76,6 +76,12 @@ void compare_engines(const Instance& instance, const Report& expected, std::uint
   request.reductions = {seed % 2 == 0, seed / 2 % 2 == 0, seed / 4 % 2 == 0};
   request.store = Store::hashed;
   expect_the_same(protocol, expected, verify(instance, request, context), false);
+  request.store = Store::diagrams;
+  const Report symbolic = verify(instance, request, context);
+  EXPECT_EQ(symbolic.configurations, expected.configurations);
+  expect_the_same(protocol, expected, symbolic, false);
+  if (symbolic.used(PlanItem::Choice::diagram_store)) ++tally["decision diagrams"];
+  request.store = Store::hashed;
   request.averaging = {};
   std::erase_if(request.measures, [&](int measure) {
     const MeasureKind kind = protocol.measures[measure].kind;

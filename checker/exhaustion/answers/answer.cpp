@@ -1,14 +1,9 @@
 // Answers a claim or a measure from the answers to its cases.
-//
-// A reduced structure gives the verdict. A counterexample is then looked for in the whole one: in
-// all of it if it is small, and else only where the verdict was found.
 #include "checker/exhaustion/answers/answer.h"
 
-#include <limits>
+#include <fmt/core.h>
 
-#include "checker/exhaustion/answers/cost.h"
-#include "checker/exhaustion/answers/liveness.h"
-#include "checker/exhaustion/answers/safety.h"
+#include <limits>
 
 namespace settle::engine {
 namespace {
@@ -16,18 +11,6 @@ namespace {
 Trace with_bindings(Trace trace, const Query& query) {
   trace.bindings = query.bindings;
   return trace;
-}
-
-// The planner may prefer blocks to a quotient. Whether a worst case can use blocks is known only
-// once its target has been searched, and if it cannot, the quotient is taken after all.
-KripkeStructure& structure_for(StateSpaces& spaces, const std::vector<Query>& cases) {
-  Planner& planner = spaces.planner();
-  const auto [quotient, prefers_blocks] = planner.quotient_for(cases);
-  KripkeStructure& structure = spaces.structure_of(quotient);
-  const Cost* cost = prefers_blocks ? std::get_if<Cost>(&cases.front().kind) : nullptr;
-  if (cost == nullptr || !target_prevents_blocks(*executions_of(structure, cases.front()), *cost))
-    return structure;
-  return spaces.structure_of(planner.quotient_for(cases, false).quotient);
 }
 
 // Keeps the best counterexample of several cases: a finite one before a lasso, and the shortest.
@@ -53,36 +36,45 @@ class BestTrace {
   std::size_t least_ = 0;
 };
 
-ClaimResult answer_safety(StateSpaces& spaces, const Question& question,
-                          KripkeStructure& structure) {
+// Also raises the evaluation errors of every case, before any of them gets a verdict.
+std::optional<Warning> vacuity(Solver& solver, const Question& question) {
+  const char* reason = "its `forall` has no case";
+  for (const Query& query : question.cases) {
+    const std::unique_ptr<Case> executions = solver.open(query);
+    if (reason == nullptr) continue;
+    if (!executions->has_start()) {
+      reason = "no reachable configuration meets its `from`";
+    } else {
+      const bool is_met = query.premise == true_term || executions->comes_to(query.premise);
+      reason = is_met ? nullptr : question.vacuity;
+    }
+  }
+  if (reason == nullptr || (question.wants_witness && !question.cases.empty())) return std::nullopt;
+  return Warning{fmt::format("'{}' holds vacuously: {}", question.name, reason), question.span};
+}
+
+ClaimResult answer_safety(Solver& solver, Planner& planner, const Question& question) {
   const bool counts = question.asks<BadConfiguration>();
   BestTrace best;
-  NodeSet counted(counts ? structure.space().size() : 0);
   bool each_found = true;
-  for (const Query& query :
-       counts ? question.cases : spaces.planner().distinct_cases(question.cases)) {
+  for (const Query& query : counts ? question.cases : planner.distinct_cases(question.cases)) {
     if (best.is_final() && !counts) break;
-    const std::shared_ptr<ExecutionGraph> executions = executions_of(structure, query);
-    NodeSet deciding = deciding_nodes(*executions, query);
-    if (deciding.empty()) {
+    const std::unique_ptr<Case> executions = solver.open(query);
+    if (!executions->is_decided()) {
       each_found = false;
-      continue;
+    } else if (!best.is_final()) {
+      best.offer(executions->shortest_decision(), query);
     }
-    if (counts) counted |= executions->project(std::move(deciding));
-    if (!best.is_final())
-      best.offer(shortest_decision(*executions_of(spaces.for_finite_trace(structure, query), query),
-                                   query),
-                 query);
   }
   const bool holds = question.wants_witness ? each_found : !best.trace;
   ClaimResult result{.verdict = holds ? Verdict::holds : Verdict::fails};
-  if (counts) result.count = structure.space().count(counted);
+  if (counts) result.count = solver.bad_configurations();
   if (!question.wants_witness || holds) result.trace = std::move(best.trace);
   return result;
 }
 
 // The strongest certainty, up to `at_most`, with which the target is reached.
-Certainty certainty_of(const LivenessSearch& search, Certainty at_most) {
+Certainty certainty_of(Case& search, Certainty at_most) {
   if (at_most == Certainty::certain && !search.can_avoid_target(Coins::adversarial)) return at_most;
   if (at_most >= Certainty::almost_sure && !search.can_avoid_target(Coins::random))
     return Certainty::almost_sure;
@@ -90,45 +82,26 @@ Certainty certainty_of(const LivenessSearch& search, Certainty at_most) {
                                                                            : Certainty::impossible;
 }
 
-ClaimResult answer_step_liveness(const Question& question, KripkeStructure& structure) {
-  for (const Query& query : structure.planner().distinct_cases(question.cases)) {
-    std::optional<Trace> trace = step_liveness_counterexample(
-        *executions_of(structure, query), std::get<FairCycle>(query.kind), query.coins);
-    if (trace) return {.verdict = Verdict::fails, .trace = with_bindings(*std::move(trace), query)};
-  }
-  return {.verdict = Verdict::holds};
-}
-
-ClaimResult answer_liveness(StateSpaces& spaces, const Question& question,
-                            KripkeStructure& structure) {
-  if (std::ranges::any_of(question.cases, &Query::has_step_condition))
-    return answer_step_liveness(question, structure);
-  const bool graded = has_coins(structure.model().instance().protocol());
+ClaimResult answer_liveness(Solver& solver, Planner& planner, const Question& question) {
+  const bool on_steps = std::ranges::any_of(question.cases, &Query::has_step_condition);
+  const bool graded = !on_steps && has_coins(planner.model().instance().protocol());
   Certainty certainty = Certainty::certain;
   BestTrace best;
-  for (const Query& query : spaces.planner().distinct_cases(question.cases)) {
-    if (best.is_final() && !graded) break;
-    const auto& cycle = std::get<FairCycle>(query.kind);
-    const std::shared_ptr<ExecutionGraph> executions = executions_of(structure, query);
-    const LivenessSearch search(*executions, cycle);
+  for (const Query& query : planner.distinct_cases(question.cases)) {
+    if (on_steps ? best.trace.has_value() : best.is_final() && !graded) break;
+    const std::unique_ptr<Case> search = solver.open(query);
     bool misses = false;
     if (graded) {
       const Certainty needed =
           query.coins == Coins::random ? Certainty::almost_sure : Certainty::certain;
       const Certainty found =
-          certainty_of(search, best.is_final() ? certainty : std::max(certainty, needed));
+          certainty_of(*search, best.is_final() ? certainty : std::max(certainty, needed));
       certainty = std::min(certainty, found);
       misses = found < needed;
     } else {
-      misses = search.can_avoid_target(query.coins);
+      misses = search->can_avoid_target(query.coins);
     }
-    if (!misses || best.is_final()) continue;
-    KripkeStructure& traced =
-        executions->is_globally_fair() ? spaces.for_finite_trace(structure, query) : spaces.whole();
-    best.offer(&traced == &structure ? search.counterexample(query.coins)
-                                     : LivenessSearch(*executions_of(traced, query), cycle)
-                                           .counterexample_from_quotient(search, query.coins),
-               query);
+    if (misses && !best.is_final()) best.offer(search->counterexample(), query);
   }
   ClaimResult result{.verdict = best.trace ? Verdict::fails : Verdict::holds};
   if (graded) result.certainty = certainty;
@@ -136,27 +109,17 @@ ClaimResult answer_liveness(StateSpaces& spaces, const Question& question,
   return result;
 }
 
-Measurement measure_case(StateSpaces& spaces, KripkeStructure& structure, const Query& query,
-                         double precision) {
-  Measurement found = measure(*executions_of(structure, query), query, precision);
-  const Cost::Kind kind = std::get<Cost>(query.kind).kind;
-  try {
-    if (found.unbounded() && (kind == Cost::Kind::longest || kind == Cost::Kind::expected))
-      found.trace = why_unbounded(*executions_of(spaces.whole(), query), query);
-  } catch (const Unfinished&) {
-    // If a limit stops the search for a strategy, the remark explains the result instead.
-    if (found.remark.empty()) throw;
-  }
+Measurement measure_case(Solver& solver, const Query& query, double precision) {
+  Measurement found = solver.open(query)->measure(precision);
   if (found.trace) found.trace->bindings = query.bindings;
   return found;
 }
 
-ClaimResult answer_bound(StateSpaces& spaces, const Question& question,
-                         KripkeStructure& structure) {
+ClaimResult answer_bound(Solver& solver, Planner& planner, const Question& question) {
   ClaimResult result{.verdict = Verdict::holds};
   Amount worst{Amount::Kind::exact};
-  for (const Query& query : spaces.planner().distinct_cases(question.cases)) {
-    Measurement found = measure_case(spaces, structure, query, 0);
+  for (const Query& query : planner.distinct_cases(question.cases)) {
+    Measurement found = measure_case(solver, query, 0);
     const bool fails = found.unbounded() || found.amount.value > std::get<Cost>(query.kind).limit;
     const bool worse = found.unbounded() || found.amount.value > worst.value;
     if (worse) worst = found.amount;
@@ -172,9 +135,8 @@ ClaimResult answer_bound(StateSpaces& spaces, const Question& question,
 
 // Takes the same minimum or maximum over the cases as over the starts. A minimum is unbounded only
 // if it is so in every case that has a start.
-MeasureResult answer_chance(StateSpaces& spaces, KripkeStructure& structure,
-                            const std::vector<Query>& cases, const Cost& pattern, double precision,
-                            std::optional<Unfinished>& stopped) {
+MeasureResult answer_chance(Solver& solver, const std::vector<Query>& cases, const Cost& pattern,
+                            double precision, std::optional<Unfinished>& stopped) {
   const bool is_probability = pattern.kind == Cost::Kind::probability;
   const Optimum optimum = pattern.averaging.extreme(is_probability, pattern.optimum);
   const bool least = optimum == Optimum::least;
@@ -189,7 +151,7 @@ MeasureResult answer_chance(StateSpaces& spaces, KripkeStructure& structure,
     Measurement found{{Amount::Kind::enclosure, 0, 0,
                        is_probability ? 1 : std::numeric_limits<double>::infinity(), "", true}};
     try {
-      if (!stopped) found = measure_case(spaces, structure, query, precision);
+      if (!stopped) found = measure_case(solver, query, precision);
     } catch (const Unfinished& stop) {
       if (first) throw;
       found.stopped = stop;
@@ -214,8 +176,7 @@ MeasureResult answer_chance(StateSpaces& spaces, KripkeStructure& structure,
 }
 
 // The worst case over the cases or, for a value, its optimum.
-MeasureResult answer_exactly(StateSpaces& spaces, KripkeStructure& structure,
-                             const std::vector<Query>& cases, const Cost& pattern) {
+MeasureResult answer_exactly(Solver& solver, const std::vector<Query>& cases, const Cost& pattern) {
   using enum Cost::Kind;
   const bool seeks_least = pattern.kind == value && pattern.optimum == Optimum::least;
   const bool counts_from_one =
@@ -226,7 +187,7 @@ MeasureResult answer_exactly(StateSpaces& spaces, KripkeStructure& structure,
     result.explanation = "No configuration meets its condition.";
   }
   for (const Query& query : cases) {
-    Measurement found = measure_case(spaces, structure, query, 0);
+    Measurement found = measure_case(solver, query, 0);
     if (found.amount.kind == Amount::Kind::none) continue;
     const std::int64_t own = found.amount.value;
     const std::int64_t old = result.amount.value;
@@ -239,46 +200,24 @@ MeasureResult answer_exactly(StateSpaces& spaces, KripkeStructure& structure,
   return result;
 }
 
-// How far from the faulty processes a program can move.
-MeasureResult answer_radius(StateSpaces& spaces, const Question& question) {
-  MeasureResult result{.amount = {Amount::Kind::exact}};
-  for (const Query& query : question.cases) {
-    const std::shared_ptr<ExecutionGraph> executions = executions_of(spaces.whole(), query);
-    const auto* cycle = std::get_if<FairCycle>(&query.kind);
-    std::optional<Trace> trace =
-        cycle != nullptr ? step_liveness_counterexample(*executions, *cycle, query.coins)
-                         : step_on_the_way(*executions, std::get<BadStep>(query.kind));
-    if (!trace) break;
-    result.amount.value = query.bindings.front().number();
-    result.trace = with_bindings(*std::move(trace), query);
-  }
-  return result;
-}
-
 }  // namespace
 
-ClaimResult answer_claim(StateSpaces& spaces, const Question& question,
+ClaimResult answer_claim(Solver& solver, Planner& planner, const Question& question,
                          std::vector<Warning>& warnings) {
-  KripkeStructure& structure = structure_for(spaces, question.cases);
-  // This also raises the evaluation errors of every case, before any of them gets a verdict.
-  if (std::optional<Warning> warning = vacuity(structure, question))
+  if (std::optional<Warning> warning = vacuity(solver, question))
     warnings.push_back(*std::move(warning));
-  if (question.asks<FairCycle>()) return answer_liveness(spaces, question, structure);
-  if (question.asks<Cost>()) return answer_bound(spaces, question, structure);
-  return answer_safety(spaces, question, structure);
+  if (question.asks<FairCycle>()) return answer_liveness(solver, planner, question);
+  if (question.asks<Cost>()) return answer_bound(solver, planner, question);
+  return answer_safety(solver, planner, question);
 }
 
-MeasureResult answer_measure(StateSpaces& spaces, const Question& question, double precision,
+MeasureResult answer_measure(Solver& solver, const Question& question, double precision,
                              std::optional<Unfinished>& stopped) {
-  if (question.is_radius) return answer_radius(spaces, question);
-  const std::vector<Query> cases = spaces.planner().distinct_cases(question.cases);
-  KripkeStructure& structure = structure_for(spaces, cases);
-  for (const Query& query : cases) executions_of(structure, query);  // raises their errors
-
+  for (const Query& query : question.cases) solver.open(query);  // raises their errors
   const auto& pattern = std::get<Cost>(question.pattern);
   if (pattern.is_of_chance())
-    return answer_chance(spaces, structure, cases, pattern, precision, stopped);
-  return answer_exactly(spaces, structure, cases, pattern);
+    return answer_chance(solver, question.cases, pattern, precision, stopped);
+  return answer_exactly(solver, question.cases, pattern);
 }
 
 }  // namespace settle::engine

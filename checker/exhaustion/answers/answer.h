@@ -2,6 +2,7 @@
 // census.
 #pragma once
 
+#include "checker/exhaustion/answers/solver.h"
 #include "checker/exhaustion/structure/state_spaces.h"
 
 namespace settle::engine {
@@ -10,18 +11,27 @@ namespace settle::engine {
 // somewhere in them.
 std::shared_ptr<ExecutionGraph> executions_of(KripkeStructure& structure, const Query& query);
 
+// Throws the error that a predicate on steps has in the path's one step.
+[[noreturn]] void report_error_in_step(const Model& model, const Condition& condition,
+                                       const std::vector<Value>& bindings, const Path& step);
+
+// For these cases, which the planner may answer on a quotient.
+std::unique_ptr<Solver> explicit_solver(StateSpaces& spaces, const std::vector<Query>& cases);
+
 // The caller fills in which claim or measure the result is for, and explains its trace.
-ClaimResult answer_claim(StateSpaces& spaces, const Question& question,
+ClaimResult answer_claim(Solver& solver, Planner& planner, const Question& question,
                          std::vector<Warning>& warnings);
 // If a limit stops it after it has proved some enclosure, it returns that and sets `stopped`.
-MeasureResult answer_measure(StateSpaces& spaces, const Question& question, double precision,
+MeasureResult answer_measure(Solver& solver, const Question& question, double precision,
                              std::optional<Unfinished>& stopped);
+// How far from the faulty processes a program can move.
+MeasureResult answer_radius(StateSpaces& spaces, const Question& question);
 
-// Warns of the actions that are never enabled.
+// Warns of the actions that are never enabled. is_reached(term) says whether some reachable
+// configuration meets the term, and `seen` marks actions that are known to be enabled in one.
+std::vector<Warning> audit_actions(const Model& model, const std::function<bool(Term)>& is_reached,
+                                   const std::vector<bool>& seen);
 std::vector<Warning> audit_actions(KripkeStructure& structure);
-
-// A warning if the claim holds vacuously in every case.
-std::optional<Warning> vacuity(KripkeStructure& structure, const Question& question);
 
 // Lists at most `limit` of the configurations that meet a `witness` claim without prefixes.
 Listing list_configurations(StateSpaces& spaces, const Question& question, std::size_t limit);

@@ -30,24 +30,23 @@ std::vector<bool> sample_enabled(KripkeStructure& structure) {
 
 }  // namespace
 
-std::vector<Warning> audit_actions(KripkeStructure& structure) {
-  const Model& model = structure.model();
-  const auto is_reached = [&](int action) {
-    structure.context().poll();
+std::vector<Warning> audit_actions(const Model& model, const std::function<bool(Term)>& is_reached,
+                                   const std::vector<bool>& seen) {
+  const auto is_ever_enabled = [&](int action) {
+    Supervision::poll();
     Term condition = false_term;
     for (int actor = 0; actor < std::ssize(model.actors()); ++actor)
       condition = model.terms().either(condition, model.enabled(actor, action));
-    return condition != false_term && !structure.select(condition, *structure.reachable()).empty();
+    return condition != false_term && is_reached(condition);
   };
   const std::vector<Action>& actions = model.instance().protocol().actions;
-  const std::vector<bool> seen = sample_enabled(structure);
   // A family of actions counts as one. Actions that a rewrite has added get no warning.
   std::vector<bool> used(actions.size());
-  for (int i = 0; i < std::ssize(actions); ++i)
+  for (int i = 0; i < std::ssize(seen); ++i)
     used[actions[i].family.value_or(i)] = used[actions[i].family.value_or(i)] || seen[i];
   for (int i = 0; i < std::ssize(actions); ++i) {
     const int declared = actions[i].family.value_or(i);
-    if (!used[declared]) used[declared] = is_reached(i);
+    if (!used[declared]) used[declared] = is_ever_enabled(i);
   }
   std::vector<Warning> warnings;
   for (std::size_t i = 0; i < model.instance().declared()->actions.size(); ++i) {
@@ -59,21 +58,11 @@ std::vector<Warning> audit_actions(KripkeStructure& structure) {
   return warnings;
 }
 
-std::optional<Warning> vacuity(KripkeStructure& structure, const Question& question) {
-  const char* reason = "its `forall` has no case";
-  for (const Query& query : question.cases) {
-    const std::shared_ptr<ExecutionGraph> executions = executions_of(structure, query);
-    if (reason == nullptr) continue;
-    if (executions->starts().empty()) {
-      reason = "no reachable configuration meets its `from`";
-    } else {
-      const bool is_met =
-          query.premise == true_term || executions->reaches(executions->where(query.premise));
-      reason = is_met ? nullptr : question.vacuity;
-    }
-  }
-  if (reason == nullptr || (question.wants_witness && !question.cases.empty())) return std::nullopt;
-  return Warning{fmt::format("'{}' holds vacuously: {}", question.name, reason), question.span};
+std::vector<Warning> audit_actions(KripkeStructure& structure) {
+  const auto is_reached = [&](Term condition) {
+    return !structure.select(condition, *structure.reachable()).empty();
+  };
+  return audit_actions(structure.model(), is_reached, sample_enabled(structure));
 }
 
 }  // namespace settle::engine

@@ -12,8 +12,6 @@
 namespace settle::engine {
 namespace {
 
-Amount exactly(std::int64_t value) { return {Amount::Kind::exact, value}; }
-
 // The least number of rounds after which the target is sure to hold. That depends on exactly where
 // each round ends, so it is computed on the product with the round monitor.
 Measurement rounds_to_ensure(ExecutionGraph& executions, const Cost& cost) {

@@ -1,22 +1,11 @@
 // The Cost queries, each with what attains its value.
 #pragma once
 
+#include "checker/exhaustion/answers/solver.h"
 #include "checker/exhaustion/structure/execution_graph.h"
 #include "checker/exhaustion/structure/step_condition.h"
 
 namespace settle::engine {
-
-struct Measurement {
-  static Measurement infinite(std::string remark = {}) {
-    return {{Amount::Kind::unbounded}, {}, std::move(remark)};
-  }
-  bool unbounded() const { return amount.kind == Amount::Kind::unbounded; }
-
-  Amount amount;
-  std::optional<Trace> trace;
-  std::string remark;                 // why it is unbounded, for when no trace shows that
-  std::optional<Unfinished> stopped;  // what kept an enclosure wide, or left it without a trace
-};
 
 // An unbounded result has no trace, except for counted moves. `precision` is the relative width of
 // an enclosure.

@@ -18,16 +18,20 @@ void refuse_erroneous_steps(ExecutionGraph& executions, const Condition& conditi
   const Expander expand = erroneous.graph.expander(Coins::adversarial);
   const Walk::Edge edge =
       with_fewest_marks(expand(*source), [](std::size_t /*i*/) { return true; }).value();
-  const Model& model = executions.model();
-  const Path step = path_of(executions, {*source, {edge}}, erroneous.rules);
+  report_error_in_step(executions.model(), condition, bindings,
+                       path_of(executions, {*source, {edge}}, erroneous.rules));
+}
+
+}  // namespace
+
+void report_error_in_step(const Model& model, const Condition& condition,
+                          const std::vector<Value>& bindings, const Path& step) {
   report_evaluation_error(model, model.encode(step.states[0]), [&](const Configuration& before) {
     truth_of(evaluate_step(model.instance(), model.daemon(), *condition.expr, before, step.steps[0],
                            step.states[1], bindings),
              *condition.expr);
   });
 }
-
-}  // namespace
 
 std::shared_ptr<ExecutionGraph> executions_of(KripkeStructure& structure, const Query& query) {
   SharedSet starts = query.starts_anywhere() ? structure.reachable() : structure.initial();

@@ -16,24 +16,12 @@ void unroll_past_bound(const Graph& graph, Walk& walk, std::size_t from, const W
                        Unit unit, std::int64_t bound) {
   const Expander expand = graph.expander(Coins::adversarial);
   const std::size_t entry = walk.edges.size();
-  std::int64_t time = 0;
-  MarkSet waiting;
-  for (; time <= bound; ++from) {
-    if (from == walk.edges.size())
-      walk.edges.push_back(loop.edges[(from - entry) % loop.edges.size()]);
-    const MarkSet moved = walk.edges[from].moved;
-    if (unit != Unit::rounds) {
-      time += time_of_step(unit, moved & graph.programs);
-      continue;
-    }
-    const MarkSet enabled = expand(walk.at(from)).enabled;
-    if ((waiting &= enabled).empty()) {
-      waiting = enabled;
-      ++time;
-    }
-    waiting -= moved;
-  }
-  walk.edges.resize(from);
+  const auto marks_at = [&](std::size_t i) {
+    if (i == walk.edges.size()) walk.edges.push_back(loop.edges[(i - entry) % loop.edges.size()]);
+    return StepMarks{unit == Unit::rounds ? expand(walk.at(i)).enabled : MarkSet(),
+                     walk.edges[i].moved};
+  };
+  walk.edges.resize(steps_past_bound(from, marks_at, unit, graph.programs, bound));
 }
 
 }  // namespace

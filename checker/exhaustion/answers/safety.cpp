@@ -49,35 +49,18 @@ std::optional<Node> with_fewest_enabled(const Graph& graph, const NodeSet& nodes
   return best ? std::optional(best->second) : std::nullopt;
 }
 
-// The nested claim that makes the condition hold at the node, if an execution can show its value: a
-// `possibly` that is true, or an `always` that is false.
-std::optional<NestedClaim> nested_cause(ExecutionGraph& executions, Node node, Term condition) {
-  KripkeStructure& structure = executions.structure();
-  Terms& terms = structure.model().terms();
-  const NodeSet here = NodeSet::only(executions.configuration_of(node), structure.space().size());
-  const auto holds = [&](Term term) { return !structure.select(term, here).empty(); };
-  for (const Term input : terms.inputs({&condition, 1})) {
-    if (terms.input_of(input).kind != Input::Kind::nested) continue;
-    const NestedClaim claim = terms.nested_of(terms.input_of(input));
-    const Term opposite = claim.possibly ? false_term : true_term;
-    const Term without =
-        terms.substitute(condition, [&](Term t) { return t == input ? opposite : t; });
-    // The value is asked for last, since a nested claim that does not matter may have none.
-    if (holds(without)) {
-      condition = without;
-    } else if (holds(input) == claim.possibly) {
-      return claim;
-    }
-  }
-  return std::nullopt;
-}
-
-// Makes the walk longer by the execution that decides such a claim, and so on inwards. It stops
+// Makes the walk longer by the execution that decides a nested claim, and so on inwards. It stops
 // where the walk's own rules, which may lack the applications or have used up the daemon's bound,
 // do not allow one.
 void show_nested_causes(ExecutionGraph& executions, Walk& walk, Term condition) {
   const Model& model = executions.model();
-  while (const auto claim = nested_cause(executions, walk.last(), condition)) {
+  const auto holds = [&](Term term) {
+    const Node here = executions.configuration_of(walk.last());
+    return !executions.structure()
+                .select(term, NodeSet::only(here, executions.space().size()))
+                .empty();
+  };
+  while (const auto claim = nested_cause(model.terms(), condition, holds)) {
     condition = claim->possibly ? claim->body : model.terms().negation(claim->body);
     StepRules rules = executions.rules();
     rules.environment = rules.environment && !claim->without_environment;
@@ -153,6 +136,24 @@ Trace trace_with_bad_step(ExecutionGraph& executions, const Query& whole_query) 
 }
 
 }  // namespace
+
+std::optional<NestedClaim> nested_cause(Terms& terms, Term condition,
+                                        const std::function<bool(Term)>& holds) {
+  for (const Term input : terms.inputs({&condition, 1})) {
+    if (terms.input_of(input).kind != Input::Kind::nested) continue;
+    const NestedClaim claim = terms.nested_of(terms.input_of(input));
+    const Term opposite = claim.possibly ? false_term : true_term;
+    const Term without =
+        terms.substitute(condition, [&](Term t) { return t == input ? opposite : t; });
+    // The value is asked for last, since a nested claim that does not matter may have none.
+    if (holds(without)) {
+      condition = without;
+    } else if (holds(input) == claim.possibly) {
+      return claim;
+    }
+  }
+  return std::nullopt;
+}
 
 NodeSet deciding_nodes(ExecutionGraph& executions, const Query& query) {
   if (const auto* step = std::get_if<BadStep>(&query.kind)) {

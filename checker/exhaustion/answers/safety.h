@@ -13,6 +13,12 @@ NodeSet deciding_nodes(ExecutionGraph& executions, const Query& query);
 // configuration bad, it goes on to show why, and Trace::focus marks that configuration.
 Trace shortest_decision(ExecutionGraph& executions, const Query& query);
 
+// The nested claim that makes the condition hold in a configuration, if an execution can show its
+// value: a `possibly` that is true, or an `always` that is false. holds(term) evaluates a term
+// there.
+std::optional<NestedClaim> nested_cause(Terms& terms, Term condition,
+                                        const std::function<bool(Term)>& holds);
+
 // A shortest execution that stays in `step.before` until it takes the step.
 std::optional<Trace> step_on_the_way(ExecutionGraph& executions, const BadStep& step);
 

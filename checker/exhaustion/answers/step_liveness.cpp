@@ -16,17 +16,6 @@
 namespace settle::engine {
 namespace {
 
-// A term on steps, for the step in which nobody moves.
-Term at_rest(const Model& model, Term on_steps) {
-  Terms& terms = model.terms();
-  return terms.substitute(on_steps, [&](Term term) {
-    const Input input = terms.input_of(term);
-    if (input.kind == Input::Kind::moved) return false_term;
-    return input.kind == Input::Kind::nested ? terms.input({Input::Kind::nested, input.index})
-                                             : model.digit(input.index);
-  });
-}
-
 class StepLivenessSearch {
  public:
   StepLivenessSearch(ExecutionGraph& executions, const FairCycle& query)
@@ -38,7 +27,7 @@ class StepLivenessSearch {
     const Model& model = executions.model();
     const NodeSet ends =
         executions.where(model.may_end(executions.environment())) & executions.scope();
-    good_ends_ = ends & executions.where(at_rest(model, query.wait.target));
+    good_ends_ = ends & executions.where(at_rest(model.terms(), query.wait.target));
     bad_ends_ = ends - good_ends_;
     roots_ = with_flag(query.wait.begins == Wait::Begins::at_the_start
                            ? executions.starts()

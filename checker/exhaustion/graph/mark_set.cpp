@@ -20,6 +20,17 @@ std::uint64_t MarkSet::pooled_word(std::size_t i) const {
   return i < word_count() ? pooled().first[i] : 0;
 }
 
+std::vector<MarkSet> MarkSet::members() const {
+  std::vector<MarkSet> all;
+  for (std::size_t i = 0; i < word_count(); ++i) {
+    for (std::uint64_t rest = word(i); rest != 0; rest &= rest - 1) {
+      all.push_back(is_inline() ? MarkSet(rest & -rest)
+                                : pooled().second->only(int(64 * i) + std::countr_zero(rest)));
+    }
+  }
+  return all;
+}
+
 MarkSet MarkSet::combine(MarkSet a, MarkSet b, Operation operation) {
   std::vector<std::uint64_t> words(std::max(a.word_count(), b.word_count()));
   for (std::size_t i = 0; i < words.size(); ++i) {

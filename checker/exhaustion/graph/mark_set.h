@@ -30,6 +30,7 @@ class MarkSet {
   int count() const { return is_inline() ? std::popcount(bits_) : count_pooled(); }
   bool intersects(MarkSet other) const { return !(*this & other).empty(); }
   bool is_subset_of(MarkSet other) const { return (*this - other).empty(); }
+  std::vector<MarkSet> members() const;  // each mark as a set of its own, in ascending order
   // The marks from 64 * i to 64 * i + 63, as bits.
   std::uint64_t word(std::size_t i) const {
     if (is_inline()) return i == 0 ? bits_ : 0;

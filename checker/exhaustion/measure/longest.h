@@ -21,6 +21,32 @@ inline int time_of_step(Unit unit, MarkSet programs) {
   return unit == Unit::moves ? programs.count() : programs.empty() ? 0 : 1;
 }
 
+struct StepMarks {
+  MarkSet enabled;  // the constraints that are, before the step
+  MarkSet moved;
+};
+
+// How many steps an endless execution has once those from `first` on take more than `bound`.
+// marks_at(i) is asked for each of these in turn.
+inline std::size_t steps_past_bound(std::size_t first,
+                                    const std::function<StepMarks(std::size_t)>& marks_at,
+                                    Unit unit, MarkSet programs, std::int64_t bound) {
+  MarkSet waiting;
+  for (std::int64_t time = 0; time <= bound;) {
+    const auto [enabled, moved] = marks_at(first++);
+    if (unit != Unit::rounds) {
+      time += time_of_step(unit, moved & programs);
+      continue;
+    }
+    if ((waiting &= enabled).empty()) {
+      waiting = enabled;
+      ++time;
+    }
+    waiting -= moved;
+  }
+  return first;
+}
+
 // For each node of a region, the most time that an execution from it can take to leave the region.
 class LongestTimes {
  public:

@@ -1,8 +1,8 @@
 // Decides how an exhaustive check stores its configurations, and which reductions each search uses.
 //
 // Every condition under which a reduction is sound stands here and nowhere else, beside its reason
-// and beside what it would cost: in store.cpp, symmetry.cpp, steps.cpp and blocks.cpp. The searches
-// take what they are given. Each decision is recorded for the report.
+// and beside what it would cost: in store.cpp, diagrams.cpp, symmetry.cpp, steps.cpp and
+// blocks.cpp. The searches take what they are given. Each decision is recorded for the report.
 #pragma once
 
 #include <map>
@@ -45,6 +45,12 @@ struct Target {
   std::function<bool(const StepReduction&)> is_closed;
 };
 
+// The effort that decision diagrams may spend on a piece of work, and on each operation within it.
+struct DiagramBudget {
+  std::uint64_t total = 0;
+  std::uint64_t each = 0;
+};
+
 class Planner {
  public:
   Planner(const Model& model, const Request& request, Context& context);
@@ -69,6 +75,20 @@ class Planner {
   // Whether the members of a population differ only in their states. The multiset quotient then
   // needs neither store, so the store may be chosen late or never.
   bool has_multisets() const { return multisets_.has_value(); }
+
+  // Decision diagrams. They are tried first, with a share of what the other stores would cost.
+
+  // These record why they cannot be used for the model or for a question, if that is so.
+  bool suits_diagrams();
+  bool suits_diagrams(const Question& question);
+  // For finding the reachable configurations, if there are at least so many.
+  DiagramBudget budget_for_reachability(long double configurations) const;
+  // There is none if the question is too small to be worth a try.
+  std::optional<DiagramBudget> budget_for(const Question& question, long double configurations);
+  // For where no other store can answer.
+  DiagramBudget last_budget() const;
+  // Records that they gave an answer, or why not.
+  void note_diagrams(const char* failure = nullptr);
 
   // Symmetry. A quotient lasts as long as the planner, and a null one means the whole space.
 
@@ -121,6 +141,10 @@ class Planner {
   bool fits(long double nodes, double bytes_per_node) const;
   bool is_large() const { return indexing_.configurations() >= tuning_of(context_).large_product; }
 
+  const char* objection_to_diagrams() const;
+  bool would_hash(long double configurations) const;
+  DiagramBudget share_of(long double effort, long double configurations) const;
+
   std::optional<Quotient> find_multisets() const;
   const Quotient* choose_multisets();
   const char* objection_to_renaming(const Query& query) const;
@@ -160,6 +184,8 @@ class Planner {
   std::map<std::vector<Symmetry>, std::optional<Quotient>> quotients_;  // by their generators
   std::map<Term, bool> rare_;
   bool is_indexed_ = false;
+  bool uses_diagrams_ = false;
+  int failures_of_diagrams_ = 0;
   std::uint64_t reachable_ = 0;
   std::shared_ptr<Diagrams> guards_;
   // The keys say whether the applications take part. A value is empty if it would be too large.
@@ -175,7 +201,8 @@ class Planner {
 // daemon, depend on the protocol and are counted as they grow.
 double bytes_per_node(const Protocol& protocol, const Request& request);
 
-// Refuses a product that is too large to index and has no `initial` to narrow it. That takes no
+// Refuses a product that is too large to index, has no `initial` to narrow it, and has too many
+// cells for diagrams. That takes no
 // model, which would be slow to compile for a large network.
 void refuse_if_hopeless(const Instance& instance, const Request& request, const Context& context);
 

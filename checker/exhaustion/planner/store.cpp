@@ -66,7 +66,9 @@ double bytes_per_node(const Protocol& protocol, const Request& request) {
 void refuse_if_hopeless(const Instance& instance, const Request& request, const Context& context) {
   const long double all = Indexing(instance).configurations();
   if (!instance.protocol().initial && !is_population(instance.protocol()) &&
-      all > Chunks::max_index)
+      all > Chunks::max_index &&
+      (instance.cells().size() > tuning::most_levels || request.store == Store::indexed ||
+       request.store == Store::hashed))
     refuse_for_memory("", all, all * bytes_per_node(instance.protocol(), request), context);
 }
 
@@ -94,11 +96,11 @@ std::optional<std::uint64_t> Planner::hashing_budget() {
       all <= tuning::modest_product
           ? std::clamp(tuning::hashing_trial, all / tuning::least_hashed_share, share)
           : share;
+  const bool is_open = request_.store != Store::indexed && request_.store != Store::hashed;
   const bool may_be_sparse = model_.instance().protocol().initial && all > tuning::small_product;
-  if (request_.store == Store::indexed || (request_.store == Store::automatic && !may_be_sparse))
-    return std::nullopt;
+  if (request_.store == Store::indexed || (is_open && !may_be_sparse)) return std::nullopt;
 
-  const bool could_index = request_.store == Store::automatic && fits(all, bytes_per_node_);
+  const bool could_index = is_open && fits(all, bytes_per_node_);
   const std::uint64_t budget =
       could_index ? static_cast<std::uint64_t>(few) : std::numeric_limits<std::uint64_t>::max();
   const long double initial =

@@ -136,7 +136,7 @@ const Quotient* Planner::quotient_keeping(
     std::span<const Term> terms, const char* objection,
     const std::function<const char*(std::size_t)>& to_orbits) {
   using enum PlanItem::Choice;
-  if (!symmetries_) return nullptr;
+  if (!is_indexed_ || !symmetries_) return nullptr;
   if (model_.concurrency().bound != 0) objection = "the daemon's counters name processes";
   context_.begin_pass("symmetries", 0);
   // Proving automorphisms takes time, so it is skipped if even the largest group would be refused.
@@ -207,6 +207,8 @@ bool Planner::are_symmetric(const Query& a, const Query& b) {
   if (from == to) return true;
   if (counts_picks(model_, a)) return false;
   const auto maps = [&](const Symmetry& symmetry) { return symmetries_->maps(symmetry, from, to); };
+  if (!symmetries_ && uses_diagrams_ && request_.reductions.symmetry)
+    symmetries_.emplace(model_, diagrams_);
   if (!symmetries_) return false;
   if (is_large() && a.from.expr && starts_in_few_configurations(a)) return false;
   // Searching a few configurations is faster than proving an automorphism.

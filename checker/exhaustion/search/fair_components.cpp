@@ -61,6 +61,16 @@ bool has_recurrent_node(const Acceptance& acceptance, std::span<const Node> node
 
 }  // namespace
 
+Acceptance Acceptance::of_daemon(const MarkLayout& marks, Coins coins) {
+  return {Rule::fair,
+          marks.programs(),
+          coins,
+          marks.constraints_with(Fairness::unfair),
+          marks.constraints_with(Fairness::strong),
+          nullptr,
+          marks.lossy_links()};
+}
+
 Acceptance Acceptance::weakened() const {
   Acceptance weaker = *this;
   weaker.strong = {};

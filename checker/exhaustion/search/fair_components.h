@@ -9,12 +9,16 @@
 #pragma once
 
 #include "checker/exhaustion/search/components.h"
+#include "checker/exhaustion/steps/mark_layout.h"
 
 namespace settle::engine {
 
 // Which infinite executions count.
 struct Acceptance {
   enum class Rule { any, some_program_moves, fair };
+
+  // What the daemon promises of infinite executions.
+  static Acceptance of_daemon(const MarkLayout& marks, Coins coins);
 
   // The same with weak constraints in place of strong ones, and with any losses allowed. If it
   // refuses a component, the original refuses every part of that component.

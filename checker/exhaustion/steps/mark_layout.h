@@ -34,6 +34,16 @@ struct StepRules {
   bool picks_uniformly = false;
 };
 
+// The moves that a predicate on steps asks about.
+inline std::vector<Move> moves_read(const Terms& terms, Term on_steps) {
+  std::vector<Move> moves;
+  for (const Term part : terms.inputs({&on_steps, 1})) {
+    const Input input = terms.input_of(part);
+    if (input.kind == Input::Kind::moved) moves.push_back({input.index, input.action});
+  }
+  return moves;
+}
+
 class MarkLayout {
  public:
   MarkLayout(const Model& model, const StepRules& rules, MarkPool& pool);

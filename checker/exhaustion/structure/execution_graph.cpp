@@ -95,14 +95,7 @@ const Graph& ExecutionGraph::graph() {
 }
 
 Acceptance ExecutionGraph::fairness(Coins coins) {
-  const MarkLayout marks = layout(rules());
-  return {Acceptance::Rule::fair,
-          marks.programs(),
-          coins,
-          marks.constraints_with(Fairness::unfair),
-          marks.constraints_with(Fairness::strong),
-          nullptr,
-          marks.lossy_links()};
+  return Acceptance::of_daemon(layout(rules()), coins);
 }
 
 }  // namespace settle::engine

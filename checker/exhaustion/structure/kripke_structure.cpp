@@ -14,14 +14,7 @@ KripkeStructure::KripkeStructure(Space& space, Planner& planner, const Traits& t
   initial_ = std::make_shared<NodeSet>(space.select(model().initial().holds));
   const Protocol& protocol = model().instance().protocol();
   const ExprPtr& condition = protocol.initial;
-  if (initial_->empty()) {
-    throw NoInitialConfiguration(
-        condition->span,
-        protocol.faults.precede_the_start()
-            ? "a fault needs a legitimate configuration that `initial` leads to, and "
-              "something in it to change"
-            : "");
-  }
+  if (initial_->empty()) throw NoInitialConfiguration::of(protocol);
   if (!condition) {
     reachable_ = initial_;
     if (const std::optional<Node> node = space.select(model().step_error(true)).least())

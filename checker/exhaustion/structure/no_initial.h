@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/base/error.h"
+#include "core/language/protocol.h"
 
 namespace settle {
 
@@ -10,6 +11,15 @@ class NoInitialConfiguration : public Error {
  public:
   explicit NoInitialConfiguration(Span where, std::string advice = {})
       : Error("no configuration is initial", std::move(where), std::move(advice)) {}
+
+  static NoInitialConfiguration of(const Protocol& protocol) {
+    return NoInitialConfiguration(
+        protocol.initial->span,
+        protocol.faults.precede_the_start()
+            ? "a fault needs a legitimate configuration that `initial` leads to, and "
+              "something in it to change"
+            : "");
+  }
 };
 
 }  // namespace settle

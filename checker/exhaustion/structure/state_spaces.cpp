@@ -45,14 +45,11 @@ StateSpaces::StateSpaces(Planner& planner)
       basis_{planner.model(), planner.indexing(), marks_, planner.context()} {
   planner.context().poll();
   check_initial(planner);
-  if (!planner.has_multisets()) build_store();
 }
 
 void StateSpaces::build_store() {
-  if (const auto budget = planner_.hashing_budget(); budget && try_hashing(*budget)) {
-    planner_.use_hashed_store();
-    return;
-  }
+  if (hashed_ || indexed_) return;
+  if (const auto budget = planner_.hashing_budget(); budget && try_hashing(*budget)) return;
   planner_.use_indexed_store();
   indexed_ = std::make_unique<IndexedSpace>(
       basis_, planner_.uses_tables() ? &planner_.diagrams() : nullptr);
@@ -68,8 +65,10 @@ bool StateSpaces::try_hashing(std::uint64_t budget) {
     if (nearest.error) result = nearest;
   }
   if (result.error) report_step_error(planner_.model(), *result.error, true);
-  if (result.complete) hashed_ = std::move(space);
-  return result.complete;
+  if (!result.complete) return false;
+  hashed_ = std::move(space);
+  planner_.use_hashed_store();
+  return true;
 }
 
 // A nested claim adds further paths to the trace, which would not join up in a quotient.
@@ -84,7 +83,7 @@ KripkeStructure& StateSpaces::structure_of(const Quotient* quotient) {
   Entry& entry = entries_[quotient];
   if (entry.structure) return *entry.structure;
   const bool multisets = quotient != nullptr && quotient->multisets;
-  if (!multisets && !hashed_ && !indexed_) build_store();
+  if (!multisets) build_store();
   if (quotient != nullptr && !entry.quotient) {
     entry.quotient = multisets ? std::make_unique<MultisetSpace>(basis_)
                      : quotient->rotation

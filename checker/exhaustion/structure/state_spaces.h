@@ -10,10 +10,20 @@ namespace settle::engine {
 
 class StateSpaces {
  public:
-  // Throws Error if `initial` has an error, and Unfinished if the configurations cannot fit.
+  // Throws Error if `initial` has an error. The other members throw Unfinished if the
+  // configurations cannot fit.
   explicit StateSpaces(Planner& planner);
 
   Planner& planner() const { return planner_; }
+
+  // One of these two must have chosen the store before the planner is asked for a quotient.
+  // Multisets need none.
+  void choose_store() {
+    if (!planner_.has_multisets()) build_store();
+  }
+  // Takes the hashed store if at most so many configurations are reachable, and says whether it
+  // did.
+  bool try_hashing(std::uint64_t budget);
 
   // With one node for each orbit of the quotient or, if it is null, for each configuration.
   KripkeStructure& structure_of(const Quotient* quotient);
@@ -29,7 +39,6 @@ class StateSpaces {
   };
 
   void build_store();
-  bool try_hashing(std::uint64_t budget);
 
   Planner& planner_;
   MarkPool marks_;

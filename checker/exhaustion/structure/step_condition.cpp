@@ -137,12 +137,8 @@ std::pair<StepTest, StepRules> test_of(ExecutionGraph& executions, Term conditio
 }  // namespace
 
 StepRules rules_observing(ExecutionGraph& executions, Term term) {
-  const Terms& terms = executions.model().terms();
   StepRules rules = executions.rules();
-  for (const Term part : terms.inputs({&term, 1})) {
-    const Input input = terms.input_of(part);
-    if (input.kind == Input::Kind::moved) rules.observed.push_back({input.index, input.action});
-  }
+  rules.observed = moves_read(executions.model().terms(), term);
   return rules;
 }
 

@@ -144,6 +144,16 @@ Json packed_array(std::size_t size, const std::function<Json(std::size_t)>& item
   return runs;
 }
 
+Json json_of(const Count& count) {
+  if (count.rounded() < 0x1p64L) return static_cast<std::uint64_t>(count.rounded());
+  return Json::binary(std::vector<std::uint8_t>(count.digits().begin(), count.digits().end()));
+}
+
+long double count_in(const Field& field) {
+  if (!field.json().is_binary() && !field.json().is_number()) field.refuse("must be a number");
+  return std::strtold(json_line(field.json()).c_str(), nullptr);
+}
+
 Json with_room(Json object, std::size_t keys) {
   object.get_ref<Json::object_t&>().reserve(keys);
   return object;

@@ -13,6 +13,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/count.h"
+
 namespace settle {
 
 using Json = nlohmann::ordered_json;
@@ -30,6 +32,10 @@ void write_json_line(const Json& json, const std::function<void(std::string_view
 // times the memory. Its elements are runs of items, so only the functions above and Field can read
 // it. It counts its work for the Supervision.
 Json packed_array(std::size_t size, const std::function<Json(std::size_t)>& item);
+
+// A number with all its digits. Past 2^64 only the functions above can write it, and a reader
+// rounds it.
+Json json_of(const Count& count);
 
 // Reserves space for keys. An object that grows copies all its values, which is slow if one is a
 // trace.
@@ -70,5 +76,8 @@ class Field {
   std::shared_ptr<const Json> unpacked_;  // what holds the value, if that was in a packed array
   std::string path_;
 };
+
+// What json_of wrote, whether or not it has been text since.
+long double count_in(const Field& field);
 
 }  // namespace settle

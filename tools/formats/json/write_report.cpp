@@ -23,6 +23,8 @@ Json long_array_of(const Items& items, const Convert& convert = {}) {
   return packed_array(items.size(), [&](std::size_t /*index*/) { return Json(convert(*next++)); });
 }
 
+Json or_null(const std::optional<Count>& count) { return count ? json_of(*count) : Json(); }
+
 template <class T>
 Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
@@ -119,7 +121,7 @@ Json claim_json(const Instance& instance, const ClaimResult& result) {
   Json json = with_room({{"name", claim.name}, {"verdict", name_of(result.verdict)}});
   if (claim.query) json["query"] = true;
   if (claim.lemma) json["lemma"] = true;
-  if (result.count) json["count"] = *result.count;
+  if (result.count) json["count"] = json_of(*result.count);
   if (result.worst_case) {
     json["worst_case"] = amount_json(*result.worst_case);
     json["unit"] = plural_of(claim.unit);

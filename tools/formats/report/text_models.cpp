@@ -36,7 +36,7 @@ std::string describe_faults(const Protocol& protocol) {
   return text;
 }
 
-std::string counted_configurations(const Protocol& protocol, std::uint64_t count) {
+std::string counted_configurations(const Protocol& protocol, const Count& count) {
   const Faults& faults = protocol.faults;
   if (faults.kind == FaultKind::none)
     return counted(count, protocol.initial ? "reachable configuration" : "configuration");

@@ -17,7 +17,7 @@ bool is_unused_face(const Instance& instance, const Configuration& configuration
 // Such as "transient:1". It says so if the protocol has state that no fault can corrupt.
 std::string describe_faults(const Protocol& protocol);
 // Such as "16 configurations". With faults it says what else the count tells apart.
-std::string counted_configurations(const Protocol& protocol, std::uint64_t count);
+std::string counted_configurations(const Protocol& protocol, const Count& count);
 bool is_channel(const Instance& instance, const Cell& cell);
 
 // Such as "c 0->1".

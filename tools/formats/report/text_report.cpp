@@ -141,13 +141,13 @@ std::string claim_notes(const Claim& claim, const ClaimResult& result) {
   std::vector<std::string> notes;
   if (claim.query || claim.lemma) notes.emplace_back(claim.keyword());
   if (result.method) notes.push_back(fmt::format("by {}", name_of(*result.method)));
-  if (result.count.value_or(0) > 0 && claim.form == Form::witness &&
+  if (result.count.value_or(0) != 0 && claim.form == Form::witness &&
       result.verdict == Verdict::fails) {
     notes.emplace_back("for some case of its `forall`, no configuration has it");
   } else if (result.count && claim.form == Form::witness) {
     notes.push_back(*result.count == 0 ? "no configuration has it"
                                        : "found in " + counted(*result.count, "configuration"));
-  } else if (result.count.value_or(0) > 0) {
+  } else if (result.count.value_or(0) != 0) {
     notes.push_back("broken in " + counted(*result.count, "configuration"));
   }
   if (result.worst_case) {

@@ -195,10 +195,13 @@ std::vector<Row> summary_facts(const Summary& summary, const StudySpec& spec) {
   rows.push_back({"covered", counted(summary.counts.total(), "instance") + " on " +
                                  counted(summary.graphs, "graph")});
   if (spec.portfolio == Portfolio::check) {
-    rows.back()[1] += fmt::format(
-        ", with {} in all", summary.has_faults ? counted(summary.configurations, "pair") +
-                                                     " of a configuration and a fault"
-                                               : counted(summary.configurations, "configuration"));
+    const char* noun = summary.has_faults ? "pair" : "configuration";
+    rows.back()[1] +=
+        fmt::format(", with {}{} in all",
+                    summary.configurations < 0x1p64L
+                        ? counted(static_cast<std::uint64_t>(summary.configurations), noun)
+                        : fmt::format("about {:.3g} {}s", summary.configurations, noun),
+                    summary.has_faults ? " of a configuration and a fault" : "");
   }
   if (summary.duplicates > 0) {
     rows.push_back(

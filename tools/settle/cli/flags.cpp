@@ -227,7 +227,7 @@ FlagGroup engine_flags() {
                    [](Options& o, int i) { o.reductions.tables = i == 0; }),
        choice_flag("--blocks", "on|off", "search thousands of configurations at once, as bits",
                    [](Options& o, int i) { o.reductions.blocks = i == 0; }),
-       choice_flag("--store", "auto|indexed|hashed", "how configurations are kept",
+       choice_flag("--store", "auto|indexed|hashed|diagrams", "how configurations are kept",
                    [](Options& o, int i) { o.store = static_cast<Store>(i); }),
        {"--precision", "WIDTH", "the relative width of an enclosure (default 1e-6)",
         [](Options& o, Text text) { o.precision = read_number(text, 1e-14, 0.5); }}}};

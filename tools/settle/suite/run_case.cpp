@@ -37,8 +37,8 @@ std::vector<std::string> arguments_of(const Case& test) {
   return words;
 }
 
-Answer number_answer(const std::string& key, const std::string& name, std::uint64_t number) {
-  return {key, name, std::to_string(number)};
+Answer number_answer(const std::string& key, const std::string& name, const Count& number) {
+  return {key, name, number.digits()};
 }
 
 Answer measure_answer(const std::string& name, const Amount& amount) {

@@ -89,7 +89,7 @@ void read_answers(const Field& json, InstanceResult& result) {
   for (const auto& [name, value] : json["parameters"].members())
     parameters.emplace_back(name, value.is_text() ? value.text() : value.json().dump());
   result.parameters = describe(parameters);
-  if (const auto size = json.find("configurations")) result.configurations = size->json();
+  if (const auto size = json.find("configurations")) result.configurations = count_in(*size);
   for (const Field& property : json["properties"].items()) {
     InstanceResult::Answer& answer = result.answers.emplace_back();
     answer.verdict = read_verdict(property["verdict"]);

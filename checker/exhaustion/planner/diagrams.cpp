@@ -1,0 +1,127 @@
+// When decision diagrams can answer, and how much they may spend.
+//
+// Whether diagrams stay small cannot be told in advance. Where they do, they mostly win by far, and
+// where they do not, one of their first operations shows it. So they go first, with a share of what
+// the other stores are expected to cost. Effort is counted in edges, and not in time, so the choice
+// is the same in every run.
+#include <algorithm>
+#include <cmath>
+
+#include "checker/exhaustion/planner/planner.h"
+#include "checker/exhaustion/tuning.h"
+
+namespace settle::engine {
+namespace {
+
+constexpr PlanItem::Choice diagram_store = PlanItem::Choice::diagram_store;
+
+const char* objection_to_query(const Model& model, const Query& query) {
+  if (const Cost* cost = std::get_if<Cost>(&query.kind)) {
+    if (cost->is_of_chance()) return "a set has no probabilities";
+    if (cost->kind == Cost::Kind::rounds_until_stable ||
+        cost->kind == Cost::Kind::rounds_until_a_step)
+      return "the measure depends on just where each round ends";
+  }
+  const auto* cycle = std::get_if<FairCycle>(&query.kind);
+  if (cycle != nullptr && cycle->on_steps &&
+      (cycle->target_must_last || model.daemon().fairness == Fairness::global)) {
+    return "this kind of claim on steps needs the steps as nodes";
+  }
+  const Terms& terms = model.terms();
+  const auto is_nested_after_a_step = [&](Term term) {
+    return terms.input_of(term).kind == Input::Kind::nested && terms.input_of(term).action != 0;
+  };
+  if (std::ranges::any_of(terms.inputs(query.terms()), is_nested_after_a_step))
+    return "a nested claim is read after a step";
+  return nullptr;
+}
+
+}  // namespace
+
+const char* Planner::objection_to_diagrams() const {
+  if (request_.store == Store::indexed || request_.store == Store::hashed)
+    return "another store was asked for";
+  if (model_.concurrency().bound != 0) return "the daemon's counters would make them too large";
+  if (!model_.instance().shared_channels().empty())
+    return "both ends of a channel may act in one step";
+  if (model_.instance().cells().size() > tuning::most_levels) return "there are too many variables";
+  if (request_.store == Store::diagrams) return nullptr;
+  if (multisets_) return "multisets are smaller";
+  if (indexing_.configurations() < tuning_of(context_).product_for_diagrams)
+    return "the product is small";
+  return nullptr;
+}
+
+bool Planner::suits_diagrams() {
+  const char* objection = objection_to_diagrams();
+  return objection == nullptr || decide(diagram_store, false, objection);
+}
+
+bool Planner::suits_diagrams(const Question& question) {
+  return std::ranges::all_of(question.cases, [&](const Query& query) {
+    const char* objection = objection_to_query(model_, query);
+    return objection == nullptr || decide(diagram_store, false, objection);
+  });
+}
+
+bool Planner::would_hash(long double configurations) const {
+  return configurations < indexing_.configurations() / tuning::most_hashed_share ||
+         !fits(indexing_.configurations(), bytes_per_node_);
+}
+
+DiagramBudget Planner::last_budget() const {
+  return {DiagramTable::any_effort, request_.store == Store::diagrams
+                                        ? DiagramTable::any_effort
+                                        : tuning::most_effort_for_an_operation};
+}
+
+// `effort` is what the other stores would cost. Each failure halves the share of the next try.
+DiagramBudget Planner::share_of(long double effort, long double configurations) const {
+  if (request_.store == Store::diagrams || !fits(configurations, bytes_per_node_))
+    return last_budget();
+  const auto total = static_cast<std::uint64_t>(
+      std::ldexp(effort * tuning_of(context_).share_for_diagrams, -failures_of_diagrams_));
+  return {total, total / 2};
+}
+
+DiagramBudget Planner::budget_for_reachability(long double configurations) const {
+  const long double in_blocks = indexing_.configurations() * tuning::effort_in_blocks;
+  const long double hashed = configurations * tuning::effort_when_hashed;
+  const long double expected = would_hash(configurations) ? hashed : in_blocks;
+  DiagramBudget budget = share_of(expected, configurations);
+  budget.total = std::max(budget.total, tuning::least_effort_for_diagrams);
+  budget.each = std::max(budget.each, tuning::least_effort_for_diagrams);
+  return budget;
+}
+
+std::optional<DiagramBudget> Planner::budget_for(const Question& question,
+                                                 long double configurations) {
+  const Concurrency& concurrency = model_.concurrency();
+  const Cost* cost = std::get_if<Cost>(&question.pattern);
+  const bool goes_by_node = concurrency.forces_any() ||
+                            (cost != nullptr && cost->unit == Unit::rounds) ||
+                            (cost != nullptr && cost->kind == Cost::Kind::counted_moves) ||
+                            std::ranges::any_of(question.cases, &Query::has_step_condition);
+  const long double each = would_hash(configurations) ? configurations * tuning::effort_when_hashed
+                           : goes_by_node
+                               ? configurations * tuning::effort_by_node * model_.program_count()
+                               : indexing_.configurations() * tuning::effort_in_blocks;
+  const DiagramBudget budget =
+      share_of(each * std::sqrt(static_cast<long double>(question.cases.size())), configurations);
+  if (budget.total >= tuning_of(context_).least_budget) return budget;
+  decide(diagram_store, false, "the other stores are quick enough");
+  return std::nullopt;
+}
+
+void Planner::note_diagrams(const char* failure) {
+  if (failure != nullptr) {
+    failures_of_diagrams_ = std::min(failures_of_diagrams_ + 1, tuning::most_counted_failures);
+    decide(diagram_store, false, failure);
+    return;
+  }
+  uses_diagrams_ = true;
+  decide(diagram_store, true,
+         request_.store == Store::diagrams ? "they were asked for" : "they stayed small");
+}
+
+}  // namespace settle::engine

@@ -1,0 +1,133 @@
+// Sets of configurations, and of steps, as decision diagrams.
+//
+// Each cell has a level for its digit, and right below it one for its digit after a step. Each
+// actor has a level that says which action it takes in a step, if any. Each fairness constraint has
+// a pair of levels like those of a cell, for whether the round under way has served it.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "checker/runtime/context.h"
+#include "core/base/count.h"
+#include "core/model/model.h"
+#include "core/model/term_diagrams.h"
+
+namespace settle::engine {
+
+struct Levels {
+  Levels(const Model& model, std::vector<Table> kept_digits);
+
+  // By cell, in ascending order. A level has an edge for each, so a wide variable costs only as
+  // much as the values that it is known to take.
+  std::vector<Table> digits;
+  std::vector<std::uint64_t> widths;
+  std::vector<int> of_cell;
+  std::vector<int> of_constraint;
+  std::vector<int> of_actor;              // digit 0 says that it stays, and i + 1 takes actions[i]
+  std::vector<std::vector<int>> actions;  // by actor, in ascending order
+  // For a cell that several actors write: 0 if none of them does in a step, or else 1 + the
+  // position of one that does among `writers`.
+  std::map<int, int> of_writer;
+  std::vector<std::vector<int>> writers;  // by cell
+  std::vector<bool> is_label;             // by level: it is that of an actor or of a writer
+};
+
+class SymbolicSpace;
+
+// A diagram that lasts through the collection of garbage. The space must outlive it.
+class DiagramSet {
+ public:
+  DiagramSet(SymbolicSpace& space, Diagram diagram);
+  DiagramSet(const DiagramSet& other) : DiagramSet(*other.space_, other.diagram()) {}
+  DiagramSet& operator=(const DiagramSet& other);
+  ~DiagramSet();
+
+  SymbolicSpace& space() const { return *space_; }
+  Diagram diagram() const;
+  bool empty() const { return diagram() == DiagramTable::nowhere; }
+  bool intersects(const DiagramSet& other) const { return !(*this & other).empty(); }
+  bool operator==(const DiagramSet& other) const { return diagram() == other.diagram(); }
+
+  DiagramSet operator|(const DiagramSet& other) const;
+  DiagramSet operator&(const DiagramSet& other) const;
+  DiagramSet operator-(const DiagramSet& other) const;
+  DiagramSet& operator|=(const DiagramSet& other) { return *this = *this | other; }
+  DiagramSet& operator&=(const DiagramSet& other) { return *this = *this & other; }
+  DiagramSet& operator-=(const DiagramSet& other) { return *this = *this - other; }
+
+ private:
+  SymbolicSpace* space_;
+  std::size_t root_;
+};
+
+// For each level, one of its edges.
+using Assignment = std::vector<std::uint32_t>;
+
+class SymbolicSpace final : public TermDiagrams {
+ public:
+  SymbolicSpace(const Model& model, Levels levels, Context& context);
+
+  const Model& model() const { return model_; }
+  Context& context() const { return context_; }
+  const Levels& levels() const { return levels_; }
+
+  DiagramSet set(Diagram diagram) { return {*this, diagram}; }
+  DiagramSet where(Term condition) { return set(of(condition)); }
+  // From now on, terms may read this nested claim before a step.
+  void define_nested(int claim, const DiagramSet& holds) { nested_.insert_or_assign(claim, holds); }
+  bool has_nested(int claim) const { return nested_.contains(claim); }
+
+  Diagram digit_of(int cell, bool after_step);
+  int actor_in(const Input& moved) const;
+
+  // Where the level has one of the wanted digits.
+  template <class Wanted>
+  Diagram with_digit(int level, const Wanted& wanted) {
+    return branch(level, [&](std::size_t digit) { return wanted(digit) ? everywhere : nowhere; });
+  }
+
+  // How many configurations a set has.
+  Count count(const DiagramSet& set) const;
+
+  // The member of a set with the least sum of cost(level, digit), or nothing if each has a digit
+  // that is `forbidden`. The levels that do not matter to it get the digits of `otherwise`, which
+  // must cost nothing. Of members that cost the same, it is the least.
+  static constexpr int forbidden = 1 << 20;
+  std::optional<Assignment> cheapest(Diagram set, Assignment otherwise,
+                                     const std::function<int(int, std::uint32_t)>& cost) const;
+  // A member of a set that is not empty: one that differs least from `near`, or the least one.
+  Assignment nearest(const DiagramSet& set, const Assignment& near) const;
+  Assignment least(const DiagramSet& set) const;
+  bool contains(const DiagramSet& set, const Assignment& member) const;
+  // The set of just that configuration, perhaps with what the round has served.
+  DiagramSet only(const Assignment& member, bool with_round = false);
+  Digits digits_of(const Assignment& member) const;
+
+  // From now on it may spend so much effort in all, and so much on each operation.
+  void set_budget(std::uint64_t total, std::uint64_t each);
+  // If much has been built since the last collection, it first drops every diagram that no
+  // DiagramSet holds.
+  void begin_operation();
+  void collect_garbage();
+
+ private:
+  friend class DiagramSet;
+
+  Diagram of_input(const Input& input) override;
+
+  const Model& model_;
+  Context& context_;
+  Levels levels_;
+  std::vector<Diagram> roots_;
+  std::vector<std::size_t> free_roots_;
+  std::size_t words_for_a_collection_;
+  std::uint64_t budget_ends_at_ = any_effort;
+  std::uint64_t effort_for_each_ = any_effort;
+  std::map<int, DiagramSet> nested_;
+};
+
+}  // namespace settle::engine

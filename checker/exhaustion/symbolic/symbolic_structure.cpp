@@ -1,0 +1,183 @@
+#include "checker/exhaustion/symbolic/symbolic_structure.h"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "checker/exhaustion/structure/no_initial.h"
+#include "checker/exhaustion/tuning.h"
+#include "core/model/initial.h"
+#include "core/semantics/evaluate.h"
+
+namespace settle::engine {
+namespace {
+
+// All the digits of a narrow cell, and those of a wide one that `initial` may allow.
+std::vector<Table> first_digits(const Model& model, const Context& context) {
+  std::optional<Solutions> initial;
+  std::vector<Table> all;
+  for (const Cell& cell : model.instance().cells()) {
+    context.poll();
+    if (cell.domain.size() <= tuning_of(context).narrow_cell) {
+      Table& digits = all.emplace_back(cell.domain.size());
+      std::iota(digits.begin(), digits.end(), 0);
+      continue;
+    }
+    if (!initial) initial.emplace(model, model.initial().holds);
+    std::optional<Table> digits = initial->digits_of(int(all.size()), tuning::widest_level);
+    if (!digits) throw DiagramTable::TooLarge();
+    all.push_back(digits->empty() ? Table{0} : *std::move(digits));
+  }
+  return all;
+}
+
+}  // namespace
+
+std::unique_ptr<SymbolicStructure> SymbolicStructure::explore(const Model& model, Context& context,
+                                                              const BudgetFor& budget_for) {
+  context.begin_pass("reachability, on diagrams", 0);
+  std::vector<Table> digits = first_digits(model, context);
+  std::uint64_t spent_before = 0;
+  long double found = 0;
+  for (;;) {
+    auto structure = std::make_unique<SymbolicStructure>(model, digits, context);
+    SymbolicSpace& space = structure->space_;
+    const auto has_found = [&](long double configurations) {
+      const DiagramBudget budget = budget_for(found = std::max(found, configurations));
+      space.set_budget(budget.total - std::min(budget.total, spent_before + space.effort_spent()),
+                       budget.each);
+    };
+    has_found(0);
+    structure->find_reachable(has_found);
+    if (!structure->add_written_digits(digits)) {
+      structure->refuse_erroneous_steps();
+      return structure;
+    }
+    spent_before +=
+        space.effort_spent() + tuning::effort_for_a_level * space.levels().widths.size();
+  }
+}
+
+SymbolicStructure::SymbolicStructure(const Model& model, std::vector<Table> digits,
+                                     Context& context)
+    : space_(model, Levels(model, std::move(digits)), context),
+      steps_(space_),
+      marks_(tuning_of(context).pools_all_marks),
+      initial_(space_.set(DiagramTable::nowhere)),
+      reachable_(initial_) {}
+
+// The more it has found, the more the other stores would cost, and the more it may spend itself.
+void SymbolicStructure::find_reachable(const std::function<void(long double)>& has_found) {
+  const DiagramSet everything = space_.set(DiagramTable::everywhere);
+  reachable_ = initial_ = space_.where(model().initial().holds);
+  if (initial_.empty()) throw NoInitialConfiguration::of(model().instance().protocol());
+  for (bool grows = true; has_found(space_.count(reachable_).rounded()), grows;) {
+    if (reachable_ == everything) return;
+    const DiagramSet before = reachable_;
+    reachable_ = steps_.part_of_closure(before, space_.effort_left() / 2);
+    if (reachable_ == before && space_.model().concurrency().forces_any())
+      reachable_ |= graph(true).post(before);
+    grows = reachable_ != before;
+  }
+  reachable_ = graph(true).reached_from(reachable_, everything);
+  has_found(space_.count(reachable_).rounded());
+}
+
+// A move that writes a digit which its level lacks is in no relation. Adds those digits, and says
+// whether there were any. A counter gets some more at once, since it is likely to go on.
+bool SymbolicStructure::add_written_digits(std::vector<Table>& digits) {
+  std::map<int, std::set<std::int64_t>> missing;
+  for (const CompiledActor& actor : model().actors()) {
+    for (const Behavior::Alternative& alternative : actor.behavior.alternatives) {
+      for (const Behavior::Outcome& outcome : alternative.outcomes) {
+        for (const Behavior::Write& write : outcome.writes) {
+          const Table& kept = digits[write.cell];
+          if (std::ssize(kept) == model().instance().cells()[write.cell].domain.size()) continue;
+          const Diagram values = space_.of(write.digit);
+          const Diagram lacks = space_.combine(
+              space_.new_operation(), values, DiagramTable::nowhere, [&](Diagram value, Diagram) {
+                if (space_.level(value) != DiagramTable::leaf_level) return DiagramTable::undecided;
+                return Diagram{std::ranges::binary_search(kept, space_.value(value)) ? 0U : 1U};
+              });
+          const DiagramSet where = (space_.set(lacks) & space_.where(outcome.happens) &
+                                    space_.where(write.happens) & reachable_) -
+                                   space_.where(actor.behavior.erroneous);
+          for (const auto& leaf : space_.leaves_within(where.diagram(), values))
+            missing[write.cell].insert(leaf.first);
+        }
+      }
+    }
+  }
+  for (auto& [cell, added] : missing) {
+    Table& kept = digits[cell];
+    added.insert(kept.begin(), kept.end());
+    std::int64_t low = *added.begin();
+    std::int64_t high = *added.rbegin();
+    if (const auto count = std::ssize(added); count > 3 && high - low < 2 * count) {
+      if (low < kept.front()) low = std::max<std::int64_t>(0, low - count / 2);
+      if (high > kept.back())
+        high += std::min(count / 2, model().instance().cells()[cell].domain.size() - 1 - high);
+      for (; low <= high; ++low) added.insert(low);
+    }
+    if (added.size() > tuning::widest_level) throw DiagramTable::TooLarge();
+    kept.assign(added.begin(), added.end());
+  }
+  return !missing.empty();
+}
+
+// Configurations after an erroneous step are meaningless, so an error nearest to the starts is
+// reported.
+void SymbolicStructure::refuse_erroneous_steps() {
+  const DiagramSet erroneous = select(model().step_error(true), reachable_);
+  if (erroneous.empty()) return;
+  const SymbolicWalk walk = shortest_walk(graph(true), initial_, erroneous, reachable_);
+  report_step_error(model(), space_.digits_of(walk.states.back()), true);
+}
+
+SymbolicGraph SymbolicStructure::graph(bool environment, const std::vector<Move>& observed) {
+  environment = environment || !model().has_environment();
+  const auto layout = layouts_.try_emplace({environment, observed}, model(),
+                                           StepRules{environment, observed}, marks_);
+  return {steps_, layout.first->second, {environment}};
+}
+
+DiagramSet SymbolicStructure::reached_from(const DiagramSet& starts, bool environment) {
+  environment = environment || !model().has_environment();
+  if (starts == reachable_ || (starts == initial_ && environment)) return reachable_;
+  for (const Reached& known : recent_) {
+    if (known.environment == environment && known.starts == starts) return known.all;
+  }
+  recent_.push_front({environment, starts, graph(environment).reached_from(starts, reachable_)});
+  if (recent_.size() > tuning::cached_executions) recent_.pop_back();
+  return recent_.front().all;
+}
+
+void SymbolicStructure::define_nested_claims(Term term) {
+  Terms& terms = model().terms();
+  for (const Term part : terms.inputs({&term, 1})) {
+    const Input input = terms.input_of(part);
+    if (input.kind != Input::Kind::nested || space_.has_nested(input.index)) continue;
+    const NestedClaim claim = terms.nested_of(input);
+    const DiagramSet body = select(claim.body, reachable_);
+    const DiagramSet able = graph(!claim.without_environment)
+                                .leading_to(claim.possibly ? body : reachable_ - body, reachable_);
+    space_.define_nested(input.index, claim.possibly ? able : reachable_ - able);
+  }
+}
+
+DiagramSet SymbolicStructure::select(Term condition, const DiagramSet& among) {
+  define_nested_claims(condition);
+  space_.begin_operation();
+  return space_.where(condition) & among;
+}
+
+void SymbolicStructure::refuse(const DiagramSet& erroneous, const Expr& condition,
+                               const std::vector<Value>& bindings) {
+  if (erroneous.empty()) return;
+  report_evaluation_error(
+      model(), space_.digits_of(space_.least(erroneous)), [&](const Configuration& here) {
+        holds_in(model().instance(), model().daemon(), condition, here, bindings);
+      });
+}
+
+}  // namespace settle::engine

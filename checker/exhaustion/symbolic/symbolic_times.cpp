@@ -1,0 +1,137 @@
+#include "checker/exhaustion/symbolic/symbolic_times.h"
+
+#include <algorithm>
+#include <map>
+#include <vector>
+
+namespace settle::engine {
+namespace {
+
+// Layer t has the waiting nodes at which some execution has taken t or more.
+class SymbolicLayers {
+ public:
+  SymbolicLayers(const SymbolicGraph& graph, const DiagramSet& waiting, Unit unit, MarkSet counted)
+      : layers_{waiting} {
+    Terms& terms = graph.space().model().terms();
+    const Term cost = unit == Unit::moves ? graph.count_of(counted) : graph.has(counted);
+    for (std::int64_t time = 0; time <= terms.bounds(cost).high; ++time) {
+      const SymbolicGraph steps = graph.where(terms.equal(cost, terms.constant(time)));
+      if (!steps.steps().has_steps(steps.choice())) continue;
+      if (time == 0) {
+        free_ = steps;
+      } else {
+        by_cost_.emplace(time, steps);
+      }
+    }
+  }
+
+  // False if the layers stop shrinking.
+  bool peel() {
+    const std::int64_t greatest_cost = by_cost_.empty() ? 0 : by_cost_.rbegin()->first;
+    for (std::int64_t time = 1;; ++time) {
+      const DiagramSet last = layers_.back();
+      DiagramSet next = arrivals(time) & last;
+      if (next.empty()) return true;
+      layers_.push_back(free_ ? free_->reached_from(next, last) : next);
+      if (time >= greatest_cost && layers_.back() == layer(time - greatest_cost)) return false;
+    }
+  }
+
+  LongestWalk longest() const {
+    SymbolicSpace& space = this->space();
+    // The last step that takes time may leave the waiting nodes.
+    std::int64_t total = std::ssize(layers_) - 1;
+    while (!arrivals(total + 1).empty()) ++total;
+    SymbolicWalk walk(space.least(total == 0 ? layers_.front() : arrivals(total)));
+    for (std::int64_t time = total; time > 0;) {
+      if (free_ && time < total) walk.walk_from(*free_, arrivals(time) & layer(time), layer(time));
+      const DiagramSet here = space.only(walk.states.front());
+      const auto& [cost, steps] = *std::ranges::find_if(by_cost_, [&](const auto& entry) {
+        return entry.second.pre(here).intersects(layer(time - entry.first));
+      });
+      walk.step_from(steps, layer(time -= cost));
+    }
+    return {total, std::move(walk)};
+  }
+
+ private:
+  SymbolicSpace& space() const { return layers_.front().space(); }
+
+  DiagramSet layer(std::int64_t time) const {
+    if (time >= std::ssize(layers_)) return space().set(DiagramTable::nowhere);
+    return layers_[std::max<std::int64_t>(time, 0)];
+  }
+
+  // Where a step that takes time ends, once an execution has taken so much or more.
+  DiagramSet arrivals(std::int64_t time) const {
+    DiagramSet all = space().set(DiagramTable::nowhere);
+    for (const auto& [cost, steps] : by_cost_) all |= steps.post(layer(time - cost));
+    return all;
+  }
+
+  std::optional<SymbolicGraph> free_;
+  std::map<std::int64_t, SymbolicGraph> by_cost_;
+  std::vector<DiagramSet> layers_;
+};
+
+// The nodes whose digit for each constraint compares so with that of `state`.
+template <class Compare>
+DiagramSet served(SymbolicSpace& space, const Compare& compare, const Assignment& state) {
+  std::vector<int> levels = space.levels().of_constraint;
+  std::ranges::sort(levels, std::greater());
+  Diagram set = DiagramTable::everywhere;
+  for (const int level : levels) {
+    set = space.both(
+        set, space.with_digit(level, [&](std::size_t d) { return compare(d, state[level]); }));
+  }
+  return space.set(set);
+}
+
+// A round may be taken to end later than it does, since that can only make an execution count fewer
+// of them. So the nodes after k rounds or more are one reachability question away from those after
+// k - 1.
+std::optional<LongestWalk> most_rounds(const SymbolicGraph& graph, const DiagramSet& waiting) {
+  SymbolicSpace& space = graph.space();
+  const SymbolicGraph product = graph.with_round();
+  const std::size_t levels = space.levels().widths.size();
+  const DiagramSet fresh = served(space, std::less_equal(), Assignment(levels, 0));
+  const DiagramSet complete = served(space, std::greater_equal(), Assignment(levels, 1));
+  std::vector<bool> is_of_round(levels);
+  for (const int level : space.levels().of_constraint) is_of_round[level] = true;
+
+  std::vector<DiagramSet> rounds;  // all the nodes of each round that can end while waiting
+  DiagramSet after = waiting;
+  for (;;) {
+    const DiagramSet during = product.reached_from(after & fresh, after);
+    const DiagramSet next = space.set(space.exists(is_of_round, (during & complete).diagram()));
+    if (next == after) return std::nullopt;
+    if (next.empty()) break;
+    rounds.push_back(during);
+    after = next;
+  }
+
+  SymbolicWalk walk(space.least(after));
+  const auto time = std::ssize(rounds) + 1;
+  for (; !rounds.empty(); rounds.pop_back()) {
+    for (const int level : space.levels().of_constraint) walk.states.front()[level] = 1;
+    while (!space.contains(fresh, walk.states.front())) {
+      const Assignment& here = walk.states.front();
+      walk.walk_from(
+          product,
+          served(space, std::less_equal(), here) - served(space, std::greater_equal(), here),
+          rounds.back());
+    }
+  }
+  return LongestWalk{time, std::move(walk)};
+}
+
+}  // namespace
+
+std::optional<LongestWalk> longest_walk(const SymbolicGraph& graph, const DiagramSet& waiting,
+                                        Unit unit, MarkSet counted) {
+  if (unit == Unit::rounds) return most_rounds(graph, waiting);
+  SymbolicLayers layers(graph, waiting, unit, counted);
+  return layers.peel() ? std::optional(layers.longest()) : std::nullopt;
+}
+
+}  // namespace settle::engine
