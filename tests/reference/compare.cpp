@@ -179,6 +179,7 @@ void note_plan(const Report& report, const Reductions& allowed, std::set<std::st
   const std::tuple<PlanItem::Choice, const char*, bool> choices[] = {
       {indexed_store, "the indexed store", true},
       {hashed_store, "the hashed store", true},
+      {diagram_store, "decision diagrams", true},
       {tables, "tables", allowed.tables},
       {quotient, "a quotient", allowed.symmetry},
       {renaming, "automorphisms", allowed.symmetry},
@@ -191,6 +192,8 @@ void note_plan(const Report& report, const Reductions& allowed, std::set<std::st
     if (!is_allowed) throw Disagreement{"switch", fmt::format("it used {}", name)};
     exercised.insert(name);
   }
+  if (std::ranges::count(report.plan, PlanItem{diagram_store, false, "they grew too large"}) > 0)
+    exercised.insert("diagrams that gave up");
 }
 
 // There is no report if the engine finds an error in the model, as the reference did with the
