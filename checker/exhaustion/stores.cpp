@@ -22,6 +22,7 @@ Stores::Stores(Planner& planner) : planner_(planner), spaces_(planner) {}
 Stores::~Stores() = default;
 
 StateSpaces& Stores::explicit_spaces() {
+  if (std::exchange(diagrams_have_grown_, false)) diagrams_ = diagrams_->renewed();
   if (!spaces_) spaces_.emplace(planner_);
   spaces_->choose_store();
   return *spaces_;
@@ -41,8 +42,6 @@ bool Stores::attempt(const std::function<void()>& work) {
     if (!is_about_size(stop)) throw;
     planner_.note_diagrams("they would take too much memory");
   }
-  // Only building them again gives back all their memory.
-  diagrams_.reset();
   return false;
 }
 
@@ -62,8 +61,8 @@ bool Stores::count_on_diagrams(const BudgetFor& budget_for, const Predicate& leg
                                Report& report) {
   return attempt([&] {
     const Model& model = planner_.model();
-    diagrams_ = SymbolicStructure::explore(model, planner_.context(), budget_for);
-    SymbolicStructure& structure = *diagrams_;
+    auto explored = SymbolicStructure::explore(model, planner_.context(), budget_for);
+    SymbolicStructure& structure = *explored;
     const auto where = [&](Term term) { return structure.select(term, structure.reachable()); };
     report.configurations = structure.space().count(structure.reachable());
     reachable_ = report.configurations->rounded();
@@ -74,6 +73,8 @@ bool Stores::count_on_diagrams(const BudgetFor& budget_for, const Predicate& leg
     std::ranges::move(audit_actions(model, [&](Term term) { return !where(term).empty(); }, {}),
                       std::back_inserter(report.warnings));
     planner_.note_reachable(static_cast<std::uint64_t>(std::min(reachable_, 0x1p63L)));
+    diagrams_ = std::move(explored);
+    diagrams_have_grown_ = true;
   });
 }
 
@@ -128,6 +129,7 @@ void Stores::solve(const Question& question, const std::function<void(Solver&)>&
         diagrams_ = SymbolicStructure::explore(planner_.model(), planner_.context(),
                                                [&](long double /*found*/) { return budget; });
       }
+      diagrams_have_grown_ = true;
       diagrams_->space().set_budget(budget.total, budget.each);
       answer(*symbolic_solver(*diagrams_));
     });

@@ -28,7 +28,7 @@ struct Tuning {
   double share_for_diagrams = 0.25;            // They may spend this share of what the other stores would cost.
   std::uint64_t least_budget = 1 << 17;        // They are not tried on a question with a smaller budget.
   std::int64_t narrow_cell = 32;               // A cell with more digits has an edge only for those that it is known to take.
-  std::uint64_t diagram_garbage = 1 << 20;     // Decision diagrams may leave this many words of garbage, and more if they are large.
+  std::uint64_t diagram_garbage = 1 << 18;     // Decision diagrams may leave this many words of garbage, and more if they are large.
   bool tries_doubles = true;                   // A decision process is solved in doubles first.
   bool eliminates = true;                      // In doubles, elimination is tried beside value iteration.
   bool pools_all_marks = false;                // Even the sets of marks that fit in a word are pooled.

@@ -49,7 +49,7 @@ Diagram Diagrams::of_input(const Input& input) {
 
 std::optional<std::vector<Diagram>> Diagrams::build(std::span<const Term> roots) {
   poll();
-  if (words() > effort_) keep_only({});
+  if (words() > effort_) clear();
   allow(effort_);
   const std::vector<Term> order = terms().subterms(roots);
   if (std::ranges::any_of(order, [&](Term t) { return too_large_.contains(t); })) {
@@ -60,7 +60,7 @@ std::optional<std::vector<Diagram>> Diagrams::build(std::span<const Term> roots)
       build_from_operands(term);
     } catch (const TooLarge&) {
       too_large_.insert(term);
-      keep_only({});
+      clear();
       return std::nullopt;
     }
   }
@@ -87,7 +87,7 @@ std::optional<Diagram> Diagrams::classes(std::span<const Term> roots) {
       });
     }
   } catch (const TooLarge&) {
-    keep_only({});
+    clear();
     return std::nullopt;
   }
   return joint;

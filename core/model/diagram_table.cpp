@@ -17,6 +17,12 @@ constexpr DiagramTable::Operation intersection = most_words;
 constexpr DiagramTable::Operation union_of_sets = most_words + 1;
 constexpr DiagramTable::Operation difference = most_words + 2;
 
+std::uint32_t hash_of(int level, std::span<const Diagram> children) {
+  std::uint64_t sum = level;
+  for (const Diagram below : children) sum = sum * 0x100000001b3U + below;
+  return static_cast<std::uint32_t>((sum ^ sum >> 29) * 0x9e3779b97f4a7c15U >> 32);
+}
+
 }  // namespace
 
 DiagramTable::DiagramTable(std::vector<std::uint64_t> widths, std::function<void()> poll,
@@ -28,6 +34,16 @@ DiagramTable::DiagramTable(std::vector<std::uint64_t> widths, std::function<void
       cache_(memory),
       last_operation_(difference) {
   reset_cache(first_table_size);
+}
+
+void DiagramTable::clear() {
+  const auto memory = words_.get_allocator();
+  words_ = std::pmr::vector<std::uint32_t>(2, leaf_level, memory);
+  unique_ = std::pmr::vector<Slot>(first_table_size, memory);
+  cache_ = std::pmr::vector<Result>(memory);
+  reset_cache(first_table_size);
+  branches_ = 0;
+  leaves_.clear();
 }
 
 void DiagramTable::allow(std::uint64_t effort) {
@@ -65,20 +81,26 @@ Diagram DiagramTable::leaf(std::int64_t value) {
   return leaves_[value] = added;
 }
 
-Diagram DiagramTable::close_branch(int at_level, std::size_t first) {
+Diagram DiagramTable::close_branch(int at_level, std::size_t first, Diagram like, Diagram or_like) {
   const std::span<const Diagram> children(&children_[first], width(at_level));
   top_ = first;
   assert(std::ranges::all_of(children, [&](Diagram d) { return level(d) > at_level; }));
-  std::uint64_t sum = at_level;
   Diagram differences = 0;
-  for (const Diagram below : children) {
-    sum = sum * 0x100000001b3U + below;
-    differences |= below ^ children.front();
-  }
+  for (const Diagram below : children) differences |= below ^ children.front();
   if (differences == 0) return children.front();
 
+  const auto is_it = [&](Diagram node) {
+    if (level(node) != at_level) return false;
+    Diagram others = 0;
+    for (std::size_t digit = 0; digit < children.size(); ++digit)
+      others |= children[digit] ^ words_[node + 1 + digit];
+    return others == 0;
+  };
+  if (is_it(like)) return like;
+  if (is_it(or_like)) return or_like;
+
   if (2 * branches_ >= unique_.size()) grow_unique_table();
-  const auto hash = static_cast<std::uint32_t>((sum ^ sum >> 29) * 0x9e3779b97f4a7c15U >> 32);
+  const std::uint32_t hash = hash_of(at_level, children);
   for (std::size_t i = hash;; ++i) {
     Slot& slot = unique_[i & (unique_.size() - 1)];
     if (slot.branch == nowhere) {
@@ -86,21 +108,20 @@ Diagram DiagramTable::close_branch(int at_level, std::size_t first) {
       ++branches_;
       return slot.branch;
     }
-    if (slot.hash != hash || level(slot.branch) != at_level) continue;
-    differences = 0;
-    for (std::size_t digit = 0; digit < children.size(); ++digit)
-      differences |= children[digit] ^ words_[slot.branch + 1 + digit];
-    if (differences == 0) return slot.branch;
+    if (slot.hash == hash && is_it(slot.branch)) return slot.branch;
   }
+}
+
+void DiagramTable::insert(Slot slot, std::span<Slot> table) {
+  std::size_t i = slot.hash;
+  while (table[i & (table.size() - 1)].branch != nowhere) ++i;
+  table[i & (table.size() - 1)] = slot;
 }
 
 void DiagramTable::grow_unique_table() {
   std::pmr::vector<Slot> larger(2 * unique_.size(), unique_.get_allocator());
   for (const Slot slot : unique_) {
-    if (slot.branch == nowhere) continue;
-    std::size_t i = slot.hash;
-    while (larger[i & (larger.size() - 1)].branch != nowhere) ++i;
-    larger[i & (larger.size() - 1)] = slot;
+    if (slot.branch != nowhere) insert(slot, larger);
   }
   unique_ = std::move(larger);
 }
@@ -111,10 +132,14 @@ void DiagramTable::reset_cache(std::size_t size) {
   cached_results_ = 0;
 }
 
+// The cache has about one place for each node, unless operations find far more results than nodes.
 // The next bit of a result's hash picks one of two places. It is put in both, where one is in vain.
 void DiagramTable::grow_cache() {
+  constexpr std::size_t results_for_a_place = 8;
+  const bool is_small = cache_.size() < unique_.size() / 2;
+  const bool overflows = cached_results_ > results_for_a_place * cache_.size();
+  if (cache_.size() == largest_cache || !(is_small || overflows)) return;
   cached_results_ = 0;
-  if (cache_.size() >= std::min(largest_cache, 2 * unique_.size())) return;
   std::pmr::vector<Result> larger(cache_.get_allocator());
   larger.reserve(2 * cache_.size());
   for (const Result& result : cache_) {
@@ -189,39 +214,57 @@ Diagram DiagramTable::exists(Operation operation, const std::vector<bool>& quant
   });
 }
 
-// A node that has been copied keeps its new number in place of its first edge.
-Diagram DiagramTable::copy(Diagram diagram, std::pmr::vector<std::uint32_t>& old) {
-  constexpr std::uint32_t copied = leaf_level - 1;
-  if (diagram <= everywhere) return diagram;
-  if (old[diagram] == copied) return old[diagram + 1];
-  const auto top = static_cast<int>(std::exchange(old[diagram], copied));
-  const Diagram fresh =
-      top == leaf_level
-          ? leaf(std::bit_cast<std::int64_t>(std::array{old[diagram + 1], old[diagram + 2]}))
-          : branch(top, [&](std::size_t digit) { return copy(old[diagram + 1 + digit], old); });
-  return old[diagram + 1] = fresh;
-}
-
+// The words of the nodes that stay move down, and keep their order. So the new number of a node is
+// the count of such words before it.
 void DiagramTable::keep_only(std::span<Diagram> roots) {
-  // Nothing may throw once the first node has been copied, so the memory is taken first.
-  std::pmr::vector<std::uint32_t> old(2, leaf_level, words_.get_allocator());
-  if (roots.empty()) {
-    unique_ = std::pmr::vector<Slot>(first_table_size, unique_.get_allocator());
-    cache_ = std::pmr::vector<Result>(first_table_size, cache_.get_allocator());
-  } else {
-    old.reserve(words_.capacity());
-    if (2 * branches_ >= unique_.size()) grow_unique_table();
-  }
-  std::swap(old, words_);
-  const std::uint64_t spent = spent_;
-  const std::uint64_t checkpoint = std::exchange(checkpoint_, ~std::uint64_t{0});
+  const auto size_of = [&](Diagram node) {
+    return level(node) == leaf_level ? 3 : 1 + width(level(node));
+  };
+  std::vector<std::uint64_t> stays(words_.size() / 64 + 1);
+  std::vector<Diagram> before(stays.size());
+  const auto mark = [&](const auto& self, Diagram node) -> void {
+    if ((stays[node / 64] >> node % 64 & 1) != 0) return;
+    const std::size_t end = node + size_of(node);
+    for (std::size_t word = node; word < end; ++word)
+      stays[word / 64] |= std::uint64_t{1} << word % 64;
+    for (std::size_t word = node + 1; level(node) != leaf_level && word < end; ++word)
+      self(self, words_[word]);
+  };
+  stays[0] = 3;
+  for (const Diagram root : roots) mark(mark, root);
+  for (std::size_t i = 1; i < stays.size(); ++i)
+    before[i] = before[i - 1] + std::popcount(stays[i - 1]);
+  const auto renumbered = [&](Diagram node) -> Diagram {
+    return before[node / 64] +
+           std::popcount(stays[node / 64] & ((std::uint64_t{1} << node % 64) - 1));
+  };
+
   std::ranges::fill(unique_, Slot());
   branches_ = 0;
-  leaves_.clear();
+  std::erase_if(leaves_, [&](auto entry) {
+    return (stays[entry.second / 64] >> entry.second % 64 & 1) == 0;
+  });
+  for (auto& entry : leaves_) entry.second = renumbered(entry.second);
+  Diagram end = 2;
+  for (Diagram node = 2; node < words_.size();) {
+    const std::uint64_t rest = stays[node / 64] >> node % 64;
+    if ((rest & 1) == 0) {
+      node += rest == 0 ? 64 - node % 64 : std::countr_zero(rest);
+      continue;
+    }
+    const auto size = static_cast<Diagram>(size_of(node));
+    const int top = level(node);
+    words_[end] = words_[node];
+    for (Diagram i = 1; i < size; ++i)
+      words_[end + i] = top == leaf_level ? words_[node + i] : renumbered(words_[node + i]);
+    if (top != leaf_level) insert({hash_of(top, {&words_[end + 1], size - 1}), end}, unique_);
+    branches_ += top != leaf_level ? 1 : 0;
+    node += size;
+    end += size;
+  }
+  words_.resize(end);
+  for (Diagram& root : roots) root = renumbered(root);
   reset_cache(cache_.size());
-  for (Diagram& root : roots) root = copy(root, old);
-  spent_ = spent;
-  checkpoint_ = checkpoint;
 }
 
 }  // namespace settle

@@ -55,16 +55,18 @@ class DiagramTable {
   std::size_t words() const { return words_.size(); }  // every diagram's number is less
 
   Diagram leaf(std::int64_t value);
-  // The diagram whose cofactor for each digit is child_for(digit), which lies below the level.
+  // The diagram whose cofactor for each digit is child_for(digit), which lies below the level. It
+  // is found sooner if it is one of the two that it is likely to be.
   template <class ChildFor>
-  Diagram branch(int at_level, const ChildFor& child_for) {
+  Diagram branch(int at_level, const ChildFor& child_for, Diagram like = nowhere,
+                 Diagram or_like = nowhere) {
     const std::size_t count = width(at_level);
     const std::size_t first = open_branch(count);
     for (std::size_t digit = 0; digit < count; ++digit) {
       const Diagram below = child_for(digit);
       children_[first + digit] = below;
     }
-    return close_branch(at_level, first);
+    return close_branch(at_level, first, like, or_like);
   }
 
   // For an operation that finds the children in any order. They have `count` positions from the
@@ -75,7 +77,8 @@ class DiagramTable {
     return (top_ += count) - count;
   }
   Diagram& open_child(std::size_t position) { return children_[position]; }
-  Diagram close_branch(int at_level, std::size_t first);
+  Diagram close_branch(int at_level, std::size_t first, Diagram like = nowhere,
+                       Diagram or_like = nowhere);
 
   // Operations on sets.
   Diagram both(Diagram a, Diagram b);
@@ -101,7 +104,7 @@ class DiagramTable {
       return known.result;
     }
     const Diagram result = compute();
-    if (++cached_results_ > cache_.size()) grow_cache();
+    if ((++cached_results_ & (cache_.size() / 4 - 1)) == 0) grow_cache();
     cache_[hash >> cache_shift_] = {a, b, c, result};
     return result;
   }
@@ -123,6 +126,8 @@ class DiagramTable {
 
   // Drops all diagrams but these, which get new numbers.
   void keep_only(std::span<Diagram> roots);
+  // Drops all diagrams, and gives back their memory.
+  void clear();
 
  protected:
   void poll() const { poll_(); }
@@ -149,18 +154,21 @@ class DiagramTable {
     Diagram last_x = undecided;
     Diagram last_y = undecided;
     Diagram last = nowhere;
-    return branch(top, [&](std::size_t digit) {
-      const Diagram x = splits_a ? words_[a + 1 + digit] : a;
-      const Diagram y = splits_b ? words_[b + 1 + digit] : b;
-      if (x != last_x || y != last_y) last = of_children(last_x = x, last_y = y);
-      return last;
-    });
+    return branch(
+        top,
+        [&](std::size_t digit) {
+          const Diagram x = splits_a ? words_[a + 1 + digit] : a;
+          const Diagram y = splits_b ? words_[b + 1 + digit] : b;
+          if (x != last_x || y != last_y) last = of_children(last_x = x, last_y = y);
+          return last;
+        },
+        a, b);
   }
 
   Diagram either_of_branches(Diagram a, Diagram b);
   Diagram exists(Operation operation, const std::vector<bool>& quantified, Diagram set);
   Diagram append(int at_level, std::span<const std::uint32_t> data);
-  Diagram copy(Diagram diagram, std::pmr::vector<std::uint32_t>& old);
+  static void insert(Slot slot, std::span<Slot> table);
   void pass_checkpoint();
   void grow_cache();
   void reset_cache(std::size_t size);

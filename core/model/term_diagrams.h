@@ -25,6 +25,10 @@ class TermDiagrams : public DiagramTable {
     DiagramTable::keep_only(roots);
     built_.clear();
   }
+  void clear() {
+    DiagramTable::clear();
+    built_.clear();
+  }
 
  protected:
   const Terms& terms() const { return terms_; }

@@ -73,7 +73,8 @@ std::vector<Process> order_of_processes(const Network& network) {
 
 }  // namespace
 
-std::vector<ProcessCells> order_of_cells(const Instance& instance) {
+std::vector<ProcessCells> order_of_cells(const Model& model) {
+  const Instance& instance = model.instance();
   std::vector<ProcessCells> order(1);
   std::vector<int> place(instance.network().size());
   for (const Process p : order_of_processes(instance.network())) {
@@ -83,6 +84,23 @@ std::vector<ProcessCells> order_of_cells(const Instance& instance) {
   const std::vector<Cell>& cells = instance.cells();
   for (int cell = 0; cell < std::ssize(cells); ++cell)
     order[cells[cell].owner == no_process ? 0 : place[cells[cell].owner]].cells.push_back(cell);
+
+  // Within a process, a cell goes to the side on which the others that use it lie.
+  std::vector<double> sides(cells.size());
+  std::vector<int> users(cells.size());
+  for (const CompiledActor& actor : model.actors()) {
+    for (const int cell : cells_in(actor.reads | actor.writes)) {
+      const Process owner = cells[cell].owner;
+      if (owner == no_process || owner == actor.process) continue;
+      sides[cell] += place[actor.process] < place[owner] ? -1 : 1;
+      ++users[cell];
+    }
+  }
+  for (ProcessCells& process : order) {
+    std::ranges::stable_sort(process.cells, {}, [&](int cell) {
+      return std::pair(sides[cell] / std::max(users[cell], 1), cells[cell].domain.size());
+    });
+  }
   return order;
 }
 

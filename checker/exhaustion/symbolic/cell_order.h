@@ -6,7 +6,7 @@
 
 #include <vector>
 
-#include "core/semantics/instance.h"
+#include "core/model/model.h"
 
 namespace settle::engine {
 
@@ -16,6 +16,6 @@ struct ProcessCells {
 };
 
 // The globals come first.
-std::vector<ProcessCells> order_of_cells(const Instance& instance);
+std::vector<ProcessCells> order_of_cells(const Model& model);
 
 }  // namespace settle::engine

@@ -11,26 +11,38 @@ Relations::Relations(SymbolicSpace& space)
       image_(space.new_operation()),
       image_by_part_(space.new_operation()),
       links_(1),
-      nodes_(2) {}
+      nodes_(2),
+      unique_(64) {}
 
-Relations::Part Relations::node_of(int level, const std::vector<Pair>& pairs) {
+Relations::Part Relations::node_of(int level, std::span<const Pair> pairs) {
   const auto keeps = [&](Pair pair) { return pair.from == pair.to && pair.rest == pairs[0].rest; };
   if (pairs.size() == space_.width(level) && std::ranges::all_of(pairs, keeps))
     return pairs[0].rest;
-  std::uint64_t hash = level;
-  for (const Pair pair : pairs) hash = mix(hash, std::bit_cast<std::uint64_t>(pair));
-  for (auto [same, end] = known_.equal_range(hash); same != end; ++same) {
-    const Node node = nodes_[same->second];
-    if (node.level == level &&
-        std::ranges::equal(pairs, std::span(pairs_).subspan(node.begin, node.end - node.begin)))
-      return same->second;
+  std::uint64_t sum = level;
+  for (const Pair pair : pairs) sum = sum * 0x100000001b3U + std::bit_cast<std::uint64_t>(pair);
+  const auto hash = static_cast<std::uint32_t>(mix(sum, 0) >> 32);
+  const auto slot_of = [&](std::size_t first, const auto& matches) -> Part& {
+    for (std::size_t i = first;; ++i) {
+      Part& slot = unique_[i & (unique_.size() - 1)];
+      if (slot == no_pairs || matches(nodes_[slot])) return slot;
+    }
+  };
+  if (2 * nodes_.size() > unique_.size()) {
+    unique_.assign(4 * unique_.size(), no_pairs);
+    for (Part part = identity + 1; part < nodes_.size(); ++part)
+      slot_of(nodes_[part].hash, [](const Node& /*node*/) { return false; }) = part;
   }
+  Part& slot = slot_of(hash, [&](const Node& node) {
+    return node.hash == hash && node.level == level &&
+           std::ranges::equal(pairs, std::span(pairs_).subspan(node.begin, node.end - node.begin));
+  });
+  if (slot != no_pairs) return slot;
   const auto begin = static_cast<std::uint32_t>(pairs_.size());
   if (begin + pairs.size() > std::numeric_limits<std::uint32_t>::max())
     throw DiagramTable::TooLarge();
   pairs_.insert(pairs_.end(), pairs.begin(), pairs.end());
-  nodes_.push_back({level, begin, static_cast<std::uint32_t>(pairs_.size())});
-  return known_.emplace(hash, nodes_.size() - 1)->second;
+  nodes_.push_back({level, begin, static_cast<std::uint32_t>(pairs_.size()), hash});
+  return slot = static_cast<Part>(nodes_.size() - 1);
 }
 
 Relations::Part Relations::part_of(Diagram pairs, std::span<const int> written,
@@ -46,7 +58,7 @@ Relations::Part Relations::part_of(Diagram pairs, std::span<const int> written, 
     const bool writes = !written.empty() && written.front() <= space_.level(pairs);
     const int level = writes ? written.front() : space_.level(pairs);
     const std::size_t width = space_.width(level);
-    std::vector<Pair> found;
+    const std::size_t first = open_pairs_.size();
     for (std::size_t before = 0; before < width; ++before) {
       const Diagram row = space_.child(pairs, level, before);
       if (row == DiagramTable::nowhere) continue;
@@ -56,12 +68,16 @@ Relations::Part Relations::part_of(Diagram pairs, std::span<const int> written, 
         const Part rest = part_of(space_.child(row, level + 1, after),
                                   written.subspan(writes ? 1 : 0), direction, operation);
         if (rest == no_pairs) continue;
-        Pair& pair = found.emplace_back(before, after, rest);
+        Pair& pair = open_pairs_.emplace_back(before, after, rest);
         if (direction == Direction::backwards) std::swap(pair.from, pair.to);
       }
     }
-    std::ranges::stable_sort(found, {}, &Pair::to);
-    return node_of(level, found);
+    const std::span found = std::span(open_pairs_).subspan(first);
+    std::ranges::sort(found, {},
+                      [](Pair pair) { return std::uint32_t{pair.to} << 16 | pair.from; });
+    const Part part = node_of(level, found);
+    open_pairs_.resize(first);
+    return part;
   });
 }
 
@@ -129,9 +145,13 @@ Diagram Relations::closure(Diagram set, Diagram within, Relation relation) {
   return space_.cached(set, within, link.closure, [&] {
     if (const int top = std::min(space_.level(set), space_.level(within));
         top < nodes_[link.part].level) {
-      return space_.branch(top, [&](std::size_t digit) {
-        return closure(space_.child(set, top, digit), space_.child(within, top, digit), relation);
-      });
+      return space_.branch(
+          top,
+          [&](std::size_t digit) {
+            return closure(space_.child(set, top, digit), space_.child(within, top, digit),
+                           relation);
+          },
+          set, within);
     }
     for (Diagram reached = set;;) {
       const Diagram closed = closure(reached, within, link.rest);

@@ -8,7 +8,6 @@
 #include <cstdint>
 #include <map>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 #include "checker/exhaustion/symbolic/symbolic_space.h"
@@ -25,6 +24,7 @@ class Relations {
 
   // A union of parts, such as one for each actor. It is a list, by ascending top level.
   using Relation = std::uint32_t;
+  static constexpr Relation no_parts = 0;
 
   explicit Relations(SymbolicSpace& space);
 
@@ -50,19 +50,19 @@ class Relations {
   struct Node {
     int level = DiagramTable::leaf_level;
     std::uint32_t begin = 0, end = 0;  // among the pairs
+    std::uint32_t hash = 0;
   };
   struct Link {
     Part part = 0;
     Relation rest = 0;
     DiagramTable::Operation closure = 0;
   };
-  static constexpr Relation no_parts = 0;
   static constexpr Part no_pairs = 0;
   static constexpr Part identity = 1;
 
   Part part_of(Diagram pairs, std::span<const int> written, Direction direction,
                DiagramTable::Operation operation);
-  Part node_of(int level, const std::vector<Pair>& pairs);
+  Part node_of(int level, std::span<const Pair> pairs);
   Diagram image_by_part(Diagram set, Part part);
 
   SymbolicSpace& space_;
@@ -73,7 +73,8 @@ class Relations {
   std::map<std::pair<Part, Relation>, Relation> known_links_;
   CountedVector<Node> nodes_;
   CountedVector<Pair> pairs_;
-  std::unordered_multimap<std::uint64_t, Part> known_;  // by their hash
+  std::vector<Pair> open_pairs_;  // of the nodes under construction
+  CountedVector<Part> unique_;    // a hash table of the nodes
 };
 
 }  // namespace settle::engine

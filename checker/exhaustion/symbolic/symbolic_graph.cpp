@@ -21,7 +21,7 @@ Term SymbolicGraph::has(MarkSet marks) const {
   Terms& terms = space().model().terms();
   Term some = false_term;
   for (const int actor : layout_->actors()) {
-    some = terms.either(some, steps_->takes(actor, [&](int action) {
+    some = terms.either(some, steps_->diagrams().takes(actor, [&](int action) {
       return layout_->marks_of(actor, action).intersects(marks);
     }));
   }
@@ -65,15 +65,12 @@ void SymbolicGraph::keep_cycles(Set& set) const {
   if (space().model().concurrency().forces_any())
     return shrink(set, [&](const Set& nodes) { return post(nodes) & nodes; });
 
-  const std::vector<int>& level_of = space().levels().of_actor;
-  std::vector<int> actors = layout_->actors();
-  std::ranges::sort(actors, {}, [&](int actor) { return level_of[actor]; });
   Set kept = space().set(DiagramTable::nowhere);
-  for (const int actor : actors) {
+  for (std::size_t staying = 0; staying < layout_->actors().size() && kept != set; ++staying) {
     SymbolicGraph later = *this;
-    later.choice_.first_level = level_of[actor];
-    const SymbolicGraph own =
-        later.where(steps_->takes(actor, [](int /*action*/) { return true; }));
+    later.choice_.staying = staying;
+    SymbolicGraph own = later;
+    own.choice_.first_moves = true;
     Set cycles = set - kept;
     shrink(cycles,
            [&](const Set& nodes) { return later.reached_from(own.post(nodes) & nodes, nodes); });

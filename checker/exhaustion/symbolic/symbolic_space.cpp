@@ -52,9 +52,11 @@ Levels::Levels(const Model& model, std::vector<Table> kept_digits)
     const auto level = static_cast<int>(widths.size());
     widths.insert(widths.end(), label ? 1 : 2, width);
     is_label.resize(widths.size(), label);
+    is_after.resize(widths.size());
+    is_after.back() = !label;
     return level;
   };
-  for (const auto& [process, cells] : order_of_cells(model.instance())) {
+  for (const auto& [process, cells] : order_of_cells(model)) {
     for (const int actor : actors_at[process])
       of_actor[actor] = add(actions[actor].size() + 1, true);
     for (const int cell : cells) {
@@ -107,6 +109,20 @@ SymbolicSpace::SymbolicSpace(const Model& model, Levels levels, Context& context
       levels_(std::move(levels)),
       words_for_a_collection_(tuning_of(context).diagram_garbage) {}
 
+DiagramSet SymbolicSpace::copy_of(const DiagramSet& foreign) {
+  const SymbolicSpace& other = foreign.space();
+  const Operation copying = new_operation();
+  const auto copy = [&](const auto& self, Diagram there) -> Diagram {
+    const int at = other.level(there);
+    if (at == leaf_level) return there;
+    return cached(there, nowhere, copying, [&] {
+      return branch(at,
+                    [&](std::size_t digit) { return self(self, other.child(there, at, digit)); });
+    });
+  };
+  return set(copy(copy, foreign.diagram()));
+}
+
 Diagram SymbolicSpace::digit_of(int cell, bool after_step) {
   return branch(levels_.of_cell[cell] + (after_step ? 1 : 0),
                 [&](std::size_t edge) { return leaf(levels_.digits[cell][edge]); });
@@ -147,39 +163,40 @@ Count SymbolicSpace::count(const DiagramSet& set) const {
   return Count::of_digits(count_of(count_of, set.diagram()).str());
 }
 
-std::optional<Assignment> SymbolicSpace::cheapest(
-    Diagram set, Assignment otherwise, const std::function<int(int, std::uint32_t)>& cost) const {
-  using Best = std::pair<int, std::uint32_t>;  // the cost, and the digit that has it
-  std::unordered_map<Diagram, Best> bests{{nowhere, {forbidden, 0}}, {everywhere, {0, 0}}};
-  const auto cost_of = [&](const auto& self, Diagram here) -> int {
+Assignment SymbolicSpace::nearest(const DiagramSet& set, Assignment near) const {
+  constexpr int impossible = 1 << 30;
+  using Best = std::pair<int, std::uint32_t>;  // how many digits differ, and the one to take here
+  std::unordered_map<Diagram, Best> bests{{nowhere, {impossible, 0}}, {everywhere, {0, 0}}};
+  const auto distance_of = [&](const auto& self, Diagram here) -> int {
     if (const auto known = bests.find(here); known != bests.end()) return known->second.first;
     Supervision::tick();
     const int at = level(here);
-    Best best(forbidden, 0);
-    for (std::uint32_t digit = 0; digit < width(at); ++digit) {
+    Best best(self(self, child(here, at, near[at])), near[at]);
+    for (std::uint32_t digit = 0; digit < width(at) && best.first > 1; ++digit) {
       const Diagram below = child(here, at, digit);
-      if (const int own = below == nowhere ? forbidden : cost(at, digit); own < best.first)
-        best = std::min(best, {own + self(self, below), digit});
+      if (const int own = below == nowhere ? impossible : 1 + self(self, below); own < best.first)
+        best = {own, digit};
     }
     return (bests[here] = best).first;
   };
-  if (cost_of(cost_of, set) >= forbidden) return std::nullopt;
-  while (set != everywhere) {
-    const int at = level(set);
-    otherwise[at] = bests.at(set).second;
-    set = child(set, at, otherwise[at]);
+  distance_of(distance_of, set.diagram());
+  for (Diagram here = set.diagram(); level(here) != leaf_level;) {
+    const int at = level(here);
+    here = child(here, at, near[at] = bests.at(here).second);
   }
-  return otherwise;
-}
-
-Assignment SymbolicSpace::nearest(const DiagramSet& set, const Assignment& near) const {
-  const auto differs = [&](int at, std::uint32_t digit) { return digit == near[at] ? 0 : 1; };
-  return cheapest(set.diagram(), near, differs).value();
+  assert(contains(set, near));
+  return near;
 }
 
 Assignment SymbolicSpace::least(const DiagramSet& set) const {
-  const auto nothing = [](int /*at*/, std::uint32_t /*digit*/) { return 0; };
-  return cheapest(set.diagram(), Assignment(levels_.widths.size()), nothing).value();
+  assert(!set.empty());
+  Assignment member(levels_.widths.size());
+  for (Diagram here = set.diagram(); level(here) != leaf_level;) {
+    const int at = level(here);
+    while (child(here, at, member[at]) == nowhere) ++member[at];
+    here = child(here, at, member[at]);
+  }
+  return member;
 }
 
 bool SymbolicSpace::contains(const DiagramSet& set, const Assignment& member) const {

@@ -33,6 +33,7 @@ struct Levels {
   // position of one that does among `writers`.
   std::map<int, int> of_writer;
   std::vector<std::vector<int>> writers;  // by cell
+  std::vector<bool> is_after;             // by level: it has a digit after a step
   std::vector<bool> is_label;             // by level: it is that of an actor or of a writer
 };
 
@@ -76,6 +77,7 @@ class SymbolicSpace final : public TermDiagrams {
   const Levels& levels() const { return levels_; }
 
   DiagramSet set(Diagram diagram) { return {*this, diagram}; }
+  DiagramSet copy_of(const DiagramSet& foreign);  // of a space with the same levels
   DiagramSet where(Term condition) { return set(of(condition)); }
   // From now on, terms may read this nested claim before a step.
   void define_nested(int claim, const DiagramSet& holds) { nested_.insert_or_assign(claim, holds); }
@@ -93,14 +95,8 @@ class SymbolicSpace final : public TermDiagrams {
   // How many configurations a set has.
   Count count(const DiagramSet& set) const;
 
-  // The member of a set with the least sum of cost(level, digit), or nothing if each has a digit
-  // that is `forbidden`. The levels that do not matter to it get the digits of `otherwise`, which
-  // must cost nothing. Of members that cost the same, it is the least.
-  static constexpr int forbidden = 1 << 20;
-  std::optional<Assignment> cheapest(Diagram set, Assignment otherwise,
-                                     const std::function<int(int, std::uint32_t)>& cost) const;
   // A member of a set that is not empty: one that differs least from `near`, or the least one.
-  Assignment nearest(const DiagramSet& set, const Assignment& near) const;
+  Assignment nearest(const DiagramSet& set, Assignment near) const;
   Assignment least(const DiagramSet& set) const;
   bool contains(const DiagramSet& set, const Assignment& member) const;
   // The set of just that configuration, perhaps with what the round has served.

@@ -1,17 +1,15 @@
-// The steps that a daemon allows, as decision diagrams that also say who takes which action.
+// Images and closures under the steps that a daemon allows, or under some of them.
 //
-// If actors move one at a time, each has a diagram of its own. Otherwise one diagram has all the
-// steps: each actor stays or moves, within the rules of the model's concurrency. The steps that a
-// search wants are picked by a term, and then turned into a relation.
+// The steps are split into parts by their first mover, and each part becomes a relation when it is
+// first needed. If actors move one at a time, that mover is the only one.
 #pragma once
 
 #include <map>
-#include <memory>
+#include <tuple>
 #include <vector>
 
 #include "checker/exhaustion/symbolic/relations.h"
-#include "checker/exhaustion/symbolic/symbolic_space.h"
-#include "core/semantics/trace.h"
+#include "checker/exhaustion/symbolic/step_diagrams.h"
 
 namespace settle::engine {
 
@@ -24,60 +22,47 @@ struct StepChoice {
   // A step may then count the constraints that it takes as served, and a constraint that is
   // disabled may count as served without a step.
   bool with_round = false;
-  int first_level = 0;  // the actors whose level comes before this one stay
+  // So many of the actors stay, in the order of their levels. The next one may be made to move.
+  // Neither is for a daemon that forces actors to move.
+  std::size_t staying = 0;
+  bool first_moves = false;
 };
 
 class SymbolicSteps {
  public:
-  explicit SymbolicSteps(SymbolicSpace& space) : space_(space), relations_(space) {}
+  explicit SymbolicSteps(SymbolicSpace& space)
+      : space_(space), diagrams_(space), relations_(space) {}
 
   SymbolicSpace& space() const { return space_; }
+  const StepDiagrams& diagrams() const { return diagrams_; }
 
-  bool has_steps(const StepChoice& choice) { return !parts_of(choice, Movers::all).empty(); }
+  bool has_steps(const StepChoice& choice);
   // Where one of the steps leads from the set or, backwards, where one leads into it from.
   DiagramSet image(const DiagramSet& set, const StepChoice& choice, Direction direction);
   // The same for any number of steps, within a superset.
   DiagramSet closure(DiagramSet set, const DiagramSet& within, const StepChoice& choice,
                      Direction direction);
-
   // Some of what single movers lead to from the set: as much as about this effort finds.
   DiagramSet part_of_closure(const DiagramSet& set, std::uint64_t effort);
 
   // The moves of a step between the two, with as few movers as can be. There must be such a step.
-  // It has no move if it only serves disabled constraints.
+  // It has no move if it only serves a disabled constraint.
   Step step_between(const Assignment& from, const Assignment& to, const StepChoice& choice);
 
-  // A predicate on steps: that the actor takes one of the actions for which wanted(action) holds.
-  Term takes(int actor, const std::function<bool(int)>& wanted) const;
-
  private:
-  // The steps of some actors, during which all others stay.
-  struct Part {
-    DiagramSet steps;
-    std::vector<int> actors;
-    std::vector<int> written;                                // the levels, in ascending order
-    mutable std::map<Direction, Relations::Part> relations;  // once they are made
-  };
-  using Parts = std::vector<std::shared_ptr<const Part>>;
-  enum class Movers { single, all };
+  enum class Size { single_movers, any };
 
-  Diagram moves_of(int actor, bool jointly);
-  Diagram keeps(int level);
-  Diagram stays(int actor);
-  Diagram is_enabled(int actor);
-  std::shared_ptr<const Part> part_of(Diagram steps, std::vector<int> actors);
-  std::shared_ptr<const Part> joint_steps(bool environment);
-  void keep_within(const std::function<Diagram(const Part&)>& wanted, Parts& parts);
-  Parts plain_parts(bool environment, Movers movers);
-  void keep_where(Term condition, Parts& parts);
-  void add_round(bool environment, Parts& parts);
-  const Parts& parts_of(const StepChoice& choice, Movers movers);
-  Relations::Relation relation_of(const StepChoice& choice, Movers movers, Direction direction);
+  std::vector<int> actors_of(const StepChoice& choice) const;
+  Term seen_by(const Movers& movers, Term condition) const;
+  std::vector<Movers> parts_of(const StepChoice& choice, Size size, bool may_split = true) const;
+  Relations::Part serving_when_disabled(int constraint, bool environment, Direction direction);
+  Relations::Relation relation_of(const StepChoice& choice, Size size, Direction direction);
 
   SymbolicSpace& space_;
+  StepDiagrams diagrams_;
   Relations relations_;
-  std::map<std::pair<StepChoice, Movers>, Parts> parts_;
-  std::map<std::tuple<StepChoice, Movers, Direction>, Relations::Relation> known_relations_;
+  std::map<std::pair<Movers, Direction>, Relations::Part> known_parts_;
+  std::map<std::tuple<StepChoice, Size, Direction>, Relations::Relation> known_relations_;
 };
 
 }  // namespace settle::engine

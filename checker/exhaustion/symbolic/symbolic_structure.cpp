@@ -66,6 +66,16 @@ SymbolicStructure::SymbolicStructure(const Model& model, std::vector<Table> digi
       initial_(space_.set(DiagramTable::nowhere)),
       reachable_(initial_) {}
 
+std::unique_ptr<SymbolicStructure> SymbolicStructure::renewed() const {
+  auto fresh =
+      std::make_unique<SymbolicStructure>(model(), space_.levels().digits, space_.context());
+  fresh->initial_ = fresh->space_.copy_of(initial_);
+  fresh->reachable_ = fresh->space_.copy_of(reachable_);
+  for (const auto& [environment, set] : transient_sets_)
+    fresh->transient_sets_.emplace_back(environment, fresh->space_.copy_of(set));
+  return fresh;
+}
+
 // The more it has found, the more the other stores would cost, and the more it may spend itself.
 void SymbolicStructure::find_reachable(const std::function<void(long double)>& has_found) {
   const DiagramSet everything = space_.set(DiagramTable::everywhere);

@@ -23,6 +23,9 @@ class SymbolicStructure {
 
   SymbolicStructure(const Model& model, std::vector<Table> digits, Context& context);
 
+  // A copy without the relations and the other diagrams that searches have left, which is small.
+  std::unique_ptr<SymbolicStructure> renewed() const;
+
   const Model& model() const { return space_.model(); }
   SymbolicSpace& space() { return space_; }
   const DiagramSet& initial() const { return initial_; }

@@ -12,7 +12,12 @@ class SymbolicLayers {
  public:
   SymbolicLayers(const SymbolicGraph& graph, const DiagramSet& waiting, Unit unit, MarkSet counted)
       : layers_{waiting} {
-    Terms& terms = graph.space().model().terms();
+    const Model& model = graph.space().model();
+    if (unit == Unit::steps && !(graph.choice().environment && model.has_environment())) {
+      by_cost_.emplace(1, graph);
+      return;
+    }
+    Terms& terms = model.terms();
     const Term cost = unit == Unit::moves ? graph.count_of(counted) : graph.has(counted);
     for (std::int64_t time = 0; time <= terms.bounds(cost).high; ++time) {
       const SymbolicGraph steps = graph.where(terms.equal(cost, terms.constant(time)));
@@ -25,26 +30,35 @@ class SymbolicLayers {
     }
   }
 
-  // False if the layers stop shrinking.
+  // False if the layers stop shrinking. All the images of one layer are taken together, since they
+  // share most of their work.
   bool peel() {
     const std::int64_t greatest_cost = by_cost_.empty() ? 0 : by_cost_.rbegin()->first;
-    for (std::int64_t time = 1;; ++time) {
+    for (std::int64_t time = 0;; ++time) {
       const DiagramSet last = layers_.back();
-      DiagramSet next = arrivals(time) & last;
+      arrivals_.resize(time + greatest_cost + 2, space().set(DiagramTable::nowhere));
+      for (const auto& [cost, steps] : by_cost_) {
+        const DiagramSet after = steps.post(last);
+        for (std::int64_t then = time == 0 ? 1 : time + cost; then <= time + cost; ++then)
+          arrivals_[then] |= after;
+      }
+      const DiagramSet next = arrivals_[time + 1] & last;
       if (next.empty()) return true;
       layers_.push_back(free_ ? free_->reached_from(next, last) : next);
-      if (time >= greatest_cost && layers_.back() == layer(time - greatest_cost)) return false;
+      if (time + 1 >= greatest_cost && layers_.back() == layer(time + 1 - greatest_cost))
+        return false;
+      arrivals_[time] &= last;
     }
   }
 
   LongestWalk longest() const {
     SymbolicSpace& space = this->space();
     // The last step that takes time may leave the waiting nodes.
-    std::int64_t total = std::ssize(layers_) - 1;
-    while (!arrivals(total + 1).empty()) ++total;
-    SymbolicWalk walk(space.least(total == 0 ? layers_.front() : arrivals(total)));
+    std::int64_t total = std::ssize(arrivals_) - 1;
+    while (total > 0 && arrivals_[total].empty()) --total;
+    SymbolicWalk walk(space.least(total == 0 ? layers_.front() : arrivals_[total]));
     for (std::int64_t time = total; time > 0;) {
-      if (free_ && time < total) walk.walk_from(*free_, arrivals(time) & layer(time), layer(time));
+      if (free_ && time < total) walk.walk_from(*free_, arrivals_[time] & layer(time), layer(time));
       const DiagramSet here = space.only(walk.states.front());
       const auto& [cost, steps] = *std::ranges::find_if(by_cost_, [&](const auto& entry) {
         return entry.second.pre(here).intersects(layer(time - entry.first));
@@ -62,16 +76,11 @@ class SymbolicLayers {
     return layers_[std::max<std::int64_t>(time, 0)];
   }
 
-  // Where a step that takes time ends, once an execution has taken so much or more.
-  DiagramSet arrivals(std::int64_t time) const {
-    DiagramSet all = space().set(DiagramTable::nowhere);
-    for (const auto& [cost, steps] : by_cost_) all |= steps.post(layer(time - cost));
-    return all;
-  }
-
   std::optional<SymbolicGraph> free_;
   std::map<std::int64_t, SymbolicGraph> by_cost_;
   std::vector<DiagramSet> layers_;
+  // Where a step that takes time ends, once an execution has taken so much or more.
+  std::vector<DiagramSet> arrivals_;
 };
 
 // The nodes whose digit for each constraint compares so with that of `state`.
