@@ -42,8 +42,11 @@ const char* Planner::objection_to_diagrams() const {
   if (request_.store == Store::indexed || request_.store == Store::hashed)
     return "another store was asked for";
   if (model_.concurrency().bound != 0) return "the daemon's counters would make them too large";
-  if (!model_.instance().shared_channels().empty())
-    return "both ends of a channel may act in one step";
+  for (const SharedChannel& channel : model_.instance().shared_channels()) {
+    const auto writes_it = [&](const CompiledActor& actor) { return actor.writes[channel.queue]; };
+    if (std::ranges::any_of(model_.actors(), writes_it))
+      return "an action writes a channel on which both ends may act in one step";
+  }
   if (model_.instance().cells().size() > tuning::most_levels) return "there are too many variables";
   if (request_.store == Store::diagrams) return nullptr;
   if (multisets_) return "multisets are smaller";
@@ -65,7 +68,8 @@ bool Planner::suits_diagrams(const Question& question) {
 }
 
 bool Planner::would_hash(long double configurations) const {
-  return configurations < indexing_.configurations() / tuning::most_hashed_share ||
+  return !model_.instance().shared_channels().empty() ||
+         configurations < indexing_.configurations() / tuning::most_hashed_share ||
          !fits(indexing_.configurations(), bytes_per_node_);
 }
 

@@ -5,15 +5,13 @@
 #include <set>
 #include <unordered_set>
 
+#include "core/semantics/channels.h"
+
 namespace settle::engine {
 namespace {
 
 constexpr Diagram nowhere = DiagramTable::nowhere;
 constexpr Diagram everywhere = DiagramTable::everywhere;
-
-std::size_t digit_of(const std::vector<int>& ascending, int member) {
-  return 1 + (std::ranges::lower_bound(ascending, member) - ascending.begin());
-}
 
 std::set<int> labels_read(const SymbolicSpace& space, Diagram rule) {
   std::set<int> labels;
@@ -61,7 +59,7 @@ Diagram StepDiagrams::moves_of(int actor, bool alone) {
   std::map<int, Diagram> unwritten;
   for (const int cell : cells) {
     const auto is_another = [&](std::size_t d) {
-      return d != digit_of(levels.writers[cell], actor);
+      return d == 0 || levels.writers[cell][d - 1] != actor;
     };
     unwritten[cell] = !alone && levels.of_writer.contains(cell)
                           ? space_.with_digit(levels.of_writer.at(cell), is_another)
@@ -69,8 +67,8 @@ Diagram StepDiagrams::moves_of(int actor, bool alone) {
   }
   const Diagram erroneous = space_.of(compiled.behavior.erroneous);
   std::vector<Diagram> by_action(levels.actions[actor].size() + 1);
-  for (const Behavior::Alternative& alternative : compiled.behavior.alternatives) {
-    for (const Behavior::Outcome& outcome : alternative.outcomes) {
+  for (std::size_t i = 0; i < compiled.behavior.alternatives.size(); ++i) {
+    for (const Behavior::Outcome& outcome : compiled.behavior.alternatives[i].outcomes) {
       Diagram move = space_.without(space_.of(outcome.happens), erroneous);
       for (const int cell : cells) {
         const auto write = std::ranges::find(outcome.writes, cell, &Behavior::Write::cell);
@@ -82,7 +80,7 @@ Diagram StepDiagrams::moves_of(int actor, bool alone) {
         }
         move = space_.both(move, effect);
       }
-      Diagram& moves = by_action[digit_of(levels.actions[actor], alternative.action)];
+      Diagram& moves = by_action[levels.of_alternative[actor][i]];
       moves = space_.either(moves, move);
     }
   }
@@ -134,19 +132,31 @@ Diagram StepDiagrams::with_round(int actor, Diagram moves) {
   return moves;
 }
 
-std::vector<int> StepDiagrams::written_by(const Movers& movers) const {
-  const Model& model = space_.model();
-  const Levels& levels = space_.levels();
-  CellSet cells(levels.of_cell.size());
-  std::vector<bool> takes_part(model.actors().size());
-  for (const int actor : movers.actors) {
-    cells |= model.actors()[actor].writes;
-    takes_part[actor] = true;
+CellSet StepDiagrams::cells_written_by(const std::vector<int>& actors) const {
+  CellSet cells(space_.levels().of_cell.size());
+  for (const int actor : actors) cells |= space_.model().actors()[actor].writes;
+  return cells;
+}
+
+// What the movers note in a shared channel changes its queue, and is then cleared.
+CellSet StepDiagrams::cells_changed_by(const std::vector<int>& actors) const {
+  CellSet cells = cells_written_by(actors);
+  for (const SharedChannel& channel : space_.model().instance().shared_channels()) {
+    for (const int note : {channel.sent, channel.taken, channel.lost}) {
+      if (cells.test_set(note, false)) cells.set(channel.queue);
+    }
   }
-  std::vector<int> written;
-  for (const int cell : cells_in(cells)) written.push_back(levels.of_cell[cell]);
+  return cells;
+}
+
+std::vector<int> StepDiagrams::written_by(const Movers& movers) const {
+  const Levels& levels = space_.levels();
+  std::vector<int> written = movers.with_labels ? levels.of_actor : std::vector<int>();
+  for (const int cell : cells_in(cells_changed_by(movers.actors)))
+    written.push_back(levels.of_cell[cell]);
   for (std::size_t i = 0; movers.with_round && i < levels.of_constraint.size(); ++i) {
-    if (takes_part[model.constraints()[i].actor]) written.push_back(levels.of_constraint[i]);
+    if (std::ranges::count(movers.actors, space_.model().constraints()[i].actor) > 0)
+      written.push_back(levels.of_constraint[i]);
   }
   std::ranges::sort(written);
   return written;
@@ -174,6 +184,31 @@ void StepDiagrams::add_rules_between(const std::vector<int>& actors,
   }
 }
 
+// The queue after a step, from the one before it and from those notes that the movers may write.
+Diagram StepDiagrams::completion_of(const SharedChannel& channel, const CellSet& noted) {
+  const Levels& levels = space_.levels();
+  std::map<int, int> read{{levels.of_cell[channel.queue], channel.queue}};  // by level
+  for (const int note : {channel.sent, channel.taken, channel.lost}) {
+    if (noted.test(note)) read.emplace(levels.of_cell[note] + 1, note);
+  }
+  if (read.size() == 1) return everywhere;
+  Digits digits(levels.of_cell.size());
+  const auto queue_after = [&](const auto& self, auto next) -> Diagram {
+    if (next == read.end()) {
+      Digits after = digits;
+      space_.spend(after.size());
+      complete_step(space_.model().instance(), after);
+      return space_.leaf(after[channel.queue]);
+    }
+    return space_.branch(next->first, [&](std::size_t edge) {
+      digits[next->second] = levels.digits[next->second][edge];
+      return self(self, std::next(next));
+    });
+  };
+  const Diagram queue = queue_after(queue_after, read.begin());
+  return space_.apply(Op::equal, space_.digit_of(channel.queue, true), queue);
+}
+
 // The lowest come first. They allow the step in which nobody moves, unless the first actor must.
 std::vector<Diagram> StepDiagrams::rules_of(const Movers& movers) {
   const bool alone = movers.first_moves && movers.actors.size() == 1;
@@ -186,6 +221,9 @@ std::vector<Diagram> StepDiagrams::rules_of(const Movers& movers) {
                   movers.with_round ? with_round(actor, moves) : moves);
   }
   if (!alone) add_rules_between(movers.actors, rules);
+  const CellSet noted = cells_written_by(movers.actors);
+  for (const SharedChannel& channel : space_.model().instance().shared_channels())
+    rules.emplace(space_.levels().of_cell[channel.queue], completion_of(channel, noted));
   const Diagram condition = space_.of(movers.condition);
   if (condition != everywhere) rules.emplace(space_.level(condition), condition);
   std::vector<Diagram> list;
@@ -193,13 +231,16 @@ std::vector<Diagram> StepDiagrams::rules_of(const Movers& movers) {
   return list;
 }
 
-// Their conjunction. A label is quantified as soon as no later rule reads it.
-Diagram StepDiagrams::without_labels(const std::vector<Diagram>& rules) {
+// Their conjunction. A label that is not to be kept is quantified as soon as no later rule reads
+// it.
+Diagram StepDiagrams::without_labels(const std::vector<Diagram>& rules,
+                                     const std::vector<int>& kept) {
   std::map<int, std::pair<std::size_t, std::size_t>> readers;  // the first and the last
   for (std::size_t i = 0; i < rules.size(); ++i) {
     for (const int label : labels_read(space_, rules[i]))
       readers.try_emplace(label, i, i).first->second.second = i;
   }
+  for (const int label : kept) readers.erase(label);
   std::vector<std::vector<bool>> own(rules.size());
   std::vector<std::vector<bool>> shared(rules.size());
   for (const auto& [label, range] : readers) {
@@ -216,6 +257,15 @@ Diagram StepDiagrams::without_labels(const std::vector<Diagram>& rules) {
 // Only the steps that change nothing can be without a mover, so only those need all their labels.
 Diagram StepDiagrams::pairs_of(const Movers& movers) {
   std::vector<Diagram> rules = rules_of(movers);
+  if (movers.with_labels) {
+    const std::vector<int>& labels = space_.levels().of_actor;
+    Diagram others = space_.without(everywhere, nobody_moves(movers));
+    for (int actor = static_cast<int>(labels.size()); actor-- > 0;) {
+      others = space_.both(others, space_.with_digit(labels[actor] + 1, std::logical_not()));
+      if (std::ranges::count(movers.actors, actor) == 0) others = space_.both(others, stays(actor));
+    }
+    return space_.both(without_labels(rules, labels), others);
+  }
   const Diagram all = without_labels(rules);
   if (movers.first_moves) return all;
   Diagram identity = everywhere;

@@ -20,6 +20,7 @@ struct Movers {
   std::vector<int> actors;     // by ascending level
   bool first_moves = false;    // if not, some other one may move in its place
   bool with_round = false;     // a step may count the constraints that it takes as served
+  bool with_labels = false;    // the digits before a step also say which alternatives it takes
   Term condition = true_term;  // a predicate on steps, which reads only what these actors do
 };
 
@@ -27,6 +28,7 @@ class StepDiagrams {
  public:
   explicit StepDiagrams(SymbolicSpace& space) : space_(space) {}
 
+  CellSet cells_changed_by(const std::vector<int>& actors) const;
   // The levels that these steps may change, in ascending order.
   std::vector<int> written_by(const Movers& movers) const;
   // The steps as pairs of digits, without their labels. It says nothing of the other levels.
@@ -46,8 +48,10 @@ class StepDiagrams {
   Diagram moves_of(int actor, bool alone);
   Diagram with_round(int actor, Diagram moves);
   void add_rules_between(const std::vector<int>& actors, std::multimap<int, Diagram>& rules);
+  Diagram completion_of(const SharedChannel& channel, const CellSet& noted);
   std::vector<Diagram> rules_of(const Movers& movers);
-  Diagram without_labels(const std::vector<Diagram>& rules);
+  Diagram without_labels(const std::vector<Diagram>& rules, const std::vector<int>& kept = {});
+  CellSet cells_written_by(const std::vector<int>& actors) const;
 
   SymbolicSpace& space_;
   std::map<std::pair<int, bool>, DiagramSet> moves_;

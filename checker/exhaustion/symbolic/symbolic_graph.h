@@ -1,13 +1,6 @@
-// The executions of one query as an algebra of sets, for the fixpoints that blocks share.
-//
-// It follows the edges against their direction, so its EX is the image. What steps lead to is
-// mostly a far smaller set than where they come from, and has a smaller diagram.
+// Some of the steps of a model, as a graph whose nodes are taken in sets.
 #pragma once
 
-#include <optional>
-#include <vector>
-
-#include "checker/exhaustion/search/scc_hull.h"
 #include "checker/exhaustion/steps/mark_layout.h"
 #include "checker/exhaustion/symbolic/symbolic_steps.h"
 
@@ -29,6 +22,7 @@ class SymbolicGraph {
   // The graph of those steps of which a predicate holds.
   SymbolicGraph where(Term on_steps) const;
   SymbolicGraph with_round() const;
+  SymbolicGraph with_labels() const;
   // Predicates on steps: that one has some of the marks, and how many of them it has.
   Term has(MarkSet marks) const;
   Term count_of(MarkSet marks) const;
@@ -45,27 +39,14 @@ class SymbolicGraph {
   }
   // Where one of the constraints is enabled, whatever predicate the steps must meet.
   Set enabled(MarkSet constraints) const;
-  // Keeps the cycles and some of what they lead to.
-  void keep_cycles(Set& set) const;
+  // The cycles in the set, and some of what they lead to. It may be told that a few of them will
+  // do.
+  Set cycles_in(const Set& set, bool wants_all = true) const;
 
  private:
   SymbolicSteps* steps_;
   const MarkLayout* layout_;
   StepChoice choice_;
 };
-
-// Some nodes among which each top component is accepted.
-struct SymbolicHull {
-  SymbolicGraph graph;  // it may lack the steps of some lossy links
-  std::vector<Goal> goals;
-  DiagramSet nodes;
-  std::optional<DiagramSet> recurrent;
-};
-
-// There is no result if no cycle in the set is accepted. If the graph has all the steps, no
-// execution may end in the set, unless at a node that is not recurrent.
-std::optional<SymbolicHull> hull_of(const SymbolicGraph& graph, const DiagramSet& set,
-                                    const Acceptance& acceptance,
-                                    const std::optional<DiagramSet>& recurrent);
 
 }  // namespace settle::engine

@@ -1,7 +1,6 @@
 #include "checker/exhaustion/symbolic/symbolic_solver.h"
 
 #include "checker/exhaustion/answers/safety.h"
-#include "checker/exhaustion/symbolic/symbolic_wait.h"
 
 namespace settle::engine {
 namespace {
@@ -48,24 +47,10 @@ class SymbolicCase final : public Case {
     return trace;
   }
 
-  // What no fall of the coins can avoid, chance cannot avoid either.
-  bool can_avoid_target(Coins coins) override {
-    if (!wait().can_avoid_target()) return false;
-    if (coins == Coins::adversarial || !space_.model().has_coins() ||
-        space_.model().daemon().fairness == Fairness::global) {
-      return true;
-    }
-    throw BeyondDiagrams{"the answer depends on how the coins fall"};
-  }
-
+  bool can_avoid_target(Coins coins) override { return wait().can_avoid_target(coins); }
   bool target_stays_reachable() override { return wait().target_stays_reachable(); }
 
-  Trace counterexample() override {
-    // A claim that holds almost surely is refuted by a trap, even if no coin is ever tossed.
-    if (query_.coins == Coins::random && space_.model().daemon().fairness != Fairness::global)
-      throw BeyondDiagrams{"the answer depends on how the coins fall"};
-    return wait().counterexample();
-  }
+  Trace counterexample() override { return wait().counterexample(query_.coins); }
 
   Measurement measure(double /*precision*/) override {
     const auto& cost = std::get<Cost>(query_.kind);

@@ -4,14 +4,9 @@
 #include <memory>
 
 #include "checker/exhaustion/answers/solver.h"
-#include "checker/exhaustion/symbolic/symbolic_structure.h"
+#include "checker/exhaustion/symbolic/symbolic_wait.h"
 
 namespace settle::engine {
-
-// Only the search has shown that the answer needs what diagrams cannot give.
-struct BeyondDiagrams {
-  const char* reason;
-};
 
 // The planner must have no objection to the question. Its cases throw DiagramTable::TooLarge once
 // the budget of the space is used up, and BeyondDiagrams.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <boost/multiprecision/gmp.hpp>
 #include <memory_resource>
-#include <set>
 #include <unordered_map>
 #include <utility>
 
@@ -34,15 +33,20 @@ Levels::Levels(const Model& model, std::vector<Table> kept_digits)
       of_constraint(model.constraints().size()),
       of_actor(model.actors().size()),
       actions(of_actor.size()),
+      of_alternative(of_actor.size()),
       writers(of_cell.size()) {
+  const bool has_coins = model.has_coins();
   std::map<Process, std::vector<int>> actors_at;
   std::map<Process, std::vector<int>> constraints_at;
   for (int actor = 0; actor < std::ssize(of_actor); ++actor) {
     const CompiledActor& compiled = model.actors()[actor];
     actors_at[compiled.process].push_back(actor);
-    std::set<int> taken;
-    for (const auto& alternative : compiled.behavior.alternatives) taken.insert(alternative.action);
-    actions[actor].assign(taken.begin(), taken.end());
+    std::vector<int>& own = actions[actor];
+    for (const Behavior::Alternative& alternative : compiled.behavior.alternatives) {
+      auto found = has_coins ? own.end() : std::ranges::find(own, alternative.action);
+      if (found == own.end()) found = own.insert(found, alternative.action);
+      of_alternative[actor].push_back(1 + (found - own.begin()));
+    }
     for (const int cell : cells_in(compiled.writes)) writers[cell].push_back(actor);
   }
   for (int i = 0; i < std::ssize(of_constraint); ++i)
@@ -57,13 +61,19 @@ Levels::Levels(const Model& model, std::vector<Table> kept_digits)
     return level;
   };
   for (const auto& [process, cells] : order_of_cells(model)) {
-    for (const int actor : actors_at[process])
+    for (const int actor : actors_at[process]) {
       of_actor[actor] = add(actions[actor].size() + 1, true);
+      if (has_coins) add(actions[actor].size() + 1, true);
+    }
     for (const int cell : cells) {
       if (writers[cell].size() > 1) of_writer[cell] = add(writers[cell].size() + 1, true);
       of_cell[cell] = add(digits[cell].size(), false);
     }
     for (const int constraint : constraints_at[process]) of_constraint[constraint] = add(2, false);
+  }
+  for (const SharedChannel& channel : model.instance().shared_channels()) {
+    for (const int note : {channel.sent, channel.taken, channel.lost})
+      is_label[of_cell[note] + 1] = true;
   }
 }
 

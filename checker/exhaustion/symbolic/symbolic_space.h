@@ -27,14 +27,19 @@ struct Levels {
   std::vector<std::uint64_t> widths;
   std::vector<int> of_cell;
   std::vector<int> of_constraint;
-  std::vector<int> of_actor;              // digit 0 says that it stays, and i + 1 takes actions[i]
-  std::vector<std::vector<int>> actions;  // by actor, in ascending order
+  // Digit 0 says that the actor stays, and i + 1 that it takes actions[i]. If there are coins, each
+  // alternative has a digit of its own, and a level follows that lets a relation write this one.
+  std::vector<int> of_actor;
+  std::vector<std::vector<int>> actions;                 // by actor
+  std::vector<std::vector<std::size_t>> of_alternative;  // by actor, the digit of each
   // For a cell that several actors write: 0 if none of them does in a step, or else 1 + the
   // position of one that does among `writers`.
   std::map<int, int> of_writer;
   std::vector<std::vector<int>> writers;  // by cell
   std::vector<bool> is_after;             // by level: it has a digit after a step
-  std::vector<bool> is_label;             // by level: it is that of an actor or of a writer
+  // By level: it only says how a step comes about. That is so for actors and writers, and for what
+  // a step notes in a shared channel.
+  std::vector<bool> is_label;
 };
 
 class SymbolicSpace;
@@ -64,6 +69,13 @@ class DiagramSet {
   SymbolicSpace* space_;
   std::size_t root_;
 };
+
+// Applies `next` until it changes nothing.
+template <class Next>
+DiagramSet fixpoint(DiagramSet set, const Next& next) {
+  for (DiagramSet before = set; (set = next(set)) != before;) before = set;
+  return set;
+}
 
 // For each level, one of its edges.
 using Assignment = std::vector<std::uint32_t>;

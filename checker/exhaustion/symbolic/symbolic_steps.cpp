@@ -16,13 +16,12 @@ std::vector<int> SymbolicSteps::actors_of(const StepChoice& choice) const {
 Term SymbolicSteps::seen_by(const Movers& movers, Term condition) const {
   if (condition == true_term) return condition;
   const Model& model = space_.model();
+  const CellSet changed = diagrams_.cells_changed_by(movers.actors);
   return model.terms().substitute(condition, [&](Term term) {
     const Input input = model.terms().input_of(term);
     if (input.kind == Input::Kind::moved)
       return std::ranges::count(movers.actors, space_.actor_in(input)) > 0 ? term : false_term;
-    const auto writes = [&](int actor) { return model.actors()[actor].writes[input.index]; };
-    const bool is_kept =
-        input.kind == Input::Kind::next_cell && std::ranges::none_of(movers.actors, writes);
+    const bool is_kept = input.kind == Input::Kind::next_cell && !changed.test(input.index);
     return is_kept ? model.digit(input.index) : term;
   });
 }
@@ -34,14 +33,14 @@ std::vector<Movers> SymbolicSteps::parts_of(const StepChoice& choice, Size size,
   const std::vector<int> actors = actors_of(choice);
   std::vector<Movers> parts;
   const auto add = [&](std::vector<int> some, bool first_moves, Term condition) {
-    Movers part{std::move(some), first_moves, choice.with_round};
+    Movers part{std::move(some), first_moves, choice.with_round, choice.with_labels};
     part.condition = seen_by(part, condition);
     if (part.condition != false_term) parts.push_back(std::move(part));
   };
   const bool are_single = size == Size::single_movers || concurrency.one_at_a_time;
   // A condition would have to be built into each part.
-  const bool is_whole =
-      !are_single && (concurrency.forces_any() || choice.condition != true_term || !may_split);
+  const bool is_whole = !are_single && (concurrency.forces_any() || choice.condition != true_term ||
+                                        choice.with_labels || !may_split);
   if (is_whole && !actors.empty()) add(actors, choice.first_moves, choice.condition);
   for (auto first = actors.begin(); first != actors.end(); ++first) {
     if (concurrency.forces_any() && concurrency.faults_act_alone) {

@@ -22,6 +22,8 @@ struct StepChoice {
   // A step may then count the constraints that it takes as served, and a constraint that is
   // disabled may count as served without a step.
   bool with_round = false;
+  // A preimage then also says which alternative each actor takes. It is for a model with coins.
+  bool with_labels = false;
   // So many of the actors stay, in the order of their levels. The next one may be made to move.
   // Neither is for a daemon that forces actors to move.
   std::size_t staying = 0;

@@ -18,7 +18,12 @@ std::vector<Table> first_digits(const Model& model, const Context& context) {
   std::vector<Table> all;
   for (const Cell& cell : model.instance().cells()) {
     context.poll();
-    if (cell.domain.size() <= tuning_of(context).narrow_cell) {
+    // The digits that a shared queue gets are in no write, so they would not be found later.
+    const bool is_a_queue = std::ranges::count(model.instance().shared_channels(), std::ssize(all),
+                                               &SharedChannel::queue) > 0;
+    if (is_a_queue && std::cmp_greater(cell.domain.size(), tuning::widest_level))
+      throw DiagramTable::TooLarge();
+    if (is_a_queue || cell.domain.size() <= tuning_of(context).narrow_cell) {
       Table& digits = all.emplace_back(cell.domain.size());
       std::iota(digits.begin(), digits.end(), 0);
       continue;

@@ -35,7 +35,22 @@ DiagramSet SymbolicWait::doomed() const {
   return (waiting_ & without_target_) - graph_.leading_to(goals, scope);
 }
 
-bool SymbolicWait::can_avoid_target() {
+std::optional<SymbolicHull> SymbolicWait::hull(Coins coins) const {
+  graph_.space().context().begin_pass("cycles, on diagrams", 0);
+  return hull_of(graph_, waiting_, Acceptance::of_daemon(graph_.layout(), coins),
+                 query_.target_must_last ? std::optional(without_target_) : std::nullopt);
+}
+
+bool SymbolicWait::can_avoid_target(Coins coins) {
+  if (!has_end_or_cycle()) return false;
+  if (!cycles_ || coins == Coins::adversarial || !graph_.space().model().has_coins()) return true;
+  if (!hull(coins)) return false;
+  // The graph lacks the outcomes that meet the target, so a choice may only seem to stay.
+  if (query_.on_steps) throw BeyondDiagrams{"the claim on steps depends on how the coins fall"};
+  return true;
+}
+
+bool SymbolicWait::has_end_or_cycle() {
   if (ends_) return !ends_->empty() || cycles_;
   const Model& model = graph_.space().model();
   if (model.daemon().fairness == Fairness::global) return !ends_.emplace(doomed()).empty();
@@ -53,9 +68,7 @@ bool SymbolicWait::can_avoid_target() {
            (waiting_ - known.second).empty();
   };
   if (roots_.empty() || std::ranges::any_of(transient, has_them)) return false;
-  graph_.space().context().begin_pass("cycles, on diagrams", 0);
-  cycles_ = hull_of(graph_, waiting_, Acceptance::of_daemon(graph_.layout(), Coins::adversarial),
-                    query_.target_must_last ? std::optional(without_target_) : std::nullopt);
+  cycles_ = hull(Coins::adversarial);
   if (!cycles_ && !query_.on_steps && !query_.target_must_last) {
     if (transient.size() == tuning::cached_executions) transient.erase(transient.begin());
     transient.emplace_back(environment, waiting_);
@@ -96,7 +109,9 @@ Trace SymbolicWait::lasso(SymbolicHull hull, bool focuses_on_the_wait) const {
   return trace;
 }
 
-Trace SymbolicWait::counterexample() {
+Trace SymbolicWait::counterexample(Coins coins) {
+  if (cycles_ && coins == Coins::random)
+    throw BeyondDiagrams{"a trap has to list each of its configurations"};
   graph_.space().context().begin_pass("a trace, on diagrams", 0);
   const bool focuses_on_the_wait =
       query_.on_steps || query_.wait.begins == Wait::Begins::at_the_trigger;

@@ -9,18 +9,23 @@
 
 namespace settle::engine {
 
+// Only the search has shown that the answer needs what diagrams cannot give.
+struct BeyondDiagrams {
+  const char* reason;
+};
+
 class SymbolicWait {
  public:
   // The executions must outlive it.
   SymbolicWait(const SymbolicExecutions& executions, const FairCycle& query);
 
-  // Whether some execution that is fair under the daemon never reaches the target, if the daemon
-  // also picks how the coins fall.
-  bool can_avoid_target();
+  // Whether some execution that is fair under the daemon never reaches the target. Throws
+  // BeyondDiagrams.
+  bool can_avoid_target(Coins coins);
   bool target_stays_reachable() const { return doomed().empty(); }
   // One that shows can_avoid_target: a lasso, or an execution that ends. Under global fairness it
-  // is a path to a node that cannot reach the target.
-  Trace counterexample();
+  // is a path to a node that cannot reach the target. Throws BeyondDiagrams.
+  Trace counterexample(Coins coins);
 
   // For a Cost of the kind `longest`, if no execution can avoid the target, or `counted_moves`.
   Measurement worst_case(const Cost& cost);
@@ -32,6 +37,8 @@ class SymbolicWait {
   };
 
   DiagramSet doomed() const;
+  bool has_end_or_cycle();
+  std::optional<SymbolicHull> hull(Coins coins) const;
   Stem stem_to(const DiagramSet& places) const;
   Stem stem_before(SymbolicWalk walk) const;
   Trace lasso(SymbolicHull hull, bool focuses_on_the_wait) const;

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "checker/exhaustion/symbolic/symbolic_graph.h"
+#include "checker/exhaustion/symbolic/symbolic_hull.h"
 
 namespace settle::engine {
 

@@ -1,0 +1,26 @@
+// The SCC hull on decision diagrams.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "checker/exhaustion/search/scc_hull.h"
+#include "checker/exhaustion/symbolic/symbolic_graph.h"
+
+namespace settle::engine {
+
+// Some nodes among which each top component is accepted or, under random coins, some end component.
+struct SymbolicHull {
+  SymbolicGraph graph;  // it may lack the steps of some lossy links
+  std::vector<Goal> goals;
+  DiagramSet nodes;
+  std::optional<DiagramSet> recurrent;
+};
+
+// There is no result if nothing in the set is accepted. If the graph has all the steps, no
+// execution may end in the set, unless at a node that is not recurrent.
+std::optional<SymbolicHull> hull_of(const SymbolicGraph& graph, const DiagramSet& set,
+                                    const Acceptance& acceptance,
+                                    const std::optional<DiagramSet>& recurrent);
+
+}  // namespace settle::engine
