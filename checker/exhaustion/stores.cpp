@@ -30,6 +30,7 @@ StateSpaces& Stores::explicit_spaces() {
 
 // Runs work on the diagrams, and says whether it came to its end.
 bool Stores::attempt(const std::function<void()>& work) {
+  ran_out_of_effort_ = false;
   try {
     work();
     planner_.note_diagrams();
@@ -38,6 +39,7 @@ bool Stores::attempt(const std::function<void()>& work) {
     planner_.note_diagrams(beyond.reason);
   } catch (const DiagramTable::TooLarge&) {
     planner_.note_diagrams("they grew too large");
+    ran_out_of_effort_ = planner_.last_budget().total != DiagramTable::any_effort;
   } catch (const Unfinished& stop) {
     if (!is_about_size(stop)) throw;
     planner_.note_diagrams("they would take too much memory");
@@ -45,15 +47,22 @@ bool Stores::attempt(const std::function<void()>& work) {
   return false;
 }
 
-// If the explicit stores cannot hold the work, diagrams get a last try.
+// If the explicit stores cannot hold the work, diagrams get a last try, unless they have had it.
 void Stores::or_else_on_diagrams(const std::function<void()>& work, bool has_spent_all,
                                  const std::function<bool()>& last_try) {
   try {
     work();
   } catch (const Unfinished& stop) {
-    if (!is_about_size(stop) || has_spent_all) throw;
-    spaces_.reset();
-    if (!last_try()) throw;
+    if (!is_about_size(stop)) throw;
+    if (!has_spent_all) {
+      spaces_.reset();
+      if (last_try()) return;
+    }
+    if (!ran_out_of_effort_) throw;
+    throw Unfinished(stop.cause,
+                     std::string(stop.what()) +
+                         ". Decision diagrams grew too large for their usual effort, and "
+                         "`--store diagrams` lets them go on");
   }
 }
 
@@ -99,7 +108,7 @@ void Stores::count(const Predicate& legitimate, Report& report) {
   const auto on_diagrams = [&](long double known) {
     const auto budget_for = [&](long double found) {
       const DiagramBudget budget = planner_.budget_for_reachability(std::max(known, found));
-      has_spent_all = budget.total == planner_.last_budget().total;
+      has_spent_all = budget.is_last;
       return budget;
     };
     return count_on_diagrams(budget_for, legitimate, report);
@@ -134,11 +143,12 @@ void Stores::solve(const Question& question, const std::function<void(Solver&)>&
       answer(*symbolic_solver(*diagrams_));
     });
   };
+  ran_out_of_effort_ = false;
   const bool suits = suits_diagrams_ && planner_.suits_diagrams(question);
   const auto budget = suits ? planner_.budget_for(question, reachable_) : std::nullopt;
   if (budget && on_diagrams(*budget)) return;
   or_else_on_diagrams([&] { answer(*explicit_solver(explicit_spaces(), question.cases)); },
-                      !suits || (budget && budget->total == planner_.last_budget().total),
+                      !suits || (budget && budget->is_last),
                       [&] { return on_diagrams(planner_.last_budget()); });
 }
 

@@ -40,6 +40,7 @@ class Stores {
   std::optional<StateSpaces> spaces_;
   std::unique_ptr<SymbolicStructure> diagrams_;
   bool suits_diagrams_ = false;
+  bool ran_out_of_effort_ = false;    // the last try did, and forcing diagrams would give it more
   bool diagrams_have_grown_ = false;  // since they last gave back their memory
   long double reachable_ = 0;
 };

@@ -67,10 +67,13 @@ constexpr std::size_t key_prefetch = 8;                   // The slot of a key i
 
 // Decision diagrams. Their effort is counted in edges, each of which takes about 8 ns.
 constexpr std::size_t most_levels = 2048;                        // They take up to this many cells.
+constexpr std::size_t most_links = 4096;                         // A network with more links is not even compiled for them.
 constexpr std::size_t widest_level = 2048;                       // Each may take up to this many digits.
 constexpr std::uint64_t effort_for_a_level = 256;                // Starting again with more digits costs this much for each level.
 constexpr std::uint64_t least_effort_for_diagrams = 1 << 17;     // Reachability may always take this much.
-constexpr std::uint64_t most_effort_for_an_operation = 1 << 28;  // Where no other store fits, one operation may take this much.
+constexpr std::uint64_t most_effort_for_a_question = 1U << 31;   // Where no other store fits, they may take this much.
+constexpr std::uint64_t most_effort_for_an_operation = 1 << 28;  // One operation may then take this much.
+constexpr std::size_t cached_conditions = 64;                    // The diagrams of this many conditions are kept.
 constexpr int most_counted_failures = 3;                         // Up to this many failures each halve the next budget.
 constexpr long double effort_in_blocks = 1;                      // A search in blocks costs about this much for each configuration.
 constexpr long double effort_by_node = 1.5;                      // Node by node it costs this much for each, times the processes.

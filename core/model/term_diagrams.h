@@ -1,8 +1,10 @@
 // Terms as decision diagrams, on levels that a subclass gives to their inputs.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "core/model/diagram_table.h"
 #include "core/model/term.h"
@@ -38,8 +40,12 @@ class TermDiagrams : public DiagramTable {
   }
 
  private:
+  using Inner = std::unordered_set<Term>;
+
   virtual Diagram of_input(const Input& input) = 0;
   Diagram of_node(Term term);
+  Diagram of_chain(Term chain, const Inner& inner, std::optional<std::int64_t> ceiling);
+  std::optional<Term> compared_sum(Term term) const;
 
   const Terms& terms_;
   std::unordered_map<Term, Diagram> built_;

@@ -38,16 +38,25 @@ const char* objection_to_query(const Model& model, const Query& query) {
 
 }  // namespace
 
-const char* Planner::objection_to_diagrams() const {
-  if (request_.store == Store::indexed || request_.store == Store::hashed)
+const char* early_objection_to_diagrams(const Instance& instance, const Request& request) {
+  if (request.store == Store::indexed || request.store == Store::hashed)
     return "another store was asked for";
+  if (instance.cells().size() > tuning::most_levels) return "there are too many variables";
+  std::size_t ends = 0;
+  for (Process p = 0; p < instance.network().size(); ++p)
+    ends += instance.network().neighbors(p).size();
+  return ends > 2 * tuning::most_links ? "there are too many links" : nullptr;
+}
+
+const char* Planner::objection_to_diagrams() const {
+  if (const char* objection = early_objection_to_diagrams(model_.instance(), request_))
+    return objection;
   if (model_.concurrency().bound != 0) return "the daemon's counters would make them too large";
   for (const SharedChannel& channel : model_.instance().shared_channels()) {
     const auto writes_it = [&](const CompiledActor& actor) { return actor.writes[channel.queue]; };
     if (std::ranges::any_of(model_.actors(), writes_it))
       return "an action writes a channel on which both ends may act in one step";
   }
-  if (model_.instance().cells().size() > tuning::most_levels) return "there are too many variables";
   if (request_.store == Store::diagrams) return nullptr;
   if (multisets_) return "multisets are smaller";
   if (indexing_.configurations() < tuning_of(context_).product_for_diagrams)
@@ -74,9 +83,10 @@ bool Planner::would_hash(long double configurations) const {
 }
 
 DiagramBudget Planner::last_budget() const {
-  return {DiagramTable::any_effort, request_.store == Store::diagrams
-                                        ? DiagramTable::any_effort
-                                        : tuning::most_effort_for_an_operation};
+  if (request_.store == Store::diagrams)
+    return {DiagramTable::any_effort, DiagramTable::any_effort, true};
+  return {tuning::most_effort_for_a_question >> failures_of_diagrams_,
+          tuning::most_effort_for_an_operation >> failures_of_diagrams_, true};
 }
 
 // `effort` is what the other stores would cost. Each failure halves the share of the next try.

@@ -49,6 +49,7 @@ struct Target {
 struct DiagramBudget {
   std::uint64_t total = 0;
   std::uint64_t each = 0;
+  bool is_last = false;  // no later try would get more
 };
 
 class Planner {
@@ -201,9 +202,11 @@ class Planner {
 // daemon, depend on the protocol and are counted as they grow.
 double bytes_per_node(const Protocol& protocol, const Request& request);
 
-// Refuses a product that is too large to index, has no `initial` to narrow it, and has too many
-// cells for diagrams. That takes no
-// model, which would be slow to compile for a large network.
+// Why decision diagrams cannot be used, as far as that is known without a model. It may be null.
+const char* early_objection_to_diagrams(const Instance& instance, const Request& request);
+
+// Refuses a product that is too large to index, if neither `initial` nor diagrams can help. That
+// takes no model, which would be slow to compile for a large network.
 void refuse_if_hopeless(const Instance& instance, const Request& request, const Context& context);
 
 }  // namespace settle::engine

@@ -66,9 +66,7 @@ double bytes_per_node(const Protocol& protocol, const Request& request) {
 void refuse_if_hopeless(const Instance& instance, const Request& request, const Context& context) {
   const long double all = Indexing(instance).configurations();
   if (!instance.protocol().initial && !is_population(instance.protocol()) &&
-      all > Chunks::max_index &&
-      (instance.cells().size() > tuning::most_levels || request.store == Store::indexed ||
-       request.store == Store::hashed))
+      all > Chunks::max_index && early_objection_to_diagrams(instance, request) != nullptr)
     refuse_for_memory("", all, all * bytes_per_node(instance.protocol(), request), context);
 }
 

@@ -12,6 +12,8 @@
 namespace settle::engine {
 namespace {
 
+constexpr const char* too_wide = "a variable takes too many values";
+
 // All the digits of a narrow cell, and those of a wide one that `initial` may allow.
 std::vector<Table> first_digits(const Model& model, const Context& context) {
   std::optional<Solutions> initial;
@@ -22,7 +24,7 @@ std::vector<Table> first_digits(const Model& model, const Context& context) {
     const bool is_a_queue = std::ranges::count(model.instance().shared_channels(), std::ssize(all),
                                                &SharedChannel::queue) > 0;
     if (is_a_queue && std::cmp_greater(cell.domain.size(), tuning::widest_level))
-      throw DiagramTable::TooLarge();
+      throw BeyondDiagrams{too_wide};
     if (is_a_queue || cell.domain.size() <= tuning_of(context).narrow_cell) {
       Table& digits = all.emplace_back(cell.domain.size());
       std::iota(digits.begin(), digits.end(), 0);
@@ -30,7 +32,7 @@ std::vector<Table> first_digits(const Model& model, const Context& context) {
     }
     if (!initial) initial.emplace(model, model.initial().holds);
     std::optional<Table> digits = initial->digits_of(int(all.size()), tuning::widest_level);
-    if (!digits) throw DiagramTable::TooLarge();
+    if (!digits) throw BeyondDiagrams{too_wide};
     all.push_back(digits->empty() ? Table{0} : *std::move(digits));
   }
   return all;
@@ -134,7 +136,7 @@ bool SymbolicStructure::add_written_digits(std::vector<Table>& digits) {
         high += std::min(count / 2, model().instance().cells()[cell].domain.size() - 1 - high);
       for (; low <= high; ++low) added.insert(low);
     }
-    if (added.size() > tuning::widest_level) throw DiagramTable::TooLarge();
+    if (added.size() > tuning::widest_level) throw BeyondDiagrams{too_wide};
     kept.assign(added.begin(), added.end());
   }
   return !missing.empty();
@@ -183,7 +185,11 @@ void SymbolicStructure::define_nested_claims(Term term) {
 DiagramSet SymbolicStructure::select(Term condition, const DiagramSet& among) {
   define_nested_claims(condition);
   space_.begin_operation();
-  return space_.where(condition) & among;
+  if (!conditions_.contains(condition)) {
+    if (conditions_.size() == tuning::cached_conditions) conditions_.clear();
+    conditions_.emplace(condition, space_.where(condition));
+  }
+  return conditions_.at(condition) & among;
 }
 
 void SymbolicStructure::refuse(const DiagramSet& erroneous, const Expr& condition,

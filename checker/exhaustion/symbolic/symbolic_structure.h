@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <list>
+#include <map>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -12,11 +13,16 @@
 
 namespace settle::engine {
 
+// Only the search has shown that the answer needs what diagrams cannot give.
+struct BeyondDiagrams {
+  const char* reason;
+};
+
 class SymbolicStructure {
  public:
   // Finds the reachable configurations. budget_for(count) is what it may spend on that in all, if
-  // at least so many are reachable. Throws DiagramTable::TooLarge past that, and Error if a
-  // reachable configuration has an evaluation error.
+  // at least so many are reachable. Throws DiagramTable::TooLarge past that, BeyondDiagrams, and
+  // Error if a reachable configuration has an evaluation error.
   using BudgetFor = std::function<DiagramBudget(long double)>;
   static std::unique_ptr<SymbolicStructure> explore(const Model& model, Context& context,
                                                     const BudgetFor& budget_for);
@@ -64,7 +70,8 @@ class SymbolicStructure {
   std::map<std::pair<bool, std::vector<Move>>, MarkLayout> layouts_;
   DiagramSet initial_;
   DiagramSet reachable_;
-  std::list<Reached> recent_;  // the latest first
+  std::map<Term, DiagramSet> conditions_;  // some that were selected by
+  std::list<Reached> recent_;              // the latest first
   std::vector<std::pair<bool, DiagramSet>> transient_sets_;
 };
 

@@ -9,11 +9,6 @@
 
 namespace settle::engine {
 
-// Only the search has shown that the answer needs what diagrams cannot give.
-struct BeyondDiagrams {
-  const char* reason;
-};
-
 class SymbolicWait {
  public:
   // The executions must outlive it.

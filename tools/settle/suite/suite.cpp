@@ -8,6 +8,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "core/base/count.h"
 #include "core/base/suggest.h"
 #include "tools/formats/text/words.h"
 #include "tools/settle/system/files.h"
@@ -45,6 +46,12 @@ std::size_t end_of_text(std::string_view toml, std::size_t at) {
     if (mark == '"' && toml[at] == '\\') ++at;
   }
   return std::string_view::npos;
+}
+
+// A number past the integers of TOML, which is written in quotes.
+bool is_long_count(const std::string& text) {
+  return text.find_first_not_of("0123456789") == std::string::npos && !text.starts_with('0') &&
+         Count::of_digits(text).rounded() >= 0x1p63L;
 }
 
 class SuiteReader {
@@ -155,6 +162,8 @@ class SuiteReader {
       answer.range = {*real, *real};
     } else if (key == "measures") {
       answer.text = word(node, {"unbounded", "unknown", "none"});
+    } else if (is_long_count(node.value_or(std::string()))) {
+      answer.text = text(node);
     } else {
       refuse(node, "expected an integer");
     }
@@ -238,7 +247,8 @@ std::string toml_value(const Answer& answer) {
     return mean.ends_with('.') ? mean + '0' : mean;
   }
   const bool integer = answer.text.find_first_not_of("-0123456789") == std::string::npos;
-  return integer && answer.key != "error" ? answer.text : toml_string(answer.text);
+  return integer && answer.key != "error" && !is_long_count(answer.text) ? answer.text
+                                                                         : toml_string(answer.text);
 }
 
 std::string toml_key(const std::string& name) {
