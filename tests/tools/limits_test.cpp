@@ -114,11 +114,27 @@ TEST_F(Limits, ASavedReportThatIsTooLargeIsRefused) {
 TEST_F(Limits, ANetworkThatIsTooLargeIsRefused) {
   expect_end("settle check bfs --graph ring:1025", 2, "limit of 1024 nodes");
   expect_end("settle sweep bfs --graphs connected:30", 2, " 8 nodes");
-  expect_end("settle check dijkstra --graph ring:12", 3, "8,916,100,448,256 configurations");
+  expect_end("settle check dijkstra --graph ring:12 --store indexed", 3,
+             "8,916,100,448,256 configurations");
   expect_end("settle check lra --graph complete:1024", 3,
              "over 1e+300 configurations would need over a zettabyte");
-  expect_end(checking(flip, "ring:40 --serialization off"), 3, "more than 16777216 steps");
-  expect_end(checking(flip, "ring:70 --serialization off"), 3, "more than 16777216 steps");
+  expect_end(checking(flip, "ring:40 --serialization off --store hashed"), 3,
+             "more than 16777216 steps");
+  expect_end(checking(flip, "ring:70 --serialization off --store hashed"), 3,
+             "more than 16777216 steps");
+}
+
+TEST_F(Limits, ACountPastTwoToThe64KeepsAllItsDigits) {
+  const std::string check = checking(flip, "ring:70");
+  expect_end(check, 0, "1,180,591,620,717,411,303,424 reachable configurations");
+  expect_end(check + " --json", 0, "\"configurations\":1180591620717411303424,");
+  write("suite.toml", "[[case]]\nprotocol = 'p.stab'\ngraph = 'ring:70'\n");
+  expect_end("settle test suite.toml --record all.toml && settle test all.toml && cat all.toml", 0,
+             "configurations = \"1180591620717411303424\"");
+  // The second sweep reads the first one's journal.
+  const std::string sweep = "settle sweep p.stab --graphs ring:69..70 --journal journal";
+  expect_end(sweep, 0, "about 1.77e+21 configurations in all");
+  expect_end(sweep, 0, "about 1.77e+21 configurations in all");
 }
 
 TEST_F(Limits, ASpaceOfUnknownSizeStopsAtTheMemoryLimit) {
