@@ -1,25 +1,35 @@
 // A set of nodes, one bit each. Threads may share one through test, claim and drop.
+//
+// An operation on whole sets writes only the words that change, so the pages of a sparse set that
+// have no member cost no memory.
 #pragma once
 
 #include <algorithm>
 #include <atomic>
 #include <bit>
+#include <functional>
+#include <memory>
 #include <optional>
 
 #include "checker/exhaustion/graph/graph.h"
 #include "checker/runtime/memory.h"
+
+namespace settle {
+class Context;
+}
 
 namespace settle::engine {
 
 class NodeSet {
  public:
   NodeSet() = default;
-  explicit NodeSet(Node size) : size_(size), words_(size / 64 + 2) {}
-  static NodeSet all(Node size);
+  // The threads of the context, if one is given, share the operations on this set and on those
+  // that are made from it. It must outlive them all.
+  explicit NodeSet(Node size, const Context* context = nullptr)
+      : size_(size), context_(context), words_(size / 64 + 2) {}
+  static NodeSet all(Node size, const Context* context = nullptr);
   static NodeSet only(Node node, Node size);
-  NodeSet(const NodeSet& other) : NodeSet(other.size_) {
-    std::copy_n(other.words_.data(), other.words_.size(), words_.data());
-  }
+  NodeSet(const NodeSet& other) : NodeSet(other & other) {}
   NodeSet(NodeSet&&) = default;
   NodeSet& operator=(const NodeSet& other) { return *this = NodeSet(other); }
   NodeSet& operator=(NodeSet&&) = default;
@@ -62,34 +72,56 @@ class NodeSet {
     for (Node node = next(0, size_); node < size_; node = next(node + 1, size_)) visit(node);
   }
   std::optional<Node> least() const;
-  bool empty() const { return !least(); }
+  bool empty() const { return !intersects(*this); }
   Node count() const;
   bool intersects(const NodeSet& other) const;
+  bool is_subset_of(const NodeSet& other) const;
   bool operator==(const NodeSet& other) const;
 
   NodeSet& operator|=(const NodeSet& other);
   NodeSet& operator&=(const NodeSet& other);
   NodeSet& operator-=(const NodeSet& other);
-  friend NodeSet operator|(NodeSet a, const NodeSet& b) { return std::move(a |= b); }
-  friend NodeSet operator&(NodeSet a, const NodeSet& b) { return std::move(a &= b); }
-  friend NodeSet operator-(NodeSet a, const NodeSet& b) { return std::move(a -= b); }
-  friend NodeSet operator~(const NodeSet& set) { return all(set.size_) - set; }
+  NodeSet operator|(const NodeSet& other) const&;
+  NodeSet operator&(const NodeSet& other) const&;
+  NodeSet operator-(const NodeSet& other) const&;
+  NodeSet operator|(const NodeSet& other) && { return std::move(*this |= other); }
+  NodeSet operator&(const NodeSet& other) && { return std::move(*this &= other); }
+  NodeSet operator-(const NodeSet& other) && { return std::move(*this -= other); }
+  NodeSet operator~() const { return all(size_, context_) - *this; }
+
+  // Calls visit(begin, end) in parallel, on runs of words that cover the set.
+  template <class Visit>
+  void for_each_run(const Visit& visit) const {
+    if (context_ == nullptr || words_.size() <= words_in_run) return visit(0, words_.size());
+    share_runs(visit);
+  }
 
   // `fill` adds the nodes [to, to + count). `repeat` copies that many bits from `from`, before
-  // `to`.
+  // `to`. None of those nodes may be a member yet.
   void fill(Node to, Node count);
   void repeat(Node to, Node count, Node from);
 
  private:
+  // Two threads should seldom touch a huge page first at the same time.
+  static constexpr std::size_t words_in_run = std::size_t{1} << 18;
+
   static std::uint64_t bit(Node node) { return std::uint64_t{1} << (node % 64); }
   std::atomic_ref<std::uint64_t> word(Node node) const {
     return std::atomic_ref(words_[node / 64]);
   }
+  void share_runs(const std::function<void(std::size_t, std::size_t)>& visit) const;
+  template <class Operation>
+  NodeSet& combine(const NodeSet& a, const NodeSet& b);
+  template <class Operation>
+  bool has_any(const NodeSet& other) const;
   template <class Bits>
   void write(Node to, Node count, const Bits& bits_at);
 
   Node size_ = 0;
+  const Context* context_ = nullptr;
   ZeroedArray<std::uint64_t> words_;  // with a spare one, so that any 64 bits can be read at once
 };
+
+using SharedSet = std::shared_ptr<const NodeSet>;
 
 }  // namespace settle::engine

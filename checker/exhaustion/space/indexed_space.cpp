@@ -7,30 +7,31 @@
 namespace settle::engine {
 namespace {
 
-// Writes the configurations of a diagram as bits. A subdiagram that comes again at the same level
-// is copied from where it was first written.
+// Writes the configurations of a diagram as bits, from the node `first` to the node `end`. A
+// subdiagram that comes again at the same level is copied from where it was first written.
 struct BitWriter {
   void write(Diagram diagram, int level, Node begin, Node length) {
-    if (begin >= set.size()) return;
-    const Node kept = std::min(length, set.size() - begin);
+    const Node from = std::max(begin, first);
+    const Node to = std::min(begin + length, end);
     if (diagrams.level(diagram) == Diagrams::leaf_level) {
-      if (diagrams.value(diagram) != 0) set.fill(begin, kept);
+      if (diagrams.value(diagram) != 0) set.fill(from, to - from);
       return;
     }
-    if (length >= tuning::least_copied_bits) {
+    // A copy reads up to a word past its source, and another thread writes the words from `end` on.
+    if (length >= tuning::least_copied_bits && begin >= first && begin + length + 64 <= end) {
       const auto [earlier, added] = written.try_emplace(Node{diagram} << 32 | level, begin);
-      if (!added) return set.repeat(begin, kept, earlier->second);
+      if (!added) return set.repeat(begin, length, earlier->second);
     }
-    const Indexing::Place& place = indexing.at_level(level);
-    for (Node digit = 0; digit < place.size; ++digit) {
-      write(diagrams.child(diagram, level, digit), level + 1, begin + digit * place.stride,
-            place.stride);
-    }
+    const Node stride = indexing.at_level(level).stride;
+    for (Node digit = from == begin ? 0 : (from - begin) / stride; begin + digit * stride < to;
+         ++digit)
+      write(diagrams.child(diagram, level, digit), level + 1, begin + digit * stride, stride);
   }
 
   const Diagrams& diagrams;
   const Indexing& indexing;
   NodeSet& set;
+  Node first, end;
   std::unordered_map<Node, Node> written;
 };
 
@@ -77,11 +78,14 @@ NodeSet IndexedSpace::select_below(Term condition, Node end) {
 // A condition whose diagram is too large is put together from its parts, up to `splits` times.
 NodeSet IndexedSpace::select_below(Term condition, Node end, int& splits) {
   context().poll();
-  if (condition == false_term) return NodeSet(end);
-  if (condition == true_term) return NodeSet::all(end);
+  if (condition == false_term) return NodeSet(end, &context());
+  if (condition == true_term) return NodeSet::all(end, &context());
   if (const auto built = diagrams_ != nullptr ? diagrams_->build({&condition, 1}) : std::nullopt) {
-    NodeSet set(end);
-    BitWriter{*diagrams_, indexing(), set}.write(built->front(), 0, 0, size());
+    NodeSet set(end, &context());
+    set.for_each_run([&](Node first_word, Node end_word) {
+      BitWriter writer{*diagrams_, indexing(), set, 64 * first_word, std::min(64 * end_word, end)};
+      if (writer.first < end) writer.write(built->front(), 0, 0, size());
+    });
     return set;
   }
   // Evaluating a short condition at every node is cheaper than trying the diagrams of its parts.

@@ -11,8 +11,6 @@ namespace settle::engine {
 
 class ExecutionGraph;
 
-using SharedSet = std::shared_ptr<const NodeSet>;
-
 class KripkeStructure {
  public:
   struct Traits {
