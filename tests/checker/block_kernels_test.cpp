@@ -47,8 +47,9 @@ TEST(BlockKernels, DropJustTheNodesWithAnEdgeToATarget) {
                           masks.words(), targets.words(), ignores ? ignored.words() : nullptr};
     for (const BlockKernels& kernels : BlockKernels::supported()) {
       BlockBuffer left;
-      const LineSet lines = kernels.copy_without(left.words(), nodes.words(), nullptr, drawn_lines);
-      kernels.drop_predecessors(left.words(), lines, {&into, 1});
+      LineSet lines = kernels.copy_without(left.words(), nodes.words(), nullptr, drawn_lines);
+      kernels.drop_predecessors(left.words(), lines, into);
+      EXPECT_EQ(lines, kernels.copy_without(left.words(), left.words(), nullptr, drawn_lines));
       std::uint32_t dropped = 0;
       for (std::int64_t node = 0; node < drawn_bits; ++node) {
         const bool leads_on = bit_at(masks.words(), node) &&
@@ -56,6 +57,10 @@ TEST(BlockKernels, DropJustTheNodesWithAnEdgeToATarget) {
                               !(ignores && bit_at(ignored.words(), node));
         ASSERT_EQ(bit_at(left.words(), node), bit_at(nodes.words(), node) && !leads_on) << distance;
         dropped += bit_at(nodes.words(), node) && leads_on ? 1 : 0;
+      }
+      if (!ignores) {
+        EXPECT_EQ(kernels.has_predecessor(nodes.words(), into), dropped != 0);
+        EXPECT_FALSE(kernels.has_predecessor(left.words(), into));
       }
       BlockBuffer rest;
       EXPECT_EQ(kernels.count_without(rest.words(), nodes.words(), left.words(), drawn_lines),

@@ -47,9 +47,12 @@ LongestTimes longest_times(ExecutionGraph& executions, const LivenessSearch& sea
   const NodeSet& roots = search.roots();
   if (executions.planner().times_in_blocks(unit, executions.search_scope())) {
     const NodeSet region = search.without_target() & executions.scope();
-    if (const auto blocks = blocks_for(executions, reduction, region.count())) {
-      const NodeSet waiting = reached_from(executions, roots, reduction, &region);
-      if (auto times = times_in_blocks(*blocks, waiting, unit, graph.programs))
+    const StepReduction steps = executions.planner().steps_for_times_in_blocks(
+        reduction, unit, executions.search_scope(), search.target());
+    if (const auto blocks = blocks_for(executions, steps, region.count())) {
+      const NodeSet waiting = reached_from(executions, roots, steps, &region);
+      if (auto times = times_in_blocks(*blocks, waiting, unit, graph.programs,
+                                       steps.serialized != reduction.serialized))
         return {graph, *std::move(times), unit, context};
     }
   }
@@ -149,8 +152,10 @@ bool target_prevents_blocks(ExecutionGraph& executions, const Cost& cost) {
   const LivenessSearch search(executions, {cost.wait});
   const Node waiting = (search.without_target() & executions.scope()).count();
   if (!planner.suits_blocks(waiting, executions.space().size())) return false;
-  const StepReduction reduction =
-      planner.steps_for_longest_path(cost.unit, executions.search_scope(), search.target());
+  const SearchScope scope = executions.search_scope();
+  const StepReduction reduction = planner.steps_for_times_in_blocks(
+      planner.steps_for_longest_path(cost.unit, scope, search.target()), cost.unit, scope,
+      search.target());
   return blocks_for(executions, reduction, waiting) == nullptr;
 }
 

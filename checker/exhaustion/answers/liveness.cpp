@@ -36,37 +36,49 @@ void unroll_past_bound(const Graph& graph, Walk& walk, std::size_t from, const W
   walk.edges.resize(from);
 }
 
+// It is the first set itself where it can be, since a copy may take gigabytes.
+SharedSet intersection(const SharedSet& set, const NodeSet& other) {
+  return set->is_subset_of(other) ? set : std::make_shared<NodeSet>(*set & other);
+}
+
 }  // namespace
 
 LivenessSearch::LivenessSearch(ExecutionGraph& executions, const FairCycle& query)
     : executions_(executions),
       query_(query),
-      without_target_(executions.where(executions.model().terms().negation(query.wait.target))),
-      roots_(without_target_ &
-             (query.wait.begins == Wait::Begins::at_the_start ? executions.starts()
-                                                              : executions.scope())) {
-  if (query.wait.trigger != true_term) roots_ &= executions.where(query.wait.trigger);
+      without_target_(std::make_shared<NodeSet>(
+          executions.where(executions.model().terms().negation(query.wait.target)))),
+      roots_(intersection(without_target_, query.wait.begins == Wait::Begins::at_the_start
+                                               ? executions.starts()
+                                               : executions.scope())) {
+  if (query.wait.trigger != true_term)
+    roots_ = std::make_shared<NodeSet>(executions.where(query.wait.trigger) & roots());
 }
 
-NodeSet LivenessSearch::region() const {
-  return query_.target_must_last ? executions_.scope() : without_target_;
+const NodeSet& LivenessSearch::region() const {
+  return query_.target_must_last ? executions_.scope() : without_target();
 }
 
-NodeSet LivenessSearch::waiting_nodes() const {
-  return query_.target_must_last ? executions_.scope() : without_target_ & executions_.scope();
+const SharedSet& LivenessSearch::waiting_nodes() const {
+  if (waiting_nodes_) return waiting_nodes_;
+  const NodeSet& scope = executions_.scope();
+  // The executions own their scope.
+  return waiting_nodes_ = query_.target_must_last ? SharedSet(SharedSet(), &scope)
+                                                  : intersection(without_target_, scope);
 }
 
 Acceptance LivenessSearch::fairness(Coins coins) const {
   Acceptance acceptance = executions_.fairness(coins);
-  if (query_.target_must_last) acceptance.recurrent = &without_target_;
+  if (query_.target_must_last) acceptance.recurrent = without_target_.get();
   return acceptance;
 }
 
 Target LivenessSearch::target() const {
   const auto never_leads = [this](bool anywhere, const StepReduction& reduction) {
     const NodeSet& scope = executions_.scope();
-    const NodeSet& into = anywhere ? scope : without_target_;
-    return with_step_into(executions_, scope - without_target_, into, reduction, Seek::at_least_one)
+    const NodeSet& into = anywhere ? scope : without_target();
+    return with_step_into(executions_, scope - without_target(), into, reduction,
+                          Seek::at_least_one)
         .empty();
   };
   return {query_.wait.target, std::bind_front(never_leads, true),
@@ -85,11 +97,11 @@ EmptinessCheck& LivenessSearch::search_for(const Acceptance& acceptance) const {
 }
 
 bool LivenessSearch::has_accepted_run(const Acceptance& acceptance) const {
-  if (roots_.empty()) return false;
+  if (roots().empty()) return false;
   // Two claims often wait in the same nodes, such as those for `legitimate` and `terminal`.
   const auto& left = executions_.last_empty_region;
   if (left && left->first == acceptance && !query_.target_must_last &&
-      left->second == waiting_nodes())
+      *left->second == *waiting_nodes())
     return false;
   if (search_for(acceptance).has_accepted_run()) return true;
   search_.reset();
@@ -98,16 +110,16 @@ bool LivenessSearch::has_accepted_run(const Acceptance& acceptance) const {
 }
 
 void LivenessSearch::record_emptiness(const Acceptance& acceptance) const {
-  if (!query_.target_must_last && roots_ == waiting_nodes())
+  if (!query_.target_must_last && roots() == *waiting_nodes())
     executions_.last_empty_region = {acceptance, roots_};
 }
 
 NodeSet LivenessSearch::doomed() const {
   if (query_.target_must_last)
-    return unable_to_stabilize(executions_.graph(), roots_, without_target_, executions_.context());
-  const NodeSet region = waiting_nodes();
-  const NodeSet waiting = reached_from(executions_, roots_, {}, &region);
-  return waiting - able_to_reach(executions_, waiting, ~without_target_);
+    return unable_to_stabilize(executions_.graph(), roots(), without_target(),
+                               executions_.context());
+  const NodeSet waiting = reached_from(executions_, roots(), {}, waiting_nodes().get());
+  return waiting - able_to_reach(executions_, waiting, ~without_target());
 }
 
 Trace LivenessSearch::counterexample(Coins coins) const {
@@ -143,7 +155,7 @@ Trace LivenessSearch::counterexample_from_quotient(const LivenessSearch& quotien
 }
 
 bool LivenessSearch::can_avoid_target(Coins coins) const {
-  if (roots_.empty()) return false;
+  if (roots().empty()) return false;
   return executions_.is_globally_fair() ? !doomed().empty() : has_accepted_run(fairness(coins));
 }
 
@@ -153,13 +165,13 @@ Walk LivenessSearch::stem_to(const NodeSet& places) const {
   const NodeSet& starts = executions_.starts();
   Context& context = executions_.context();
   if (query_.wait.begins == Wait::Begins::anywhere)
-    return executions_.walk_to(places & without_target_);
-  if ((roots_ - starts).empty())
-    return shortest_walk(confine(graph, without_target_), roots_, places, context).value();
+    return executions_.walk_to(places & without_target());
+  if (roots().is_subset_of(starts))
+    return shortest_walk(confine(graph, without_target()), roots(), places, context).value();
 
   // Each node comes twice: as 2i + 1 while the target is waited for, and else as 2i.
   const auto with_flag = [&](Node node, bool waited) {
-    return 2 * node + (roots_.test(node) || (waited && without_target_.test(node)) ? 1 : 0);
+    return 2 * node + (roots().test(node) || (waited && without_target().test(node)) ? 1 : 0);
   };
   const Graph flagged =
       derived(graph, 2 * graph.size, [&](const Expander& expand, Node node) -> Steps& {
@@ -184,7 +196,7 @@ std::pair<Walk, Walk> LivenessSearch::lasso(const NodeSet& cycles, const Graph& 
   };
   Walk stem = stem_to(cycles);
   Walk loop = loop_at(stem.last());
-  const NodeSet entries = cycles & roots_ & executions_.starts();
+  const NodeSet entries = cycles & roots() & executions_.starts();
   const Node tries = std::min<Node>(
       tuning::lasso_tries, tuning::nodes_for_lasso_tries / (cycles.count() + cycles.size() / 256));
   const Node spacing = entries.count() / (tries + 1) + 1;
@@ -202,8 +214,8 @@ std::pair<Walk, Walk> LivenessSearch::lasso(const NodeSet& cycles, const Graph& 
 std::size_t LivenessSearch::waits_from(const Walk& stem) const {
   std::size_t first = stem.edges.size();
   if (query_.target_must_last) return first;
-  for (std::size_t i = first + 1; i-- > 0 && without_target_.test(stem.at(i));) {
-    if (roots_.test(stem.at(i))) first = i;
+  for (std::size_t i = first + 1; i-- > 0 && without_target().test(stem.at(i));) {
+    if (roots().test(stem.at(i))) first = i;
   }
   return first;
 }
@@ -220,13 +232,14 @@ Trace LivenessSearch::trace(Walk stem, const Walk& loop) const {
 }
 
 bool LivenessSearch::is_small() const {
-  return waiting_nodes().count() <= tuning_of(executions_.context()).small_region;
+  return waiting_nodes()->count() <= tuning_of(executions_.context()).small_region;
 }
 
 std::pair<AcceptedNodes, Graph> LivenessSearch::places(const Acceptance& acceptance) const {
   if (is_small()) {
-    return {find_accepted(executions_.graph(), roots_, region(), acceptance, executions_.context()),
-            executions_.graph()};
+    return {
+        find_accepted(executions_.graph(), roots(), region(), acceptance, executions_.context()),
+        executions_.graph()};
   }
   EmptinessCheck& search = search_for(acceptance);
   return {search.places(), search.graph()};

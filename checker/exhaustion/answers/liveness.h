@@ -12,8 +12,8 @@ class LivenessSearch {
  public:
   LivenessSearch(ExecutionGraph& executions, const FairCycle& query);
 
-  const NodeSet& roots() const { return roots_; }
-  const NodeSet& without_target() const { return without_target_; }
+  const NodeSet& roots() const { return *roots_; }
+  const NodeSet& without_target() const { return *without_target_; }
   // For the planner.
   Target target() const;
 
@@ -39,8 +39,8 @@ class LivenessSearch {
   Trace pump(const Cost& cost) const;
 
  private:
-  NodeSet region() const;
-  NodeSet waiting_nodes() const;  // those of the region that executions come to
+  const NodeSet& region() const;
+  const SharedSet& waiting_nodes() const;  // those of the region that executions come to
   NodeSet doomed() const;
   Acceptance fairness(Coins coins) const;
   Walk stem_to(const NodeSet& places) const;
@@ -57,8 +57,9 @@ class LivenessSearch {
 
   ExecutionGraph& executions_;
   FairCycle query_;
-  NodeSet without_target_;
-  NodeSet roots_;
+  SharedSet without_target_;
+  SharedSet roots_;
+  mutable SharedSet waiting_nodes_;
   mutable std::optional<EmptinessCheck> search_;  // the last one
 };
 

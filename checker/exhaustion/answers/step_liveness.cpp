@@ -27,6 +27,15 @@ Term at_rest(const Model& model, Term on_steps) {
   });
 }
 
+// Moves each bit i to 2i.
+std::uint64_t spread(std::uint64_t bits) {
+  bits = (bits | bits << 16) & 0x0000'ffff'0000'ffff;
+  bits = (bits | bits << 8) & 0x00ff'00ff'00ff'00ff;
+  bits = (bits | bits << 4) & 0x0f0f'0f0f'0f0f'0f0f;
+  bits = (bits | bits << 2) & 0x3333'3333'3333'3333;
+  return (bits | bits << 1) & 0x5555'5555'5555'5555;
+}
+
 class StepLivenessSearch {
  public:
   StepLivenessSearch(ExecutionGraph& executions, const FairCycle& query)
@@ -50,10 +59,7 @@ class StepLivenessSearch {
     if (executions_.is_globally_fair()) return globally_fair_counterexample();
     Acceptance acceptance = executions_.fairness(coins);
     if (query_.target_must_last) acceptance.recurrent = &without_target_;
-    const NodeSet region =
-        query_.target_must_last ? NodeSet::all(flagged_.graph.size) : without_target_;
-    AcceptedNodes accepted = find_accepted(flagged_.graph, roots_, region, acceptance, context_);
-    accepted.ends &= with_flag(bad_ends_, 0);
+    const AcceptedNodes accepted = accepted_nodes(acceptance);
     if (!accepted.ends.empty()) return trace(stem_to(accepted.ends));
     if (accepted.cycles.empty()) return std::nullopt;
 
@@ -81,8 +87,33 @@ class StepLivenessSearch {
 
   NodeSet with_flag(const NodeSet& nodes, Node flag) const {
     NodeSet flagged(flagged_.graph.size);
-    nodes.for_each([&](Node node) { flagged.set(2 * node + flag); });
+    for (Node word = 0; 64 * word < flagged.size(); ++word) {
+      if (const auto half = static_cast<std::uint32_t>(nodes.words()[word / 2] >> word % 2 * 32))
+        flagged.words()[word] = spread(half) << flag;
+    }
     return flagged;
+  }
+
+  // They all lie in the hull. If the wait may begin anywhere there, nothing else is searched.
+  AcceptedNodes accepted_nodes(const Acceptance& acceptance) const {
+    const auto search = [&](const NodeSet& roots, const NodeSet& region) {
+      AcceptedNodes found = find_accepted(flagged_.graph, roots, region, acceptance, context_);
+      found.ends &= with_flag(bad_ends_, 0);
+      return found;
+    };
+    const Node nodes = executions_.scope().count();
+    if (const SharedSet hull = hull_of_scope(executions_, acceptance, nodes)) {
+      NodeSet region = with_flag(*hull, 0);
+      const bool has_only_roots = region.is_subset_of(roots_);
+      if (query_.target_must_last) region |= with_flag(*hull, 1);
+      if (has_only_roots) return search(region, region);
+      if (hull->count() <= nodes / 4) {
+        AcceptedNodes found = search(region, region);
+        if (found.ends.empty() && found.cycles.empty()) return found;
+      }
+    }
+    return search(roots_,
+                  query_.target_must_last ? NodeSet::all(flagged_.graph.size) : without_target_);
   }
 
   // Nothing is enabled at an end, since global fairness allows no environment.

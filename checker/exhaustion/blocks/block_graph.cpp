@@ -8,12 +8,9 @@
 namespace settle::engine {
 namespace {
 
-std::vector<const SymbolicTransition*> addresses_of(
-    const std::vector<SymbolicTransition>& transitions) {
-  std::vector<const SymbolicTransition*> addresses;
-  for (const SymbolicTransition& transition : transitions) addresses.push_back(&transition);
-  return addresses;
-}
+constexpr auto every = [](const auto& /*anything*/) { return true; };
+// The edges within a block are taken up to this many times in a row.
+constexpr int inner_rounds = 12;
 
 }  // namespace
 
@@ -23,53 +20,86 @@ class BlockGraph::Worker {
  public:
   explicit Worker(const BlockGraph& graph) : graph_(graph), lines_(graph.layout_.lines) {}
 
-  // Queues the block's edges into each wanted neighbour with a target, and says if there were any.
+  // Begins with the nodes of `a` that are not in `b`, which may be null.
+  void begin(const std::uint64_t* a, const std::uint64_t* b = nullptr) {
+    filled_ = kernels_.copy_without(left_.words(), a, b, lines_);
+    work += tuning::work_for_a_block + lines_;
+  }
+  const std::uint64_t* left() { return left_.words(); }
+  bool any_left() const { return filled_ != 0; }
+
+  // Drops the nodes with an edge to a target in a wanted block. Says whether it looked at any.
   template <class Wanted>
-  bool add(Block block, Edges edges, const BlockSet& targets, const Wanted& wanted) {
-    const std::size_t before = direct_.size() + rotated_.size();
-    const std::uint64_t* const ignored = edges.ignored ? edges.ignored->words(block) : nullptr;
-    for (const BlockRelation::Neighbour& neighbour : edges.relation->of(block)) {
-      ++work;
-      if (targets.count(neighbour.block) == 0 || !wanted(neighbour.block)) continue;
-      BlockEdges into = graph_.patterns_.edges(neighbour.pattern, targets.words(neighbour.block));
-      into.ignored = ignored;
-      if (neighbour.top_digit == 0) {
-        direct_.push_back(into);
-      } else {
-        rotated_.emplace_back(into, neighbour.top_digit);
+  bool drop(Block block, EdgeSets edges, const BlockSet& targets, const Wanted& wanted) {
+    bool looked = false;
+    for (const Edges some : edges) {
+      for (const BlockRelation::Neighbour& neighbour : some.relation->of(block)) {
+        if (filled_ == 0) return looked;
+        ++work;
+        const Block other = neighbour.block;
+        if (!wanted(other) || targets.count(other) == 0 || !some.connect(block, other)) continue;
+        work += kernels_.drop_predecessors(left_.words(), filled_,
+                                           edges_to(block, some, neighbour, targets));
+        looked = true;
       }
     }
-    return direct_.size() + rotated_.size() > before;
+    return looked;
   }
 
-  // The nodes of `a` that are not in `b`, and have no edge to a target that was added.
-  const std::uint64_t* left_of(const std::uint64_t* a, const std::uint64_t* b) {
-    std::uint64_t* const left = left_.words();
-    LineSet lines = kernels_.copy_without(left, a, b, lines_);
-    work +=
-        tuning::work_for_a_block + 2 * lines_ + kernels_.drop_predecessors(left, lines, direct_);
-    for (auto& [into, top_digit] : rotated_) {
-      lines = kernels_.copy_without(left, left, nullptr, lines_);
-      if (lines == 0) break;
-      into.targets = rotated(into.targets, top_digit);
-      work += kernels_.drop_predecessors(left, lines, {&into, 1});
+  // Whether some of the edges lead from the block into a wanted one.
+  template <class Wanted>
+  bool leads_to(Block block, EdgeSets edges, const Wanted& wanted) {
+    return std::ranges::any_of(edges, [&](Edges some) {
+      return std::ranges::any_of(some.relation->of(block), [&](const auto& neighbour) {
+        ++work;
+        return wanted(neighbour.block) && some.connect(block, neighbour.block);
+      });
+    });
+  }
+
+  // Whether one member of the set has an edge to another in that neighbour.
+  bool links_members(Block block, Edges edges, const BlockRelation::Neighbour& neighbour,
+                     const BlockSet& set) {
+    return set.count(neighbour.block) != 0 && edges.connect(block, neighbour.block) &&
+           kernels_.has_predecessor(set.words(block), edges_to(block, edges, neighbour, set));
+  }
+
+  // Takes those of the nodes left out of the set that have no edge to a member in their own block,
+  // again and again. Says whether that has come to an end.
+  bool shrink_within(Block block, EdgeSets edges, BlockSet& set) {
+    std::uint64_t* const doubtful = doubtful_.words();
+    if (any_left()) kernels_.copy_without(doubtful, left(), nullptr, lines_);
+    for (int round = 0; round < inner_rounds; ++round) {
+      drop(block, edges, set, std::bind_front(std::equal_to(), block));
+      if (!any_left()) return true;
+      set.assign(block, set.words(block), left());
+      kernels_.copy_without(doubtful, doubtful, left(), lines_);
+      begin(doubtful);
     }
-    direct_.clear();
-    rotated_.clear();
-    return left;
+    return false;
   }
 
-  // Sets a block of `out` to the same block of `all` without these nodes, and returns how much that
-  // changes its count.
-  std::uint32_t store(Block block, BlockSet& out, const BlockSet& all, const std::uint64_t* nodes) {
-    const std::uint32_t now =
-        kernels_.count_without(out.words(block), all.words(block), nodes, lines_);
-    const std::uint32_t before = std::exchange(out.count(block), now);
-    return std::max(now, before) - std::min(now, before);
+  // The nodes left must be those of `within` that the set lacks. Adds those with an edge to a
+  // member in their own block, again and again. Says whether that has come to an end.
+  bool grow_within(Block block, EdgeSets edges, BlockSet& set, const BlockSet& within) {
+    for (int round = 0; round < inner_rounds; ++round) {
+      if (!drop(block, edges, set, std::bind_front(std::equal_to(), block)) ||
+          !grow(block, set, within))
+        return true;
+    }
+    return false;
   }
 
-  bool any_in(const std::uint64_t* nodes) {
-    return kernels_.copy_without(spare_[0].words(), nodes, nullptr, lines_) != 0;
+  // Makes the block that of `within` without the nodes left, and says whether it has grown.
+  bool grow(Block block, BlockSet& set, const BlockSet& within) {
+    const std::uint32_t before = set.count(block);
+    if (any_left()) {
+      set.assign(block, within.words(block), left());
+    } else {
+      set.assign(block, within);
+    }
+    work += lines_;
+    return set.count(block) != before;
   }
 
   void poll() {
@@ -83,6 +113,21 @@ class BlockGraph::Worker {
   Node changes = 0;
 
  private:
+  // They last until the next call.
+  BlockEdges edges_to(Block block, Edges edges, const BlockRelation::Neighbour& neighbour,
+                      const BlockSet& targets) {
+    const std::uint64_t* words = targets.words(neighbour.block);
+    BlockPatterns::Pattern pattern = neighbour.pattern;
+    if (targets.count(neighbour.block) == graph_.layout_.bits) {
+      pattern = graph_.patterns_.into_full(pattern);
+    } else if (const std::uint32_t top_digit = edges.relation->top_digit(neighbour)) {
+      words = rotated(words, top_digit);
+    }
+    BlockEdges into = graph_.patterns_.edges(pattern, words);
+    if (edges.ignored != nullptr) into.ignored = edges.ignored->words(block);
+    return into;
+  }
+
   const std::uint64_t* rotated(const std::uint64_t* words, std::uint32_t top_digit) {
     alignas(64) static constexpr auto ones = [] {
       std::array<std::uint64_t, most_lines * words_in_line> all{};
@@ -93,8 +138,8 @@ class BlockGraph::Worker {
     for (const BlockPatterns::Pattern pattern : graph_.rotations_.patterns(top_digit)) {
       std::uint64_t* const out = spare_[next ^= 1].words();
       const BlockEdges renaming = graph_.patterns_.edges(pattern, words);
-      const LineSet lines = kernels_.copy_without(out, ones.data(), nullptr, lines_);
-      work += 2 * lines_ + kernels_.drop_predecessors(out, lines, {&renaming, 1});
+      LineSet lines = kernels_.copy_without(out, ones.data(), nullptr, lines_);
+      work += 2 * lines_ + kernels_.drop_predecessors(out, lines, renaming);
       kernels_.copy_without(out, ones.data(), out, lines_);
       words = out;
     }
@@ -104,10 +149,10 @@ class BlockGraph::Worker {
   const BlockGraph& graph_;
   const BlockKernels& kernels_ = BlockKernels::best();
   std::size_t lines_;
-  std::vector<BlockEdges> direct_;
-  std::vector<std::pair<BlockEdges, std::uint32_t>> rotated_;  // with the top digit
+  LineSet filled_ = 0;  // the lines of left_ that are not empty
   std::uint64_t polled_at_ = 0;
   BlockBuffer left_;
+  BlockBuffer doubtful_;
   std::array<BlockBuffer, 2> spare_;
 };
 
@@ -117,7 +162,8 @@ BlockGraph::BlockGraph(const BlockSteps& steps, const MarkLayout& marks, const I
       context_(context),
       layout_(indexing, steps.inner_level,
               rotation != nullptr ? indexing.at_level(0).stride
-                                  : static_cast<Node>(indexing.configurations())),
+                                  : static_cast<Node>(indexing.configurations()),
+              context),
       patterns_(layout_, *steps.diagrams),
       rotations_(layout_, patterns_, rotation),
       constraints_(marks.constraints()) {
@@ -130,7 +176,7 @@ BlockGraph::BlockGraph(const BlockSteps& steps, const MarkLayout& marks, const I
     const std::pair toss(transition.movers.front().actor, transition.alternative);
     label.toss = tosses.try_emplace(toss, tosses.size()).first->second;
   }
-  all_ = &relation_of(addresses_of(steps.transitions));
+  all_ = edges_with(every).relation;
   schedule_.emplace(layout_, *all_, context);
 }
 
@@ -140,19 +186,26 @@ const BlockRelation& BlockGraph::relation_of(
                                              context_.memory_left() / 4, Node{1} << 32});
   return relations_
       .try_emplace(transitions, layout_, *steps_.diagrams, patterns_, rotations_, transitions,
-                   most_bytes, context_)
+                   most_bytes)
       .first->second;
 }
 
-BlockGraph::Edges BlockGraph::edges_with(const std::function<bool(const Label&)>& wanted) {
-  std::vector<const SymbolicTransition*> transitions;
+BlockGraph::Edges BlockGraph::edges_among(const std::vector<SymbolicTransition>& transitions,
+                                          const std::function<bool(const Label&)>& wanted) {
+  std::vector<const SymbolicTransition*> chosen;
   for (std::size_t i = 0; i < labels_.size(); ++i) {
-    if (wanted(labels_[i])) transitions.push_back(&steps_.transitions[i]);
+    if (wanted(labels_[i])) chosen.push_back(&transitions[i]);
   }
-  return {&relation_of(transitions)};
+  return {&relation_of(chosen)};
 }
 
-BlockGraph::Edges BlockGraph::reversed_edges() {
+BlockGraph::Edges BlockGraph::edges_with(const std::function<bool(const Label&)>& wanted) {
+  return edges_among(steps_.transitions, wanted);
+}
+
+BlockGraph::Edges BlockGraph::reversed_edges() { return reversed_edges_with(every); }
+
+BlockGraph::Edges BlockGraph::reversed_edges_with(const std::function<bool(const Label&)>& wanted) {
   if (!reversed_) {
     // Reversing a guard takes one step for each of its edges.
     steps_.diagrams->allow(~std::uint64_t{0});
@@ -161,7 +214,34 @@ BlockGraph::Edges BlockGraph::reversed_edges() {
       all.push_back(reversed(transition, *steps_.diagrams));
     reversed_ = std::move(all);
   }
-  return {&relation_of(addresses_of(*reversed_))};
+  return edges_among(*reversed_, wanted);
+}
+
+Graph BlockGraph::between_blocks(Edges edges, const BlockSet& set) const {
+  const BlockRelation& relation = *edges.relation;
+  const auto is_taken = std::make_shared<ZeroedArray<bool>>(relation.size());
+  PerWorker<Worker> workers(context_, [this] { return Worker(*this); });
+  schedule_->in_any_order(set.count() / 64, [&](Block begin, Block end, int number) {
+    context_.poll();
+    for (Block block = begin; block < end; ++block) {
+      if (set.count(block) == 0) continue;
+      for (const BlockRelation::Neighbour& neighbour : relation.of(block)) {
+        (*is_taken)[relation.number_of(neighbour)] =
+            neighbour.block != block && workers[number].links_members(block, edges, neighbour, set);
+      }
+    }
+  });
+  const auto steps_at = [&relation, is_taken, targets = std::vector<Node>(),
+                         moved = std::vector<MarkSet>(),
+                         steps = Steps()](Node block) mutable -> Steps& {
+    targets.clear();
+    for (const BlockRelation::Neighbour& neighbour : relation.of(static_cast<Block>(block))) {
+      if ((*is_taken)[relation.number_of(neighbour)]) targets.push_back(neighbour.block);
+    }
+    moved.resize(std::max(moved.size(), targets.size()));
+    return steps = {{}, targets.size(), targets.data(), moved.data()};
+  };
+  return {layout_.blocks, {}, [steps_at](Coins /*coins*/) { return Expander(steps_at); }};
 }
 
 BlockSet BlockGraph::without_edge_into(Edges edges, const BlockSet& among,
@@ -173,25 +253,29 @@ BlockSet BlockGraph::without_edge_into(Edges edges, const BlockSet& among,
     for (Block block = begin; block < end; ++block) {
       if (among.count(block) == 0) continue;
       worker.poll();
-      if (worker.add(block, edges, targets, [](Block /*neighbour*/) { return true; })) {
-        left.assign(block, worker.left_of(among.words(block), nullptr));
-      } else {
+      worker.begin(among.words(block));
+      if (!worker.drop(block, {&edges, 1}, targets, every)) {
         left.assign(block, among);
+      } else if (worker.any_left()) {
+        left.assign(block, worker.left());
       }
     }
   });
   return left;
 }
 
-// update(block, worker, has_changed) returns by how many nodes it has changed the block.
-// has_changed(other) says whether that block has changed since the last update of this one.
-// account(work, changes) is called after each pass.
-template <class Update>
-void BlockGraph::repeat_passes(const Update& update,
-                               const std::function<void(std::uint64_t, Node)>& account) {
+// update(block, worker, has_changed, was_settled) brings an open block of the set up to date, and
+// says whether it is settled: whether its inner edges can change it no further. has_changed(other)
+// says whether that other block has changed since the last update of this one.
+// account(work, changes) is called after each pass, and says whether to go on.
+template <class IsOpen, class Update>
+void BlockGraph::repeat_passes(EdgeSets edges, const BlockSet& set, const IsOpen& is_open,
+                               const Update& update,
+                               const std::function<bool(std::uint64_t, Node)>& account) {
   // Timestamps count the blocks that one thread would have visited. Passes alternate in direction.
   const std::uint64_t blocks = layout_.blocks;
   CountedVector<std::uint64_t> changed_at(blocks);
+  CountedVector<std::uint8_t> is_settled(blocks);
   PerWorker<Worker> workers(context_, [this] { return Worker(*this); });
   std::uint64_t expected_work = layout_.nodes() / 64;
   std::uint64_t work_so_far = 0;
@@ -202,10 +286,17 @@ void BlockGraph::repeat_passes(const Update& update,
       worker.poll();
       for (Block i = begin; i < end; ++i) {
         const Block block = descending ? begin + end - 1 - i : i;
+        if (!is_open(block)) continue;
         const std::uint64_t position = descending ? blocks - 1 - block : block;
         const std::uint64_t last_update = pass == 0 ? 0 : pass * blocks - position;
+        const auto has_changed = [&](Block other) {
+          return other != block && changed_at[other] >= last_update;
+        };
+        if (is_settled[block] != 0 && !worker.leads_to(block, edges, has_changed)) continue;
+        const std::uint32_t before = set.count(block);
+        is_settled[block] = update(block, worker, has_changed, is_settled[block] != 0) ? 1 : 0;
         const std::uint32_t changes =
-            update(block, worker, [&](Block other) { return changed_at[other] >= last_update; });
+            std::max(before, set.count(block)) - std::min(before, set.count(block));
         if (changes == 0) continue;
         changed_at[block] = pass * blocks + position + 1;
         worker.changes += changes;
@@ -219,57 +310,54 @@ void BlockGraph::repeat_passes(const Update& update,
     });
     expected_work = work - std::exchange(work_so_far, work) + blocks;
     context_.advance(changes);
-    if (changes == 0) return;
-    account(expected_work, changes);
+    if (changes == 0 || !account(expected_work, changes)) return;
   }
 }
 
-void BlockGraph::exists_globally(EdgeSets edges, BlockSet& set, BlockBudget& budget) {
+void BlockGraph::exists_globally(EdgeSets edges, BlockSet& set, BlockBudget& budget, Node enough) {
   Node members = set.count();
   if (members == 0) return;
-  CountedVector<std::uint8_t> visited(layout_.blocks);
-  const auto update = [&](Block block, Worker& worker, const auto& has_changed) -> std::uint32_t {
-    if (set.count(block) == 0) return 0;
-    const auto leads_to_a_change = [&](Edges some) {
-      const auto neighbours = some.relation->of(block);
-      worker.work += neighbours.size();
-      return std::ranges::any_of(
-          neighbours, [&](const auto& neighbour) { return has_changed(neighbour.block); });
-    };
-    if (std::exchange(visited[block], 1) != 0 && std::ranges::none_of(edges, leads_to_a_change))
-      return 0;
-    for (const Edges some : edges)
-      worker.add(block, some, set, [](Block /*other*/) { return true; });
-    const std::uint64_t* const stuck = worker.left_of(set.words(block), nullptr);
-    return worker.any_in(stuck) ? worker.store(block, set, set, stuck) : 0;
+  const auto is_open = [&](Block block) { return set.count(block) != 0; };
+  const auto update = [&](Block block, Worker& worker, const auto& /*has_changed*/,
+                          bool /*was_settled*/) {
+    worker.begin(set.words(block));
+    worker.drop(block, edges, set, std::bind_front(std::not_equal_to(), block));
+    return worker.shrink_within(block, edges, set);
   };
-  repeat_passes(update, [&](std::uint64_t work, Node changes) {
+  repeat_passes(edges, set, is_open, update, [&](std::uint64_t work, Node changes) {
     budget.earn(changes);
     budget.limit_to(members -= changes);
     if (members != 0) budget.spend(work);
+    return members > enough;
   });
   assert(members == set.count());
 }
 
 void BlockGraph::exists_until(EdgeSets edges, BlockSet& set, const BlockSet& within,
                               BlockBudget& budget, bool earns) {
-  const auto update = [&](Block block, Worker& worker, const auto& has_changed) -> std::uint32_t {
+  const auto is_open = [&](Block block) {
     assert(set.count(block) <= within.count(block));
-    if (set.count(block) == within.count(block)) return 0;
-    bool any = false;
-    for (const Edges some : edges) any = worker.add(block, some, set, has_changed) || any;
-    if (!any) return 0;
-    return worker.store(block, set, within, worker.left_of(within.words(block), set.words(block)));
+    return set.count(block) != within.count(block);
   };
-  repeat_passes(update, [&](std::uint64_t work, Node changes) {
+  const auto update = [&](Block block, Worker& worker, const auto& has_changed, bool was_settled) {
+    const auto has_members = [&](Block other) { return set.count(other) != 0; };
+    if (!worker.leads_to(block, edges, has_members)) return true;
+    worker.begin(within.words(block), set.words(block));
+    const bool has_grown =
+        worker.drop(block, edges, set, has_changed) && worker.grow(block, set, within);
+    return (was_settled && !has_grown) || worker.grow_within(block, edges, set, within);
+  };
+  repeat_passes(edges, set, is_open, update, [&](std::uint64_t work, Node changes) {
     if (earns) budget.earn(changes);
     budget.spend(work);
+    return true;
   });
 }
 
 void BlockGraph::exists_next(std::span<const Lookup> lookups, const BlockSet& set, BlockSet& next,
                              const CountedVector<std::uint64_t>& changed_at, BlockBudget& budget,
-                             const std::function<void(Block, const std::uint64_t*)>& dropped) {
+                             const std::function<void(Block, const std::uint64_t*)>& dropped,
+                             const BlockSet* kept) {
   PerWorker<Worker> workers(context_, [this] { return Worker(*this); });
   const Node members = set.count();
   schedule_->in_any_order(members / 64, [&](Block begin, Block end, int number) {
@@ -281,23 +369,22 @@ void BlockGraph::exists_next(std::span<const Lookup> lookups, const BlockSet& se
                  return changed_at[neighbour.block] >= lookup.changed_since;
                });
       };
-      if (set.count(block) == 0 || std::ranges::none_of(lookups, leads_to_a_change)) {
-        if (next.count(block) != set.count(block)) next.assign(block, set);
-        continue;
-      }
+      next.assign(block, set);
+      if (set.count(block) == 0 || std::ranges::none_of(lookups, leads_to_a_change)) continue;
       worker.poll();
+      worker.begin(set.words(block), kept != nullptr ? kept->words(block) : nullptr);
       for (const Lookup& lookup : lookups)
-        worker.add(block, lookup.edges, *lookup.targets, [](Block /*other*/) { return true; });
-      const std::uint64_t* const stuck = worker.left_of(set.words(block), nullptr);
-      worker.store(block, next, set, stuck);
-      if (next.count(block) != set.count(block)) dropped(block, stuck);
+        worker.drop(block, {&lookup.edges, 1}, *lookup.targets, every);
+      if (!worker.any_left()) continue;
+      next.assign(block, set.words(block), worker.left());
+      dropped(block, worker.left());
     }
   });
   std::uint64_t work = 4 * std::uint64_t{layout_.blocks};
   workers.for_each([&](const Worker& worker) { work += worker.work; });
-  const Node kept = next.count();
-  context_.advance(members - kept);
-  if (kept != 0) budget.spend(work);
+  const Node left = next.count();
+  context_.advance(members - left);
+  if (left != 0) budget.spend(work);
 }
 
 BlockReach reach_in_blocks(BlockGraph& graph, const NodeSet& sources, const NodeSet* region,

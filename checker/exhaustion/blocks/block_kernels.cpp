@@ -72,31 +72,44 @@ HWY_INLINE Vector predecessors(const BlockEdges& into, std::span<const LineEdges
   return found;
 }
 
-std::uint64_t drop_predecessors(std::uint64_t* nodes, LineSet lines,
-                                std::span<const BlockEdges> neighbours) {
+std::uint64_t drop_predecessors(std::uint64_t* nodes, LineSet& lines, const BlockEdges& edges_in) {
+  const BlockEdges into = edges_in;  // a copy, which no store can change
   std::uint64_t work = 0;
-  for (const BlockEdges& into : neighbours) {
-    for (LineSet left = lines & into.lines; left != 0; left &= left - 1) {
-      const int line = std::countr_zero(left);
-      const std::span edges(into.edges + into.begins[line], into.edges + into.begins[line + 1]);
-      work += edges.size() + 1;
-      Vector any = hn::Zero(tag);
-      for (std::size_t lane = 0; lane < words_in_line; lane += hn::Lanes(tag)) {
-        const std::size_t at = line * words_in_line + lane;
-        Vector found = predecessors(into, edges, lane);
-        if (into.ignored != nullptr) found = hn::AndNot(hn::Load(tag, into.ignored + at), found);
-        const Vector kept = hn::AndNot(found, hn::Load(tag, nodes + at));
-        hn::Store(kept, tag, nodes + at);
-        any = hn::Or(any, kept);
-      }
-      lines ^= LineSet{hn::AllTrue(tag, hn::Eq(any, hn::Zero(tag))) ? 1U : 0U} << line;
+  LineSet emptied = 0;
+  for (LineSet left = lines & into.lines; left != 0; left &= left - 1) {
+    const int line = std::countr_zero(left);
+    const std::span edges(into.edges + into.begins[line], into.edges + into.begins[line + 1]);
+    work += edges.size() + 1;
+    Vector any = hn::Zero(tag);
+    for (std::size_t lane = 0; lane < words_in_line; lane += hn::Lanes(tag)) {
+      const std::size_t at = line * words_in_line + lane;
+      Vector found = predecessors(into, edges, lane);
+      if (into.ignored != nullptr) found = hn::AndNot(hn::Load(tag, into.ignored + at), found);
+      const Vector kept = hn::AndNot(found, hn::Load(tag, nodes + at));
+      hn::Store(kept, tag, nodes + at);
+      any = hn::Or(any, kept);
     }
+    emptied |= LineSet{hn::AllTrue(tag, hn::Eq(any, hn::Zero(tag))) ? 1U : 0U} << line;
   }
+  lines ^= emptied;
   return work;
 }
 
+bool has_predecessor(const std::uint64_t* nodes, const BlockEdges& into) {
+  for (LineSet left = into.lines; left != 0; left &= left - 1) {
+    const int line = std::countr_zero(left);
+    const std::span edges(into.edges + into.begins[line], into.edges + into.begins[line + 1]);
+    for (std::size_t lane = 0; lane < words_in_line; lane += hn::Lanes(tag)) {
+      const Vector found = hn::And(predecessors(into, edges, lane),
+                                   hn::Load(tag, nodes + line * words_in_line + lane));
+      if (!hn::AllTrue(tag, hn::Eq(found, hn::Zero(tag)))) return true;
+    }
+  }
+  return false;
+}
+
 constexpr BlockKernels kernels{copy_without, count_changed<false>, count_changed<true>,
-                               drop_predecessors};
+                               drop_predecessors, has_predecessor};
 
 }  // namespace
 }  // namespace settle::engine::HWY_NAMESPACE
@@ -123,7 +136,10 @@ std::span<const BlockKernels> BlockKernels::supported() {
   return all;
 }
 
-const BlockKernels& BlockKernels::best() { return supported().back(); }
+const BlockKernels& BlockKernels::best() {
+  static const BlockKernels& last = supported().back();
+  return last;
+}
 
 }  // namespace settle::engine
 #endif

@@ -48,10 +48,11 @@ struct BlockKernels {
                                    const std::uint64_t* b, std::size_t lines);
   Change count_without;
   Change count_with;
-  // Takes the nodes with an edge to a target out of `nodes`, whose other lines than `lines` are
-  // empty. Returns about how many LineEdges it went through.
-  std::uint64_t (*drop_predecessors)(std::uint64_t* nodes, LineSet lines,
-                                     std::span<const BlockEdges> neighbours);
+  // Takes the nodes with an edge to a target out of `nodes`. `lines` are those that are not empty,
+  // before and afterwards. Returns about how many LineEdges it went through.
+  std::uint64_t (*drop_predecessors)(std::uint64_t* nodes, LineSet& lines, const BlockEdges& into);
+  // Whether one of the nodes has an edge to a target. No node is ignored.
+  bool (*has_predecessor)(const std::uint64_t* nodes, const BlockEdges& into);
 };
 
 }  // namespace settle::engine

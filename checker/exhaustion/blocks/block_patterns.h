@@ -41,8 +41,20 @@ class BlockPatterns {
       const Bits& bits = bits_of(guard, layout_.inner_level);
       for (Node i = 0; 64 * i < layout_.bits; ++i) mask[i] |= bits[i];
     }
-    return known_[std::move(shifts)] = add(masks);
+    const Pattern pattern = known_[std::move(shifts)] = add(masks);
+    if (masks.size() == 1) return pattern;
+    Bits sources(layout_.words());
+    for (const auto& [distance, mask] : masks)
+      std::ranges::transform(sources, mask, sources.begin(), std::bit_or());
+    const auto [entry, added] = loops_.try_emplace(sources);
+    if (added) entry->second = add({{0, sources}});
+    into_full_[pattern] = entry->second;
+    return pattern;
   }
+
+  // One that does the same if every node of the other block is a target, with just one edge from
+  // each node.
+  Pattern into_full(Pattern pattern) const { return into_full_[pattern]; }
 
   // The edges that change the digit at one inner level into its image.
   Pattern of_renaming(int level, const Table& images) {
@@ -116,12 +128,13 @@ class BlockPatterns {
     }
     begins_.push_back(static_cast<std::uint32_t>(edges_.size()));
     lines_.push_back(lines);
-    return static_cast<Pattern>(lines_.size() - 1);
+    return into_full_.emplace_back(lines_.size() - 1);
   }
 
   const BlockLayout& layout_;
   const Diagrams& diagrams_;
   CountedVector<LineSet> lines_;
+  CountedVector<Pattern> into_full_;
   CountedVector<std::uint32_t> begins_;
   CountedVector<LineEdges> edges_;
   CountedVector<Line> masks_;
@@ -129,6 +142,7 @@ class BlockPatterns {
   std::unordered_map<std::uint64_t, Bits> bits_;  // by the diagram and the level
   std::uint64_t bytes_of_bits_ = 0;
   std::map<std::vector<Shift>, Pattern> known_;
+  std::unordered_map<Bits, Pattern, WordsHash> loops_;  // by the nodes that have one
 };
 
 }  // namespace settle::engine

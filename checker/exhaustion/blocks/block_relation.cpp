@@ -20,10 +20,14 @@ class PatternDiagram {
     root_ = build(shifts, 0, known, charge);
   }
 
-  // Calls visit(block, pattern) for each stored block in which some transition starts.
+  // About how many stored blocks there are in which some transition starts.
+  std::uint64_t count() const {
+    return static_cast<std::uint64_t>(share_of(root_) * layout_.blocks);
+  }
+  // Calls visit(block, pattern) for those from `begin` to `end`.
   template <class Visit>
-  void for_each(const Visit& visit) const {
-    walk(root_, 0, 0, visit);
+  void for_each(Node begin, Node end, const Visit& visit) const {
+    walk(root_, 0, 0, begin, end, visit);
   }
 
  private:
@@ -31,9 +35,12 @@ class PatternDiagram {
   struct Vertex {
     int level = 0;
     std::uint32_t data = 0;  // where its children begin or, at the inner level, the pattern
+    double share = 0;        // of the blocks, that have a pattern
   };
 
   static constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
+
+  double share_of(std::uint32_t at) const { return at == none ? 0 : vertices_[at].share; }
 
   // In a quotient, the top level has just one digit.
   Node digits_at(int level) const {
@@ -50,6 +57,7 @@ class PatternDiagram {
       vertex.level = std::clamp(diagrams_.level(shift.guard), from_level, vertex.level);
     if (vertex.level == layout_.inner_level) {
       vertex.data = patterns_.of(shifts);
+      vertex.share = 1;
     } else {
       vertex.data = static_cast<std::uint32_t>(children_.size());
       children_.resize(children_.size() + digits_at(vertex.level));
@@ -61,6 +69,7 @@ class PatternDiagram {
         }
         const std::uint32_t child = build(left, vertex.level + 1, known, charge);
         children_[vertex.data + digit] = child;
+        vertex.share += share_of(child) / static_cast<double>(digits_at(vertex.level));
       }
     }
     charge(sizeof(BlockPatterns::Shift) * shifts.size());
@@ -68,21 +77,21 @@ class PatternDiagram {
     return known[shifts] = static_cast<std::uint32_t>(vertices_.size() - 1);
   }
 
+  // The blocks from `begin` to `end` lie below this vertex, which covers those from `first` on.
   template <class Visit>
-  void walk(std::uint32_t at, int level, Node first, const Visit& visit) const {
+  void walk(std::uint32_t at, int level, Node first, Node begin, Node end,
+            const Visit& visit) const {
     if (at == none) return;
     const Vertex vertex = vertices_[at];
     if (vertex.level == layout_.inner_level) {
-      const Node count =
-          level == 0 ? layout_.blocks : layout_.place(level - 1).stride / layout_.bits;
-      for (Node block = first; block < first + count; ++block)
-        visit(static_cast<Block>(block), vertex.data);
+      for (Node block = begin; block < end; ++block) visit(static_cast<Block>(block), vertex.data);
       return;
     }
     const Node stride = layout_.place(level).stride / layout_.bits;
-    for (Node digit = 0, end = digits_at(level); digit < end; ++digit) {
-      walk(vertex.level == level ? children_[vertex.data + digit] : at, level + 1,
-           first + digit * stride, visit);
+    Node digit = begin == first ? 0 : (begin - first) / stride;
+    for (first += digit * stride; first < end; first += stride, ++digit) {
+      walk(vertex.level == level ? children_[vertex.data + digit] : at, level + 1, first,
+           std::max(begin, first), std::min(end, first + stride), visit);
     }
   }
 
@@ -163,35 +172,41 @@ std::pair<Block, std::uint32_t> BlockRotations::stored(Node block) const {
 BlockRelation::BlockRelation(const BlockLayout& layout, const Diagrams& diagrams,
                              BlockPatterns& patterns, const BlockRotations& turns,
                              const std::vector<const SymbolicTransition*>& transitions,
-                             std::uint64_t most_bytes, const Context& context)
+                             std::uint64_t most_bytes)
     : begins_(layout.blocks + 2) {
   std::uint64_t bytes = 0;
   const std::function<void(std::uint64_t)> charge = [&](std::uint64_t more) {
     constexpr int bits_between_polls = 16;
-    if ((bytes + more) >> bits_between_polls != bytes >> bits_between_polls) context.poll();
+    if ((bytes + more) >> bits_between_polls != bytes >> bits_between_polls) layout.context.poll();
     if ((bytes += more) + patterns.bytes() > most_bytes) throw BlocksTooCostly();
   };
   std::vector<std::pair<std::int64_t, PatternDiagram>> bundles;
   for (const auto& [bundle, shifts] : bundles_of(layout, transitions)) {
     bundles.emplace_back(bundle.distance,
                          PatternDiagram(layout, diagrams, patterns, shifts, charge));
-    std::uint64_t count = 0;
-    bundles.back().second.for_each([&](Block block, BlockPatterns::Pattern /*pattern*/) {
-      ++begins_[block + 2];
-      ++count;
-    });
-    charge(sizeof(Neighbour) * count);
+    charge((sizeof(Neighbour) + (turns.empty() ? 0 : sizeof(std::uint32_t))) *
+           bundles.back().second.count());
   }
-  std::partial_sum(begins_.begin(), begins_.end(), begins_.begin());
-  neighbours_.resize(begins_.back());
-  for (const auto& bundle : bundles) {
-    context.poll();
-    bundle.second.for_each([&](Block block, BlockPatterns::Pattern pattern) {
-      const auto [target, top_digit] = turns.stored(block + bundle.first);
-      assert(target < layout.blocks);
-      neighbours_[begins_[block + 1]++] = {target, pattern, top_digit};
-    });
-  }
+  layout.for_each_run([&](Block begin, Block end) {
+    for (const auto& bundle : bundles) {
+      bundle.second.for_each(begin, end, [&](Block block, BlockPatterns::Pattern /*pattern*/) {
+        ++begins_[block + 2];
+      });
+    }
+  });
+  std::partial_sum(begins_.data(), begins_.data() + begins_.size(), begins_.data());
+  neighbours_ = ZeroedArray<Neighbour>(begins_[layout.blocks + 1]);
+  if (!turns.empty()) top_digits_ = ZeroedArray<std::uint32_t>(neighbours_.size());
+  layout.for_each_run([&](Block begin, Block end) {
+    for (const auto& bundle : bundles) {
+      bundle.second.for_each(begin, end, [&](Block block, BlockPatterns::Pattern pattern) {
+        const auto [target, top_digit] = turns.stored(block + bundle.first);
+        assert(target < layout.blocks);
+        if (top_digit != 0) top_digits_[begins_[block + 1]] = top_digit;
+        neighbours_[begins_[block + 1]++] = {target, pattern};
+      });
+    }
+  });
 }
 
 }  // namespace settle::engine

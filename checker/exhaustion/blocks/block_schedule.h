@@ -32,6 +32,7 @@ class BlockSchedule {
       later.clear();
       for (Block block = tile * tile_length_; block < (tile + 1) * tile_length_; ++block) {
         for (const BlockRelation::Neighbour& neighbour : edges.of(block)) {
+          if (neighbour.block - tile * tile_length_ < tile_length_) continue;
           const Block other = neighbour.block / tile_length_;
           if (other < tile) wave_of[tile] = std::max(wave_of[tile], wave_of[other] + 1);
           if (other > tile) later.push_back(other);

@@ -1,114 +1,177 @@
 #include "checker/exhaustion/blocks/block_set.h"
 
 #include <cassert>
-#include <numeric>
+#include <span>
 
 #include "checker/exhaustion/tuning.h"
+#include "core/base/vector_unit.h"
 
 namespace settle::engine {
+namespace {
 
-BlockLayout::BlockLayout(const Indexing& of_model, int first_inner_level, Node nodes)
-    : indexing(of_model), inner_level(first_inner_level) {
+// Sets `count` words to the bits of `from` that begin at `shift`. Says whether any is set.
+FOR_EACH_VECTOR_UNIT
+bool read_shifted(std::uint64_t* to, const std::uint64_t* from, Node shift, Node count) {
+  std::uint64_t any = 0;
+  for (Node i = 0; i < count; ++i)
+    any |= to[i] = from[i] >> shift | from[i + 1] << 1 << (63 - shift);
+  return any != 0;
+}
+
+}  // namespace
+
+BlockLayout::BlockLayout(const Indexing& of_model, int first_inner_level, Node nodes,
+                         const Context& of_search)
+    : indexing(of_model), context(of_search), inner_level(first_inner_level) {
   for (int level = inner_level; level < indexing.cells(); ++level) bits *= place(level).size;
   lines = (bits + bits_in_line - 1) / bits_in_line;
   blocks = static_cast<Block>(nodes / bits);
   assert(nodes % bits == 0 && lines <= most_lines);
 }
 
-BlockSet::BlockSet(const BlockLayout& layout, std::size_t stride)
-    : layout_(&layout),
-      stride_(stride),
-      words_((layout.blocks - 1) * stride + layout.words() + 2 * words_in_line),
-      counts_(layout.blocks) {}
-
-BlockSet::BlockSet(const BlockLayout& layout) : BlockSet(layout, layout.words() + words_in_line) {}
-
-BlockSet BlockSet::all(const BlockLayout& layout) {
-  BlockSet set(layout, 0);
-  std::copy_n(NodeSet::all(layout.bits).words(), (layout.bits + 63) / 64, set.words(0));
-  std::fill_n(set.counts_.data(), layout.blocks, layout.bits);
-  return set;
+void BlockLayout::for_each_run(const std::function<void(Block, Block)>& visit) const {
+  const Node length = tuning::blocks_per_task;
+  context.parallel_for((blocks + length - 1) / length, [&](Node run, int /*worker*/) {
+    context.poll();
+    const auto begin = static_cast<Block>(run * length);
+    visit(begin, begin + std::min(blocks - begin, tuning::blocks_per_task));
+  });
 }
 
-void BlockSet::add(Block block, const std::uint64_t* bits) {
-  counts_[block] =
-      BlockKernels::best().count_with(words(block), words(block), bits, layout_->lines);
+BlockSet::BlockSet(const BlockLayout& layout)
+    : layout_(&layout), pool_(layout.pool.lock()), entries_(layout.blocks) {
+  if (!pool_)
+    layout.pool = pool_ = std::make_shared<BlockPool>(layout.bits, layout.lines, layout.blocks);
 }
 
-BlockSet::BlockSet(const BlockLayout& layout, const NodeSet& nodes, const Context& context)
-    : BlockSet(layout) {
+BlockSet::BlockSet(const BlockLayout& layout, const NodeSet& nodes) : BlockSet(layout) {
   const Node last_word = (layout.bits - 1) / 64;
-  context.parallel_for(
-      (layout.blocks + tuning::blocks_per_task - 1) / tuning::blocks_per_task,
-      [&](Node part, int /*worker*/) {
-        context.poll();
-        const Node end = std::min<Node>(layout.blocks, (part + 1) * tuning::blocks_per_task);
-        BlockBuffer buffer;
-        std::uint64_t* const to = buffer.words();
-        for (auto block = static_cast<Block>(part * tuning::blocks_per_task); block < end;
-             ++block) {
-          const std::uint64_t* const from = nodes.words() + block * layout.bits / 64;
-          const Node shift = block * layout.bits % 64;
-          for (Node i = 0; i <= last_word; ++i)
-            to[i] = from[i] >> shift | from[i + 1] << 1 << (63 - shift);
-          to[last_word] &= ~std::uint64_t{0} >> (63 - (layout.bits - 1) % 64);
-          if (std::all_of(to, to + last_word + 1, std::logical_not())) continue;
-          assign(block, to);
-        }
-      });
+  layout.for_each_run([&](Block begin, Block end) {
+    BlockBuffer buffer;
+    std::uint64_t* const to = buffer.words();
+    for (Block block = begin; block < end; ++block) {
+      const Node first = block * layout.bits;
+      if (!read_shifted(to, nodes.words() + first / 64, first % 64, last_word + 1)) continue;
+      to[last_word] &= ~std::uint64_t{0} >> (63 - (layout.bits - 1) % 64);
+      assign(block, to);
+    }
+  });
   assert(count() == nodes.count());
 }
 
-void BlockSet::assign(Block block, const std::uint64_t* bits) {
-  alignas(64) static constexpr std::uint64_t nothing[most_lines * words_in_line] = {};
-  counts_[block] = BlockKernels::best().count_without(words(block), bits, nothing, layout_->lines);
+BlockSet BlockSet::all(const BlockLayout& layout) {
+  BlockSet set(layout);
+  std::fill_n(set.entries_.data(), layout.blocks,
+              Entry{BlockPool::full, static_cast<std::uint32_t>(layout.bits)});
+  return set;
+}
+
+BlockSet& BlockSet::operator=(BlockSet&& other) noexcept {
+  BlockSet taken(std::move(other));
+  std::swap(layout_, taken.layout_);
+  std::swap(pool_, taken.pool_);
+  std::swap(entries_, taken.entries_);
+  return *this;
+}
+
+BlockSet::~BlockSet() {
+  if (pool_.use_count() <= 1) return;
+  for (Block block = 0; block < entries_.size(); ++block)
+    pool_->give_back(block, entries_[block].slot);
 }
 
 BlockSet BlockSet::copy() const {
   BlockSet other(*layout_);
-  for (Block block = 0; block < layout_->blocks; ++block) other.assign(block, *this);
+  for (Block block = 0; block < layout_->blocks; ++block)
+    pool_->share((other.entries_[block] = entries_[block]).slot);
   return other;
 }
 
+void BlockSet::replace(Block block, Entry entry) {
+  pool_->give_back(block, std::exchange(entries_[block], entry).slot);
+}
+
+void BlockSet::write(Block block, BlockKernels::Change change, const std::uint64_t* a,
+                     const std::uint64_t* b) {
+  Entry& entry = entries_[block];
+  // A slot that is given back here has other users, so its bits stay.
+  if (!pool_->has_one_user(entry.slot)) replace(block, {pool_->take(block)});
+  entry.count = change(pool_->words(entry.slot), a, b, layout_->lines);
+  if (entry.count == 0 || entry.count == layout_->bits)
+    replace(block, {entry.count == 0 ? BlockPool::empty : BlockPool::full, entry.count});
+}
+
 void BlockSet::assign(Block block, const BlockSet& other) {
-  if (counts_[block] != 0 || other.counts_[block] != 0)
-    std::copy_n(other.words(block), layout_->words(), words(block));
-  counts_[block] = other.counts_[block];
+  if (shares(block, other)) return;
+  pool_->share(other.entries_[block].slot);
+  replace(block, other.entries_[block]);
+}
+
+void BlockSet::assign(Block block, const std::uint64_t* a, const std::uint64_t* b) {
+  write(block, BlockKernels::best().count_without, a, b);
+}
+
+void BlockSet::assign(Block block, const std::uint64_t* bits) {
+  assign(block, bits, pool_->words(BlockPool::empty));
+}
+
+void BlockSet::add(Block block, const std::uint64_t* bits) {
+  write(block, BlockKernels::best().count_with, words(block), bits);
 }
 
 NodeSet BlockSet::nodes() const {
-  NodeSet set(layout_->nodes());
-  const Node used_words = (layout_->bits + 63) / 64;
-  for (Block block = 0; block < layout_->blocks; ++block) {
-    if (counts_[block] == 0) continue;
-    const std::uint64_t* const from = words(block);
-    std::uint64_t* const to = set.words() + block * layout_->bits / 64;
-    const Node shift = block * layout_->bits % 64;
-    // The words before and after the block are zeros.
-    for (Node i = 0; i <= used_words; ++i)
-      to[i] |= from[i] << shift | *(from + i - 1) >> 1 >> (63 - shift);
-  }
+  NodeSet set(layout_->nodes(), &layout_->context);
+  layout_->for_each_run([&](Block begin, Block end) {
+    for (Block block = begin; block < end; ++block) {
+      if (count(block) == 0) continue;
+      const Node first = block * layout_->bits;
+      std::uint64_t* const to = set.words() + first / 64;
+      // Only its first word can have bits of the block before it.
+      const std::uint64_t earlier = first % 64 == 0 ? 0 : *to;
+      read_shifted(to, words(block) - (first % 64 == 0 ? 0 : 1), -first % 64,
+                   (first % 64 + layout_->bits + 63) / 64);
+      *to |= earlier;
+    }
+  });
   assert(set.count() == count());
   return set;
 }
 
 Node BlockSet::count() const {
-  return std::accumulate(counts_.data(), counts_.data() + counts_.size(), Node{0});
+  Node total = 0;
+  for (const Entry entry : std::span(entries_.data(), entries_.size())) total += entry.count;
+  return total;
+}
+
+bool BlockSet::empty() const {
+  return std::ranges::none_of(std::span(entries_.data(), entries_.size()), &Entry::count);
 }
 
 BlockSet& BlockSet::operator-=(const BlockSet& other) {
-  for (Block block = 0; block < layout_->blocks; ++block) {
-    if (counts_[block] == 0 || other.counts_[block] == 0) continue;
-    counts_[block] = BlockKernels::best().count_without(words(block), words(block),
-                                                        other.words(block), layout_->lines);
-  }
+  layout_->for_each_run([&](Block begin, Block end) {
+    for (Block block = begin; block < end; ++block) {
+      if (count(block) == 0 || other.count(block) == 0) continue;
+      if (shares(block, other) || other.count(block) == layout_->bits) {
+        replace(block, {});
+      } else {
+        assign(block, words(block), other.words(block));
+      }
+    }
+  });
   return *this;
 }
 
 BlockSet& BlockSet::operator|=(const BlockSet& other) {
-  for (Block block = 0; block < layout_->blocks; ++block) {
-    if (other.counts_[block] != 0) add(block, other.words(block));
-  }
+  layout_->for_each_run([&](Block begin, Block end) {
+    for (Block block = begin; block < end; ++block) {
+      if (other.count(block) == 0 || count(block) == layout_->bits) continue;
+      if (count(block) == 0 || shares(block, other)) {
+        assign(block, other);
+      } else {
+        add(block, other.words(block));
+      }
+    }
+  });
   return *this;
 }
 

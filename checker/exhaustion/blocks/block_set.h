@@ -4,62 +4,81 @@
 // bit for each value of the inner part, and is padded to whole lines.
 #pragma once
 
-#include "checker/exhaustion/blocks/block_kernels.h"
-#include "checker/exhaustion/graph/node_set.h"
+#include <memory>
+
+#include "checker/exhaustion/blocks/block_pool.h"
 #include "checker/runtime/context.h"
 #include "core/model/indexing.h"
 
 namespace settle::engine {
 
-using Block = std::uint32_t;  // a value of the outer part
-
 struct BlockLayout {
   // For the first `nodes` indices, which must be whole blocks.
-  BlockLayout(const Indexing& of_model, int first_inner_level, Node nodes);
+  BlockLayout(const Indexing& of_model, int first_inner_level, Node nodes,
+              const Context& of_search);
 
   Node nodes() const { return bits * blocks; }
   std::size_t words() const { return lines * words_in_line; }
   const Indexing::Place& place(int level) const { return indexing.at_level(level); }
+  // Calls visit(begin, end) in parallel, on runs that cover the blocks. Each begins at a multiple
+  // of 64.
+  void for_each_run(const std::function<void(Block, Block)>& visit) const;
 
   const Indexing& indexing;
+  const Context& context;
   int inner_level;
   Node bits = 1;  // in one block
   std::size_t lines = 0;
   Block blocks = 0;
+  mutable std::weak_ptr<BlockPool> pool;  // it lasts as long as there are sets
 };
 
+// Threads may change different blocks at once.
 class BlockSet {
  public:
   explicit BlockSet(const BlockLayout& layout);  // an empty one
-  BlockSet(const BlockLayout& layout, const NodeSet& nodes, const Context& context);
-  // All its blocks share their storage, so it must not be changed.
+  BlockSet(const BlockLayout& layout, const NodeSet& nodes);
   static BlockSet all(const BlockLayout& layout);
+  BlockSet(BlockSet&&) = default;
+  BlockSet& operator=(BlockSet&& other) noexcept;
+  ~BlockSet();
 
   BlockSet copy() const;
   NodeSet nodes() const;
   Node count() const;
-  bool empty() const { return count() == 0; }
+  bool empty() const;
 
-  // A line of zeros lies before each block and after it.
-  std::uint64_t* words(Block block) const { return &words_[words_in_line + block * stride_]; }
-  // The number of members in a block. Whoever writes its words must set this.
-  std::uint32_t& count(Block block) const { return counts_[block]; }
+  // They last until the block changes. A line of zeros lies before them and after them.
+  const std::uint64_t* words(Block block) const { return pool_->words(entries_[block].slot); }
+  std::uint32_t count(Block block) const { return entries_[block].count; }
 
   BlockSet& operator-=(const BlockSet& other);
   BlockSet& operator|=(const BlockSet& other);
   BlockSet operator-(const BlockSet& other) const { return std::move(copy() -= other); }
+
   // Makes one block the same as in the other set.
   void assign(Block block, const BlockSet& other);
+  // Makes it the bits of `a` that are not in `b`.
+  void assign(Block block, const std::uint64_t* a, const std::uint64_t* b);
   void assign(Block block, const std::uint64_t* bits);
   void add(Block block, const std::uint64_t* bits);
 
  private:
-  BlockSet(const BlockLayout& layout, std::size_t stride);
+  struct Entry {
+    BlockPool::Slot slot = BlockPool::empty;
+    std::uint32_t count = 0;
+  };
+
+  bool shares(Block block, const BlockSet& other) const {
+    return entries_[block].slot == other.entries_[block].slot;
+  }
+  void replace(Block block, Entry entry);
+  void write(Block block, BlockKernels::Change change, const std::uint64_t* a,
+             const std::uint64_t* b);
 
   const BlockLayout* layout_;
-  std::size_t stride_;
-  ZeroedArray<std::uint64_t> words_;
-  ZeroedArray<std::uint32_t> counts_;
+  std::shared_ptr<BlockPool> pool_;
+  ZeroedArray<Entry> entries_;
 };
 
 // The bits of one block, apart from any set.

@@ -2,6 +2,9 @@
 //
 // Layer k has the nodes from which some execution takes k or more before it leaves a set. It is
 // made from the layers before it by one pass. The time of a node is the last layer that has it.
+//
+// Serialization may lose moves of the step that leaves the set. If all enabled programs can move at
+// once, layer k makes up for that with the nodes at which k or more are enabled.
 #pragma once
 
 #include <cassert>
@@ -17,7 +20,8 @@ namespace settle::engine {
 // The last few layers, and the times of the nodes that the earlier ones have lost.
 class TimeLayers {
  public:
-  TimeLayers(BlockGraph& graph, const NodeSet& nodes, Unit unit, MarkSet programs)
+  TimeLayers(BlockGraph& graph, const NodeSet& nodes, Unit unit, MarkSet programs,
+             bool all_may_move)
       : graph_(graph),
         everything_(BlockSet::all(graph.layout())),
         changed_at_(graph.layout().blocks) {
@@ -31,6 +35,7 @@ class TimeLayers {
             [&](const BlockGraph::Label& other) { return cost_of(other) == cost; });
     }
     layers_.push_front(graph.set_of(nodes));
+    if (all_may_move) count_enabled(programs);
   }
 
   std::optional<TimeBits> peel() {
@@ -42,7 +47,8 @@ class TimeLayers {
     graph_.context().begin_pass("longest paths, in blocks", layers_.front().count());
     const std::size_t greatest_cost = edges_.empty() ? 1 : edges_.rbegin()->first;
     for (std::uint64_t time = 1, unchanged = 0; !layers_.front().empty(); ++time) {
-      unchanged = add_layer(time, greatest_cost, budget) ? 0 : unchanged + 1;
+      unchanged = add_layer(time, greatest_cost, budget) || !enabled_.empty() ? 0 : unchanged + 1;
+      if (!enabled_.empty()) enabled_.pop_front();
       if (unchanged > greatest_cost) return std::nullopt;
     }
     layers_.clear();
@@ -52,6 +58,19 @@ class TimeLayers {
   }
 
  private:
+  void count_enabled(MarkSet programs) {
+    const BlockSet& nodes = layers_.front();
+    for (std::uint64_t rest = programs.bits(); rest != 0; rest &= rest - 1) {
+      const BlockGraph::Edges own = graph_.edges_with([&](const BlockGraph::Label& label) {
+        return label.moved.intersects(MarkSet::of_bits(rest & -rest));
+      });
+      const BlockSet disabled = graph_.without_edge_into(own, nodes, everything_);
+      enabled_.emplace_back(graph_.layout());
+      for (std::size_t i = enabled_.size(); i-- > 0;)
+        enabled_[i] |= (i == 0 ? nodes : enabled_[i - 1]) - disabled;
+    }
+  }
+
   // The newest layer is that of `time`. Says whether the next one is smaller.
   bool add_layer(std::uint64_t time, std::size_t greatest_cost, BlockBudget& budget) {
     const BlockLayout& layout = graph_.layout();
@@ -59,19 +78,18 @@ class TimeLayers {
     std::vector<BlockGraph::Lookup> lookups;
     for (const auto& [cost, edges] : edges_) {
       lookups.push_back({edges, cost <= time ? &layers_[cost - 1] : &everything_,
-                         cost < time ? time + 1 - cost : 0});
+                         cost < time && enabled_.empty() ? time + 1 - cost : 0});
     }
+    if (layers_.size() > greatest_cost) layers_.pop_back();
     BlockSet next(layout);
-    if (layers_.size() > greatest_cost) {
-      next = std::move(layers_.back());
-      layers_.pop_back();
-    }
     const BlockSet& last = layers_.front();
-    graph_.exists_next(lookups, last, next, changed_at_, budget,
-                       [&](Block block, const std::uint64_t* dropped) {
-                         for (std::uint64_t rest = time; rest != 0; rest &= rest - 1)
-                           bits_[std::countr_zero(rest)].add(block, dropped);
-                       });
+    graph_.exists_next(
+        lookups, last, next, changed_at_, budget,
+        [&](Block block, const std::uint64_t* dropped) {
+          for (std::uint64_t rest = time; rest != 0; rest &= rest - 1)
+            bits_[std::countr_zero(rest)].add(block, dropped);
+        },
+        enabled_.size() > 1 ? &enabled_[1] : nullptr);
     bool changed = false;
     for (Block block = 0; block < layout.blocks; ++block) {
       assert(next.count(block) <= last.count(block));
@@ -89,14 +107,16 @@ class TimeLayers {
   std::deque<BlockSet> layers_;                     // the last few, the newest first
   CountedVector<std::uint64_t> changed_at_;         // the last layer in which each block shrank
   std::deque<BlockSet> bits_;
+  // Set i has the nodes at which i more programs are enabled than the newest layer's time, or more.
+  std::deque<BlockSet> enabled_;
 };
 
 // The times from the nodes of a set, for a graph in which every edge takes time. There is no result
 // if some execution can stay in the set, or if blocks do not pay.
 inline std::optional<TimeBits> times_in_blocks(BlockGraph& graph, const NodeSet& nodes, Unit unit,
-                                               MarkSet programs) {
+                                               MarkSet programs, bool all_may_move) {
   try {
-    return TimeLayers(graph, nodes, unit, programs).peel();
+    return TimeLayers(graph, nodes, unit, programs, all_may_move).peel();
   } catch (const BlocksTooCostly&) {
     return std::nullopt;
   }

@@ -159,4 +159,18 @@ bool Planner::times_in_blocks(Unit unit, SearchScope scope) {
   return objection == nullptr || decide(PlanItem::Choice::blocks, false, objection);
 }
 
+// A step that stays short of the target has the moves of its parts. The last step has at most a
+// move for each enabled program, and some step has that many unless two programs exclude each
+// other.
+StepReduction Planner::steps_for_times_in_blocks(const StepReduction& whole, Unit unit,
+                                                 SearchScope scope, const Target& target) {
+  const auto& excluded = model_.concurrency().excluded;
+  if (whole.serialized || unit != Unit::moves ||
+      objection_to_blocks({.serialized = true}, scope) != nullptr ||
+      !std::ranges::all_of(excluded, &std::vector<int>::empty)) {
+    return whole;
+  }
+  return steps_for_liveness(scope, false, &target);
+}
+
 }  // namespace settle::engine

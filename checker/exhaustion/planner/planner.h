@@ -108,6 +108,10 @@ class Planner {
   const BlockSteps* block_steps(const StepReduction& reduction, SearchScope scope,
                                 std::uint64_t nodes);
   bool times_in_blocks(Unit unit, SearchScope scope);
+  // The steps on which blocks find the longest ways. `whole` is from steps_for_longest_path. Where
+  // that is not serialized and the result is, a last step may move every enabled program.
+  StepReduction steps_for_times_in_blocks(const StepReduction& whole, Unit unit, SearchScope scope,
+                                          const Target& target);
   // Records that those steps were used, or that their block graph was too large.
   void note_blocks(bool paid);
 

@@ -1,16 +1,18 @@
 // The SCC hull: a set that holds every accepted cycle, found as a fixpoint over blocks.
 //
-// Nodes without a predecessor or without a successor are dropped. Then, as in Emerson and Lei,
-// "Efficient Model Checking in Fragments of the Propositional Mu-Calculus", so are those that
-// cannot reach a place where some fairness constraint is met, until nothing changes. Under random
-// coins only the choices count whose outcomes all stay. The threads share each pass, so one giant
-// component is no harder than many small ones.
+// As in Emerson and Lei, "Efficient Model Checking in Fragments of the Propositional Mu-Calculus",
+// the nodes that cannot reach a place where some fairness constraint is met are dropped, and so are
+// those without a predecessor or without a successor, until nothing changes. Each round first
+// leaves out the edges that block_parts.h shows to be on no cycle. Under random coins only the
+// choices count whose outcomes all stay. The threads share each pass, so one giant component is no
+// harder than many small ones.
 #pragma once
 
 #include <deque>
 #include <set>
 
 #include "checker/exhaustion/blocks/block_graph.h"
+#include "checker/exhaustion/search/block_parts.h"
 #include "checker/exhaustion/search/fair_components.h"
 #include "checker/exhaustion/tuning.h"
 
@@ -27,28 +29,39 @@ struct SccHull {
 // The fixpoint, which shrinks the set that it is given.
 class BlockCycles {
  public:
+  static constexpr const char* pass = "cycles, in blocks";
+
   BlockCycles(BlockGraph& graph, BlockSet& set, const BlockSet& everything,
               const Acceptance& acceptance)
       : graph_(graph),
         set_(set),
         everything_(everything),
         acceptance_(acceptance),
-        budget_(graph.layout(), tuning_of(graph.context()).node_work, set.count()) {}
+        goals_(list_goals()),
+        parts_(graph),
+        budget_(graph.layout(),
+                (goals_.empty() ? 1 : tuning::cost_of_components) *
+                    tuning_of(graph.context()).node_work,
+                set.count()) {}
 
   void shrink() {
-    const Edges reversed = graph_.reversed_edges();
-    graph_.exists_globally({&reversed, 1}, set_, budget_);
-    if (set_.empty()) return;
     find_choices();
-    drop_nodes_without_a_choice();
-    const std::vector<Goal> goals = list_goals();
-    budget_.renew(tuning::cost_of_components * tuning_of(graph_.context()).node_work, set_.count());
+    // A toss counts only as a whole, so none of its edges may be left out.
+    const bool splits = tosses_.empty();
+    if (!splits) trim(0);
     for (Node before = set_.count(); before != 0; before = set_.count()) {
-      for (const Goal& goal : goals) drop_nodes_that_cannot_reach(goal);
-      if (set_.count() == before) return;
+      if (splits) {
+        spend_a_pass(set_);
+        parts_.split(set_, pass);
+      }
+      for (const Goal& goal : goals_) {
+        drop_nodes_that_cannot_reach(goal);
+        if (set_.empty()) return;
+      }
       budget_.earn(before - set_.count());
-      graph_.exists_globally({&reversed, 1}, set_, budget_);
-      drop_nodes_without_a_choice();
+      // Half of the nodes are likely to have smaller parts, in which the rest goes faster.
+      trim(splits ? before / 2 : 0);
+      if (set_.count() == before) return;
     }
   }
 
@@ -94,7 +107,8 @@ class BlockCycles {
   }
 
   void find_choices() {
-    choices_ = {graph_.edges_with([&](const Label& label) { return is_plain(label); })};
+    choices_ = {
+        parts_.inner(graph_.edges_with([&](const Label& label) { return is_plain(label); }))};
     std::set<int> seen;
     for (const Label& label : graph_.labels()) {
       if (is_plain(label) || !seen.insert(label.toss).second) continue;
@@ -105,8 +119,13 @@ class BlockCycles {
     }
   }
 
-  void drop_nodes_without_a_choice() {
-    for (Node before = 0; std::exchange(before, set_.count()) != set_.count();) {
+  // Drops the nodes without a predecessor or without a choice, unless `enough` or fewer are left.
+  void trim(Node enough) {
+    if (set_.count() <= enough) return;
+    const Edges reversed = parts_.inner(graph_.reversed_edges());
+    graph_.exists_globally({&reversed, 1}, set_, budget_, enough);
+    for (Node before = 0;
+         set_.count() > enough && std::exchange(before, set_.count()) != set_.count();) {
       if (!tosses_.empty()) find_leaving_tosses();
       graph_.exists_globally(choices_, set_, budget_);
       if (tosses_.empty()) return;
@@ -118,8 +137,12 @@ class BlockCycles {
     for (Toss& toss : tosses_) toss.leaves = set_ - without_edge_into(toss.outcomes, set_, outside);
   }
 
+  void spend_a_pass(const BlockSet& over) {
+    budget_.spend(graph_.layout().blocks + over.count() / 128);
+  }
+
   BlockSet without_edge_into(Edges edges, const BlockSet& among, const BlockSet& targets) {
-    budget_.spend(graph_.layout().blocks + among.count() / 128);
+    spend_a_pass(among);
     return graph_.without_edge_into(edges, among, targets);
   }
 
@@ -137,7 +160,7 @@ class BlockCycles {
     const auto meets = [&](const Label& l) {
       return is_plain(l) && l.moved.intersects(goal.edges);
     };
-    missing = without_edge_into(graph_.edges_with(meets), missing, set_);
+    missing = without_edge_into(parts_.inner(graph_.edges_with(meets)), missing, set_);
     for (const Toss& toss : tosses_) {
       if (toss.moved.intersects(goal.edges))
         missing = without_edge_into({toss.outcomes.relation, &toss.leaves}, missing, set_);
@@ -153,6 +176,8 @@ class BlockCycles {
   BlockSet& set_;
   const BlockSet& everything_;
   const Acceptance& acceptance_;
+  std::vector<Goal> goals_;
+  BlockParts parts_;
   BlockBudget budget_;
   std::deque<Toss> tosses_;
   std::vector<Edges> choices_;  // those that stay in the set
@@ -162,7 +187,7 @@ class BlockCycles {
 // Throws BlocksTooCostly if it cannot even find the ends.
 inline SccHull scc_hull(BlockGraph& graph, const NodeSet& nodes, const Acceptance& acceptance,
                         bool stops_at_ends) {
-  graph.context().begin_pass("cycles, in blocks", 0);
+  graph.context().begin_pass(BlockCycles::pass, 0);
   BlockSet set = graph.set_of(nodes);
   const BlockSet everything = BlockSet::all(graph.layout());
   const BlockGraph::Edges constrained = graph.edges_with(

@@ -13,16 +13,38 @@
 
 namespace settle::engine {
 
+// A part of the scope that holds every end and every accepted component, or null if blocks cannot
+// be used or would not pay for a search through so many nodes. It ignores strong fairness and the
+// chances of coins, so steps can be serialized even where those forbid it.
+inline SharedSet hull_of_scope(ExecutionGraph& executions, const Acceptance& acceptance,
+                               Node nodes) {
+  Acceptance weaker = acceptance.weakened();
+  weaker.recurrent = nullptr;
+  weaker.coins = Coins::adversarial;
+  auto& last = executions.last_hull;
+  if (last && last->first == weaker) return last->second;
+  const NodeSet& scope = executions.scope();
+  const auto blocks = blocks_for(executions, executions.steps_for_reachability(), nodes);
+  if (!blocks) return nullptr;
+  try {
+    SccHull found = scc_hull(*blocks, scope, weaker, false);
+    return last.emplace(weaker, std::make_shared<NodeSet>(std::move(found.cycles) | found.ends))
+        .second;
+  } catch (const BlocksTooCostly&) {
+    return nullptr;
+  }
+}
+
 class EmptinessCheck {
  public:
   // The roots must lie in the region, and the region in the scope of the executions. The reduction
   // must preserve every accepted execution.
-  EmptinessCheck(ExecutionGraph& executions, const NodeSet& roots, NodeSet region,
+  EmptinessCheck(ExecutionGraph& executions, SharedSet roots, SharedSet region,
                  const Acceptance& acceptance, StepReduction reduction)
       : executions_(executions),
         context_(executions.context()),
         region_(std::move(region)),
-        roots_(roots == region_ ? std::nullopt : std::optional(roots)),
+        roots_(*roots == *region_ ? nullptr : std::move(roots)),
         acceptance_(acceptance),
         reduction_(std::move(reduction)) {
     try {
@@ -35,23 +57,23 @@ class EmptinessCheck {
   const Acceptance& acceptance() const { return acceptance_; }
   bool has_accepted_run() {
     if (stays_) return *stays_;
-    const Node nodes = region_.count();
+    const Node nodes = region_->count();
     if (acceptance_.coins == Coins::adversarial && nodes > tuning_of(context_).small_region) {
-      places_ = first_accepted(graph(), roots(), region_, acceptance_, context_,
+      places_ = first_accepted(graph(), roots(), *region_, acceptance_, context_,
                                tuning_of(context_).first_walk + nodes / tuning::share_for_a_walk);
     }
     stays_ =
         places_ || (!is_empty_by_pruning() &&
-                    engine::has_accepted_run(graph(), roots(), region_, acceptance_, context_));
+                    engine::has_accepted_run(graph(), roots(), *region_, acceptance_, context_));
     return *stays_;
   }
 
   // The accepted nodes, of which there must be some. In a large graph it returns only a few.
   AcceptedNodes places() {
-    if (!places_) places_ = first_accepted(graph(), roots(), region_, acceptance_, context_);
+    if (!places_) places_ = first_accepted(graph(), roots(), *region_, acceptance_, context_);
     AcceptedNodes found = places_.value();
     if (found.ends.empty())
-      prefer_cycles_nearby(graph(), region_, acceptance_, found.cycles, context_);
+      prefer_cycles_nearby(graph(), *region_, acceptance_, found.cycles, context_);
     return found;
   }
 
@@ -63,23 +85,24 @@ class EmptinessCheck {
   }
 
  private:
-  const NodeSet& roots() const { return roots_ ? *roots_ : region_; }
+  const NodeSet& roots() const { return roots_ ? *roots_ : *region_; }
+  void shrink_region_to(NodeSet nodes) { region_ = std::make_shared<NodeSet>(std::move(nodes)); }
   void shrink_region_in_blocks() {
-    const auto blocks = blocks_for(executions_, reduction_, region_.count());
+    const auto blocks = blocks_for(executions_, reduction_, region_->count());
     if (!blocks) {
       if (is_empty_by_weak_fairness()) stays_ = false;
       return;
     }
-    if (roots_) region_ = reached_from(executions_, *roots_, reduction_, &region_);
+    if (roots_) shrink_region_to(reached_from(executions_, *roots_, reduction_, region_.get()));
     roots_.reset();
-    SccHull found = scc_hull(*blocks, region_, acceptance_, true);
+    SccHull found = scc_hull(*blocks, *region_, acceptance_, true);
     if (!found.ends.empty()) {
       stays_ = true;
-      places_ = {NodeSet(region_.size()), std::move(found.ends)};
+      places_ = {NodeSet(region_->size()), std::move(found.ends)};
       return;
     }
     if (found.decided || found.cycles.empty()) stays_ = !found.cycles.empty();
-    region_ = std::move(found.cycles);
+    shrink_region_to(std::move(found.cycles));
   }
 
   // Where the region or strong fairness keeps steps from being serialized, the weakly fair cycles
@@ -87,32 +110,26 @@ class EmptinessCheck {
   bool is_empty_by_weak_fairness() {
     if (acceptance_.coins == Coins::random || executions_.model().concurrency().one_at_a_time)
       return false;
-    const NodeSet& scope = executions_.scope();
-    const StepReduction serialized = executions_.steps_for_reachability();
-    const auto blocks =
-        serialized.serialized ? blocks_for(executions_, serialized, region_.count()) : nullptr;
-    if (!blocks) return false;
-    Acceptance weaker = acceptance_.weakened();
-    weaker.recurrent = nullptr;
-    const SccHull found = scc_hull(*blocks, scope, weaker, false);
-    NodeSet candidates = (found.ends | found.cycles) & region_;
+    const SharedSet hull = hull_of_scope(executions_, acceptance_, region_->count());
+    if (!hull) return false;
+    NodeSet candidates = *hull & *region_;
     if (roots_)
       return !engine::has_accepted_run(graph(), candidates, candidates, acceptance_, context_);
-    region_ = std::move(candidates);
-    return region_.empty();
+    shrink_region_to(std::move(candidates));
+    return region_->empty();
   }
 
   bool is_empty_by_pruning() {
     if (acceptance_.coins != Coins::random || acceptance_.recurrent != nullptr) return false;
     const StepReduction fewer = executions_.planner().steps_for_pruning(executions_.search_scope());
-    NodeSet staying = region_;
+    NodeSet staying = *region_;
     return !prune(executions_.reduced(fewer), staying, context_) && staying.empty();
   }
 
   ExecutionGraph& executions_;
   Context& context_;
-  NodeSet region_;
-  std::optional<NodeSet> roots_;  // unless they are all of the region
+  SharedSet region_;
+  SharedSet roots_;  // unless they are all of the region
   Acceptance acceptance_;
   StepReduction reduction_;
   std::optional<Graph> graph_;

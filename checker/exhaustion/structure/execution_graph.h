@@ -71,7 +71,9 @@ class ExecutionGraph {
   Acceptance fairness(Coins coins);
 
   // The last region that a search has shown to have no accepted execution.
-  std::optional<std::pair<Acceptance, NodeSet>> last_empty_region;
+  std::optional<std::pair<Acceptance, SharedSet>> last_empty_region;
+  // The last result of hull_of_scope.
+  std::optional<std::pair<Acceptance, SharedSet>> last_hull;
 
  private:
   void renumber_if_few();
