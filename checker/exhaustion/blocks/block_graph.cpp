@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <functional>
 
 #include "checker/exhaustion/tuning.h"
 
@@ -37,7 +38,7 @@ class BlockGraph::Worker {
         if (filled_ == 0) return looked;
         ++work;
         const Block other = neighbour.block;
-        if (!wanted(other) || targets.count(other) == 0 || !some.connect(block, other)) continue;
+        if (!some.connect(block, other) || !wanted(other) || targets.count(other) == 0) continue;
         work += kernels_.drop_predecessors(left_.words(), filled_,
                                            edges_to(block, some, neighbour, targets));
         looked = true;
@@ -52,7 +53,7 @@ class BlockGraph::Worker {
     return std::ranges::any_of(edges, [&](Edges some) {
       return std::ranges::any_of(some.relation->of(block), [&](const auto& neighbour) {
         ++work;
-        return wanted(neighbour.block) && some.connect(block, neighbour.block);
+        return some.connect(block, neighbour.block) && wanted(neighbour.block);
       });
     });
   }
@@ -177,7 +178,9 @@ BlockGraph::BlockGraph(const BlockSteps& steps, const MarkLayout& marks, const I
     label.toss = tosses.try_emplace(toss, tosses.size()).first->second;
   }
   all_ = edges_with(every).relation;
-  schedule_.emplace(layout_, *all_, context);
+  schedule_.emplace(layout_, [&](Block block, const auto& visit) {
+    for (const BlockRelation::Neighbour& neighbour : all_->of(block)) visit(neighbour.block);
+  });
 }
 
 const BlockRelation& BlockGraph::relation_of(
@@ -279,9 +282,21 @@ void BlockGraph::repeat_passes(EdgeSets edges, const BlockSet& set, const IsOpen
   PerWorker<Worker> workers(context_, [this] { return Worker(*this); });
   std::uint64_t expected_work = layout_.nodes() / 64;
   std::uint64_t work_so_far = 0;
+  // The edges between open blocks may leave the threads more freedom than all edges do.
+  std::optional<BlockSchedule> wider;
+  if (schedule_->is_narrow()) {
+    wider.emplace(layout_, [&](Block block, const auto& visit) {
+      for (const Edges some : is_open(block) ? edges : EdgeSets()) {
+        for (const auto& [other, pattern] : some.relation->of(block)) {
+          if (is_open(other) && some.connect(block, other)) visit(other);
+        }
+      }
+    });
+  }
+  const BlockSchedule& schedule = wider ? *wider : *schedule_;
   for (std::uint64_t pass = 0;; ++pass) {
     const bool descending = pass % 2 == 1;
-    schedule_->in_place(descending, expected_work, [&](Block begin, Block end, int number) {
+    schedule.in_place(descending, expected_work, [&](Block begin, Block end, int number) {
       Worker& worker = workers[number];
       worker.poll();
       for (Block i = begin; i < end; ++i) {

@@ -7,6 +7,7 @@
 // is in the cache. A set costs at most a little more than one bit for each node.
 #pragma once
 
+#include "checker/exhaustion/blocks/block_relation.h"
 #include "checker/exhaustion/blocks/block_schedule.h"
 #include "checker/exhaustion/graph/loops.h"
 #include "checker/exhaustion/steps/mark_layout.h"
@@ -17,9 +18,11 @@ namespace settle::engine {
 // cheaper. Work is counted in LineEdges.
 class BlockBudget {
  public:
-  // `node_work` is about what that search would spend on one node.
+  // `node_work` is about what that search would spend on one node. Before the first, it would make
+  // tables and go through sets of all the nodes.
   BlockBudget(const BlockLayout& layout, std::uint64_t node_work, Node nodes)
-      : least_(node_work * (2 * std::uint64_t{layout.blocks} + 64)),
+      : least_(node_work * (2 * std::uint64_t{layout.blocks} + layout.nodes() / 1024 + 64 +
+                            tuning_of(layout.context).large_product)),
         node_work_(node_work),
         left_(least_ + node_work * nodes) {}
 

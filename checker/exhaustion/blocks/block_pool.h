@@ -7,7 +7,9 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <mutex>
+#include <thread>
 #include <vector>
 
 #include "checker/exhaustion/blocks/block_kernels.h"
@@ -45,7 +47,7 @@ class BlockPool {
   // A slot with one user and any bits. Throws BlocksTooCostly if there are hundreds of sets.
   Slot take(Block block) {
     Stock& stock = stocks_[block / blocks_for_a_stock];
-    const std::scoped_lock lock(stock.mutex);
+    const std::scoped_lock lock(stock);
     if (stock.first == empty) refill(stock);
     return std::exchange(stock.first, std::exchange(users(stock.first), 1));
   }
@@ -55,7 +57,7 @@ class BlockPool {
   void give_back(Block block, Slot slot) {
     if (slot <= full || --users(slot) != 0) return;
     Stock& stock = stocks_[block / blocks_for_a_stock];
-    const std::scoped_lock lock(stock.mutex);
+    const std::scoped_lock lock(stock);
     users(slot) = std::exchange(stock.first, slot);
   }
 
@@ -73,7 +75,12 @@ class BlockPool {
   };
   // The free slots for a run of blocks, so that threads seldom wait for each other.
   struct alignas(64) Stock {
-    std::mutex mutex;
+    void lock() {
+      while (is_locked.exchange(true, std::memory_order_acquire)) std::this_thread::yield();
+    }
+    void unlock() { is_locked.store(false, std::memory_order_release); }
+
+    std::atomic<bool> is_locked = false;
     Slot first = empty;
   };
 

@@ -7,42 +7,47 @@
 
 #include <algorithm>
 
-#include "checker/exhaustion/blocks/block_relation.h"
+#include "checker/exhaustion/blocks/block_set.h"
 #include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 
 class BlockSchedule {
  public:
-  BlockSchedule(const BlockLayout& layout, const BlockRelation& edges, const Context& context)
-      : context_(context) {
+  // for_each_neighbour(block, visit) calls visit(other) for each block that an update of it reads.
+  template <class Neighbours>
+  BlockSchedule(const BlockLayout& layout, const Neighbours& for_each_neighbour)
+      : context_(layout.context) {
     // A tile is all the values of some outer cells, so that most edges stay within it.
-    const Node wanted_tiles = tuning::tiles_per_thread * context.threads();
+    const Node wanted_tiles = tuning::tiles_per_thread * context_.threads();
     for (int level = layout.inner_level; level-- > 0;) {
       const Node longer = tile_length_ * layout.place(level).size;
       if (layout.blocks / longer < wanted_tiles) break;
       tile_length_ = static_cast<Block>(longer);
     }
     tiles_ = layout.blocks / tile_length_;
-    if (context.threads() == 1) return;
+    if (context_.threads() == 1) return;
 
     std::vector<std::uint32_t> wave_of(tiles_);
     std::vector<Block> later;
     for (Block tile = 0; tile < tiles_; ++tile) {
       later.clear();
       for (Block block = tile * tile_length_; block < (tile + 1) * tile_length_; ++block) {
-        for (const BlockRelation::Neighbour& neighbour : edges.of(block)) {
-          if (neighbour.block - tile * tile_length_ < tile_length_) continue;
-          const Block other = neighbour.block / tile_length_;
+        for_each_neighbour(block, [&](Block neighbour) {
+          if (neighbour - tile * tile_length_ < tile_length_) return;
+          const Block other = neighbour / tile_length_;
           if (other < tile) wave_of[tile] = std::max(wave_of[tile], wave_of[other] + 1);
           if (other > tile) later.push_back(other);
-        }
+        });
       }
       for (const Block other : later) wave_of[other] = std::max(wave_of[other], wave_of[tile] + 1);
       waves_.resize(std::max<std::size_t>(waves_.size(), wave_of[tile] + 1));
       waves_[wave_of[tile]].push_back(tile);
     }
   }
+
+  // Whether the waves have too few tiles to keep the threads busy.
+  bool is_narrow() const { return 2 * waves_.size() * context_.threads() > tiles_; }
 
   using Visit = std::function<void(Block begin, Block end, int worker)>;
   // Visits every tile. With `descending`, the blocks of a tile must be taken from the last on.

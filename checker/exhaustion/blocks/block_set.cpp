@@ -38,11 +38,17 @@ void BlockLayout::for_each_run(const std::function<void(Block, Block)>& visit) c
   });
 }
 
-BlockSet::BlockSet(const BlockLayout& layout)
-    : layout_(&layout), pool_(layout.pool.lock()), entries_(layout.blocks) {
-  if (!pool_)
-    layout.pool = pool_ = std::make_shared<BlockPool>(layout.bits, layout.lines, layout.blocks);
+BlockSet::BlockSet(const BlockLayout& layout, std::shared_ptr<BlockPool> pool)
+    : layout_(&layout),
+      pool_(pool ? std::move(pool)
+                 : std::make_shared<BlockPool>(layout.bits, layout.lines, layout.blocks)),
+      entries_(layout.blocks) {}
+
+BlockSet::BlockSet(const BlockLayout& layout) : BlockSet(layout, layout.pool.lock()) {
+  layout.pool = pool_;
 }
+
+BlockSet BlockSet::apart(const BlockLayout& layout) { return {layout, nullptr}; }
 
 BlockSet::BlockSet(const BlockLayout& layout, const NodeSet& nodes) : BlockSet(layout) {
   const Node last_word = (layout.bits - 1) / 64;
@@ -81,7 +87,7 @@ BlockSet::~BlockSet() {
 }
 
 BlockSet BlockSet::copy() const {
-  BlockSet other(*layout_);
+  BlockSet other(*layout_, pool_);
   for (Block block = 0; block < layout_->blocks; ++block)
     pool_->share((other.entries_[block] = entries_[block]).slot);
   return other;

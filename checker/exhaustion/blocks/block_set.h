@@ -4,6 +4,7 @@
 // bit for each value of the inner part, and is padded to whole lines.
 #pragma once
 
+#include <cassert>
 #include <memory>
 
 #include "checker/exhaustion/blocks/block_pool.h"
@@ -39,6 +40,8 @@ class BlockSet {
   explicit BlockSet(const BlockLayout& layout);  // an empty one
   BlockSet(const BlockLayout& layout, const NodeSet& nodes);
   static BlockSet all(const BlockLayout& layout);
+  // An empty one that gives its memory back when it goes. It cannot be combined with other sets.
+  static BlockSet apart(const BlockLayout& layout);
   BlockSet(BlockSet&&) = default;
   BlockSet& operator=(BlockSet&& other) noexcept;
   ~BlockSet();
@@ -69,7 +72,10 @@ class BlockSet {
     std::uint32_t count = 0;
   };
 
+  BlockSet(const BlockLayout& layout, std::shared_ptr<BlockPool> pool);
+
   bool shares(Block block, const BlockSet& other) const {
+    assert(pool_ == other.pool_);
     return entries_[block].slot == other.entries_[block].slot;
   }
   void replace(Block block, Entry entry);

@@ -38,7 +38,8 @@ class TimeLayers {
     if (all_may_move) count_enabled(programs);
   }
 
-  std::optional<TimeBits> peel() {
+  // Bit i of each node's time is in the i-th set.
+  std::optional<std::deque<BlockSet>> peel() {
     if (!graph_.without_edge_into(graph_.edges(), layers_.front(), everything_).empty())
       return std::nullopt;
     // Node by node, a longest path costs about twice as much as a plain visit.
@@ -51,10 +52,7 @@ class TimeLayers {
       if (!enabled_.empty()) enabled_.pop_front();
       if (unchanged > greatest_cost) return std::nullopt;
     }
-    layers_.clear();
-    TimeBits result;
-    for (; !bits_.empty(); bits_.pop_front()) result.push_back(bits_.front().nodes());
-    return result;
+    return std::move(bits_);
   }
 
  private:
@@ -74,7 +72,7 @@ class TimeLayers {
   // The newest layer is that of `time`. Says whether the next one is smaller.
   bool add_layer(std::uint64_t time, std::size_t greatest_cost, BlockBudget& budget) {
     const BlockLayout& layout = graph_.layout();
-    while (time >> bits_.size() != 0) bits_.emplace_back(layout);
+    while (time >> bits_.size() != 0) bits_.push_back(BlockSet::apart(layout));
     std::vector<BlockGraph::Lookup> lookups;
     for (const auto& [cost, edges] : edges_) {
       lookups.push_back({edges, cost <= time ? &layers_[cost - 1] : &everything_,
@@ -116,7 +114,11 @@ class TimeLayers {
 inline std::optional<TimeBits> times_in_blocks(BlockGraph& graph, const NodeSet& nodes, Unit unit,
                                                MarkSet programs, bool all_may_move) {
   try {
-    return TimeLayers(graph, nodes, unit, programs, all_may_move).peel();
+    auto bits = TimeLayers(graph, nodes, unit, programs, all_may_move).peel();
+    if (!bits) return std::nullopt;
+    TimeBits times;
+    for (; !bits->empty(); bits->pop_front()) times.push_back(bits->front().nodes());
+    return times;
   } catch (const BlocksTooCostly&) {
     return std::nullopt;
   }

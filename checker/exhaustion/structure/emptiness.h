@@ -13,9 +13,12 @@
 
 namespace settle::engine {
 
-// A part of the scope that holds every end and every accepted component, or null if blocks cannot
-// be used or would not pay for a search through so many nodes. It ignores strong fairness and the
-// chances of coins, so steps can be serialized even where those forbid it.
+// A hull with one node in this many is worth searching before the nodes that the roots lead to.
+inline constexpr Node small_hull_share = 16;
+
+// A part of the scope that holds every end and every accepted component, or null if none is found
+// at less cost than a search through so many nodes. It ignores strong fairness and the chances of
+// coins, so steps can be serialized even where those forbid it.
 inline SharedSet hull_of_scope(ExecutionGraph& executions, const Acceptance& acceptance,
                                Node nodes) {
   Acceptance weaker = acceptance.weakened();
@@ -25,7 +28,13 @@ inline SharedSet hull_of_scope(ExecutionGraph& executions, const Acceptance& acc
   if (last && last->first == weaker) return last->second;
   const NodeSet& scope = executions.scope();
   const auto blocks = blocks_for(executions, executions.steps_for_reachability(), nodes);
-  if (!blocks) return nullptr;
+  if (!blocks) {
+    const Term condition = weaker == executions.fairness(Coins::adversarial).weakened()
+                               ? executions.planner().true_on_fair_cycles(executions.search_scope())
+                               : true_term;
+    return condition == true_term ? nullptr
+                                  : std::make_shared<NodeSet>(executions.where(condition) & scope);
+  }
   try {
     SccHull found = scc_hull(*blocks, scope, weaker, false);
     return last.emplace(weaker, std::make_shared<NodeSet>(std::move(found.cycles) | found.ends))
@@ -90,7 +99,7 @@ class EmptinessCheck {
   void shrink_region_in_blocks() {
     const auto blocks = blocks_for(executions_, reduction_, region_->count());
     if (!blocks) {
-      if (is_empty_by_weak_fairness()) stays_ = false;
+      if (is_empty_within_hull()) stays_ = false;
       return;
     }
     if (roots_) shrink_region_to(reached_from(executions_, *roots_, reduction_, region_.get()));
@@ -105,16 +114,18 @@ class EmptinessCheck {
     shrink_region_to(std::move(found.cycles));
   }
 
-  // Where the region or strong fairness keeps steps from being serialized, the weakly fair cycles
-  // of the whole graph can still be found by blocks. Every accepted component lies among them.
-  bool is_empty_by_weak_fairness() {
-    if (acceptance_.coins == Coins::random || executions_.model().concurrency().one_at_a_time)
-      return false;
-    const SharedSet hull = hull_of_scope(executions_, acceptance_, region_->count());
+  // Where blocks cannot take the steps of the region, the whole graph may still have a small hull.
+  bool is_empty_within_hull() {
+    if (acceptance_.coins == Coins::random) return false;
+    const Node nodes = region_->count();
+    const SharedSet hull = hull_of_scope(executions_, acceptance_, nodes);
     if (!hull) return false;
     NodeSet candidates = *hull & *region_;
-    if (roots_)
-      return !engine::has_accepted_run(graph(), candidates, candidates, acceptance_, context_);
+    if (roots_) {
+      // The roots may lead to fewer nodes than a large hull has.
+      return candidates.count() <= std::max(roots_->count(), nodes / small_hull_share) &&
+             !engine::has_accepted_run(graph(), candidates, candidates, acceptance_, context_);
+    }
     shrink_region_to(std::move(candidates));
     return region_->empty();
   }
