@@ -10,6 +10,7 @@
 #include "checker/exhaustion/search/global_fairness.h"
 #include "checker/exhaustion/search/lasso.h"
 #include "checker/exhaustion/search/reach.h"
+#include "checker/exhaustion/structure/hull.h"
 #include "checker/exhaustion/structure/step_condition.h"
 #include "checker/exhaustion/structure/tracer.h"
 

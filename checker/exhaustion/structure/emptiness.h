@@ -8,41 +8,11 @@
 #include "checker/exhaustion/search/first_accepted.h"
 #include "checker/exhaustion/search/prune.h"
 #include "checker/exhaustion/structure/execution_graph.h"
+#include "checker/exhaustion/structure/hull.h"
 #include "checker/exhaustion/structure/reachability.h"
 #include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
-
-// A hull with one node in this many is worth searching before the nodes that the roots lead to.
-inline constexpr Node small_hull_share = 16;
-
-// A part of the scope that holds every end and every accepted component, or null if none is found
-// at less cost than a search through so many nodes. It ignores strong fairness and the chances of
-// coins, so steps can be serialized even where those forbid it.
-inline SharedSet hull_of_scope(ExecutionGraph& executions, const Acceptance& acceptance,
-                               Node nodes) {
-  Acceptance weaker = acceptance.weakened();
-  weaker.recurrent = nullptr;
-  weaker.coins = Coins::adversarial;
-  auto& last = executions.last_hull;
-  if (last && last->first == weaker) return last->second;
-  const NodeSet& scope = executions.scope();
-  const auto blocks = blocks_for(executions, executions.steps_for_reachability(), nodes);
-  if (!blocks) {
-    const Term condition = weaker == executions.fairness(Coins::adversarial).weakened()
-                               ? executions.planner().true_on_fair_cycles(executions.search_scope())
-                               : true_term;
-    return condition == true_term ? nullptr
-                                  : std::make_shared<NodeSet>(executions.where(condition) & scope);
-  }
-  try {
-    SccHull found = scc_hull(*blocks, scope, weaker, false);
-    return last.emplace(weaker, std::make_shared<NodeSet>(std::move(found.cycles) | found.ends))
-        .second;
-  } catch (const BlocksTooCostly&) {
-    return nullptr;
-  }
-}
 
 class EmptinessCheck {
  public:
