@@ -116,9 +116,6 @@ class Planner {
   // Keeps, from each node, some choice that stays in a set however the coins fall, if there is one.
   StepReduction steps_for_pruning(SearchScope scope);
 
-  // A condition that holds all along every fair cycle, and wherever an execution may end.
-  Term true_on_fair_cycles(SearchScope scope);
-
   // Whether so many nodes are few enough to be numbered anew, so that sets of them are small.
   bool should_renumber(std::uint64_t nodes, std::uint64_t of) const;
 
@@ -171,7 +168,6 @@ class Planner {
   StepReduction serialized(StepReduction reduction, SearchScope scope, const char* objection,
                            const char* reason = nullptr);
   CellSet cells_to_observe(Term target, SearchScope scope) const;
-  Term find_rest(bool environment) const;
 
   std::optional<int> inner_level() const;
   const char* objection_to_blocks(const StepReduction& reduction, SearchScope scope) const;
@@ -191,7 +187,6 @@ class Planner {
   std::optional<Symmetries> symmetries_;
   std::map<std::vector<Symmetry>, std::optional<Quotient>> quotients_;  // by their generators
   std::map<Term, bool> rare_;
-  std::map<bool, Term> rest_;  // by whether the applications take part
   bool is_indexed_ = false;
   bool uses_diagrams_ = false;
   int failures_of_diagrams_ = 0;
