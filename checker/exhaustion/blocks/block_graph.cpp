@@ -270,11 +270,11 @@ BlockSet BlockGraph::without_edge_into(Edges edges, const BlockSet& among,
 // update(block, worker, has_changed, was_settled) brings an open block of the set up to date, and
 // says whether it is settled: whether its inner edges can change it no further. has_changed(other)
 // says whether that other block has changed since the last update of this one.
-// account(work, changes) is called after each pass, and says whether to go on.
+// account(work, changes) is called after each pass.
 template <class IsOpen, class Update>
 void BlockGraph::repeat_passes(EdgeSets edges, const BlockSet& set, const IsOpen& is_open,
                                const Update& update,
-                               const std::function<bool(std::uint64_t, Node)>& account) {
+                               const std::function<void(std::uint64_t, Node)>& account) {
   // Timestamps count the blocks that one thread would have visited. Passes alternate in direction.
   const std::uint64_t blocks = layout_.blocks;
   CountedVector<std::uint64_t> changed_at(blocks);
@@ -325,11 +325,12 @@ void BlockGraph::repeat_passes(EdgeSets edges, const BlockSet& set, const IsOpen
     });
     expected_work = work - std::exchange(work_so_far, work) + blocks;
     context_.advance(changes);
-    if (changes == 0 || !account(expected_work, changes)) return;
+    if (changes == 0) return;
+    account(expected_work, changes);
   }
 }
 
-void BlockGraph::exists_globally(EdgeSets edges, BlockSet& set, BlockBudget& budget, Node enough) {
+void BlockGraph::exists_globally(EdgeSets edges, BlockSet& set, BlockBudget& budget) {
   Node members = set.count();
   if (members == 0) return;
   const auto is_open = [&](Block block) { return set.count(block) != 0; };
@@ -343,7 +344,6 @@ void BlockGraph::exists_globally(EdgeSets edges, BlockSet& set, BlockBudget& bud
     budget.earn(changes);
     budget.limit_to(members -= changes);
     if (members != 0) budget.spend(work);
-    return members > enough;
   });
   assert(members == set.count());
 }
@@ -365,7 +365,6 @@ void BlockGraph::exists_until(EdgeSets edges, BlockSet& set, const BlockSet& wit
   repeat_passes(edges, set, is_open, update, [&](std::uint64_t work, Node changes) {
     if (earns) budget.earn(changes);
     budget.spend(work);
-    return true;
   });
 }
 

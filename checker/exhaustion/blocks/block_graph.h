@@ -82,9 +82,8 @@ class BlockGraph {
 
   // The members of `among` with no edge to a target.
   BlockSet without_edge_into(Edges edges, const BlockSet& among, const BlockSet& targets);
-  // EG: shrinks the set to its greatest subset in which every member has an edge to a member. It
-  // may stop once only `enough` members are left.
-  void exists_globally(EdgeSets edges, BlockSet& set, BlockBudget& budget, Node enough = 0);
+  // EG: shrinks the set to its greatest subset in which every member has an edge to a member.
+  void exists_globally(EdgeSets edges, BlockSet& set, BlockBudget& budget);
   // E[within U set]: adds the nodes of `within`, a superset, that have a path in it to the set.
   // With `earns`, each added node raises the budget.
   void exists_until(EdgeSets edges, BlockSet& set, const BlockSet& within, BlockBudget& budget,
@@ -113,7 +112,7 @@ class BlockGraph {
                     const std::function<bool(const Label&)>& wanted);
   template <class IsOpen, class Update>
   void repeat_passes(EdgeSets edges, const BlockSet& set, const IsOpen& is_open,
-                     const Update& update, const std::function<bool(std::uint64_t, Node)>& account);
+                     const Update& update, const std::function<void(std::uint64_t, Node)>& account);
 
   const BlockSteps& steps_;
   Context& context_;

@@ -48,7 +48,7 @@ class BlockCycles {
     find_choices();
     // A toss counts only as a whole, so none of its edges may be left out.
     const bool splits = tosses_.empty();
-    if (!splits) trim(0);
+    if (!splits) trim();
     for (Node before = set_.count(); before != 0; before = set_.count()) {
       if (splits) {
         spend_a_pass(set_);
@@ -59,8 +59,7 @@ class BlockCycles {
         if (set_.empty()) return;
       }
       budget_.earn(before - set_.count());
-      // Half of the nodes are likely to have smaller parts, in which the rest goes faster.
-      trim(splits ? before / 2 : 0);
+      trim();
       if (set_.count() == before) return;
     }
   }
@@ -119,13 +118,11 @@ class BlockCycles {
     }
   }
 
-  // Drops the nodes without a predecessor or without a choice, unless `enough` or fewer are left.
-  void trim(Node enough) {
-    if (set_.count() <= enough) return;
+  // Drops the nodes without a predecessor or without a choice.
+  void trim() {
     const Edges reversed = parts_.inner(graph_.reversed_edges());
-    graph_.exists_globally({&reversed, 1}, set_, budget_, enough);
-    for (Node before = 0;
-         set_.count() > enough && std::exchange(before, set_.count()) != set_.count();) {
+    graph_.exists_globally({&reversed, 1}, set_, budget_);
+    for (Node before = 0; std::exchange(before, set_.count()) != set_.count();) {
       if (!tosses_.empty()) find_leaving_tosses();
       graph_.exists_globally(choices_, set_, budget_);
       if (tosses_.empty()) return;
