@@ -4,8 +4,8 @@
 // the nodes that cannot reach a place where some fairness constraint is met are dropped, and so are
 // those without a predecessor or without a successor, until nothing changes. Each round first
 // leaves out the edges that block_parts.h shows to be on no cycle. Under random coins only the
-// choices count whose outcomes all stay. The threads share each pass, so one giant component is no
-// harder than many small ones.
+// choices count whose outcomes all stay, and a link may lose only where it can still deliver. The
+// threads share each pass, so one giant component is no harder than many small ones.
 #pragma once
 
 #include <deque>
@@ -44,7 +44,8 @@ class BlockCycles {
                     tuning_of(graph.context()).node_work,
                 set.count()) {}
 
-  void shrink() {
+  // Says whether what is left has an accepted component, unless it is empty.
+  bool shrink() {
     find_choices();
     // A toss counts only as a whole, so none of its edges may be left out.
     const bool splits = tosses_.empty();
@@ -56,12 +57,14 @@ class BlockCycles {
       }
       for (const Goal& goal : goals_) {
         drop_nodes_that_cannot_reach(goal);
-        if (set_.empty()) return;
+        if (set_.empty()) return true;
       }
+      const bool loses_less = forbid_losses_without_a_delivery();
       budget_.earn(before - set_.count());
       trim();
-      if (set_.count() == before) return;
+      if (set_.count() == before && !loses_less) break;
     }
+    return losses_.size() == acceptance_.lossy_links.size();
   }
 
  private:
@@ -80,6 +83,12 @@ class BlockCycles {
     Edges outcomes;
     MarkSet moved;
     BlockSet leaves;
+  };
+
+  // A lossy link, and the nodes from which it can deliver no more, and so may lose no more.
+  struct Loss {
+    LossMarks marks;
+    BlockSet forbidden;
   };
 
   bool is_plain(const Label& label) const {
@@ -105,9 +114,25 @@ class BlockCycles {
     return goals;
   }
 
+  Edges inner_edges_with(MarkSet marks) {
+    return parts_.inner(graph_.edges_with(
+        [&](const Label& label) { return is_plain(label) && label.moved.intersects(marks); }));
+  }
+
   void find_choices() {
-    choices_ = {
-        parts_.inner(graph_.edges_with([&](const Label& label) { return is_plain(label); }))};
+    MarkSet losing;
+    for (const LossMarks& link : acceptance_.lossy_links) {
+      // A loss within a larger step may serve something else, and a toss may deliver.
+      const auto is_alone = [&](const Label& label) {
+        return is_plain(label) && (label.moved == link.loss || !label.moved.intersects(link.loss));
+      };
+      if (!std::ranges::all_of(graph_.labels(), is_alone)) continue;
+      losing |= link.loss;
+      choices_.push_back(inner_edges_with(link.loss));
+      choices_.back().ignored = &losses_.emplace_back(link, BlockSet(graph_.layout())).forbidden;
+    }
+    choices_.push_back(parts_.inner(graph_.edges_with(
+        [&](const Label& label) { return is_plain(label) && !label.moved.intersects(losing); })));
     std::set<int> seen;
     for (const Label& label : graph_.labels()) {
       if (is_plain(label) || !seen.insert(label.toss).second) continue;
@@ -154,10 +179,7 @@ class BlockCycles {
       disabled = without_edge_into(graph_.edges_with(takes_it), set_, everything_);
       if (!goal.strong) missing -= *disabled;
     }
-    const auto meets = [&](const Label& l) {
-      return is_plain(l) && l.moved.intersects(goal.edges);
-    };
-    missing = without_edge_into(parts_.inner(graph_.edges_with(meets)), missing, set_);
+    missing = without_edge_into(inner_edges_with(goal.edges), missing, set_);
     for (const Toss& toss : tosses_) {
       if (toss.moved.intersects(goal.edges))
         missing = without_edge_into({toss.outcomes.relation, &toss.leaves}, missing, set_);
@@ -169,6 +191,19 @@ class BlockCycles {
     set_ = std::move(able);
   }
 
+  // Says whether it has forbidden any more.
+  bool forbid_losses_without_a_delivery() {
+    bool changed = false;
+    for (Loss& loss : losses_) {
+      BlockSet able = set_ - without_edge_into(inner_edges_with(loss.marks.delivery), set_, set_);
+      graph_.exists_until(choices_, able, set_, budget_, false);
+      const BlockSet more = set_ - able - loss.forbidden;
+      changed = changed || !more.empty();
+      loss.forbidden |= more;
+    }
+    return changed;
+  }
+
   BlockGraph& graph_;
   BlockSet& set_;
   const BlockSet& everything_;
@@ -177,6 +212,7 @@ class BlockCycles {
   BlockParts parts_;
   BlockBudget budget_;
   std::deque<Toss> tosses_;
+  std::deque<Loss> losses_;
   std::vector<Edges> choices_;  // those that stay in the set
 };
 
@@ -192,10 +228,8 @@ inline SccHull scc_hull(BlockGraph& graph, const NodeSet& nodes, const Acceptanc
   SccHull found{graph.without_edge_into(constrained, set, everything).nodes()};
   if (acceptance.recurrent != nullptr) found.ends &= *acceptance.recurrent;
   try {
-    if (!stops_at_ends || found.ends.empty()) {
-      BlockCycles(graph, set, everything, acceptance).shrink();
-      found.decided = acceptance.lossy_links.empty();  // the fixpoint lets every link lose for ever
-    }
+    if (!stops_at_ends || found.ends.empty())
+      found.decided = BlockCycles(graph, set, everything, acceptance).shrink();
   } catch (const BlocksTooCostly&) {
     ++graph.context().counts.block_remainders;
   }
