@@ -395,6 +395,22 @@ TEST(Monitors, TheBoundCountsAsItsDefinitionDoes) {
   }
 }
 
+TEST(NodeSets, ThreadsShareTheOperationsOnLargeOnes) {
+  const Context context({.threads = 3});
+  constexpr Node run = Node{1} << 24;
+  const NodeSet all = NodeSet::all(2 * run + 5, &context);
+  NodeSet few(all.size());
+  for (const Node node : {Node{0}, run - 1, run, 2 * run + 4}) few.set(node);
+  const NodeSet others = all - few;
+  EXPECT_EQ(others.count(), 2 * run + 1);
+  EXPECT_EQ(~others, few);
+  EXPECT_EQ(NodeSet(others) | few, all);
+  EXPECT_EQ(all & few, few);
+  EXPECT_FALSE(others.intersects(few));
+  EXPECT_TRUE(others.is_subset_of(all));
+  EXPECT_FALSE(all.is_subset_of(others | NodeSet::only(run, all.size())));
+}
+
 TEST(NodeSets, RepeatCopiesBitsAcrossWords) {
   NodeSet set(500);
   for (const Node node : {3, 60, 61, 130}) set.set(node);

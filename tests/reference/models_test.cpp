@@ -13,6 +13,7 @@
 
 #include "checker/exhaustion/pasts.h"
 #include "checker/exhaustion/structure/no_initial.h"
+#include "checker/exhaustion/tuning.h"
 #include "checker/hunt/hunt.h"
 #include "checker/verify.h"
 #include "core/topology/read_graph.h"
@@ -72,6 +73,20 @@ void compare_engines(const Instance& instance, const Report& expected, std::uint
   EXPECT_EQ(usual.configurations, expected.configurations);
   expect_the_same(protocol, expected, usual, false);
   if (usual.used(PlanItem::Choice::multisets)) ++tally["multisets"];
+
+  const Tuning as_if_large{.large_product = 0,
+                           .block_bits = std::uint64_t{4} << seed % 5,
+                           .node_work = 1 << 20,
+                           .shared_block_work = 0,
+                           .small_region = 0};
+  Context tuned;
+  tuned.tuning = &as_if_large;
+  request.store = Store::indexed;
+  const Report in_blocks = verify(instance, request, tuned);
+  expect_the_same(protocol, expected, in_blocks, false);
+  if (in_blocks.used(PlanItem::Choice::blocks) &&
+      std::ranges::any_of(protocol.variables, &Variable::lossy))
+    ++tally["lossy channels in blocks"];
 
   request.reductions = {seed % 2 == 0, seed / 2 % 2 == 0, seed / 4 % 2 == 0};
   request.store = Store::hashed;
@@ -161,6 +176,7 @@ TEST(Models, TheEnginesAgreeWithTheDefinitions) {
   for (const char* what : {"families",
                            "channels",
                            "lossy channels",
+                           "lossy channels in blocks",
                            "unordered channels",
                            "shared channels",
                            "a population",

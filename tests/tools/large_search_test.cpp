@@ -46,6 +46,8 @@ TEST_F(LargeSearch, BlocksGiveTheAnswersOfTheSearchThatGoesNodeByNode) {
       {"dijkstra --graph ring:8 -p K=4 --daemon central --fairness strong", 1},
       {"dijkstra --graph ring:7 --daemon central --initial 'root.x != 0'", 0},
       {"dijkstra3 --graph ring:10 --measure steps", 0},
+      {"dijkstra3 --graph ring:10 --measure moves", 0},
+      {"dijkstra_read_write --graph ring:4 -p K=4", 1},
       {"matching --graph ring:10 --daemon locally-central --measure moves", 0},
       {"independent_set_turau --graph ring:10", 0},
       {"alternator --graph path:16 --fairness weak", 0},
@@ -91,10 +93,10 @@ measure lifted: moves until (forall q in V: q.x != 0) or terminal
 measure calm: steps until count(q in V: enabled(q)) <= 1 or count(q in V: q.x == 1) == 9
 )");
   const std::string check = "rise.stab --graph ring:11 ";
-  EXPECT_FALSE(uses(report_of(check + "--property ends --measure silent", 0), "symmetry"));
-  for (const char* question :
-       {"--property stays", "--property ends --measure lifted", "--property ends --measure calm",
-        "--property ends --histogram silent"}) {
+  for (const char* measure : {"silent", "lifted"})
+    EXPECT_FALSE(uses(report_of(check + "--property ends --measure " + measure, 0), "symmetry"));
+  for (const char* question : {"--property stays", "--property ends --measure calm",
+                               "--property ends --histogram silent"}) {
     const json report = report_of(check + question, 0);
     EXPECT_TRUE(uses(report, "symmetry")) << question;
     EXPECT_EQ(answers_of(report), answers_of(report_of(check + question + " --symmetry off", 0)))
