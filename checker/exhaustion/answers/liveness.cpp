@@ -1,10 +1,14 @@
 #include "checker/exhaustion/answers/liveness.h"
 
+#include <algorithm>
+#include <atomic>
+
 #include "checker/exhaustion/measure/longest.h"
 #include "checker/exhaustion/search/first_accepted.h"
 #include "checker/exhaustion/search/global_fairness.h"
 #include "checker/exhaustion/search/reach.h"
 #include "checker/exhaustion/structure/reachability.h"
+#include "checker/exhaustion/structure/subgraph.h"
 #include "checker/exhaustion/structure/tracer.h"
 #include "checker/exhaustion/tuning.h"
 
@@ -22,6 +26,36 @@ void unroll_past_bound(const Graph& graph, Walk& walk, std::size_t from, const W
                      walk.edges[i].moved};
   };
   walk.edges.resize(steps_past_bound(from, marks_at, unit, graph.programs, bound));
+}
+
+// The first of the shortest among one accepted loop through each entry.
+Walk shortest_loop(const Graph& graph, const NodeSet& cycles, const std::vector<Node>& entries,
+                   const Acceptance& acceptance, Context& context) {
+  std::vector<std::optional<Walk>> loops(entries.size());
+  // Once a loop has one step, no later entry can win.
+  std::atomic<Node> last_needed = entries.size();
+  context.parallel_for(entries.size(), [&](Node i, int /*worker*/) {
+    if (i > last_needed) return;
+    loops[i] = accepted_loop(graph, cycles, entries[i], acceptance, context);
+    if (loops[i]->edges.size() == 1) last_needed = i;
+  });
+  std::erase_if(loops, [](const auto& loop) { return !loop; });
+  return **std::ranges::min_element(loops, {}, [](const auto& loop) { return loop->edges.size(); });
+}
+
+// The same with the nodes of the cycles numbered anew, so that each search has small sets.
+Walk shortest_loop_among_few(const Graph& graph, const NodeSet& cycles, std::vector<Node> entries,
+                             Acceptance acceptance, Context& context) {
+  const Subgraph few(cycles);
+  const std::span<const Node> members = few.members();
+  for (Node& entry : entries) entry = std::ranges::lower_bound(members, entry) - members.begin();
+  std::optional<NodeSet> recurrent;
+  if (acceptance.recurrent != nullptr)
+    acceptance.recurrent = &recurrent.emplace(few.lift(*acceptance.recurrent));
+  Walk loop = shortest_loop(few.graph(confine(graph, cycles)), NodeSet::all(few.size()), entries,
+                            acceptance, context);
+  loop.renumber([&](Node node) { return members[node]; });
+  return loop;
 }
 
 // It is the first set itself where it can be, since a copy may take gigabytes.
@@ -179,24 +213,21 @@ Walk LivenessSearch::stem_to(const NodeSet& places) const {
 // A stem and a loop. If several starts lie on cycles, some are tried for the shortest loop.
 std::pair<Walk, Walk> LivenessSearch::lasso(const NodeSet& cycles, const Graph& graph,
                                             const Acceptance& acceptance) const {
-  const auto loop_at = [&](Node entry) {
-    return accepted_loop(graph, cycles, entry, acceptance, executions_.context());
-  };
   Walk stem = stem_to(cycles);
-  Walk loop = loop_at(stem.last());
   const NodeSet entries = cycles & roots() & executions_.starts();
   const Node tries = std::min<Node>(
       tuning::lasso_tries, tuning::nodes_for_lasso_tries / (cycles.count() + cycles.size() / 256));
   const Node spacing = entries.count() / (tries + 1) + 1;
+  std::vector<Node> tried{stem.last()};
   Node passed = 0;
   entries.for_each([&](Node entry) {
-    if (++passed % spacing != 0 || loop.edges.size() == 1) return;
-    if (Walk other = loop_at(entry); other.edges.size() < loop.edges.size()) {
-      stem = {entry};
-      loop = std::move(other);
-    }
+    if (++passed % spacing == 0) tried.push_back(entry);
   });
-  return {stem, loop};
+  const Walk loop =
+      executions_.planner().should_renumber(cycles.count(), cycles.size())
+          ? shortest_loop_among_few(graph, cycles, tried, acceptance, executions_.context())
+          : shortest_loop(graph, cycles, tried, acceptance, executions_.context());
+  return {loop.start == stem.last() ? stem : Walk{loop.start}, loop};
 }
 
 std::size_t LivenessSearch::waits_from(const Walk& stem) const {
