@@ -87,6 +87,8 @@ bool NodeSet::has_any(const NodeSet& other) const {
   return found;
 }
 
+NodeSet::NodeSet(const NodeSet& other) : NodeSet(other.size_) { combine<Either>(other, other); }
+
 NodeSet NodeSet::all(Node size, const Context* context) {
   NodeSet set(size, context);
   set.for_each_run([&](std::size_t begin, std::size_t end) {

@@ -29,7 +29,7 @@ class NodeSet {
       : size_(size), context_(context), words_(size / 64 + 2) {}
   static NodeSet all(Node size, const Context* context = nullptr);
   static NodeSet only(Node node, Node size);
-  NodeSet(const NodeSet& other) : NodeSet(other & other) {}
+  NodeSet(const NodeSet& other);
   NodeSet(NodeSet&&) = default;
   NodeSet& operator=(const NodeSet& other) { return *this = NodeSet(other); }
   NodeSet& operator=(NodeSet&&) = default;
