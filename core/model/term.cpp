@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cassert>
 #include <unordered_set>
 
@@ -218,19 +219,28 @@ const std::optional<Table>& Terms::candidates(Term term) {
 
 std::vector<Term> Terms::subterms(std::span<const Term> roots,
                                   const std::function<bool(Term)>& is_whole) const {
-  std::vector<Term> found{false_term};
-  std::unordered_set<Term> seen{false_term};
-  const auto visit = [&](Term term) {
-    if (seen.insert(term).second) found.push_back(term);
+  // Operands come before their term, so one pass downwards finds all. It skips 64 terms at a time.
+  std::vector<std::uint64_t> wanted(1, 1);
+  const auto want = [&](Term term) {
+    const auto number = static_cast<std::size_t>(term);
+    if (number / 64 >= wanted.size()) wanted.resize(number / 64 + 1);
+    wanted[number / 64] |= std::uint64_t{1} << number % 64;
   };
-  for (const Term root : roots) visit(root);
-  for (std::size_t done = 0; done < found.size(); ++done) {
-    Supervision::tick();
-    if (is_whole && is_whole(found[done])) continue;
-    const TermNode& node = (*this)[found[done]];
-    for (const Term operand : {node.a, node.b, node.c}) visit(operand);
+  for (const Term root : roots) want(root);
+  std::vector<Term> found;
+  for (std::size_t word = wanted.size(); word-- > 0;) {
+    while (wanted[word] != 0) {
+      Supervision::tick();
+      const int bit = 63 - std::countl_zero(wanted[word]);
+      const Term term = found.emplace_back(static_cast<Term>(64 * word + bit));
+      if (term == false_term || !is_whole || !is_whole(term)) {
+        const TermNode& node = (*this)[term];
+        for (const Term operand : {node.a, node.b, node.c}) want(operand);
+      }
+      wanted[word] &= ~(std::uint64_t{1} << bit);
+    }
   }
-  std::sort(found.begin(), found.end());
+  std::reverse(found.begin(), found.end());
   return found;
 }
 
