@@ -70,6 +70,80 @@ Solutions::Undecided Solutions::still_undecided(const Undecided& part,
   return kept;
 }
 
+// Passes the truth of the condition down to the operands that it forces, and says whether that has
+// taken digits from the box. It leaves each cell a digit, and spoils the undecided values.
+bool Solutions::narrow(Box& box, std::vector<Bounds>& values) const {
+  bool is_narrower = false;
+  // Takes digits from both ends of the cell that an instruction reads, directly or in a table.
+  const auto keep_digits = [&](std::size_t place, const auto& is_wanted) {
+    const Instruction& step = code_[place];
+    const bool looks_up = step.node.op == Op::lookup;
+    const int cell = looks_up ? code_[step.a].cell : step.cell;
+    if (cell < 0) return;
+    const auto is_unwanted = [&](std::int64_t digit) {
+      const Bounds at{digit, digit};
+      return !is_wanted(looks_up ? terms_.bounds(step.node, at, {}, {}).low : digit);
+    };
+    Bounds& range = box[cell];
+    for (; !range.fixed() && is_unwanted(range.low); is_narrower = true) ++range.low;
+    for (; !range.fixed() && is_unwanted(range.high); is_narrower = true) --range.high;
+  };
+  std::vector<std::size_t> forced;
+  const auto force = [&](std::size_t place, std::int64_t value) {
+    if (values[place].fixed() || value < values[place].low || value > values[place].high) return;
+    values[place] = {value, value};
+    forced.push_back(place);
+  };
+  if (values.back().low == 0 && values.back().high == 1) force(values.size() - 1, 1);
+  while (!forced.empty()) {
+    const std::size_t place = forced.back();
+    forced.pop_back();
+    const std::int64_t value = values[place].low;
+    const Instruction& step = code_[place];
+    // If just one operand is open, it is `a` here.
+    const auto [a, b] =
+        values[step.a].fixed() ? std::pair(step.b, step.a) : std::pair(step.a, step.b);
+    const std::int64_t other = values[b].low;
+    switch (step.node.op) {
+      case Op::input:
+        if (value < box[step.cell].low || value > box[step.cell].high) break;
+        is_narrower = is_narrower || !box[step.cell].fixed();
+        box[step.cell] = {value, value};
+        break;
+      case Op::lookup:
+        keep_digits(place, [&](std::int64_t found) { return found == value; });
+        break;
+      case Op::both:
+      case Op::either:
+        if ((value != 0) == (step.node.op == Op::both)) force(b, value);
+        if (values[b].fixed() && (values[b].low != 0) == (step.node.op == Op::both))
+          force(a, value);
+        break;
+      case Op::equal:
+        if (!values[b].fixed()) break;
+        if (value != 0) {
+          force(a, other);
+        } else if (values[a].span() == 1 && (other == values[a].low || other == values[a].high)) {
+          force(a, other == values[a].low ? values[a].high : values[a].low);
+        } else {
+          keep_digits(a, [&](std::int64_t found) { return found != other; });
+        }
+        break;
+      case Op::add:
+        if (values[b].fixed()) force(a, compute(Op::subtract, value, other));
+        break;
+      case Op::choose:
+        if (!values[step.a].fixed() && values[step.b].fixed() && values[step.b].low != value)
+          force(step.a, 0);
+        if (values[step.a].fixed()) force(values[step.a].low != 0 ? step.b : step.c, value);
+        break;
+      default:
+        break;
+    }
+  }
+  return is_narrower;
+}
+
 // The cell with the widest range among those on which the condition still depends. Wide ones go
 // first so that cells which constrain each other, as in `x == y and y < 3`, narrow together. Of
 // narrow ones the ghosts go last, since the others mostly fix their first values.
@@ -104,12 +178,16 @@ bool Solutions::search(const std::function<bool(const Box&)>& visit,
       continue;
     }
     part = std::make_shared<const Undecided>(still_undecided(*part, values, matters));
+    if (!upper_first && narrow(box, values)) {
+      open.emplace_back(std::move(box), std::move(part));
+      continue;
+    }
     const int cell = cell_to_split(box, *part);
     assert(cell >= 0 && !box[cell].fixed());
     Box upper = box;
     box[cell].high = box[cell].low + static_cast<std::int64_t>(box[cell].span() / 2);
     upper[cell].low = box[cell].high + 1;
-    if (upper_first()) std::swap(box, upper);
+    if (upper_first && upper_first()) std::swap(box, upper);
     open.emplace_back(std::move(upper), part);
     open.emplace_back(std::move(box), std::move(part));
   }
@@ -130,7 +208,7 @@ bool Solutions::for_each(const std::function<bool(const Digits&)>& visit,
     }
     return false;
   };
-  return search(visit_box, tick, [] { return false; });
+  return search(visit_box, tick);
 }
 
 long double Solutions::count_some(std::uint64_t effort) const {
@@ -141,7 +219,7 @@ long double Solutions::count_some(std::uint64_t effort) const {
     total += volume;
     return true;
   };
-  search(add, [&] { return effort-- > 0; }, [] { return false; });
+  search(add, [&] { return effort-- > 0; });
   return total;
 }
 

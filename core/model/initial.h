@@ -2,7 +2,8 @@
 //
 // A box gives each cell a range of digits. Interval arithmetic often shows that a condition holds
 // nowhere in a box, and otherwise the box is halved. So `x == 0` costs the logarithm of x's type.
-// What is decided in a box is not evaluated again in its parts.
+// What is decided in a box is not evaluated again in its parts. Where all solutions are wanted, a
+// box is first narrowed to what the condition forces, as in unit propagation.
 #pragma once
 
 #include <cstdint>
@@ -52,9 +53,10 @@ class Solutions {
   Bounds evaluate(const Box& box, const Undecided& part, std::vector<Bounds>& values) const;
   Undecided still_undecided(const Undecided& part, const std::vector<Bounds>& values,
                             std::vector<char>& matters) const;
+  bool narrow(Box& box, std::vector<Bounds>& values) const;
   int cell_to_split(const Box& box, const Undecided& part) const;
   bool search(const std::function<bool(const Box&)>& visit, const std::function<bool()>& tick,
-              const std::function<bool()>& upper_first) const;
+              const std::function<bool()>& upper_first = {}) const;
 
   const Terms& terms_;
   Box whole_;
