@@ -104,6 +104,8 @@ void Stores::count_explicitly(const Predicate& legitimate, Report& report) {
 
 void Stores::count(const Predicate& legitimate, Report& report) {
   suits_diagrams_ = planner_.suits_diagrams();
+  if (const auto most = suits_diagrams_ ? planner_.hashing_before_diagrams() : std::nullopt)
+    suits_diagrams_ = !spaces_->try_hashing(*most);
   bool has_spent_all = !suits_diagrams_;
   const auto on_diagrams = [&](long double known) {
     const auto budget_for = [&](long double found) {

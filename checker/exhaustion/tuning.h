@@ -52,6 +52,7 @@ constexpr double most_effort_to_suggest = 1000;    // An unknown answer names th
 constexpr std::size_t head_of_a_list = 100;            // This many configurations of a list are published, in case a limit stops the rest.
 constexpr std::uint64_t boxes_for_a_past = 1 << 15;    // This many boxes are searched for a legitimate configuration before a fault.
 constexpr std::uint64_t few_before_a_fault = 1 << 15;  // A quick search before a fault hashes up to this many configurations.
+constexpr std::size_t cached_edges = 1 << 19;          // While it counts the pasts of each node, a thread keeps this many edges.
 
 // The store.
 constexpr std::uint64_t small_product = 1 << 20;          // Up to this many configurations, every store and reduction is cheap.
@@ -62,8 +63,16 @@ constexpr int least_hashed_share = 2048;                  // It may always store
 constexpr std::uint64_t boxes_for_an_estimate = 1 << 12;  // This many boxes are searched to estimate the initial configurations.
 constexpr std::uint64_t boxes_for_errors = 1 << 17;       // This many are searched for an error in `initial` before diagrams are.
 constexpr std::size_t cached_executions = 3;              // This many execution graphs are kept for later queries.
+constexpr std::size_t longest_cached_trace = 1 << 10;     // A worst case is kept with them if it has up to this many steps.
 constexpr std::size_t key_batch_words = 1 << 14;          // A thread collects this many words of keys before it stores them.
-constexpr std::size_t key_prefetch = 8;                   // The slot of a key is prefetched this many keys ahead.
+constexpr std::size_t key_prefetch = 16;                  // The slot of a key is prefetched this many keys ahead.
+constexpr std::size_t cached_views = 1 << 16;             // In the hashed store, a table of views has up to this many slots.
+constexpr int bits_of_a_view = 18;                        // A part of a term is cached by its views if it reads up to this many bits.
+constexpr std::size_t cached_effects = 1 << 14;           // The different moves of an actor's views may have this many outcomes.
+
+// Bounded daemons.
+constexpr int passes_for_sure_fairness = 256;           // The game against the coins is given up after this many passes.
+constexpr std::uint64_t comparisons_for_an_edge = 256;  // Antichains are given up once an edge takes this many, on average.
 
 // Decision diagrams. Their effort is counted in edges, each of which takes about 8 ns.
 constexpr std::size_t most_levels = 2048;                        // They take up to this many cells.
@@ -77,8 +86,9 @@ constexpr std::size_t cached_conditions = 64;                    // The diagrams
 constexpr int most_counted_failures = 3;                         // Up to this many failures each halve the next budget.
 constexpr long double effort_in_blocks = 1;                      // A search in blocks costs about this much for each configuration.
 constexpr long double effort_by_node = 1.5;                      // Node by node it costs this much for each, times the processes.
-constexpr long double effort_when_hashed = 128;                  // In the hashed store it costs this much for each.
+constexpr long double effort_when_hashed = 24;                   // In the hashed store it costs this much for each.
 constexpr std::uint64_t first_hashing_trial = 1 << 12;           // If diagrams fail, so many configurations are hashed before they try again.
+constexpr std::uint64_t hashed_before_diagrams = 1 << 18;        // Where the past of a fault can be forgotten, so many are hashed first.
 constexpr std::uint64_t growth_of_trials = 16;                   // Each further trial is this many times larger.
 
 // Symmetry.

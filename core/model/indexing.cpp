@@ -7,8 +7,19 @@
 #include <numeric>
 
 namespace settle {
+namespace {
 
-Indexing::Indexing(const Instance& instance)
+std::vector<std::uint64_t> sizes_of_cells(const Instance& instance) {
+  std::vector<std::uint64_t> sizes;
+  for (const Cell& cell : instance.cells()) sizes.push_back(cell.domain.size());
+  return sizes;
+}
+
+}  // namespace
+
+Indexing::Indexing(const Instance& instance) : Indexing(instance, sizes_of_cells(instance)) {}
+
+Indexing::Indexing(const Instance& instance, const std::vector<std::uint64_t>& sizes)
     : places_(instance.cells().size()), order_(places_.size()) {
   std::iota(order_.begin(), order_.end(), 0);
   std::stable_partition(order_.begin(), order_.end(),
@@ -16,7 +27,7 @@ Indexing::Indexing(const Instance& instance)
   constexpr std::uint64_t largest = std::numeric_limits<std::int64_t>::max();
   std::uint64_t stride = 1;
   for (int level = cells(); level-- > 0;) {
-    const std::uint64_t size = instance.cells()[order_[level]].domain.size();
+    const std::uint64_t size = sizes[order_[level]];
     if (stride > largest / size) {
       ++words_;
       stride = 1;

@@ -19,6 +19,8 @@ class Indexing {
   };
 
   explicit Indexing(const Instance& instance);
+  // With room for so many digits in each cell.
+  Indexing(const Instance& instance, const std::vector<std::uint64_t>& sizes);
 
   int cells() const { return static_cast<int>(places_.size()); }
   const Place& operator[](int cell) const { return places_[cell]; }

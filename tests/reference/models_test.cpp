@@ -60,6 +60,28 @@ void expect_the_same(const Protocol& protocol, const Report& expected, const Rep
   }
 }
 
+// The hashed store forgets the past only if nothing that is asked reads it, so each claim and each
+// measure is asked alone.
+void compare_without_pasts(const Instance& instance, const Report& expected, const Report& usual,
+                           Request all, ModelTally& tally) {
+  all.reductions.symmetry = true;
+  Context context({.threads = 1});
+  const auto ask = [&](std::vector<int> claims, std::vector<int> measures) {
+    Request request = all;
+    request.claims = std::move(claims);
+    request.measures = std::move(measures);
+    const Report found = verify(instance, request, context);
+    EXPECT_EQ(found.configurations, usual.configurations);
+    EXPECT_EQ(found.legitimate, usual.legitimate);
+    for (const ClaimResult& result : found.claims)
+      EXPECT_EQ(result.count, usual.claims[result.claim].count);
+    expect_the_same(instance.protocol(), expected, found, false);
+    if (found.used(PlanItem::Choice::quotient)) ++tally["a forgotten past"];
+  };
+  for (const int claim : all.claims) ask({claim}, {});
+  for (const int measure : all.measures) ask({}, {measure});
+}
+
 void compare_engines(const Instance& instance, const Report& expected, std::uint64_t seed,
                      ModelTally& tally) {
   const Protocol& protocol = instance.protocol();
@@ -91,6 +113,8 @@ void compare_engines(const Instance& instance, const Report& expected, std::uint
   request.reductions = {seed % 2 == 0, seed / 2 % 2 == 0, seed / 4 % 2 == 0};
   request.store = Store::hashed;
   expect_the_same(protocol, expected, verify(instance, request, context), false);
+  if (protocol.faults.precede_the_start() && seed % 3 == 0)
+    compare_without_pasts(instance, expected, usual, request, tally);
   request.store = Store::diagrams;
   const Report symbolic = verify(instance, request, context);
   EXPECT_EQ(symbolic.configurations, expected.configurations);
@@ -181,6 +205,7 @@ TEST(Models, TheEnginesAgreeWithTheDefinitions) {
                            "shared channels",
                            "a population",
                            "multisets",
+                           "a forgotten past",
                            "faults: transient",
                            "faults: link",
                            "faults: crash",

@@ -1,8 +1,8 @@
 // Decides how an exhaustive check stores its configurations, and which reductions each search uses.
 //
 // Every condition under which a reduction is sound stands here and nowhere else, beside its reason
-// and beside what it would cost: in store.cpp, diagrams.cpp, symmetry.cpp, steps.cpp and
-// blocks.cpp. The searches take what they are given. Each decision is recorded for the report.
+// and beside what it would cost: in the other files of this folder. The searches
+// take what they are given. Each decision is recorded for the report.
 #pragma once
 
 #include <map>
@@ -29,6 +29,10 @@ struct QuotientChoice {
   const Quotient* quotient = nullptr;
   bool prefers_blocks = false;  // a larger group was passed over so that blocks can be used
 };
+
+// In place of a bound: the enabled programs move one at a time in a fixed cyclic order, which is
+// within every bound.
+inline constexpr int in_turn = -1;
 
 // Which executions a search is about.
 struct SearchScope {
@@ -66,8 +70,12 @@ class Planner {
   // How many configurations the hashed store may hold before it is given up for the indexed one.
   // Empty if hashing should not be tried.
   std::optional<std::uint64_t> hashing_budget();
+  // The cells that the hashed store may leave out, because nothing but `initial` reads them.
+  CellSet cells_to_forget() const;
+  // How many configurations are hashed before decision diagrams are tried, if any.
+  std::optional<std::uint64_t> hashing_before_diagrams() const;
   // One of these two must be called before any of the members below.
-  void use_hashed_store();
+  void use_hashed_store(bool forgets);
   void use_indexed_store();
   bool uses_tables();
   void refuse_unless_fits(long double nodes) const;
@@ -98,6 +106,18 @@ class Planner {
   QuotientChoice quotient_for(const std::vector<Query>& cases, bool blocks = true);
   // The cases without those that a symmetry maps to an earlier one, whose answer they share.
   std::vector<Query> distinct_cases(const std::vector<Query>& cases);
+
+  // Whether it is known without a search that no walk goes on for ever.
+  bool every_walk_ends(bool environment);
+
+  // Bounded daemons.
+
+  // Whether what the query looks for is absent within the bound if it is absent without it.
+  bool may_drop_the_bound(const Query& query) const;
+  // Whether the product with the counters is searched as it is, from so many starts.
+  bool takes_all_counters(std::uint64_t starts) const;
+  // The bounds within which a counterexample to liveness is looked for first.
+  std::vector<int> tighter_bounds(std::uint64_t starts) const;
 
   // Steps.
 
@@ -188,6 +208,7 @@ class Planner {
   std::optional<Symmetries> symmetries_;
   std::map<std::vector<Symmetry>, std::optional<Quotient>> quotients_;  // by their generators
   std::map<Term, bool> rare_;
+  std::map<bool, bool> has_ranking_;  // by whether the applications take part
   bool is_indexed_ = false;
   bool uses_diagrams_ = false;
   int failures_of_diagrams_ = 0;

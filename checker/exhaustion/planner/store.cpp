@@ -109,10 +109,11 @@ std::optional<std::uint64_t> Planner::hashing_budget() {
   return budget;
 }
 
-void Planner::use_hashed_store() {
+void Planner::use_hashed_store(bool forgets) {
   decide(Choice::hashed_store, true,
          request_.store == Store::hashed ? "it was asked for"
                                          : "`initial` lets few configurations be reached");
+  if (forgets) decide(Choice::quotient, true, "nothing reads what the fault has struck");
 }
 
 void Planner::use_indexed_store() {

@@ -1,5 +1,6 @@
 #include "checker/exhaustion/space/key_store.h"
 
+#include <bit>
 #include <cassert>
 #include <span>
 #include <stdexcept>
@@ -24,6 +25,20 @@ std::uint64_t hash_of(const std::uint64_t* key, Width words) {
   return WordsHash()(std::span(key, words));
 }
 
+constexpr Node nearby = 4;  // no shard that has slots has fewer
+
+// Which of the nearby slots holds the key, or else `nearby`.
+template <class Width>
+Node position_among(const std::uint64_t* slots, const std::uint64_t* key, Width words) {
+  unsigned holding = 1U << nearby;
+  for (Node slot = 0; slot < nearby; ++slot, slots += words) {
+    std::uint64_t differ = slots[0] ^ (key[0] + 1);
+    for (int i = 1; i < words; ++i) differ |= slots[i] ^ key[i];
+    holding |= static_cast<unsigned>(differ == 0) << slot;
+  }
+  return std::countr_zero(holding);
+}
+
 // Returns whether the key is new. It uses `key` to carry the smaller keys that it displaces.
 template <class Width>
 bool insert(std::uint64_t* slots, Node capacity, std::uint64_t* key, Width words) {
@@ -40,6 +55,27 @@ bool insert(std::uint64_t* slots, Node capacity, std::uint64_t* key, Width words
   }
 }
 
+// Most keys of a search are stored already, and nearly all of those lie close to their home. This
+// drops them from the list without a branch that depends on them.
+template <class Width>
+void drop_most_known(const std::uint64_t* slots, Node capacity, std::vector<std::uint64_t>& keys,
+                     Width words) {
+  const auto near_home = [&](std::size_t at) {
+    return slots + std::min(home(hash_of(&keys[at], words), capacity), capacity - nearby) * words;
+  };
+  std::size_t kept = 0;
+  for (std::size_t at = 0; at < keys.size(); at += words) {
+    if (const std::size_t ahead = at + tuning::key_prefetch * words; ahead < keys.size()) {
+      __builtin_prefetch(near_home(ahead));
+      __builtin_prefetch(near_home(ahead) + nearby * words - 1);
+    }
+    const bool is_known = position_among(near_home(at), &keys[at], words) < nearby;
+    for (int i = 0; i < words; ++i) keys[kept + i] = keys[at + i];
+    kept += is_known ? 0 : words;
+  }
+  keys.resize(kept);
+}
+
 }  // namespace
 
 // One worker's keys: those not yet stored, and those that turned out to be new.
@@ -51,7 +87,7 @@ struct KeyStore::Batch {
 
 template <class Width>
 void KeyStore::grow(Shard& shard, Width words) {
-  const Node capacity = shard.capacity + shard.capacity / 2 + 4;
+  const Node capacity = shard.capacity + shard.capacity / 2 + nearby;
   const auto old = std::exchange(shard.slots, ZeroedArray<std::uint64_t>(capacity * words));
   shard.capacity = capacity;
   for (std::size_t at = 0; at < old.size(); at += words) {
@@ -75,11 +111,8 @@ void KeyStore::flush(Batch& batch, Width words) {
     Shard& shard = shards_[i];
     const std::scoped_lock lock(shard.mutex);
     if (shard.capacity == 0) grow(shard, words);
+    drop_most_known(shard.slots.data(), shard.capacity, keys, words);
     for (std::size_t at = 0; at < keys.size(); at += words) {
-      if (const std::size_t ahead = at + tuning::key_prefetch * words; ahead < keys.size()) {
-        __builtin_prefetch(
-            &shard.slots[home(hash_of(&keys[ahead], words), shard.capacity) * words]);
-      }
       std::copy_n(&keys[at], words, carried.begin());
       if (!insert(shard.slots.data(), shard.capacity, carried.data(), words)) continue;
       batch.fresh.insert(batch.fresh.end(), &keys[at], &keys[at] + words);
@@ -127,8 +160,9 @@ bool KeyStore::explore(const Keys& seeds, const Successors& successors, Context&
 NodeSet KeyStore::nodes() const {
   NodeSet set(size_);
   for (std::size_t i = 0; i < shard_count; ++i) {
-    for (Node slot = 0; slot < shards_[i].capacity; ++slot) {
-      if (shards_[i].slots[slot * words_] != 0) set.set(offsets_[i] + slot);
+    for (Node slot = 0, node = offsets_[i]; slot < shards_[i].capacity; ++slot, ++node) {
+      const std::uint64_t is_held = shards_[i].slots[slot * words_] != 0 ? 1 : 0;
+      set.words()[node / 64] |= is_held << node % 64;
     }
   }
   assert(set.count() == count_);  // growing a shard has lost no key
@@ -136,14 +170,26 @@ NodeSet KeyStore::nodes() const {
 }
 
 void KeyStore::key_of(Node node, std::uint64_t* key) const {
-  const auto i = std::upper_bound(offsets_.begin(), offsets_.end(), node) - offsets_.begin() - 1;
+  std::size_t i = 0;
+  for (std::size_t half = shard_count / 2; half > 0; half /= 2)
+    i += offsets_[i + half] <= node ? half : 0;
   std::copy_n(&shards_[i].slots[(node - offsets_[i]) * words_], words_, key);
   assert(key[0] != 0);  // the slot is not empty
   --key[0];
 }
 
+void KeyStore::keys_of(std::span<const Node> nodes, std::uint64_t* keys) const {
+  std::size_t i = 0;
+  for (const Node node : nodes) {
+    while (node >= offsets_[i] + shards_[i].capacity) ++i;
+    const std::uint64_t* const held = &shards_[i].slots[(node - offsets_[i]) * words_];
+    *keys++ = held[0] - 1;
+    for (int word = 1; word < words_; ++word) *keys++ = held[word];
+  }
+}
+
 template <class Width>
-void KeyStore::find(const Keys& keys, Node* nodes, Width words) const {
+void KeyStore::find(std::span<const std::uint64_t> keys, Node* nodes, Width words) const {
   const std::size_t count = keys.size() / words;
   for (std::size_t i = 0; i < count; ++i) {
     nodes[i] = hash_of(&keys[i * words], words);
@@ -154,20 +200,19 @@ void KeyStore::find(const Keys& keys, Node* nodes, Width words) const {
     const std::uint64_t* key = &keys[i * words];
     const std::size_t which = nodes[i] >> (64 - shard_bits);
     const Shard& shard = shards_[which];
-    for (Node slot = home(nodes[i], shard.capacity);;
-         slot = slot + 1 == shard.capacity ? 0 : slot + 1) {
-      const std::uint64_t* held = shard.slots.data() + slot * words;
-      if (shard.capacity == 0 || held[0] == 0) throw std::logic_error("a step left the store");
-      int same = held[0] == key[0] + 1 ? 1 : 0;
-      while (same != 0 && same < words && held[same] == key[same]) ++same;
-      if (same < words) continue;
-      nodes[i] = offsets_[which] + slot;
+    Node slot = home(nodes[i], shard.capacity);
+    for (Node tried = 0;; ++tried, slot = slot + nearby == shard.capacity ? 0 : slot + nearby) {
+      if (tried == shard.capacity) throw std::logic_error("a step left the store");
+      slot = std::min(slot, shard.capacity - nearby);
+      const Node position = position_among(shard.slots.data() + slot * words, key, words);
+      if (position == nearby) continue;
+      nodes[i] = offsets_[which] + slot + position;
       break;
     }
   }
 }
 
-void KeyStore::find(const Keys& keys, Node* nodes) const {
+void KeyStore::find(std::span<const std::uint64_t> keys, Node* nodes) const {
   words_ == 1 ? find(keys, nodes, OneWord()) : find(keys, nodes, words_);
 }
 

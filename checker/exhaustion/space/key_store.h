@@ -7,6 +7,7 @@
 
 #include <array>
 #include <mutex>
+#include <span>
 
 #include "checker/exhaustion/graph/node_set.h"
 #include "checker/runtime/context.h"
@@ -31,8 +32,9 @@ class KeyStore {
   Node size() const { return size_; }
   NodeSet nodes() const;
   void key_of(Node node, std::uint64_t* key) const;
+  void keys_of(std::span<const Node> nodes, std::uint64_t* keys) const;  // the nodes ascend
   // Every key must be stored.
-  void find(const Keys& keys, Node* nodes) const;
+  void find(std::span<const std::uint64_t> keys, Node* nodes) const;
 
  private:
   static constexpr int shard_bits = 5;
@@ -52,7 +54,7 @@ class KeyStore {
   template <class Width>
   void flush(Batch& batch, Width words);
   template <class Width>
-  void find(const Keys& keys, Node* nodes, Width words) const;
+  void find(std::span<const std::uint64_t> keys, Node* nodes, Width words) const;
   void flush(Batch& batch);
 
   int words_;

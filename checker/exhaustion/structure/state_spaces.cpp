@@ -55,10 +55,11 @@ void StateSpaces::build_store() {
       basis_, planner_.uses_tables() ? &planner_.diagrams() : nullptr);
 }
 
-bool StateSpaces::try_hashing(std::uint64_t budget) {
-  auto space = std::make_unique<HashedSpace>(basis_);
+bool StateSpaces::try_hashing(std::uint64_t budget, const CellSet& forgotten) {
+  auto space = std::make_unique<HashedSpace>(basis_, forgotten);
   const StepReduction reduction = planner_.steps_for_reachability({});
   HashedSpace::Exploration result = space->explore(budget, reduction);
+  if (result.error && forgotten.any()) return try_hashing(budget, {});
   if (result.error && reduction.serialized) {
     // The error to report is the nearest in whole steps.
     const auto nearest = HashedSpace(basis_).explore(budget, {});
@@ -67,7 +68,7 @@ bool StateSpaces::try_hashing(std::uint64_t budget) {
   if (result.error) report_step_error(planner_.model(), *result.error, true);
   if (!result.complete) return false;
   hashed_ = std::move(space);
-  planner_.use_hashed_store();
+  planner_.use_hashed_store(forgotten.any());
   return true;
 }
 

@@ -23,7 +23,7 @@ class StateSpaces {
   }
   // Takes the hashed store if at most so many configurations are reachable, and says whether it
   // did.
-  bool try_hashing(std::uint64_t budget);
+  bool try_hashing(std::uint64_t budget) { return try_hashing(budget, planner_.cells_to_forget()); }
 
   // With one node for each orbit of the quotient or, if it is null, for each configuration.
   KripkeStructure& structure_of(const Quotient* quotient);
@@ -39,6 +39,7 @@ class StateSpaces {
   };
 
   void build_store();
+  bool try_hashing(std::uint64_t budget, const CellSet& forgotten);
 
   Planner& planner_;
   MarkPool marks_;
