@@ -49,8 +49,8 @@ Setting as_if_large(std::uint64_t variant) {
   return setting;
 }
 
-// Forces decision diagrams, or lets the planner try them with budgets that often run out. Garbage is
-// collected all the time, and small cells count as wide.
+// Forces decision diagrams, or lets the planner try them with budgets that often run out. Garbage
+// is collected all the time, and small cells count as wide.
 Setting on_diagrams(std::uint64_t variant, bool forced) {
   Setting setting{{.symmetry = variant % 2 == 0}, forced ? Store::diagrams : Store::automatic};
   setting.tuning.product_for_diagrams = 0;
@@ -221,6 +221,10 @@ std::optional<Report> run_engine(const Instance& instance, const Daemon& daemon,
     if (context.counts.giant_components > 0) exercised.insert("a component that threads shared");
     if (context.counts.subgraphs > 0) exercised.insert("a subgraph");
     if (context.counts.block_remainders > 0) exercised.insert("a remainder from blocks");
+    for (const Phase& phase : context.phases()) {
+      if (phase.pass.ends_with("counters") || phase.pass == "sure fairness")
+        exercised.insert(phase.pass);
+    }
     if (expected_error.empty()) return report;
   } catch (const Rejected& rejected) {
     throw Disagreement{"rejected trace", rejected.what()};

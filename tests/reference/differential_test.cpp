@@ -8,6 +8,7 @@
 
 #include <map>
 
+#include "checker/exhaustion/planner/planner.h"
 #include "core/model/indexing.h"
 #include "core/model/model.h"
 #include "tests/reference/cases.h"
@@ -113,6 +114,9 @@ void expect_a_mix(Tally tally, std::uint64_t cases) {
         "a histogram", "decision diagrams", "diagrams that gave up"}) {
     EXPECT_GE(tally["cases with " + what], cases / 100) << what;
   }
+  for (const std::string what :
+       {"sure fairness", "the least counters", "the longest walk with the least counters"})
+    EXPECT_GE(tally["cases with " + what], cases / 1000) << what;
 }
 
 TEST(Differential, TheEngineAgreesWithTheReference) {
@@ -168,6 +172,32 @@ TEST(Differential, AProbabilityOfZeroThatTheReferenceOnlyApproaches) {
   const Comparison comparison = compare(slow);
   EXPECT_FALSE(comparison.too_large);
   EXPECT_EQ(comparison.details, "");
+}
+
+TEST(Differential, MonotoneVariablesShowThatEveryWalkEnds) {
+  const std::string once = R"(
+    var sent: bool
+    var x: 0..2
+    initial: forall q in V: not q.sent
+    action Send: not p.sent -> p.sent := true; p.x := 2
+    property empties: eventually forall q in V: q.sent and q.x == 0
+    property refills: root.sent leadsto root.x == 2
+  )";
+  for (const auto& [action, ends] : {std::pair("action Use: p.x > 0 -> p.x := p.x - 1", true),
+                                     std::pair("action Use: p.x > 0 -> p.x := 3 - p.x", false),
+                                     std::pair("action Use: p.x > 0 -> p.x := p.x", false),
+                                     std::pair("action Use: p.x > 0 -> p.sent := false", false)}) {
+    const Case drawn{once + action, "path:2", {DaemonKind::distributed}};
+    EXPECT_EQ(compare(drawn).details, "") << action;
+    const Instance instance = drawn.instance();
+    Compiler compiler(instance);
+    const Model model(compiler, drawn.daemon);
+    const Request request{drawn.daemon};
+    Context context;
+    engine::Planner planner(model, request, context);
+    planner.note_reachable(default_tuning.large_product);
+    EXPECT_EQ(planner.every_walk_ends(true), ends) << action;
+  }
 }
 
 TEST(Differential, ShrinkingKeepsOnlyWhatMatters) {

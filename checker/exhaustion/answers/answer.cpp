@@ -90,6 +90,8 @@ ClaimResult answer_liveness(Solver& solver, Planner& planner, const Question& qu
   for (const Query& query : planner.distinct_cases(question.cases)) {
     if (on_steps ? best.trace.has_value() : best.is_final() && !graded) break;
     const std::unique_ptr<Case> search = solver.open(query);
+    if (!on_steps && planner.every_walk_ends(query.environment) && !search->may_end_waiting())
+      continue;
     bool misses = false;
     if (graded) {
       const Certainty needed =

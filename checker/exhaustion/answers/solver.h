@@ -49,6 +49,8 @@ class Case {
   virtual bool can_avoid_target(Coins coins) = 0;
   virtual bool target_stays_reachable() = 0;
   virtual Trace counterexample() = 0;
+  // False if no execution ends while it waits for a target on configurations.
+  virtual bool may_end_waiting() = 0;
 
   // For a Cost, with the trace that attains it or shows why it is unbounded. `precision` is the
   // relative width of an enclosure.

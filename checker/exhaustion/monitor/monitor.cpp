@@ -32,7 +32,7 @@ class Counters {
         std::uint64_t at_bound = carry;  // no counter is past k, so one with all the bits of k is k
         for (int plane = 0; plane < planes_; ++plane) {
           const Place place = place_of(p, block, plane);
-          const std::uint64_t old = state[place.word] >> place.shift & lowest_bits(row_width_);
+          const std::uint64_t old = row_at(state, place);
           next[place.word] |= (old ^ carry) << place.shift;
           carry &= old;
           if ((k_ >> plane & 1) != 0) at_bound &= old;
@@ -53,6 +53,26 @@ class Counters {
     });
   }
 
+  bool is_at_most(const std::uint64_t* a, const std::uint64_t* b) const {
+    for (auto place = places_.begin(); place != places_.end();) {
+      std::uint64_t greater = 0;  // by the planes so far, of which the last is the most significant
+      for (int plane = 0; plane < planes_; ++plane, ++place) {
+        const std::uint64_t differ = row_at(a, *place) ^ row_at(b, *place);
+        greater = (greater & ~differ) | (row_at(a, *place) & differ);
+      }
+      if (greater != 0) return false;
+    }
+    return true;
+  }
+
+  std::uint64_t support(const std::uint64_t* state) const {
+    std::uint64_t hash = 0;
+    for (auto place = places_.begin(); place != places_.end(); hash = std::rotl(hash, row_width_)) {
+      for (int plane = 0; plane < planes_; ++plane) hash |= row_at(state, *place++);
+    }
+    return hash;
+  }
+
  private:
   struct Place {
     int word;
@@ -60,6 +80,10 @@ class Counters {
   };
 
   static std::uint64_t lowest_bits(int count) { return ~std::uint64_t{0} >> (64 - count); }
+
+  std::uint64_t row_at(const std::uint64_t* state, Place place) const {
+    return state[place.word] >> place.shift & lowest_bits(row_width_);
+  }
 
   Place place_of(int p, int block, int plane) const {
     return places_[(p * blocks_ + block) * planes_ + plane];
@@ -90,7 +114,32 @@ class Counters {
 Monitor bound_monitor(int programs, int k) {
   const Counters counters(programs, k);
   return {counters.bits(), std::bind_front(&Counters::advance, counters),
-          std::bind_front(&Counters::keeps, counters)};
+          std::bind_front(&Counters::keeps, counters),
+          std::bind_front(&Counters::is_at_most, counters),
+          std::bind_front(&Counters::support, counters)};
+}
+
+Monitor turn_monitor(int programs) {
+  const auto advance = [programs](const std::uint64_t* state, MarkSet enabled, MarkSet moved,
+                                  std::uint64_t* next) {
+    const auto has = [](MarkSet marks, int p) { return (marks.word(p / 64) >> p % 64 & 1) != 0; };
+    *next = *state;
+    bool is_first = true;
+    for (int i = 0; i < programs; ++i) {
+      const int p = (static_cast<int>(*state) + i) % programs;
+      if (!has(enabled, p)) continue;
+      if (has(moved, p)) {
+        if (!is_first) return false;
+        *next = (p + 1) % programs;
+      }
+      is_first = false;
+    }
+    return true;
+  };
+  const auto keeps = [](MarkSet /*enabled_after*/, std::uint64_t* kept) {
+    *kept = ~std::uint64_t{0};
+  };
+  return {static_cast<int>(std::bit_width<unsigned>(programs)), advance, keeps};
 }
 
 Monitor round_monitor(int marks_end) {

@@ -15,6 +15,10 @@ struct Monitor {
       advance;
   // Writes the second half: the bits that are not reset, given who is enabled after the step.
   std::function<void(MarkSet enabled_after, std::uint64_t* kept)> keeps;
+  // Only counters have these. They say whether none in `a` is greater than in `b`, and give a hash
+  // of those that are not zero, whose bits in `a` are then among those in `b`.
+  std::function<bool(const std::uint64_t* a, const std::uint64_t* b)> is_at_most;
+  std::function<std::uint64_t(const std::uint64_t* state)> support;
 
   int words() const { return (bits + 63) / 64; }
 };
@@ -22,6 +26,10 @@ struct Monitor {
 // The k-bounded daemon: how often each program has moved while each other one was kept waiting.
 // The programs have the marks from 0 up.
 Monitor bound_monitor(int programs, int k);
+
+// The daemon that moves one enabled program at a time, in the cyclic order of their marks. The
+// state says whose turn it is.
+Monitor turn_monitor(int programs);
 
 // Rounds: the fairness constraints that the round under way still waits for, whose marks are below
 // `marks_end`. It is zero between rounds.

@@ -5,6 +5,9 @@
 // Queries are answered on an execution graph, and never learn which.
 #pragma once
 
+#include <map>
+#include <tuple>
+
 #include "checker/exhaustion/monitor/product.h"
 #include "checker/exhaustion/search/fair_components.h"
 #include "checker/exhaustion/search/reach.h"
@@ -15,6 +18,7 @@ namespace settle::engine {
 
 class ExecutionGraph {
  public:
+  // The product with the counters of a bound other than 0 is built when it is first needed.
   ExecutionGraph(KripkeStructure& structure, SharedSet sources, bool environment, int bound);
 
   KripkeStructure& structure() const { return structure_; }
@@ -25,8 +29,8 @@ class ExecutionGraph {
   SearchScope search_scope() const { return {environment_, is_bounded()}; }
   bool environment() const { return environment_; }
   // Whether its nodes have the numbers that the space gives their configurations.
-  bool has_nodes_of_space() const { return !product_ && !subgraph_; }
-  bool is_bounded() const { return product_.has_value(); }
+  bool has_nodes_of_space() const { return !is_bounded() && !subgraph_; }
+  bool is_bounded() const { return bound_ != 0; }
   // Whether each walk is an execution that the daemon's bound, if it has one, allows.
   bool keeps_the_bound() const { return is_bounded() || model().concurrency().bound == 0; }
   bool is_globally_fair() const { return model().daemon().fairness == Fairness::global; }
@@ -37,14 +41,15 @@ class ExecutionGraph {
   const SharedSet& sources() const { return sources_; }
   const SharedSet& configurations();  // all that the executions come to
   NodeSet erroneous_configurations(Term erroneous);
+  bool comes_to(Term condition);
   NodeSet project(NodeSet nodes) const;
   Node configuration_of(Node node) const {
-    return product_ ? product_->base_of(node) : subgraph_ ? subgraph_->members()[node] : node;
+    return is_bounded() ? product().base_of(node) : subgraph_ ? subgraph_->members()[node] : node;
   }
   Digits digits_of(Node node) const { return space().digits_of(configuration_of(node)); }
 
   // These are sets of nodes.
-  const NodeSet& starts() const { return *starts_; }
+  const NodeSet& starts() const;
   const NodeSet& scope();  // all that the executions come to
   NodeSet lift(NodeSet configurations) const;
   NodeSet where(Term condition);  // it is exact only within the scope
@@ -67,24 +72,30 @@ class ExecutionGraph {
     return planner().steps_for_reachability(search_scope());
   }
   MarkLayout layout(const StepRules& rules) const { return space().layout(rules); }
-  // What the daemon promises of infinite executions.
+  // What the daemon promises of infinite executions. Without its counters, a bound leaves weak
+  // fairness.
   Acceptance fairness(Coins coins);
 
   // The last region that a search has shown to have no accepted execution.
   std::optional<std::pair<Acceptance, SharedSet>> last_empty_region;
   // The last result of hull_of_scope.
   std::optional<std::pair<Acceptance, SharedSet>> last_hull;
+  // The worst cases found so far with their traces, by the wait, the unit and the coins.
+  std::map<std::tuple<Term, Wait::Begins, Term, Unit, Coins>, std::pair<Amount, Trace>> worst_cases;
 
  private:
   void renumber_if_few();
+  const Product& product() const;
+  SharedSet reached_within_bound();
 
   KripkeStructure& structure_;
   bool environment_;
   SharedSet sources_;
-  std::optional<Product> product_;
+  int bound_;
+  mutable std::optional<Product> product_;
   std::optional<Subgraph> subgraph_;
   NodeSet subgraph_nodes_;
-  SharedSet starts_;
+  mutable SharedSet starts_;
   SharedSet configurations_;
   std::optional<Graph> graph_;
 };

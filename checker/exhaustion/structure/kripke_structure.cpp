@@ -34,7 +34,9 @@ KripkeStructure::~KripkeStructure() = default;
 // Configurations after an erroneous step are meaningless, so only an error nearest to the starts is
 // reported. The reduced graph shows if any is reachable, and only then is the full one searched.
 void KripkeStructure::check_steps_in(ExecutionGraph& executions) {
-  const NodeSet erroneous = executions.where(model().step_error(executions.environment()));
+  const Term error = model().step_error(executions.environment());
+  if (executions.is_bounded() && executions.erroneous_configurations(error).empty()) return;
+  const NodeSet erroneous = executions.where(error);
   if (erroneous.empty() || !executions.reaches(erroneous)) return;
   if (const auto walk =
           shortest_walk(executions.graph(), executions.starts(), erroneous, context()))

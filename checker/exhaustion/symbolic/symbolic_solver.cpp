@@ -48,6 +48,7 @@ class SymbolicCase final : public Case {
   }
 
   bool can_avoid_target(Coins coins) override { return wait().can_avoid_target(coins); }
+  bool may_end_waiting() override { return !wait().ends_without_target().empty(); }
   bool target_stays_reachable() override { return wait().target_stays_reachable(); }
 
   Trace counterexample() override { return wait().counterexample(query_.coins); }

@@ -35,6 +35,11 @@ DiagramSet SymbolicWait::doomed() const {
   return (waiting_ & without_target_) - graph_.leading_to(goals, scope);
 }
 
+DiagramSet SymbolicWait::ends_without_target() const {
+  return executions_.structure.select(graph_.space().model().may_end(graph_.choice().environment),
+                                      waiting_ & without_target_);
+}
+
 std::optional<SymbolicHull> SymbolicWait::hull(Coins coins) const {
   graph_.space().context().begin_pass("cycles, on diagrams", 0);
   return hull_of(graph_, waiting_, Acceptance::of_daemon(graph_.layout(), coins),
@@ -56,8 +61,7 @@ bool SymbolicWait::has_end_or_cycle() {
   if (model.daemon().fairness == Fairness::global) return !ends_.emplace(doomed()).empty();
 
   const bool environment = graph_.choice().environment;
-  DiagramSet ends =
-      executions_.structure.select(model.may_end(environment), waiting_ & without_target_);
+  DiagramSet ends = ends_without_target();
   if (query_.on_steps) ends -= executions_.where(at_rest(model.terms(), query_.wait.target));
   if (!ends_.emplace(ends).empty()) return true;
 

@@ -17,6 +17,7 @@ class SymbolicWait {
   // Whether some execution that is fair under the daemon never reaches the target. Throws
   // BeyondDiagrams.
   bool can_avoid_target(Coins coins);
+  DiagramSet ends_without_target() const;  // of the executions that wait
   bool target_stays_reachable() const { return doomed().empty(); }
   // One that shows can_avoid_target: a lasso, or an execution that ends. Under global fairness it
   // is a path to a node that cannot reach the target. Throws BeyondDiagrams.
