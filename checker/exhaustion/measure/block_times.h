@@ -12,6 +12,7 @@
 #include <map>
 
 #include "checker/exhaustion/blocks/block_graph.h"
+#include "checker/exhaustion/measure/layers.h"
 #include "checker/exhaustion/measure/longest.h"
 #include "checker/exhaustion/tuning.h"
 
@@ -47,11 +48,13 @@ class TimeLayers {
                        layers_.front().count());
     graph_.context().begin_pass("longest paths, in blocks", layers_.front().count());
     const std::size_t greatest_cost = edges_.empty() ? 1 : edges_.rbegin()->first;
-    for (std::uint64_t time = 1, unchanged = 0; !layers_.front().empty(); ++time) {
-      unchanged = add_layer(time, greatest_cost, budget) || !enabled_.empty() ? 0 : unchanged + 1;
+    const auto next_layer = [&](std::uint64_t time) {
+      const bool may_shrink = add_layer(time, greatest_cost, budget) || !enabled_.empty();
       if (!enabled_.empty()) enabled_.pop_front();
-      if (unchanged > greatest_cost) return std::nullopt;
-    }
+      if (layers_.front().empty()) return NextLayer::empty;
+      return may_shrink ? NextLayer::smaller : NextLayer::the_same;
+    };
+    if (!layers_.front().empty() && !peel_layers(greatest_cost, next_layer)) return std::nullopt;
     return std::move(bits_);
   }
 

@@ -1,18 +1,18 @@
 // The SCC hull: a set that holds every accepted cycle, as a fixpoint over whole sets of nodes.
 //
-// Nodes that lie on no cycle are trimmed. Then, as in Emerson and Lei, "Efficient Model Checking in
-// Fragments of the Propositional Mu-Calculus", so are those that cannot reach a place where some
-// fairness constraint is met, until nothing changes. What is left is empty, or its bottom
+// As in Emerson and Lei, "Efficient Model Checking in Fragments of the Propositional Mu-Calculus",
+// each round drops the nodes that cannot reach a place where some fairness constraint is met. It
+// also trims nodes that lie on no cycle. Once nothing changes, what is left is empty, or its bottom
 // components are accepted.
 //
 // The fixpoint is written over an algebra of sets, which blocks and decision diagrams both provide.
 // A graph has the same cycles as its reverse, so an algebra may follow the edges either way. It has
-// - a type Set, with empty(), -, -= and |=, and copy(set);
-// - trim(set), which keeps all cycles and leaves each node with an edge into the set;
-// - disabled(constraint, set), recurrent(set) and without_edge_inside(marks, among, set);
+// - a type Set with empty(), -, -= and |=, and copy(set);
+// - disabled(constraint, set) and recurrent(), which are sets of nodes;
+// - without_edge_inside(marks, among, set): those of `among` with no such edge into the set;
 // - exists_until(goal, within), which adds the nodes that have a path to the goal;
-// - has_shrunk(set), which compares it with the set of the last call;
-// - every_edge_has(marks), and constraints().
+// - begin_round(set) and end_round(set), one of which trims. The latter says whether the round has
+//   changed anything.
 #pragma once
 
 #include <optional>
@@ -49,7 +49,7 @@ template <class Algebra>
 void keep_nodes_that_reach(const Goal& goal, Algebra& graph, typename Algebra::Set& set) {
   using Set = typename Algebra::Set;
   Set missing = graph.copy(set);
-  if (goal.recurrent) missing -= graph.recurrent(set);
+  if (goal.recurrent) missing -= graph.recurrent();
   std::optional<Set> disabled;
   if (!goal.constraint.empty()) {
     disabled = graph.disabled(goal.constraint, set);
@@ -63,17 +63,16 @@ void keep_nodes_that_reach(const Goal& goal, Algebra& graph, typename Algebra::S
   set = std::move(able);
 }
 
-// If the algebra throws, the set still has all the accepted cycles.
+// A goal that every edge meets may be left out. If the algebra throws, the set still has all the
+// accepted cycles.
 template <class Algebra>
-void shrink_to_hull(Algebra& graph, std::vector<Goal> goals, typename Algebra::Set& set) {
-  std::erase_if(goals, [&](const Goal& goal) { return graph.every_edge_has(goal.edges); });
-  for (graph.trim(set); !set.empty(); graph.trim(set)) {
-    graph.has_shrunk(set);
+void shrink_to_hull(Algebra& graph, const std::vector<Goal>& goals, typename Algebra::Set& set) {
+  for (bool changes = true; changes && !set.empty(); changes = graph.end_round(set)) {
+    graph.begin_round(set);
     for (const Goal& goal : goals) {
-      keep_nodes_that_reach(goal, graph, set);
       if (set.empty()) return;
+      keep_nodes_that_reach(goal, graph, set);
     }
-    if (!graph.has_shrunk(set)) return;
   }
 }
 

@@ -7,60 +7,56 @@
 namespace settle::engine {
 namespace {
 
-// What the two algebras below have in common.
+// The goals that some step does not meet.
+std::vector<Goal> telling_goals(const SymbolicHull& hull) {
+  const MarkLayout& layout = hull.graph.layout();
+  std::vector<Goal> goals = hull.goals;
+  std::erase_if(goals, [&](const Goal& goal) {
+    return std::ranges::all_of(layout.actors(), [&](int actor) {
+      return std::ranges::all_of(hull.graph.space().levels().actions[actor], [&](int action) {
+        return layout.marks_of(actor, action).intersects(goal.edges);
+      });
+    });
+  });
+  return goals;
+}
+
+// What the two algebras for scc_hull.h below have in common.
 class DiagramAlgebra {
  public:
   using Set = DiagramSet;
 
   explicit DiagramAlgebra(const SymbolicHull& hull)
-      : graph_(hull.graph), recurrent_(hull.recurrent), last_(hull.nodes) {}
+      : graph_(hull.graph), before_(hull.nodes), recurrent_(hull.recurrent) {}
 
   static Set copy(const Set& set) { return set; }
   Set disabled(MarkSet constraint, const Set& set) const {
     return set - graph_.enabled(constraint);
   }
-  Set recurrent(const Set& /*set*/) const { return recurrent_.value(); }
-  bool has_shrunk(const Set& set) { return std::exchange(last_, set) != set; }
-  bool every_edge_has(MarkSet marks) const {
-    const MarkLayout& layout = graph_.layout();
-    return std::ranges::all_of(layout.actors(), [&](int actor) {
-      return std::ranges::all_of(graph_.space().levels().actions[actor], [&](int action) {
-        return layout.marks_of(actor, action).intersects(marks);
-      });
-    });
-  }
+  Set recurrent() const { return recurrent_.value(); }
+  bool end_round(const Set& set) const { return set != before_; }
 
  protected:
   const SymbolicGraph& graph_;
+  Set before_;  // the set when the round began
 
  private:
   const std::optional<Set>& recurrent_;
-  Set last_;
 };
 
 // It follows the edges against their direction, so its EX is the image. What steps lead to is
 // mostly a far smaller set than where they come from, and has a smaller diagram.
 class CycleAlgebra : public DiagramAlgebra {
  public:
-  // Weak and strong constraints drop the nodes without a cycle by themselves, and sooner than
-  // trimming would. That is not so under a daemon that serves them all in each step, nor where an
-  // execution may end.
-  CycleAlgebra(const SymbolicHull& hull, const Acceptance& acceptance)
-      : DiagramAlgebra(hull),
-        trims_(acceptance.rule != Acceptance::Rule::fair || !acceptance.unfair.empty() ||
-               graph_.space().model().concurrency().forces_any() ||
-               graph_.choice().condition != true_term),
-        wants_all_(!acceptance.lossy_links.empty() ||
-                   std::ranges::any_of(
-                       hull.goals, [&](const Goal& goal) { return !every_edge_has(goal.edges); })) {
-  }
+  enum class Trimming { none, to_all_cycles, to_some_cycles };
 
-  bool trims() const { return trims_; }
-  void trim(Set& set) const {
-    if (trims_) set = graph_.cycles_in(set, wants_all_);
-  }
-  bool every_edge_has(MarkSet marks) const {
-    return trims_ && DiagramAlgebra::every_edge_has(marks);
+  CycleAlgebra(const SymbolicHull& hull, Trimming trimming)
+      : DiagramAlgebra(hull), trimming_(trimming) {}
+
+  void begin_round(Set& set) {
+    if (trimming_ != Trimming::none)
+      set = graph_.cycles_in(set, trimming_ == Trimming::to_all_cycles);
+    before_ = set;
   }
   Set without_edge_inside(MarkSet marks, const Set& among, const Set& set) const {
     return among.empty() ? among : among - graph_.where(graph_.has(marks)).post(set);
@@ -70,8 +66,7 @@ class CycleAlgebra : public DiagramAlgebra {
   }
 
  private:
-  bool trims_;
-  bool wants_all_;  // not every cycle is accepted
+  Trimming trimming_;
 };
 
 // Under random coins only the choices count whose outcomes all stay in the set. A choice is a
@@ -84,8 +79,8 @@ class EndComponentAlgebra : public DiagramAlgebra {
         everything_(graph_.space().set(DiagramTable::everywhere)),
         choices_(labelled_.pre(everything_)) {}
 
-  void trim(Set& set) {
-    set = fixpoint(set, [&](const Set& nodes) {
+  void begin_round(Set& set) {
+    before_ = set = fixpoint(set, [&](const Set& nodes) {
       choices_ -= labelled_.pre(everything_ - nodes);
       return sources_of(choices_ &= nodes);
     });
@@ -110,20 +105,34 @@ class EndComponentAlgebra : public DiagramAlgebra {
   Set choices_;  // those that stayed in the set when it was last trimmed
 };
 
+// Weak and strong constraints drop the nodes without a cycle by themselves, and mostly sooner than
+// trimming would. That is not so under a daemon that serves them all in each step, nor where an
+// execution may end.
+bool needs_trimming(const SymbolicGraph& graph, const Acceptance& acceptance) {
+  return acceptance.rule != Acceptance::Rule::fair || !acceptance.unfair.empty() ||
+         graph.space().model().concurrency().forces_any() || graph.choice().condition != true_term;
+}
+
+void shrink(SymbolicHull& hull, const Acceptance& acceptance) {
+  using enum CycleAlgebra::Trimming;
+  const std::vector<Goal> goals = telling_goals(hull);
+  if (acceptance.coins == Coins::random) {
+    EndComponentAlgebra algebra(hull);
+    shrink_to_hull(algebra, goals, hull.nodes);
+  } else if (needs_trimming(hull.graph, acceptance)) {
+    const bool any_will_do = goals.empty() && acceptance.lossy_links.empty();
+    CycleAlgebra algebra(hull, any_will_do ? to_some_cycles : to_all_cycles);
+    shrink_to_hull(algebra, goals, hull.nodes);
+  } else {
+    CycleAlgebra algebra(hull, none);
+    shrink_to_hull(algebra, hull.goals, hull.nodes);
+  }
+}
+
 // An accepted cycle either delivers on a lossy link, or neither delivers nor loses there.
 std::optional<SymbolicHull> hull_for_links(SymbolicHull hull, const Acceptance& acceptance,
                                            std::span<const LossMarks> links) {
-  if (acceptance.coins == Coins::random) {
-    EndComponentAlgebra algebra(hull);
-    shrink_to_hull(algebra, hull.goals, hull.nodes);
-  } else {
-    CycleAlgebra algebra(hull, acceptance);
-    // Fairness takes long to show that there is no cycle at all.
-    const bool is_first = links.size() == acceptance.lossy_links.size();
-    if (is_first && !algebra.trims() && hull.graph.cycles_in(hull.nodes, false).empty())
-      return std::nullopt;
-    shrink_to_hull(algebra, hull.goals, hull.nodes);
-  }
+  shrink(hull, acceptance);
   if (hull.nodes.empty()) return std::nullopt;
   if (links.empty()) return hull;
   SymbolicHull idle = hull;
@@ -139,6 +148,11 @@ std::optional<SymbolicHull> hull_for_links(SymbolicHull hull, const Acceptance& 
 std::optional<SymbolicHull> hull_of(const SymbolicGraph& graph, const DiagramSet& set,
                                     const Acceptance& acceptance,
                                     const std::optional<DiagramSet>& recurrent) {
+  // Fairness takes long to show that there is no cycle at all.
+  if (acceptance.coins == Coins::adversarial && !needs_trimming(graph, acceptance) &&
+      graph.cycles_in(set, false).empty()) {
+    return std::nullopt;
+  }
   return hull_for_links(
       {graph, goals_of(acceptance, graph.layout().constraints(), recurrent.has_value()), set,
        recurrent},

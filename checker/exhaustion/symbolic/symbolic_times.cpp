@@ -4,6 +4,8 @@
 #include <map>
 #include <vector>
 
+#include "checker/exhaustion/measure/layers.h"
+
 namespace settle::engine {
 namespace {
 
@@ -30,25 +32,23 @@ class SymbolicLayers {
     }
   }
 
-  // False if the layers stop shrinking. All the images of one layer are taken together, since they
-  // share most of their work.
-  bool peel() {
-    const std::int64_t greatest_cost = by_cost_.empty() ? 0 : by_cost_.rbegin()->first;
-    for (std::int64_t time = 0;; ++time) {
-      const DiagramSet last = layers_.back();
-      arrivals_.resize(time + greatest_cost + 2, space().set(DiagramTable::nowhere));
-      for (const auto& [cost, steps] : by_cost_) {
-        const DiagramSet after = steps.post(last);
-        for (std::int64_t then = time == 0 ? 1 : time + cost; then <= time + cost; ++then)
-          arrivals_[then] |= after;
-      }
-      const DiagramSet next = arrivals_[time + 1] & last;
-      if (next.empty()) return true;
-      layers_.push_back(free_ ? free_->reached_from(next, last) : next);
-      if (time + 1 >= greatest_cost && layers_.back() == layer(time + 1 - greatest_cost))
-        return false;
-      arrivals_[time] &= last;
+  std::int64_t greatest_cost() const { return by_cost_.empty() ? 0 : by_cost_.rbegin()->first; }
+
+  // All the images of the last layer are taken together, since they share most of their work.
+  NextLayer add_layer() {
+    const std::int64_t time = std::ssize(layers_) - 1;
+    const DiagramSet last = layers_.back();
+    arrivals_.resize(time + greatest_cost() + 2, space().set(DiagramTable::nowhere));
+    for (const auto& [cost, steps] : by_cost_) {
+      const DiagramSet after = steps.post(last);
+      for (std::int64_t then = time == 0 ? 1 : time + cost; then <= time + cost; ++then)
+        arrivals_[then] |= after;
     }
+    const DiagramSet next = arrivals_[time + 1] & last;
+    if (next.empty()) return NextLayer::empty;
+    layers_.push_back(free_ ? free_->reached_from(next, last) : next);
+    arrivals_[time] &= last;  // a trace needs no more of it
+    return layers_.back() == last ? NextLayer::the_same : NextLayer::smaller;
   }
 
   LongestWalk longest() const {
@@ -140,7 +140,10 @@ std::optional<LongestWalk> longest_walk(const SymbolicGraph& graph, const Diagra
                                         Unit unit, MarkSet counted) {
   if (unit == Unit::rounds) return most_rounds(graph, waiting);
   SymbolicLayers layers(graph, waiting, unit, counted);
-  return layers.peel() ? std::optional(layers.longest()) : std::nullopt;
+  if (!peel_layers(layers.greatest_cost(),
+                   [&](std::uint64_t /*time*/) { return layers.add_layer(); }))
+    return std::nullopt;
+  return layers.longest();
 }
 
 }  // namespace settle::engine
