@@ -72,9 +72,13 @@ class Exhaustion final : public Engine {
 
   MeasureResult measure(int index, std::optional<Unfinished>& stopped) override {
     Question question = lower_measure(compiler_, index, request_.averaging);
-    if (question.is_radius) return answer_radius(stores_->explicit_spaces(), question);
-    question.cases = planner_->distinct_cases(question.cases);
     MeasureResult result;
+    if (question.is_radius) {
+      stores_->explicitly("a radius needs the steps as nodes",
+                          [&](StateSpaces& spaces) { result = answer_radius(spaces, question); });
+      return result;
+    }
+    question.cases = planner_->distinct_cases(question.cases);
     stores_->solve(question, [&](Solver& solver) {
       result = answer_measure(solver, question, request_.precision, stopped);
     });
@@ -85,30 +89,35 @@ class Exhaustion final : public Engine {
   void finish(const RunTask& run) override {
     if (!planner_) return;
     const CensusRequest& asked = request_.census;
-    if (asked.listed) run("the list", [&] { list(*asked.listed, asked.list_limit); });
+    const auto run_census = [&](const char* task, const std::function<void(StateSpaces&)>& work) {
+      run(task, [&] { stores_->explicitly("they do not list configurations", work); });
+    };
+    if (asked.listed)
+      run_census("the list",
+                 [&](StateSpaces& spaces) { list(spaces, *asked.listed, asked.list_limit); });
     for (const int measure : request_.measures) {
       const bool counted = std::ranges::count(asked.histograms, measure) > 0;
       const bool ranked = std::ranges::count(asked.ranked, measure) > 0;
-      if (counted || ranked)
-        run("the starts", [&] { count_starts(measure, counted, ranked ? asked.worst : 0); });
+      if (!counted && !ranked) continue;
+      run_census("the starts", [&](StateSpaces& spaces) {
+        count_starts(spaces, measure, counted, ranked ? asked.worst : 0);
+      });
     }
     planner_->describe_in(report_);
   }
 
  private:
-  void list(int claim, std::size_t limit) {
+  void list(StateSpaces& spaces, int claim, std::size_t limit) {
     const Question question = lower_claim(compiler_, claim);
-    Listing head = list_configurations(stores_->explicit_spaces(), question,
-                                       std::min(limit, tuning::head_of_a_list));
+    Listing head = list_configurations(spaces, question, std::min(limit, tuning::head_of_a_list));
     report_.listing = head;
     context_.amend_published([&](Report& published) { published.listing = std::move(head); });
     if (std::min<std::uint64_t>(limit, report_.listing->count) > tuning::head_of_a_list)
-      report_.listing = list_configurations(stores_->explicit_spaces(), question, limit);
+      report_.listing = list_configurations(spaces, question, limit);
   }
 
-  void count_starts(int measure, bool wants_histogram, std::size_t listed) {
-    StartCensus census =
-        census_of_starts(stores_->explicit_spaces(), lower_measure(compiler_, measure), listed);
+  void count_starts(StateSpaces& spaces, int measure, bool wants_histogram, std::size_t listed) {
+    StartCensus census = census_of_starts(spaces, lower_measure(compiler_, measure), listed);
     census.measure = measure;
     census.wants_histogram = wants_histogram;
     auto worst = std::exchange(census.worst, {});

@@ -1,5 +1,7 @@
 #include "checker/exhaustion/stores.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <iterator>
 #include <limits>
@@ -10,6 +12,8 @@
 
 namespace settle::engine {
 namespace {
+
+constexpr const char* too_large = "they grew too large";
 
 bool is_about_size(const Unfinished& stop) {
   return stop.cause == Unfinished::Cause::memory || stop.cause == Unfinished::Cause::size;
@@ -28,47 +32,56 @@ StateSpaces& Stores::explicit_spaces() {
   return *spaces_;
 }
 
-// Runs work on the diagrams, and says whether it came to its end.
-bool Stores::attempt(const std::function<void()>& work) {
-  ran_out_of_effort_ = false;
-  try {
-    work();
-    planner_.note_diagrams();
-    return true;
-  } catch (const BeyondDiagrams& beyond) {
-    planner_.note_diagrams(beyond.reason);
-  } catch (const DiagramTable::TooLarge&) {
-    planner_.note_diagrams("they grew too large");
-    ran_out_of_effort_ = planner_.last_budget().total != DiagramTable::any_effort;
-  } catch (const Unfinished& stop) {
-    if (!is_about_size(stop)) throw;
-    planner_.note_diagrams("they would take too much memory");
-  }
+// It is false, so that a caller can return it.
+bool Stores::pass_over(Outcome outcome) {
+  outcome_ = outcome;
+  planner_.pass_over_diagrams(outcome.failure, outcome.failure == too_large);
   return false;
 }
 
+// Runs work on the diagrams, and says whether it came to its end.
+bool Stores::attempt(const char* success, const std::function<void()>& work) {
+  try {
+    work();
+    planner_.use_diagrams(success);
+    return true;
+  } catch (const BeyondDiagrams& beyond) {
+    return pass_over({beyond.reason});
+  } catch (const DiagramTable::TooLarge&) {
+    return pass_over({too_large, !budget_.is_last});
+  } catch (const Unfinished& stop) {
+    if (!is_about_size(stop)) throw;
+    return pass_over({"they would take too much memory"});
+  }
+}
+
 // If the explicit stores cannot hold the work, diagrams get a last try, unless they have had it.
-void Stores::or_else_on_diagrams(const std::function<void()>& work, bool has_spent_all,
+void Stores::or_else_on_diagrams(const std::function<void()>& work,
                                  const std::function<bool()>& last_try) {
   try {
     work();
   } catch (const Unfinished& stop) {
     if (!is_about_size(stop)) throw;
-    if (!has_spent_all) {
+    if (outcome_.may_get_further) {
       spaces_.reset();
       if (last_try()) return;
     }
-    if (!ran_out_of_effort_) throw;
-    throw Unfinished(stop.cause,
-                     std::string(stop.what()) +
-                         ". Decision diagrams grew too large for their usual effort, and "
-                         "`--store diagrams` lets them go on");
+    if (!outcome_.is_worth_telling) throw;
+    const bool has_a_limit =
+        outcome_.failure == too_large && budget_.total != DiagramTable::any_effort;
+    throw Unfinished(
+        stop.cause,
+        fmt::format("{}. Decision diagrams did not help, since {}{}", stop.what(), outcome_.failure,
+                    has_a_limit ? ". With `--store diagrams` they go on for longer" : ""));
   }
 }
 
-bool Stores::count_on_diagrams(const BudgetFor& budget_for, const Predicate& legitimate,
-                               Report& report) {
-  return attempt([&] {
+// At least `known` configurations are reachable.
+bool Stores::count_on_diagrams(long double known, const Predicate& legitimate, Report& report) {
+  const auto budget_for = [&](long double found) {
+    return budget_ = planner_.budget_for_reachability(std::max(known, found));
+  };
+  return attempt("they stayed small in counting the configurations", [&] {
     const Model& model = planner_.model();
     auto explored = SymbolicStructure::explore(model, planner_.context(), budget_for);
     SymbolicStructure& structure = *explored;
@@ -103,37 +116,33 @@ void Stores::count_explicitly(const Predicate& legitimate, Report& report) {
 }
 
 void Stores::count(const Predicate& legitimate, Report& report) {
-  suits_diagrams_ = planner_.suits_diagrams();
-  bool has_spent_all = !suits_diagrams_;
-  const auto on_diagrams = [&](long double known) {
-    const auto budget_for = [&](long double found) {
-      const DiagramBudget budget = planner_.budget_for_reachability(std::max(known, found));
-      has_spent_all = budget.is_last;
-      return budget;
-    };
-    return count_on_diagrams(budget_for, legitimate, report);
-  };
   const bool has_initial = planner_.model().instance().protocol().initial != nullptr;
-  if (suits_diagrams_ && on_diagrams(has_initial ? 0 : planner_.indexing().configurations()))
+  const long double product = planner_.indexing().configurations();
+  if (const char* objection = planner_.objection_to_diagrams()) {
+    pass_over({objection, false, planner_.model().concurrency().bound != 0});
+  } else if (count_on_diagrams(has_initial ? 0 : product, legitimate, report)) {
     return;
-  const auto explicitly = [&] {
+  }
+  const auto work = [&] {
     // Diagrams may need more to get started than the few configurations that they found allow.
     for (std::uint64_t most = tuning::first_hashing_trial;
-         !has_spent_all &&
+         outcome_.may_get_further &&
          most < planner_.hashing_budget().value_or(0) / tuning::growth_of_trials &&
          !spaces_->try_hashing(most);
          most *= tuning::growth_of_trials) {
-      if (on_diagrams(static_cast<long double>(most) * tuning::growth_of_trials)) return;
+      if (count_on_diagrams(most * tuning::growth_of_trials, legitimate, report)) return;
     }
     count_explicitly(legitimate, report);
   };
-  or_else_on_diagrams(explicitly, has_spent_all,
-                      [&] { return on_diagrams(std::numeric_limits<long double>::infinity()); });
+  or_else_on_diagrams(work, [&] {
+    return count_on_diagrams(std::numeric_limits<long double>::infinity(), legitimate, report);
+  });
 }
 
 void Stores::solve(const Question& question, const std::function<void(Solver&)>& answer) {
   const auto on_diagrams = [&](DiagramBudget budget) {
-    return attempt([&] {
+    budget_ = budget;
+    return attempt("they stayed small in a search", [&] {
       if (!diagrams_) {
         diagrams_ = SymbolicStructure::explore(planner_.model(), planner_.context(),
                                                [&](long double /*found*/) { return budget; });
@@ -143,13 +152,22 @@ void Stores::solve(const Question& question, const std::function<void(Solver&)>&
       answer(*symbolic_solver(*diagrams_));
     });
   };
-  ran_out_of_effort_ = false;
-  const bool suits = suits_diagrams_ && planner_.suits_diagrams(question);
-  const auto budget = suits ? planner_.budget_for(question, reachable_) : std::nullopt;
-  if (budget && on_diagrams(*budget)) return;
+  if (const char* general = planner_.objection_to_diagrams()) {
+    pass_over({general, false, planner_.model().concurrency().bound != 0});
+  } else if (const char* objection = planner_.objection_to_diagrams(question)) {
+    pass_over({objection});
+  } else if (const auto budget = planner_.budget_for(question, reachable_); !budget) {
+    pass_over({"the other stores are quick enough", true});
+  } else if (on_diagrams(*budget)) {
+    return;
+  }
   or_else_on_diagrams([&] { answer(*explicit_solver(explicit_spaces(), question.cases)); },
-                      !suits || (budget && budget->is_last),
                       [&] { return on_diagrams(planner_.last_budget()); });
+}
+
+void Stores::explicitly(const char* reason, const std::function<void(StateSpaces&)>& work) {
+  outcome_ = {reason, false, diagrams_ != nullptr};
+  or_else_on_diagrams([&] { work(explicit_spaces()); }, {});
 }
 
 }  // namespace settle::engine

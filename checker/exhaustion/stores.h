@@ -24,24 +24,31 @@ class Stores {
 
   // Calls `answer` with one solver after another, until a call returns.
   void solve(const Question& question, const std::function<void(Solver&)>& answer);
-
-  StateSpaces& explicit_spaces();
+  // For work that diagrams cannot do, for this reason.
+  void explicitly(const char* reason, const std::function<void(StateSpaces&)>& work);
 
  private:
-  using BudgetFor = std::function<DiagramBudget(long double)>;
+  // What has become of the diagrams in the work at hand.
+  struct Outcome {
+    const char* failure = nullptr;  // why they gave no answer
+    bool may_get_further = false;   // with a larger budget
+    bool is_worth_telling = true;   // in a refusal
+  };
 
-  bool attempt(const std::function<void()>& work);
-  bool count_on_diagrams(const BudgetFor& budget_for, const Predicate& legitimate, Report& report);
+  StateSpaces& explicit_spaces();
+  bool pass_over(Outcome outcome);
+  bool attempt(const char* success, const std::function<void()>& work);
+  bool count_on_diagrams(long double known, const Predicate& legitimate, Report& report);
   void count_explicitly(const Predicate& legitimate, Report& report);
-  void or_else_on_diagrams(const std::function<void()>& work, bool has_spent_all,
+  void or_else_on_diagrams(const std::function<void()>& work,
                            const std::function<bool()>& last_try);
 
   Planner& planner_;
   std::optional<StateSpaces> spaces_;
   std::unique_ptr<SymbolicStructure> diagrams_;
-  bool suits_diagrams_ = false;
-  bool ran_out_of_effort_ = false;    // the last try did, and forcing diagrams would give it more
   bool diagrams_have_grown_ = false;  // since they last gave back their memory
+  DiagramBudget budget_;              // the latest
+  Outcome outcome_;
   long double reachable_ = 0;
 };
 

@@ -137,6 +137,19 @@ TEST_F(Limits, ACountPastTwoToThe64KeepsAllItsDigits) {
   expect_end(sweep, 0, "about 1.77e+21 configurations in all");
 }
 
+TEST_F(Limits, ACountPastTheRangeOfDoublesIsWrittenAsText) {
+  write("p.stab", "protocol p\ndaemon central\nvar x: 0..9\nproperty low: always root.x < 9\n");
+  expect_end(
+      "settle check p.stab --graph path:310 --json > saved.json; settle replay saved.json && cat "
+      "saved.json",
+      0, "\"configurations\":\"1" + std::string(310, '0') + '"');
+}
+
+TEST_F(Limits, ARefusalSaysWhyDiagramsDidNotHelp) {
+  expect_end("settle check herman --graph ring:45 --measure expected-steps", 3,
+             "Decision diagrams did not help, since a set has no probabilities");
+}
+
 TEST_F(Limits, ASpaceOfUnknownSizeStopsAtTheMemoryLimit) {
   const std::string command = checking(
       "var count: 0..1000000000\n"

@@ -13,8 +13,6 @@
 namespace settle::engine {
 namespace {
 
-constexpr PlanItem::Choice diagram_store = PlanItem::Choice::diagram_store;
-
 const char* objection_to_query(const Model& model, const Query& query) {
   if (const Cost* cost = std::get_if<Cost>(&query.kind)) {
     if (cost->is_of_chance()) return "a set has no probabilities";
@@ -52,6 +50,8 @@ const char* Planner::objection_to_diagrams() const {
   if (const char* objection = early_objection_to_diagrams(model_.instance(), request_))
     return objection;
   if (model_.concurrency().bound != 0) return "the daemon's counters would make them too large";
+  if (model_.constraints().size() > 2 * tuning::most_levels)
+    return "there are too many fairness constraints";
   for (const SharedChannel& channel : model_.instance().shared_channels()) {
     const auto writes_it = [&](const CompiledActor& actor) { return actor.writes[channel.queue]; };
     if (std::ranges::any_of(model_.actors(), writes_it))
@@ -64,16 +64,11 @@ const char* Planner::objection_to_diagrams() const {
   return nullptr;
 }
 
-bool Planner::suits_diagrams() {
-  const char* objection = objection_to_diagrams();
-  return objection == nullptr || decide(diagram_store, false, objection);
-}
-
-bool Planner::suits_diagrams(const Question& question) {
-  return std::ranges::all_of(question.cases, [&](const Query& query) {
-    const char* objection = objection_to_query(model_, query);
-    return objection == nullptr || decide(diagram_store, false, objection);
-  });
+const char* Planner::objection_to_diagrams(const Question& question) const {
+  for (const Query& query : question.cases) {
+    if (const char* objection = objection_to_query(model_, query)) return objection;
+  }
+  return nullptr;
 }
 
 bool Planner::would_hash(long double configurations) const {
@@ -109,7 +104,7 @@ DiagramBudget Planner::budget_for_reachability(long double configurations) const
 }
 
 std::optional<DiagramBudget> Planner::budget_for(const Question& question,
-                                                 long double configurations) {
+                                                 long double configurations) const {
   const Concurrency& concurrency = model_.concurrency();
   const Cost* cost = std::get_if<Cost>(&question.pattern);
   const bool goes_by_node = concurrency.forces_any() ||
@@ -122,20 +117,19 @@ std::optional<DiagramBudget> Planner::budget_for(const Question& question,
                                : indexing_.configurations() * tuning::effort_in_blocks;
   const DiagramBudget budget =
       share_of(each * std::sqrt(static_cast<long double>(question.cases.size())), configurations);
-  if (budget.total >= tuning_of(context_).least_budget) return budget;
-  decide(diagram_store, false, "the other stores are quick enough");
-  return std::nullopt;
+  return budget.total >= tuning_of(context_).least_budget ? std::optional(budget) : std::nullopt;
 }
 
-void Planner::note_diagrams(const char* failure) {
-  if (failure != nullptr) {
-    failures_of_diagrams_ = std::min(failures_of_diagrams_ + 1, tuning::most_counted_failures);
-    decide(diagram_store, false, failure);
-    return;
-  }
+void Planner::use_diagrams(const char* reason) {
   uses_diagrams_ = true;
-  decide(diagram_store, true,
-         request_.store == Store::diagrams ? "they were asked for" : "they stayed small");
+  decide(PlanItem::Choice::diagram_store, true,
+         request_.store == Store::diagrams ? "they were asked for" : reason);
+}
+
+void Planner::pass_over_diagrams(const char* reason, bool have_grown_too_large) {
+  if (have_grown_too_large)
+    failures_of_diagrams_ = std::min(failures_of_diagrams_ + 1, tuning::most_counted_failures);
+  decide(PlanItem::Choice::diagram_store, false, reason);
 }
 
 }  // namespace settle::engine

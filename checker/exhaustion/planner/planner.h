@@ -79,17 +79,19 @@ class Planner {
 
   // Decision diagrams. They are tried first, with a share of what the other stores would cost.
 
-  // These record why they cannot be used for the model or for a question, if that is so.
-  bool suits_diagrams();
-  bool suits_diagrams(const Question& question);
+  // Why they cannot be used for the model or for a question, or null.
+  const char* objection_to_diagrams() const;
+  const char* objection_to_diagrams(const Question& question) const;
   // For finding the reachable configurations, if there are at least so many.
   DiagramBudget budget_for_reachability(long double configurations) const;
   // There is none if the question is too small to be worth a try.
-  std::optional<DiagramBudget> budget_for(const Question& question, long double configurations);
+  std::optional<DiagramBudget> budget_for(const Question& question,
+                                          long double configurations) const;
   // For where no other store can answer.
   DiagramBudget last_budget() const;
   // Records that they gave an answer, or why not.
-  void note_diagrams(const char* failure = nullptr);
+  void use_diagrams(const char* reason);
+  void pass_over_diagrams(const char* reason, bool have_grown_too_large);
 
   // Symmetry. A quotient lasts as long as the planner, and a null one means the whole space.
 
@@ -146,7 +148,6 @@ class Planner {
   bool fits(long double nodes, double bytes_per_node) const;
   bool is_large() const { return indexing_.configurations() >= tuning_of(context_).large_product; }
 
-  const char* objection_to_diagrams() const;
   bool would_hash(long double configurations) const;
   DiagramBudget share_of(long double effort, long double configurations) const;
 

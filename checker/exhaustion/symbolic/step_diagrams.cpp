@@ -298,7 +298,7 @@ std::optional<Step> StepDiagrams::step_between(const Assignment& from, const Ass
     allowed = space_.both(allowed, labels_in(labels_in, rule));
   const DiagramSet steps = space_.set(space_.without(allowed, nobody_moves(movers)));
   if (steps.empty()) return std::nullopt;
-  const Assignment labels = space_.nearest(steps, Assignment(from.size()));
+  const Assignment labels = space_.pick(steps, Assignment(from.size()));
   Step step;
   std::vector<int> actors = movers.actors;
   std::ranges::sort(actors);

@@ -1,7 +1,6 @@
 #include "checker/exhaustion/symbolic/symbolic_hull.h"
 
 #include <algorithm>
-#include <span>
 #include <utility>
 
 namespace settle::engine {
@@ -113,13 +112,13 @@ bool needs_trimming(const SymbolicGraph& graph, const Acceptance& acceptance) {
          graph.space().model().concurrency().forces_any() || graph.choice().condition != true_term;
 }
 
-void shrink(SymbolicHull& hull, const Acceptance& acceptance) {
+void shrink(SymbolicHull& hull, const Acceptance& acceptance, bool trims) {
   using enum CycleAlgebra::Trimming;
   const std::vector<Goal> goals = telling_goals(hull);
   if (acceptance.coins == Coins::random) {
     EndComponentAlgebra algebra(hull);
     shrink_to_hull(algebra, goals, hull.nodes);
-  } else if (needs_trimming(hull.graph, acceptance)) {
+  } else if (trims) {
     const bool any_will_do = goals.empty() && acceptance.lossy_links.empty();
     CycleAlgebra algebra(hull, any_will_do ? to_some_cycles : to_all_cycles);
     shrink_to_hull(algebra, goals, hull.nodes);
@@ -129,18 +128,24 @@ void shrink(SymbolicHull& hull, const Acceptance& acceptance) {
   }
 }
 
-// An accepted cycle either delivers on a lossy link, or neither delivers nor loses there.
-std::optional<SymbolicHull> hull_for_links(SymbolicHull hull, const Acceptance& acceptance,
-                                           std::span<const LossMarks> links) {
-  shrink(hull, acceptance);
-  if (hull.nodes.empty()) return std::nullopt;
-  if (links.empty()) return hull;
-  SymbolicHull idle = hull;
-  hull.goals.insert(hull.goals.begin(), {links.front().delivery});
-  if (auto found = hull_for_links(std::move(hull), acceptance, links.subspan(1))) return found;
-  const Term uses_link = idle.graph.has(links.front().loss | links.front().delivery);
-  idle.graph = idle.graph.where(idle.graph.space().model().terms().negation(uses_link));
-  return hull_for_links(std::move(idle), acceptance, links.subspan(1));
+// A cycle that loses on a link must deliver there too, so a delivery leads to all its nodes. Takes
+// the other losses out of the graph, and says whether there were any.
+bool forbid_losses_without_a_delivery(SymbolicHull& hull) {
+  SymbolicSpace& space = hull.graph.space();
+  Terms& terms = space.model().terms();
+  const SymbolicGraph& graph = hull.graph;
+  Term allowed = true_term;
+  for (const LossMarks& link : hull.lossy_links) {
+    const Term loses = graph.has(link.loss);
+    const DiagramSet delivered =
+        graph.where(graph.has(link.delivery)).post(hull.nodes) & hull.nodes;
+    const DiagramSet forbidden = hull.nodes - graph.reached_from(delivered, hull.nodes);
+    if (!graph.where(loses).post(forbidden).intersects(hull.nodes)) continue;
+    const Term here = delivered.empty() ? true_term : space.term_for(forbidden);
+    allowed = terms.both(allowed, terms.negation(terms.both(loses, here)));
+  }
+  hull.graph = graph.where(allowed);
+  return allowed != true_term;
 }
 
 }  // namespace
@@ -148,15 +153,20 @@ std::optional<SymbolicHull> hull_for_links(SymbolicHull hull, const Acceptance& 
 std::optional<SymbolicHull> hull_of(const SymbolicGraph& graph, const DiagramSet& set,
                                     const Acceptance& acceptance,
                                     const std::optional<DiagramSet>& recurrent) {
+  const bool trims = needs_trimming(graph, acceptance);
   // Fairness takes long to show that there is no cycle at all.
-  if (acceptance.coins == Coins::adversarial && !needs_trimming(graph, acceptance) &&
-      graph.cycles_in(set, false).empty()) {
+  if (acceptance.coins == Coins::adversarial && !trims && graph.cycles_in(set, false).empty()) {
     return std::nullopt;
   }
-  return hull_for_links(
-      {graph, goals_of(acceptance, graph.layout().constraints(), recurrent.has_value()), set,
-       recurrent},
-      acceptance, acceptance.lossy_links);
+  SymbolicHull hull{graph,
+                    goals_of(acceptance, graph.layout().constraints(), recurrent.has_value()),
+                    acceptance.lossy_links, set, recurrent};
+  for (bool changes = true; changes;) {
+    shrink(hull, acceptance, trims);
+    if (hull.nodes.empty()) return std::nullopt;
+    changes = acceptance.coins == Coins::adversarial && forbid_losses_without_a_delivery(hull);
+  }
+  return hull;
 }
 
 }  // namespace settle::engine

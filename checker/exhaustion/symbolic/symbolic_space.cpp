@@ -138,6 +138,14 @@ Diagram SymbolicSpace::digit_of(int cell, bool after_step) {
                 [&](std::size_t edge) { return leaf(levels_.digits[cell][edge]); });
 }
 
+// It reads a nested claim with a negative number, which no claim of a protocol has.
+Term SymbolicSpace::term_for(const DiagramSet& set) {
+  if (set.empty()) return false_term;
+  const int number = -1 - static_cast<int>(nested_.size());
+  define_nested(number, set);
+  return model_.terms().input({Input::Kind::nested, number});
+}
+
 int SymbolicSpace::actor_in(const Input& moved) const {
   if (moved.action == any_program_action) return model_.position_of({moved.index});
   return model_.position_of(actor_of(model_.instance().protocol(), {moved.index, moved.action}));
@@ -173,29 +181,30 @@ Count SymbolicSpace::count(const DiagramSet& set) const {
   return Count::of_digits(count_of(count_of, set.diagram()).str());
 }
 
-Assignment SymbolicSpace::nearest(const DiagramSet& set, Assignment near) const {
+Assignment SymbolicSpace::pick(const DiagramSet& set, Assignment other, Likeness wanted) const {
   constexpr int impossible = 1 << 30;
-  using Best = std::pair<int, std::uint32_t>;  // how many digits differ, and the one to take here
+  using Best =
+      std::pair<int, std::uint32_t>;  // how many digits are amiss, and the one to take here
   std::unordered_map<Diagram, Best> bests{{nowhere, {impossible, 0}}, {everywhere, {0, 0}}};
-  const auto distance_of = [&](const auto& self, Diagram here) -> int {
+  const auto cost_of = [&](const auto& self, Diagram here) -> int {
     if (const auto known = bests.find(here); known != bests.end()) return known->second.first;
     Supervision::tick();
     const int at = level(here);
-    Best best(self(self, child(here, at, near[at])), near[at]);
-    for (std::uint32_t digit = 0; digit < width(at) && best.first > 1; ++digit) {
-      const Diagram below = child(here, at, digit);
-      if (const int own = below == nowhere ? impossible : 1 + self(self, below); own < best.first)
-        best = {own, digit};
+    Best best(impossible, 0);
+    for (std::uint32_t digit = 0; digit < width(at); ++digit) {
+      const int own = (digit == other[at]) == (wanted == Likeness::near) ? 0 : 1;
+      if (const Diagram below = child(here, at, digit); below != nowhere && own < best.first)
+        best = std::min(best, {own + self(self, below), digit});
     }
     return (bests[here] = best).first;
   };
-  distance_of(distance_of, set.diagram());
+  cost_of(cost_of, set.diagram());
   for (Diagram here = set.diagram(); level(here) != leaf_level;) {
     const int at = level(here);
-    here = child(here, at, near[at] = bests.at(here).second);
+    here = child(here, at, other[at] = bests.at(here).second);
   }
-  assert(contains(set, near));
-  return near;
+  assert(contains(set, other));
+  return other;
 }
 
 Assignment SymbolicSpace::least(const DiagramSet& set) const {

@@ -93,6 +93,8 @@ class SymbolicSpace final : public TermDiagrams {
   DiagramSet where(Term condition) { return set(of(condition)); }
   // From now on, terms may read this nested claim before a step.
   void define_nested(int claim, const DiagramSet& holds) { nested_.insert_or_assign(claim, holds); }
+  // A term that holds just in the set.
+  Term term_for(const DiagramSet& set);
   bool has_nested(int claim) const { return nested_.contains(claim); }
 
   Diagram digit_of(int cell, bool after_step);
@@ -107,8 +109,9 @@ class SymbolicSpace final : public TermDiagrams {
   // How many configurations a set has.
   Count count(const DiagramSet& set) const;
 
-  // A member of a set that is not empty: one that differs least from `near`, or the least one.
-  Assignment nearest(const DiagramSet& set, Assignment near) const;
+  // A member of a set that is not empty: one that differs from `other` in few or in many digits.
+  enum class Likeness { near, far };
+  Assignment pick(const DiagramSet& set, Assignment other, Likeness wanted = Likeness::near) const;
   Assignment least(const DiagramSet& set) const;
   bool contains(const DiagramSet& set, const Assignment& member) const;
   // The set of just that configuration, perhaps with what the round has served.

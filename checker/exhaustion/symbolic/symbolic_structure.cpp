@@ -86,16 +86,15 @@ std::unique_ptr<SymbolicStructure> SymbolicStructure::renewed() const {
 // The more it has found, the more the other stores would cost, and the more it may spend itself.
 void SymbolicStructure::find_reachable(const std::function<void(long double)>& has_found) {
   const DiagramSet everything = space_.set(DiagramTable::everywhere);
-  reachable_ = initial_ = space_.where(model().initial().holds);
+  initial_ = space_.where(model().initial().holds);
   if (initial_.empty()) throw NoInitialConfiguration::of(model().instance().protocol());
-  for (bool grows = true; has_found(space_.count(reachable_).rounded()), grows;) {
-    if (reachable_ == everything) return;
-    const DiagramSet before = reachable_;
-    reachable_ = steps_.part_of_closure(before, space_.effort_left() / 2);
-    if (reachable_ == before && space_.model().concurrency().forces_any())
-      reachable_ |= graph(true).post(before);
-    grows = reachable_ != before;
-  }
+  const auto with_more = [&](const DiagramSet& found) {
+    has_found(space_.count(found).rounded());
+    if (found == everything) return found;
+    const DiagramSet more = steps_.part_of_closure(found, space_.effort_left() / 2);
+    return model().concurrency().forces_any() ? more | graph(true).post(more) : more;
+  };
+  reachable_ = fixpoint(initial_, with_more);
   reachable_ = graph(true).reached_from(reachable_, everything);
   has_found(space_.count(reachable_).rounded());
 }
@@ -130,10 +129,12 @@ bool SymbolicStructure::add_written_digits(std::vector<Table>& digits) {
     added.insert(kept.begin(), kept.end());
     std::int64_t low = *added.begin();
     std::int64_t high = *added.rbegin();
-    if (const auto count = std::ssize(added); count > 3 && high - low < 2 * count) {
-      if (low < kept.front()) low = std::max<std::int64_t>(0, low - count / 2);
+    const std::int64_t room = std::int64_t{tuning::widest_level} - 1 - (high - low);
+    if (const auto count = std::ssize(added); count > 3 && high - low < 2 * count && room >= 0) {
+      const std::int64_t ahead = std::min(count, room) / 2;
+      if (low < kept.front()) low = std::max<std::int64_t>(0, low - ahead);
       if (high > kept.back())
-        high += std::min(count / 2, model().instance().cells()[cell].domain.size() - 1 - high);
+        high += std::min(ahead, model().instance().cells()[cell].domain.size() - 1 - high);
       for (; low <= high; ++low) added.insert(low);
     }
     if (added.size() > tuning::widest_level) throw BeyondDiagrams{too_wide};

@@ -47,6 +47,7 @@ bool SymbolicWait::can_avoid_target(Coins coins) {
   if (!hull(coins)) return false;
   // The graph lacks the outcomes that meet the target, so a choice may only seem to stay.
   if (query_.on_steps) throw BeyondDiagrams{"the claim on steps depends on how the coins fall"};
+  if (!cycles_->lossy_links.empty()) throw BeyondDiagrams{"both coins and lossy links matter"};
   return true;
 }
 

@@ -25,6 +25,30 @@ std::vector<DiagramSet> rings_around(const SymbolicGraph& graph, const DiagramSe
   return rings;
 }
 
+bool has_step_with(MarkSet marks, const SymbolicGraph& graph, const SymbolicWalk& walk) {
+  return std::ranges::any_of(
+      walk.steps, [&](const Step& step) { return graph.marks_of(step).intersects(marks); });
+}
+
+// Goes on until the walk has met the goal. Its last step changes much, so that it meets other goals
+// too.
+void meet(const Goal& goal, const SymbolicHull& component, SymbolicWalk& walk) {
+  const SymbolicGraph& graph = component.graph;
+  const DiagramSet& nodes = component.nodes;
+  SymbolicSpace& space = graph.space();
+  DiagramSet places =
+      goal.recurrent ? component.recurrent.value() & nodes : space.set(DiagramTable::nowhere);
+  if (!goal.constraint.empty() && !goal.strong) places = nodes - graph.enabled(goal.constraint);
+  const auto is_a_place = [&](const Assignment& state) { return space.contains(places, state); };
+  if (std::ranges::any_of(walk.states, is_a_place) || has_step_with(goal.edges, graph, walk))
+    return;
+  const SymbolicGraph meeting = graph.where(graph.has(goal.edges));
+  const DiagramSet wanted = places | (meeting.pre(nodes) & nodes);
+  if (wanted.empty()) return;  // a strong constraint that is disabled throughout
+  walk.walk_into(graph, wanted, nodes);
+  if (!is_a_place(walk.states.back())) walk.step_into(meeting, nodes, SymbolicSpace::Likeness::far);
+}
+
 }  // namespace
 
 void SymbolicWalk::append(const SymbolicWalk& more) {
@@ -32,16 +56,17 @@ void SymbolicWalk::append(const SymbolicWalk& more) {
   steps.insert(steps.end(), more.steps.begin(), more.steps.end());
 }
 
-void SymbolicWalk::step_into(const SymbolicGraph& graph, const DiagramSet& set) {
+void SymbolicWalk::step_into(const SymbolicGraph& graph, const DiagramSet& set,
+                             SymbolicSpace::Likeness wanted) {
   Assignment next =
-      graph.space().nearest(graph.post(node_of(graph, states.back())) & set, states.back());
+      graph.space().pick(graph.post(node_of(graph, states.back())) & set, states.back(), wanted);
   steps.push_back(graph.steps().step_between(states.back(), next, graph.choice()));
   states.push_back(std::move(next));
 }
 
 void SymbolicWalk::step_from(const SymbolicGraph& graph, const DiagramSet& set) {
   Assignment earlier =
-      graph.space().nearest(graph.pre(node_of(graph, states.front())) & set, states.front());
+      graph.space().pick(graph.pre(node_of(graph, states.front())) & set, states.front());
   steps.insert(steps.begin(), graph.steps().step_between(earlier, states.front(), graph.choice()));
   states.insert(states.begin(), std::move(earlier));
 }
@@ -55,7 +80,7 @@ void SymbolicWalk::walk_from(const SymbolicGraph& graph, const DiagramSet& set,
                              const DiagramSet& within) {
   std::vector<DiagramSet> rings =
       rings_around(graph, node_of(graph, states.front()), set, within, Direction::backwards);
-  SymbolicWalk before(graph.space().nearest(rings.back(), states.front()));
+  SymbolicWalk before(graph.space().pick(rings.back(), states.front()));
   for (rings.pop_back(); !rings.empty(); rings.pop_back()) before.step_into(graph, rings.back());
   before.append(*this);
   *this = std::move(before);
@@ -91,33 +116,23 @@ void keep_one_component(SymbolicHull& hull) {
   }
 }
 
+// A link has to deliver only once the loop loses on it.
 SymbolicWalk accepted_loop(const SymbolicHull& component, const Assignment& entry) {
   const SymbolicGraph& graph = component.graph;
-  const DiagramSet& nodes = component.nodes;
-  SymbolicSpace& space = graph.space();
   SymbolicWalk loop(entry);
-  for (const Goal& goal : component.goals) {
-    DiagramSet places =
-        goal.recurrent ? component.recurrent.value() & nodes : space.set(DiagramTable::nowhere);
-    if (!goal.constraint.empty() && !goal.strong) places = nodes - graph.enabled(goal.constraint);
-    const auto is_a_place = [&](const Assignment& state) { return space.contains(places, state); };
-    const auto meets = [&](const Step& step) {
-      return graph.marks_of(step).intersects(goal.edges);
-    };
-    if (std::ranges::any_of(loop.states, is_a_place) || std::ranges::any_of(loop.steps, meets))
-      continue;
-    const SymbolicGraph meeting = graph.where(graph.has(goal.edges));
-    const DiagramSet wanted = places | (meeting.pre(nodes) & nodes);
-    if (wanted.empty()) continue;  // a strong constraint that is disabled throughout
-    loop.walk_into(graph, wanted, nodes);
-    if (!is_a_place(loop.states.back())) loop.step_into(meeting, nodes);
-  }
-  const DiagramSet start = space.only(entry);
+  for (const Goal& goal : component.goals) meet(goal, component, loop);
+  const DiagramSet start = graph.space().only(entry);
   if (loop.steps.empty()) {
-    loop.walk_into(graph, graph.pre(start) & nodes, nodes);
+    loop.walk_into(graph, graph.pre(start) & component.nodes, component.nodes);
     loop.step_into(graph, start);
   }
-  loop.walk_into(graph, start, nodes);
+  for (std::size_t length = 0; length != loop.steps.size();) {
+    loop.walk_into(graph, start, component.nodes);
+    length = loop.steps.size();
+    for (const LossMarks& link : component.lossy_links) {
+      if (has_step_with(link.loss, graph, loop)) meet({link.delivery}, component, loop);
+    }
+  }
   return loop;
 }
 

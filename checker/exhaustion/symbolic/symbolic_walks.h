@@ -15,8 +15,9 @@ struct SymbolicWalk {
   // The other one must begin where this one ends.
   void append(const SymbolicWalk& more);
   // Adds a step to a configuration of the set, or puts one from there in front. There must be such
-  // a step, and it changes as few cells as can be.
-  void step_into(const SymbolicGraph& graph, const DiagramSet& set);
+  // a step, and by default it changes as few cells as can be.
+  void step_into(const SymbolicGraph& graph, const DiagramSet& set,
+                 SymbolicSpace::Likeness wanted = SymbolicSpace::Likeness::near);
   void step_from(const SymbolicGraph& graph, const DiagramSet& set);
   // The same for a shortest walk, all of whose configurations lie in `within`.
   void walk_into(const SymbolicGraph& graph, const DiagramSet& set, const DiagramSet& within);

@@ -146,10 +146,12 @@ Json packed_array(std::size_t size, const std::function<Json(std::size_t)>& item
 
 Json json_of(const Count& count) {
   if (count.rounded() < 0x1p64L) return static_cast<std::uint64_t>(count.rounded());
+  if (count.rounded() >= 1e308L) return count.digits();
   return Json::binary(std::vector<std::uint8_t>(count.digits().begin(), count.digits().end()));
 }
 
 long double count_in(const Field& field) {
+  if (field.is_text()) return Count::of_digits(field.text()).rounded();
   if (!field.json().is_binary() && !field.json().is_number()) field.refuse("must be a number");
   return std::strtold(json_line(field.json()).c_str(), nullptr);
 }

@@ -34,7 +34,7 @@ void write_json_line(const Json& json, const std::function<void(std::string_view
 Json packed_array(std::size_t size, const std::function<Json(std::size_t)>& item);
 
 // A number with all its digits. Past 2^64 only the functions above can write it, and a reader
-// rounds it.
+// rounds it. From 10^308 on, where a reader would refuse it, it is a string.
 Json json_of(const Count& count);
 
 // Reserves space for keys. An object that grows copies all its values, which is slow if one is a
