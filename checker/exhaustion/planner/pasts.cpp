@@ -49,7 +49,9 @@ CellSet Planner::cells_to_forget() const {
 // Diagrams keep the past, and relate each cell to its copy. Without it, few configurations are
 // left.
 std::optional<std::uint64_t> Planner::hashing_before_diagrams() const {
-  if (request_.store != Store::automatic || cells_to_forget().none()) return std::nullopt;
+  if (request_.store != Store::automatic || objection_to_diagrams() != nullptr ||
+      cells_to_forget().none())
+    return std::nullopt;
   return tuning::hashed_before_diagrams;
 }
 
