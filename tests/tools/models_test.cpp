@@ -34,7 +34,7 @@ TEST_F(OtherModels, TracesAndPicturesShowFaultsAndMessages) {
   const std::string pictures = " --dot a.dot --tikz a.tex";
   EXPECT_THAT(
       output("settle check matching --graph path:5 --faults link:1 --measure radius" + pictures),
-      AllOf(HasSubstr("the link 0-4 is gone"), HasSubstr("0 (faulty)"), Not(HasSubstr("before("))));
+      AllOf(HasSubstr("the link 1-3 is gone"), HasSubstr("1 (faulty)"), Not(HasSubstr("before("))));
   EXPECT_THAT(read("a.dot"), AllOf(HasSubstr("faulty"), HasSubstr("color=red")));
   EXPECT_THAT(output("settle check counter_flushing --graph ring:3 -p K=4" + pictures, 1),
               AllOf(HasSubstr("channel c 2->0: "), HasSubstr("c 0->1: [] -> [")));
