@@ -23,6 +23,7 @@ struct Tuning {
   std::uint64_t small_region = 1 << 13;        // Up to this many nodes, a counterexample does not depend on reductions.
   std::uint64_t first_walk = 1 << 12;          // With more, a walk over this many edges looks for one first.
   std::uint64_t shared_outcomes = 1 << 14;     // An iteration over fewer outcomes runs on one thread.
+  std::uint64_t outcomes_for_waves = 1 << 19;  // A component with this many outcomes is iterated in waves, which threads share.
   std::uint64_t exact_work = 1 << 18;          // An exact fraction may take this many operations.
   bool tries_doubles = true;                   // A decision process is solved in doubles first.
   bool eliminates = true;                      // In doubles, elimination is tried beside value iteration.
@@ -119,6 +120,10 @@ constexpr std::int64_t longest_unrolled_bound = 10'000;   // A loop is unrolled 
 
 // Expected times and probabilities.
 constexpr std::uint64_t outcomes_per_task = 1024;                     // A thread sweeps over about this many outcomes at a time.
+constexpr std::uint64_t outcomes_per_wave = 1 << 15;                  // A wave of value iteration has at least this many outcomes.
+constexpr std::uint64_t most_waves = 64;                              // A sweep has up to this many waves.
+constexpr std::size_t row_samples = 256;                              // This many rows are read to choose the direction of the sweeps.
+constexpr std::uint64_t share_for_induction = 16;                     // Backward induction is tried if one node in this many waits.
 constexpr std::uint64_t sweeps_before_policies = 16;                  // Value iteration makes this many sweeps before policy iteration.
 constexpr std::uint64_t cost_of_elimination = 4;                      // One operation of an elimination costs this many of a sweep.
 constexpr std::uint64_t least_elimination_work = 32;                  // An elimination needs this many operations for each outcome.

@@ -267,13 +267,11 @@ Amount from_first_to_last(const Graph& graph, std::optional<int> horizon = {}, T
   Context context;
   context.tuning = &tuning;
   const NodeSet last = NodeSet::only(graph.size - 1, graph.size);
-  const DecisionProcess process(graph, NodeSet::only(0, graph.size), ~last,
-                                {.time = [](Node /*source*/, MarkSet /*moved*/) { return 1; },
-                                 .goal = horizon ? &last : nullptr},
-                                context);
-  const StartValues starts{Optimum::greatest, {{process.row_of(0), {0, 1}}}};
-  return (horizon ? enclose_within(process, Optimum::least, starts, *horizon, 1e-6, context)
-                  : enclose_value(process, Optimum::greatest, starts, 1e-6, context))
+  const ChanceRules rules{.programs = graph.programs, .goal = horizon ? &last : nullptr};
+  const StartValues starts{Optimum::greatest, NodeSet::only(0, graph.size)};
+  return (horizon
+              ? enclose_within(graph, ~last, rules, Optimum::least, starts, *horizon, 1e-6, context)
+              : enclose_value(graph, ~last, rules, Optimum::greatest, starts, 1e-6, context))
       .amount;
 }
 

@@ -7,10 +7,12 @@
 #include "checker/exhaustion/answers/liveness.h"
 #include "checker/exhaustion/chance/enclosure.h"
 #include "checker/exhaustion/chance/probability_errors.h"
+#include "checker/exhaustion/chance/round_symmetry.h"
 #include "checker/exhaustion/chance/scheduler_and_faults.h"
 #include "checker/exhaustion/measure/longest.h"
 #include "checker/exhaustion/search/fair_components.h"
 #include "checker/exhaustion/search/reach.h"
+#include "checker/exhaustion/structure/reachability.h"
 #include "checker/exhaustion/structure/tracer.h"
 
 namespace settle::engine {
@@ -73,27 +75,24 @@ class ChanceSearch {
     if (cost_.unit == Unit::rounds) return expected_rounds(roots, region, safe, precision);
     const Graph graph = safe_choices(graph_of_choices(), safe);
 
-    DecisionProcess::Rules rules = common_rules(std::identity());
-    rules.time = time_in(cost_.unit, graph.programs);
+    ChanceRules rules = common_rules(std::identity());
+    rules.unit = cost_.unit;
+    rules.programs = graph.programs;
     rules.has_free_steps = executions_.has_free_steps();
-    const DecisionProcess process(graph, roots, region, rules, context_);
-    StartValues starts{over_starts()};
-    (executions_.starts() & safe).for_each([&](Node node) {
-      add_start(starts, node, process.row_of(node));
-    });
-    return result_of(enclose_value(process, cost_.optimum, starts, precision, context_));
+    return result_of(enclose_value(graph, reached(graph, roots, region), rules, cost_.optimum,
+                                   start_values(roots, executions_.starts() & safe), precision,
+                                   context_));
   }
 
   Measurement probability(double precision) {
     const NodeSet goal = ~search_.without_target();
     const NodeSet region = uniform_ ? waiting() - prob0() : search_.without_target();
     const Graph graph = graph_of_choices();
-    DecisionProcess::Rules rules = common_rules(std::identity());
+    ChanceRules rules = common_rules(std::identity());
     rules.goal = &goal;
-    rules.time = [](Node /*source*/, MarkSet /*moved*/) { return 0; };
     rules.has_free_steps = !cost_.limit || executions_.has_free_steps();
     if (cost_.limit) {
-      rules.time = time_in(Unit::steps, graph.programs);
+      rules.programs = graph.programs;
       rules.denominator = nullptr;
     }
     // Under global fairness the daemon can stay only where the goal is unreachable, and there the
@@ -101,15 +100,13 @@ class ChanceSearch {
     if (!uniform_ && cost_.optimum == Optimum::least && !executions_.is_globally_fair())
       rules.may_stay = has_adversary_of_faults() ? fair_to_the_scheduler(graph)
                                                  : executions_.fairness(Coins::random);
-    const DecisionProcess process(graph, search_.roots(), region, rules, context_);
-    StartValues starts{over_starts()};
-    executions_.starts().for_each([&](Node node) {
-      add_start(starts, node, process.row_of(node), /*is_one=*/goal.test(node));
-    });
-    return result_of(
-        cost_.limit
-            ? enclose_within(process, cost_.optimum, starts, *cost_.limit, precision, context_)
-            : enclose_value(process, cost_.optimum, starts, precision, context_));
+    const NodeSet roots = search_.roots() & region;
+    const NodeSet nodes = reached(graph, roots, region);
+    const StartValues starts = start_values(roots, executions_.starts(), &goal);
+    return result_of(cost_.limit ? enclose_within(graph, nodes, rules, cost_.optimum, starts,
+                                                  *cost_.limit, precision, context_)
+                                 : enclose_value(graph, nodes, rules, cost_.optimum, starts,
+                                                 precision, context_));
   }
 
   Trace why_infinite() {
@@ -131,10 +128,6 @@ class ChanceSearch {
   }
 
  private:
-  static std::function<int(Node, MarkSet)> time_in(Unit unit, MarkSet programs) {
-    return [=](Node /*source*/, MarkSet moved) { return time_of_step(unit, moved & programs); };
-  }
-
   std::optional<Optimum> over_starts() const {
     if (cost_.averaging.starts == OverStarts::average) return std::nullopt;
     return cost_.averaging.extreme(cost_.kind == Cost::Kind::probability, cost_.optimum);
@@ -201,15 +194,26 @@ class ChanceSearch {
   // The nodes that are reachable from the starts without passing the target.
   const NodeSet& waiting() {
     if (!waiting_)
-      waiting_ =
-          reach_within(executions_.graph(), search_.roots(), search_.without_target(), context_);
+      waiting_ = reached_from(executions_, search_.roots(), {}, &search_.without_target());
     return *waiting_;
+  }
+
+  // Whether the graph of choices has every edge of the executions, at least from the waiting nodes.
+  bool keeps_every_edge() const {
+    return !has_adversary_of_faults() && (uniform_ || cost_.optimum == Optimum::greatest ||
+                                          cost_.kind == Cost::Kind::probability);
+  }
+
+  // What the roots lead to within the region, in the graph of choices.
+  NodeSet reached(const Graph& graph, const NodeSet& roots, const NodeSet& region) {
+    if (keeps_every_edge() && roots == search_.roots() && (waiting() - region).empty())
+      return waiting();
+    return reach_within(graph, roots, region, context_);
   }
 
   // Prob0: the waiting nodes from which the target is unreachable.
   NodeSet prob0() {
-    return waiting() -
-           able_to_reach(executions_.graph(), waiting(), ~search_.without_target(), context_);
+    return waiting() - able_to_reach(executions_, waiting(), ~search_.without_target());
   }
 
   // Prob1E: the waiting nodes from which some daemon reaches the target with probability 1. It is
@@ -270,30 +274,61 @@ class ChanceSearch {
   // round monitor, in which the step that begins a round takes the time of that round.
   Measurement expected_rounds(const NodeSet& first, const NodeSet& region, const NodeSet& safe,
                               double precision) {
-    const Graph until_target = adapt(steps(), [&](Node node, Steps& steps) {
-      if (!search_.without_target().test(node)) steps.size = 0;
-    });
+    const std::optional<RoundSymmetry> symmetry = symmetry_of_rounds();
+    const Graph until_target =
+        adapt(symmetry ? symmetry->graph(steps()) : steps(), [&](Node node, Steps& steps) {
+          if (!search_.without_target().test(node)) steps.size = 0;
+        });
+    NodeSet seeds(first.size());
+    const auto seed_of = [&](Node node) {
+      return symmetry ? symmetry->representative_of(node) : node;
+    };
+    first.for_each([&](Node node) { seeds.set(seed_of(node)); });
     const int marks_end = executions_.layout(executions_.rules()).constraint_marks_end();
-    const Product rounds(until_target, round_monitor(marks_end), first, context_);
+    const Product rounds(until_target, symmetry ? symmetry->monitor() : round_monitor(marks_end),
+                         seeds, context_);
+    const auto base_of = [&](Node node) { return rounds.base_of(node); };
+
+    StartValues starts{over_starts(), rounds.at_zero(seeds), {}, base_of};
+    if (!starts.extreme) {
+      const ZeroedArray<std::uint64_t> weights(first.size());
+      first.for_each([&](Node node) { weights[seed_of(node)] += weight_of(node); });
+      starts.waiting.for_each([&](Node node) { starts.weights.push_back(weights[base_of(node)]); });
+    }
+    starts.at_zero = known_starts(executions_.starts() - search_.roots());
+
     const NodeSet between = rounds.at_zero(NodeSet::all(until_target.size));
-    const NodeSet roots = rounds.at_zero(first);
     const NodeSet safe_rounds = rounds.lift(safe);
     const Graph graph = safe_choices(choices_among(rounds.graph(until_target)), safe_rounds);
-    DecisionProcess::Rules rules = common_rules([&](Node node) { return rounds.base_of(node); });
-    rules.time = [&](Node source, MarkSet /*moved*/) { return between.test(source) ? 1 : 0; };
+    ChanceRules rules = common_rules(base_of);
+    rules.timed_sources = &between;
     rules.has_free_steps = true;
-    const DecisionProcess process(graph, roots, rounds.lift(region), rules, context_);
-    StartValues starts{over_starts()};
-    roots.for_each(
-        [&](Node node) { add_start(starts, rounds.base_of(node), process.row_of(node)); });
-    (executions_.starts() - search_.roots()).for_each([&](Node node) {
-      add_start(starts, node, DecisionProcess::no_row);
-    });
-    return result_of(enclose_value(process, cost_.optimum, starts, precision, context_));
+    rules.may_have_end_components = !uniform_ && has_end_component(region);
+    NodeSet nodes = rounds.lift(region);
+    if (!keeps_every_edge()) nodes = reach_within(graph, starts.waiting, nodes, context_);
+    return result_of(
+        enclose_value(graph, nodes, rules, cost_.optimum, starts, precision, context_));
+  }
+
+  std::optional<RoundSymmetry> symmetry_of_rounds() {
+    if (!executions_.has_nodes_of_space()) return std::nullopt;
+    const std::vector<Symmetry> group = executions_.planner().group_for_mean_rounds(cost_);
+    const Space& space = executions_.space();
+    if (group.size() < 2 || !RoundSymmetry::fits(space, executions_.layout(rules_), group.size()))
+      return std::nullopt;
+    return RoundSymmetry(space, group, search_.roots(), waiting());
+  }
+
+  // If the waiting nodes of a region hold no end component, neither does a product with them.
+  bool has_end_component(const NodeSet& region) {
+    const NodeSet nodes = waiting() & region;
+    const auto stop = [](std::span<const Node> /*nodes*/, MarkSet /*excluded*/) { return false; };
+    return !search_fair_components(graph_of_choices(), nodes, nodes, {.coins = Coins::random},
+                                   {stop}, context_);
   }
 
   // `base_of` takes a node of the process's graph to one of the executions.
-  DecisionProcess::Rules common_rules(std::function<Node(Node)> base_of) const {
+  ChanceRules common_rules(std::function<Node(Node)> base_of) const {
     const auto denominator = [this, base_of = std::move(base_of)](Node node) {
       return common_denominator(executions_.model(), executions_.digits_of(base_of(node)),
                                 rules_.picks_uniformly);
@@ -303,14 +338,27 @@ class ChanceSearch {
             .denominator = denominator};
   }
 
-  // A start without a row has the value 0 or 1.
-  void add_start(StartValues& starts, Node node, DecisionProcess::Row row,
-                 bool is_one = false) const {
-    const std::uint64_t weight = executions_.space().weight(executions_.configuration_of(node));
-    if (row != DecisionProcess::no_row) return starts.in_rows.push_back({row, {node, weight}});
-    std::optional<StartValues::Start>& known = is_one ? starts.at_one : starts.at_zero;
-    if (!known) known = {node, 0};
-    known->weight += weight;
+  std::uint64_t weight_of(Node node) const {
+    return executions_.space().weight(executions_.configuration_of(node));
+  }
+
+  // One start for all of these, which have the same value. Only a mean needs their weights.
+  std::optional<StartValues::Start> known_starts(const NodeSet& nodes) const {
+    if (nodes.empty()) return std::nullopt;
+    StartValues::Start start{*nodes.least()};
+    if (!over_starts()) nodes.for_each([&](Node node) { start.weight += weight_of(node); });
+    return start;
+  }
+
+  // The starts that are no roots have the value 1 in the goal, and 0 elsewhere.
+  StartValues start_values(const NodeSet& roots, const NodeSet& all,
+                           const NodeSet* goal = nullptr) const {
+    StartValues starts{over_starts(), roots};
+    if (!starts.extreme)
+      roots.for_each([&](Node node) { starts.weights.push_back(weight_of(node)); });
+    if (goal != nullptr) starts.at_one = known_starts(all & *goal);
+    starts.at_zero = known_starts(goal != nullptr ? all - roots - *goal : all - roots);
+    return starts;
   }
 
   Measurement result_of(const Enclosure& enclosure) {

@@ -29,9 +29,9 @@ inline CountedVector<double> bounding_sweep(const DecisionProcess& process, Opti
     double leaves = choice.exit;
     for (std::uint32_t at = view.begin_of(c); at < choice.end; ++at) {
       if (repeats && view.columns[at] == row) continue;
-      sum += view.probabilities[at] * after[view.columns[at]];
+      sum += view.probability(at) * after[view.columns[at]];
       unweighted += after[view.columns[at]];
-      leaves += view.probabilities[at];
+      leaves += view.probability(at);
     }
     if (sum < tiny) sum = side == Side::above && unweighted > 0 ? tiny : 0;
     return (repeats ? sum / leaves : sum) * bias;

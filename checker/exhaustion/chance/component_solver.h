@@ -20,12 +20,6 @@ class ComponentSolver {
  public:
   using Values = CountedVector<Number>;
 
-  // Raises the value of each choice by `share` times the row's entry in `of`. It may be negative.
-  struct Slack {
-    Number share = 0;
-    const Values* of = nullptr;
-  };
-
   ComponentSolver(const DecisionProcess& process, const ComponentOrder& order, Optimum optimum,
                   Context& context)
       : process_(process), order_(order), optimum_(optimum), context_(context) {}
@@ -33,24 +27,18 @@ class ComponentSolver {
   // Improves the values, as far as the allowance goes. An iteration stops once no value changes by
   // more than `tolerance` times itself.
   Solution solve(Values& values, WorkLimit& allowance, double tolerance = 0,
-                 const Slack& slack = {}) {
+                 const Slack<Number>& slack = {}) {
     Solution all = Solution::found;
     movement_ = 0;
     Row begin = 0;
     for (const Row end : order_.ends) {
-      const std::span<const Row> rows = std::span(order_.rows).subspan(begin, end - begin);
-      equations_.clear();
-      local_.clear();
-      for (const Row row : rows) {
-        allowance.spend(add_row(row, begin, values, slack));
-        local_.push_back(values[row]);
-      }
-      assert(std::ranges::all_of(equations_.columns, [&](Row to) { return to < rows.size(); }));
-      const Solution solution = solve_component(allowance, tolerance);
+      const Task task{std::span(order_.rows).subspan(begin, end - begin), begin, values, slack};
+      const Solution solution = solve_component(task, allowance, tolerance);
       if (solution != Solution::found) all = solution;
+      if (all == Solution::too_coarse) {
+        for (const Row row : task.rows) values[row] = 0;
+      }
       if (all == Solution::too_coarse || (all != Solution::found && !is_double<Number>)) break;
-      for (std::size_t i = 0; i < rows.size(); ++i)
-        values[rows[i]] = local_[i] > 0 ? local_[i] : Number(0);
       begin = end;
     }
     equations_ = {};
@@ -63,8 +51,17 @@ class ComponentSolver {
  private:
   using Row = DecisionProcess::Row;
 
-  // The component begins at the place `begin`. Returns the work.
-  std::uint64_t add_row(Row row, Row begin, const Values& values, const Slack& slack) {
+  // One component, which begins at the place `begin`.
+  struct Task {
+    std::span<const Row> rows;
+    Row begin;
+    Values& values;
+    const Slack<Number>& slack;
+  };
+
+  // Returns the work.
+  std::uint64_t add_row(Row row, const Task& task) {
+    const auto& [rows, begin, values, slack] = task;
     const DecisionProcess::RowView view = process_[row];
     const Row* const places = order_.places.data();
     for (std::size_t c = 0; c < view.choices.size(); ++c) {
@@ -81,7 +78,7 @@ class ComponentSolver {
       const std::size_t first = equations_.columns.size();
       for (std::uint32_t at = view.begin_of(c); at < view.choices[c].end; ++at) {
         const Row column = view.columns[at];
-        Number probability = read(view.probabilities[at]);
+        Number probability = read(view.probability(at));
         if (places[column] < begin) {
           reward += probability * values[column];
           exit += probability;
@@ -99,40 +96,71 @@ class ComponentSolver {
       equations_.choices.push_back({std::move(reward), exit / leaves, equations_.columns.size()});
     }
     equations_.row_ends.push_back(equations_.choices.size());
-    return (view.choices.back().end - view.begin + view.choices.size()) *
-           work_on(equations_.choices.back().reward);
+    return view.size() * work_on(equations_.choices.back().reward);
   }
 
-  Solution solve_component(WorkLimit& allowance, double tolerance) {
-    if (!is_double<Number> && allowance.left() == 0) return Solution::too_costly;
+  std::uint64_t write_equations(const Task& task) {
+    equations_.clear();
+    std::uint64_t work = 0;
+    for (const Row row : task.rows) {
+      if (row % 1024 == 0) context_.poll();
+      work += add_row(row, task);
+    }
+    assert(std::ranges::all_of(equations_.columns, [&](Row to) { return to < task.rows.size(); }));
+    return work;
+  }
+
+  Solution solve_equations(const Task& task, WorkLimit& allowance) {
+    local_.clear();
+    for (const Row row : task.rows) local_.push_back(task.values[row]);
+    Solution solution = Solution::found;
     if (local_.size() == 1) {
       local_.front() = equations_.best(0, optimum_, local_.data()).second;
-      if constexpr (is_double<Number>) {
-        if (!std::isfinite(local_.front())) return Solution::too_coarse;
-      }
-      return Solution::found;
+    } else {
+      solution = iterate_policies<Number>(equations_, optimum_, local_, allowance);
     }
-    if constexpr (is_double<Number>) return iterate(allowance, tolerance);
-    return iterate_policies<Number>(equations_, optimum_, local_, allowance);
+    if (!is_double<Number> && solution != Solution::found) return solution;
+    for (std::size_t i = 0; i < local_.size(); ++i)
+      task.values[task.rows[i]] = local_[i] > 0 ? local_[i] : Number(0);
+    return solution;
   }
 
-  Solution iterate(WorkLimit& allowance, double tolerance) {
-    ValueIteration iteration(equations_, optimum_, local_, context_);
+  Solution solve_component(const Task& task, WorkLimit& allowance, double tolerance) {
+    if constexpr (is_double<Number>) {
+      const RowUpdate update{process_, optimum_, task.slack};
+      std::uint64_t outcomes = 0;
+      for (const Row row : task.rows) outcomes += process_[row].size();
+      allowance.spend(outcomes);
+      if (task.rows.size() > 1) return iterate(task, update, outcomes, allowance, tolerance);
+      const Row row = task.rows.front();
+      task.values[row] = update(row, task.values.data());
+      return std::isfinite(task.values[row]) ? Solution::found : Solution::too_coarse;
+    } else {
+      if (!allowance.spend(write_equations(task))) return Solution::too_costly;
+      return solve_equations(task, allowance);
+    }
+  }
+
+  Solution iterate(const Task& task, const RowUpdate& update, std::uint64_t outcomes,
+                   WorkLimit& allowance, double tolerance) {
+    ValueIteration iteration(update, task.rows, outcomes, task.values.data(), context_);
+    bool has_equations = false;
     for (std::uint64_t sweeps = 1; !iteration.sweep(tolerance); ++sweeps) {
       if (!std::isfinite(iteration.movement())) return Solution::too_coarse;
-      const bool may_go_on = allowance.spend(equations_.size() + 64);
+      const bool may_go_on = allowance.spend(outcomes + 64);
       if (sweeps < tuning::sweeps_before_policies) continue;
       if (!may_go_on) {
         movement_ += iteration.movement();
         return Solution::too_costly;
       }
       if (!std::has_single_bit(sweeps) || !tuning_of(context_).eliminates) continue;
-      WorkLimit share(4096 + sweeps * equations_.size() / tuning::cost_of_elimination, context_);
-      if (share.left() < tuning::least_elimination_work * equations_.size()) continue;
-      const Solution solution = iterate_policies<Number>(equations_, optimum_, local_, share);
+      WorkLimit share(4096 + sweeps * outcomes / tuning::cost_of_elimination, context_);
+      if (share.left() < tuning::least_elimination_work * outcomes) continue;
+      if (!std::exchange(has_equations, true)) write_equations(task);
+      const Solution solution = solve_equations(task, share);
       if (solution != Solution::too_costly) return solution;
     }
-    return Solution::found;
+    return std::isfinite(iteration.movement()) ? Solution::found : Solution::too_coarse;
   }
 
   const DecisionProcess& process_;

@@ -1,5 +1,7 @@
 #include "checker/exhaustion/chance/decision_process.h"
 
+#include <array>
+#include <bit>
 #include <cassert>
 #include <cmath>
 #include <limits>
@@ -8,7 +10,6 @@
 #include <numeric>
 
 #include "checker/exhaustion/graph/loops.h"
-#include "checker/exhaustion/search/reach.h"
 #include "checker/exhaustion/tuning.h"
 #include "core/base/error.h"
 
@@ -36,7 +37,8 @@ Merged end_components_of(const Graph& graph, const NodeSet& nodes, Context& cont
 // Turns the steps of nodes into rows, for one worker.
 class DecisionProcess::Writer {
  public:
-  Writer(const DecisionProcess& process, const Graph& graph, const Rules& rules, Context& context)
+  Writer(const DecisionProcess& process, const Graph& graph, const ChanceRules& rules,
+         Context& context)
       : process_(process),
         rules_(rules),
         expand_{graph.expander(Coins::random), context},
@@ -66,8 +68,8 @@ class DecisionProcess::Writer {
   }
 
   bool may_be_exact() const {
-    const std::uint64_t most = tuning_of(expand_.context).exact_work / 4;
-    return rules_.denominator && process_.rows_ <= most / 2 && process_.outcomes_ <= most;
+    return rules_.denominator &&
+           suits_fractions(process_.rows_, process_.outcomes_, expand_.context);
   }
 
   std::size_t most_edges = 0;  // of one choice
@@ -76,37 +78,36 @@ class DecisionProcess::Writer {
 
  private:
   void add_choices(Node node, const Steps& steps, Row row, Part& part) {
-    denominator_ = may_be_exact() ? rules_.denominator(node) : 0;
+    const double denominator = may_be_exact() ? rules_.denominator(node) : 0;
+    const auto joined = static_cast<double>(steps.joined);
     if (!rules_.uniform) {
       for (std::size_t begin = 0, end = 0; begin < steps.size; begin = end) {
         end = steps.end_of_choice(begin);
-        if (end == steps.size && steps.joined > 1) {
-          denominator_ *= static_cast<double>(steps.joined);
-          for (std::size_t i = begin; i < end; ++i)
-            add_edges(steps, i, i + 1, 1, rules_.time(node, steps.moved[i]));
-        } else {
-          add_edges(steps, begin, end, 1, rules_.time(node, steps.moved[begin]));
-        }
-        finish_choice(row, part);
+        add_edges(steps, begin, end, 1, rules_.time_of(node, steps, begin, end, 1));
+        finish_choice(row, end == steps.size ? denominator * joined : denominator, part);
       }
       return;
     }
-    double count = 0;
-    for (std::size_t begin = 0; begin < steps.size; begin = steps.end_of_choice(begin)) ++count;
-    denominator_ *= count;
+    if (steps.size == 0) return;
+    const auto count = static_cast<double>(count_choices(steps));
+    if (rules_.goal == nullptr || rules_.programs.empty() || !rules_.has_free_steps) {
+      add_edges(steps, 0, steps.size, 1 / count, rules_.time_of(node, steps, 0, steps.size, count));
+      return finish_choice(row, denominator * count * joined, part);
+    }
     for (const bool timed : {true, false}) {
       for (std::size_t begin = 0, end = 0; begin < steps.size; begin = end) {
         end = steps.end_of_choice(begin);
-        const int time = rules_.time(node, steps.moved[begin]);
+        const double time = rules_.time_of(node, steps, begin, end, 1);
         if ((time > 0) == timed) add_edges(steps, begin, end, 1 / count, time);
       }
-      if (!timed || (rules_.goal != nullptr && open_.takes_time)) finish_choice(row, part);
+      finish_choice(row, denominator * count * joined, part);
     }
   }
 
-  // Adds one choice of the graph or one edge, with its share, to the choice that is being put
-  // together.
-  void add_edges(const Steps& steps, std::size_t begin, std::size_t end, double share, int time) {
+  // Adds choices of the graph, which take that time and each have that share, to the choice that is
+  // being put together.
+  void add_edges(const Steps& steps, std::size_t begin, std::size_t end, double share,
+                 double time) {
     const Row* const row_of = process_.row_.data();
     double* const sums = sums_.data();
     if (touched_.size() <= touched_count_ + end - begin)
@@ -126,16 +127,12 @@ class DecisionProcess::Writer {
     touched_count_ = touched - touched_.data();
     edges_ += end - begin;
     open_.takes_time = open_.takes_time || time > 0;
-    if (rules_.goal == nullptr) {
-      open_.reward += share * time * (end - begin == 1 ? steps.probability_of(begin) : 1);
-      return;
-    }
-    for (std::size_t i = begin; i < end; ++i) {
-      if (rules_.goal->test(steps.target[i])) open_.reward += share * steps.probability_of(i);
-    }
+    open_.reward +=
+        share * (rules_.goal == nullptr ? time : rules_.chance_of_goal(steps, begin, end));
   }
 
-  void finish_choice(Row row, Part& part) {
+  // The denominator is 0 if it is not needed.
+  void finish_choice(Row row, double denominator, Part& part) {
     Choice choice = std::exchange(open_, {});
     const std::span<const Row> slots(touched_.data(), std::exchange(touched_count_, 0));
     most_edges = std::max(most_edges, std::exchange(edges_, 0));
@@ -152,23 +149,27 @@ class DecisionProcess::Writer {
              return sum + sums_[slot];
            })) < 1e-6);
     choice.exit = std::exchange(sums_[0], 0);
-    for (const Row slot : slots) {
-      if (slot == 0) continue;
+    const auto store = [&](Row slot) {
       part.columns.push_back(slot - 1);
       part.probabilities.push_back(std::exchange(sums_[slot], 0));
+    };
+    for (const Row slot : slots) {
+      if (slot != 0 && slot != row + 1) store(slot);
     }
+    choice.loops = sums_[row + 1] > 0;
+    if (choice.loops) store(row + 1);
     if (part.columns.size() > std::numeric_limits<std::uint32_t>::max())
       throw Unfinished(Unfinished::Cause::size, "there are too many outcomes to store");
     choice.end = static_cast<std::uint32_t>(part.columns.size());
     part.choices.push_back(choice);
     has_free_choices = has_free_choices || !choice.takes_time;
-    if (denominator_ == 0) return;
-    part.denominators.push_back(denominator_);
-    greatest_numerator = std::max(greatest_numerator, denominator_ * std::max(1.0, choice.reward));
+    if (denominator == 0) return;
+    part.denominators.push_back(denominator);
+    greatest_numerator = std::max(greatest_numerator, denominator * std::max(1.0, choice.reward));
   }
 
   const DecisionProcess& process_;
-  const Rules& rules_;
+  const ChanceRules& rules_;
   PollingExpander expand_;
   // The choice that is being put together. A slot is 1 + a row, or 0 for all that is outside.
   Choice open_;
@@ -176,29 +177,58 @@ class DecisionProcess::Writer {
   CountedVector<Row> touched_;
   std::size_t touched_count_ = 0;
   std::size_t edges_ = 0;
-  double denominator_ = 0;  // 0 if it is not needed
 };
 
-DecisionProcess::DecisionProcess(const Graph& graph, const NodeSet& roots, const NodeSet& region,
-                                 const Rules& rules, Context& context)
+DecisionProcess::Part DecisionProcess::Part::packed() const {
+  constexpr int slot_bits = 13;
+  std::array<std::uint16_t, 1 << slot_bits> slots{};  // a hash table of the codes, each plus 1
+  Part part{.codes = CountedVector<std::uint16_t>(columns.size())};
+  for (std::size_t at = 0; at < columns.size(); ++at) {
+    const double probability = probabilities[at];
+    std::size_t slot =
+        std::bit_cast<std::uint64_t>(probability) * 0x9e3779b97f4a7c15U >> (64 - slot_bits);
+    while (slots[slot] != 0 && part.probabilities[slots[slot] - 1] != probability)
+      slot = (slot + 1) % slots.size();
+    if (slots[slot] == 0) {
+      if (part.probabilities.size() == slots.size() / 2) return *this;
+      part.probabilities.push_back(probability);
+      slots[slot] = static_cast<std::uint16_t>(part.probabilities.size());
+    }
+    part.codes[at] = static_cast<std::uint16_t>(slots[slot] - 1);
+  }
+  part.row_ends = row_ends;
+  part.choices = choices;
+  part.columns = columns;
+  part.denominators = denominators;
+  return part;
+}
+
+bool DecisionProcess::suits_fractions(std::uint64_t rows, std::uint64_t outcomes,
+                                      const Context& context) {
+  const std::uint64_t most = tuning_of(context).exact_work / 4;
+  return rows <= most / 2 && outcomes <= most;
+}
+
+DecisionProcess::DecisionProcess(const Graph& graph, const NodeSet& nodes, const ChanceRules& rules,
+                                 Context& context)
     : row_(graph.size), is_probability_(rules.goal != nullptr) {
-  const NodeSet taken = reach_within(graph, roots & region, region, context);
-  if (taken.count() >= std::numeric_limits<Row>::max())
+  if (nodes.count() >= std::numeric_limits<Row>::max())
     throw Unfinished(Unfinished::Cause::size, "probabilities are worked out for under 2^32 nodes");
 
   Merged merged;
   NodeSet lost(graph.size);
-  if (rules.has_free_steps && !rules.uniform) {
+  if (rules.has_free_steps && rules.may_have_end_components && !rules.uniform) {
     const Graph free = adapt(graph, [&](Node node, Steps& steps) {
-      steps.filter_choices([&](std::size_t i) { return rules.time(node, steps.moved[i]) == 0; });
+      steps.filter_choices([&](std::size_t i) { return rules.is_free(node, steps.moved[i]); });
     });
-    merged = end_components_of(free, taken, context);
+    merged = end_components_of(free, nodes, context);
     if (rules.may_stay && !merged.empty())
-      lost = find_accepted(free, taken, taken, *rules.may_stay, context).cycles;
+      lost = find_accepted(free, nodes, nodes, *rules.may_stay, context).cycles;
   }
 
   CountedVector<Node> leaders;
-  taken.for_each([&](Node node) {
+  leaders.reserve(nodes.count());
+  nodes.for_each([&](Node node) {
     if (row_[node] != 0) return;
     leaders.push_back(node);
     row_[node] = ++rows_;
@@ -224,7 +254,7 @@ DecisionProcess::DecisionProcess(const Graph& graph, const NodeSet& roots, const
           draft);
     }
     outcomes_ += added;
-    parts_[i] = draft;
+    parts_[i] = draft.packed();
     draft.clear();
     context.advance(end - i * length);
   });
@@ -239,10 +269,7 @@ DecisionProcess::DecisionProcess(const Graph& graph, const NodeSet& roots, const
     is_exact_ = is_exact_ && writer.may_be_exact();
   });
   adds_choices_ = rules.uniform && is_probability_;
-  // A probability is added to others twice, when outcomes are merged and in the sum itself. Each
-  // rounding errs by half an epsilon at most, so this leaves room for their products.
-  rounding_ = static_cast<double>(rules.roundings + 2 * most_edges + 10) *
-              std::numeric_limits<double>::epsilon();
+  rounding_ = rules.rounding(most_edges);
   is_exact_ = is_exact_ && greatest_numerator * rounding_ < 0.25;
 }
 

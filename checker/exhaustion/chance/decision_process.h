@@ -1,14 +1,11 @@
 // A region of a graph as a stored Markov decision process, for the solvers that go over it many
-// times. It costs twelve bytes for each distinct outcome of a choice.
-//
-// The value of a row is the expected total reward until the region is left. For an expected time
-// the reward of a choice is the time that it takes. For a probability it is the chance that the
-// choice enters the goal.
+// times. It costs six bytes for each distinct outcome of a choice, and twelve where nearly all
+// their probabilities differ.
 #pragma once
 
 #include <span>
 
-#include "checker/exhaustion/search/fair_components.h"
+#include "checker/exhaustion/chance/chance_rules.h"
 
 namespace settle::engine {
 
@@ -16,27 +13,12 @@ class DecisionProcess {
  public:
   using Row = std::uint32_t;
 
-  struct Rules {
-    // The time that an edge takes. For a probability with no horizon it is always 0.
-    std::function<int(Node source, MarkSet moved)> time;
-    bool has_free_steps = false;    // whether that time can be 0
-    const NodeSet* goal = nullptr;  // for a probability
-    // The choices of a node are equally likely, and become one. No set of nodes within the region
-    // may then be closed.
-    bool uniform = false;
-    // If given, a row has the value 0 where the daemon can end the execution, or can follow a cycle
-    // that this accepts and that takes no time.
-    std::optional<Acceptance> may_stay;
-    std::size_t roundings = 0;  // how often a probability of the graph may have been rounded
-    // A common denominator of the probabilities at a node, or infinity.
-    std::function<double(Node)> denominator;
-  };
-
   struct Choice {
     double reward = 0;
     double exit = 0;        // the probability of leaving the region
     std::uint32_t end = 0;  // of its outcomes in the part
     bool takes_time = false;
+    bool loops = false;  // its last outcome is the row itself, as no other is
   };
 
   // The choices of one row, of which there is at least one.
@@ -44,19 +26,26 @@ class DecisionProcess {
     std::uint32_t begin_of(std::size_t choice) const {
       return choice == 0 ? begin : choices[choice - 1].end;
     }
+    std::size_t size() const { return choices.back().end - begin + choices.size(); }
+    double probability(std::uint32_t at) const {
+      return probabilities[codes != nullptr ? codes[at] : at];
+    }
 
     std::span<const Choice> choices;
-    std::uint32_t begin = 0;  // of the first choice's outcomes, in the next two
+    std::uint32_t begin = 0;  // of the first choice's outcomes
     const Row* columns = nullptr;
+    const std::uint16_t* codes = nullptr;
     const double* probabilities = nullptr;
     const double* denominators = nullptr;  // one for each choice, if the process is exact
   };
 
-  // Takes what the roots lead to within the region. The nodes of an end component in which no time
-  // passes become one row, without the choices that stay in it, since the daemon can go anywhere in
-  // it at no cost.
-  DecisionProcess(const Graph& graph, const NodeSet& roots, const NodeSet& region,
-                  const Rules& rules, Context& context);
+  // The nodes of an end component in which no time passes become one row, without the choices that
+  // stay in it, since the daemon can go anywhere in it at no cost.
+  DecisionProcess(const Graph& graph, const NodeSet& nodes, const ChanceRules& rules,
+                  Context& context);
+
+  // Whether a process with so many rows and outcomes is small enough to be solved in fractions.
+  static bool suits_fractions(std::uint64_t rows, std::uint64_t outcomes, const Context& context);
 
   Row rows() const { return rows_; }
   static constexpr Row no_row = ~Row{0};
@@ -66,8 +55,11 @@ class DecisionProcess {
     const Row i = row & ((Row{1} << part_bits_) - 1);
     const std::uint32_t first = i == 0 ? 0 : part.row_ends[i - 1];
     return {std::span(part.choices).subspan(first, part.row_ends[i] - first),
-            first == 0 ? 0 : part.choices[first - 1].end, part.columns.data(),
-            part.probabilities.data(), is_exact_ ? part.denominators.data() + first : nullptr};
+            first == 0 ? 0 : part.choices[first - 1].end,
+            part.columns.data(),
+            part.codes.empty() ? nullptr : part.codes.data(),
+            part.probabilities.data(),
+            is_exact_ ? part.denominators.data() + first : nullptr};
   }
 
   std::uint64_t outcomes() const { return outcomes_; }  // with one more for each choice
@@ -93,9 +85,13 @@ class DecisionProcess {
       denominators.clear();
     }
 
+    // A copy that has each probability once, unless there are many.
+    Part packed() const;
+
     CountedVector<std::uint32_t> row_ends;  // in `choices`
     CountedVector<Choice> choices;
     CountedVector<Row> columns;
+    CountedVector<std::uint16_t> codes;  // where the probability of each outcome is, if packed
     CountedVector<double> probabilities;
     std::vector<double> denominators;
   };

@@ -3,6 +3,7 @@
 #include <cassert>
 #include <new>
 
+#include "checker/exhaustion/chance/backward_induction.h"
 #include "checker/exhaustion/chance/bounding_sweep.h"
 #include "checker/exhaustion/chance/component_solver.h"
 #include "checker/exhaustion/chance/residual.h"
@@ -18,15 +19,21 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 
 [[noreturn]] void give_up(const char* why) { throw Unfinished(Unfinished::Cause::size, why); }
 
+// The values of the rows, as a function of the nodes.
+template <class Number>
+auto by_node(const DecisionProcess& process, const CountedVector<Number>& values) {
+  return [&](Node node) -> const Number& { return values[process.row_of(node)]; };
+}
+
 // The narrowest enclosure that has been proved so far.
 class Bounds {
  public:
-  Bounds(const DecisionProcess& process, const StartValues& starts, double precision)
+  Bounds(const ChanceRules& rules, const StartValues& starts, double precision)
       : starts_(starts),
         precision_(precision),
-        is_probability_(process.is_probability()),
+        is_probability_(rules.goal != nullptr),
         high_(is_probability_ ? 1 : infinity) {
-    if (!starts.in_rows.empty()) attained_at_ = starts.in_rows.front().second.node;
+    if (const auto first = starts.waiting.least()) attained_at_ = starts.name_of(*first);
   }
 
   double precision() const { return precision_; }
@@ -40,18 +47,18 @@ class Bounds {
   bool is_final() const { return width() <= precision_ || !fraction_.empty(); }
 
   // Takes `factor` times the values as a bound. They may be off by the relative error `doubt`.
-  template <class Number>
-  void add(Side side, const CountedVector<Number>& values, const Number& factor, double doubt = 0) {
+  template <class Number, class ValueOf>
+  void add(Side side, const ValueOf& value_of, const Number& factor, double doubt = 0) {
     using Limits = std::numeric_limits<double>;
     if (is_double<Number> && factor != 0 && !(factor > Limits::min() && factor < Limits::max()))
       return;
     const auto [value, node] =
-        starts_.combine<Number>([&](Row row) -> Number { return factor * values[row]; });
+        starts_.combine<Number>([&](Node start) -> Number { return factor * value_of(start); });
     const std::size_t roundings = starts_.roundings() + (factor == 1 && doubt == 0 ? 0 : 4);
     const Number error = epsilon_of<Number>() * static_cast<double>(roundings) + doubt;
     double bound = side == Side::below ? rounded_down<Number>(value * (1 - error))
                                        : rounded_up<Number>(value * (1 + error));
-    if (side == Side::above && bound == 0 && has_positive_start(values) && factor > 0)
+    if (side == Side::above && bound == 0 && has_positive_start(value_of) && factor > 0)
       bound = Limits::min();  // a product has underflowed
     if (side == Side::below ? bound < low_ : bound > high_) return;
     (side == Side::below ? low_ : high_) = bound;
@@ -59,8 +66,8 @@ class Bounds {
     if ((side == Side::above) == (starts_.extreme == Optimum::least)) attained_at_ = node;
   }
 
-  void set(const CountedVector<Exact>& values) {
-    const auto [value, node] = starts_.combine<Exact>([&](Row row) { return values[row]; });
+  void set(const std::function<Exact(Node)>& value_of) {
+    const auto [value, node] = starts_.combine<Exact>(value_of);
     assert(low_ <= rounded_down(value) &&
            rounded_up(value) <= high_);  // the proved bounds were right
     low_ = rounded_down(value);
@@ -90,9 +97,9 @@ class Bounds {
 
  private:
   // Whether the true combination of the values is positive.
-  template <class Number>
-  bool has_positive_start(const CountedVector<Number>& values) const {
-    return starts_.combine<double>([&](Row row) { return values[row] > 0 ? 1 : 0; }).first > 0;
+  template <class ValueOf>
+  bool has_positive_start(const ValueOf& value_of) const {
+    return starts_.combine<double>([&](Node node) { return value_of(node) > 0 ? 1 : 0; }).first > 0;
   }
 
   const StartValues& starts_;
@@ -176,7 +183,7 @@ class ValueSearch {
     CountedVector<Exact> values(guess_.begin(), guess_.end());
     WorkLimit allowance(work, context_);
     ComponentSolver<Exact> solver(process_, order_, optimum_, context_);
-    if (solver.solve(values, allowance) == Solution::found) bounds_.set(values);
+    if (solver.solve(values, allowance) == Solution::found) bounds_.set(by_node(process_, values));
   }
 
   // Solves the process and proves bounds. If every choice has a reward, multiples of the solution
@@ -192,8 +199,8 @@ class ValueSearch {
       if (solution == Solution::too_coarse) return solution;
       const Factors<Number> factors = proved_factors(process_, optimum_, x, rounding, context_);
       // An infinite lower factor means that no row has a value.
-      bounds_.add(Side::below, x, factors.low.value_or(0), doubt);
-      if (factors.high) bounds_.add(Side::above, x, *factors.high, doubt);
+      bounds_.add(Side::below, by_node(process_, x), factors.low.value_or(0), doubt);
+      if (factors.high) bounds_.add(Side::above, by_node(process_, x), *factors.high, doubt);
       return solution;
     };
     Solution solution = solve(values, 0);
@@ -213,7 +220,7 @@ class ValueSearch {
       if (values->empty()) continue;
       for (std::uint64_t i = 0; i < sweeps; ++i)
         *values = bounding_sweep(process_, optimum_, side, *values, nullptr, context_);
-      bounds_.add(side, *values, 1.0);
+      bounds_.add(side, by_node(process_, *values), 1.0);
     }
   }
 
@@ -255,11 +262,32 @@ std::pair<Vector, Vector> with_one_more_step(const DecisionProcess& process, Opt
   }
 }
 
+// A process that is too large for fractions is not stored if it has no cycles.
+std::optional<Enclosure> enclose_unstored(const Graph& graph, const NodeSet& nodes,
+                                          const ChanceRules& rules, Optimum optimum, Bounds bounds,
+                                          Context& context) {
+  const Node count = nodes.count();
+  if (DecisionProcess::suits_fractions(count, 0, context) || !tuning_of(context).tries_doubles ||
+      count > std::numeric_limits<Row>::max() || count < graph.size / tuning::share_for_induction) {
+    return std::nullopt;
+  }
+  const auto induced = by_backward_induction(graph, nodes, rules, optimum, context);
+  if (!induced) return std::nullopt;
+  for (const Side side : {Side::below, Side::above})
+    bounds.add(side, [&](Node node) { return induced->values[node]; }, 1.0, induced->doubt);
+  if (!bounds.is_final()) return std::nullopt;
+  return bounds.after([] {});
+}
+
 }  // namespace
 
-Enclosure enclose_value(const DecisionProcess& process, Optimum optimum, const StartValues& starts,
-                        double precision, Context& context) {
-  Bounds bounds(process, starts, precision);
+Enclosure enclose_value(const Graph& graph, const NodeSet& nodes, const ChanceRules& rules,
+                        Optimum optimum, const StartValues& starts, double precision,
+                        Context& context) {
+  Bounds bounds(rules, starts, precision);
+  if (auto enclosure = enclose_unstored(graph, nodes, rules, optimum, bounds, context))
+    return *std::move(enclosure);
+  const DecisionProcess process(graph, nodes, rules, context);
   return bounds.after([&] {
     if (process.rows() == 0) return bounds.set({});
     context.begin_pass(process.is_probability() ? "probabilities" : "expected times", 0);
@@ -267,9 +295,11 @@ Enclosure enclose_value(const DecisionProcess& process, Optimum optimum, const S
   });
 }
 
-Enclosure enclose_within(const DecisionProcess& process, Optimum optimum, const StartValues& starts,
-                         std::int64_t steps, double precision, Context& context) {
-  Bounds bounds(process, starts, precision);
+Enclosure enclose_within(const Graph& graph, const NodeSet& nodes, const ChanceRules& rules,
+                         Optimum optimum, const StartValues& starts, std::int64_t steps,
+                         double precision, Context& context) {
+  const DecisionProcess process(graph, nodes, rules, context);
+  Bounds bounds(rules, starts, precision);
   return bounds.after([&] {
     if (process.rows() == 0) return bounds.set({});
     context.begin_pass("probabilities", process.has_free_choices() ? 0 : 2 * (steps + 1));
@@ -281,10 +311,10 @@ Enclosure enclose_within(const DecisionProcess& process, Optimum optimum, const 
       low = std::move(lower);
       high = std::move(upper);
       // More steps can only make the goal more likely.
-      if (allowed % 16 == 0) bounds.add(Side::below, low, 1.0);
+      if (allowed % 16 == 0) bounds.add(Side::below, by_node(process, low), 1.0);
     }
-    bounds.add(Side::below, low, 1.0);
-    bounds.add(Side::above, high, 1.0);
+    bounds.add(Side::below, by_node(process, low), 1.0);
+    bounds.add(Side::above, by_node(process, high), 1.0);
   });
 }
 

@@ -39,8 +39,8 @@ Factors<Number> of_choice(const DecisionProcess::RowView& view, std::size_t c, c
   Number spread = choice.exit > 0 ? own : Number(0);  // positive just if the true magnitude is
   for (std::uint32_t at = view.begin_of(c); at < choice.end; ++at) {
     const Number difference = own - values[view.columns[at]];
-    fall += difference * view.probabilities[at];
-    magnitude += abs(difference) * view.probabilities[at];
+    fall += difference * view.probability(at);
+    magnitude += abs(difference) * view.probability(at);
     spread += abs(difference);
   }
   Number error = rounding * magnitude;

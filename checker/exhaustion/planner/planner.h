@@ -77,6 +77,8 @@ class Planner {
   QuotientChoice quotient_for(const std::vector<Query>& cases, bool blocks = true);
   // The cases without those that a symmetry maps to an earlier one, whose answer they share.
   std::vector<Query> distinct_cases(const std::vector<Query>& cases);
+  // The group by which the product with the round monitor may be reduced. It may be empty.
+  std::vector<Symmetry> group_for_mean_rounds(const Cost& cost);
 
   // Steps.
 

@@ -35,9 +35,12 @@ std::optional<std::int64_t> limit_of(const Query& query) {
 }
 
 // A symmetry is proved to preserve the results of each `any`, but not how many values give each.
-bool counts_picks(const Model& model, const Query& query) {
-  const Cost* cost = std::get_if<Cost>(&query.kind);
+bool counts_picks(const Model& model, const Cost* cost) {
   return cost != nullptr && cost->averaging.uniform_scheduler && model.has_picks();
+}
+
+bool counts_picks(const Model& model, const Query& query) {
+  return counts_picks(model, std::get_if<Cost>(&query.kind));
 }
 
 }  // namespace
@@ -225,6 +228,30 @@ std::vector<Query> Planner::distinct_cases(const std::vector<Query>& cases) {
     }
   }
   return kept;
+}
+
+// The mean rounds from a configuration, with some processes waited for, depend on nothing but the
+// moves and the target. So they stay the same if those processes are renamed too.
+std::vector<Symmetry> Planner::group_for_mean_rounds(const Cost& cost) {
+  const auto is_of_a_process = [](const FairnessConstraint& constraint) {
+    return constraint.action == any_program_action;
+  };
+  if (!symmetries_ || model_.has_environment() || model_.concurrency().bound != 0 ||
+      counts_picks(model_, &cost) || !std::ranges::all_of(model_.constraints(), is_of_a_process)) {
+    return {};
+  }
+  context_.begin_pass("symmetries", 0);
+  const std::span target(&cost.wait.target, 1);
+  std::vector<Symmetry> generators;
+  for (const Symmetry& symmetry : symmetries_->generators()) {
+    if (symmetry.renames_processes() && symmetries_->maps(symmetry, target, target))
+      generators.push_back(symmetry);
+  }
+  if (generators.empty()) return {};
+  std::vector<Symmetry> group = list_group(model_.instance(), generators);
+  largest_group_ = std::max<std::uint64_t>(largest_group_, group.size());
+  decide(PlanItem::Choice::renaming, true, "those that a round waits for are renamed too");
+  return group;
 }
 
 // On a complete graph a protocol can tell two processes apart only by their variables, or by the

@@ -6,6 +6,7 @@
 
 #include "checker/exhaustion/graph/loops.h"
 #include "checker/exhaustion/search/giant_component.h"
+#include "checker/exhaustion/search/greedy_walks.h"
 #include "checker/exhaustion/search/reach.h"
 #include "checker/exhaustion/tuning.h"
 #include "core/base/error.h"
@@ -369,12 +370,12 @@ bool search_components(const Graph& graph, const NodeSet& roots, NodeSet& open,
 
 NodeSet able_to_reach(const Graph& graph, const NodeSet& roots, const NodeSet& goals,
                       Context& context) {
-  // Cheap sweeps decide most roots if the goals are near. The component search decides the rest.
+  // Greedy walks decide most roots if the goals are easy to find. The component search decides the
+  // rest.
   NodeSet able = goals;
   for (Node left = (roots - able).count(); left > 0;) {
-    const NodeSet more = with_edge_into(graph, roots - able, able, context);
-    able |= more;
-    const Node gained = more.count();
+    add_by_greedy_walks(graph, roots, able, context);
+    const Node gained = left - (roots - able).count();
     left = gained < left / 4 ? 0 : left - gained;
     if (gained == 0) break;
   }

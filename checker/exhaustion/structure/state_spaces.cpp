@@ -86,7 +86,7 @@ KripkeStructure& StateSpaces::structure_of(const Quotient* quotient) {
   const bool multisets = quotient != nullptr && quotient->multisets;
   if (!multisets && !hashed_ && !indexed_) build_store();
   if (quotient != nullptr && !entry.quotient) {
-    entry.quotient = multisets ? std::make_unique<MultisetSpace>(basis_)
+    entry.quotient = multisets ? multiset_space(basis_)
                      : quotient->rotation
                          ? std::make_unique<RotatedSpace>(*indexed_, *quotient->rotation)
                          : orbit_space(*indexed_, quotient->group);
