@@ -1,6 +1,7 @@
 #include "checker/exhaustion/chance/backward_induction.h"
 
 #include <atomic>
+#include <boost/container/vector.hpp>
 #include <cmath>
 #include <limits>
 
@@ -29,6 +30,48 @@ struct Induction {
   std::atomic<bool> has_failed = false;
 };
 
+// The steps of some nodes that wait for their targets, which need not be made again then.
+class KeptSteps {
+ public:
+  const Steps* find(Node node) const {
+    const Slot& slot = slots_[slot_of(node)];
+    return slot.node == node ? &slot.steps : nullptr;
+  }
+
+  void keep(Node node, const Steps& steps) {
+    if (steps.size > most_edges) return;
+    Slot& slot = slots_[slot_of(node)];
+    const auto copy = [&](auto& to, const auto* from) {
+      to.assign(from, from + steps.size);
+      return to.data();
+    };
+    slot.node = node;
+    slot.steps = steps;
+    slot.steps.target = copy(slot.targets, steps.target);
+    slot.steps.moved = copy(slot.moved, steps.moved);
+    if (steps.first == nullptr) return;
+    slot.steps.first = copy(slot.firsts, steps.first);
+    slot.steps.probability = copy(slot.probabilities, steps.probability);
+  }
+
+ private:
+  static constexpr int slot_bits = 6;
+  static constexpr std::size_t most_edges = 1 << 12;
+
+  struct Slot {
+    Node node = ~Node{0};
+    Steps steps;
+    CountedVector<Node> targets;
+    CountedVector<MarkSet> moved;
+    boost::container::vector<bool, CountedAllocator<bool>> firsts;
+    CountedVector<double> probabilities;
+  };
+
+  static std::size_t slot_of(Node node) { return node * 0x9e3779b97f4a7c15U >> (64 - slot_bits); }
+
+  CountedVector<Slot> slots_{std::size_t{1} << slot_bits};
+};
+
 class InductionWorker {
  public:
   InductionWorker(Induction& shared, const Graph& graph, const Context& context)
@@ -45,7 +88,8 @@ class InductionWorker {
         stack_.pop_back();
         continue;
       }
-      const Steps& steps = expand_(node);
+      const Steps* const kept = kept_.find(node);
+      const Steps& steps = kept != nullptr ? *kept : expand_(node);
       const double value = value_of(node, steps);
       std::isnan(value) ? push_unknown_targets(node, steps) : record(node, steps, value);
     }
@@ -60,6 +104,7 @@ class InductionWorker {
   // A node that this worker has entered and that is still unknown lies on its path.
   void push_unknown_targets(Node node, const Steps& steps) {
     entered_.set(node);
+    kept_.keep(node, steps);
     for (const Node target : steps.targets()) {
       if (target == node || shared_.is_known(target)) continue;
       if (entered_.test(target)) shared_.has_failed = true;
@@ -143,6 +188,7 @@ class InductionWorker {
   const ChanceRules& rules_;
   PollingExpander expand_;
   NodeSet entered_;
+  KeptSteps kept_;
   CountedVector<Node> stack_;
 };
 

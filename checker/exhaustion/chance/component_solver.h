@@ -20,7 +20,7 @@ class ComponentSolver {
  public:
   using Values = CountedVector<Number>;
 
-  ComponentSolver(const DecisionProcess& process, const ComponentOrder& order, Optimum optimum,
+  ComponentSolver(DecisionProcess& process, const ComponentOrder& order, Optimum optimum,
                   Context& context)
       : process_(process), order_(order), optimum_(optimum), context_(context) {}
 
@@ -50,14 +50,7 @@ class ComponentSolver {
 
  private:
   using Row = DecisionProcess::Row;
-
-  // One component, which begins at the place `begin`.
-  struct Task {
-    std::span<const Row> rows;
-    Row begin;
-    Values& values;
-    const Slack<Number>& slack;
-  };
+  using Task = ComponentTask<Number>;
 
   // Returns the work.
   std::uint64_t add_row(Row row, const Task& task) {
@@ -92,7 +85,7 @@ class ComponentSolver {
       for (Number& probability : std::span(equations_.probabilities).subspan(first))
         probability /= leaves;
       reward /= leaves;
-      if (slack.of != nullptr) reward += slack.share * (*slack.of)[row];
+      if (slack.of != nullptr) reward += slack.at(row);
       equations_.choices.push_back({std::move(reward), exit / leaves, equations_.columns.size()});
     }
     equations_.row_ends.push_back(equations_.choices.size());
@@ -127,13 +120,10 @@ class ComponentSolver {
 
   Solution solve_component(const Task& task, WorkLimit& allowance, double tolerance) {
     if constexpr (is_double<Number>) {
-      const RowUpdate update{process_, optimum_, task.slack};
-      std::uint64_t outcomes = 0;
-      for (const Row row : task.rows) outcomes += process_[row].size();
-      allowance.spend(outcomes);
-      if (task.rows.size() > 1) return iterate(task, update, outcomes, allowance, tolerance);
+      if (task.rows.size() > 1) return iterate(task, allowance, tolerance);
       const Row row = task.rows.front();
-      task.values[row] = update(row, task.values.data());
+      allowance.spend(process_[row].size());
+      task.values[row] = BellmanOperator::of_lone_row(process_, optimum_, task);
       return std::isfinite(task.values[row]) ? Solution::found : Solution::too_coarse;
     } else {
       if (!allowance.spend(write_equations(task))) return Solution::too_costly;
@@ -141,9 +131,10 @@ class ComponentSolver {
     }
   }
 
-  Solution iterate(const Task& task, const RowUpdate& update, std::uint64_t outcomes,
-                   WorkLimit& allowance, double tolerance) {
-    ValueIteration iteration(update, task.rows, outcomes, task.values.data(), context_);
+  Solution iterate(const Task& task, WorkLimit& allowance, double tolerance) {
+    const BellmanOperator bellman(process_, order_, optimum_, task, context_);
+    const std::uint64_t outcomes = bellman.size();
+    ValueIteration iteration(bellman, context_);
     bool has_equations = false;
     for (std::uint64_t sweeps = 1; !iteration.sweep(tolerance); ++sweeps) {
       if (!std::isfinite(iteration.movement())) return Solution::too_coarse;
@@ -160,10 +151,11 @@ class ComponentSolver {
       const Solution solution = solve_equations(task, share);
       if (solution != Solution::too_costly) return solution;
     }
+    allowance.spend(outcomes);
     return std::isfinite(iteration.movement()) ? Solution::found : Solution::too_coarse;
   }
 
-  const DecisionProcess& process_;
+  DecisionProcess& process_;
   const ComponentOrder& order_;
   Optimum optimum_;
   Context& context_;

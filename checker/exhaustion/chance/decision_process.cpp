@@ -149,15 +149,11 @@ class DecisionProcess::Writer {
              return sum + sums_[slot];
            })) < 1e-6);
     choice.exit = std::exchange(sums_[0], 0);
-    const auto store = [&](Row slot) {
+    for (const Row slot : slots) {
+      if (slot == 0) continue;
       part.columns.push_back(slot - 1);
       part.probabilities.push_back(std::exchange(sums_[slot], 0));
-    };
-    for (const Row slot : slots) {
-      if (slot != 0 && slot != row + 1) store(slot);
     }
-    choice.loops = sums_[row + 1] > 0;
-    if (choice.loops) store(row + 1);
     if (part.columns.size() > std::numeric_limits<std::uint32_t>::max())
       throw Unfinished(Unfinished::Cause::size, "there are too many outcomes to store");
     choice.end = static_cast<std::uint32_t>(part.columns.size());

@@ -18,24 +18,28 @@ class DecisionProcess {
     double exit = 0;        // the probability of leaving the region
     std::uint32_t end = 0;  // of its outcomes in the part
     bool takes_time = false;
-    bool loops = false;  // its last outcome is the row itself, as no other is
+  };
+
+  // The outcomes of some rows. Two of one choice have different columns.
+  struct Outcomes {
+    double probability(std::size_t at) const {
+      return probabilities[codes != nullptr ? codes[at] : at];
+    }
+
+    const Row* columns = nullptr;
+    const std::uint16_t* codes = nullptr;
+    const double* probabilities = nullptr;
   };
 
   // The choices of one row, of which there is at least one.
-  struct RowView {
+  struct RowView : Outcomes {
     std::uint32_t begin_of(std::size_t choice) const {
       return choice == 0 ? begin : choices[choice - 1].end;
     }
     std::size_t size() const { return choices.back().end - begin + choices.size(); }
-    double probability(std::uint32_t at) const {
-      return probabilities[codes != nullptr ? codes[at] : at];
-    }
 
     std::span<const Choice> choices;
-    std::uint32_t begin = 0;  // of the first choice's outcomes
-    const Row* columns = nullptr;
-    const std::uint16_t* codes = nullptr;
-    const double* probabilities = nullptr;
+    std::uint32_t begin = 0;               // of the first choice's outcomes
     const double* denominators = nullptr;  // one for each choice, if the process is exact
   };
 
@@ -54,12 +58,34 @@ class DecisionProcess {
     const Part& part = parts_[row >> part_bits_];
     const Row i = row & ((Row{1} << part_bits_) - 1);
     const std::uint32_t first = i == 0 ? 0 : part.row_ends[i - 1];
-    return {std::span(part.choices).subspan(first, part.row_ends[i] - first),
+    return {outcomes_of(row), std::span(part.choices).subspan(first, part.row_ends[i] - first),
             first == 0 ? 0 : part.choices[first - 1].end,
-            part.columns.data(),
-            part.codes.empty() ? nullptr : part.codes.data(),
-            part.probabilities.data(),
             is_exact_ ? part.denominators.data() + first : nullptr};
+  }
+  Outcomes outcomes_of(Row row) const {
+    const Part& part = parts_[row >> part_bits_];
+    return {part.columns.data(), part.codes.empty() ? nullptr : part.codes.data(),
+            part.probabilities.data()};
+  }
+
+  // Moves the outcomes of a choice whose columns are wanted before its others, and returns where
+  // they end. Threads may do that for different rows at once.
+  template <class Wanted>
+  std::uint32_t put_first(Row row, std::size_t choice, const Wanted& wanted) {
+    const RowView view = (*this)[row];
+    Part& part = parts_[row >> part_bits_];
+    const auto partition = [&](Row* columns, auto* along) {
+      std::size_t kept = view.begin_of(choice);
+      for (std::size_t at = kept, end = view.choices[choice].end; at < end; ++at) {
+        const bool is_wanted = wanted(columns[at]);
+        std::swap(columns[at], columns[kept]);
+        std::swap(along[at], along[kept]);
+        kept += is_wanted ? 1 : 0;
+      }
+      return static_cast<std::uint32_t>(kept);
+    };
+    return part.codes.empty() ? partition(part.columns.data(), part.probabilities.data())
+                              : partition(part.columns.data(), part.codes.data());
   }
 
   std::uint64_t outcomes() const { return outcomes_; }  // with one more for each choice

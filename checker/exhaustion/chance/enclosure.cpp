@@ -113,7 +113,7 @@ class Bounds {
 
 class ValueSearch {
  public:
-  ValueSearch(const DecisionProcess& process, Optimum optimum, Bounds& bounds, Context& context)
+  ValueSearch(DecisionProcess& process, Optimum optimum, Bounds& bounds, Context& context)
       : process_(process),
         optimum_(optimum),
         bounds_(bounds),
@@ -137,7 +137,7 @@ class ValueSearch {
     double slack = std::max(least_slack, bounds_.precision() / 1024);
     double earlier_movement = infinity;
     for (std::uint64_t work =
-             std::max<std::uint64_t>(tuning::first_double_work, 16 * process_.outcomes());
+             std::max<std::uint64_t>(tuning::first_double_work, 64 * process_.outcomes());
          ;) {
       const Solution solution = round(solver, guess_, work, slack, process_.rounding(), 0);
       if (bounds_.is_final() || solution == Solution::too_coarse) return;
@@ -224,7 +224,7 @@ class ValueSearch {
     }
   }
 
-  const DecisionProcess& process_;
+  DecisionProcess& process_;
   Optimum optimum_;
   Bounds& bounds_;
   Context& context_;
@@ -287,7 +287,7 @@ Enclosure enclose_value(const Graph& graph, const NodeSet& nodes, const ChanceRu
   Bounds bounds(rules, starts, precision);
   if (auto enclosure = enclose_unstored(graph, nodes, rules, optimum, bounds, context))
     return *std::move(enclosure);
-  const DecisionProcess process(graph, nodes, rules, context);
+  DecisionProcess process(graph, nodes, rules, context);
   return bounds.after([&] {
     if (process.rows() == 0) return bounds.set({});
     context.begin_pass(process.is_probability() ? "probabilities" : "expected times", 0);

@@ -9,8 +9,7 @@
 namespace settle::engine {
 namespace {
 
-// What each pair of states a <= b does, whichever of them is the initiator. The meetings that
-// surely change nothing are left out.
+// What each pair of states a <= b does, whichever of them is the initiator.
 struct MeetingTable {
   struct Outcome {
     MultisetNumbering::Change change;
@@ -20,59 +19,65 @@ struct MeetingTable {
   struct Entry {
     std::size_t begin = 0;  // of its outcomes
     std::uint32_t size = 0;
-    int busy = 0;  // how many meetings they come from, counting both orders of two states
+    int busy_orders = 0;  // in how many of their orders the two can do something
   };
-  // Sets of the states b >= a, for one a and 64 states.
-  struct Partners {
-    std::uint64_t busy = 0;
-    std::uint64_t idle = 0;
-  };
+  using States = CountedVector<std::uint64_t>;  // as bits
 
   MeetingTable(int state_count, const MeetingsOf& meetings_of, bool is_uniform)
       : states(state_count),
         words((states + 63) / 64),
         uniform(is_uniform),
         entries(std::size_t(states) * states),
-        partners(std::size_t(states) * words) {
+        busy_with_itself(words),
+        busy_with_higher(words),
+        higher_partners(std::size_t(states) * words) {
+    const auto insert = [](std::uint64_t* set, int state) {
+      set[state / 64] |= std::uint64_t{1} << state % 64;
+    };
     for (int a = 0; a < states; ++a) {
-      for (int b = a; b < states; ++b) {
-        std::vector<Meeting> meetings = meetings_of(a, b);
-        if (a != b) std::ranges::move(meetings_of(b, a), std::back_inserter(meetings));
-        add({a, b}, std::move(meetings));
+      if (add(a, a, meetings_of)) insert(busy_with_itself.data(), a);
+      for (int b = a + 1; b < states; ++b) {
+        if (!add(a, b, meetings_of)) continue;
+        insert(busy_with_higher.data(), a);
+        insert(&higher_partners[std::size_t(a) * words], b);
       }
     }
   }
 
-  void add(MultisetNumbering::Pair pair, std::vector<Meeting> meetings) {
-    const auto is_idle = [&](const Meeting& meeting) {
-      return meeting.size() == 1 && meeting.contains(pair);
-    };
-    Partners& of_first = partners[pair[0] * words + pair[1] / 64];
-    const std::uint64_t second = std::uint64_t{1} << pair[1] % 64;
-    if (std::erase_if(meetings, is_idle) > 0) of_first.idle |= second;
-    if (meetings.empty()) return;
-    of_first.busy |= second;
-    Entry& entry = entries[pair[0] * states + pair[1]];
-    entry = {outcomes.size(), 0, static_cast<int>(meetings.size())};
+  // Says whether the two can do something.
+  bool add(int a, int b, const MeetingsOf& meetings_of) {
+    Entry& entry = entries[a * states + b];
+    const std::vector<Meeting> idle{{{{a, b}, 1}}};
+    std::vector<Meeting> meetings;
+    for (const auto& [initiator, responder] : std::set<MultisetNumbering::Pair>{{a, b}, {b, a}}) {
+      const std::vector<Meeting> own = meetings_of(initiator, responder);
+      if (own == idle) continue;
+      meetings.insert(meetings.end(), own.begin(), own.end());
+      ++entry.busy_orders;
+    }
     for (; uniform && meetings.size() > 1; meetings.pop_back()) {
       for (const auto& [after, probability] : meetings.back()) meetings[0][after] += probability;
     }
+    entry.begin = outcomes.size();
     for (const Meeting& meeting : std::set(meetings.begin(), meetings.end())) {
       bool first = true;
       for (const auto& [after, probability] : meeting)
-        outcomes.push_back({{pair, after}, probability, std::exchange(first, false)});
+        outcomes.push_back({{{a, b}, after}, probability, std::exchange(first, false)});
     }
     entry.size = static_cast<std::uint32_t>(outcomes.size() - entry.begin);
     most_outcomes = std::max<std::size_t>(most_outcomes, entry.size);
+    return entry.size > 0;
   }
 
   int states;
-  int words;
+  int words;  // of a set of states
   bool uniform;
   CountedVector<Entry> entries;
-  CountedVector<Partners> partners;
   CountedVector<Outcome> outcomes;
   std::size_t most_outcomes = 0;  // of one entry
+  States busy_with_itself;
+  States busy_with_higher;
+  States higher_partners;  // a set for each state
 };
 
 class alignas(apart) MeetingExpander {
@@ -93,7 +98,7 @@ class alignas(apart) MeetingExpander {
         firsts_(targets_.size()),
         probabilities_(targets_.size()) {}
 
-  Steps& expand(Node node) {
+  [[gnu::flatten]] Steps& expand(Node node) {
     count_members(node);
     numbering_.sum_up(counts_, sums_);
     const std::size_t size = !keeps_choices_   ? list_edges<Detail::targets>(node)
@@ -115,72 +120,78 @@ class alignas(apart) MeetingExpander {
   enum class Detail { targets, choices, joined_choices };
 
   void count_members(Node node) {
-    for (const int state : members_) counts_[state] = 0;
+    int* const counts = counts_.data();
+    std::uint64_t* const present = present_.data();
+    std::uint64_t* const repeated = repeated_.data();
+    for (const int state : members_) counts[state] = 0;
+    const int highest = members_.back();
     numbering_.move_to(node, members_);
-    std::ranges::fill(present_, 0);
     // The members ascend, so the words of the sets are finished one after another.
-    std::uint64_t present = 0;
-    std::uint64_t repeated = 0;
-    unsigned earlier = ~0U;
-    int alike = 0;
-    for (const unsigned state : members_) {
-      if (state / 64 != earlier / 64) present = repeated = 0;
-      const int repeats = state == std::exchange(earlier, state) ? 1 : 0;
-      counts_[state] = alike = alike * repeats + 1;
-      present_[state / 64] = present |= std::uint64_t{1} << state % 64;
-      repeated_[state / 64] = repeated |= std::uint64_t(repeats) << state % 64;
-    }
-  }
-
-  // Calls visit(a, b) for each two states a <= b that can meet and do something. Says whether some
-  // meeting does nothing.
-  template <class Visit>
-  bool for_each_busy_pair(const Visit& visit) const {
-    const int words = table_->words;
-    std::uint64_t idle = 0;
-    for (int own = 0; own < words; ++own) {
-      for (std::uint64_t rest = present_[own]; rest != 0; rest &= rest - 1) {
-        const int a = 64 * own + std::countr_zero(rest);
-        for (int word = own; word < words; ++word) {
-          const std::uint64_t others =
-              word == own ? rest & ((rest - 1) | repeated_[own]) : present_[word];
-          const MeetingTable::Partners partners = table_->partners[a * words + word];
-          idle |= partners.idle & others;
-          for (std::uint64_t busy = partners.busy & others; busy != 0; busy &= busy - 1)
-            visit(a, 64 * word + std::countr_zero(busy));
-        }
+    auto member = members_.cbegin();
+    for (int word = 0; word <= std::max(highest, members_.back()) / 64; ++word) {
+      std::uint64_t once = 0;
+      std::uint64_t twice = 0;
+      for (; member != members_.cend() && *member < 64 * (word + 1); ++member) {
+        const std::uint64_t bit = std::uint64_t{1} << (*member & 63);
+        twice |= once & bit;
+        once |= bit;
+        ++counts[*member];
       }
+      present[word] = once;
+      repeated[word] = twice;
     }
-    return idle != 0;
   }
 
-  // Returns how many there are. One edge stands for all the meetings that do nothing.
+  // Calls visit(state) for each state in both sets.
+  template <class Visit>
+  void for_each_in(const std::uint64_t* some, const MeetingTable::States& others,
+                   const Visit& visit) const {
+    for (int word = 0, words = table_->words; word < words; ++word) {
+      for (std::uint64_t rest = some[word] & others[word]; rest != 0; rest &= rest - 1)
+        visit(64 * word + std::countr_zero(rest));
+    }
+  }
+
+  // Returns how many there are. One edge stands for all the pairs that can do nothing.
   template <Detail detail>
   std::size_t list_edges(Node node) {
+    const MeetingTable& table = *table_;
+    const MeetingTable::Outcome* const outcomes = table.outcomes.data();
     const Node* const sums = sums_.data();
+    const int* const counts = counts_.data();
+    Node* const targets = targets_.data();
+    bool* const firsts = firsts_.data();
+    double* const probabilities = probabilities_.data();
     const double share = 1.0 / pairs_;
     std::size_t size = 0;
     int idle_pairs = pairs_;
-    const bool may_idle = for_each_busy_pair([&](int a, int b) {
-      const MeetingTable::Entry entry = table_->entries[a * table_->states + b];
-      const int ways = counts_[a] * (counts_[b] - (a == b ? 1 : 0));
-      idle_pairs -= ways * entry.busy;
-      for (const auto& outcome : std::span(table_->outcomes).subspan(entry.begin, entry.size)) {
-        targets_[size] = node + outcome.change.gain(sums);
+    const auto meet = [&](const MeetingTable::Entry& entry, int ways) {
+      idle_pairs -= ways * entry.busy_orders;
+      const MeetingTable::Outcome* outcome = outcomes + entry.begin;
+      const std::size_t end = size + entry.size;
+      do {
+        targets[size] = node + outcome->change.gain(sums);
         if constexpr (detail == Detail::choices) {
-          firsts_[size] = outcome.first;
-          probabilities_[size] = outcome.probability;
+          firsts[size] = outcome->first;
+          probabilities[size] = outcome->probability;
         } else if constexpr (detail == Detail::joined_choices) {
-          probabilities_[size] = outcome.probability * (ways * share);
+          probabilities[size] = outcome->probability * (ways * share);
         }
-        ++size;
-      }
+        ++outcome;
+      } while (++size < end);
+    };
+    for_each_in(table.busy_with_itself.data(), repeated_, [&](int a) {
+      meet(table.entries[a * table.states + a], counts[a] * (counts[a] - 1));
     });
-    assert(!table_->uniform || may_idle == (idle_pairs > 0));
-    targets_[size] = node;
-    firsts_[size] = true;
-    probabilities_[size] = detail == Detail::joined_choices ? idle_pairs * share : 1;
-    return size + (may_idle ? 1 : 0);
+    for_each_in(table.busy_with_higher.data(), present_, [&](int a) {
+      const MeetingTable::Entry* const entries = &table.entries[std::size_t(a) * table.states];
+      for_each_in(&table.higher_partners[std::size_t(a) * table.words], present_,
+                  [&](int b) { meet(entries[b], counts[a] * counts[b]); });
+    });
+    targets[size] = node;
+    firsts[size] = true;
+    probabilities[size] = detail == Detail::joined_choices ? idle_pairs * share : 1;
+    return size + (idle_pairs > 0 ? 1 : 0);
   }
 
   const MultisetNumbering& numbering_;
@@ -190,9 +201,9 @@ class alignas(apart) MeetingExpander {
   int pairs_;  // of an initiator and a responder
   // Of the last node.
   MultisetNumbering::Members members_;
-  CountedVector<int> counts_;              // by state
-  CountedVector<std::uint64_t> present_;   // the states that some member has, as bits
-  CountedVector<std::uint64_t> repeated_;  // of those, the ones that several have
+  CountedVector<int> counts_;      // by state
+  MeetingTable::States present_;   // those that some member has
+  MeetingTable::States repeated_;  // those that several have
   MultisetNumbering::PrefixSums sums_;
   ZeroedArray<Node> targets_;
   ZeroedArray<MarkSet> marks_;
