@@ -24,6 +24,7 @@ struct Tuning {
   std::uint64_t first_walk = 1 << 12;          // With more, a walk over this many edges looks for one first.
   std::uint64_t shared_outcomes = 1 << 14;     // An iteration over fewer outcomes runs on one thread.
   std::uint64_t outcomes_for_waves = 1 << 19;  // A component with this many outcomes is iterated in waves, which threads share.
+  std::uint64_t round_pairs_per_edge = 16;     // The states of a round are numbered in a table if an edge has at most this many.
   std::uint64_t exact_work = 1 << 18;          // An exact fraction may take this many operations.
   bool tries_doubles = true;                   // A decision process is solved in doubles first.
   bool eliminates = true;                      // In doubles, elimination is tried beside value iteration.
@@ -125,6 +126,7 @@ constexpr std::uint64_t most_waves = 64;                              // A sweep
 constexpr std::size_t most_strategy_passes = 16;                      // A sweep begins with up to this many passes over the best choices.
 constexpr double slow_convergence = 0.3;                              // Sweeps are accelerated once one leaves this share of the movement.
 constexpr std::size_t row_samples = 256;                              // This many rows are read to choose the direction of the sweeps.
+constexpr double edges_per_merged_outcome = 16;                       // A table of rounds may have this many edges for an outcome that is stored.
 constexpr std::uint64_t share_for_induction = 16;                     // Backward induction is tried if one node in this many waits.
 constexpr std::uint64_t sweeps_before_policies = 16;                  // Value iteration makes this many sweeps before policy iteration.
 constexpr std::uint64_t cost_of_elimination = 4;                      // One operation of an elimination costs this many of a sweep.

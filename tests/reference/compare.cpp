@@ -46,6 +46,7 @@ Setting as_if_large(std::uint64_t variant) {
   setting.tuning.sparse_share = 1 + variant / 2 % 4;
   setting.tuning.small_region = 0;
   setting.tuning.first_walk = 1 + variant % 11;
+  setting.tuning.round_pairs_per_edge = 0;
   return setting;
 }
 
@@ -179,6 +180,23 @@ void note_plan(const Report& report, const Reductions& allowed, std::set<std::st
   }
 }
 
+// The paths that the means and probabilities took.
+void note_chance(const Report& report, const std::vector<Phase>& phases, const Tuning& tuning,
+                 std::set<std::string>& exercised) {
+  std::set<std::string> passes;
+  for (const Phase& phase : phases) passes.insert(phase.pass);
+  if (passes.contains("backward induction") && !passes.contains("storing the probabilities"))
+    exercised.insert("backward induction");
+  const bool has_table = passes.contains("a table of rounds");
+  if (has_table)
+    exercised.insert(tuning.exact_work == 0 ? "a large table of rounds" : "a table of rounds");
+  const auto renames_rounds = [](const PlanItem& item) {
+    return item.taken && std::string_view(item.reason).starts_with("those that a round waits for");
+  };
+  if (std::ranges::any_of(report.plan, renames_rounds))
+    exercised.insert(has_table ? "symmetry in a table of rounds" : "symmetry in hashed rounds");
+}
+
 // There is no report if the engine finds an error in the model, as the reference did with the
 // message `expected_error`.
 std::optional<Report> run_engine(const Instance& instance, const Daemon& daemon,
@@ -197,6 +215,7 @@ std::optional<Report> run_engine(const Instance& instance, const Daemon& daemon,
     Report report = verify(instance, request, context);
     if (report.stopped) throw Disagreement{"refusal", report.stopped->what()};
     note_plan(report, setting.reductions, exercised);
+    note_chance(report, context.phases(), setting.tuning, exercised);
     if (context.counts.shared_component_searches > 0) {
       exercised.insert("several workers");
       if (context.counts.large_stacks > 0) exercised.insert("a large component");
@@ -254,6 +273,7 @@ Comparison compare(const Case& drawn) {
   // These two get their enclosures without exact fractions, by each of the other methods.
   settings[1].tuning.exact_work = settings[3].tuning.exact_work = 0;
   settings[1].tuning.eliminates = variant % 2 == 0;
+  settings[1].tuning.outcomes_for_waves = variant % 3 == 0 ? 0 : 1 << 19;
   settings[3].tuning.tries_doubles = false;
   settings.insert(settings.end(), 2, as_if_large(variant));
   settings.back().threads = 3;

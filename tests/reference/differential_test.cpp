@@ -110,7 +110,7 @@ void expect_a_mix(Tally tally, std::uint64_t cases) {
         "symmetric cases", "serialization", "a cone of influence", "blocks",
         "a remainder from blocks", "a subgraph", "a component that threads shared",
         "several workers", "a large component", "the uniform scheduler", "the shortest start",
-        "a histogram"}) {
+        "a histogram", "backward induction", "a table of rounds", "a large table of rounds"}) {
     EXPECT_GE(tally["cases with " + what], cases / 100) << what;
   }
 }

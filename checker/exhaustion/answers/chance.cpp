@@ -5,9 +5,10 @@
 
 #include "checker/exhaustion/answers/cost.h"
 #include "checker/exhaustion/answers/liveness.h"
+#include "checker/exhaustion/chance/decision_process.h"
 #include "checker/exhaustion/chance/enclosure.h"
 #include "checker/exhaustion/chance/probability_errors.h"
-#include "checker/exhaustion/chance/round_symmetry.h"
+#include "checker/exhaustion/chance/round_table.h"
 #include "checker/exhaustion/chance/scheduler_and_faults.h"
 #include "checker/exhaustion/measure/longest.h"
 #include "checker/exhaustion/search/fair_components.h"
@@ -70,9 +71,9 @@ class ChanceSearch {
           "With some probability the daemon can keep the system from the target for as long as it "
           "likes, or for good.");
     }
-    const NodeSet safe = region | ~search_.without_target();
     const NodeSet roots = search_.roots() & region;
-    if (cost_.unit == Unit::rounds) return expected_rounds(roots, region, safe, precision);
+    if (cost_.unit == Unit::rounds) return expected_rounds(roots, region, precision);
+    const NodeSet safe = region | ~search_.without_target();
     const Graph graph = safe_choices(graph_of_choices(), safe);
 
     ChanceRules rules = common_rules(std::identity());
@@ -272,42 +273,61 @@ class ChanceSearch {
 
   // Unlike a worst case, a mean depends on just where rounds end. So it takes the product with the
   // round monitor, in which the step that begins a round takes the time of that round.
-  Measurement expected_rounds(const NodeSet& first, const NodeSet& region, const NodeSet& safe,
-                              double precision) {
+  Measurement expected_rounds(const NodeSet& first, const NodeSet& region, double precision) {
     const std::optional<RoundSymmetry> symmetry = symmetry_of_rounds();
-    const Graph until_target =
-        adapt(symmetry ? symmetry->graph(steps()) : steps(), [&](Node node, Steps& steps) {
-          if (!search_.without_target().test(node)) steps.size = 0;
-        });
-    NodeSet seeds(first.size());
     const auto seed_of = [&](Node node) {
       return symmetry ? symmetry->representative_of(node) : node;
     };
+    NodeSet seeds(first.size());
     first.for_each([&](Node node) { seeds.set(seed_of(node)); });
-    const int marks_end = executions_.layout(executions_.rules()).constraint_marks_end();
-    const Product rounds(until_target, symmetry ? symmetry->monitor() : round_monitor(marks_end),
-                         seeds, context_);
-    const auto base_of = [&](Node node) { return rounds.base_of(node); };
 
-    StartValues starts{over_starts(), rounds.at_zero(seeds), {}, base_of};
-    if (!starts.extreme) {
-      const ZeroedArray<std::uint64_t> weights(first.size());
-      first.for_each([&](Node node) { weights[seed_of(node)] += weight_of(node); });
-      starts.waiting.for_each([&](Node node) { starts.weights.push_back(weights[base_of(node)]); });
+    const auto solve = [&](const auto& rounds, const Graph& product, bool takes_all_pairs) {
+      const auto base_of = [&](Node node) { return rounds.base_of(node); };
+      StartValues starts{over_starts(), rounds.at_zero(seeds), {}, base_of};
+      if (!starts.extreme) {
+        const ZeroedArray<std::uint64_t> weights(first.size());
+        first.for_each([&](Node node) { weights[seed_of(node)] += weight_of(node); });
+        starts.waiting.for_each(
+            [&](Node node) { starts.weights.push_back(weights[base_of(node)]); });
+      }
+      starts.at_zero = known_starts(executions_.starts() - search_.roots());
+
+      const NodeSet between = rounds.at_zero(region);
+      const NodeSet safe = ~rounds.lift(search_.without_target() - region);
+      ChanceRules rules = common_rules(base_of);
+      rules.timed_sources = &between;
+      rules.has_free_steps = true;
+      rules.may_have_end_components = !uniform_ && has_end_component(region);
+      rules.reaches_all_nodes = takes_all_pairs && keeps_every_edge();
+      return result_of(enclose_value(safe_choices(choices_among(product), safe),
+                                     rounds.lift(region), rules, cost_.optimum, starts, precision,
+                                     context_));
+    };
+
+    const MarkLayout layout = executions_.layout(rules_);
+    const Graph base = steps();
+    const RoundSymmetry* const renaming = symmetry ? &*symmetry : nullptr;
+    if (const auto table =
+            layout.is_inline() ? RoundTable::of(base, waiting(), renaming, context_) : nullptr) {
+      // Widening reaches most pairs, so it would not pay to search for the others.
+      const bool widened = should_widen(*table);
+      return solve(*table, table->graph(base, widened), widened);
     }
-    starts.at_zero = known_starts(executions_.starts() - search_.roots());
+    const Graph until_target =
+        adapt(symmetry ? symmetry->graph(base) : base, [&](Node node, Steps& steps) {
+          if (!search_.without_target().test(node)) steps.size = 0;
+        });
+    const Product rounds(
+        until_target, symmetry ? symmetry->monitor() : round_monitor(layout.constraint_marks_end()),
+        seeds, context_);
+    return solve(rounds, rounds.graph(until_target), true);
+  }
 
-    const NodeSet between = rounds.at_zero(NodeSet::all(until_target.size));
-    const NodeSet safe_rounds = rounds.lift(safe);
-    const Graph graph = safe_choices(choices_among(rounds.graph(until_target)), safe_rounds);
-    ChanceRules rules = common_rules(base_of);
-    rules.timed_sources = &between;
-    rules.has_free_steps = true;
-    rules.may_have_end_components = !uniform_ && has_end_component(region);
-    NodeSet nodes = rounds.lift(region);
-    if (!keeps_every_edge()) nodes = reach_within(graph, starts.waiting, nodes, context_);
-    return result_of(
-        enclose_value(graph, nodes, rules, cost_.optimum, starts, precision, context_));
+  // Widening adds rows, which might cost a small process its fraction.
+  bool should_widen(const RoundTable& table) const {
+    const double outcomes = std::min(table.edges() / tuning::edges_per_merged_outcome, 0x1p63);
+    return executions_.planner().may_widen_rounds(cost_) &&
+           !DecisionProcess::suits_fractions(0, static_cast<std::uint64_t>(outcomes), context_);
   }
 
   std::optional<RoundSymmetry> symmetry_of_rounds() {
@@ -401,6 +421,11 @@ Measurement without_coins(ExecutionGraph& executions, const Cost& cost) {
 }  // namespace
 
 Measurement expected_time(ExecutionGraph& executions, const Cost& cost, double precision) {
+  if (cost.unit == Unit::rounds && executions.planner().rounds_are_steps()) {
+    Cost in_steps = cost;
+    in_steps.unit = Unit::steps;
+    return expected_time(executions, in_steps, precision);
+  }
   if (executions.starts().empty()) {
     if (cost.averaging.starts != OverStarts::shortest) return {Amount::exact_mean(0)};
     return {{Amount::Kind::none}};

@@ -194,9 +194,9 @@ class InductionWorker {
 
 }  // namespace
 
-std::optional<InducedValues> by_backward_induction(const Graph& graph, const NodeSet& nodes,
-                                                   const ChanceRules& rules, Optimum optimum,
-                                                   Context& context) {
+std::optional<InducedValues> by_backward_induction(const Graph& graph, const NodeSet& roots,
+                                                   const NodeSet& nodes, const ChanceRules& rules,
+                                                   Optimum optimum, Context& context) {
   constexpr const char* pass = "backward induction";
   const bool needs_heights = rules.has_free_steps || rules.goal != nullptr;
   Induction shared{rules, optimum, ZeroedArray<double>(graph.size),
@@ -205,7 +205,7 @@ std::optional<InducedValues> by_backward_induction(const Graph& graph, const Nod
                 [&](Node node, int /*worker*/) { shared.values[node] = unknown_value; });
   PerWorker<InductionWorker> workers(context,
                                      [&] { return InductionWorker(shared, graph, context); });
-  for_each_node(nodes, pass, context, [&](Node node, int worker) {
+  for_each_node(roots, pass, context, [&](Node node, int worker) {
     if (!shared.has_failed && !shared.is_known(node)) workers[worker].solve(node);
   });
   std::size_t most_edges = 0;

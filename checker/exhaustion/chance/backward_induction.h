@@ -11,14 +11,14 @@
 namespace settle::engine {
 
 struct InducedValues {
-  ZeroedArray<double> values;  // by node
+  ZeroedArray<double> values;  // by node, and NaN where the roots do not lead
   double doubt = 0;            // a bound on their relative errors
 };
 
 // It gives up as soon as it meets a cycle, or a number that is too small or too large for that
 // bound.
-std::optional<InducedValues> by_backward_induction(const Graph& graph, const NodeSet& nodes,
-                                                   const ChanceRules& rules, Optimum optimum,
-                                                   Context& context);
+std::optional<InducedValues> by_backward_induction(const Graph& graph, const NodeSet& roots,
+                                                   const NodeSet& nodes, const ChanceRules& rules,
+                                                   Optimum optimum, Context& context);
 
 }  // namespace settle::engine

@@ -34,6 +34,7 @@ struct ChanceRules {
   const NodeSet* timed_sources = nullptr;
   bool has_free_steps = false;          // whether an edge may take no time
   bool may_have_end_components = true;  // false if it is known that the nodes hold none
+  bool reaches_all_nodes = true;        // false if the starts may not lead to each of them
 
   const NodeSet* goal = nullptr;  // for a probability
   // The choices of a node are equally likely, and become one. No set of the nodes may then be

@@ -7,6 +7,7 @@
 #include "checker/exhaustion/chance/bounding_sweep.h"
 #include "checker/exhaustion/chance/component_solver.h"
 #include "checker/exhaustion/chance/residual.h"
+#include "checker/exhaustion/search/reach.h"
 #include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
@@ -264,15 +265,25 @@ std::pair<Vector, Vector> with_one_more_step(const DecisionProcess& process, Opt
 
 // A process that is too large for fractions is not stored if it has no cycles.
 std::optional<Enclosure> enclose_unstored(const Graph& graph, const NodeSet& nodes,
-                                          const ChanceRules& rules, Optimum optimum, Bounds bounds,
+                                          const ChanceRules& rules, Optimum optimum,
+                                          const StartValues& starts, double precision,
                                           Context& context) {
+  const auto is_small = [&](Node rows) {
+    return DecisionProcess::suits_fractions(rows, 0, context);
+  };
   const Node count = nodes.count();
-  if (DecisionProcess::suits_fractions(count, 0, context) || !tuning_of(context).tries_doubles ||
+  if (is_small(count) || !tuning_of(context).tries_doubles ||
       count > std::numeric_limits<Row>::max() || count < graph.size / tuning::share_for_induction) {
     return std::nullopt;
   }
-  const auto induced = by_backward_induction(graph, nodes, rules, optimum, context);
+  const auto induced = by_backward_induction(graph, starts.waiting, nodes, rules, optimum, context);
   if (!induced) return std::nullopt;
+  Node reached = 0;
+  for (Node node = 0; is_small(reached) && (node = nodes.next(node, graph.size)) < graph.size;
+       ++node)
+    reached += std::isnan(induced->values[node]) ? 0 : 1;
+  if (is_small(reached)) return std::nullopt;
+  Bounds bounds(rules, starts, precision);
   for (const Side side : {Side::below, Side::above})
     bounds.add(side, [&](Node node) { return induced->values[node]; }, 1.0, induced->doubt);
   if (!bounds.is_final()) return std::nullopt;
@@ -284,10 +295,12 @@ std::optional<Enclosure> enclose_unstored(const Graph& graph, const NodeSet& nod
 Enclosure enclose_value(const Graph& graph, const NodeSet& nodes, const ChanceRules& rules,
                         Optimum optimum, const StartValues& starts, double precision,
                         Context& context) {
-  Bounds bounds(rules, starts, precision);
-  if (auto enclosure = enclose_unstored(graph, nodes, rules, optimum, bounds, context))
+  if (auto enclosure = enclose_unstored(graph, nodes, rules, optimum, starts, precision, context))
     return *std::move(enclosure);
-  DecisionProcess process(graph, nodes, rules, context);
+  DecisionProcess process(
+      graph, rules.reaches_all_nodes ? nodes : reach_within(graph, starts.waiting, nodes, context),
+      rules, context);
+  Bounds bounds(rules, starts, precision);
   return bounds.after([&] {
     if (process.rows() == 0) return bounds.set({});
     context.begin_pass(process.is_probability() ? "probabilities" : "expected times", 0);

@@ -1,11 +1,11 @@
 // Symmetry for the product with the round monitor.
 //
 // A quotient forgets which process is which, but a round waits for certain processes. So each edge
-// is led to the representative of its target, and its marks say which renaming takes it there. The
-// monitor then renames those that it waits for in the same way (Emerson and Sistla's annotated
-// quotient).
+// is led to the representative of its target, and those that the round waits for are renamed in the
+// same way (the annotated quotient of Emerson and Sistla).
 #pragma once
 
+#include <array>
 #include <bit>
 #include <span>
 #include <vector>
@@ -28,13 +28,17 @@ class RoundSymmetry {
   // The roots lead to the waiting nodes, and the representative of a root is a root.
   RoundSymmetry(const Space& space, std::span<const Symmetry> group, const NodeSet& roots,
                 const NodeSet& waiting)
-      : programs_(static_cast<int>(space.model().actors().size())), places_(space.size()) {
+      : programs_(static_cast<int>(space.model().actors().size())),
+        nibbles_((programs_ + 3) / 4),
+        inverses_(group.size() * nibbles_),
+        places_(space.size()) {
     const Model& model = space.model();
-    for (const Symmetry& symmetry : group) {
-      std::vector<std::uint64_t>& back = inverses_.emplace_back(programs_);
+    for (std::size_t element = 0; element < group.size(); ++element) {
       for (int actor = 0; actor < programs_; ++actor) {
-        back[model.position_of({symmetry.processes[model.actors()[actor].process]})] =
-            std::uint64_t{1} << actor;
+        const int image =
+            model.position_of({group[element].processes[model.actors()[actor].process]});
+        for (std::uint64_t bits = 0; bits < 16; ++bits)
+          inverses_[element * nibbles_ + image / 4][bits] |= (bits >> image % 4 & 1) << actor;
       }
     }
     const auto add_orbit = [&](Node node) {
@@ -56,11 +60,22 @@ class RoundSymmetry {
     return places_[node].representative == 0 ? node : places_[node].representative - 1;
   }
 
-  // It must outlive these two.
+  std::uint32_t element_of(Node node) const { return places_[node].element; }
+
+  // From the marks of programs at a node with that element, to those at its representative.
+  std::uint64_t renamed(std::uint64_t marks, std::uint64_t element) const {
+    std::uint64_t result = 0;
+    for (const auto& inverse : std::span(inverses_).subspan(element * nibbles_, nibbles_))
+      result |= inverse[std::exchange(marks, marks / 16) % 16];
+    return result;
+  }
+
+  // These two are for a Product, and it must outlive them. The marks of an edge get the element of
+  // its target.
   Graph graph(const Graph& base) const {
     return adapt(base, [this](Node /*node*/, Steps& steps) {
       for (std::size_t i = 0; i < steps.size; ++i) {
-        const std::uint64_t element = places_[steps.target[i]].element;
+        const std::uint64_t element = element_of(steps.target[i]);
         steps.moved[i] = MarkSet::of_bits(steps.moved[i].bits() | element << programs_);
         steps.target[i] = representative_of(steps.target[i]);
       }
@@ -72,9 +87,7 @@ class RoundSymmetry {
     monitor.advance = [this, plain = monitor.advance](const std::uint64_t* state, MarkSet enabled,
                                                       MarkSet moved, std::uint64_t* next) {
       plain(state, enabled, moved, next);
-      const std::vector<std::uint64_t>& back = inverses_[moved.bits() >> programs_];
-      for (std::uint64_t rest = std::exchange(*next, 0); rest != 0; rest &= rest - 1)
-        *next |= back[std::countr_zero(rest)];
+      *next = renamed(*next, moved.bits() >> programs_);
       return true;
     };
     return monitor;
@@ -87,7 +100,8 @@ class RoundSymmetry {
   };
 
   int programs_;
-  std::vector<std::vector<std::uint64_t>> inverses_;  // of each element, from a mark to a bit
+  int nibbles_;                                          // that the marks of the programs take
+  std::vector<std::array<std::uint64_t, 16>> inverses_;  // by element, by nibble and by its value
   ZeroedArray<Place> places_;
 };
 

@@ -79,6 +79,10 @@ class Planner {
   std::vector<Query> distinct_cases(const std::vector<Query>& cases);
   // The group by which the product with the round monitor may be reduced. It may be empty.
   std::vector<Symmetry> group_for_mean_rounds(const Cost& cost);
+  // Whether each step is a round of its own.
+  bool rounds_are_steps() const;
+  // Whether a mean may be taken on a widened RoundTable.
+  bool may_widen_rounds(const Cost& cost) const;
 
   // Steps.
 

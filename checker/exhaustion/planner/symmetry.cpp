@@ -29,6 +29,14 @@ bool fairness_ignores_names(const Model& model, bool environment) {
   });
 }
 
+// Whether a round waits for nothing but programs, whichever actions they take.
+bool rounds_wait_for_processes(const Model& model) {
+  return !model.has_environment() &&
+         std::ranges::all_of(model.constraints(), [](const FairnessConstraint& constraint) {
+           return constraint.action == any_program_action;
+         });
+}
+
 std::optional<std::int64_t> limit_of(const Query& query) {
   const Cost* cost = std::get_if<Cost>(&query.kind);
   return cost != nullptr ? cost->limit : std::nullopt;
@@ -53,7 +61,8 @@ const char* Planner::objection_to_renaming(const Query& query) const {
   }
   if (const Cost* cost = std::get_if<Cost>(&query.kind)) {
     if (cost->kind == Cost::Kind::value) return nullptr;
-    if (cost->unit == Unit::rounds) return "a round must follow each process";
+    if (cost->unit == Unit::rounds && !(cost->kind == Cost::Kind::expected && rounds_are_steps()))
+      return "a round must follow each process";
     // Without applications every cycle takes steps, and then a time does not depend on fairness.
     if (query.environment && model_.has_environment())
       return "with applications, a time depends on fairness";
@@ -230,14 +239,24 @@ std::vector<Query> Planner::distinct_cases(const std::vector<Query>& cases) {
   return kept;
 }
 
+// A round waits for each enabled process, and all of them move.
+bool Planner::rounds_are_steps() const {
+  return rounds_wait_for_processes(model_) &&
+         std::ranges::all_of(model_.concurrency().forced, std::identity());
+}
+
+// Widening keeps the most rounds that a daemon can choose, and pays where it chooses sets of
+// movers.
+bool Planner::may_widen_rounds(const Cost& cost) const {
+  return cost.optimum == Optimum::greatest && !cost.averaging.uniform_scheduler &&
+         !model_.concurrency().one_at_a_time && !model_.concurrency().forces_any();
+}
+
 // The mean rounds from a configuration, with some processes waited for, depend on nothing but the
 // moves and the target. So they stay the same if those processes are renamed too.
 std::vector<Symmetry> Planner::group_for_mean_rounds(const Cost& cost) {
-  const auto is_of_a_process = [](const FairnessConstraint& constraint) {
-    return constraint.action == any_program_action;
-  };
-  if (!symmetries_ || model_.has_environment() || model_.concurrency().bound != 0 ||
-      counts_picks(model_, &cost) || !std::ranges::all_of(model_.constraints(), is_of_a_process)) {
+  if (!symmetries_ || !rounds_wait_for_processes(model_) || model_.concurrency().bound != 0 ||
+      counts_picks(model_, &cost)) {
     return {};
   }
   context_.begin_pass("symmetries", 0);
