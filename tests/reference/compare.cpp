@@ -50,8 +50,21 @@ Setting as_if_large(std::uint64_t variant) {
   return setting;
 }
 
+// Forces decision diagrams, or lets the planner try them with budgets that often run out. Garbage
+// is collected all the time, and small cells count as wide.
+Setting on_diagrams(std::uint64_t variant, bool forced) {
+  Setting setting{{.symmetry = variant % 2 == 0}, forced ? Store::diagrams : Store::automatic};
+  setting.tuning.product_for_diagrams = 0;
+  setting.tuning.share_for_diagrams = 8 << variant % 8;
+  setting.tuning.least_budget = 0;
+  setting.tuning.narrow_cell = variant % 3 == 0 ? 32 : 1;
+  setting.tuning.diagram_garbage = variant % 5 == 0 ? 1 << 20 : 0;
+  setting.tuning.pools_all_marks = variant % 7 == 0;
+  return setting;
+}
+
 std::string show(const Setting& s) {
-  constexpr const char* stores[] = {"automatic", "indexed", "hashed"};
+  constexpr const char* stores[] = {"automatic", "indexed", "hashed", "diagram"};
   return fmt::format("symmetry {}, serialization {}, tables {}, {} store, {} threads{}",
                      s.reductions.symmetry, s.reductions.serialization, s.reductions.tables,
                      stores[static_cast<int>(s.store)], s.threads,
@@ -59,6 +72,7 @@ std::string show(const Setting& s) {
 }
 
 std::string show(std::uint64_t count) { return std::to_string(count); }
+std::string show(const Count& count) { return count.digits(); }
 std::string show(Verdict verdict) { return name_of(verdict); }
 std::string show(Certainty certainty) {
   constexpr const char* names[] = {"impossible", "possible", "almost sure", "certain"};
@@ -166,6 +180,7 @@ void note_plan(const Report& report, const Reductions& allowed, std::set<std::st
   const std::tuple<PlanItem::Choice, const char*, bool> choices[] = {
       {indexed_store, "the indexed store", true},
       {hashed_store, "the hashed store", true},
+      {diagram_store, "decision diagrams", true},
       {tables, "tables", allowed.tables},
       {quotient, "a quotient", allowed.symmetry},
       {renaming, "automorphisms", allowed.symmetry},
@@ -178,6 +193,8 @@ void note_plan(const Report& report, const Reductions& allowed, std::set<std::st
     if (!is_allowed) throw Disagreement{"switch", fmt::format("it used {}", name)};
     exercised.insert(name);
   }
+  if (std::ranges::count(report.plan, PlanItem{diagram_store, false, "they grew too large"}) > 0)
+    exercised.insert("diagrams that gave up");
 }
 
 // The paths that the means and probabilities took.
@@ -273,10 +290,12 @@ Comparison compare(const Case& drawn) {
   // These two get their enclosures without exact fractions, by each of the other methods.
   settings[1].tuning.exact_work = settings[3].tuning.exact_work = 0;
   settings[1].tuning.eliminates = variant % 2 == 0;
-  settings[1].tuning.outcomes_for_waves = variant % 3 == 0 ? 0 : 1 << 19;
+  if (variant % 3 == 0)
+    settings[1].tuning.outcomes_for_waves = settings[1].tuning.outcomes_for_a_level = 0;
   settings[3].tuning.tries_doubles = false;
   settings.insert(settings.end(), 2, as_if_large(variant));
   settings.back().threads = 3;
+  settings.insert(settings.end(), {on_diagrams(variant, true), on_diagrams(variant, false)});
   for (Setting& setting : settings) {
     setting.averaging = averaging;
     for (std::size_t i = 0; result.answers && i < result.answers->censuses.size(); ++i)
@@ -299,6 +318,7 @@ Comparison compare(const Case& drawn) {
       if (!report) continue;
       expect_answers(instance.protocol(), *report, *result.answers);
       if (!first || &setting == &settings[4]) first = report;
+      if (setting.tuning.product_for_diagrams == 0) continue;  // diagrams find other traces
       if (setting.store == settings[0].store || &setting >= &settings[4]) {
         expect_same_traces(instance.protocol(), *first, *report, setting.threads > 1);
       }

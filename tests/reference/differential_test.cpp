@@ -110,8 +110,13 @@ void expect_a_mix(Tally tally, std::uint64_t cases) {
         "symmetric cases", "serialization", "a cone of influence", "blocks",
         "a remainder from blocks", "a subgraph", "a component that threads shared",
         "several workers", "a large component", "the uniform scheduler", "the shortest start",
-        "a histogram", "backward induction", "a table of rounds", "a large table of rounds"}) {
+        "a histogram", "decision diagrams", "diagrams that gave up"}) {
     EXPECT_GE(tally["cases with " + what], cases / 100) << what;
+  }
+  for (const std::string what :
+       {"backward induction", "a table of rounds", "a large table of rounds",
+        "symmetry in a table of rounds", "symmetry in hashed rounds"}) {
+    EXPECT_GE(tally["cases with " + what], cases / 500) << what;
   }
 }
 

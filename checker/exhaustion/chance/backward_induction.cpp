@@ -56,7 +56,7 @@ class KeptSteps {
 
  private:
   static constexpr int slot_bits = 6;
-  static constexpr std::size_t most_edges = 1 << 12;
+  static constexpr std::size_t most_edges = 1 << 10;
 
   struct Slot {
     Node node = ~Node{0};

@@ -1,4 +1,4 @@
-// Works out the values of a decision process one component at a time, from the last to the first.
+// Works out the values of a decision process component by component, from the lowest level up.
 //
 // In doubles it runs value iteration, and each time the number of sweeps doubles it tries policy
 // iteration with a similar amount of work. So it costs a small multiple of the better method. Other
@@ -6,7 +6,10 @@
 // has tested them.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cassert>
+#include <numeric>
 
 #include "checker/exhaustion/chance/component_order.h"
 #include "checker/exhaustion/chance/policy_iteration.h"
@@ -30,16 +33,10 @@ class ComponentSolver {
                  const Slack<Number>& slack = {}) {
     Solution all = Solution::found;
     movement_ = 0;
-    Row begin = 0;
-    for (const Row end : order_.ends) {
-      const Task task{std::span(order_.rows).subspan(begin, end - begin), begin, values, slack};
-      const Solution solution = solve_component(task, allowance, tolerance);
-      if (solution != Solution::found) all = solution;
-      if (all == Solution::too_coarse) {
-        for (const Row row : task.rows) values[row] = 0;
-      }
-      if (all == Solution::too_coarse || (all != Solution::found && !is_double<Number>)) break;
-      begin = end;
+    for (std::size_t level = 0; level + 1 < order_.levels.size() && !is_hopeless(all); ++level) {
+      const Request request{order_.levels[level], order_.levels[level + 1], values, tolerance,
+                            slack};
+      all = std::max(all, solve_level(request, allowance));
     }
     equations_ = {};
     return all;
@@ -51,6 +48,59 @@ class ComponentSolver {
  private:
   using Row = DecisionProcess::Row;
   using Task = ComponentTask<Number>;
+
+  // Some components of one level.
+  struct Request {
+    std::size_t first;
+    std::size_t last;
+    Values& values;
+    double tolerance;
+    const Slack<Number>& slack;
+  };
+
+  // Doubles that are not finished still give bounds.
+  static bool is_hopeless(Solution solution) {
+    return is_double<Number> ? solution == Solution::too_coarse : solution != Solution::found;
+  }
+
+  // Each run of components may use all of the allowance, so that it does not depend on the others.
+  Solution solve_level(const Request& level, WorkLimit& allowance) {
+    const std::uint64_t outcomes = (order_.begins[level.last] - order_.begins[level.first]) *
+                                   (process_.outcomes() / process_.rows());
+    if (!is_double<Number> || level.last - level.first == 1 ||
+        outcomes < tuning_of(context_).outcomes_for_a_level) {
+      return solve_in_turn(level, allowance);
+    }
+    std::array<Solution, max_runs> solutions{};
+    std::array<double, max_runs> movements{};
+    std::atomic<std::uint64_t> spent = 0;
+    const auto solve_run = [&](std::size_t run, std::size_t begin, std::size_t end) {
+      ComponentSolver own(process_, order_, optimum_, context_);
+      WorkLimit share = allowance;
+      solutions[run] = own.solve_in_turn(
+          {level.first + begin, level.first + end, level.values, level.tolerance, level.slack},
+          share);
+      movements[run] = own.movement_;
+      spent += allowance.left() - share.left();
+    };
+    for_each_run(level.last - level.first, outcomes, context_, solve_run);
+    allowance.spend(spent);
+    movement_ = std::accumulate(movements.begin(), movements.end(), movement_);
+    return std::ranges::max(solutions);
+  }
+
+  Solution solve_in_turn(const Request& request, WorkLimit& allowance) {
+    Solution all = Solution::found;
+    for (std::size_t i = request.first; i < request.last && !is_hopeless(all); ++i) {
+      const Row begin = order_.begins[i];
+      const Task task{std::span(order_.rows).subspan(begin, order_.begins[i + 1] - begin), begin,
+                      request.values, request.slack};
+      all = std::max(all, solve_component(task, allowance, request.tolerance));
+      if (all != Solution::too_coarse) continue;
+      for (const Row row : task.rows) request.values[row] = 0;
+    }
+    return all;
+  }
 
   // Returns the work.
   std::uint64_t add_row(Row row, const Task& task) {

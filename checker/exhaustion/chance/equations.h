@@ -80,6 +80,7 @@ class WorkLimit {
   const Context& context_;
 };
 
+// From the best to the worst.
 enum class Solution {
   found,
   too_costly,  // the allowance, or the memory, ran out

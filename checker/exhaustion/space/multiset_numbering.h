@@ -96,16 +96,16 @@ class MultisetNumbering {
 
   // `counts` says how many members have each state.
   void sum_up(std::span<const int> counts, PrefixSums& sums) const {
-    using Lanes [[gnu::vector_size(32), gnu::aligned(8), gnu::may_alias]] = Node;
-    sums.resize(states_ * shifts.size());
-    const auto* gains = reinterpret_cast<const Lanes*>(gains_.data());
-    auto* out = reinterpret_cast<Lanes*>(sums.data());
-    const int stride = members_ + 1;
-    Lanes sum{};
-    int below = 0;
+    constexpr std::size_t lanes = shifts.size();
+    sums.resize(states_ * lanes);
+    const Node* gains = gains_.data();
+    Node* out = sums.data();
+    const std::size_t stride = (members_ + 1) * lanes;
+    std::array<Node, lanes> sum{};
     for (const int count : counts.first(states_ - 1)) {
-      sum += gains[below += count];
-      *++out = sum;
+      gains += count * lanes;
+      for (std::size_t lane = 0; lane < lanes; ++lane) sum[lane] += gains[lane];
+      std::ranges::copy(sum, out += lanes);
       gains += stride;
     }
   }
