@@ -101,7 +101,7 @@ TEST(Means, AProcessWithOnlyLoopsIsNotStored) {
 std::string population_with(int top) {
   return "param Top = " + std::to_string(top) + R"(
     var x: 0..Top
-    interaction Share(a, b): a.x > b.x + 1 -> a.x := a.x - 1; with probability 1/4 { b.x := b.x + 1 }
+    interaction Share(a, b): a.x > b.x -> a.x := a.x - 1; with probability 1/4 { b.x := b.x + 1 }
     interaction Halve(a, b): a.x == b.x and a.x > 0 -> a.x := a.x / 2; b.x := random {0, b.x}
     interaction Fade(a, b): a.x == 1 -> a.x := 0
     measure time: expected steps until forall q in V: q.x == 0
