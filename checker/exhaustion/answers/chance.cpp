@@ -275,23 +275,19 @@ class ChanceSearch {
   // round monitor, in which the step that begins a round takes the time of that round.
   Measurement expected_rounds(const NodeSet& first, const NodeSet& region, double precision) {
     const std::optional<RoundSymmetry> symmetry = symmetry_of_rounds();
-    const auto seed_of = [&](Node node) {
-      return symmetry ? symmetry->representative_of(node) : node;
-    };
-    NodeSet seeds(first.size());
-    first.for_each([&](Node node) { seeds.set(seed_of(node)); });
-
+    const RoundSymmetry* const renaming = symmetry ? &*symmetry : nullptr;
+    const RoundSeeds seeds = seeds_of(first, renaming);
     const auto solve = [&](const auto& rounds, const Graph& product, bool takes_all_pairs) {
       const auto base_of = [&](Node node) { return rounds.base_of(node); };
-      StartValues starts{over_starts(), rounds.at_zero(seeds), {}, base_of};
+      StartValues starts{over_starts(),
+                         rounds.at_zero(seeds.nodes),
+                         {},
+                         base_of,
+                         known_starts(executions_.starts() - search_.roots())};
       if (!starts.extreme) {
-        const ZeroedArray<std::uint64_t> weights(first.size());
-        first.for_each([&](Node node) { weights[seed_of(node)] += weight_of(node); });
         starts.waiting.for_each(
-            [&](Node node) { starts.weights.push_back(weights[base_of(node)]); });
+            [&](Node node) { starts.weights.push_back(seeds.weights[base_of(node)]); });
       }
-      starts.at_zero = known_starts(executions_.starts() - search_.roots());
-
       const NodeSet between = rounds.at_zero(region);
       const NodeSet safe = ~rounds.lift(search_.without_target() - region);
       ChanceRules rules = common_rules(base_of);
@@ -306,7 +302,6 @@ class ChanceSearch {
 
     const MarkLayout layout = executions_.layout(rules_);
     const Graph base = steps();
-    const RoundSymmetry* const renaming = symmetry ? &*symmetry : nullptr;
     if (const auto table =
             layout.is_inline() ? RoundTable::of(base, waiting(), renaming, context_) : nullptr) {
       // Widening reaches most pairs, so it would not pay to search for the others.
@@ -319,8 +314,24 @@ class ChanceSearch {
         });
     const Product rounds(
         until_target, symmetry ? symmetry->monitor() : round_monitor(layout.constraint_marks_end()),
-        seeds, context_);
+        seeds.nodes, context_);
     return solve(rounds, rounds.graph(until_target), true);
+  }
+
+  // The nodes at which the first round begins. For a mean, each has the weight of its starts.
+  struct RoundSeeds {
+    NodeSet nodes;
+    ZeroedArray<std::uint64_t> weights;
+  };
+  RoundSeeds seeds_of(const NodeSet& first, const RoundSymmetry* symmetry) const {
+    const bool is_mean = !over_starts();
+    RoundSeeds seeds{NodeSet(first.size()), ZeroedArray<std::uint64_t>(is_mean ? first.size() : 0)};
+    first.for_each([&](Node node) {
+      const Node seed = symmetry != nullptr ? symmetry->representative_of(node) : node;
+      seeds.nodes.set(seed);
+      if (is_mean) seeds.weights[seed] += weight_of(node);
+    });
+    return seeds;
   }
 
   // Widening adds rows, which might cost a small process its fraction.

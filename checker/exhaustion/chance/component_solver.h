@@ -34,9 +34,8 @@ class ComponentSolver {
     Solution all = Solution::found;
     movement_ = 0;
     for (std::size_t level = 0; level + 1 < order_.levels.size() && !is_hopeless(all); ++level) {
-      const Request request{order_.levels[level], order_.levels[level + 1], values, tolerance,
-                            slack};
-      all = std::max(all, solve_level(request, allowance));
+      const Batch batch{order_.levels[level], order_.levels[level + 1], values, tolerance, slack};
+      all = std::max(all, solve_level(batch, allowance));
     }
     equations_ = {};
     return all;
@@ -50,7 +49,7 @@ class ComponentSolver {
   using Task = ComponentTask<Number>;
 
   // Some components of one level.
-  struct Request {
+  struct Batch {
     std::size_t first;
     std::size_t last;
     Values& values;
@@ -64,7 +63,7 @@ class ComponentSolver {
   }
 
   // Each run of components may use all of the allowance, so that it does not depend on the others.
-  Solution solve_level(const Request& level, WorkLimit& allowance) {
+  Solution solve_level(const Batch& level, WorkLimit& allowance) {
     const std::uint64_t outcomes = (order_.begins[level.last] - order_.begins[level.first]) *
                                    (process_.outcomes() / process_.rows());
     if (!is_double<Number> || level.last - level.first == 1 ||
@@ -89,15 +88,15 @@ class ComponentSolver {
     return std::ranges::max(solutions);
   }
 
-  Solution solve_in_turn(const Request& request, WorkLimit& allowance) {
+  Solution solve_in_turn(const Batch& batch, WorkLimit& allowance) {
     Solution all = Solution::found;
-    for (std::size_t i = request.first; i < request.last && !is_hopeless(all); ++i) {
+    for (std::size_t i = batch.first; i < batch.last && !is_hopeless(all); ++i) {
       const Row begin = order_.begins[i];
       const Task task{std::span(order_.rows).subspan(begin, order_.begins[i + 1] - begin), begin,
-                      request.values, request.slack};
-      all = std::max(all, solve_component(task, allowance, request.tolerance));
+                      batch.values, batch.slack};
+      all = std::max(all, solve_component(task, allowance, batch.tolerance));
       if (all != Solution::too_coarse) continue;
-      for (const Row row : task.rows) request.values[row] = 0;
+      for (const Row row : task.rows) batch.values[row] = 0;
     }
     return all;
   }

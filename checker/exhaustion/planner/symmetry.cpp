@@ -257,8 +257,8 @@ bool Planner::may_widen_rounds(const Cost& cost) const {
 // The mean rounds from a configuration, with some processes waited for, depend on nothing but the
 // moves and the target. So they stay the same if those processes are renamed too.
 std::vector<Symmetry> Planner::group_for_mean_rounds(const Cost& cost) {
-  if (!symmetries_ || !rounds_wait_for_processes(model_) || model_.concurrency().bound != 0 ||
-      counts_picks(model_, &cost)) {
+  if (!is_indexed_ || !symmetries_ || !rounds_wait_for_processes(model_) ||
+      model_.concurrency().bound != 0 || counts_picks(model_, &cost)) {
     return {};
   }
   context_.begin_pass("symmetries", 0);
