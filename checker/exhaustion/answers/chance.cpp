@@ -207,13 +207,19 @@ class ChanceSearch {
 
   // What the roots lead to within the region, in the graph of choices.
   NodeSet reached(const Graph& graph, const NodeSet& roots, const NodeSet& region) {
-    if (keeps_every_edge() && roots == search_.roots() && (waiting() - region).empty())
+    if (keeps_every_edge() && roots == search_.roots() && waiting().is_subset_of(region))
       return waiting();
     return reach_within(graph, roots, region, context_);
   }
 
   // Prob0: the waiting nodes from which the target is unreachable.
   NodeSet prob0() {
+    // There are none if a claim has shown that every fair execution leaves the waiting nodes.
+    const auto& left = executions_.last_empty_region;
+    if (left && !executions_.is_bounded() &&
+        left->first == executions_.fairness(left->first.coins) &&
+        waiting().is_subset_of(*left->second))
+      return NodeSet(waiting().size());
     return waiting() - able_to_reach(executions_, waiting(), ~search_.without_target());
   }
 
