@@ -31,7 +31,7 @@ struct Induction {
 };
 
 // The steps of some nodes that wait for their targets, which need not be made again then.
-class KeptSteps {
+class StepsByNode {
  public:
   const Steps* find(Node node) const {
     const Slot& slot = slots_[slot_of(node)];
@@ -188,7 +188,7 @@ class InductionWorker {
   const ChanceRules& rules_;
   PollingExpander expand_;
   NodeSet entered_;
-  KeptSteps kept_;
+  StepsByNode kept_;
   CountedVector<Node> stack_;
 };
 
