@@ -185,7 +185,7 @@ std::string answer_on(const JobTemplate& job_template, const NetworkPlan& plan) 
   try {
     Context context;
     const Job job = job_template.on(plan);
-    return std::to_string(verify(job.instance, job.request, context).claims.at(0).count.value());
+    return verify(job.instance, job.request, context).claims.at(0).count.value().digits();
   } catch (const Error&) {
     return "error";
   }
