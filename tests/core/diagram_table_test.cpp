@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include <algorithm>
+#include <functional>
 #include <random>
 
 namespace settle {
@@ -32,7 +32,7 @@ class DiagramTables : public testing::Test {
   template <class Combine>
   static Truth combined(const Truth& a, const Truth& b, const Combine& combine) {
     Truth result(members);
-    std::ranges::transform(a, b, result.begin(), combine);
+    for (std::size_t i = 0; i < members; ++i) result[i] = combine(a[i], b[i]);
     return result;
   }
 
