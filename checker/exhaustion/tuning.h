@@ -13,7 +13,7 @@ namespace settle {
 // Tests change these, so that a small case takes the path of a large one.
 struct Tuning {
   std::uint32_t large_stack = 1 << 19;         // A thread with this many nodes on Tarjan's stack makes the others wait.
-  int threads_for_sweeps = 4;                  // With this many threads, they search that component together instead.
+  std::uint64_t long_cycle = 1 << 12;          // From a cycle of this many nodes on, all threads share its component.
   std::uint64_t many_pending_edges = 1 << 18;  // With this many edges left to follow, a frame keeps only a few.
   std::uint64_t large_product = 1 << 15;       // From this size on, blocks are tried and symmetries must be worth their cost.
   std::uint64_t sparse_share = 512;            // Executions that reach one configuration in this many are renumbered.
@@ -104,6 +104,11 @@ constexpr std::uint64_t tiles_per_thread = 96;           // The blocks are cut i
 // Searches that go node by node.
 constexpr std::uint64_t parallel_ranges = 256;      // A parallel loop is cut into about this many ranges.
 constexpr std::size_t edges_per_deep_frame = 3;     // Past many_pending_edges, a frame of Tarjan's stack keeps this many.
+constexpr std::uint64_t share_to_abandon = 4;       // A stack with more than one node in this many is not given up for sharing.
+constexpr std::uint64_t share_of_a_giant = 16;      // Sharing a component pays if it has one node in this many.
+constexpr std::uint64_t share_for_a_sweep = 512;    // More nodes than one in this many are kept as bits, not as a list.
+constexpr std::uint64_t most_fair_values = 1 << 12;  // The values on fair cycles are sought for cells with up to this many.
+constexpr double narrowing_to_go_on = 0.875;        // That goes on while a pass leaves less than this share of the configurations.
 constexpr std::uint64_t share_for_a_walk = 64;      // The first walk also follows an edge for one node in this many.
 constexpr std::uint64_t least_pruned_share = 1024;  // Pruning goes on while a pass drops one node in this many.
 constexpr std::uint64_t looks_per_expansion = 64;   // An expansion costs as much as this many looks at a saved choice.

@@ -6,72 +6,57 @@
 
 #include "checker/exhaustion/graph/loops.h"
 #include "checker/exhaustion/search/giant_component.h"
+#include "checker/exhaustion/search/live_nodes.h"
 #include "checker/exhaustion/search/reach.h"
 #include "checker/exhaustion/tuning.h"
-#include "core/base/error.h"
+#include "core/base/hash.h"
 
 namespace settle::engine {
 namespace {
 
-// Tarjan's stack, with a chained hash table for lookups. Nodes are popped in reverse order of their
-// pushing, so each is then the head of its chain. Once the table nears the size of the graph, it
-// becomes an array with an entry for each node.
-class LiveNodes {
+// The steps of the nodes on the search path, so that a visit need not make them again. Only the
+// first nodes of a long path have theirs kept.
+class KeptSteps {
  public:
-  // A position is counted from 1, and 0 means none.
-  using Position = std::uint32_t;
+  explicit KeptSteps(std::size_t most_edges) : most_edges_(most_edges) {}
 
-  explicit LiveNodes(Node graph_size) : graph_size_(graph_size) {}
-
-  Position size() const { return static_cast<Position>(nodes_.size()); }
-  std::span<const Node> from(Position first) const { return std::span(nodes_).subspan(first - 1); }
-
-  Position find(Node node) const {
-    Position at = heads_[bucket(node)];
-    if (is_direct_) return at;
-    while (at != 0 && nodes_[at - 1] != node) at = older_[at - 1];
-    return at;
-  }
-
-  Position push(Node node) {
-    assert(find(node) == 0);
-    if (2 * nodes_.size() >= std::size_t{1} << bits_) grow();
-    nodes_.push_back(node);
-    older_.push_back(std::exchange(heads_[bucket(node)], size()));
-    return size();
-  }
-
-  void pop_from(Position first) {
-    while (size() >= first) {
-      assert(heads_[bucket(nodes_.back())] == size());
-      heads_[bucket(nodes_.back())] = older_.back();
-      nodes_.pop_back();
-      older_.pop_back();
+  // For the node at this depth, which is the last of the path.
+  void push(std::size_t depth, const Steps& steps) {
+    const std::size_t begin = ends_.back();
+    const std::size_t end = begin + steps.size;
+    if (depth != ends_.size() - 1 || end > most_edges_ || steps.first != nullptr) return;
+    if (end > targets_.size()) {
+      targets_.resize(2 * end);
+      marks_.resize(2 * end);
     }
+    std::copy_n(steps.target, steps.size, targets_.data() + begin);
+    std::copy_n(steps.moved, steps.size, marks_.data() + begin);
+    ends_.push_back(end);
   }
+
+  // They last until the next push, and are null if they were not kept.
+  const Steps* pop(std::size_t depth, MarkSet enabled) {
+    if (depth + 2 != ends_.size()) return nullptr;
+    const std::size_t begin = ends_[depth];
+    last_ = {enabled, ends_.back() - begin, targets_.data() + begin, marks_.data() + begin};
+    ends_.pop_back();
+    return &last_;
+  }
+
+  void clear() { ends_.resize(1); }
 
  private:
-  std::size_t bucket(Node node) const {
-    return is_direct_ ? node : node * 0x9e3779b97f4a7c15U >> (64 - bits_);
-  }
+  std::size_t most_edges_;
+  CountedVector<Node> targets_;
+  CountedVector<MarkSet> marks_;
+  CountedVector<std::size_t> ends_{0};
+  Steps last_;
+};
 
-  void grow() {
-    if (bits_ == 32) throw Unfinished(Unfinished::Cause::size, "a component has over 2^31 nodes");
-    const std::size_t buckets = std::size_t{1} << ++bits_;
-    if (is_direct_) return;
-    is_direct_ = 4 * buckets >= graph_size_;
-    heads_ = ZeroedArray<Position>(is_direct_ ? graph_size_ : buckets);
-    for (Position at = 1; at <= size(); ++at) {
-      older_[at - 1] = std::exchange(heads_[bucket(nodes_[at - 1])], at);
-    }
-  }
-
-  Node graph_size_;
-  bool is_direct_ = false;
-  int bits_ = 9;
-  ZeroedArray<Position> heads_{std::size_t{1} << bits_};
-  CountedVector<Node> nodes_;
-  CountedVector<Position> older_;
+// Which cycles are worth growing into a giant component.
+struct CycleLimits {
+  Node least_length = 0;
+  Node most_abandoned = 0;  // of the nodes on the stack, which are then searched again
 };
 
 struct Shared {
@@ -79,17 +64,18 @@ struct Shared {
   const ComponentSearch& search;
   NodeSet& open;
   Context& context;
-  NodeSet claimed;  // the nodes of cyclic components that some worker has taken on
+  CycleLimits limits;
+  GiantComponent* giant = nullptr;  // the one that is growing
+  NodeSet claimed{graph.size};      // the nodes of cyclic components that some worker has taken on
   std::atomic<bool> any_claimed = false;
   std::atomic<bool> stopped = false;
   std::mutex large_stack;
-  // If set, a worker whose stack grows large picks a pivot, and all workers abandon their searches.
-  bool seeks_a_pivot = false;
-  std::atomic<bool> has_pivot = false;
-  Node pivot = 0;
+  // Once a worker has found a long cycle, all workers abandon their searches.
+  std::atomic<bool> has_cycle = false;
+  CountedVector<Node> cycle;
 
   bool is_over() const {
-    return stopped.load(std::memory_order_relaxed) || has_pivot.load(std::memory_order_relaxed);
+    return stopped.load(std::memory_order_relaxed) || has_cycle.load(std::memory_order_relaxed);
   }
 };
 
@@ -100,30 +86,22 @@ class Searcher {
         tuning_(tuning_of(shared.context)),
         open_(shared.open),
         expand_{shared.graph.expander(shared.search.coins), shared.context},
-        live_(shared.graph.size) {}
+        live_(shared.graph.size),
+        kept_(tuning_.many_pending_edges / 8) {}
 
   void search_from(Node root, int worker) {
     worker_ = worker;
-    enter(root, {});
-    while (!frames_.empty() && !shared_.is_over()) {
-      Frame& frame = frames_.back();
-      if (pending_count_ > frame.first_pending) {
-        const Walk::Edge edge = pending_[--pending_count_];
-        if (open_.test(edge.target) && !follow_if_live(frame, edge)) enter(edge.target, edge.moved);
-      } else if (frame.has_more) {
-        frame.has_more = false;
-        gather_open_edges(expand_(live_.from(frame.position).front()));
-        trim_pending(frame);
-      } else {
-        leave();
-      }
+    has_met_a_cycle_ = false;
+    try {
+      enter(root, {});
+      while (!frames_.empty() && !shared_.is_over()) advance();
+    } catch (...) {
+      shared_.stopped = true;
+      end_turn();
+      throw;
     }
     assert(shared_.is_over() || (live_.size() == 0 && pending_count_ == 0));
     end_turn();
-  }
-
-  void end_turn() {
-    if (turn_) turn_.unlock();
   }
 
  private:
@@ -138,6 +116,26 @@ class Searcher {
     bool cyclic = false;
     bool has_more = false;  // some of its edges were not kept, and must be made again
   };
+
+  void end_turn() {
+    if (turn_) turn_.unlock();
+  }
+
+  void advance() {
+    Frame& frame = frames_.back();
+    if (pending_count_ > frame.first_pending) {
+      const Walk::Edge edge = pending_[--pending_count_];
+      if (open_.test(edge.target) && !follow_if_live(frame, edge)) enter(edge.target, edge.moved);
+    } else if (frame.has_more) {
+      frame.has_more = false;
+      gather_open_edges(expand_(node_of(frame)));
+      trim_pending(frame);
+    } else {
+      leave();
+    }
+  }
+
+  Node node_of(const Frame& frame) const { return live_.from(frame.position).front(); }
 
   void note_closed(Node count) {
     constexpr Node nodes_between_reports = 1 << 14;
@@ -170,8 +168,17 @@ class Searcher {
     if (position == 0) return false;
     frame.low = std::min(frame.low, position);
     frame.summary.moved |= edge.moved;
-    frame.cyclic = true;
+    frame.cyclic = has_met_a_cycle_ = true;
+    if (live_.size() - position >= shared_.limits.least_length) offer_cycle(live_.from(position));
     return true;
+  }
+
+  // The nodes lie in one component. They replace the giant component that is growing, if any, only
+  // if they are many more, so that the work which is lost stays small.
+  void offer_cycle(std::span<const Node> nodes) {
+    if (live_.size() > shared_.limits.most_abandoned) return;
+    if (shared_.giant != nullptr && nodes.size() < 2 * shared_.giant->rough_size()) return;
+    if (!shared_.has_cycle.exchange(true)) shared_.cycle.assign(nodes.begin(), nodes.end());
   }
 
   // On a deep stack, a frame keeps only a few of the edges that it has yet to follow.
@@ -187,25 +194,51 @@ class Searcher {
 
   void enter(Node node, MarkSet entered_by) {
     const Steps& steps = expand_(node);
+    if (shared_.giant != nullptr && leads_into(steps, shared_.giant->members()))
+      return join_giant(node, entered_by, steps);
     const std::size_t first_pending = pending_count_;
     gather_open_edges(steps);
     if (pending_count_ == first_pending) return finish_singleton(node, steps.enabled, &steps);
+    if (shared_.giant != nullptr ||
+        (has_met_a_cycle_ && live_.size() >= shared_.limits.least_length)) {
+      // A random walk closes a long cycle far sooner than a search in a fixed order does.
+      Walk::Edge* const first = pending_.data() + first_pending;
+      const std::size_t count = pending_count_ - first_pending;
+      std::rotate(first, first + ((mix(node, worker_) >> 32) * count >> 32), first + count);
+    }
+    if (shared_.search.visit_all) kept_.push(frames_.size(), steps);
     const Position position = live_.push(node);
     frames_.push_back({Summary(steps.enabled), entered_by, first_pending, position, position});
     trim_pending(frames_.back());
-    // Workers that enter one huge component would each keep all of it.
+    // Workers that follow one long path would each keep all of it.
     if (position != tuning_.large_stack || turn_) return;
     ++shared_.context.counts.large_stacks;
-    if (!shared_.seeks_a_pivot) {
-      turn_ = std::unique_lock(shared_.large_stack);
-    } else if (!shared_.has_pivot.exchange(true)) {
-      shared_.pivot = live_.from((position + 1) / 2).front();
+    turn_ = std::unique_lock(shared_.large_stack);
+  }
+
+  // The giant component leads to the root, and every live node leads to this one, which leads back
+  // into the component. So they all belong to it, and the search from the root is over.
+  void join_giant(Node node, MarkSet entered_by, const Steps& steps) {
+    GiantComponent::Part part = shared_.giant->part_of(worker_);
+    part.add_member(node);
+    for (const Node live : live_.from(1)) part.add_member(live);
+    part.add_summary(Summary(steps.enabled), entered_by);
+    part.add_edges(node, steps);
+    for (; !frames_.empty(); frames_.pop_back()) {
+      const Frame& frame = frames_.back();
+      part.add_summary(frame.summary, frame.entered_by);
+      if (frame.has_more) part.add_edges(node_of(frame), expand_(node_of(frame)));
+      while (pending_count_ > frame.first_pending)
+        part.add_edge(node_of(frame), pending_[--pending_count_]);
     }
+    live_.pop_from(1);
+    kept_.clear();
   }
 
   void leave() {
     const Frame& frame = frames_.back();
     assert(frames_.front().position <= frame.low && frame.low <= frame.position);
+    const Steps* const steps = kept_.pop(frames_.size() - 1, frame.summary.enabled_somewhere);
     if (frame.low < frame.position) {
       Frame& parent = *(frames_.end() - 2);
       parent.low = std::min(parent.low, frame.low);
@@ -218,7 +251,7 @@ class Searcher {
       if (frame.cyclic) {
         finish_cyclic(nodes, frame.summary);
       } else {
-        finish_singleton(nodes.front(), frame.summary.enabled_somewhere, nullptr);
+        finish_singleton(nodes.front(), frame.summary.enabled_somewhere, steps);
       }
       live_.pop_from(frame.position);
     }
@@ -268,7 +301,9 @@ class Searcher {
   NodeSet& open_;
   PollingExpander expand_;
   int worker_ = 0;
+  bool has_met_a_cycle_ = false;  // from the present root
   LiveNodes live_;
+  KeptSteps kept_;
   CountedVector<Frame> frames_;
   CountedVector<Walk::Edge> pending_;
   std::size_t pending_count_ = 0;
@@ -276,13 +311,12 @@ class Searcher {
   Node closed_ = 0;
 };
 
-// Goes on until all is closed, a visit ends the search, or there is a pivot.
-void search_by_stacks(const NodeSet& roots, Shared& shared) {
+// Goes on until all is closed, a visit ends the search, or a long cycle is found.
+void search_from_roots(const NodeSet& roots, Shared& shared) {
   const Graph& graph = shared.graph;
   const NodeSet& open = shared.open;
   Context& context = shared.context;
   PerWorker<Searcher> searchers(context, [&] { return Searcher(shared); });
-  context.begin_pass(shared.search.pass, open.count());
   // Each worker begins in a stretch of its own, since those that are close search the same nodes
   // and write the same cache lines. Then it helps with the others' stretches.
   const Node length = range_length(graph.size);
@@ -301,70 +335,57 @@ void search_by_stacks(const NodeSet& roots, Shared& shared) {
     }
   };
   context.parallel_for(stretches, [&](Node own, int worker) {
-    Searcher& searcher = searchers[worker];
-    try {
-      for (Node i = 0; i < stretches; ++i) search_stretch((own + i) % stretches, searcher, worker);
-    } catch (...) {
-      shared.stopped = true;
-      searcher.end_turn();
-      throw;
-    }
+    for (Node i = 0; i < stretches; ++i)
+      search_stretch((own + i) % stretches, searchers[worker], worker);
   });
   context.poll();
 }
 
-// Visits and closes a component of several nodes. Says whether the search goes on.
-bool finish_giant(const Graph& graph, const NodeSet& members, NodeSet& open,
-                  const ComponentSearch& search, Context& context) {
-  PerWorker<Expander> expanders = expanders_of(graph, search.coins, context);
-  const Summary of_one(expanders[0](members.least().value()).enabled);
-  PerWorker<Summary> summaries(context, [&] { return of_one; });
-  for_each_node(members, "a giant component", context, [&](Node node, int worker) {
-    const Steps& steps = expanders[worker](node);
-    Summary own(steps.enabled);
-    for (std::size_t i = 0; i < steps.size; ++i) {
-      if (members.test(steps.target[i])) own.moved |= steps.moved[i];
-    }
-    summaries[worker].add(own);
-  });
-  Summary summary = of_one;
-  summaries.for_each([&](const Summary& part) { summary.add(part); });
-  CountedVector<Node> nodes;
-  nodes.reserve(members.count());
-  members.for_each([&](Node node) { nodes.push_back(node); });
-  ++context.counts.giant_components;
-  const bool goes_on = search.visit({nodes, true, summary, 0, expanders[0]});
-  open -= members;
-  return goes_on;
-}
-
-bool search_with_pivots(const Graph& graph, const NodeSet& roots, NodeSet& open,
-                        const ComponentSearch& search, Context& context, bool seeks_pivots) {
-  const Graph edges = with_coins(graph, search.coins);
-  while (true) {
-    Shared shared{graph, search, open, context, NodeSet(graph.size)};
-    shared.seeks_a_pivot = seeks_pivots;
-    search_by_stacks(roots, shared);
-    if (shared.stopped || !shared.has_pivot) return !shared.stopped;
-    const auto giant = open.test(shared.pivot)
-                           ? component_by_sweeps(edges, open, shared.pivot, context)
-                           : std::nullopt;
-    // A small component means that a long path filled the stack, so no more pivots are tried.
-    seeks_pivots =
-        giant && giant->members.count() > std::max(1U, tuning_of(context).large_stack / 4);
-    if (seeks_pivots && !(search_with_pivots(graph, giant->behind, open, search, context, false) &&
-                          finish_giant(graph, giant->members, open, search, context))) {
-      return false;
-    }
+// Finds the component of these nodes, and closes it after all that lies behind it. It ends early as
+// the search from the roots does. Returns how many nodes it has found to be in the component.
+Node search_from_cycle(std::span<const Node> cycle, Shared& shared) {
+  Context& context = shared.context;
+  const Graph edges = with_coins(shared.graph, shared.search.coins);
+  Expander expand = edges.expander(shared.search.coins);
+  GiantComponent giant(cycle, Summary(expand(cycle.front()).enabled), shared.open, context);
+  shared.giant = &giant;
+  {
+    PerWorker<Searcher> searchers(context, [&] { return Searcher(shared); });
+    giant.grow([&](Node root, int worker) {
+      if (!shared.is_over()) searchers[worker].search_from(root, worker);
+      return !shared.is_over();
+    });
   }
+  shared.giant = nullptr;
+  if (shared.is_over()) return giant.rough_size();
+  ++context.counts.giant_components;
+  const ZeroedArray<Node> nodes = giant.list_members();
+  shared.stopped =
+      !shared.search.visit({{nodes.data(), nodes.size()}, true, giant.summary(edges), 0, expand});
+  shared.open -= giant.members();
+  return nodes.size();
 }
 
 }  // namespace
 
 bool search_components(const Graph& graph, const NodeSet& roots, NodeSet& open,
                        const ComponentSearch& search, Context& context) {
-  return search_with_pivots(graph, roots, open, search, context,
-                            context.threads() >= tuning_of(context).threads_for_sweeps);
+  const Node nodes = open.count();
+  context.begin_pass(search.pass, nodes);
+  CycleLimits limits{tuning_of(context).long_cycle, nodes / tuning::share_to_abandon};
+  for (CountedVector<Node> cycle;;) {
+    Shared shared{graph, search, open, context, limits};
+    // Another worker may have closed the cycle while it was offered.
+    if (cycle.empty() || !open.test(cycle.front())) {
+      search_from_roots(roots, shared);
+      if (!shared.is_over()) return true;
+    } else if (const Node size = search_from_cycle(cycle, shared);
+               !shared.is_over() && size < nodes / tuning::share_of_a_giant) {
+      limits.least_length = std::max(2 * limits.least_length, size);
+    }
+    if (shared.stopped) return false;
+    cycle = std::move(shared.cycle);
+  }
 }
 
 NodeSet able_to_reach(const Graph& graph, const NodeSet& roots, const NodeSet& goals,

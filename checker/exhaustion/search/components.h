@@ -5,8 +5,8 @@
 // Kordon and Poitrenaud, "Variations on Parallel Explicit Emptiness Checks for Generalized Büchi
 // Automata". Only the nodes on a worker's stack have a number, so where components are small, as in
 // a protocol that converges, the whole search costs two bits for each node and stays in the cache.
-// A component with millions of nodes costs a worker about a hundred bytes for each. With many
-// threads it is found by all of them instead, as giant_component.h tells.
+// A worker that finds a long cycle makes it the seed of a giant component, which all workers then
+// grow together, as giant_component.h tells.
 #pragma once
 
 #include <span>

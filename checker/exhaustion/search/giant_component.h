@@ -1,62 +1,103 @@
-// The strongly connected component of one node, found by all threads together.
+// One strongly connected component, found by all threads together.
 //
-// It is what the node leads to and what leads back to it, as in the forward-backward algorithm.
-// No edge is stored, so the way back is found by sweeps over the nodes ahead. Few are needed where
-// nodes have many edges.
+// It grows from a cycle. Each worker takes a candidate, which is a node that a member leads to, and
+// runs Tarjan's search from it. As soon as that search meets an edge to a member, its whole stack
+// joins the component, and the edges that it has not followed give new candidates. Whatever it
+// finishes before that lies behind the component.
+//
+// This is the search of Bloemen, Laarman and van de Pol, "Multi-Core On-The-Fly SCC Decomposition",
+// with just one shared class in place of their union-find structure. So the stacks stay short, most
+// nodes are expanded once, and a node costs three bits until the members are listed.
 #pragma once
 
+#include <atomic>
+#include <span>
+
 #include "checker/exhaustion/graph/loops.h"
-#include "checker/exhaustion/search/reach.h"
+#include "checker/exhaustion/search/components.h"
 
 namespace settle::engine {
 
-struct ComponentOfNode {
-  NodeSet members;
-  NodeSet behind;  // what else it leads to
-};
+class GiantComponent {
+  // What one worker has found.
+  struct Findings {
+    Summary summary;
+    MarkSet doubtful_marks;  // on edges to nodes that were not members at the time
+    CountedVector<Node> candidates;
+    Node uncounted = 0;  // members
+  };
 
-// Calls visit(node, worker) for each member, from the least on or from the greatest.
-template <class Visit>
-void sweep_over(const NodeSet& set, bool descending, Context& context, const Visit& visit) {
-  if (!descending) return for_each_node(set, "a giant component", context, visit);
-  context.begin_pass("a giant component", set.size());
-  const Node last_word = (set.size() - 1) / 64;
-  for_each_range(set.size(), context, [&](Node begin, Node end, int worker) {
-    for (Node done = begin / 64; 64 * done < end; ++done) {
-      const Node word = last_word - done;
-      for (std::uint64_t rest = set.words()[word]; rest != 0; rest -= std::bit_floor(rest))
-        visit(64 * word + std::bit_width(rest) - 1, worker);
+ public:
+  // The seed must lie within one component of `open`, and the summary be that of a part of it.
+  GiantComponent(std::span<const Node> seed, const Summary& summary, const NodeSet& open,
+                 Context& context);
+
+  // Through this, one worker adds to the component. It must add the summary of each of its members,
+  // and each of their edges that this summary leaves out and that may lead to an open node.
+  class Part {
+   public:
+    void add_member(Node node) {
+      constexpr Node members_between_counts = 1 << 10;
+      if (!whole_.members_.claim(node) || ++own_.uncounted < members_between_counts) return;
+      whole_.rough_size_ += own_.uncounted;
+      whole_.context_.advance(std::exchange(own_.uncounted, 0));
     }
-  });
-}
+    void add_summary(const Summary& summary, MarkSet also_moved) {
+      own_.summary.add(summary);
+      own_.summary.moved |= also_moved;
+    }
+    void add_edges(Node source, const Steps& steps) {
+      for (std::size_t i = 0; i < steps.size; ++i)
+        add_edge(source, {steps.target[i], steps.moved[i]});
+    }
+    void add_edge(Node source, Walk::Edge edge) {
+      if (whole_.members_.test(edge.target)) {
+        own_.summary.moved |= edge.moved;
+      } else if (whole_.open_.test(edge.target)) {
+        if (whole_.candidates_.claim(edge.target) && own_.candidates.size() < whole_.longest_list_)
+          own_.candidates.push_back(edge.target);
+        if (edge.moved.is_subset_of(own_.summary.moved)) return;
+        own_.doubtful_marks |= edge.moved;
+        whole_.doubtful_sources_.claim(source);
+      }
+    }
 
-// Within the region. There is no result if the sweeps take too long.
-inline std::optional<ComponentOfNode> component_by_sweeps(const Graph& graph, const NodeSet& region,
-                                                          Node pivot, Context& context) {
-  ComponentOfNode found{NodeSet::only(pivot, graph.size)};
-  // Components are defined by edges, so an outcome counts even if its choice may leave the region.
-  const Graph within = adapt(graph, [&](Node /*node*/, Steps& steps) {
-    steps.first = nullptr;
-    steps.filter([&](std::size_t i) { return region.test(steps.target[i]); });
-  });
-  found.behind = reach(within, found.members, context) - found.members;
-  // With this budget, each thread expands about as many nodes as Tarjan's search would.
-  Node budget = 2 * found.behind.count() * context.threads();
-  PerWorker<Expander> expanders = expanders_of(graph, Coins::adversarial, context);
-  // One sweep propagates backwards only along edges that point against its direction. So sweeps
-  // alternate, and the first descends because most counters count up.
-  bool descending = false;
-  for (Node left = found.behind.count(), before = 0; left != std::exchange(before, left);
-       left = found.behind.count()) {
-    if (left > budget) return std::nullopt;
-    budget -= left;
-    descending = !descending;
-    sweep_over(found.behind, descending, context, [&](Node node, int worker) {
-      if (leads_into(expanders[worker](node), found.members)) found.members.claim(node);
-    });
-    found.behind -= found.members;
+   private:
+    friend class GiantComponent;
+    Part(GiantComponent& whole, Findings& own) : whole_(whole), own_(own) {}
+
+    GiantComponent& whole_;
+    Findings& own_;
+  };
+  Part part_of(int worker) { return {*this, findings_[worker]}; }
+
+  // Calls search_from(node, worker) for the seed and then for each candidate, until none is left or
+  // a call returns false. Each call must close its node or add it.
+  using SearchFrom = std::function<bool(Node, int)>;
+  void grow(const SearchFrom& search_from);
+
+  const NodeSet& members() const { return members_; }
+  Node rough_size() const { return rough_size_.load(std::memory_order_relaxed); }
+
+  // These two are for when it has stopped growing.
+  ZeroedArray<Node> list_members() const;
+  Summary summary(const Graph& graph);
+
+ private:
+  bool is_waiting(Node candidate) const {
+    return !members_.test(candidate) && open_.test(candidate);
   }
-  return found;
-}
+  void sweep_candidates(const std::function<void(Node, int)>& visit) const;
+
+  std::span<const Node> seed_;
+  const NodeSet& open_;
+  Context& context_;
+  NodeSet members_;
+  NodeSet candidates_;
+  NodeSet doubtful_sources_;
+  std::size_t longest_list_;  // a worker with more candidates leaves them to a sweep
+  PerWorker<Findings> findings_;
+  alignas(apart) std::atomic<Node> rough_size_;
+};
 
 }  // namespace settle::engine
