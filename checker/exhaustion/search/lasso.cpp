@@ -4,22 +4,19 @@
 #include <stdexcept>
 #include <unordered_map>
 
+#include "checker/exhaustion/graph/loops.h"
 #include "checker/exhaustion/search/reach.h"
 #include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 namespace {
 
-template <class Value>
-using NodeMap = std::unordered_map<Node, Value, std::hash<Node>, std::equal_to<>,
-                                   CountedAllocator<std::pair<const Node, Value>>>;
-
 // Finds walks within the accepted component of one node.
 class ComponentWalker {
  public:
   ComponentWalker(const Graph& graph, const NodeSet& cycles, Node entry,
                   const Acceptance& acceptance, Context& context)
-      : acceptance_(acceptance), context_(context), component_(graph.size) {
+      : acceptance_(acceptance), component_(graph.size), seen_(graph.size) {
     MarkSet excluded;
     const auto keep_if_entered = [&](std::span<const Node> nodes, MarkSet without) {
       if (std::find(nodes.begin(), nodes.end(), entry) == nodes.end()) return true;
@@ -30,7 +27,8 @@ class ComponentWalker {
     search_fair_components(graph, NodeSet::only(entry, graph.size), cycles, acceptance,
                            {keep_if_entered}, context);
     assert(component_.test(entry));
-    expand_ = confine(without_marks(graph, excluded), component_).expander(acceptance.coins);
+    expand_ = PollingExpander{
+        confine(without_marks(graph, excluded), component_).expander(acceptance.coins), context};
     context.begin_pass("a counterexample", 0);
     summary_ = Summary(expand_(entry).enabled);
     note_node(entry);
@@ -65,43 +63,48 @@ class ComponentWalker {
   }
 
  private:
+  struct Visit {
+    Walk::Edge by;
+    std::size_t parent = 0;
+  };
+
   // Searches breadth first for the nearest edges with a positive score, and takes the best of them.
   template <class Score>
   Walk nearest(Node from, const Score& score) {
-    NodeMap<std::pair<Node, MarkSet>> came_by{{from, {from, {}}}};
-    for (CountedVector<Node> level{from}, next; !level.empty(); level = std::exchange(next, {})) {
-      int best_score = 0;
-      Walk best;
-      for (const Node node : level) {
-        const Steps& steps = expand_(node);
-        context_.advance(1);
-        CountedVector<Walk::Edge> edges;
-        for (std::size_t i = 0; i < steps.size; ++i)
-          edges.push_back({steps.target[i], steps.moved[i]});
-        std::sort(edges.begin(), edges.end(), has_fewer_marks);
-        for (const Walk::Edge edge : edges) {
-          if (const int value = score(steps.enabled, edge); value > best_score) {
-            best_score = value;
-            best = {node, {edge}};
-          }
-          if (came_by.try_emplace(edge.target, node, edge.moved).second)
-            next.push_back(edge.target);
+    CountedVector<Visit> visits{{{from, {}}}};
+    seen_.set(from);
+    std::vector<Walk::Edge> edges;
+    int best_score = 0;
+    Visit best;
+    for (std::size_t next = 0, level_end = 1; next < level_end; ++next) {
+      const Steps& steps = expand_(visits[next].by.target);
+      edges.clear();
+      for (std::size_t i = 0; i < steps.size; ++i)
+        edges.push_back({steps.target[i], steps.moved[i]});
+      std::sort(edges.begin(), edges.end(), has_fewer_marks);
+      for (const Walk::Edge edge : edges) {
+        if (const int value = score(steps.enabled, edge); value > best_score) {
+          best_score = value;
+          best = {edge, next};
         }
+        if (seen_.test(edge.target)) continue;
+        seen_.set(edge.target);
+        visits.push_back({edge, next});
       }
-      if (best_score == 0) continue;
-      while (best.start != from) {
-        const auto [parent, moved] = came_by.at(best.start);
-        best.edges.push_back({std::exchange(best.start, parent), moved});
-      }
-      std::reverse(best.edges.begin(), best.edges.end());
-      return best;
+      if (next + 1 == level_end && best_score == 0) level_end = visits.size();
     }
-    throw std::logic_error("an accepted component has no accepted loop");
+    if (best_score == 0) throw std::logic_error("an accepted component has no accepted loop");
+    for (const Visit& visit : visits) seen_.drop(visit.by.target);
+    Walk walk{from, {best.by}};
+    for (std::size_t at = best.parent; at != 0; at = visits[at].parent)
+      walk.edges.push_back(visits[at].by);
+    std::reverse(walk.edges.begin(), walk.edges.end());
+    return walk;
   }
 
   const Acceptance& acceptance_;
-  Context& context_;
   NodeSet component_;
+  NodeSet seen_;  // empty between two searches
   Expander expand_;
   Summary summary_{MarkSet()};
   bool recurs_ = false;
@@ -188,7 +191,7 @@ std::vector<EndComponentState> accepted_end_component(const Graph& graph, const 
                                                       Context& context) {
   ComponentWalker walker(graph, cycles, entry, acceptance, context);
   std::vector<EndComponentState> states{{entry}};
-  NodeMap<std::size_t> position{{entry, 0}};
+  std::unordered_map<Node, std::size_t> position{{entry, 0}};
   const auto follow = [&](const Walk& walk) {
     for (std::size_t i = 0; i < walk.edges.size(); ++i) {
       const EndComponentState::Choice choice =
