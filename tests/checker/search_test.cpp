@@ -10,7 +10,6 @@
 #include "checker/exhaustion/chance/enclosure.h"
 #include "checker/exhaustion/measure/longest.h"
 #include "checker/exhaustion/monitor/monitor.h"
-#include "checker/exhaustion/search/giant_component.h"
 #include "checker/exhaustion/search/lasso.h"
 #include "checker/exhaustion/search/reach.h"
 #include "checker/exhaustion/space/key_store.h"
@@ -85,7 +84,9 @@ INSTANTIATE_TEST_SUITE_P(Search, Threads, testing::Values(1, 4));
 
 TEST_P(Threads, ComponentsAreTheClassesOfMutualReach) {
   constexpr Node size = 300;
-  for (unsigned seed = 0; seed < 4; ++seed) {
+  const Tuning shares_short_cycles{.long_cycle = 2};
+  for (unsigned seed = 0; seed < 8; ++seed) {
+    context_.tuning = seed % 2 == 0 ? nullptr : &shares_short_cycles;
     const Graph graph = random_graph(size, seed);
     std::vector<NodeSet> reaches;
     reaches.reserve(size);
@@ -103,9 +104,12 @@ TEST_P(Threads, ComponentsAreTheClassesOfMutualReach) {
     std::mutex mutex;
     std::set<std::set<Node>> found;
     NodeSet open = NodeSet::all(size);
+    NodeSet visited(size);
     const auto visit = [&](const Component& component) {
       const std::scoped_lock lock(mutex);
       found.emplace(component.nodes.begin(), component.nodes.end());
+      for (const Node node : component.nodes) visited.set(node);
+      EXPECT_TRUE((reaches[component.nodes.front()] - visited).empty()) << "seed " << seed;
       return true;
     };
     EXPECT_TRUE(search_components(graph, NodeSet::all(size), open,
@@ -113,37 +117,33 @@ TEST_P(Threads, ComponentsAreTheClassesOfMutualReach) {
     EXPECT_EQ(found, expected) << "seed " << seed;
     EXPECT_TRUE(open.empty());
   }
+  EXPECT_GT(context_.counts.giant_components, 0);
 }
 
-// The nodes 0, 1 and 2 make a cycle, and 3 lies behind it. The coins that lead from 0 to 1 and from
-// 2 to 3 may also lead to 4, which is outside the region.
-TEST_P(Threads, SweepsFollowAnOutcomeThoughAnotherLeavesTheRegion) {
-  const Graph choices = graph_of(std::vector<Arcs>{{{1, 1, 0.5}, {4, 1, 0.5, false}},
-                                                   {Arc{2}},
-                                                   {Arc{0}, {3, 1, 0.5}, {4, 1, 0.5, false}},
-                                                   {},
-                                                   {}});
-  const Graph edges{choices.size, choices.programs,
-                    [&](Coins /*coins*/) { return choices.expander(Coins::random); }};
-  const ComponentOfNode found =
-      component_by_sweeps(edges, ~NodeSet::only(4, edges.size), 0, context_).value();
-  std::vector<Node> members;
-  found.members.for_each([&](Node node) { members.push_back(node); });
-  EXPECT_THAT(members, testing::ElementsAre(0, 1, 2));
-  EXPECT_TRUE(found.behind == NodeSet::only(3, edges.size));
-}
-
-TEST(Sweeps, FindACounterThatWrapsInEitherDirection) {
-  constexpr Node size = 1000;
-  Context context({.threads = 1});
-  for (const auto& [amount, pivot] : {std::pair<Node, Node>(1, size - 1), {size - 1, 0}}) {
-    const Graph ring =
-        graph_of(size, [by = amount](Node node) { return Arcs{Arc{(node + by) % size}}; });
-    const auto found = component_by_sweeps(ring, NodeSet::all(size), pivot, context);
-    ASSERT_TRUE(found.has_value()) << amount;
-    EXPECT_EQ(found->members.count(), size);
-    EXPECT_TRUE(found->behind.empty());
-  }
+// Two tori, of which the first leads to the second. Each has an edge with a mark of its own, and
+// the mark 0b1000 is only on the edges between them.
+TEST_P(Threads, AGiantComponentHasJustTheMarksOfItsInnerEdges) {
+  constexpr Node side = 60;
+  constexpr Node torus = side * side;
+  const Graph graph = graph_of(2 * torus, [](Node node) {
+    const Node first = node / torus * torus;
+    Arcs arcs{{first + (node + side) % torus, node == torus / 2 + 7 ? 0b101U : 0b001U},
+              {node / side * side + (node + 1) % side, node == torus + 99 ? 0b10010U : 0b010U}};
+    if (node < torus && node % 5 == 0) arcs.push_back({node + torus, 0b1000});
+    return arcs;
+  });
+  const Tuning tuning{.long_cycle = side / 2};
+  context_.tuning = &tuning;
+  std::vector<std::pair<Node, MarkSet>> found;
+  NodeSet open = NodeSet::all(graph.size);
+  const auto visit = [&](const Component& component) {
+    found.emplace_back(component.nodes.size(), component.summary.moved);
+    return true;
+  };
+  search_components(graph, NodeSet::only(1, graph.size), open, {.visit = visit}, context_);
+  EXPECT_THAT(found, testing::ElementsAre(testing::Pair(torus, MarkSet::of_bits(0b10011)),
+                                          testing::Pair(torus, MarkSet::of_bits(0b111))));
+  EXPECT_GT(context_.counts.giant_components, 0);
 }
 
 TEST_P(Threads, TheSearchForOneEdgeStopsAtTheFirst) {
@@ -258,6 +258,34 @@ TEST(Longest, CountsStepsMovesAndRounds) {
     const LongestTimes times(graph, region, region, {unit}, {}, context);
     EXPECT_EQ(times.from(0), time);
     EXPECT_EQ(times.walk(0, [](Node node) { return node == 4; }).edges.size(), 4);
+  }
+}
+
+TEST(Longest, CountsPastEachByteOfATime) {
+  constexpr Node last = 70'000;
+  Context context({.threads = 1});
+  const Graph line =
+      graph_of(last + 1, [](Node node) { return Arcs{Arc{std::min(node + 1, Node{last})}}; });
+  const NodeSet region = ~NodeSet::only(last, line.size);
+  for (const Unit unit : {Unit::steps, Unit::rounds}) {
+    const LongestTimes times(line, region, region, {unit}, {}, context);
+    for (const Node time : {0, 1, 255, 256, 257, 65'535, 65'536, 70'000})
+      EXPECT_EQ(times.from(last - time), time);
+  }
+}
+
+TEST(SetLists, GiveEachListOneNumberAndTheListBack) {
+  Context context({.threads = 1});
+  SetLists lists(context);
+  std::vector<std::pair<std::vector<MarkSet>, SetLists::Number>> stored;
+  for (std::uint64_t i = 0; i < 700; ++i) {
+    std::vector<MarkSet> list(1 + i % 7 * (i % 100), MarkSet::of_bits(i << i % 40));
+    stored.emplace_back(list, lists.number_of(list, 0));
+  }
+  for (const auto& [list, number] : stored) {
+    MarkSet lone;
+    EXPECT_TRUE(std::ranges::equal(lists.list_of(number, lone), list));
+    EXPECT_EQ(lists.number_of(list, 0), number);
   }
 }
 

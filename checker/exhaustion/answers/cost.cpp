@@ -3,6 +3,7 @@
 #include "checker/exhaustion/answers/liveness.h"
 #include "checker/exhaustion/graph/loops.h"
 #include "checker/exhaustion/measure/block_times.h"
+#include "checker/exhaustion/measure/first_round.h"
 #include "checker/exhaustion/measure/longest.h"
 #include "checker/exhaustion/search/reach.h"
 #include "checker/exhaustion/structure/reachability.h"
@@ -41,20 +42,39 @@ Measurement rounds_to_ensure(ExecutionGraph& executions, const Cost& cost) {
   return {exactly(std::int64_t{times.from(*worst)} + 1), trace_of(executions, walk, base.rules)};
 }
 
-LongestTimes longest_times(ExecutionGraph& executions, const LivenessSearch& search,
-                           const Graph& graph, const StepReduction& reduction, Unit unit) {
+// The times that a worst case needs, or null if it is unbounded.
+std::unique_ptr<LongestTimes> longest_times(ExecutionGraph& executions,
+                                            const LivenessSearch& search, const Graph& graph,
+                                            const StepReduction& reduction, Unit unit,
+                                            Coins coins) {
   Context& context = executions.context();
   const NodeSet& roots = search.roots();
+  const Acceptance fairness = executions.fairness(Coins::adversarial);
+  std::unique_ptr<LongestTimes> times;
   if (executions.planner().times_in_blocks(unit, executions.search_scope())) {
     const NodeSet region = search.without_target() & executions.scope();
     if (const auto blocks = blocks_for(executions, reduction, region.count())) {
       const NodeSet waiting = reached_from(executions, roots, reduction, &region);
-      if (auto times = times_in_blocks(*blocks, waiting, unit, graph.programs))
-        return {graph, *std::move(times), unit, context};
+      if (unit == Unit::rounds) {
+        // A cycle among the nodes that are left out neglects someone, which only an unfair daemon
+        // may.
+        if (!fairness.unfair.empty() && search.can_avoid_target(coins)) return nullptr;
+        times = std::make_unique<LongestTimes>(graph, Clock{unit}, fairness.weakened(), context);
+        add_nodes_of_worst_rounds(*times, *blocks, roots, waiting);
+        if (!fairness.unfair.empty()) return times->pumps() ? nullptr : std::move(times);
+      } else if (auto bits = times_in_blocks(*blocks, waiting, unit, graph.programs)) {
+        times = std::make_unique<LongestTimes>(graph, *std::move(bits), unit, context);
+      }
     }
   }
-  const Acceptance miss = executions.fairness(Coins::adversarial).weakened();
-  return {graph, roots, search.without_target(), {unit}, miss, context};
+  if (!times) {
+    times = std::make_unique<LongestTimes>(graph, roots, search.without_target(), Clock{unit},
+                                           fairness.weakened(), context);
+  }
+  if (times->pumps() || (times->may_avoid_target() && search.can_avoid_target(coins)))
+    return nullptr;
+  if (!times->may_avoid_target()) search.record_emptiness(fairness);
+  return times;
 }
 
 // Its trace leads to a nearest configuration with that value.
@@ -124,20 +144,17 @@ Measurement worst_case(ExecutionGraph& executions, const Cost& cost, Coins coins
   const StepReduction reduction = executions.planner().steps_for_longest_path(
       cost.unit, executions.search_scope(), search.target());
   const Graph graph = reduction.serialized ? executions.reduced(reduction) : executions.graph();
-  const LongestTimes times = longest_times(executions, search, graph, reduction, cost.unit);
-  if (times.pumps() || (times.may_avoid_target() && search.can_avoid_target(coins)))
-    return Measurement::infinite();
-
-  if (!times.may_avoid_target()) search.record_emptiness(executions.fairness(Coins::adversarial));
-  const std::optional<Node> worst = times.worst(
+  const auto times = longest_times(executions, search, graph, reduction, cost.unit, coins);
+  if (!times) return Measurement::infinite();
+  const std::optional<Node> worst = times->worst(
       cost.wait.begins == Wait::Begins::at_the_start ? executions.starts() : search.roots());
   if (!worst) return {exactly(0)};
   Walk walk{*worst};
   if (!executions.starts().test(*worst))
     walk = executions.walk_to(NodeSet::only(*worst, graph.size));
   const std::size_t focus = walk.edges.size();
-  walk.append(times.walk(*worst, [&](Node node) { return !search.without_target().test(node); }));
-  Measurement measurement{exactly(times.from(*worst)),
+  walk.append(times->walk(*worst, [&](Node node) { return !search.without_target().test(node); }));
+  Measurement measurement{exactly(times->from(*worst)),
                           trace_of(executions, walk, executions.rules())};
   measurement.trace->focus = focus;
   return measurement;

@@ -144,15 +144,20 @@ const BlockRelation& BlockGraph::relation_of(
       .first->second;
 }
 
-BlockGraph::Edges BlockGraph::edges_with(const std::function<bool(const Label&)>& wanted) {
-  std::vector<const SymbolicTransition*> transitions;
+BlockGraph::Edges BlockGraph::those_with(const std::vector<SymbolicTransition>& transitions,
+                                         const std::function<bool(const Label&)>& wanted) {
+  std::vector<const SymbolicTransition*> chosen;
   for (std::size_t i = 0; i < labels_.size(); ++i) {
-    if (wanted(labels_[i])) transitions.push_back(&steps_.transitions[i]);
+    if (wanted(labels_[i])) chosen.push_back(&transitions[i]);
   }
-  return {&relation_of(transitions)};
+  return {&relation_of(chosen)};
 }
 
-BlockGraph::Edges BlockGraph::reversed_edges() {
+BlockGraph::Edges BlockGraph::edges_with(const std::function<bool(const Label&)>& wanted) {
+  return those_with(steps_.transitions, wanted);
+}
+
+BlockGraph::Edges BlockGraph::reversed_edges_with(const std::function<bool(const Label&)>& wanted) {
   if (!reversed_) {
     // Reversing a guard takes one step for each of its edges.
     steps_.diagrams->allow(~std::uint64_t{0});
@@ -161,7 +166,7 @@ BlockGraph::Edges BlockGraph::reversed_edges() {
       all.push_back(reversed(transition, *steps_.diagrams));
     reversed_ = std::move(all);
   }
-  return {&relation_of(addresses_of(*reversed_))};
+  return those_with(*reversed_, wanted);
 }
 
 BlockSet BlockGraph::without_edge_into(Edges edges, const BlockSet& among,

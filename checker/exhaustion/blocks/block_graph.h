@@ -68,7 +68,10 @@ class BlockGraph {
 
   Edges edges() const { return {all_}; }
   Edges edges_with(const std::function<bool(const Label&)>& wanted);
-  Edges reversed_edges();
+  Edges reversed_edges() {
+    return reversed_edges_with([](const Label& /*label*/) { return true; });
+  }
+  Edges reversed_edges_with(const std::function<bool(const Label&)>& wanted);
 
   // The members of `among` with no edge to a target.
   BlockSet without_edge_into(Edges edges, const BlockSet& among, const BlockSet& targets);
@@ -96,6 +99,8 @@ class BlockGraph {
   class Worker;
 
   const BlockRelation& relation_of(const std::vector<const SymbolicTransition*>& transitions);
+  Edges those_with(const std::vector<SymbolicTransition>& transitions,
+                   const std::function<bool(const Label&)>& wanted);
   template <class Update>
   void repeat_passes(const Update& update, const std::function<void(std::uint64_t, Node)>& account);
 

@@ -5,7 +5,26 @@
 #include <set>
 #include <stdexcept>
 
+#include "core/base/vector_unit.h"
+
 namespace settle::engine {
+namespace {
+
+// In steps or moves. The clone for newer processors counts moves with one instruction.
+FOR_EACH_VECTOR_UNIT
+std::uint64_t longest_over(const Steps& steps, const NodeTimes& all_times, Unit unit,
+                           MarkSet programs) {
+  const NodeTimes::View times = all_times.view();
+  const Node* const target = steps.target;
+  const MarkSet* const moved = steps.moved;
+  std::uint64_t time = 0;
+  for (std::size_t i = 0, size = steps.size; i < size; ++i)
+    time =
+        std::max(time, std::uint64_t{times[target[i]]} + time_of_step(unit, moved[i] & programs));
+  return time;
+}
+
+}  // namespace
 
 Acceptance LongestTimes::pumping(Unit unit, MarkSet programs) {
   // Rounds end again and again on exactly the weakly fair cycles.
@@ -15,21 +34,34 @@ Acceptance LongestTimes::pumping(Unit unit, MarkSet programs) {
 
 LongestTimes::LongestTimes(const Graph& graph, const NodeSet& roots, NodeSet region, Clock clock,
                            const Acceptance& miss, Context& context)
+    : LongestTimes(graph, clock, miss, context) {
+  add(roots, region);
+}
+
+LongestTimes::LongestTimes(const Graph& graph, Clock clock, Acceptance miss, Context& context)
     : graph_(graph),
       unit_(clock.unit),
       arrivals_(clock.arrivals),
       context_(context),
+      miss_(std::move(miss)),
       times_(graph.size),
-      slack_(unit_ == Unit::rounds ? graph.size : 0, context) {
-  const ComponentSearch search{
-      .visit_all = true, .pass = "longest paths", .visit = [&](const Component& component) {
-        return visit(component, miss);
-      }};
-  pumps_ = !search_components(graph, roots, region, search, context);
-}
+      slack_(unit_ == Unit::rounds ? graph.size : 0, context) {}
 
 LongestTimes::LongestTimes(const Graph& graph, TimeBits times, Unit unit, Context& context)
-    : graph_(graph), unit_(unit), context_(context), bits_(std::move(times)), slack_(0, context) {}
+    : graph_(graph),
+      unit_(unit),
+      context_(context),
+      times_(0),
+      bits_(std::move(times)),
+      slack_(0, context) {}
+
+void LongestTimes::add(const NodeSet& roots, NodeSet& open) {
+  const ComponentSearch search{
+      .visit_all = true, .pass = "longest paths", .visit = [this](const Component& component) {
+        return visit(component);
+      }};
+  pumps_ = pumps_ || !search_components(graph_, roots, open, search, context_);
+}
 
 std::uint32_t LongestTimes::from_bits(Node node) const {
   std::uint32_t time = 0;
@@ -52,31 +84,28 @@ bool LongestTimes::record(Node node, std::uint64_t time) {
     throw Unfinished(Unfinished::Cause::size, "the worst case is past 2^32");
   }
   assert(time >= from(node));  // the times rise to their least fixpoint
-  if (from(node) == time) return false;
-  std::atomic_ref(times_[node]).store(static_cast<std::uint32_t>(time), std::memory_order_relaxed);
-  return true;
+  const bool rises = from(node) != time;
+  times_.raise(node, static_cast<std::uint32_t>(time));
+  return rises;
 }
 
 // Works out the node from its targets, and says whether that changed it.
 bool LongestTimes::improve(Node node, const Steps& steps, int worker) {
+  if (unit_ == Unit::rounds) {
+    const RoundSlack::Update update = slack_.update(node, steps, times_, worker);
+    return record(node, update.time) || update.changed;
+  }
+  if (arrivals_ == nullptr)
+    return record(node, longest_over(steps, times_, unit_, graph_.programs));
   std::uint64_t time = 0;
-  for (std::size_t i = 0; i < steps.size; ++i) {
-    time = std::max(time,
-                    std::uint64_t{from(steps.target[i])} + cost(steps.target[i], steps.moved[i]));
-  }
-  if (unit_ != Unit::rounds) return record(node, time);
-  std::vector<std::size_t>& best = best_edges_[worker];
-  best.clear();
-  for (std::size_t i = 0; i < steps.size; ++i) {
-    if (from(steps.target[i]) == time) best.push_back(i);
-  }
-  const RoundSlack::Update update = slack_.update(node, steps, best, worker);
-  return record(node, time + (update.one_more ? 1 : 0)) || update.changed;
+  for (const Node target : steps.targets())
+    time = std::max(time, std::uint64_t{from(target)} + cost(target, {}));
+  return record(node, time);
 }
 
-bool LongestTimes::visit(const Component& component, const Acceptance& miss) {
+bool LongestTimes::visit(const Component& component) {
   const std::span<const Node> nodes = component.nodes;
-  if (component.summary.may_end || (component.cyclic && miss.unmet(component.summary).empty())) {
+  if (component.summary.may_end || (component.cyclic && miss_.unmet(component.summary).empty())) {
     may_avoid_target_ = true;
   }
   if (!component.cyclic) {
@@ -113,9 +142,10 @@ std::optional<Node> LongestTimes::worst(const NodeSet& roots) const {
     return longest.least();
   }
   std::optional<Node> found;
-  roots.for_each([&](Node node) {
+  for (Node node = 0; (node = roots.next(node, roots.size())) < roots.size(); ++node) {
     if (!found || from(node) > from(*found)) found = node;
-  });
+    if (from(node) == longest()) break;
+  }
   return found;
 }
 

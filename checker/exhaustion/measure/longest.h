@@ -1,6 +1,7 @@
 // The worst case in steps, moves or rounds: a longest path, found as components are finished.
 #pragma once
 
+#include "checker/exhaustion/measure/node_times.h"
 #include "checker/exhaustion/measure/rounds.h"
 #include "checker/exhaustion/search/fair_components.h"
 
@@ -29,8 +30,15 @@ class LongestTimes {
   LongestTimes(const Graph& graph, const NodeSet& roots, NodeSet region, Clock clock,
                const Acceptance& miss, Context& context);
 
+  // Without any nodes yet.
+  LongestTimes(const Graph& graph, Clock clock, Acceptance miss, Context& context);
+
   // From times that were found in blocks.
   LongestTimes(const Graph& graph, TimeBits times, Unit unit, Context& context);
+
+  // Works on what the roots lead to within `open`, and takes that out of it. Any other node counts
+  // with the time that it has, which is 0 if it was never added.
+  void add(const NodeSet& roots, NodeSet& open);
 
   // The cycles that take time, however often they are repeated.
   static Acceptance pumping(Unit unit, MarkSet programs);
@@ -42,15 +50,17 @@ class LongestTimes {
 
   std::uint32_t from(Node node) const {
     if (bits_) return from_bits(node);
-    return std::atomic_ref(times_[node]).load(std::memory_order_relaxed);
+    return times_.view()[node];
   }
+  // From any node that was added.
+  std::uint32_t longest() const { return times_.longest(); }
   // The least of the roots with the longest time.
   std::optional<Node> worst(const NodeSet& roots) const;
   // A walk that takes from(start), to the first node that `arrived` accepts after it.
   Walk walk(Node start, const std::function<bool(Node)>& arrived) const;
 
  private:
-  bool visit(const Component& component, const Acceptance& miss);
+  bool visit(const Component& component);
   bool improve(Node node, const Steps& steps, int worker);
   std::uint32_t cost(Node target, MarkSet moved) const;
   bool takes_time(const Component& cycles) const;
@@ -61,10 +71,10 @@ class LongestTimes {
   Unit unit_;
   const NodeSet* arrivals_ = nullptr;
   Context& context_;
-  ZeroedArray<std::uint32_t> times_;
+  Acceptance miss_;
+  NodeTimes times_;
   std::optional<TimeBits> bits_;  // in place of times_
   RoundSlack slack_;
-  PerWorker<std::vector<std::size_t>> best_edges_{context_};
   bool pumps_ = false;
   std::atomic<bool> may_avoid_target_ = false;
 };

@@ -6,92 +6,128 @@
 // for no member of some set in the list. That takes one pass over the edges, and no product.
 #pragma once
 
-#include <cassert>
+#include <algorithm>
 #include <span>
-#include <unordered_set>
-#include <vector>
 
 #include "checker/exhaustion/graph/loops.h"
-#include "core/base/hash.h"
+#include "checker/exhaustion/measure/node_times.h"
+#include "checker/exhaustion/measure/set_lists.h"
 
 namespace settle::engine {
 
 class RoundSlack {
  public:
-  RoundSlack(Node size, const Context& context) : lists_(size), pools_(context) {}
+  RoundSlack(Node size, const Context& context)
+      : numbers_(size), lists_(context), scratch_(context) {}
 
   // Whether the time from the node is one more when the round waits only for `waiting`, which may
   // name constraints that are disabled there. That is so at each node that has not been given a
   // list.
   bool gains(Node node, MarkSet waiting) const {
-    const List* list = list_of(node);
-    return list == nullptr || std::any_of(list->begin(), list->end(),
-                                          [&](MarkSet set) { return !set.intersects(waiting); });
+    MarkSet lone;
+    return std::ranges::any_of(lists_.list_of(number_at(node), lone),
+                               [&](MarkSet set) { return !set.intersects(waiting); });
   }
 
   // Initializes a node on a cycle with the least list, from which `update` iterates to a fixpoint.
-  void reset(Node node, MarkSet enabled, int worker) {
-    pools_[worker].scratch = {enabled};
-    store(node, pools_[worker]);
-  }
+  void reset(Node node, MarkSet enabled, int worker) { store(node, {&enabled, 1}, worker); }
 
   struct Update {
-    bool one_more = false;  // the node's time is one more than that of its best targets
-    bool changed = false;   // its list is not what it was
+    std::uint64_t time = 0;
+    bool changed = false;  // the node's list is not what it was
   };
-  // Works out the list of a node from those of its targets with the greatest time. `best` says
-  // which edges lead to one.
-  Update update(Node node, const Steps& steps, const std::vector<std::size_t>& best, int worker) {
-    Lists& lists = pools_[worker];
-    List& list = lists.scratch;
-    list = {steps.enabled};
-    const MarkSet nobody;
-    bool one_more = false;
-    for (std::size_t k = 0; k < best.size() && !one_more; ++k) {
-      const List* after = list_of(steps.target[best[k]]);
-      for (const MarkSet later : after != nullptr ? std::span(*after) : std::span(&nobody, 1)) {
-        const MarkSet set = (later & steps.enabled) - steps.moved[best[k]];
-        one_more = one_more || set.empty();
-        const auto is_smaller = [&](MarkSet member) { return member.is_subset_of(set); };
-        if (std::ranges::any_of(list, is_smaller)) continue;
-        std::erase_if(list, [&](MarkSet member) { return set.is_subset_of(member); });
-        list.push_back(set);
-      }
+  // Works out the time and the list of a node from those of its targets with the greatest time.
+  Update update(Node node, const Steps& steps, const NodeTimes& all_times, int worker) {
+    Scratch& scratch = scratch_[worker];
+    if (scratch.best.size() < steps.size) scratch.best.resize(steps.size);
+    const NodeTimes::View times = all_times.view();
+    // No branch depends on a time, so that the loads of all times are under way at once.
+    std::uint32_t* const best = scratch.best.data();
+    const Node* const target = steps.target;
+    std::size_t count = 0;
+    std::uint32_t time = 0;
+    for (std::size_t i = 0, size = steps.size; i < size; ++i) {
+      const std::uint32_t later = times[target[i]];
+      count &= -std::size_t{later <= time};
+      time = std::max(time, later);
+      best[count] = static_cast<std::uint32_t>(i);
+      count += later == time ? 1 : 0;
     }
-    if (one_more) list = {steps.enabled};
-    assert(std::ranges::none_of(list, [&](MarkSet a) {
-      return std::ranges::any_of(list, [&](MarkSet b) { return a != b && a.is_subset_of(b); });
-    }));
-    return {one_more, store(node, lists)};
+    const std::span<MarkSet> sets = sets_before(steps, {best, count}, scratch.sets);
+    if (sets.empty()) return {std::uint64_t{time} + 1, store(node, {&steps.enabled, 1}, worker)};
+    return {time, store(node, keep_minimal(sets), worker)};
   }
 
  private:
-  using List = std::vector<MarkSet>;  // no set in it contains another
-  struct ListHash {
-    std::size_t operator()(const List& list) const {
-      std::uint64_t hash = 0;
-      for (const MarkSet set : list) hash = mix(hash, set.bits());
-      return hash;
-    }
-  };
-  struct Lists {
-    std::unordered_set<List, ListHash, std::equal_to<>, CountedAllocator<List>> known;
-    List scratch;
+  struct Scratch {
+    CountedVector<std::uint32_t> best;
+    CountedVector<MarkSet> sets;
   };
 
-  const List* list_of(Node node) const { return std::atomic_ref(lists_[node]).load(); }
-  bool store(Node node, Lists& lists) {
-    std::sort(lists.scratch.begin(), lists.scratch.end());
-    const List* old = list_of(node);
-    if (old != nullptr && *old == lists.scratch) return false;
-    auto known = lists.known.find(lists.scratch);
-    if (known == lists.known.end()) known = lists.known.insert(lists.scratch).first;
-    std::atomic_ref(lists_[node]).store(&*known, std::memory_order_release);
-    return true;
+  // The enabled constraints, and then each set in the lists of these edges' targets as it is before
+  // the edge. The result is empty if one of the latter is, since then even a fresh round gains.
+  std::span<MarkSet> sets_before(const Steps& steps, std::span<const std::uint32_t> edges,
+                                 CountedVector<MarkSet>& sets) const {
+    if (sets.empty()) sets.resize(1);
+    sets.front() = steps.enabled;
+    std::size_t count = 1;
+    for (const std::uint32_t edge : edges) {
+      MarkSet lone;
+      const SetLists::List later = lists_.list_of(number_at(steps.target[edge]), lone);
+      if (sets.size() < count + later.size()) sets.resize(2 * (count + later.size()));
+      const MarkSet still_waiting = steps.enabled - steps.moved[edge];
+      for (const MarkSet set : later) {
+        if ((sets[count++] = set & still_waiting).empty()) return {};
+      }
+    }
+    return {sets.data(), count};
   }
 
-  ZeroedArray<const List*> lists_;
-  PerWorker<Lists> pools_;
+  // Moves the sets that contain no other one to the front, once each and in ascending order. The
+  // first set must contain all the others.
+  static std::span<MarkSet> keep_minimal(std::span<MarkSet> sets) {
+    if (sets.front().bits() >> MarkSet::inline_marks != 0)
+      return keep_minimal(sets, std::identity(), std::identity());
+    return keep_minimal(
+        sets, [](MarkSet set) { return set.bits(); },
+        [](std::uint64_t bits) { return MarkSet::of_bits(bits); });
+  }
+  // The least set that is left contains no other. With plain words, no branch depends on a set.
+  template <class Unpack, class Pack>
+  static std::span<MarkSet> keep_minimal(std::span<MarkSet> sets, Unpack unpack, Pack pack) {
+    const auto greatest = unpack(sets.front());
+    auto least = greatest;
+    for (const MarkSet set : sets) least = std::min(least, unpack(set));
+    std::size_t kept = 0;
+    for (std::size_t end = sets.size(); kept < end; ++kept) {
+      const auto minimal = std::exchange(least, greatest);
+      const std::size_t old_end = std::exchange(end, kept);
+      for (std::size_t i = kept; i < old_end; ++i) {
+        const auto set = unpack(sets[i]);
+        const bool stays = (set & minimal) != minimal;
+        sets[end] = pack(set);
+        end += stays ? 1 : 0;
+        least = std::min(least, stays ? set : greatest);
+      }
+      sets[end++] = sets[kept];
+      sets[kept] = pack(minimal);
+    }
+    return sets.first(kept);
+  }
+
+  SetLists::Number number_at(Node node) const {
+    return std::atomic_ref(numbers_[node]).load(std::memory_order_acquire);
+  }
+  bool store(Node node, SetLists::List list, int worker) {
+    const SetLists::Number number = lists_.number_of(list, worker);
+    const bool changed = number != number_at(node);
+    std::atomic_ref(numbers_[node]).store(number, std::memory_order_release);
+    return changed;
+  }
+
+  ZeroedArray<SetLists::Number> numbers_;
+  SetLists lists_;
+  PerWorker<Scratch> scratch_;
 };
 
 }  // namespace settle::engine

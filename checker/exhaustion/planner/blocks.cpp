@@ -148,7 +148,7 @@ bool Planner::expects_blocks(const Query& query) {
 }
 
 const char* Planner::objection_to_timing_in_blocks(Unit unit, SearchScope scope) const {
-  if (unit == Unit::rounds) return "a round must follow each process";
+  if (unit == Unit::rounds) return nullptr;
   if (scope.environment && model_.has_environment())
     return "the steps of applications take no time";
   return nullptr;

@@ -4,6 +4,16 @@
 #include "checker/exhaustion/planner/planner.h"
 
 namespace settle::engine {
+namespace {
+
+// A nested claim may depend on any cell.
+CellSet cells_seen_by(const Model& model, Term target) {
+  CellSet read = model.cells_read({&target, 1});
+  if (reads_nested_claim(model.terms(), {&target, 1})) read.set();
+  return read;
+}
+
+}  // namespace
 
 // A bounded daemon allows any first step. So if every configuration is initial, a bad configuration
 // or a bad step is found with the counters at zero.
@@ -82,8 +92,7 @@ StepReduction Planner::steps_for_bad_step(const BadStep& bad, SearchScope scope)
 // nor if all movers that write a cell which it reads stay together. Returns those cells, or none if
 // at most one actor writes them.
 CellSet Planner::cells_to_observe(Term target, SearchScope scope) const {
-  CellSet read = model_.cells_read({&target, 1});
-  if (reads_nested_claim(model_.terms(), {&target, 1})) read.set();
+  const CellSet read = cells_seen_by(model_, target);
   const auto writes_one = [&](int actor) { return model_.actors()[actor].writes.intersects(read); };
   return std::ranges::count_if(model_.active_actors(scope.environment), writes_one) > 1 ? read
                                                                                         : CellSet();
@@ -108,11 +117,17 @@ StepReduction Planner::steps_for_liveness(SearchScope scope, bool strongly, cons
 }
 
 // Splitting a step never shortens an execution in steps, and preserves the longest one in rounds.
-// It preserves the number of moves too, unless the target holds before the last part.
+// It preserves the number of moves too, unless the target holds before the last part. A step of
+// applications alone takes no time, except in rounds.
 StepReduction Planner::steps_for_longest_path(Unit unit, SearchScope scope, const Target& target) {
+  const CellSet read = cells_seen_by(model_, target.term);
+  const auto may_reach_it_for_free = [&](int actor) {
+    return model_.actors()[actor].application && model_.actors()[actor].writes.intersects(read);
+  };
   StepReduction plain = serialized(
       {}, scope,
-      scope.environment && model_.has_environment()
+      unit != Unit::rounds &&
+              std::ranges::any_of(model_.active_actors(scope.environment), may_reach_it_for_free)
           ? "an application, whose step takes no time, may reach the target before the other movers"
           : nullptr);
   if (!plain.serialized) return plain;
