@@ -204,6 +204,10 @@ std::optional<Report> run_engine(const Instance& instance, const Daemon& daemon,
     if (context.counts.giant_components > 0) exercised.insert("a component that threads shared");
     if (context.counts.subgraphs > 0) exercised.insert("a subgraph");
     if (context.counts.block_remainders > 0) exercised.insert("a remainder from blocks");
+    for (const Phase& phase : context.phases()) {
+      if (phase.pass == "the first round, in blocks" || phase.pass == "the values on fair cycles")
+        exercised.insert(phase.pass);
+    }
     if (expected_error.empty()) return report;
   } catch (const Rejected& rejected) {
     throw Disagreement{"rejected trace", rejected.what()};
@@ -247,7 +251,7 @@ Comparison compare(const Case& drawn) {
                                 setting_of(variant ^ 9)};
   settings[2].threads = 3;
   settings[2].tuning = {.large_stack = 4,
-                        .threads_for_sweeps = variant % 2 == 0 ? 2 : 4,
+                        .long_cycle = 1 + variant % 3,
                         .many_pending_edges = 2,
                         .shared_outcomes = 1};
   settings[3].tuning.pools_all_marks = variant % 3 == 0;

@@ -110,7 +110,7 @@ void expect_a_mix(Tally tally, std::uint64_t cases) {
         "symmetric cases", "serialization", "a cone of influence", "blocks",
         "a remainder from blocks", "a subgraph", "a component that threads shared",
         "several workers", "a large component", "the uniform scheduler", "the shortest start",
-        "a histogram"}) {
+        "a histogram", "the first round, in blocks", "the values on fair cycles"}) {
     EXPECT_GE(tally["cases with " + what], cases / 100) << what;
   }
 }

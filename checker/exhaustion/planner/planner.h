@@ -96,6 +96,10 @@ class Planner {
   // Keeps, from each node, some choice that stays in a set however the coins fall, if there is one.
   StepReduction steps_for_pruning(SearchScope scope);
 
+  // A condition that holds on every fair cycle and wherever an execution may end. It is just `true`
+  // if a better one would not repay its cost to a search through so many nodes.
+  Term where_fair_executions_stay(SearchScope scope, std::uint64_t nodes);
+
   // Whether so many nodes are few enough to be numbered anew, so that sets of them are small.
   bool should_renumber(std::uint64_t nodes, std::uint64_t of) const;
 

@@ -67,7 +67,7 @@ class EmptinessCheck {
   void shrink_region_in_blocks() {
     const auto blocks = blocks_for(executions_, reduction_, region_.count());
     if (!blocks) {
-      if (is_empty_by_weak_fairness()) stays_ = false;
+      if (is_empty_by_weak_fairness() || is_empty_by_values()) stays_ = false;
       return;
     }
     if (roots_) region_ = reached_from(executions_, *roots_, reduction_, &region_);
@@ -95,7 +95,18 @@ class EmptinessCheck {
     Acceptance weaker = acceptance_.weakened();
     weaker.recurrent = nullptr;
     const SccHull found = scc_hull(*blocks, scope, weaker, false);
-    NodeSet candidates = (found.ends | found.cycles) & region_;
+    return is_empty_within((found.ends | found.cycles) & region_);
+  }
+
+  bool is_empty_by_values() {
+    if (acceptance_.rule != Acceptance::Rule::fair) return false;
+    const Term possible = executions_.planner().where_fair_executions_stay(
+        executions_.search_scope(), region_.count());
+    return possible != true_term && is_empty_within(executions_.where(possible) & region_);
+  }
+
+  // The candidates must have every end and every accepted component of the region.
+  bool is_empty_within(NodeSet candidates) {
     if (roots_)
       return !engine::has_accepted_run(graph(), candidates, candidates, acceptance_, context_);
     region_ = std::move(candidates);
