@@ -8,7 +8,6 @@
 namespace settle {
 namespace {
 
-constexpr std::uint64_t wanted_chunk_size = 256;
 constexpr std::size_t max_entries = std::size_t{1} << 22;
 constexpr std::size_t max_classes = std::size_t{1} << 16;
 
@@ -23,14 +22,14 @@ void spell_out(const Diagrams& diagrams, const Indexing& indexing, Diagram diagr
 
 }  // namespace
 
-std::optional<Chunks> Chunks::of(const Indexing& indexing) {
+std::optional<Chunks> Chunks::of(const Indexing& indexing, std::uint64_t wanted_size) {
   if (indexing.configurations() > max_index) return std::nullopt;
   Chunks result;
   for (int level = indexing.cells(); level-- > 0;) {
     const std::uint64_t size = indexing.at_level(level).size;
     if (size > max_size) return std::nullopt;
     if (size == 1) continue;
-    if (result.chunks_.empty() || result.chunks_.back().size * size > wanted_chunk_size) {
+    if (result.chunks_.empty() || result.chunks_.back().size * size > wanted_size) {
       result.chunks_.push_back({.last = level + 1});
     }
     Chunk& chunk = result.chunks_.back();

@@ -28,8 +28,9 @@ class Chunks {
   };
   using Split = std::array<std::uint32_t, 41>;  // the last is always 0
 
-  // There is no result if the product is past max_index, or some cell past max_size.
-  static std::optional<Chunks> of(const Indexing& indexing);
+  // There is no result if the product is past max_index, or some cell past max_size. A chunk of
+  // several cells has at most `wanted_size` values.
+  static std::optional<Chunks> of(const Indexing& indexing, std::uint64_t wanted_size = 256);
 
   const std::vector<Chunk>& all() const { return chunks_; }  // the least significant first
 

@@ -13,20 +13,56 @@ using Index = std::uint32_t;
 
 constexpr std::size_t lanes = 8;
 
-// The least, over the elements of the group, of the sum of these rows.
+// What the elements of a group make of each value of one chunk.
+struct ChunkShares {
+  std::uint64_t inverse = 0;  // as the chunk has it
+  std::uint64_t size = 0;
+  const Index* rows = nullptr;  // by value, then by element
+};
+
+// Replaces each index by its least image. The indices are independent, so their loads overlap.
 FOR_EACH_VECTOR_UNIT
-Index least_sum(const Index* const* rows, std::size_t row_count, std::size_t elements) {
+void to_least_images(std::span<Node> indices, std::span<const ChunkShares> chunks,
+                     std::size_t elements) {
+  __extension__ using Wide = unsigned __int128;
   using Lanes [[gnu::vector_size(32), gnu::aligned(4), gnu::may_alias]] = Index;
-  Lanes least = ~Lanes{};
-  for (std::size_t element = 0; element < elements; element += lanes) {
-    Lanes sum{};
-    for (std::size_t i = 0; i < row_count; ++i)
-      sum += *reinterpret_cast<const Lanes*>(rows[i] + element);
-    least = sum < least ? sum : least;
+  std::array<const Index*, std::tuple_size_v<Chunks::Split>> rows;
+  for (Node& index : indices) {
+    // Most groups have at most two vectors of elements, which are summed as the rows are found.
+    Lanes low{};
+    Lanes high{};
+    Node rest = index;
+    for (std::size_t i = 0; i < chunks.size(); ++i) {
+      const auto above = static_cast<Node>(Wide{rest} * chunks[i].inverse >> 64);
+      const Node value = std::exchange(rest, above) - above * chunks[i].size;
+      rows[i] = chunks[i].rows + value * elements;
+      low += *reinterpret_cast<const Lanes*>(rows[i]);
+      high += *reinterpret_cast<const Lanes*>(rows[i] + (elements > lanes ? lanes : 0));
+    }
+    Lanes least = low < high ? low : high;
+    for (std::size_t element = 2 * lanes; element < elements; element += lanes) {
+      Lanes sum{};
+      for (std::size_t i = 0; i < chunks.size(); ++i)
+        sum += *reinterpret_cast<const Lanes*>(rows[i] + element);
+      least = sum < least ? sum : least;
+    }
+    Lanes other = __builtin_shufflevector(least, least, 4, 5, 6, 7, 0, 1, 2, 3);
+    least = other < least ? other : least;
+    other = __builtin_shufflevector(least, least, 2, 3, 0, 1, 6, 7, 4, 5);
+    least = other < least ? other : least;
+    other = __builtin_shufflevector(least, least, 1, 0, 3, 2, 5, 4, 7, 6);
+    index = (other < least ? other : least)[0];
   }
-  Index result = least[0];
-  for (std::size_t lane = 1; lane < lanes; ++lane) result = std::min(result, Index{least[lane]});
-  return result;
+}
+
+// Replaces each member of a set by the number of those before it.
+FOR_EACH_VECTOR_UNIT
+void to_ranks(std::span<Node> members, const std::uint64_t* words, const Index* before_word) {
+  for (Node& member : members) {
+    assert((words[member / 64] >> member % 64 & 1) != 0);
+    member = before_word[member / 64] +
+             std::popcount(words[member / 64] & ((std::uint64_t{1} << member % 64) - 1));
+  }
 }
 
 // Marks each index first + i whose image, base + shares[i], is smaller, so that it is not least.
@@ -40,13 +76,14 @@ void mark_those_above(Index first, Index base, const Index* __restrict shares,
 class Images {
  public:
   Images(const Indexing& indexing, const std::vector<Symmetry>& group)
-      : chunks_(Chunks::of(indexing).value()),
+      : chunks_(Chunks::of(indexing, chunk_size_for(indexing, group.size())).value()),
         elements_(group.size()),
         padded_((elements_ + lanes - 1) / lanes * lanes) {
     for (const Chunks::Chunk& chunk : chunks_.all()) {
       CountedVector<Index> shares(padded_);
       for (int level = chunk.first; level < chunk.last; ++level)
         shares = with_cell(shares, indexing, indexing.cell_at(level), group);
+      rows_.push_back({chunk.inverse, chunk.size, shares.data()});
       shares_.push_back(std::move(shares));
     }
   }
@@ -56,13 +93,7 @@ class Images {
   // What each element makes of one value of a chunk.
   const Index* row(std::size_t chunk, Node value) const { return &shares_[chunk][value * padded_]; }
 
-  Index least(Node index) const {
-    Chunks::Split split;
-    chunks_.split(index, split);
-    std::array<const Index*, std::tuple_size_v<Chunks::Split>> rows;
-    for (std::size_t i = 0; i < shares_.size(); ++i) rows[i] = row(i, split[i]);
-    return least_sum(rows.data(), shares_.size(), padded_);
-  }
+  void to_least(std::span<Node> indices) const { to_least_images(indices, rows_, padded_); }
 
   void list(Node index, std::vector<Index>& images) const {
     Chunks::Split split;
@@ -73,6 +104,12 @@ class Images {
   }
 
  private:
+  // Larger chunks are fewer, and serve while their rows stay in the cache and are soon filled.
+  static std::uint64_t chunk_size_for(const Indexing& indexing, std::size_t elements) {
+    const bool is_large = indexing.configurations() > tuning::small_product;
+    return is_large && elements <= 2 * lanes ? 1024 : 256;
+  }
+
   // The padding repeats the first element.
   CountedVector<Index> with_cell(const CountedVector<Index>& shares, const Indexing& indexing,
                                  int cell, const std::vector<Symmetry>& group) const {
@@ -97,6 +134,7 @@ class Images {
   std::size_t elements_;
   std::size_t padded_;
   std::vector<CountedVector<Index>> shares_;  // by chunk, then by its value, then by element
+  std::vector<ChunkShares> rows_;
 };
 
 // Finds the indices that are the least of their orbits. It fixes one chunk after another, from the
@@ -207,7 +245,11 @@ class OrbitSpace final : public Space {
   void decode(Node node, Digits& digits) const override {
     whole_.decode(representatives_[node], digits);
   }
-  Node locate(const Digits& digits) const override { return orbit_of(whole_.locate(digits)); }
+  Node locate(const Digits& digits) const override {
+    Node node = whole_.locate(digits);
+    to_orbits({&node, 1});
+    return node;
+  }
 
   std::uint64_t weight(Node node) const override {
     thread_local std::vector<Index> images;
@@ -239,21 +281,25 @@ class OrbitSpace final : public Space {
     const Graph all = whole_.graph(rules);
     if (table_.size() == 0 && is_table_worthwhile(all)) fill_table();
     const Index* const table = table_.size() == 0 ? nullptr : table_.data();
-    return renumbered(
-        all, size(), [this](Node node) { return representatives_[node]; },
-        [this, table](Node index) { return table != nullptr ? table[index] : orbit_of(index); });
+    return derived(all, size(), [this, table](const Expander& expand, Node node) -> Steps& {
+      Steps& steps = expand(representatives_[node]);
+      if (table == nullptr) {
+        to_orbits(steps.targets());
+      } else {
+        for (Node& target : steps.targets()) target = table[target];
+      }
+      return steps;
+    });
   }
 
  private:
-  Node orbit_of(Node index) const {
-    const Index least = images_.least(index);
-    assert(least <= index && least_.test(least));
-    return ranks_[least / 64] +
-           std::popcount(least_.words()[least / 64] & ((std::uint64_t{1} << least % 64) - 1));
+  void to_orbits(std::span<Node> indices) const {
+    images_.to_least(indices);
+    to_ranks(indices, least_.words(), ranks_.data());
   }
 
   // Filling the table costs about 100 images for each configuration. Without it, each edge costs
-  // the images under the whole group and about 64 more.
+  // the images under the whole group and about 24 more.
   bool is_table_worthwhile(const Graph& all) const {
     if (2 * sizeof(Index) * whole_.size() > context().memory_left()) return false;
     const Expander expand = all.expander(Coins::adversarial);
@@ -264,7 +310,7 @@ class OrbitSpace final : public Space {
     } catch (const Unfinished&) {
       return true;  // one has too many steps, but it may be out of reach
     }
-    return edges * size() * (64 + images_.elements()) > 100 * tuning::orbit_samples * whole_.size();
+    return edges * size() * (24 + images_.elements()) > 100 * tuning::orbit_samples * whole_.size();
   }
 
   void fill_table() {

@@ -40,7 +40,8 @@ class alignas(apart) TableExpander {
         generator_(tables_->layout, coins),
         labelled_(tables_->layout, tables_->indexing, coins),
         found_(tables_->layout.actors().size()),
-        cycles_(tables_->may_disturb.empty() ? 0 : Node{1} << std::min<Node>(12, found_.size())),
+        interferences_(
+            tables_->may_disturb.empty() ? 0 : Node{1} << std::min(cached_actors, found_.size())),
         untabled_(tables_->layout, tables_->indexing) {}
 
   Steps& expand(Node node) {
@@ -72,9 +73,13 @@ class alignas(apart) TableExpander {
       return generator_.compose_singles(node, enabled, present != 0 ? 1 : 0, false);
     }
     bool joins = !tables.layout.model().concurrency().one_at_a_time;
+    const MoverGroups* groups = nullptr;
     if (joins && tables.layout.reduction().serialized) {
-      joins = may_disturb_in_a_cycle(present);
-      if (joins && (std::popcount(present) > tuning::few_movers || tables.has_exclusions))
+      const Interference& interference = interference_among(present);
+      joins = interference.has_cycle;
+      groups = interference.groups.get();
+      if (joins && groups == nullptr &&
+          (std::popcount(present) > tuning::few_movers || tables.has_exclusions))
         return expand_in_full(node);
     }
     Node* const targets = generator_.single_targets();
@@ -85,23 +90,52 @@ class alignas(apart) TableExpander {
       targets[count] = node + option.delta;
       marks[count] = option.moved;
     }
+    if (groups != nullptr) return generator_.compose_groups(node, enabled, count, *groups);
     return generator_.compose_singles(node, enabled, count, joins);
   }
 
  private:
-  // Whether the interference graph has a cycle among these actors. The last actor has bit 0.
-  bool may_disturb_in_a_cycle(std::uint64_t actors) {
-    auto& [known, has_cycle] =
-        cycles_[(actors ^ actors >> 12 ^ actors >> 24) & (cycles_.size() - 1)];
-    if (known == actors) return has_cycle;
-    known = actors;
-    for (std::uint64_t before = 0; std::exchange(before, actors) != actors;) {
+  // What follows from the cells that some actors may read and write. The last actor has bit 0.
+  struct Interference {
+    std::uint64_t actors = 0;
+    bool has_cycle = false;
+    std::unique_ptr<MoverGroups> groups;  // if they are few, and will not be evicted
+  };
+
+  static constexpr std::size_t cached_actors = 12;
+
+  const Interference& interference_among(std::uint64_t actors) {
+    Interference& known =
+        interferences_[(actors ^ actors >> cached_actors ^ actors >> 2 * cached_actors) &
+                       (interferences_.size() - 1)];
+    if (known.actors != actors) known = find_interference(actors);
+    return known;
+  }
+
+  [[gnu::noinline]] Interference find_interference(std::uint64_t actors) const {
+    std::uint64_t on_cycles = actors;
+    for (std::uint64_t before = 0; std::exchange(before, on_cycles) != on_cycles;) {
       std::uint64_t disturbed = 0;
-      for (std::uint64_t rest = actors; rest != 0; rest &= rest - 1)
+      for (std::uint64_t rest = on_cycles; rest != 0; rest &= rest - 1)
         disturbed |= tables_->may_disturb[std::countr_zero(rest)];
-      actors &= disturbed;
+      on_cycles &= disturbed;
     }
-    return has_cycle = actors != 0;
+    Interference found{actors, on_cycles != 0};
+    if (!found.has_cycle || found_.size() > cached_actors || tables_->has_exclusions) return found;
+    InterferenceGraph graph;
+    for (std::uint64_t rest = actors; rest != 0; rest &= rest - 1) {
+      MoverSet& row = graph.of[graph.count++] = 0;
+      const std::uint64_t disturbed = tables_->may_disturb[std::countr_zero(rest)];
+      MoverSet position = 1;
+      for (std::uint64_t others = actors; others != 0; others &= others - 1, position *= 2)
+        row |= (disturbed & others & -others) != 0 ? position : 0;
+    }
+    graph.trim();
+    MoverGroups groups;
+    find_groups(graph, groups);
+    if (groups.are_few(graph.count))
+      found.groups = std::make_unique<MoverGroups>(std::move(groups));
+    return found;
   }
 
   // Whether an enabled actor has the same moves at another node.
@@ -182,7 +216,7 @@ class alignas(apart) TableExpander {
   CountedVector<const CompactMoves*> found_;
   CountedVector<const LocalMoves*> offered_;
   CountedVector<std::size_t> offered_at_;  // their positions in found_
-  CountedVector<std::pair<std::uint64_t, bool>> cycles_;
+  CountedVector<Interference> interferences_;
   std::vector<Node> tried_;
   LocalMovesCache untabled_;
   Node decoded_ = ~Node{0};

@@ -72,6 +72,8 @@ bool list_groups(const InterferenceGraph& graph, MoverSet component, MoverGroups
   return true;
 }
 
+}  // namespace
+
 void find_groups(const InterferenceGraph& graph, MoverGroups& groups) {
   groups.extensions.clear();
   groups.cycles.clear();
@@ -94,8 +96,6 @@ void find_groups(const InterferenceGraph& graph, MoverGroups& groups) {
     groups.dense.push_back(component);
   }
 }
-
-}  // namespace
 
 MoverSet InterferenceGraph::trim() {
   MoverSet kept = count == most_movers ? ~MoverSet{0} : only_mover(static_cast<int>(count)) - 1;

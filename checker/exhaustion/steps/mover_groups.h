@@ -31,10 +31,18 @@ struct MoverGroups {
     std::uint16_t added = 0;
   };
 
+  // Whether taking them all costs less than asking the tables which of them are needed.
+  bool are_few(std::size_t movers) const {
+    return dense.empty() && extensions.size() <= 5 * movers;
+  }
+
   std::vector<Extension> extensions;
   std::vector<MoverSet> cycles;  // each is a group, and no part of it is
   std::vector<MoverSet> dense;   // every subset of each is taken
 };
+
+// The graph must be trimmed.
+void find_groups(const InterferenceGraph& graph, MoverGroups& groups);
 
 // Remembers the groups of the graphs that it has seen last. It is for one thread.
 class MoverGroupsCache {

@@ -269,8 +269,7 @@ std::size_t SuccessorGenerator::add_groups(Node origin, EnabledActors enabled_ac
   }
   if (disturbances.trim() == 0) return end;
   const MoverGroups* groups = &groups_.groups_of(disturbances);
-  // Asking the tables costs about as much as a few groups for each mover.
-  if (refine && (!groups->dense.empty() || groups->extensions.size() > 5 * disturbances.count)) {
+  if (refine && !groups->are_few(disturbances.count)) {
     refine(disturbances);
     if (disturbances.trim() == 0) return end;
     groups = &groups_.groups_of(disturbances);
@@ -310,6 +309,37 @@ void SuccessorGenerator::join_singles(Node origin) {
   reserve(std::max(subsets, block));
   all_sums(origin, steps_, target_.data(), moved_.data());
   steps_ = {steps_.enabled, subsets - 1, target_.data() + 1, moved_.data() + 1};
+}
+
+Steps& SuccessorGenerator::compose_groups(Node origin, MarkSet enabled, std::size_t count,
+                                          const MoverGroups& groups) {
+  assert(groups.dense.empty());
+  // The single movers end where the extensions begin.
+  const std::size_t begin = InterferenceGraph::most_movers - count;
+  std::size_t end = InterferenceGraph::most_movers;
+  reserve(end + groups.extensions.size() + groups.cycles.size());
+  Node* const target = target_.data();
+  MarkSet* const moved = moved_.data();
+  const Node* const single_target = single_targets();
+  const MarkSet* const single_moved = single_marks();
+  const auto add_mover = [&](std::size_t to, std::size_t from, std::size_t mover) {
+    target[to] = target[from] + (single_target[mover] - origin);
+    moved[to] = MarkSet::of_bits(moved[from].bits() + single_moved[mover].bits());
+  };
+  for (std::size_t i = 0; i < count; ++i) {
+    target[begin + i] = single_target[i];
+    moved[begin + i] = single_moved[i];
+  }
+  for (const auto [earlier, added] : groups.extensions)
+    add_mover(end++, earlier < InterferenceGraph::most_movers ? begin + earlier : earlier, added);
+  for (const MoverSet cycle : groups.cycles) {
+    target[end] = origin;
+    moved[end] = {};
+    for (MoverSet rest = cycle; rest != 0; rest &= rest - 1)
+      add_mover(end, end, std::countr_zero(rest));
+    ++end;
+  }
+  return steps_ = {enabled, end - begin, target + begin, moved + begin};
 }
 
 Steps& SuccessorGenerator::compose(Node origin, MarkSet enabled, EnabledActors enabled_actors,

@@ -35,6 +35,9 @@ class SuccessorGenerator {
     return steps_;
   }
 
+  // The same with the steps of these groups of the single movers, none of which may be dense.
+  Steps& compose_groups(Node origin, MarkSet enabled, std::size_t count, const MoverGroups& groups);
+
   [[noreturn]] static void refuse_steps();
 
  private:
