@@ -32,8 +32,8 @@ std::size_t TermNodeHash::operator()(const TermNode& node) const {
 }
 
 Terms::Terms() {
-  constant(0);
-  constant(1);
+  intern({.op = Op::constant, .number = 0});
+  intern({.op = Op::constant, .number = 1});
 }
 
 Term Terms::intern(const TermNode& node) {
@@ -57,7 +57,10 @@ Term Terms::intern(const TermNode& node) {
   return term;
 }
 
-Term Terms::constant(std::int64_t value) { return intern({.op = Op::constant, .number = value}); }
+Term Terms::constant(std::int64_t value) {
+  if (value == 0) return false_term;
+  return value == 1 ? true_term : intern({.op = Op::constant, .number = value});
+}
 
 Term Terms::input(const Input& input) {
   auto entry = input_numbers_.find(input);

@@ -101,8 +101,13 @@ Symbolic Algebra::ascending(const Symbolic& set) {
   if (std::ranges::all_of(set.items, fixed)) {
     std::vector<std::size_t> order(set.items.size());
     std::iota(order.begin(), order.end(), 0);
+    // Sets are compared as sequences, which are made once here and not in each comparison.
+    std::vector<Symbolic> keys = set.items;
+    for (Symbolic& key : keys) {
+      if (key.shape == Shape::set && key.absent == false_term) key = as_sequence(key);
+    }
     std::stable_sort(order.begin(), order.end(), [&](std::size_t i, std::size_t j) {
-      return before(set.items[i], set.items[j]) == true_term;
+      return before(keys[i], keys[j]) == true_term;
     });
     for (const std::size_t i : order) {
       if (!result.items.empty() && equal(result.items.back(), set.items[i]) == true_term) {
@@ -169,6 +174,10 @@ Symbolic Algebra::as_sequence(const Symbolic& collection) {
   const Symbolic elements = ascending(collection);
   Symbolic result = Symbolic::of(Shape::sequence);
   for (std::size_t i = 0; i < elements.items.size(); ++i) {
+    if (result.present.empty() || result.present.back() == true_term) {
+      result.push(elements.items[i], elements.present[i]);
+      continue;
+    }
     Symbolic single = Symbolic::of(Shape::sequence);
     single.push(elements.items[i], elements.present[i]);
     result = concatenate(result, single);
