@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
 #include "core/base/error.h"
 #include "core/model/lowering/symbolic.h"
@@ -94,26 +93,37 @@ Symbolic Algebra::listed(const Symbolic& collection) {
   return result;
 }
 
+// The keys of constants are in the order that `before` gives them, and are far quicker to compare.
+void Algebra::append_sort_key(const Symbolic& constant, std::vector<std::int64_t>& key) {
+  enum Tag { end_of_items, none, some };
+  const bool is_none = constant.shape == Shape::none || constant.absent == true_term;
+  key.push_back(is_none ? none : some);
+  if (is_none) return;
+  if (constant.shape == Shape::scalar) return key.push_back(t_[constant.number].number);
+  const Symbolic sequence = as_sequence(constant);
+  for (std::size_t i = 0; i < sequence.items.size() && sequence.present[i] == true_term; ++i)
+    append_sort_key(sequence.items[i], key);
+  key.push_back(end_of_items);
+}
+
 Symbolic Algebra::ascending(const Symbolic& set) {
   if (set.shape == Shape::range) return listed(set);
   Symbolic result{Shape::set, set.absent};
   const auto fixed = [&](const Symbolic& item) { return is_constant(item); };
   if (std::ranges::all_of(set.items, fixed)) {
-    std::vector<std::size_t> order(set.items.size());
-    std::iota(order.begin(), order.end(), 0);
-    // Sets are compared as sequences, which are made once here and not in each comparison.
-    std::vector<Symbolic> keys = set.items;
-    for (Symbolic& key : keys) {
-      if (key.shape == Shape::set && key.absent == false_term) key = as_sequence(key);
+    std::vector<std::pair<std::vector<std::int64_t>, std::size_t>> keys(set.items.size());
+    for (std::size_t i = 0; i < keys.size() && keys.size() > 1; ++i) {
+      append_sort_key(set.items[i], keys[i].first);
+      keys[i].second = i;
     }
-    std::stable_sort(order.begin(), order.end(), [&](std::size_t i, std::size_t j) {
-      return before(keys[i], keys[j]) == true_term;
-    });
-    for (const std::size_t i : order) {
-      if (!result.items.empty() && equal(result.items.back(), set.items[i]) == true_term) {
+    std::ranges::sort(keys);
+    const std::vector<std::int64_t>* last = nullptr;
+    for (const auto& [key, i] : keys) {
+      if (last != nullptr && *last == key) {
         result.present.back() = t_.either(result.present.back(), set.present[i]);
-      } else {
+      } else if (set.present[i] != false_term) {
         result.push(set.items[i], set.present[i]);
+        last = &key;
       }
     }
     return result;

@@ -116,15 +116,15 @@ Term Algebra::before(const Symbolic& a, const Symbolic& b) {
   Term less = false_term;
   if (a.shape == Shape::scalar && b.shape == Shape::scalar) {
     less = t_.less(a.number, b.number);
-  } else if (a.shape == Shape::sequence && b.shape == Shape::sequence) {
-    less = t_.less(size(a), size(b));
-    for (std::size_t i = std::min(a.items.size(), b.items.size()); i-- > 0;) {
-      const Term differ =
-          t_.both(t_.both(a.present[i], b.present[i]), t_.negation(equal(a.items[i], b.items[i])));
-      less = t_.choose(differ, before(a.items[i], b.items[i]), less);
-    }
   } else if (a.shape != Shape::none && b.shape != Shape::none) {
-    less = before(as_sequence(a), as_sequence(b));
+    const Symbolic x = as_sequence(a);
+    const Symbolic y = as_sequence(b);
+    less = t_.less(size(x), size(y));
+    for (std::size_t i = std::min(x.items.size(), y.items.size()); i-- > 0;) {
+      const Term differ =
+          t_.both(t_.both(x.present[i], y.present[i]), t_.negation(equal(x.items[i], y.items[i])));
+      less = t_.choose(differ, before(x.items[i], y.items[i]), less);
+    }
   }
   return t_.both(t_.negation(b.absent), t_.either(a.absent, less));
 }

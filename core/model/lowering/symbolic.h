@@ -82,6 +82,7 @@ class Algebra {
   // There is no result for a small type, or for lists of collections.
   std::optional<Encoded> encode_list(const Domain& domain, const Symbolic& list);
   Symbolic as_sequence(const Symbolic& collection);
+  void append_sort_key(const Symbolic& constant, std::vector<std::int64_t>& key);
 
   Terms& t_;
   std::function<void(Term)> too_long_;
