@@ -40,38 +40,37 @@ Measurement rounds_to_ensure(ExecutionGraph& executions, const Cost& cost) {
   return {exactly(std::int64_t{times.from(*worst)} + 1), trace_of(executions, walk, base.rules)};
 }
 
-// The times that a worst case needs, or null if it is unbounded.
+// Null if blocks cannot be used, or do not pay.
+std::unique_ptr<LongestTimes> times_by_blocks(ExecutionGraph& executions,
+                                              const LivenessSearch& search, const Graph& graph,
+                                              const StepReduction& reduction, Unit unit) {
+  if (!executions.planner().times_in_blocks(unit, executions.search_scope())) return nullptr;
+  Context& context = executions.context();
+  const NodeSet region = search.without_target() & executions.scope();
+  const auto blocks = blocks_for(executions, reduction, region.count());
+  if (!blocks) return nullptr;
+  const NodeSet waiting = reached_from(executions, search.roots(), reduction, &region);
+  if (unit != Unit::rounds) {
+    auto bits = times_in_blocks(*blocks, waiting, unit, graph.programs, reduction.loses_last_moves);
+    return bits ? std::make_unique<LongestTimes>(graph, *std::move(bits), unit, context) : nullptr;
+  }
+  auto times = std::make_unique<LongestTimes>(
+      graph, Clock{unit}, executions.fairness(Coins::adversarial).weakened(), context);
+  add_nodes_of_worst_rounds(*times, *blocks, search.roots(), waiting);
+  return times;
+}
+
+// `graph` has the steps that a walk may take.
 std::unique_ptr<LongestTimes> longest_times(ExecutionGraph& executions,
                                             const LivenessSearch& search, const Graph& graph,
-                                            const StepReduction& reduction, Unit unit,
-                                            Coins coins) {
-  Context& context = executions.context();
-  const NodeSet& roots = search.roots();
-  const Acceptance fairness = executions.fairness(Coins::adversarial);
-  std::unique_ptr<LongestTimes> times;
-  if (executions.planner().times_in_blocks(unit, executions.search_scope())) {
-    const NodeSet region = search.without_target() & executions.scope();
-    if (const auto blocks = blocks_for(executions, reduction, region.count())) {
-      const NodeSet waiting = reached_from(executions, roots, reduction, &region);
-      if (unit == Unit::rounds) {
-        // A cycle among the nodes that are left out neglects someone, which only an unfair daemon
-        // may.
-        if (!fairness.unfair.empty() && search.can_avoid_target(coins)) return nullptr;
-        times = std::make_unique<LongestTimes>(graph, Clock{unit}, fairness.weakened(), context);
-        add_nodes_of_worst_rounds(*times, *blocks, roots, waiting);
-        if (!fairness.unfair.empty()) return times->pumps() ? nullptr : std::move(times);
-      } else if (auto bits = times_in_blocks(*blocks, waiting, unit, graph.programs)) {
-        times = std::make_unique<LongestTimes>(graph, *std::move(bits), unit, context);
-      }
-    }
-  }
-  if (!times) {
-    times = std::make_unique<LongestTimes>(graph, roots, search.without_target(), Clock{unit},
-                                           fairness.weakened(), context);
-  }
-  if (times->pumps() || (times->may_avoid_target() && search.can_avoid_target(coins)))
-    return nullptr;
-  if (!times->may_avoid_target()) search.record_emptiness(fairness);
+                                            const StepReduction& reduction, Unit unit) {
+  if (auto times = times_by_blocks(executions, search, graph, reduction, unit)) return times;
+  auto times = std::make_unique<LongestTimes>(
+      graph, Clock{.unit = unit, .all_may_move = reduction.loses_last_moves},
+      executions.fairness(Coins::adversarial).weakened(), executions.context());
+  NodeSet open = search.without_target();
+  times->add(reduction.loses_last_moves ? executions.reduced(reduction) : graph, search.roots(),
+             open);
   return times;
 }
 
@@ -141,9 +140,14 @@ Measurement worst_case(ExecutionGraph& executions, const Cost& cost, Coins coins
   const LivenessSearch search(executions, {cost.wait});
   const StepReduction reduction = executions.planner().steps_for_longest_path(
       cost.unit, executions.search_scope(), search.target());
-  const Graph graph = reduction.serialized ? executions.reduced(reduction) : executions.graph();
-  const auto times = longest_times(executions, search, graph, reduction, cost.unit, coins);
-  if (!times) return Measurement::infinite();
+  const Graph graph = reduction.serialized && !reduction.loses_last_moves
+                          ? executions.reduced(reduction)
+                          : executions.graph();
+  const auto times = longest_times(executions, search, graph, reduction, cost.unit);
+  if (times->pumps() || (times->may_avoid_target() && search.can_avoid_target(coins)))
+    return Measurement::infinite();
+
+  if (!times->may_avoid_target()) search.record_emptiness(executions.fairness(Coins::adversarial));
   const std::optional<Node> worst = times->worst(
       cost.wait.begins == Wait::Begins::at_the_start ? executions.starts() : search.roots());
   if (!worst) return {exactly(0)};

@@ -46,7 +46,8 @@ inline void add_nodes_of_worst_rounds(LongestTimes& times, BlockGraph& graph, co
                                       const NodeSet& waiting) {
   const NodeSet late = after_the_first_round(graph, waiting);
   NodeSet open = late;
-  times.add(late, open);
+  times.add(times.graph(), late, open);
+  times.leave_out_unfair_cycles();
   if (times.pumps()) return;
   const std::uint32_t longest = times.longest();
   BlockReach ancestors;
@@ -65,7 +66,7 @@ inline void add_nodes_of_worst_rounds(LongestTimes& times, BlockGraph& graph, co
       tried.set(next);
       next = candidates.next(next + 1, roots.size());
     }
-    times.add(tried, open);
+    times.add(times.graph(), tried, open);
   }
 }
 

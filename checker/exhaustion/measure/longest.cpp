@@ -35,13 +35,14 @@ Acceptance LongestTimes::pumping(Unit unit, MarkSet programs) {
 LongestTimes::LongestTimes(const Graph& graph, const NodeSet& roots, NodeSet region, Clock clock,
                            const Acceptance& miss, Context& context)
     : LongestTimes(graph, clock, miss, context) {
-  add(roots, region);
+  add(graph, roots, region);
 }
 
 LongestTimes::LongestTimes(const Graph& graph, Clock clock, Acceptance miss, Context& context)
     : graph_(graph),
       unit_(clock.unit),
       arrivals_(clock.arrivals),
+      all_may_move_(clock.all_may_move),
       context_(context),
       miss_(std::move(miss)),
       times_(graph.size),
@@ -55,12 +56,12 @@ LongestTimes::LongestTimes(const Graph& graph, TimeBits times, Unit unit, Contex
       bits_(std::move(times)),
       slack_(0, context) {}
 
-void LongestTimes::add(const NodeSet& roots, NodeSet& open) {
+void LongestTimes::add(const Graph& searched, const NodeSet& roots, NodeSet& open) {
   const ComponentSearch search{
       .visit_all = true, .pass = "longest paths", .visit = [this](const Component& component) {
         return visit(component);
       }};
-  pumps_ = pumps_ || !search_components(graph_, roots, open, search, context_);
+  pumps_ = pumps_ || !search_components(searched, roots, open, search, context_);
 }
 
 std::uint32_t LongestTimes::from_bits(Node node) const {
@@ -95,8 +96,10 @@ bool LongestTimes::improve(Node node, const Steps& steps, int worker) {
     const RoundSlack::Update update = slack_.update(node, steps, times_, worker);
     return record(node, update.time) || update.changed;
   }
-  if (arrivals_ == nullptr)
-    return record(node, longest_over(steps, times_, unit_, graph_.programs));
+  if (arrivals_ == nullptr) {
+    const std::uint64_t least = all_may_move_ ? cost(node, steps.enabled) : 0;
+    return record(node, std::max(least, longest_over(steps, times_, unit_, graph_.programs)));
+  }
   std::uint64_t time = 0;
   for (const Node target : steps.targets())
     time = std::max(time, std::uint64_t{from(target)} + cost(target, {}));
@@ -123,14 +126,26 @@ bool LongestTimes::visit(const Component& component) {
     for (const Node node : nodes) record(node, time);
     return true;
   }
-  for (const Node node : nodes)
-    slack_.reset(node, component.steps_of(node).enabled, component.worker);
+  iterate_rounds(component);
+  return true;
+}
+
+void LongestTimes::iterate_rounds(const Component& cycles) {
+  const std::span<const Node> nodes = cycles.nodes;
+  KeptSteps& kept = kept_steps_[cycles.worker];
+  kept.drop_from(0);
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    const Steps& steps = cycles.steps_of(nodes[i]);
+    slack_.reset(nodes[i], steps.enabled, cycles.worker);
+    kept.push(i, steps);
+  }
   for (bool changed = true; std::exchange(changed, false); context_.poll()) {
-    for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
-      changed = improve(*node, component.steps_of(*node), component.worker) || changed;
+    for (std::size_t i = nodes.size(); i-- > 0;) {
+      const Steps* const known = kept.at(i);
+      const Steps& steps = known != nullptr ? *known : cycles.steps_of(nodes[i]);
+      changed = improve(nodes[i], steps, cycles.worker) || changed;
     }
   }
-  return true;
 }
 
 std::optional<Node> LongestTimes::worst(const NodeSet& roots) const {

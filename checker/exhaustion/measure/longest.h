@@ -4,6 +4,7 @@
 #include "checker/exhaustion/measure/node_times.h"
 #include "checker/exhaustion/measure/rounds.h"
 #include "checker/exhaustion/search/fair_components.h"
+#include "checker/exhaustion/search/kept_steps.h"
 
 namespace settle::engine {
 
@@ -15,6 +16,9 @@ struct Clock {
   Unit unit = Unit::steps;
   // If it is given, the unit must be steps, and the edges into these nodes count in their place.
   const NodeSet* arrivals = nullptr;
+  // A node takes at least the time of a step with all its enabled programs, even if the search does
+  // not see that step. It is not for rounds.
+  bool all_may_move = false;
 };
 
 // The steps or the moves that an edge takes, if these programs move on it.
@@ -63,8 +67,12 @@ class LongestTimes {
   LongestTimes(const Graph& graph, TimeBits times, Unit unit, Context& context);
 
   // Works on what the roots lead to within `open`, and takes that out of it. Any other node counts
-  // with the time that it has, which is 0 if it was never added.
-  void add(const NodeSet& roots, NodeSet& open);
+  // with the time that it has, which is 0 if it was never added. `searched` is the graph, or has
+  // enough of its steps to give the same times.
+  void add(const Graph& searched, const NodeSet& roots, NodeSet& open);
+  // Says that some nodes will not be added, though none on a weakly fair cycle or at an end.
+  void leave_out_unfair_cycles() { may_avoid_target_ = may_avoid_target_ || !miss_.unfair.empty(); }
+  const Graph& graph() const { return graph_; }
 
   // The cycles that take time, however often they are repeated.
   static Acceptance pumping(Unit unit, MarkSet programs);
@@ -87,6 +95,7 @@ class LongestTimes {
 
  private:
   bool visit(const Component& component);
+  void iterate_rounds(const Component& cycles);
   bool improve(Node node, const Steps& steps, int worker);
   std::uint32_t cost(Node target, MarkSet moved) const;
   bool takes_time(const Component& cycles) const;
@@ -96,11 +105,14 @@ class LongestTimes {
   const Graph& graph_;
   Unit unit_;
   const NodeSet* arrivals_ = nullptr;
+  bool all_may_move_ = false;
   Context& context_;
   Acceptance miss_;
   NodeTimes times_;
   std::optional<TimeBits> bits_;  // in place of times_
   RoundSlack slack_;
+  PerWorker<KeptSteps> kept_steps_{
+      context_, [this] { return KeptSteps(tuning_of(context_).many_pending_edges); }};
   bool pumps_ = false;
   std::atomic<bool> may_avoid_target_ = false;
 };

@@ -24,6 +24,9 @@ struct StepReduction {
   // For the question whether some choice stays in a set, however the coins fall: a mover whose
   // coins may change nothing only moves alone.
   bool idle_movers_alone = false;
+  // For a longest path: the step into the target may take more time than its parts up to there. It
+  // then takes at most the time of all enabled programs together, which some step does take.
+  bool loses_last_moves = false;
 };
 
 struct BlockSteps {

@@ -4,16 +4,6 @@
 #include "checker/exhaustion/planner/planner.h"
 
 namespace settle::engine {
-namespace {
-
-// A nested claim may depend on any cell.
-CellSet cells_seen_by(const Model& model, Term target) {
-  CellSet read = model.cells_read({&target, 1});
-  if (reads_nested_claim(model.terms(), {&target, 1})) read.set();
-  return read;
-}
-
-}  // namespace
 
 // A bounded daemon allows any first step. So if every configuration is initial, a bad configuration
 // or a bad step is found with the counters at zero.
@@ -92,7 +82,8 @@ StepReduction Planner::steps_for_bad_step(const BadStep& bad, SearchScope scope)
 // nor if all movers that write a cell which it reads stay together. Returns those cells, or none if
 // at most one actor writes them.
 CellSet Planner::cells_to_observe(Term target, SearchScope scope) const {
-  const CellSet read = cells_seen_by(model_, target);
+  CellSet read = model_.cells_read({&target, 1});
+  if (reads_nested_claim(model_.terms(), {&target, 1})) read.set();
   const auto writes_one = [&](int actor) { return model_.actors()[actor].writes.intersects(read); };
   return std::ranges::count_if(model_.active_actors(scope.environment), writes_one) > 1 ? read
                                                                                         : CellSet();
@@ -117,24 +108,22 @@ StepReduction Planner::steps_for_liveness(SearchScope scope, bool strongly, cons
 }
 
 // Splitting a step never shortens an execution in steps, and preserves the longest one in rounds.
-// It preserves the number of moves too, unless the target holds before the last part. A step of
-// applications alone takes no time, except in rounds.
+// It preserves the number of moves too. But the target may hold before the last part of a step, and
+// then later moves are lost, or the whole step if only applications have moved so far.
 StepReduction Planner::steps_for_longest_path(Unit unit, SearchScope scope, const Target& target) {
-  const CellSet read = cells_seen_by(model_, target.term);
-  const auto may_reach_it_for_free = [&](int actor) {
-    return model_.actors()[actor].application && model_.actors()[actor].writes.intersects(read);
-  };
-  StepReduction plain = serialized(
-      {}, scope,
-      unit != Unit::rounds &&
-              std::ranges::any_of(model_.active_actors(scope.environment), may_reach_it_for_free)
-          ? "an application, whose step takes no time, may reach the target before the other movers"
-          : nullptr);
+  StepReduction plain = serialized({}, scope, nullptr);
   if (!plain.serialized) return plain;
-  if (unit != Unit::moves) return steps_for_liveness(scope, false, &target);
-  const char* objection = "the last step may have more moves than its parts up to the target";
-  return serialized({}, scope, target.is_terminal(plain) ? nullptr : objection,
-                    "nobody is enabled where the target holds");
+  if (unit == Unit::moves) {
+    if (target.is_terminal(plain))
+      return serialized({}, scope, nullptr, "nobody is enabled where the target holds");
+    if (!std::ranges::all_of(model_.concurrency().excluded, &std::vector<int>::empty))
+      return serialized({}, scope,
+                        "the last step may have more moves than its parts up to the target");
+  }
+  StepReduction reduction = steps_for_liveness(scope, false, &target);
+  reduction.loses_last_moves =
+      unit == Unit::moves || (unit == Unit::steps && scope.environment && model_.has_environment());
+  return reduction;
 }
 
 // If the coins of a mover may change nothing, then a choice with it has all the outcomes of the

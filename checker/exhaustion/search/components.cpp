@@ -6,6 +6,7 @@
 
 #include "checker/exhaustion/graph/loops.h"
 #include "checker/exhaustion/search/giant_component.h"
+#include "checker/exhaustion/search/kept_steps.h"
 #include "checker/exhaustion/search/live_nodes.h"
 #include "checker/exhaustion/search/reach.h"
 #include "checker/exhaustion/tuning.h"
@@ -13,45 +14,6 @@
 
 namespace settle::engine {
 namespace {
-
-// The steps of the nodes on the search path, so that a visit need not make them again. Only the
-// first nodes of a long path have theirs kept.
-class KeptSteps {
- public:
-  explicit KeptSteps(std::size_t most_edges) : most_edges_(most_edges) {}
-
-  // For the node at this depth, which is the last of the path.
-  void push(std::size_t depth, const Steps& steps) {
-    const std::size_t begin = ends_.back();
-    const std::size_t end = begin + steps.size;
-    if (depth != ends_.size() - 1 || end > most_edges_ || steps.first != nullptr) return;
-    if (end > targets_.size()) {
-      targets_.resize(2 * end);
-      marks_.resize(2 * end);
-    }
-    std::copy_n(steps.target, steps.size, targets_.data() + begin);
-    std::copy_n(steps.moved, steps.size, marks_.data() + begin);
-    ends_.push_back(end);
-  }
-
-  // They last until the next push, and are null if they were not kept.
-  const Steps* pop(std::size_t depth, MarkSet enabled) {
-    if (depth + 2 != ends_.size()) return nullptr;
-    const std::size_t begin = ends_[depth];
-    last_ = {enabled, ends_.back() - begin, targets_.data() + begin, marks_.data() + begin};
-    ends_.pop_back();
-    return &last_;
-  }
-
-  void clear() { ends_.resize(1); }
-
- private:
-  std::size_t most_edges_;
-  CountedVector<Node> targets_;
-  CountedVector<MarkSet> marks_;
-  CountedVector<std::size_t> ends_{0};
-  Steps last_;
-};
 
 // Which cycles are worth growing into a giant component.
 struct CycleLimits {
@@ -232,13 +194,12 @@ class Searcher {
         part.add_edge(node_of(frame), pending_[--pending_count_]);
     }
     live_.pop_from(1);
-    kept_.clear();
+    kept_.drop_from(0);
   }
 
   void leave() {
     const Frame& frame = frames_.back();
     assert(frames_.front().position <= frame.low && frame.low <= frame.position);
-    const Steps* const steps = kept_.pop(frames_.size() - 1, frame.summary.enabled_somewhere);
     if (frame.low < frame.position) {
       Frame& parent = *(frames_.end() - 2);
       parent.low = std::min(parent.low, frame.low);
@@ -251,11 +212,13 @@ class Searcher {
       if (frame.cyclic) {
         finish_cyclic(nodes, frame.summary);
       } else {
-        finish_singleton(nodes.front(), frame.summary.enabled_somewhere, steps);
+        finish_singleton(nodes.front(), frame.summary.enabled_somewhere,
+                         kept_.at(frames_.size() - 1));
       }
       live_.pop_from(frame.position);
     }
     frames_.pop_back();
+    kept_.drop_from(frames_.size());
   }
 
   // A worker that closes a component has claimed all of it first. So if another one sees only a
@@ -303,7 +266,7 @@ class Searcher {
   int worker_ = 0;
   bool has_met_a_cycle_ = false;  // from the present root
   LiveNodes live_;
-  KeptSteps kept_;
+  KeptSteps kept_;  // of the frames, for the visits of lone nodes
   CountedVector<Frame> frames_;
   CountedVector<Walk::Edge> pending_;
   std::size_t pending_count_ = 0;
