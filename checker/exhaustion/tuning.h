@@ -67,10 +67,13 @@ constexpr std::size_t key_prefetch = 8;                   // The slot of a key i
 
 // Decision diagrams. Their effort is counted in edges, each of which takes about 8 ns.
 constexpr std::size_t most_levels = 2048;                        // They take up to this many cells.
+constexpr std::size_t most_links = 4096;                         // A network with more links is not even compiled for them.
 constexpr std::size_t widest_level = 2048;                       // Each may take up to this many digits.
 constexpr std::uint64_t effort_for_a_level = 256;                // Starting again with more digits costs this much for each level.
 constexpr std::uint64_t least_effort_for_diagrams = 1 << 17;     // Reachability may always take this much.
-constexpr std::uint64_t most_effort_for_an_operation = 1 << 28;  // Where no other store fits, one operation may take this much.
+constexpr std::uint64_t most_effort_for_a_question = 1U << 31;   // Where no other store fits, they may take this much.
+constexpr std::uint64_t most_effort_for_an_operation = 1 << 28;  // One operation may then take this much.
+constexpr std::size_t cached_conditions = 64;                    // The diagrams of this many conditions are kept.
 constexpr int most_counted_failures = 3;                         // Up to this many failures each halve the next budget.
 constexpr long double effort_in_blocks = 1;                      // A search in blocks costs about this much for each configuration.
 constexpr long double effort_by_node = 1.5;                      // Node by node it costs this much for each, times the processes.
@@ -125,7 +128,7 @@ constexpr std::size_t edges_per_deep_frame = 3;     // Past many_pending_edges, 
 constexpr std::uint64_t share_to_abandon = 4;       // A stack with more than one node in this many is not given up for sharing.
 constexpr std::uint64_t share_of_a_giant = 16;      // Sharing a component pays if it has one node in this many.
 constexpr std::uint64_t share_for_a_sweep = 512;    // More nodes than one in this many are kept as bits, not as a list.
-constexpr std::uint64_t most_fair_values = 1 << 12;  // The values on fair cycles are sought for cells with up to this many.
+constexpr std::uint64_t most_fair_values = 4096;    // The values on fair cycles are sought for cells with up to this many.
 constexpr double narrowing_to_go_on = 0.875;        // That goes on while a pass leaves less than this share of the configurations.
 constexpr std::uint64_t share_for_a_walk = 64;      // The first walk also follows an edge for one node in this many.
 constexpr std::uint64_t least_pruned_share = 1024;  // Pruning goes on while a pass drops one node in this many.
