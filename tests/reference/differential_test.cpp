@@ -105,12 +105,27 @@ void expect_a_mix(Tally tally, std::uint64_t cases) {
         "measures rounds to ensure: telling", "measures rounds to ensure step: telling"}) {
     EXPECT_GE(tally[what], cases / 500) << what;
   }
-  for (const std::string what :
-       {"the indexed store", "the hashed store", "tables", "a quotient", "automorphisms",
-        "symmetric cases", "serialization", "a cone of influence", "blocks",
-        "a remainder from blocks", "a subgraph", "a component that threads shared",
-        "several workers", "a large component", "the uniform scheduler", "the shortest start",
-        "a histogram", "decision diagrams", "diagrams that gave up"}) {
+  for (const std::string what : {"the indexed store",
+                                 "the hashed store",
+                                 "tables",
+                                 "a quotient",
+                                 "automorphisms",
+                                 "symmetric cases",
+                                 "serialization",
+                                 "a cone of influence",
+                                 "blocks",
+                                 "a remainder from blocks",
+                                 "a subgraph",
+                                 "a component that threads shared",
+                                 "several workers",
+                                 "a large component",
+                                 "the uniform scheduler",
+                                 "the shortest start",
+                                 "a histogram",
+                                 "decision diagrams",
+                                 "diagrams that gave up",
+                                 "the first round, in blocks",
+                                 "the values on fair cycles"}) {
     EXPECT_GE(tally["cases with " + what], cases / 100) << what;
   }
   for (const std::string what :

@@ -3,6 +3,7 @@
 #include "checker/exhaustion/answers/liveness.h"
 #include "checker/exhaustion/graph/loops.h"
 #include "checker/exhaustion/measure/block_times.h"
+#include "checker/exhaustion/measure/first_round.h"
 #include "checker/exhaustion/measure/longest.h"
 #include "checker/exhaustion/search/reach.h"
 #include "checker/exhaustion/structure/reachability.h"
@@ -39,23 +40,38 @@ Measurement rounds_to_ensure(ExecutionGraph& executions, const Cost& cost) {
   return {exactly(std::int64_t{times.from(*worst)} + 1), trace_of(executions, walk, base.rules)};
 }
 
-LongestTimes longest_times(ExecutionGraph& executions, const LivenessSearch& search,
-                           const Graph& graph, const StepReduction& reduction, Unit unit) {
+// Null if blocks cannot be used, or do not pay.
+std::unique_ptr<LongestTimes> times_by_blocks(ExecutionGraph& executions,
+                                              const LivenessSearch& search, const Graph& graph,
+                                              const StepReduction& reduction, Unit unit) {
+  if (!executions.planner().times_in_blocks(unit, executions.search_scope())) return nullptr;
   Context& context = executions.context();
-  const NodeSet& roots = search.roots();
-  if (executions.planner().times_in_blocks(unit, executions.search_scope())) {
-    const NodeSet region = search.without_target() & executions.scope();
-    const StepReduction steps = executions.planner().steps_for_times_in_blocks(
-        reduction, unit, executions.search_scope(), search.target());
-    if (const auto blocks = blocks_for(executions, steps, region.count())) {
-      const NodeSet waiting = reached_from(executions, roots, steps, &region);
-      if (auto times = times_in_blocks(*blocks, waiting, unit, graph.programs,
-                                       steps.serialized != reduction.serialized))
-        return {graph, *std::move(times), unit, context};
-    }
+  const NodeSet region = search.without_target() & executions.scope();
+  const auto blocks = blocks_for(executions, reduction, region.count());
+  if (!blocks) return nullptr;
+  const NodeSet waiting = reached_from(executions, search.roots(), reduction, &region);
+  if (unit != Unit::rounds) {
+    auto bits = times_in_blocks(*blocks, waiting, unit, graph.programs, reduction.loses_last_moves);
+    return bits ? std::make_unique<LongestTimes>(graph, *std::move(bits), unit, context) : nullptr;
   }
-  const Acceptance miss = executions.fairness(Coins::adversarial).weakened();
-  return {graph, roots, search.without_target(), {unit}, miss, context};
+  auto times = std::make_unique<LongestTimes>(
+      graph, Clock{unit}, executions.fairness(Coins::adversarial).weakened(), context);
+  add_nodes_of_worst_rounds(*times, *blocks, search.roots(), waiting);
+  return times;
+}
+
+// `graph` has the steps that a walk may take.
+std::unique_ptr<LongestTimes> longest_times(ExecutionGraph& executions,
+                                            const LivenessSearch& search, const Graph& graph,
+                                            const StepReduction& reduction, Unit unit) {
+  if (auto times = times_by_blocks(executions, search, graph, reduction, unit)) return times;
+  auto times = std::make_unique<LongestTimes>(
+      graph, Clock{.unit = unit, .all_may_move = reduction.loses_last_moves},
+      executions.fairness(Coins::adversarial).weakened(), executions.context());
+  NodeSet open = search.without_target();
+  times->add(reduction.loses_last_moves ? executions.reduced(reduction) : graph, search.roots(),
+             open);
+  return times;
 }
 
 // Its trace leads to a nearest configuration with that value.
@@ -124,21 +140,23 @@ Measurement worst_case(ExecutionGraph& executions, const Cost& cost, Coins coins
   const LivenessSearch search(executions, {cost.wait});
   const StepReduction reduction = executions.planner().steps_for_longest_path(
       cost.unit, executions.search_scope(), search.target());
-  const Graph graph = reduction.serialized ? executions.reduced(reduction) : executions.graph();
-  const LongestTimes times = longest_times(executions, search, graph, reduction, cost.unit);
-  if (times.pumps() || (times.may_avoid_target() && search.can_avoid_target(coins)))
+  const Graph graph = reduction.serialized && !reduction.loses_last_moves
+                          ? executions.reduced(reduction)
+                          : executions.graph();
+  const auto times = longest_times(executions, search, graph, reduction, cost.unit);
+  if (times->pumps() || (times->may_avoid_target() && search.can_avoid_target(coins)))
     return Measurement::infinite();
 
-  if (!times.may_avoid_target()) search.record_emptiness(executions.fairness(Coins::adversarial));
-  const std::optional<Node> worst = times.worst(
+  if (!times->may_avoid_target()) search.record_emptiness(executions.fairness(Coins::adversarial));
+  const std::optional<Node> worst = times->worst(
       cost.wait.begins == Wait::Begins::at_the_start ? executions.starts() : search.roots());
   if (!worst) return {exactly(0)};
   Walk walk{*worst};
   if (!executions.starts().test(*worst))
     walk = executions.walk_to(NodeSet::only(*worst, graph.size));
   const std::size_t focus = walk.edges.size();
-  walk.append(times.walk(*worst, [&](Node node) { return !search.without_target().test(node); }));
-  Measurement measurement{exactly(times.from(*worst)),
+  walk.append(times->walk(*worst, [&](Node node) { return !search.without_target().test(node); }));
+  Measurement measurement{exactly(times->from(*worst)),
                           trace_of(executions, walk, executions.rules())};
   measurement.trace->focus = focus;
   return measurement;
@@ -150,10 +168,8 @@ bool target_prevents_blocks(ExecutionGraph& executions, const Cost& cost) {
   const LivenessSearch search(executions, {cost.wait});
   const Node waiting = (search.without_target() & executions.scope()).count();
   if (!planner.suits_blocks(waiting, executions.space().size())) return false;
-  const SearchScope scope = executions.search_scope();
-  const StepReduction reduction = planner.steps_for_times_in_blocks(
-      planner.steps_for_longest_path(cost.unit, scope, search.target()), cost.unit, scope,
-      search.target());
+  const StepReduction reduction =
+      planner.steps_for_longest_path(cost.unit, executions.search_scope(), search.target());
   return blocks_for(executions, reduction, waiting) == nullptr;
 }
 

@@ -125,6 +125,10 @@ class Planner {
   // Keeps, from each node, some choice that stays in a set however the coins fall, if there is one.
   StepReduction steps_for_pruning(SearchScope scope);
 
+  // A condition that holds on every fair cycle and wherever an execution may end. It is just `true`
+  // if a better one would not repay its cost to a search through so many nodes.
+  Term where_fair_executions_stay(SearchScope scope, std::uint64_t nodes);
+
   // Whether so many nodes are few enough to be numbered anew, so that sets of them are small.
   bool should_renumber(std::uint64_t nodes, std::uint64_t of) const;
 
@@ -137,10 +141,6 @@ class Planner {
   const BlockSteps* block_steps(const StepReduction& reduction, SearchScope scope,
                                 std::uint64_t nodes);
   bool times_in_blocks(Unit unit, SearchScope scope);
-  // The steps on which blocks find the longest ways. `whole` is from steps_for_longest_path. Where
-  // that is not serialized and the result is, a last step may move every enabled program.
-  StepReduction steps_for_times_in_blocks(const StepReduction& whole, Unit unit, SearchScope scope,
-                                          const Target& target);
   // Records that those steps were used, or that their block graph was too large.
   void note_blocks(bool paid);
 

@@ -108,18 +108,22 @@ StepReduction Planner::steps_for_liveness(SearchScope scope, bool strongly, cons
 }
 
 // Splitting a step never shortens an execution in steps, and preserves the longest one in rounds.
-// It preserves the number of moves too, unless the target holds before the last part.
+// It preserves the number of moves too. But the target may hold before the last part of a step, and
+// then later moves are lost, or the whole step if only applications have moved so far.
 StepReduction Planner::steps_for_longest_path(Unit unit, SearchScope scope, const Target& target) {
-  StepReduction plain = serialized(
-      {}, scope,
-      scope.environment && model_.has_environment()
-          ? "an application, whose step takes no time, may reach the target before the other movers"
-          : nullptr);
+  StepReduction plain = serialized({}, scope, nullptr);
   if (!plain.serialized) return plain;
-  if (unit != Unit::moves) return steps_for_liveness(scope, false, &target);
-  const char* objection = "the last step may have more moves than its parts up to the target";
-  return serialized({}, scope, target.is_terminal(plain) ? nullptr : objection,
-                    "nobody is enabled where the target holds");
+  if (unit == Unit::moves) {
+    if (target.is_terminal(plain))
+      return serialized({}, scope, nullptr, "nobody is enabled where the target holds");
+    if (!std::ranges::all_of(model_.concurrency().excluded, &std::vector<int>::empty))
+      return serialized({}, scope,
+                        "the last step may have more moves than its parts up to the target");
+  }
+  StepReduction reduction = steps_for_liveness(scope, false, &target);
+  reduction.loses_last_moves =
+      unit == Unit::moves || (unit == Unit::steps && scope.environment && model_.has_environment());
+  return reduction;
 }
 
 // If the coins of a mover may change nothing, then a choice with it has all the outcomes of the

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
 #include "core/base/error.h"
 #include "core/model/lowering/symbolic.h"
@@ -94,21 +93,37 @@ Symbolic Algebra::listed(const Symbolic& collection) {
   return result;
 }
 
+// The keys of constants are in the order that `before` gives them, and are far quicker to compare.
+void Algebra::append_sort_key(const Symbolic& constant, std::vector<std::int64_t>& key) {
+  enum Tag { end_of_items, none, some };
+  const bool is_none = constant.shape == Shape::none || constant.absent == true_term;
+  key.push_back(is_none ? none : some);
+  if (is_none) return;
+  if (constant.shape == Shape::scalar) return key.push_back(t_[constant.number].number);
+  const Symbolic sequence = as_sequence(constant);
+  for (std::size_t i = 0; i < sequence.items.size() && sequence.present[i] == true_term; ++i)
+    append_sort_key(sequence.items[i], key);
+  key.push_back(end_of_items);
+}
+
 Symbolic Algebra::ascending(const Symbolic& set) {
   if (set.shape == Shape::range) return listed(set);
   Symbolic result{Shape::set, set.absent};
   const auto fixed = [&](const Symbolic& item) { return is_constant(item); };
   if (std::ranges::all_of(set.items, fixed)) {
-    std::vector<std::size_t> order(set.items.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(), [&](std::size_t i, std::size_t j) {
-      return before(set.items[i], set.items[j]) == true_term;
-    });
-    for (const std::size_t i : order) {
-      if (!result.items.empty() && equal(result.items.back(), set.items[i]) == true_term) {
+    std::vector<std::pair<std::vector<std::int64_t>, std::size_t>> keys(set.items.size());
+    for (std::size_t i = 0; i < keys.size() && keys.size() > 1; ++i) {
+      append_sort_key(set.items[i], keys[i].first);
+      keys[i].second = i;
+    }
+    std::ranges::sort(keys);
+    const std::vector<std::int64_t>* last = nullptr;
+    for (const auto& [key, i] : keys) {
+      if (last != nullptr && *last == key) {
         result.present.back() = t_.either(result.present.back(), set.present[i]);
-      } else {
+      } else if (set.present[i] != false_term) {
         result.push(set.items[i], set.present[i]);
+        last = &key;
       }
     }
     return result;
@@ -169,6 +184,10 @@ Symbolic Algebra::as_sequence(const Symbolic& collection) {
   const Symbolic elements = ascending(collection);
   Symbolic result = Symbolic::of(Shape::sequence);
   for (std::size_t i = 0; i < elements.items.size(); ++i) {
+    if (result.present.empty() || result.present.back() == true_term) {
+      result.push(elements.items[i], elements.present[i]);
+      continue;
+    }
     Symbolic single = Symbolic::of(Shape::sequence);
     single.push(elements.items[i], elements.present[i]);
     result = concatenate(result, single);
