@@ -13,7 +13,7 @@ namespace settle {
 // Tests change these, so that a small case takes the path of a large one.
 struct Tuning {
   std::uint32_t large_stack = 1 << 19;         // A thread with this many nodes on Tarjan's stack makes the others wait.
-  int threads_for_sweeps = 4;                  // With this many threads, they search that component together instead.
+  std::uint64_t long_cycle = 1 << 12;          // From a cycle of this many nodes on, all threads share its component.
   std::uint64_t many_pending_edges = 1 << 18;  // With this many edges left to follow, a frame keeps only a few.
   std::uint64_t large_product = 1 << 15;       // From this size on, blocks are tried and symmetries must be worth their cost.
   std::uint64_t sparse_share = 512;            // Executions that reach one configuration in this many are renumbered.
@@ -23,6 +23,9 @@ struct Tuning {
   std::uint64_t small_region = 1 << 13;        // Up to this many nodes, a counterexample does not depend on reductions.
   std::uint64_t first_walk = 1 << 12;          // With more, a walk over this many edges looks for one first.
   std::uint64_t shared_outcomes = 1 << 14;     // An iteration over fewer outcomes runs on one thread.
+  std::uint64_t outcomes_for_waves = 1 << 19;  // A component with this many outcomes is iterated in waves, which threads share.
+  std::uint64_t outcomes_for_a_level = 1 << 14;  // Components that have this many in all are solved side by side.
+  std::uint64_t round_pairs_per_edge = 16;     // The states of a round are numbered in a table if an edge has at most this many.
   std::uint64_t exact_work = 1 << 18;          // An exact fraction may take this many operations.
   long double product_for_diagrams = 1 << 18;  // From this size on, decision diagrams are tried.
   double share_for_diagrams = 0.25;            // They may spend this share of what the other stores would cost.
@@ -135,6 +138,11 @@ constexpr std::uint64_t tiles_per_thread = 96;           // The blocks are cut i
 // Searches that go node by node.
 constexpr std::uint64_t parallel_ranges = 256;      // A parallel loop is cut into about this many ranges.
 constexpr std::size_t edges_per_deep_frame = 3;     // Past many_pending_edges, a frame of Tarjan's stack keeps this many.
+constexpr std::uint64_t share_to_abandon = 4;       // A stack with more than one node in this many is not given up for sharing.
+constexpr std::uint64_t share_of_a_giant = 16;      // Sharing a component pays if it has one node in this many.
+constexpr std::uint64_t share_for_a_sweep = 512;    // More nodes than one in this many are kept as bits, not as a list.
+constexpr std::uint64_t most_fair_values = 4096;    // The values on fair cycles are sought for cells with up to this many.
+constexpr double narrowing_to_go_on = 0.875;        // That goes on while a pass leaves less than this share of the configurations.
 constexpr std::uint64_t share_for_a_walk = 64;      // The first walk also follows an edge for one node in this many.
 constexpr std::uint64_t least_pruned_share = 1024;  // Pruning goes on while a pass drops one node in this many.
 constexpr std::uint64_t looks_per_expansion = 64;   // An expansion costs as much as this many looks at a saved choice.
@@ -150,6 +158,13 @@ constexpr std::int64_t longest_unrolled_bound = 10'000;   // A loop is unrolled 
 
 // Expected times and probabilities.
 constexpr std::uint64_t outcomes_per_task = 1024;                     // A thread sweeps over about this many outcomes at a time.
+constexpr std::uint64_t outcomes_per_wave = 1 << 15;                  // A wave of value iteration has at least this many outcomes.
+constexpr std::uint64_t most_waves = 64;                              // A sweep has up to this many waves.
+constexpr std::size_t most_strategy_passes = 16;                      // A sweep begins with up to this many passes over the best choices.
+constexpr double slow_convergence = 0.3;                              // Sweeps are accelerated once one leaves this share of the movement.
+constexpr std::size_t row_samples = 256;                              // This many rows are read to choose the direction of the sweeps.
+constexpr double edges_per_merged_outcome = 16;                       // A table of rounds may have this many edges for an outcome that is stored.
+constexpr std::uint64_t share_for_induction = 16;                     // Backward induction is tried if one node in this many waits.
 constexpr std::uint64_t sweeps_before_policies = 16;                  // Value iteration makes this many sweeps before policy iteration.
 constexpr std::uint64_t cost_of_elimination = 4;                      // One operation of an elimination costs this many of a sweep.
 constexpr std::uint64_t least_elimination_work = 32;                  // An elimination needs this many operations for each outcome.

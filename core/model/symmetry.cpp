@@ -51,6 +51,18 @@ int image_of_actor(const Model& model, const Symmetry& symmetry, int actor) {
   return model.position_of(image);
 }
 
+// An interaction is one action for each partner, which is renamed too. Faults add further actions
+// of that kind, and then each action stands for itself.
+int image_of_action(const Protocol& protocol, const Symmetry& symmetry, int action) {
+  const Action& own = protocol.actions[action];
+  if (!own.partner || protocol.faults.kind != FaultKind::none) return action;
+  const auto is_image = [&](const Action& other) {
+    return other.family == own.family && other.partner == symmetry.processes[*own.partner];
+  };
+  return static_cast<int>(std::ranges::find_if(protocol.actions, is_image) -
+                          protocol.actions.begin());
+}
+
 }  // namespace
 
 Symmetry Symmetry::identity(const Instance& instance) {
@@ -191,6 +203,8 @@ bool Symmetries::commutes_at(const Symmetry& symmetry, int actor, const Digits& 
   for (Moves::Write& write : here.writes) {
     write = {symmetry.cells[write.cell], symmetry.digits[write.cell][write.digit]};
   }
+  for (Moves::Outcome& outcome : here.outcomes)
+    outcome.action = image_of_action(model_.instance().protocol(), symmetry, outcome.action);
   return here.erroneous == there.erroneous && here.alternatives() == there.alternatives();
 }
 

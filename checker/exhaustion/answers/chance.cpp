@@ -5,12 +5,15 @@
 
 #include "checker/exhaustion/answers/cost.h"
 #include "checker/exhaustion/answers/liveness.h"
+#include "checker/exhaustion/chance/decision_process.h"
 #include "checker/exhaustion/chance/enclosure.h"
 #include "checker/exhaustion/chance/probability_errors.h"
+#include "checker/exhaustion/chance/round_table.h"
 #include "checker/exhaustion/chance/scheduler_and_faults.h"
 #include "checker/exhaustion/measure/longest.h"
 #include "checker/exhaustion/search/fair_components.h"
 #include "checker/exhaustion/search/reach.h"
+#include "checker/exhaustion/structure/reachability.h"
 #include "checker/exhaustion/structure/tracer.h"
 
 namespace settle::engine {
@@ -68,32 +71,29 @@ class ChanceSearch {
           "With some probability the daemon can keep the system from the target for as long as it "
           "likes, or for good.");
     }
-    const NodeSet safe = region | ~search_.without_target();
     const NodeSet roots = search_.roots() & region;
-    if (cost_.unit == Unit::rounds) return expected_rounds(roots, region, safe, precision);
+    if (cost_.unit == Unit::rounds) return expected_rounds(roots, region, precision);
+    const NodeSet safe = region | ~search_.without_target();
     const Graph graph = safe_choices(graph_of_choices(), safe);
 
-    DecisionProcess::Rules rules = common_rules(std::identity());
-    rules.time = time_in(cost_.unit, graph.programs);
+    ChanceRules rules = common_rules(std::identity());
+    rules.unit = cost_.unit;
+    rules.programs = graph.programs;
     rules.has_free_steps = executions_.has_free_steps();
-    const DecisionProcess process(graph, roots, region, rules, context_);
-    StartValues starts{over_starts()};
-    (executions_.starts() & safe).for_each([&](Node node) {
-      add_start(starts, node, process.row_of(node));
-    });
-    return result_of(enclose_value(process, cost_.optimum, starts, precision, context_));
+    return result_of(enclose_value(graph, reached(graph, roots, region), rules, cost_.optimum,
+                                   start_values(roots, executions_.starts() & safe), precision,
+                                   context_));
   }
 
   Measurement probability(double precision) {
     const NodeSet goal = ~search_.without_target();
     const NodeSet region = uniform_ ? waiting() - prob0() : search_.without_target();
     const Graph graph = graph_of_choices();
-    DecisionProcess::Rules rules = common_rules(std::identity());
+    ChanceRules rules = common_rules(std::identity());
     rules.goal = &goal;
-    rules.time = [](Node /*source*/, MarkSet /*moved*/) { return 0; };
     rules.has_free_steps = !cost_.limit || executions_.has_free_steps();
     if (cost_.limit) {
-      rules.time = time_in(Unit::steps, graph.programs);
+      rules.programs = graph.programs;
       rules.denominator = nullptr;
     }
     // Under global fairness the daemon can stay only where the goal is unreachable, and there the
@@ -101,15 +101,13 @@ class ChanceSearch {
     if (!uniform_ && cost_.optimum == Optimum::least && !executions_.is_globally_fair())
       rules.may_stay = has_adversary_of_faults() ? fair_to_the_scheduler(graph)
                                                  : executions_.fairness(Coins::random);
-    const DecisionProcess process(graph, search_.roots(), region, rules, context_);
-    StartValues starts{over_starts()};
-    executions_.starts().for_each([&](Node node) {
-      add_start(starts, node, process.row_of(node), /*is_one=*/goal.test(node));
-    });
-    return result_of(
-        cost_.limit
-            ? enclose_within(process, cost_.optimum, starts, *cost_.limit, precision, context_)
-            : enclose_value(process, cost_.optimum, starts, precision, context_));
+    const NodeSet roots = search_.roots() & region;
+    const NodeSet nodes = reached(graph, roots, region);
+    const StartValues starts = start_values(roots, executions_.starts(), &goal);
+    return result_of(cost_.limit ? enclose_within(graph, nodes, rules, cost_.optimum, starts,
+                                                  *cost_.limit, precision, context_)
+                                 : enclose_value(graph, nodes, rules, cost_.optimum, starts,
+                                                 precision, context_));
   }
 
   Trace why_infinite() {
@@ -131,10 +129,6 @@ class ChanceSearch {
   }
 
  private:
-  static std::function<int(Node, MarkSet)> time_in(Unit unit, MarkSet programs) {
-    return [=](Node /*source*/, MarkSet moved) { return time_of_step(unit, moved & programs); };
-  }
-
   std::optional<Optimum> over_starts() const {
     if (cost_.averaging.starts == OverStarts::average) return std::nullopt;
     return cost_.averaging.extreme(cost_.kind == Cost::Kind::probability, cost_.optimum);
@@ -201,15 +195,32 @@ class ChanceSearch {
   // The nodes that are reachable from the starts without passing the target.
   const NodeSet& waiting() {
     if (!waiting_)
-      waiting_ =
-          reach_within(executions_.graph(), search_.roots(), search_.without_target(), context_);
+      waiting_ = reached_from(executions_, search_.roots(), {}, &search_.without_target());
     return *waiting_;
+  }
+
+  // Whether the graph of choices has every edge of the executions, at least from the waiting nodes.
+  bool keeps_every_edge() const {
+    return !has_adversary_of_faults() && (uniform_ || cost_.optimum == Optimum::greatest ||
+                                          cost_.kind == Cost::Kind::probability);
+  }
+
+  // What the roots lead to within the region, in the graph of choices.
+  NodeSet reached(const Graph& graph, const NodeSet& roots, const NodeSet& region) {
+    if (keeps_every_edge() && roots == search_.roots() && waiting().is_subset_of(region))
+      return waiting();
+    return reach_within(graph, roots, region, context_);
   }
 
   // Prob0: the waiting nodes from which the target is unreachable.
   NodeSet prob0() {
-    return waiting() -
-           able_to_reach(executions_.graph(), waiting(), ~search_.without_target(), context_);
+    // There are none if a claim has shown that every fair execution leaves the waiting nodes.
+    const auto& left = executions_.last_empty_region;
+    if (left && !executions_.is_bounded() &&
+        left->first == executions_.fairness(left->first.coins) &&
+        waiting().is_subset_of(*left->second))
+      return NodeSet(waiting().size());
+    return waiting() - able_to_reach(executions_, waiting(), ~search_.without_target());
   }
 
   // Prob1E: the waiting nodes from which some daemon reaches the target with probability 1. It is
@@ -268,32 +279,93 @@ class ChanceSearch {
 
   // Unlike a worst case, a mean depends on just where rounds end. So it takes the product with the
   // round monitor, in which the step that begins a round takes the time of that round.
-  Measurement expected_rounds(const NodeSet& first, const NodeSet& region, const NodeSet& safe,
-                              double precision) {
-    const Graph until_target = adapt(steps(), [&](Node node, Steps& steps) {
-      if (!search_.without_target().test(node)) steps.size = 0;
+  Measurement expected_rounds(const NodeSet& first, const NodeSet& region, double precision) {
+    const std::optional<RoundSymmetry> symmetry = symmetry_of_rounds();
+    const RoundSymmetry* const renaming = symmetry ? &*symmetry : nullptr;
+    const RoundSeeds seeds = seeds_of(first, renaming);
+    const auto solve = [&](const auto& rounds, const Graph& product, bool takes_all_pairs) {
+      const auto base_of = [&](Node node) { return rounds.base_of(node); };
+      StartValues starts{over_starts(),
+                         rounds.at_zero(seeds.nodes),
+                         {},
+                         base_of,
+                         known_starts(executions_.starts() - search_.roots())};
+      if (!starts.extreme) {
+        starts.waiting.for_each(
+            [&](Node node) { starts.weights.push_back(seeds.weights[base_of(node)]); });
+      }
+      const NodeSet between = rounds.at_zero(region);
+      const NodeSet safe = ~rounds.lift(search_.without_target() - region);
+      ChanceRules rules = common_rules(base_of);
+      rules.timed_sources = &between;
+      rules.has_free_steps = true;
+      rules.may_have_end_components = !uniform_ && has_end_component(region);
+      rules.reaches_all_nodes = takes_all_pairs && keeps_every_edge();
+      return result_of(enclose_value(safe_choices(choices_among(product), safe),
+                                     rounds.lift(region), rules, cost_.optimum, starts, precision,
+                                     context_));
+    };
+
+    const MarkLayout layout = executions_.layout(rules_);
+    const Graph base = steps();
+    if (const auto table =
+            layout.is_inline() ? RoundTable::of(base, waiting(), renaming, context_) : nullptr) {
+      // Widening reaches most pairs, so it would not pay to search for the others.
+      const bool widened = should_widen(*table);
+      return solve(*table, table->graph(base, widened), widened);
+    }
+    const Graph until_target =
+        adapt(symmetry ? symmetry->graph(base) : base, [&](Node node, Steps& steps) {
+          if (!search_.without_target().test(node)) steps.size = 0;
+        });
+    const Product rounds(
+        until_target, symmetry ? symmetry->monitor() : round_monitor(layout.constraint_marks_end()),
+        seeds.nodes, context_);
+    return solve(rounds, rounds.graph(until_target), true);
+  }
+
+  // The nodes at which the first round begins. For a mean, each has the weight of its starts.
+  struct RoundSeeds {
+    NodeSet nodes;
+    ZeroedArray<std::uint64_t> weights;
+  };
+  RoundSeeds seeds_of(const NodeSet& first, const RoundSymmetry* symmetry) const {
+    const bool is_mean = !over_starts();
+    RoundSeeds seeds{NodeSet(first.size()), ZeroedArray<std::uint64_t>(is_mean ? first.size() : 0)};
+    first.for_each([&](Node node) {
+      const Node seed = symmetry != nullptr ? symmetry->representative_of(node) : node;
+      seeds.nodes.set(seed);
+      if (is_mean) seeds.weights[seed] += weight_of(node);
     });
-    const int marks_end = executions_.layout(executions_.rules()).constraint_marks_end();
-    const Product rounds(until_target, round_monitor(marks_end), first, context_);
-    const NodeSet between = rounds.at_zero(NodeSet::all(until_target.size));
-    const NodeSet roots = rounds.at_zero(first);
-    const NodeSet safe_rounds = rounds.lift(safe);
-    const Graph graph = safe_choices(choices_among(rounds.graph(until_target)), safe_rounds);
-    DecisionProcess::Rules rules = common_rules([&](Node node) { return rounds.base_of(node); });
-    rules.time = [&](Node source, MarkSet /*moved*/) { return between.test(source) ? 1 : 0; };
-    rules.has_free_steps = true;
-    const DecisionProcess process(graph, roots, rounds.lift(region), rules, context_);
-    StartValues starts{over_starts()};
-    roots.for_each(
-        [&](Node node) { add_start(starts, rounds.base_of(node), process.row_of(node)); });
-    (executions_.starts() - search_.roots()).for_each([&](Node node) {
-      add_start(starts, node, DecisionProcess::no_row);
-    });
-    return result_of(enclose_value(process, cost_.optimum, starts, precision, context_));
+    return seeds;
+  }
+
+  // Widening adds rows, which might cost a small process its fraction.
+  bool should_widen(const RoundTable& table) const {
+    const double outcomes = std::min(table.edges() / tuning::edges_per_merged_outcome, 0x1p63);
+    return executions_.planner().may_widen_rounds(cost_) &&
+           !DecisionProcess::suits_fractions(0, static_cast<std::uint64_t>(outcomes), context_);
+  }
+
+  std::optional<RoundSymmetry> symmetry_of_rounds() {
+    if (!executions_.has_nodes_of_space()) return std::nullopt;
+    const std::vector<Symmetry> group = executions_.planner().group_for_mean_rounds(cost_);
+    const Space& space = executions_.space();
+    if (group.size() < 2 || !RoundSymmetry::fits(space, executions_.layout(rules_), group.size()))
+      return std::nullopt;
+    return RoundSymmetry(space, group, search_.roots(), waiting());
+  }
+
+  // If the waiting nodes of a region hold no end component, neither does a product with them.
+  bool has_end_component(const NodeSet& region) {
+    const NodeSet nodes = waiting() & region;
+    const auto stop = [](std::span<const Node> /*nodes*/, MarkSet /*excluded*/) { return false; };
+    return !search_fair_components(graph_of_choices(), nodes, nodes, {.coins = Coins::random},
+                                   {stop}, context_);
   }
 
   // `base_of` takes a node of the process's graph to one of the executions.
-  DecisionProcess::Rules common_rules(std::function<Node(Node)> base_of) const {
+  ChanceRules common_rules(std::function<Node(Node)> base_of) const {
     const auto denominator = [this, base_of = std::move(base_of)](Node node) {
       return common_denominator(executions_.model(), executions_.digits_of(base_of(node)),
                                 rules_.picks_uniformly);
@@ -303,14 +375,27 @@ class ChanceSearch {
             .denominator = denominator};
   }
 
-  // A start without a row has the value 0 or 1.
-  void add_start(StartValues& starts, Node node, DecisionProcess::Row row,
-                 bool is_one = false) const {
-    const std::uint64_t weight = executions_.space().weight(executions_.configuration_of(node));
-    if (row != DecisionProcess::no_row) return starts.in_rows.push_back({row, {node, weight}});
-    std::optional<StartValues::Start>& known = is_one ? starts.at_one : starts.at_zero;
-    if (!known) known = {node, 0};
-    known->weight += weight;
+  std::uint64_t weight_of(Node node) const {
+    return executions_.space().weight(executions_.configuration_of(node));
+  }
+
+  // One start for all of these, which have the same value. Only a mean needs their weights.
+  std::optional<StartValues::Start> known_starts(const NodeSet& nodes) const {
+    if (nodes.empty()) return std::nullopt;
+    StartValues::Start start{*nodes.least()};
+    if (!over_starts()) nodes.for_each([&](Node node) { start.weight += weight_of(node); });
+    return start;
+  }
+
+  // The starts that are no roots have the value 1 in the goal, and 0 elsewhere.
+  StartValues start_values(const NodeSet& roots, const NodeSet& all,
+                           const NodeSet* goal = nullptr) const {
+    StartValues starts{over_starts(), roots};
+    if (!starts.extreme)
+      roots.for_each([&](Node node) { starts.weights.push_back(weight_of(node)); });
+    if (goal != nullptr) starts.at_one = known_starts(all & *goal);
+    starts.at_zero = known_starts(goal != nullptr ? all - roots - *goal : all - roots);
+    return starts;
   }
 
   Measurement result_of(const Enclosure& enclosure) {
@@ -353,6 +438,11 @@ Measurement without_coins(ExecutionGraph& executions, const Cost& cost) {
 }  // namespace
 
 Measurement expected_time(ExecutionGraph& executions, const Cost& cost, double precision) {
+  if (cost.unit == Unit::rounds && executions.planner().rounds_are_steps()) {
+    Cost in_steps = cost;
+    in_steps.unit = Unit::steps;
+    return expected_time(executions, in_steps, precision);
+  }
   if (executions.starts().empty()) {
     if (cost.averaging.starts != OverStarts::shortest) return {Amount::exact_mean(0)};
     return {{Amount::Kind::none}};

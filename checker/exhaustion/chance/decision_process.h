@@ -1,36 +1,17 @@
 // A region of a graph as a stored Markov decision process, for the solvers that go over it many
-// times. It costs twelve bytes for each distinct outcome of a choice.
-//
-// The value of a row is the expected total reward until the region is left. For an expected time
-// the reward of a choice is the time that it takes. For a probability it is the chance that the
-// choice enters the goal.
+// times. It costs six bytes for each distinct outcome of a choice, and twelve where nearly all
+// their probabilities differ.
 #pragma once
 
 #include <span>
 
-#include "checker/exhaustion/search/fair_components.h"
+#include "checker/exhaustion/chance/chance_rules.h"
 
 namespace settle::engine {
 
 class DecisionProcess {
  public:
   using Row = std::uint32_t;
-
-  struct Rules {
-    // The time that an edge takes. For a probability with no horizon it is always 0.
-    std::function<int(Node source, MarkSet moved)> time;
-    bool has_free_steps = false;    // whether that time can be 0
-    const NodeSet* goal = nullptr;  // for a probability
-    // The choices of a node are equally likely, and become one. No set of nodes within the region
-    // may then be closed.
-    bool uniform = false;
-    // If given, a row has the value 0 where the daemon can end the execution, or can follow a cycle
-    // that this accepts and that takes no time.
-    std::optional<Acceptance> may_stay;
-    std::size_t roundings = 0;  // how often a probability of the graph may have been rounded
-    // A common denominator of the probabilities at a node, or infinity.
-    std::function<double(Node)> denominator;
-  };
 
   struct Choice {
     double reward = 0;
@@ -39,24 +20,36 @@ class DecisionProcess {
     bool takes_time = false;
   };
 
+  // The outcomes of some rows. Two of one choice have different columns.
+  struct Outcomes {
+    double probability(std::size_t at) const {
+      return probabilities[codes != nullptr ? codes[at] : at];
+    }
+
+    const Row* columns = nullptr;
+    const std::uint16_t* codes = nullptr;
+    const double* probabilities = nullptr;
+  };
+
   // The choices of one row, of which there is at least one.
-  struct RowView {
+  struct RowView : Outcomes {
     std::uint32_t begin_of(std::size_t choice) const {
       return choice == 0 ? begin : choices[choice - 1].end;
     }
+    std::size_t size() const { return choices.back().end - begin + choices.size(); }
 
     std::span<const Choice> choices;
-    std::uint32_t begin = 0;  // of the first choice's outcomes, in the next two
-    const Row* columns = nullptr;
-    const double* probabilities = nullptr;
+    std::uint32_t begin = 0;               // of the first choice's outcomes
     const double* denominators = nullptr;  // one for each choice, if the process is exact
   };
 
-  // Takes what the roots lead to within the region. The nodes of an end component in which no time
-  // passes become one row, without the choices that stay in it, since the daemon can go anywhere in
-  // it at no cost.
-  DecisionProcess(const Graph& graph, const NodeSet& roots, const NodeSet& region,
-                  const Rules& rules, Context& context);
+  // The nodes of an end component in which no time passes become one row, without the choices that
+  // stay in it, since the daemon can go anywhere in it at no cost.
+  DecisionProcess(const Graph& graph, const NodeSet& nodes, const ChanceRules& rules,
+                  Context& context);
+
+  // Whether a process with so many rows and outcomes is small enough to be solved in fractions.
+  static bool suits_fractions(std::uint64_t rows, std::uint64_t outcomes, const Context& context);
 
   Row rows() const { return rows_; }
   static constexpr Row no_row = ~Row{0};
@@ -65,9 +58,34 @@ class DecisionProcess {
     const Part& part = parts_[row >> part_bits_];
     const Row i = row & ((Row{1} << part_bits_) - 1);
     const std::uint32_t first = i == 0 ? 0 : part.row_ends[i - 1];
-    return {std::span(part.choices).subspan(first, part.row_ends[i] - first),
-            first == 0 ? 0 : part.choices[first - 1].end, part.columns.data(),
-            part.probabilities.data(), is_exact_ ? part.denominators.data() + first : nullptr};
+    return {outcomes_of(row), std::span(part.choices).subspan(first, part.row_ends[i] - first),
+            first == 0 ? 0 : part.choices[first - 1].end,
+            is_exact_ ? part.denominators.data() + first : nullptr};
+  }
+  Outcomes outcomes_of(Row row) const {
+    const Part& part = parts_[row >> part_bits_];
+    return {part.columns.data(), part.codes.empty() ? nullptr : part.codes.data(),
+            part.probabilities.data()};
+  }
+
+  // Moves the outcomes of a choice whose columns are wanted before its others, and returns where
+  // they end. Threads may do that for different rows at once.
+  template <class Wanted>
+  std::uint32_t put_first(Row row, std::size_t choice, const Wanted& wanted) {
+    const RowView view = (*this)[row];
+    Part& part = parts_[row >> part_bits_];
+    const auto partition = [&](Row* columns, auto* along) {
+      std::size_t kept = view.begin_of(choice);
+      for (std::size_t at = kept, end = view.choices[choice].end; at < end; ++at) {
+        const bool is_wanted = wanted(columns[at]);
+        std::swap(columns[at], columns[kept]);
+        std::swap(along[at], along[kept]);
+        kept += is_wanted ? 1 : 0;
+      }
+      return static_cast<std::uint32_t>(kept);
+    };
+    return part.codes.empty() ? partition(part.columns.data(), part.probabilities.data())
+                              : partition(part.columns.data(), part.codes.data());
   }
 
   std::uint64_t outcomes() const { return outcomes_; }  // with one more for each choice
@@ -93,9 +111,13 @@ class DecisionProcess {
       denominators.clear();
     }
 
+    // A copy that has each probability once, unless there are many.
+    Part packed() const;
+
     CountedVector<std::uint32_t> row_ends;  // in `choices`
     CountedVector<Choice> choices;
     CountedVector<Row> columns;
+    CountedVector<std::uint16_t> codes;  // where the probability of each outcome is, if packed
     CountedVector<double> probabilities;
     std::vector<double> denominators;
   };

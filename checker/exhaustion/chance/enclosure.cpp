@@ -3,9 +3,11 @@
 #include <cassert>
 #include <new>
 
+#include "checker/exhaustion/chance/backward_induction.h"
 #include "checker/exhaustion/chance/bounding_sweep.h"
 #include "checker/exhaustion/chance/component_solver.h"
 #include "checker/exhaustion/chance/residual.h"
+#include "checker/exhaustion/search/reach.h"
 #include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
@@ -18,15 +20,21 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 
 [[noreturn]] void give_up(const char* why) { throw Unfinished(Unfinished::Cause::size, why); }
 
+// The values of the rows, as a function of the nodes.
+template <class Number>
+auto by_node(const DecisionProcess& process, const CountedVector<Number>& values) {
+  return [&](Node node) -> const Number& { return values[process.row_of(node)]; };
+}
+
 // The narrowest enclosure that has been proved so far.
 class Bounds {
  public:
-  Bounds(const DecisionProcess& process, const StartValues& starts, double precision)
+  Bounds(const ChanceRules& rules, const StartValues& starts, double precision)
       : starts_(starts),
         precision_(precision),
-        is_probability_(process.is_probability()),
+        is_probability_(rules.goal != nullptr),
         high_(is_probability_ ? 1 : infinity) {
-    if (!starts.in_rows.empty()) attained_at_ = starts.in_rows.front().second.node;
+    if (const auto first = starts.waiting.least()) attained_at_ = starts.name_of(*first);
   }
 
   double precision() const { return precision_; }
@@ -40,18 +48,18 @@ class Bounds {
   bool is_final() const { return width() <= precision_ || !fraction_.empty(); }
 
   // Takes `factor` times the values as a bound. They may be off by the relative error `doubt`.
-  template <class Number>
-  void add(Side side, const CountedVector<Number>& values, const Number& factor, double doubt = 0) {
+  template <class Number, class ValueOf>
+  void add(Side side, const ValueOf& value_of, const Number& factor, double doubt = 0) {
     using Limits = std::numeric_limits<double>;
     if (is_double<Number> && factor != 0 && !(factor > Limits::min() && factor < Limits::max()))
       return;
     const auto [value, node] =
-        starts_.combine<Number>([&](Row row) -> Number { return factor * values[row]; });
+        starts_.combine<Number>([&](Node start) -> Number { return factor * value_of(start); });
     const std::size_t roundings = starts_.roundings() + (factor == 1 && doubt == 0 ? 0 : 4);
     const Number error = epsilon_of<Number>() * static_cast<double>(roundings) + doubt;
     double bound = side == Side::below ? rounded_down<Number>(value * (1 - error))
                                        : rounded_up<Number>(value * (1 + error));
-    if (side == Side::above && bound == 0 && has_positive_start(values) && factor > 0)
+    if (side == Side::above && bound == 0 && has_positive_start(value_of) && factor > 0)
       bound = Limits::min();  // a product has underflowed
     if (side == Side::below ? bound < low_ : bound > high_) return;
     (side == Side::below ? low_ : high_) = bound;
@@ -59,8 +67,8 @@ class Bounds {
     if ((side == Side::above) == (starts_.extreme == Optimum::least)) attained_at_ = node;
   }
 
-  void set(const CountedVector<Exact>& values) {
-    const auto [value, node] = starts_.combine<Exact>([&](Row row) { return values[row]; });
+  void set(const std::function<Exact(Node)>& value_of) {
+    const auto [value, node] = starts_.combine<Exact>(value_of);
     assert(low_ <= rounded_down(value) &&
            rounded_up(value) <= high_);  // the proved bounds were right
     low_ = rounded_down(value);
@@ -90,9 +98,9 @@ class Bounds {
 
  private:
   // Whether the true combination of the values is positive.
-  template <class Number>
-  bool has_positive_start(const CountedVector<Number>& values) const {
-    return starts_.combine<double>([&](Row row) { return values[row] > 0 ? 1 : 0; }).first > 0;
+  template <class ValueOf>
+  bool has_positive_start(const ValueOf& value_of) const {
+    return starts_.combine<double>([&](Node node) { return value_of(node) > 0 ? 1 : 0; }).first > 0;
   }
 
   const StartValues& starts_;
@@ -106,7 +114,7 @@ class Bounds {
 
 class ValueSearch {
  public:
-  ValueSearch(const DecisionProcess& process, Optimum optimum, Bounds& bounds, Context& context)
+  ValueSearch(DecisionProcess& process, Optimum optimum, Bounds& bounds, Context& context)
       : process_(process),
         optimum_(optimum),
         bounds_(bounds),
@@ -130,7 +138,7 @@ class ValueSearch {
     double slack = std::max(least_slack, bounds_.precision() / 1024);
     double earlier_movement = infinity;
     for (std::uint64_t work =
-             std::max<std::uint64_t>(tuning::first_double_work, 16 * process_.outcomes());
+             std::max<std::uint64_t>(tuning::first_double_work, 64 * process_.outcomes());
          ;) {
       const Solution solution = round(solver, guess_, work, slack, process_.rounding(), 0);
       if (bounds_.is_final() || solution == Solution::too_coarse) return;
@@ -176,7 +184,7 @@ class ValueSearch {
     CountedVector<Exact> values(guess_.begin(), guess_.end());
     WorkLimit allowance(work, context_);
     ComponentSolver<Exact> solver(process_, order_, optimum_, context_);
-    if (solver.solve(values, allowance) == Solution::found) bounds_.set(values);
+    if (solver.solve(values, allowance) == Solution::found) bounds_.set(by_node(process_, values));
   }
 
   // Solves the process and proves bounds. If every choice has a reward, multiples of the solution
@@ -192,8 +200,8 @@ class ValueSearch {
       if (solution == Solution::too_coarse) return solution;
       const Factors<Number> factors = proved_factors(process_, optimum_, x, rounding, context_);
       // An infinite lower factor means that no row has a value.
-      bounds_.add(Side::below, x, factors.low.value_or(0), doubt);
-      if (factors.high) bounds_.add(Side::above, x, *factors.high, doubt);
+      bounds_.add(Side::below, by_node(process_, x), factors.low.value_or(0), doubt);
+      if (factors.high) bounds_.add(Side::above, by_node(process_, x), *factors.high, doubt);
       return solution;
     };
     Solution solution = solve(values, 0);
@@ -213,11 +221,11 @@ class ValueSearch {
       if (values->empty()) continue;
       for (std::uint64_t i = 0; i < sweeps; ++i)
         *values = bounding_sweep(process_, optimum_, side, *values, nullptr, context_);
-      bounds_.add(side, *values, 1.0);
+      bounds_.add(side, by_node(process_, *values), 1.0);
     }
   }
 
-  const DecisionProcess& process_;
+  DecisionProcess& process_;
   Optimum optimum_;
   Bounds& bounds_;
   Context& context_;
@@ -255,11 +263,44 @@ std::pair<Vector, Vector> with_one_more_step(const DecisionProcess& process, Opt
   }
 }
 
+// A process that is too large for fractions is not stored if it has no cycles.
+std::optional<Enclosure> enclose_unstored(const Graph& graph, const NodeSet& nodes,
+                                          const ChanceRules& rules, Optimum optimum,
+                                          const StartValues& starts, double precision,
+                                          Context& context) {
+  const auto is_small = [&](Node rows) {
+    return DecisionProcess::suits_fractions(rows, 0, context);
+  };
+  const Node count = nodes.count();
+  if (is_small(count) || !tuning_of(context).tries_doubles ||
+      count > std::numeric_limits<Row>::max() || count < graph.size / tuning::share_for_induction) {
+    return std::nullopt;
+  }
+  const auto induced = by_backward_induction(graph, starts.waiting, nodes, rules, optimum, context);
+  if (!induced) return std::nullopt;
+  Node reached = 0;
+  for (Node node = 0; is_small(reached) && (node = nodes.next(node, graph.size)) < graph.size;
+       ++node)
+    reached += std::isnan(induced->values[node]) ? 0 : 1;
+  if (is_small(reached)) return std::nullopt;
+  Bounds bounds(rules, starts, precision);
+  for (const Side side : {Side::below, Side::above})
+    bounds.add(side, [&](Node node) { return induced->values[node]; }, 1.0, induced->doubt);
+  if (!bounds.is_final()) return std::nullopt;
+  return bounds.after([] {});
+}
+
 }  // namespace
 
-Enclosure enclose_value(const DecisionProcess& process, Optimum optimum, const StartValues& starts,
-                        double precision, Context& context) {
-  Bounds bounds(process, starts, precision);
+Enclosure enclose_value(const Graph& graph, const NodeSet& nodes, const ChanceRules& rules,
+                        Optimum optimum, const StartValues& starts, double precision,
+                        Context& context) {
+  if (auto enclosure = enclose_unstored(graph, nodes, rules, optimum, starts, precision, context))
+    return *std::move(enclosure);
+  DecisionProcess process(
+      graph, rules.reaches_all_nodes ? nodes : reach_within(graph, starts.waiting, nodes, context),
+      rules, context);
+  Bounds bounds(rules, starts, precision);
   return bounds.after([&] {
     if (process.rows() == 0) return bounds.set({});
     context.begin_pass(process.is_probability() ? "probabilities" : "expected times", 0);
@@ -267,9 +308,11 @@ Enclosure enclose_value(const DecisionProcess& process, Optimum optimum, const S
   });
 }
 
-Enclosure enclose_within(const DecisionProcess& process, Optimum optimum, const StartValues& starts,
-                         std::int64_t steps, double precision, Context& context) {
-  Bounds bounds(process, starts, precision);
+Enclosure enclose_within(const Graph& graph, const NodeSet& nodes, const ChanceRules& rules,
+                         Optimum optimum, const StartValues& starts, std::int64_t steps,
+                         double precision, Context& context) {
+  const DecisionProcess process(graph, nodes, rules, context);
+  Bounds bounds(rules, starts, precision);
   return bounds.after([&] {
     if (process.rows() == 0) return bounds.set({});
     context.begin_pass("probabilities", process.has_free_choices() ? 0 : 2 * (steps + 1));
@@ -281,10 +324,10 @@ Enclosure enclose_within(const DecisionProcess& process, Optimum optimum, const 
       low = std::move(lower);
       high = std::move(upper);
       // More steps can only make the goal more likely.
-      if (allowed % 16 == 0) bounds.add(Side::below, low, 1.0);
+      if (allowed % 16 == 0) bounds.add(Side::below, by_node(process, low), 1.0);
     }
-    bounds.add(Side::below, low, 1.0);
-    bounds.add(Side::above, high, 1.0);
+    bounds.add(Side::below, by_node(process, low), 1.0);
+    bounds.add(Side::above, by_node(process, high), 1.0);
   });
 }
 

@@ -1,72 +1,111 @@
-// Value iteration on one component, in doubles. Each sweep reads only the values of the sweep
-// before, so the results do not depend on the threads.
+// Value iteration on one component, in doubles and in place.
+//
+// It is that of Gauss and Seidel: a row reads the new values of those that came before it. A large
+// component is cut into waves, whose rows threads work out at once from the values before the wave.
+// So the results do not depend on the threads. Where rows have many choices, each sweep begins with
+// cheap passes over the choices that were best in the last (modified policy iteration).
 #pragma once
 
-#include <array>
-#include <numeric>
+#include <cmath>
+#include <limits>
 
-#include "checker/exhaustion/chance/equations.h"
+#include "checker/exhaustion/chance/anderson_acceleration.h"
+#include "checker/exhaustion/chance/bellman_operator.h"
+#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 
 class ValueIteration {
  public:
-  // The equations and the values must outlive it.
-  ValueIteration(const Equations<double>& equations, Optimum optimum, std::span<double> values,
-                 Context& context)
-      : equations_(equations), optimum_(optimum), values_(values), context_(context) {}
+  // The operator must outlive it.
+  ValueIteration(const BellmanOperator& bellman, Context& context)
+      : bellman_(bellman),
+        context_(context),
+        descends_(drifts_upwards()),
+        result_(bellman.rows()),
+        change_(bellman.rows()) {
+    // A daemon that minimizes may have a best choice for now that never leaves.
+    if (bellman.optimum() == Optimum::greatest) {
+      strategy_passes_ =
+          std::min(bellman.choices() / bellman.rows() / 2, tuning::most_strategy_passes);
+    }
+    if (strategy_passes_ > 0) strategy_.resize(bellman.rows());
+  }
 
   // Moves the values on. Says whether none changed by more than `tolerance` times itself.
   bool sweep(double tolerance) {
-    change_.resize(values_.size());
-    std::array<double, max_runs> sums{};
-    std::atomic<bool> settled = true;
-    const auto measure = [&](std::size_t run, std::size_t begin, std::size_t end) {
-      double sum = 0;
-      bool small = true;
-      for (auto row = static_cast<DecisionProcess::Row>(begin); row < end; ++row) {
-        const double value = std::max(0.0, equations_.best(row, optimum_, values_.data()).second);
-        change_[row] = value - values_[row];
-        sum += std::abs(change_[row]);
-        small = small && std::abs(change_[row]) <= tolerance * value;
-      }
-      sums[run] = sum;
-      if (!small) settled = false;
-    };
-    for_each_run(values_.size(), equations_.size(), context_, measure);
-    const double sum = std::accumulate(sums.begin(), sums.end(), 0.0);
-    earlier_ratio_ = std::exchange(ratio_, sum / std::exchange(sum_, sum));
-    const double stride = settled ? 1 : next_stride();
-    for (std::size_t row = 0; row < values_.size(); ++row)
-      values_[row] = std::max(0.0, values_[row] + stride * change_[row]);
+    for (std::size_t i = 0; i < change_.size(); ++i) change_[i] = bellman_.value(i);
+    for (std::size_t done = 0; sweeps_ > 0 && done < strategy_passes_; ++done) {
+      pass(bellman_.size() / bellman_.choices() * bellman_.rows(),
+           [&](std::size_t i) { return bellman_.value_by(i, strategy_[i]); });
+    }
+    pass(bellman_.size(), [&](std::size_t i) {
+      const auto [value, choice] = bellman_.best(i);
+      if (strategy_passes_ > 0) strategy_[i] = choice;
+      return value;
+    });
+    double movement = 0;
+    bool settled = true;
+    for (std::size_t i = 0; i < change_.size(); ++i) {
+      change_[i] = result_[i] - change_[i];
+      movement += std::abs(change_[i]);
+      settled = settled && std::abs(change_[i]) <= tolerance * result_[i];
+    }
+    ++sweeps_;
+    is_slow_ = is_slow_ || (sweeps_ > 2 && movement > movement_ * tuning::slow_convergence);
+    movement_ = movement;
+    if (!settled && is_slow_ && acceleration_.improve(result_, change_, movement)) {
+      for (std::size_t i = 0; i < result_.size(); ++i) bellman_.value(i) = result_[i];
+    }
     return settled;
   }
 
-  double movement() const { return sum_; }  // the sum of the changes in the last sweep
+  double movement() const { return movement_; }  // the sum of the changes in the last sweep
 
  private:
-  // When the changes shrink by a steady ratio, their whole geometric series is added at once. If
-  // that did no good, the next try waits twice as long.
-  double next_stride() {
-    const bool steady = ratio_ < 1 && std::abs(ratio_ - earlier_ratio_) < (1 - ratio_) / 256;
-    if (++since_extrapolation_ < pause_ || !steady) return 1;
-    if (!(sum_ < sum_at_extrapolation_ / 2)) pause_ *= 2;
-    sum_at_extrapolation_ = sum_;
-    since_extrapolation_ = 0;
-    return 1 / (1 - ratio_);
+  bool drifts_upwards() const {
+    double drift = 0;
+    for (std::size_t i = 0; i < bellman_.rows(); i += bellman_.rows() / tuning::row_samples + 1)
+      drift += bellman_.upward_drift(i);
+    return drift > 0;
   }
 
-  const Equations<double>& equations_;
-  Optimum optimum_;
-  std::span<double> values_;
+  // Gives each row the value update(row), which takes about that much work in all.
+  template <class Update>
+  void pass(std::uint64_t work, const Update& update) {
+    const std::size_t rows = bellman_.rows();
+    const auto at = [&](std::size_t turn) { return descends_ ? rows - 1 - turn : turn; };
+    if (work < tuning_of(context_).outcomes_for_waves) {
+      for (std::size_t turn = 0; turn < rows; ++turn)
+        bellman_.value(at(turn)) = result_[at(turn)] = update(at(turn));
+      return;
+    }
+    const std::size_t waves =
+        std::clamp<std::uint64_t>(work / tuning::outcomes_per_wave, 2, tuning::most_waves);
+    for (std::size_t wave = 0; wave < waves; ++wave) {
+      const std::size_t first = rows * wave / waves;
+      const std::size_t last = rows * (wave + 1) / waves;
+      for_each_run(last - first, work / waves, context_,
+                   [&](std::size_t /*run*/, std::size_t begin, std::size_t end) {
+                     for (std::size_t turn = first + begin; turn < first + end; ++turn)
+                       result_[at(turn)] = update(at(turn));
+                   });
+      for (std::size_t turn = first; turn < last; ++turn)
+        bellman_.value(at(turn)) = result_[at(turn)];
+    }
+  }
+
+  const BellmanOperator& bellman_;
   Context& context_;
-  std::vector<double> change_;
-  double sum_ = std::numeric_limits<double>::infinity();
-  double ratio_ = 1;
-  double earlier_ratio_ = 1;
-  double sum_at_extrapolation_ = std::numeric_limits<double>::infinity();
-  std::uint64_t since_extrapolation_ = 0;
-  std::uint64_t pause_ = 8;
+  bool descends_;
+  std::size_t strategy_passes_ = 0;
+  CountedVector<std::size_t> strategy_;
+  CountedVector<double> result_;  // of the last sweep
+  CountedVector<double> change_;
+  std::uint64_t sweeps_ = 0;
+  double movement_ = std::numeric_limits<double>::infinity();
+  bool is_slow_ = false;
+  AndersonAcceleration acceleration_;
 };
 
 }  // namespace settle::engine

@@ -1,8 +1,10 @@
 // The worst case in steps, moves or rounds: a longest path, found as components are finished.
 #pragma once
 
+#include "checker/exhaustion/measure/node_times.h"
 #include "checker/exhaustion/measure/rounds.h"
 #include "checker/exhaustion/search/fair_components.h"
+#include "checker/exhaustion/search/kept_steps.h"
 
 namespace settle::engine {
 
@@ -14,6 +16,9 @@ struct Clock {
   Unit unit = Unit::steps;
   // If it is given, the unit must be steps, and the edges into these nodes count in their place.
   const NodeSet* arrivals = nullptr;
+  // A node takes at least the time of a step with all its enabled programs, even if the search does
+  // not see that step. It is not for rounds.
+  bool all_may_move = false;
 };
 
 // The steps or the moves that an edge takes, if these programs move on it.
@@ -55,8 +60,19 @@ class LongestTimes {
   LongestTimes(const Graph& graph, const NodeSet& roots, NodeSet region, Clock clock,
                const Acceptance& miss, Context& context);
 
+  // Without any nodes yet.
+  LongestTimes(const Graph& graph, Clock clock, Acceptance miss, Context& context);
+
   // From times that were found in blocks.
   LongestTimes(const Graph& graph, TimeBits times, Unit unit, Context& context);
+
+  // Works on what the roots lead to within `open`, and takes that out of it. Any other node counts
+  // with the time that it has, which is 0 if it was never added. `searched` is the graph, or has
+  // enough of its steps to give the same times.
+  void add(const Graph& searched, const NodeSet& roots, NodeSet& open);
+  // Says that some nodes will not be added, though none on a weakly fair cycle or at an end.
+  void leave_out_unfair_cycles() { may_avoid_target_ = may_avoid_target_ || !miss_.unfair.empty(); }
+  const Graph& graph() const { return graph_; }
 
   // The cycles that take time, however often they are repeated.
   static Acceptance pumping(Unit unit, MarkSet programs);
@@ -68,15 +84,18 @@ class LongestTimes {
 
   std::uint32_t from(Node node) const {
     if (bits_) return from_bits(node);
-    return std::atomic_ref(times_[node]).load(std::memory_order_relaxed);
+    return times_.view()[node];
   }
+  // From any node that was added.
+  std::uint32_t longest() const { return times_.longest(); }
   // The least of the roots with the longest time.
   std::optional<Node> worst(const NodeSet& roots) const;
   // A walk that takes from(start), to the first node that `arrived` accepts after it.
   Walk walk(Node start, const std::function<bool(Node)>& arrived) const;
 
  private:
-  bool visit(const Component& component, const Acceptance& miss);
+  bool visit(const Component& component);
+  void iterate_rounds(const Component& cycles);
   bool improve(Node node, const Steps& steps, int worker);
   std::uint32_t cost(Node target, MarkSet moved) const;
   bool takes_time(const Component& cycles) const;
@@ -86,11 +105,14 @@ class LongestTimes {
   const Graph& graph_;
   Unit unit_;
   const NodeSet* arrivals_ = nullptr;
+  bool all_may_move_ = false;
   Context& context_;
-  ZeroedArray<std::uint32_t> times_;
+  Acceptance miss_;
+  NodeTimes times_;
   std::optional<TimeBits> bits_;  // in place of times_
   RoundSlack slack_;
-  PerWorker<std::vector<std::size_t>> best_edges_{context_};
+  PerWorker<KeptSteps> kept_steps_{
+      context_, [this] { return KeptSteps(tuning_of(context_).many_pending_edges); }};
   bool pumps_ = false;
   std::atomic<bool> may_avoid_target_ = false;
 };

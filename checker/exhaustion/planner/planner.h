@@ -108,6 +108,12 @@ class Planner {
   QuotientChoice quotient_for(const std::vector<Query>& cases, bool blocks = true);
   // The cases without those that a symmetry maps to an earlier one, whose answer they share.
   std::vector<Query> distinct_cases(const std::vector<Query>& cases);
+  // The group by which the product with the round monitor may be reduced. It may be empty.
+  std::vector<Symmetry> group_for_mean_rounds(const Cost& cost);
+  // Whether each step is a round of its own.
+  bool rounds_are_steps() const;
+  // Whether a mean may be taken on a widened RoundTable.
+  bool may_widen_rounds(const Cost& cost) const;
 
   // Whether it is known without a search that no walk goes on for ever.
   bool every_walk_ends(bool environment);
@@ -139,6 +145,10 @@ class Planner {
   // Keeps, from each node, some choice that stays in a set however the coins fall, if there is one.
   StepReduction steps_for_pruning(SearchScope scope);
 
+  // A condition that holds on every fair cycle and wherever an execution may end. It is just `true`
+  // if a better one would not repay its cost to a search through so many nodes.
+  Term where_fair_executions_stay(SearchScope scope, std::uint64_t nodes);
+
   // Whether so many nodes are few enough to be numbered anew, so that sets of them are small.
   bool should_renumber(std::uint64_t nodes, std::uint64_t of) const;
 
@@ -151,10 +161,6 @@ class Planner {
   const BlockSteps* block_steps(const StepReduction& reduction, SearchScope scope,
                                 std::uint64_t nodes);
   bool times_in_blocks(Unit unit, SearchScope scope);
-  // The steps on which blocks find the longest ways. `whole` is from steps_for_longest_path. Where
-  // that is not serialized and the result is, a last step may move every enabled program.
-  StepReduction steps_for_times_in_blocks(const StepReduction& whole, Unit unit, SearchScope scope,
-                                          const Target& target);
   // Records that those steps were used, or that their block graph was too large.
   void note_blocks(bool paid);
 

@@ -29,15 +29,26 @@ bool fairness_ignores_names(const Model& model, bool environment) {
   });
 }
 
+// Whether a round waits for nothing but programs, whichever actions they take.
+bool rounds_wait_for_processes(const Model& model) {
+  return !model.has_environment() &&
+         std::ranges::all_of(model.constraints(), [](const FairnessConstraint& constraint) {
+           return constraint.action == any_program_action;
+         });
+}
+
 std::optional<std::int64_t> limit_of(const Query& query) {
   const Cost* cost = std::get_if<Cost>(&query.kind);
   return cost != nullptr ? cost->limit : std::nullopt;
 }
 
 // A symmetry is proved to preserve the results of each `any`, but not how many values give each.
-bool counts_picks(const Model& model, const Query& query) {
-  const Cost* cost = std::get_if<Cost>(&query.kind);
+bool counts_picks(const Model& model, const Cost* cost) {
   return cost != nullptr && cost->averaging.uniform_scheduler && model.has_picks();
+}
+
+bool counts_picks(const Model& model, const Query& query) {
+  return counts_picks(model, std::get_if<Cost>(&query.kind));
 }
 
 }  // namespace
@@ -50,7 +61,8 @@ const char* Planner::objection_to_renaming(const Query& query) const {
   }
   if (const Cost* cost = std::get_if<Cost>(&query.kind)) {
     if (cost->kind == Cost::Kind::value) return nullptr;
-    if (cost->unit == Unit::rounds) return "a round must follow each process";
+    if (cost->unit == Unit::rounds && !(cost->kind == Cost::Kind::expected && rounds_are_steps()))
+      return "a round must follow each process";
     // Without applications every cycle takes steps, and then a time does not depend on fairness.
     if (query.environment && model_.has_environment())
       return "with applications, a time depends on fairness";
@@ -227,6 +239,40 @@ std::vector<Query> Planner::distinct_cases(const std::vector<Query>& cases) {
     }
   }
   return kept;
+}
+
+// A round waits for each enabled process, and all of them move.
+bool Planner::rounds_are_steps() const {
+  return rounds_wait_for_processes(model_) &&
+         std::ranges::all_of(model_.concurrency().forced, std::identity());
+}
+
+// Widening keeps the most rounds that a daemon can choose, and pays where it chooses sets of
+// movers.
+bool Planner::may_widen_rounds(const Cost& cost) const {
+  return cost.optimum == Optimum::greatest && !cost.averaging.uniform_scheduler &&
+         !model_.concurrency().one_at_a_time && !model_.concurrency().forces_any();
+}
+
+// The mean rounds from a configuration, with some processes waited for, depend on nothing but the
+// moves and the target. So they stay the same if those processes are renamed too.
+std::vector<Symmetry> Planner::group_for_mean_rounds(const Cost& cost) {
+  if (!is_indexed_ || !symmetries_ || !rounds_wait_for_processes(model_) ||
+      model_.concurrency().bound != 0 || counts_picks(model_, &cost)) {
+    return {};
+  }
+  context_.begin_pass("symmetries", 0);
+  const std::span target(&cost.wait.target, 1);
+  std::vector<Symmetry> generators;
+  for (const Symmetry& symmetry : symmetries_->generators()) {
+    if (symmetry.renames_processes() && symmetries_->maps(symmetry, target, target))
+      generators.push_back(symmetry);
+  }
+  if (generators.empty()) return {};
+  std::vector<Symmetry> group = list_group(model_.instance(), generators);
+  largest_group_ = std::max<std::uint64_t>(largest_group_, group.size());
+  decide(PlanItem::Choice::renaming, true, "those that a round waits for are renamed too");
+  return group;
 }
 
 // On a complete graph a protocol can tell two processes apart only by their variables, or by the

@@ -13,7 +13,15 @@ SharedSet hull_of_scope(ExecutionGraph& executions, const Acceptance& acceptance
   if (last && last->first == weaker) return last->second;
   const NodeSet& scope = executions.scope();
   const auto blocks = blocks_for(executions, executions.steps_for_reachability(), nodes);
-  if (!blocks) return nullptr;
+  if (!blocks) {
+    const Term condition =
+        acceptance.rule != Acceptance::Rule::fair
+            ? true_term
+            : executions.planner().where_fair_executions_stay(executions.search_scope(), nodes);
+    if (condition == true_term) return nullptr;
+    last = {weaker, std::make_shared<NodeSet>(executions.where(condition) & scope)};
+    return last->second;
+  }
   try {
     SccHull found = scc_hull(*blocks, scope, weaker, false);
     last = {weaker, std::make_shared<NodeSet>(std::move(found.cycles) | found.ends)};
