@@ -118,6 +118,7 @@ void Stores::count_explicitly(const Predicate& legitimate, Report& report) {
 void Stores::count(const Predicate& legitimate, Report& report) {
   const bool has_initial = planner_.model().instance().protocol().initial != nullptr;
   const long double product = planner_.indexing().configurations();
+  if (const auto most = planner_.hashing_before_diagrams()) spaces_->try_hashing(*most);
   if (const char* objection = planner_.objection_to_diagrams()) {
     pass_over({objection, false, planner_.model().concurrency().bound != 0});
   } else if (count_on_diagrams(has_initial ? 0 : product, legitimate, report)) {

@@ -241,7 +241,8 @@ std::optional<Report> run_engine(const Instance& instance, const Daemon& daemon,
     if (context.counts.subgraphs > 0) exercised.insert("a subgraph");
     if (context.counts.block_remainders > 0) exercised.insert("a remainder from blocks");
     for (const Phase& phase : context.phases()) {
-      if (phase.pass == "the first round, in blocks" || phase.pass == "the values on fair cycles")
+      if (phase.pass == "the first round, in blocks" || phase.pass == "the values on fair cycles" ||
+          phase.pass.ends_with("counters") || phase.pass == "sure fairness")
         exercised.insert(phase.pass);
     }
     if (expected_error.empty()) return report;

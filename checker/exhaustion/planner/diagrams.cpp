@@ -58,6 +58,7 @@ const char* Planner::objection_to_diagrams() const {
       return "an action writes a channel on which both ends may act in one step";
   }
   if (request_.store == Store::diagrams) return nullptr;
+  if (forgets_) return "the hashed store is smaller without what the fault has struck";
   if (multisets_) return "multisets are smaller";
   if (indexing_.configurations() < tuning_of(context_).product_for_diagrams)
     return "the product is small";
