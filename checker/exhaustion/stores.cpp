@@ -25,17 +25,19 @@ Stores::Stores(Planner& planner) : planner_(planner), spaces_(planner) {}
 
 Stores::~Stores() = default;
 
+StateSpaces& Stores::spaces() { return spaces_ ? *spaces_ : spaces_.emplace(planner_); }
+
+// With their store, and with the memory that the diagrams can spare.
 StateSpaces& Stores::explicit_spaces() {
   if (std::exchange(diagrams_have_grown_, false)) diagrams_ = diagrams_->renewed();
-  if (!spaces_) spaces_.emplace(planner_);
-  spaces_->choose_store();
+  spaces().choose_store();
   return *spaces_;
 }
 
 // It is false, so that a caller can return it.
 bool Stores::pass_over(Outcome outcome) {
   outcome_ = outcome;
-  planner_.pass_over_diagrams(outcome.failure, outcome.failure == too_large);
+  planner_.pass_over_diagrams(outcome.failure);
   return false;
 }
 
@@ -44,6 +46,7 @@ bool Stores::attempt(const char* success, const std::function<void()>& work) {
   try {
     work();
     planner_.use_diagrams(success);
+    outcome_ = {};
     return true;
   } catch (const BeyondDiagrams& beyond) {
     return pass_over({beyond.reason});
@@ -141,6 +144,8 @@ void Stores::count(const Predicate& legitimate, Report& report) {
 }
 
 void Stores::solve(const Question& question, const std::function<void(Solver&)>& answer) {
+  if (outcome_.failure == too_large) planner_.trust_diagrams_less();
+  outcome_ = {};
   const auto on_diagrams = [&](DiagramBudget budget) {
     budget_ = budget;
     return attempt("they stayed small in a search", [&] {
@@ -153,17 +158,26 @@ void Stores::solve(const Question& question, const std::function<void(Solver&)>&
       answer(*symbolic_solver(*diagrams_));
     });
   };
+  const auto within_budget = [&](bool hopes_for_blocks) {
+    const auto budget = planner_.budget_for(question, reachable_, hopes_for_blocks);
+    return budget ? on_diagrams(*budget) : pass_over({"the other stores are quick enough", true});
+  };
   if (const char* general = planner_.objection_to_diagrams()) {
     pass_over({general, false, planner_.model().concurrency().bound != 0});
   } else if (const char* objection = planner_.objection_to_diagrams(question)) {
     pass_over({objection});
-  } else if (const auto budget = planner_.budget_for(question, reachable_); !budget) {
-    pass_over({"the other stores are quick enough", true});
-  } else if (on_diagrams(*budget)) {
+  } else if (within_budget(true)) {
     return;
   }
-  or_else_on_diagrams([&] { answer(*explicit_solver(explicit_spaces(), question.cases)); },
-                      [&] { return on_diagrams(planner_.last_budget()); });
+  const auto work = [&] {
+    // A search that has to go node by node is worth a longer try.
+    if (outcome_.may_get_further && planner_.may_use_blocks(question, reachable_)) {
+      spaces().choose_store();
+      if (!planner_.expects_blocks(question.cases.front()) && within_budget(false)) return;
+    }
+    answer(*explicit_solver(explicit_spaces(), question.cases));
+  };
+  or_else_on_diagrams(work, [&] { return on_diagrams(planner_.last_budget()); });
 }
 
 void Stores::explicitly(const char* reason, const std::function<void(StateSpaces&)>& work) {

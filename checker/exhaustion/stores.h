@@ -35,6 +35,7 @@ class Stores {
     bool is_worth_telling = true;   // in a refusal
   };
 
+  StateSpaces& spaces();
   StateSpaces& explicit_spaces();
   bool pass_over(Outcome outcome);
   bool attempt(const char* success, const std::function<void()>& work);

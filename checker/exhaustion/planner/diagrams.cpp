@@ -91,34 +91,50 @@ DiagramBudget Planner::share_of(long double effort, long double configurations) 
     return last_budget();
   const auto total = static_cast<std::uint64_t>(
       std::ldexp(effort * tuning_of(context_).share_for_diagrams, -failures_of_diagrams_));
-  return {total, total / 2};
+  return {total, total};
 }
 
 DiagramBudget Planner::budget_for_reachability(long double configurations) const {
-  const long double in_blocks = indexing_.configurations() * tuning::effort_in_blocks;
-  const long double hashed = configurations * tuning::effort_when_hashed;
-  const long double expected = would_hash(configurations) ? hashed : in_blocks;
-  DiagramBudget budget = share_of(expected, configurations);
+  DiagramBudget budget =
+      share_of(would_hash(configurations)
+                   ? configurations * (tuning::effort_to_hash + tuning::effort_when_hashed)
+                   : indexing_.configurations() * tuning::effort_for_cycles,
+               configurations);
   budget.total = std::max(budget.total, tuning::least_effort_for_diagrams);
   budget.each = std::max(budget.each, tuning::least_effort_for_diagrams);
   return budget;
 }
 
 std::optional<DiagramBudget> Planner::budget_for(const Question& question,
-                                                 long double configurations) const {
-  const Concurrency& concurrency = model_.concurrency();
+                                                 long double configurations,
+                                                 bool hopes_for_blocks) const {
   const Cost* cost = std::get_if<Cost>(&question.pattern);
-  const bool goes_by_node = concurrency.forces_any() ||
-                            (cost != nullptr && cost->unit == Unit::rounds) ||
-                            (cost != nullptr && cost->kind == Cost::Kind::counted_moves) ||
-                            std::ranges::any_of(question.cases, &Query::has_step_condition);
-  const long double each = would_hash(configurations) ? configurations * tuning::effort_when_hashed
-                           : goes_by_node
-                               ? configurations * tuning::effort_by_node * model_.program_count()
-                               : indexing_.configurations() * tuning::effort_in_blocks;
-  const DiagramBudget budget =
-      share_of(each * std::sqrt(static_cast<long double>(question.cases.size())), configurations);
+  const bool searches = cost != nullptr || question.asks<FairCycle>() || question.asks<CanReach>();
+  long double effort = indexing_.configurations() * tuning::effort_for_safety;
+  if (question.asks<BadStep>() && std::ranges::any_of(question.cases, &Query::has_step_condition)) {
+    effort = configurations * tuning::effort_for_every_step;
+  } else if (would_hash(configurations)) {
+    effort = configurations * tuning::effort_when_hashed;
+  } else if (searches && hopes_for_blocks) {
+    effort =
+        indexing_.configurations() * (cost == nullptr              ? tuning::effort_for_cycles
+                                      : cost->unit == Unit::rounds ? 2 * tuning::effort_for_times
+                                                                   : tuning::effort_for_times);
+  } else if (searches) {
+    effort = configurations * tuning::effort_by_node / (model_.concurrency().forces_any() ? 3 : 1);
+  }
+  // The cases share some of their work.
+  effort *= std::sqrt(static_cast<long double>(question.cases.size()));
+  if (would_hash(configurations) && !is_hashed_) effort += configurations * tuning::effort_to_hash;
+  DiagramBudget budget = share_of(effort, configurations);
+  // A search has many operations, so one that is too long shows early that it will not do.
+  if (searches && !budget.is_last) budget.each = budget.total / 4;
   return budget.total >= tuning_of(context_).least_budget ? std::optional(budget) : std::nullopt;
+}
+
+bool Planner::may_use_blocks(const Question& question, long double configurations) const {
+  return !would_hash(configurations) && !question.cases.empty() &&
+         !question.asks<BadConfiguration>() && !question.asks<BadStep>();
 }
 
 void Planner::use_diagrams(const char* reason) {
@@ -127,10 +143,12 @@ void Planner::use_diagrams(const char* reason) {
          request_.store == Store::diagrams ? "they were asked for" : reason);
 }
 
-void Planner::pass_over_diagrams(const char* reason, bool have_grown_too_large) {
-  if (have_grown_too_large)
-    failures_of_diagrams_ = std::min(failures_of_diagrams_ + 1, tuning::most_counted_failures);
+void Planner::pass_over_diagrams(const char* reason) {
   decide(PlanItem::Choice::diagram_store, false, reason);
+}
+
+void Planner::trust_diagrams_less() {
+  failures_of_diagrams_ = std::min(failures_of_diagrams_ + 1, tuning::most_counted_failures);
 }
 
 }  // namespace settle::engine

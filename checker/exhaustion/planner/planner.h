@@ -92,14 +92,20 @@ class Planner {
   const char* objection_to_diagrams(const Question& question) const;
   // For finding the reachable configurations, if there are at least so many.
   DiagramBudget budget_for_reachability(long double configurations) const;
+  // Whether the other stores may search for the answer in blocks, which the indexed store then
+  // decides.
+  bool may_use_blocks(const Question& question, long double configurations) const;
+  bool expects_blocks(const Query& query);
   // There is none if the question is too small to be worth a try.
-  std::optional<DiagramBudget> budget_for(const Question& question,
-                                          long double configurations) const;
+  std::optional<DiagramBudget> budget_for(const Question& question, long double configurations,
+                                          bool hopes_for_blocks) const;
   // For where no other store can answer.
   DiagramBudget last_budget() const;
   // Records that they gave an answer, or why not.
   void use_diagrams(const char* reason);
-  void pass_over_diagrams(const char* reason, bool have_grown_too_large);
+  void pass_over_diagrams(const char* reason);
+  // Halves their later budgets.
+  void trust_diagrams_less();
 
   // Symmetry. A quotient lasts as long as the planner, and a null one means the whole space.
 
@@ -200,7 +206,6 @@ class Planner {
   std::optional<int> inner_level() const;
   const char* objection_to_blocks(const StepReduction& reduction, SearchScope scope) const;
   const char* objection_to_timing_in_blocks(Unit unit, SearchScope scope) const;
-  bool expects_blocks(const Query& query);
   const std::vector<SymbolicTransition>* single_transitions(bool environment);
   std::optional<BlockSteps> find_block_steps(const StepReduction& reduction, bool environment,
                                              std::uint64_t nodes);
@@ -217,6 +222,7 @@ class Planner {
   std::map<Term, bool> rare_;
   std::map<bool, bool> has_ranking_;  // by whether the applications take part
   bool is_indexed_ = false;
+  bool is_hashed_ = false;
   bool forgets_ = false;  // the hashed store has left out some cells
   bool uses_diagrams_ = false;
   int failures_of_diagrams_ = 0;

@@ -113,6 +113,7 @@ void Planner::use_hashed_store(bool forgets) {
   decide(Choice::hashed_store, true,
          request_.store == Store::hashed ? "it was asked for"
                                          : "`initial` lets few configurations be reached");
+  is_hashed_ = true;
   forgets_ = forgets;
   if (forgets) decide(Choice::quotient, true, "nothing reads what the fault has struck");
 }

@@ -1,5 +1,11 @@
 #include "checker/exhaustion/symbolic/symbolic_graph.h"
 
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "checker/exhaustion/tuning.h"
+
 namespace settle::engine {
 
 SymbolicGraph SymbolicGraph::where(Term on_steps) const {
@@ -58,12 +64,31 @@ DiagramSet SymbolicGraph::enabled(MarkSet constraints) const {
   return some;
 }
 
+// The cycle that one walk in the set runs into. It is empty if the walk leaves the set or is long.
+DiagramSet SymbolicGraph::cycle_on_a_walk(const Set& set) const {
+  std::vector<Set> walk;
+  Set cycle = space().set(DiagramTable::nowhere);
+  for (Set next = set; !next.empty() && walk.size() < tuning::walk_on_diagrams;) {
+    const Set node = space().only(space().least(next));
+    if (const auto first = std::ranges::find(walk, node); first != walk.end())
+      return std::accumulate(first, walk.end(), cycle, std::bit_or());
+    walk.push_back(node);
+    next = post(node) & set;
+  }
+  return cycle;
+}
+
 // The plain fixpoint drops one step of the longest execution at a time. But each cycle has a first
 // actor that moves on it. To find the cycles of one actor, it is enough to take its step and then
 // to saturate with the later actors, so there are only as many iterations as that actor has moves.
 DiagramSet SymbolicGraph::cycles_in(const Set& set, bool wants_all) const {
-  if (space().model().concurrency().forces_any())
-    return fixpoint(set, [&](const Set& nodes) { return post(nodes) & nodes; });
+  if (space().model().concurrency().forces_any()) {
+    return fixpoint(set, [&](const Set& nodes) {
+      const Set next = post(nodes) & nodes;
+      const Set cycle = wants_all || next == nodes ? next : cycle_on_a_walk(next);
+      return cycle.empty() ? next : cycle;
+    });
+  }
   Set found = space().set(DiagramTable::nowhere);
   for (std::size_t staying = 0; staying < layout_->actors().size(); ++staying) {
     SymbolicGraph later = *this;

@@ -44,6 +44,8 @@ class SymbolicGraph {
   Set cycles_in(const Set& set, bool wants_all = true) const;
 
  private:
+  Set cycle_on_a_walk(const Set& set) const;
+
   SymbolicSteps* steps_;
   const MarkLayout* layout_;
   StepChoice choice_;
