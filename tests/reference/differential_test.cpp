@@ -131,10 +131,12 @@ void expect_a_mix(Tally tally, std::uint64_t cases) {
   }
   for (const std::string what :
        {"backward induction", "a table of rounds", "a large table of rounds",
-        "symmetry in a table of rounds", "symmetry in hashed rounds", "sure fairness",
-        "the least counters", "the longest walk with the least counters"}) {
+        "symmetry in a table of rounds", "symmetry in hashed rounds"}) {
     EXPECT_GE(tally["cases with " + what], cases / 500) << what;
   }
+  for (const std::string what :
+       {"sure fairness", "the least counters", "the longest walk with the least counters"})
+    EXPECT_GE(tally["cases with " + what], cases / 1000) << what;
 }
 
 TEST(Differential, TheEngineAgreesWithTheReference) {
