@@ -37,6 +37,7 @@ StateSpaces& Stores::explicit_spaces() {
 // It is false, so that a caller can return it.
 bool Stores::pass_over(Outcome outcome) {
   outcome_ = outcome;
+  planner_.context().begin_pass("", 0);
   planner_.pass_over_diagrams(outcome.failure);
   return false;
 }
@@ -134,7 +135,7 @@ void Stores::count(const Predicate& legitimate, Report& report) {
          most < planner_.hashing_budget().value_or(0) / tuning::growth_of_trials &&
          !spaces_->try_hashing(most);
          most *= tuning::growth_of_trials) {
-      if (count_on_diagrams(most * tuning::growth_of_trials, legitimate, report)) return;
+      if (count_on_diagrams(most * tuning::expected_growth, legitimate, report)) return;
     }
     count_explicitly(legitimate, report);
   };

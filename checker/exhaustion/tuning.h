@@ -93,11 +93,13 @@ constexpr long double effort_for_cycles = 0.45;                  // this much to
 constexpr long double effort_for_times = 0.8;                    // and this much for a worst case, or twice that in rounds.
 constexpr long double effort_by_node = 7;                        // A search that goes node by node takes this much for each, or a third under the synchronous daemon.
 constexpr long double effort_for_every_step = 300;               // Testing each step of a node takes this much.
+constexpr long double effort_for_tables = 1 << 21;               // Setting up the indexed store takes this much.
 constexpr long double effort_to_hash = 90;                       // Finding a configuration of the hashed store takes this much,
 constexpr long double effort_when_hashed = 40;                   // and a search then takes this much for each.
 constexpr std::uint64_t first_hashing_trial = 1 << 12;           // If diagrams fail, so many configurations are hashed before they try again.
 constexpr std::uint64_t hashed_before_diagrams = 1 << 18;        // Where the past of a fault can be forgotten, so many are hashed first.
-constexpr std::uint64_t growth_of_trials = 16;                   // Each further trial is this many times larger.
+constexpr std::uint64_t growth_of_trials = 32;                   // Each further trial is this many times larger.
+constexpr std::uint64_t expected_growth = 4;                     // A trial that does not end is taken to have found one in this many.
 
 // Symmetry.
 constexpr long double least_share_for_orbits = 1.0L / 64;  // A search through less of the product does not look for orbits.

@@ -43,15 +43,14 @@ std::optional<Chunks> Chunks::of(const Indexing& indexing, std::uint64_t wanted_
 std::optional<Classifier> Classifier::build(Diagrams& diagrams, const Indexing& indexing,
                                             const Chunks& chunks, std::span<const Term> terms,
                                             const std::function<void(const Digits&)>& found) {
-  const std::optional<Diagram> root = diagrams.classes(terms);
+  const std::optional<Diagram> root = diagrams.classes(terms, max_classes);
   if (!root) return std::nullopt;
   std::unordered_map<Diagram, std::uint32_t> classes;
   const std::vector<bool> levels =
       diagrams.for_each_leaf(*root, [&](Diagram leaf, const Digits& digits) {
         classes.emplace(leaf, classes.size());
-        if (classes.size() <= max_classes) found(digits);
+        found(digits);
       });
-  if (classes.size() > max_classes) return std::nullopt;
 
   // Each chunk gets a row for each diagram in the last chunk's rows, which then point to the rows.
   Classifier result;

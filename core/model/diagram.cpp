@@ -69,7 +69,7 @@ std::optional<std::vector<Diagram>> Diagrams::build(std::span<const Term> roots)
   return results;
 }
 
-std::optional<Diagram> Diagrams::classes(std::span<const Term> roots) {
+std::optional<Diagram> Diagrams::classes(std::span<const Term> roots, std::size_t most) {
   std::optional<std::vector<Diagram>> parts = build(roots);
   if (!parts) return std::nullopt;
   std::sort(parts->begin(), parts->end());
@@ -82,6 +82,7 @@ std::optional<Diagram> Diagrams::classes(std::span<const Term> roots) {
       joint = combine(new_operation(), joint, part, [&](Diagram a, Diagram b) {
         if (level(a) != leaf_level || level(b) != leaf_level) return undecided;
         const auto [entry, added] = pairs.try_emplace(std::uint64_t{a} << 32 | b);
+        if (pairs.size() > most) throw TooLarge();
         if (added) entry->second = leaf(std::ssize(pairs) - 1);
         return entry->second;
       });

@@ -27,8 +27,9 @@ class Diagrams final : public TermDiagrams {
   // These return std::nullopt if the diagrams are too large. A result lasts until the next request.
   // The terms read cells, or nested claims, which come before all levels.
   std::optional<std::vector<Diagram>> build(std::span<const Term> roots);
-  // A diagram with one leaf for each combination of values that the roots take.
-  std::optional<Diagram> classes(std::span<const Term> roots);
+  // A diagram with one leaf for each combination of values that the roots take, unless
+  // there are more than `most`.
+  std::optional<Diagram> classes(std::span<const Term> roots, std::size_t most);
 
   // Whether it can prove the two terms equal. Of terms that are too large, it compares the parts.
   bool prove_equal(Term a, Term b);

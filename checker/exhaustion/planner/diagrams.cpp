@@ -126,6 +126,7 @@ std::optional<DiagramBudget> Planner::budget_for(const Question& question,
   // The cases share some of their work.
   effort *= std::sqrt(static_cast<long double>(question.cases.size()));
   if (would_hash(configurations) && !is_hashed_) effort += configurations * tuning::effort_to_hash;
+  if (!would_hash(configurations) && !is_indexed_) effort += tuning::effort_for_tables;
   DiagramBudget budget = share_of(effort, configurations);
   // A search has many operations, so one that is too long shows early that it will not do.
   if (searches && !budget.is_last) budget.each = budget.total / 4;
