@@ -227,7 +227,7 @@ bool Symmetries::try_to_add(const Symmetry& symmetry) {
     const Behavior& image = model_.actors()[image_of_actor(model_, symmetry, actor)].behavior;
     std::vector<Term> terms = pull_back(symmetry, image.all_terms());
     for (const Term term : model_.actors()[actor].behavior.all_terms()) terms.push_back(term);
-    const std::optional<Diagram> classes = diagrams_.classes(terms);
+    const std::optional<Diagram> classes = diagrams_.classes(terms, ~std::size_t{0});
     if (!classes) return false;
     bool commutes = true;
     diagrams_.for_each_leaf(*classes, [&](Diagram /*leaf*/, const Digits& digits) {
