@@ -87,8 +87,8 @@ DiagramBudget Planner::last_budget() const {
 
 // `effort` is what the other stores would cost. Each failure halves the share of the next try.
 DiagramBudget Planner::share_of(long double effort, long double configurations) const {
-  if (request_.store == Store::diagrams || !fits(configurations, bytes_per_node_))
-    return last_budget();
+  const double bytes = would_hash(configurations) ? bytes_when_hashed() : bytes_per_node_;
+  if (request_.store == Store::diagrams || !fits(configurations, bytes)) return last_budget();
   const auto total = static_cast<std::uint64_t>(
       std::ldexp(effort * tuning_of(context_).share_for_diagrams, -failures_of_diagrams_));
   return {total, total};

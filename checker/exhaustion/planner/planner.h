@@ -178,6 +178,7 @@ class Planner {
   bool decide(PlanItem::Choice choice, bool taken, const char* reason);
 
   bool fits(long double nodes, double bytes_per_node) const;
+  double bytes_when_hashed() const { return bytes_per_node_ + 32.0 * indexing_.words(); }
   bool is_large() const { return indexing_.configurations() >= tuning_of(context_).large_product; }
 
   bool would_hash(long double configurations) const;

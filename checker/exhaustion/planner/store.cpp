@@ -104,7 +104,7 @@ std::optional<std::uint64_t> Planner::hashing_budget() {
   const long double initial =
       Solutions(model_, model_.initial().holds).count_some(tuning::boxes_for_an_estimate);
   if (could_index && initial > budget) return std::nullopt;
-  const double bytes = bytes_per_node_ + 32.0 * indexing_.words();
+  const double bytes = bytes_when_hashed();
   if (!fits(initial, bytes)) refuse_for_memory("at least ", initial, initial * bytes, context_);
   return budget;
 }
