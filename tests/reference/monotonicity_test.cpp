@@ -88,8 +88,7 @@ std::optional<Report> verdicts_against(const Adversary& adversary, const Network
     const Instance instance(std::make_shared<const Protocol>(adversary.protocol), network,
                             adversary.daemon);
     if (instance.cells().size() > 24) return std::nullopt;
-    const std::optional<Count> size =
-        verify(instance, {adversary.daemon}, context).configurations;
+    const std::optional<Count> size = verify(instance, {adversary.daemon}, context).configurations;
     if (!size || size->rounded() > 1000) return std::nullopt;
     return verify(instance, request, context);
   } catch (const Rejected&) {
