@@ -298,7 +298,9 @@ Conclusion conclusion_of(const JobTemplate& job, const Report& report) {
     if (result.verdict == Verdict::fails) conclusion = fails;
     if (result.verdict == Verdict::unknown) conclusion = std::max(conclusion, unknown);
   }
-  return !decided && report.stopped && !report.configurations ? unknown : conclusion;
+  // Diagrams count configurations of which nothing else may be known.
+  const bool is_too_large = !report.configurations || report.used(PlanItem::Choice::diagram_store);
+  return !decided && report.stopped && is_too_large ? unknown : conclusion;
 }
 
 std::string meaning_of(const Measure& measure, Averaging averaging) {

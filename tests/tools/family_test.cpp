@@ -210,7 +210,7 @@ TEST_F(Families, AFlagOfTheOtherKindIsRefused) {
 TEST_F(Families, ARefusedCheckNamesTheProofOfTheSameInstance) {
   const std::string instance =
       "dijkstra3 --graph ring:60 --root 2 --daemon central --property closure";
-  EXPECT_THAT(output("settle check --measure steps " + instance, 3),
+  EXPECT_THAT(output("settle check --store indexed --measure steps " + instance, 3),
               HasSubstr("To try a proof:\n  settle prove " + instance + "\n"));
   output("settle prove " + instance);
 }

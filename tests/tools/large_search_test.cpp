@@ -10,8 +10,9 @@ using nlohmann::json;
 
 class LargeSearch : public Shell {
  protected:
-  json report_of(const std::string& arguments, int status) {
-    return json::parse(output("settle check " + arguments + " --json --stats", status));
+  json report_of(const std::string& arguments, int status, const std::string& store = "indexed") {
+    return json::parse(
+        output("settle check " + arguments + " --json --stats --store " + store, status));
   }
 
   static json answers_of(const json& report) {
@@ -36,11 +37,13 @@ class LargeSearch : public Shell {
 
 // Its first passes drop few nodes. Without the later ones, a component takes 600 MiB.
 TEST_F(LargeSearch, PruningGoesOnAfterASlowStart) {
-  EXPECT_THAT(output("settle check random_coloring --graph ring:14 --memory 100M --threads 2"),
-              testing::HasSubstr("All 3 properties hold"));
+  EXPECT_THAT(
+      output(
+          "settle check random_coloring --graph ring:14 --store indexed --memory 100M --threads 2"),
+      testing::HasSubstr("All 3 properties hold"));
 }
 
-TEST_F(LargeSearch, BlocksGiveTheAnswersOfTheSearchThatGoesNodeByNode) {
+TEST_F(LargeSearch, BlocksAndDiagramsGiveTheAnswersOfTheSearchThatGoesNodeByNode) {
   const std::pair<const char*, int> checks[] = {
       {"dijkstra --graph ring:7 --daemon central --measure steps", 0},
       {"dijkstra --graph ring:8 -p K=4 --daemon central --fairness strong", 1},
@@ -61,6 +64,9 @@ TEST_F(LargeSearch, BlocksGiveTheAnswersOfTheSearchThatGoesNodeByNode) {
     EXPECT_TRUE(uses(in_blocks, "blocks")) << arguments;
     EXPECT_FALSE(uses(plain, "blocks")) << arguments;
     EXPECT_EQ(answers_of(in_blocks), answers_of(plain)) << arguments;
+    const json on_diagrams = report_of(arguments, status, "diagrams");
+    EXPECT_TRUE(uses(on_diagrams, "decision diagrams")) << arguments;
+    EXPECT_EQ(answers_of(on_diagrams), answers_of(plain)) << arguments;
   }
 }
 
@@ -113,7 +119,7 @@ TEST_F(LargeSearch, ALargeGroupIsNotListedForASmallProductOfSingleMoves) {
 }
 
 TEST_F(LargeSearch, SymmetryIsLeftOutWhereFewConfigurationsAreReached) {
-  const json report = report_of(workload("regular_ring") + " --graph ring:7", 0);
+  const json report = report_of(workload("regular_ring") + " --graph ring:7", 0, "auto");
   EXPECT_FALSE(uses(report, "symmetry"));
   EXPECT_EQ(report["reductions"], json::array());
 }
@@ -127,7 +133,7 @@ initial: forall q in V: q.x != 3
 action Up: p.x != Top or Top == 3 -> p.x := p.x + 1
 property ends: eventually terminal
 )");
-  const json report = report_of("overflow.stab --graph path:10", 0);
+  const json report = report_of("overflow.stab --graph path:10", 0, "auto");
   EXPECT_EQ(report["configurations"], 59049);
   for (const json& phase : report["stats"]["phases"])
     EXPECT_NE(phase["pass"], "breadth-first search") << phase;
@@ -136,10 +142,12 @@ property ends: eventually terminal
 
 TEST_F(LargeSearch, StatsShowEachPhaseAndTheReasonForEachChoice) {
   const std::string text =
-      output("settle check dijkstra --graph ring:7 --daemon central --stats", 0);
+      output("settle check dijkstra --graph ring:7 --daemon central --store indexed --stats", 0);
   EXPECT_THAT(text, testing::ContainsRegex("in all +[0-9.]+ s +[0-9.]+ [KM]iB"));
   EXPECT_THAT(text, testing::ContainsRegex("blocks +used +each step is"));
   EXPECT_THAT(text, testing::ContainsRegex("serialization +not used +each step has one mover"));
+  EXPECT_THAT(output("settle check dijkstra --graph ring:9 --daemon central --stats", 0),
+              testing::ContainsRegex("decision diagrams +used +they stayed small in a search"));
   const json phases = report_of("dijkstra --graph ring:7 --daemon central", 0)["stats"]["phases"];
   EXPECT_TRUE(std::ranges::any_of(phases, [](const json& phase) {
     return phase["task"] == "convergence" && phase["pass"] == "cycles, in blocks" &&

@@ -146,7 +146,9 @@ TEST_F(Limits, ACountPastTheRangeOfDoublesIsWrittenAsText) {
 }
 
 TEST_F(Limits, ARefusalSaysWhyDiagramsDidNotHelp) {
-  expect_end("settle check herman --graph ring:45 --measure expected-steps", 3,
+  const std::string mean =
+      "action Up: p.x == 0 -> p.x := 1\nmeasure mean: expected steps until terminal";
+  expect_end(checking(mean, "ring:45 --measure mean"), 3,
              "Decision diagrams did not help, since a set has no probabilities");
 }
 

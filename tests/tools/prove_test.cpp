@@ -17,7 +17,7 @@ TEST_F(ProveCommand, RefusesOptionsThatDoNotGoTogether) {
 }
 
 TEST_F(ProveCommand, IsSuggestedForANetworkTooLargeToCheck) {
-  EXPECT_THAT(output("settle check matching --graph ring:100", 3), HasSubstr("`settle prove`"));
+  EXPECT_THAT(output("settle check matching --graph complete:100", 3), HasSubstr("`settle prove`"));
 }
 
 TEST_F(ProveCommand, PrintsAPotentialThatGivesItsBound) {

@@ -79,7 +79,9 @@ TEST_F(Released, ItsCommandsGiveTheSameJsonFieldsAndVerdicts) {
   for (const auto& [name, arguments] : entries("commands.txt")) {
     SCOPED_TRACE(name);
     const std::string before = read("reports/" + name + ".json");
-    const std::string now = run("settle" + arguments + " --json").out;
+    // Decision diagrams answer what was then too large.
+    const std::string now =
+        run("settle" + arguments + (name == "stopped" ? " --store indexed" : "") + " --json").out;
     const auto old_fields = fields_of(before);
     const auto new_fields = fields_of(now);
     for (const std::string& field : std::set(old_fields.begin(), old_fields.end())) {
@@ -151,8 +153,11 @@ TEST_F(Released, AReportOfTheFirstSemanticsKeepsItsMeaningOrSaysWhatIsNoLongerAl
   EXPECT_THAT(output("settle replay again.json"), HasSubstr("Confirmed 1 trace"));
 }
 
-TEST_F(Released, ItsSuiteStillPasses) {
-  EXPECT_THAT(output("settle test keys.toml"), HasSubstr("7 of 7 cases matched"));
+// One case expects a network to be too large, which decision diagrams can take.
+TEST_F(Released, ItsSuiteStillPassesWhereItHadAnswers) {
+  const std::string text = output("settle test keys.toml", 1);
+  EXPECT_THAT(text, HasSubstr("6 of 7 cases matched"));
+  EXPECT_THAT(text, HasSubstr("measures.steps: expected unknown, got 360"));
 }
 
 TEST_F(Released, EveryLineOfItsJournalIsReadWhole) {

@@ -74,7 +74,8 @@ TEST_F(Stopping, ABoundedDaemonWithCoins) {
 TEST_F(Stopping, AClaimThatIsSlowToCompileKeepsTheAnswersBeforeIt) {
   write_protocol(
       "property first: always root.x < 2\n"
-      "property z: always forall s in subsets(0..15): size(s) + root.x < 18\n");
+      "property z: always forall s in subsets(0..15): "
+      "forall k in 0..999: size(s) + root.x * k < 18\n");
   const json report = json::parse(output(
       guarded("settle check p.stab --graph path:3 --timeout 1 --json --html p.html --dot p.dot"),
       1));
@@ -108,7 +109,7 @@ action Write: p.step < 2 -> p.step := p.step + 1
 action Read: p.step == 2 -> p.got := any Readable(pred(p)); p.step := 3
 property someone_sees_one: always terminal implies exists q in V: q.got == 1
 )");
-  EXPECT_THAT(output(guarded("settle check r.stab --graph ring:16 --timeout 1"), 3),
+  EXPECT_THAT(output(guarded("settle check r.stab --graph ring:16 --store hashed --timeout 1"), 3),
               AllOf(ContainsRegex("someone_sees_one +unknown"), HasSubstr(time_is_up)));
 }
 

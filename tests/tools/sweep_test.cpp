@@ -96,10 +96,10 @@ TEST_F(Sweep, JsonLinesComeInOneOrderAndReplay) {
 TEST_F(Sweep, ALimitNeverReadsAsSuccess) {
   EXPECT_THAT(output("settle sweep climb.stab --graphs connected:2..6 --timeout 0.000001", 3),
               HasSubstr("Stopped"));
-  EXPECT_THAT(
-      output("settle sweep dijkstra --graphs ring:3,10 --symmetry off --memory 20M --measure steps",
-             3),
-      HasSubstr("1 hold, 0 fail, 1 unknown"));
+  EXPECT_THAT(output("settle sweep dijkstra --graphs ring:3,10 --store indexed --symmetry off "
+                     "--memory 20M --measure steps",
+                     3),
+              HasSubstr("1 hold, 0 fail, 1 unknown"));
 }
 
 TEST_F(Sweep, AClosedOutputIsAnErrorAndSparesTheJournal) {
