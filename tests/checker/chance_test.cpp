@@ -1,4 +1,5 @@
 // The shortcuts to means, against the plain way on protocols that the generator seldom draws.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <numeric>
@@ -74,7 +75,8 @@ TEST(Means, RoundsAreTheSameInATableAndUnderSymmetry) {
   for (const std::string daemon : {"distributed", "central", "locally central"}) {
     for (const char* graph : {"ring:5", "star:4"}) {
       for (const Averaging averaging : {Averaging{}, {true, OverStarts::average}}) {
-        const Means found = expect_the_plain_means({"daemon " + daemon + text, graph, averaging});
+        const Means found =
+            expect_the_plain_means({fmt::format("daemon {}{}", daemon, text), graph, averaging});
         EXPECT_THAT(found.passes, testing::Contains("a table of rounds"));
         EXPECT_TRUE(found.report.used(PlanItem::Choice::renaming));
       }

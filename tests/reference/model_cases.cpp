@@ -239,7 +239,8 @@ class ModelGenerator {
     const std::string chosen = one_of(fairness);
     case_.features.insert("fairness: " + chosen);
     if (model_ == "channels" && kind != "central") case_.features.insert("shared channels");
-    const bool is_bounded = chosen != "globally fair" && case_.graph.back() < '4' && chance(5);
+    const bool is_bounded = chosen != "globally fair" && case_.graph.back() < '4' &&
+                            chance(model_ == "a population" ? 2 : 5);
     if (is_bounded) note("a bounded daemon");
     line(fmt::format("daemon {} {}{}", kind, chosen, is_bounded ? " bound 1" : ""));
   }

@@ -79,9 +79,7 @@ std::optional<TimedWalk> longest_wait(ExecutionGraph& loose, const Graph& graph,
 // One round begins at the root, and another wherever one ends before the target.
 std::optional<TimedWalk> longest_wait_in_rounds(ExecutionGraph& loose,
                                                 const LivenessSearch& search) {
-  const Graph until_target = adapt(loose.graph(), [&](Node node, Steps& steps) {
-    if (!search.without_target().test(node)) steps.size = 0;
-  });
+  const Graph until_target = with_steps_from(loose.graph(), search.without_target());
   const Product rounds(until_target,
                        round_monitor(loose.layout(loose.rules()).constraint_marks_end()),
                        search.roots(), loose.context());

@@ -315,9 +315,7 @@ class ChanceSearch {
       return solve(*table, table->graph(base, widened), widened);
     }
     const Graph until_target =
-        adapt(symmetry ? symmetry->graph(base) : base, [&](Node node, Steps& steps) {
-          if (!search_.without_target().test(node)) steps.size = 0;
-        });
+        with_steps_from(symmetry ? symmetry->graph(base) : base, search_.without_target());
     const Product rounds(
         until_target, symmetry ? symmetry->monitor() : round_monitor(layout.constraint_marks_end()),
         seeds.nodes, context_);

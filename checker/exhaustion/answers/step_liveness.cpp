@@ -13,6 +13,7 @@
 #include "checker/exhaustion/structure/hull.h"
 #include "checker/exhaustion/structure/step_condition.h"
 #include "checker/exhaustion/structure/tracer.h"
+#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 namespace {
@@ -97,7 +98,7 @@ class StepLivenessSearch {
       const bool has_only_roots = region.is_subset_of(roots_);
       if (query_.target_must_last) region |= with_flag(*hull, 1);
       if (has_only_roots) return search(region, region);
-      if (hull->count() <= nodes / small_hull_share) {
+      if (hull->count() <= nodes / tuning::small_hull_share) {
         AcceptedNodes found = search(region, region);
         if (found.ends.empty() && found.cycles.empty()) return found;
       }

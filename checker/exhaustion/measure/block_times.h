@@ -61,10 +61,9 @@ class TimeLayers {
  private:
   void count_enabled(MarkSet programs) {
     const BlockSet& nodes = layers_.front();
-    for (std::uint64_t rest = programs.bits(); rest != 0; rest &= rest - 1) {
-      const BlockGraph::Edges own = graph_.edges_with([&](const BlockGraph::Label& label) {
-        return label.moved.intersects(MarkSet::of_bits(rest & -rest));
-      });
+    for (const MarkSet program : programs.members()) {
+      const BlockGraph::Edges own = graph_.edges_with(
+          [&](const BlockGraph::Label& label) { return label.moved.intersects(program); });
       const BlockSet disabled = graph_.without_edge_into(own, nodes, everything_);
       enabled_.emplace_back(graph_.layout());
       for (std::size_t i = enabled_.size(); i-- > 0;)

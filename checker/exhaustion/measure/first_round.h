@@ -23,9 +23,8 @@ inline NodeSet after_the_first_round(BlockGraph& graph, const NodeSet& nodes) {
   try {
     const BlockGraph::Edges reversed = graph.reversed_edges();
     BlockBudget budget(graph.layout(), tuning_of(graph.context()).node_work, within.count());
-    for (std::uint64_t rest = graph.constraints().bits(); rest != 0; rest &= rest - 1) {
-      const auto takes_it = [mark =
-                                 MarkSet::of_bits(rest & -rest)](const BlockGraph::Label& label) {
+    for (const MarkSet mark : graph.constraints().members()) {
+      const auto takes_it = [mark](const BlockGraph::Label& label) {
         return label.moved.intersects(mark);
       };
       BlockSet served =
@@ -47,7 +46,7 @@ inline void add_nodes_of_worst_rounds(LongestTimes& times, BlockGraph& graph, co
   const NodeSet late = after_the_first_round(graph, waiting);
   NodeSet open = late;
   times.add(times.graph(), late, open);
-  times.leave_out_unfair_cycles();
+  times.note_that_nodes_are_left_out();
   if (times.pumps()) return;
   const std::uint32_t longest = times.longest();
   BlockReach ancestors;
@@ -61,7 +60,8 @@ inline void add_nodes_of_worst_rounds(LongestTimes& times, BlockGraph& graph, co
   const NodeSet candidates = roots & open;
   NodeSet tried(roots.size());
   Node next = candidates.next(0, roots.size());
-  for (Node batch = 64; next < roots.size() && times.longest() == longest; batch *= 4) {
+  for (Node batch = tuning::first_ancestors; next < roots.size() && times.longest() == longest;
+       batch *= 4) {
     for (Node i = 0; i < batch && next < roots.size(); ++i) {
       tried.set(next);
       next = candidates.next(next + 1, roots.size());

@@ -71,7 +71,9 @@ class LongestTimes {
   // enough of its steps to give the same times.
   void add(const Graph& searched, const NodeSet& roots, NodeSet& open);
   // Says that some nodes will not be added, though none on a weakly fair cycle or at an end.
-  void leave_out_unfair_cycles() { may_avoid_target_ = may_avoid_target_ || !miss_.unfair.empty(); }
+  void note_that_nodes_are_left_out() {
+    may_avoid_target_ = may_avoid_target_ || !miss_.unfair.empty();
+  }
   const Graph& graph() const { return graph_; }
 
   // The cycles that take time, however often they are repeated.

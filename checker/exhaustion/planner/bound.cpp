@@ -8,9 +8,11 @@ namespace settle::engine {
 // Each execution within the bound is one without it, and is weakly fair to the programs. So what
 // none of those has, the bounded daemon does not have either. `possibly` and a nested claim may
 // gain from the further executions.
-bool Planner::may_drop_the_bound(const Query& query) const {
+bool Planner::may_drop_the_bound(const Query& query) {
   return request_.reductions.serialization && !std::holds_alternative<CanReach>(query.kind) &&
-         !reads_nested_claim(model_.terms(), query.terms());
+         !reads_nested_claim(model_.terms(), query.terms()) &&
+         decide(PlanItem::Choice::serialization, true,
+                "a claim is first tried without the daemon's bound");
 }
 
 // The size of the product is a rough fit to measured ones.

@@ -24,12 +24,18 @@ bool is_asked_about(const Protocol& protocol, const Request& request, ExprKind k
 }  // namespace
 
 // Configurations that differ only in constants which nothing reads are bisimilar. The store still
-// counts how many of them are reached, but not within a bound, and not how many are starts.
+// counts how many of them are reached, but not within a bound, not from only some of them, and not
+// how many are starts.
 CellSet Planner::cells_to_forget() const {
   const Instance& instance = model_.instance();
   const Protocol& protocol = instance.protocol();
   const CensusRequest& census = request_.census;
-  if (!protocol.faults.precede_the_start() || !request_.reductions.symmetry ||
+  const auto counts_from_some = [&](int index) {
+    const Claim& claim = protocol.claims[index];
+    return claim.scope.from && std::holds_alternative<BadConfiguration>(pattern_of(claim));
+  };
+  if (!protocol.faults.precede_the_start() ||
+      std::ranges::any_of(request_.claims, counts_from_some) || !request_.reductions.symmetry ||
       model_.concurrency().bound != 0 || request_.averaging.starts == OverStarts::average ||
       census.listed || !census.histograms.empty() || !census.ranked.empty())
     return {};

@@ -127,7 +127,7 @@ class Planner {
   // Bounded daemons.
 
   // Whether what the query looks for is absent within the bound if it is absent without it.
-  bool may_drop_the_bound(const Query& query) const;
+  bool may_drop_the_bound(const Query& query);
   // Whether the product with the counters is searched as it is, from so many starts.
   bool takes_all_counters(std::uint64_t starts) const;
   // The bounds within which a counterexample to liveness is looked for first.

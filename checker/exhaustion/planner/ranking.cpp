@@ -84,7 +84,9 @@ bool Planner::every_walk_ends(bool environment) {
     context_.begin_pass("a ranking of the variables", 0);
     has_ranking_[environment] = RankingSearch(model_, diagrams_, environment).succeeds();
   }
-  return has_ranking_[environment];
+  return has_ranking_[environment] &&
+         decide(PlanItem::Choice::tables, true,
+                "they show that each move takes some variable one way for good");
 }
 
 }  // namespace settle::engine

@@ -39,4 +39,11 @@ NodeSet with_edge_into(const Graph& graph, const NodeSet& sources, const NodeSet
 // only the choices whose every outcome stays in it.
 Graph confine(const Graph& graph, const NodeSet& region);
 
+// The graph without the steps from outside the set, which must outlive it.
+inline Graph with_steps_from(const Graph& graph, const NodeSet& set) {
+  return adapt(graph, [&set](Node node, Steps& steps) {
+    if (!set.test(node)) steps.size = 0;
+  });
+}
+
 }  // namespace settle::engine

@@ -93,7 +93,7 @@ class EmptinessCheck {
     NodeSet candidates = *hull & *region_;
     if (roots_) {
       // The roots may lead to fewer nodes than a large hull has.
-      return candidates.count() <= std::max(roots_->count(), nodes / small_hull_share) &&
+      return candidates.count() <= std::max(roots_->count(), nodes / tuning::small_hull_share) &&
              !engine::has_accepted_run(graph(), candidates, candidates, acceptance_, context_);
     }
     shrink_region_to(std::move(candidates));

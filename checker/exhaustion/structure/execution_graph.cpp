@@ -126,7 +126,8 @@ const Graph& ExecutionGraph::graph() {
 
 Acceptance ExecutionGraph::fairness(Coins coins) {
   Acceptance acceptance = Acceptance::of_daemon(layout(rules()), coins);
-  if (!keeps_the_bound()) acceptance.unfair = {};
+  // The bound serves each program, but not each of its actions or partners.
+  if (!keeps_the_bound()) acceptance.unfair -= acceptance.programs;
   return acceptance;
 }
 

@@ -5,9 +5,6 @@
 
 namespace settle::engine {
 
-// A hull with one node in this many is worth searching before the nodes that some roots lead to.
-inline constexpr Node small_hull_share = 16;
-
 // A part of the scope that holds every end and every accepted component, or null if none is found
 // at less cost than a search through so many nodes. It ignores strong fairness and the chances of
 // coins, so steps can be serialized even where those forbid it.

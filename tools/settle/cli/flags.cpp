@@ -217,20 +217,20 @@ FlagGroup census_flags() {
 }
 
 FlagGroup engine_flags() {
-  return {
-      "Engine",
-      {choice_flag("--symmetry", "on|off", "search one of each set of symmetric configurations",
-                   [](Options& o, int i) { o.reductions.symmetry = i == 0; }),
-       choice_flag("--serialization", "on|off", "skip steps that equal a series of smaller ones",
-                   [](Options& o, int i) { o.reductions.serialization = i == 0; }),
-       choice_flag("--tables", "on|off", "tabulate guards and predicates before the search",
-                   [](Options& o, int i) { o.reductions.tables = i == 0; }),
-       choice_flag("--blocks", "on|off", "search thousands of configurations at once, as bits",
-                   [](Options& o, int i) { o.reductions.blocks = i == 0; }),
-       choice_flag("--store", "auto|indexed|hashed|diagrams", "how configurations are kept",
-                   [](Options& o, int i) { o.store = static_cast<Store>(i); }),
-       {"--precision", "WIDTH", "the relative width of an enclosure (default 1e-6)",
-        [](Options& o, Text text) { o.precision = read_number(text, 1e-14, 0.5); }}}};
+  return {"Engine",
+          {choice_flag("--symmetry", "on|off", "search one of each set of symmetric configurations",
+                       [](Options& o, int i) { o.reductions.symmetry = i == 0; }),
+           choice_flag("--serialization", "on|off",
+                       "skip steps that equal a series of smaller ones, and a bound's counters",
+                       [](Options& o, int i) { o.reductions.serialization = i == 0; }),
+           choice_flag("--tables", "on|off", "tabulate guards and predicates before the search",
+                       [](Options& o, int i) { o.reductions.tables = i == 0; }),
+           choice_flag("--blocks", "on|off", "search thousands of configurations at once, as bits",
+                       [](Options& o, int i) { o.reductions.blocks = i == 0; }),
+           choice_flag("--store", "auto|indexed|hashed|diagrams", "how configurations are kept",
+                       [](Options& o, int i) { o.store = static_cast<Store>(i); }),
+           {"--precision", "WIDTH", "the relative width of an enclosure (default 1e-6)",
+            [](Options& o, Text text) { o.precision = read_number(text, 1e-14, 0.5); }}}};
 }
 
 FlagGroup resource_flags() {

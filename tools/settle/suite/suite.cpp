@@ -155,15 +155,13 @@ class SuiteReader {
       answer.text = word(node, {"holds", "fails", "unknown"});
     } else if (node.is_integer() && key != "error") {
       answer.text = std::to_string(node.as_integer()->get());
-    } else if (key == "error" || key == "least") {
+    } else if (key == "error" || key == "least" || is_long_count(node.value_or(std::string()))) {
       answer.text = text(node);
     } else if (key == "measures" && real && std::isfinite(*real)) {
       answer.text = fmt::format("{}", *real);
       answer.range = {*real, *real};
     } else if (key == "measures") {
       answer.text = word(node, {"unbounded", "unknown", "none"});
-    } else if (is_long_count(node.value_or(std::string()))) {
-      answer.text = text(node);
     } else {
       refuse(node, "expected an integer");
     }
