@@ -121,7 +121,7 @@ std::optional<DiagramBudget> Planner::budget_for(const Question& question,
                                       : cost->unit == Unit::rounds ? 2 * tuning::effort_for_times
                                                                    : tuning::effort_for_times);
   } else if (searches) {
-    effort = configurations * tuning::effort_by_node / (model_.concurrency().forces_any() ? 3 : 1);
+    effort = configurations * tuning::effort_by_node / (model_.concurrency().forces_any() ? 5 : 1);
   }
   // The cases share some of their work.
   effort *= std::sqrt(static_cast<long double>(question.cases.size()));
@@ -129,7 +129,8 @@ std::optional<DiagramBudget> Planner::budget_for(const Question& question,
   if (!would_hash(configurations) && !is_indexed_) effort += tuning::effort_for_tables;
   DiagramBudget budget = share_of(effort, configurations);
   // A search has many operations, so one that is too long shows early that it will not do.
-  if (searches && !budget.is_last) budget.each = budget.total / 4;
+  if (searches && !budget.is_last)
+    budget.each = budget.total / (cost != nullptr && cost->unit != Unit::rounds ? 8 : 4);
   return budget.total >= tuning_of(context_).least_budget ? std::optional(budget) : std::nullopt;
 }
 
