@@ -93,6 +93,7 @@ constexpr long double effort_for_cycles = 0.45;                  // this much to
 constexpr long double effort_for_times = 0.8;                    // and this much for a worst case, or twice that in rounds.
 constexpr long double effort_by_node = 12;                       // A search that goes node by node takes this much for each, or a fifth under the synchronous daemon.
 constexpr long double effort_for_every_step = 300;               // Testing each step of a node takes this much.
+constexpr long double doubt_about_coins = 32;                    // A search for end components gets this much less of a budget.
 constexpr long double effort_for_tables = 1 << 20;               // Setting up the indexed store takes this much.
 constexpr long double effort_to_hash = 90;                       // Finding a configuration of the hashed store takes this much,
 constexpr long double effort_when_hashed = 40;                   // and a search then takes this much for each.

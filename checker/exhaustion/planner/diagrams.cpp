@@ -123,6 +123,9 @@ std::optional<DiagramBudget> Planner::budget_for(const Question& question,
   } else if (searches) {
     effort = configurations * tuning::effort_by_node / (model_.concurrency().forces_any() ? 5 : 1);
   }
+  // Where the daemon chooses and coins are tossed, diagrams seldom win.
+  if (question.asks<FairCycle>() && model_.has_coins() && !model_.concurrency().forces_any())
+    effort /= tuning::doubt_about_coins;
   // The cases share some of their work.
   effort *= std::sqrt(static_cast<long double>(question.cases.size()));
   if (would_hash(configurations) && !is_hashed_) effort += configurations * tuning::effort_to_hash;

@@ -1,6 +1,7 @@
 #include "checker/exhaustion/symbolic/symbolic_graph.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <vector>
 
@@ -83,9 +84,11 @@ DiagramSet SymbolicGraph::cycle_on_a_walk(const Set& set) const {
 // to saturate with the later actors, so there are only as many iterations as that actor has moves.
 DiagramSet SymbolicGraph::cycles_in(const Set& set, bool wants_all) const {
   if (space().model().concurrency().forces_any()) {
+    unsigned steps = 0;
     return fixpoint(set, [&](const Set& nodes) {
       const Set next = post(nodes) & nodes;
-      const Set cycle = wants_all || next == nodes ? next : cycle_on_a_walk(next);
+      const bool walks = !wants_all && next != nodes && std::has_single_bit(++steps);
+      const Set cycle = walks ? cycle_on_a_walk(next) : next;
       return cycle.empty() ? next : cycle;
     });
   }
