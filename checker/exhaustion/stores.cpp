@@ -132,10 +132,12 @@ void Stores::count(const Predicate& legitimate, Report& report) {
     // Diagrams may need more to get started than the few configurations that they found allow.
     for (std::uint64_t most = tuning::first_hashing_trial;
          outcome_.may_get_further &&
-         most < planner_.hashing_budget().value_or(0) / tuning::growth_of_trials &&
-         !spaces_->try_hashing(most);
+         most < planner_.hashing_budget().value_or(0) / tuning::growth_of_trials;
          most *= tuning::growth_of_trials) {
-      if (count_on_diagrams(most * tuning::expected_growth, legitimate, report)) return;
+      const long double expected = most * tuning::expected_growth;
+      if (planner_.budget_for_reachability(expected).total / 2 < budget_.total) continue;
+      if (spaces_->try_hashing(most)) break;
+      if (count_on_diagrams(expected, legitimate, report)) return;
     }
     count_explicitly(legitimate, report);
   };
