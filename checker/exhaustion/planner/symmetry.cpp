@@ -66,6 +66,9 @@ const char* Planner::objection_to_renaming(const Query& query) const {
     // Without applications every cycle takes steps, and then a time does not depend on fairness.
     if (query.environment && model_.has_environment())
       return "with applications, a time depends on fairness";
+    if (cost->kind == Cost::Kind::probability && cost->optimum == Optimum::least && !cost->limit &&
+        !cost->averaging.uniform_scheduler && !fairness_ignores_names(model_, query.environment))
+      return "the daemon can avoid the target only on a fair cycle";
   }
   return nullptr;
 }
