@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/count.h"
 #include "core/semantics/instance.h"
 
 namespace settle {
