@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/checker/(job|study|proof/(logic|translation|theorem))/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/checker/(job|study|proof/(logic|syntax|translation|theorem))/[^/]*$")
 add_library(settle_checker STATIC ${sources})
 target_link_libraries(settle_checker PUBLIC settle_specs PRIVATE TBB::tbb)
 find_library(CADICAL_LIBRARY NAMES libcadical.a cadical REQUIRED)
@@ -23,7 +23,7 @@ foreach(name IN ITEMS Clp CoinUtils bz2 z lapack blas)
 endforeach()
 
 # The proofs for every network spend their time in Z3, which is loaded only when one needs it.
-file(GLOB sources CONFIGURE_DEPENDS proof/logic/*.cpp proof/translation/*.cpp proof/theorem/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS proof/logic/*.cpp proof/syntax/*.cpp proof/translation/*.cpp proof/theorem/*.cpp)
 add_library(settle_theorems OBJECT ${sources})
 find_path(Z3_INCLUDE_DIR z3.h REQUIRED)
 target_include_directories(settle_theorems SYSTEM PRIVATE ${Z3_INCLUDE_DIR})

@@ -40,7 +40,8 @@ Amount extreme_of(const Amount& a, const Amount& b, Optimum optimum) {
 
 const char* name_of(Method method) {
   constexpr std::array names{"satisfiability", "induction",      "local sums", "potential",
-                             "neighbourhoods", "bounded search", "hunt",       "exhaustion"};
+                             "neighbourhoods", "bounded search", "hunt",       "exhaustion",
+                             "limit",          "rounds"};
   return names[static_cast<std::size_t>(method)];
 }
 

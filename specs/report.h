@@ -15,6 +15,7 @@
 namespace settle {
 
 struct Certificate;
+struct NetworkProof;
 struct Proof;
 class Instance;
 
@@ -35,6 +36,8 @@ enum class Method {
   bounded_search,  // the trace was found by the solver
   hunt,            // the trace was found by playing executions
   exhaustion,      // the network is small enough to go through all its configurations
+  limit,           // the steps that an endless wait would repeat contradict each other
+  rounds,          // what holds after each round or step, and the bounds of lemmas
 };
 
 const char* name_of(Method method);
@@ -68,8 +71,9 @@ struct ClaimResult {
   std::string explanation;  // what the trace shows, or why the verdict is unknown
   // From `prove`: that every execution is finite, and perhaps how long it can be.
   std::shared_ptr<const Certificate> certificate;
-  std::shared_ptr<const Proof> proof;   // from `prove`, for every network
-  std::optional<Method> method;         // from `prove`, with a verdict
+  std::shared_ptr<const Proof> proof;                 // from `prove`, for every network
+  std::shared_ptr<const NetworkProof> network_proof;  // from `prove`, for one network
+  std::optional<Method> method;                       // from `prove`, with a verdict
   std::optional<std::int64_t> at_most;  // from `prove`, for `within`: a proved bound on the time
   // In a report on every network: the one that the trace runs on.
   std::shared_ptr<const Instance> network;

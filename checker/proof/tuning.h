@@ -45,6 +45,11 @@ constexpr std::int64_t work_for_fewer_movers = 20'000;  // Each may take this mu
 constexpr std::uint64_t simulated_starts = 3;           // The quick search for a cycle simulates this many executions.
 constexpr std::int64_t simulated_moves = 30'000;        // Each evaluates an actor's moves up to this often.
 
+// The parts of the text that a proof may speak of. Stored proofs need them, so these must never be lowered.
+constexpr std::size_t most_visited_parts = 2'000;  // A guard or a claim gives up to this many parts.
+constexpr std::size_t most_subjects = 3;           // A part has up to this many free names.
+constexpr std::size_t most_instances = 40'000;     // They have up to this many values together.
+
 // Potentials.
 constexpr double max_simplex_effort = 2e9;           // The pivots times the size of a linear program may come to this.
 constexpr std::int64_t largest_multiple = 1 << 16;   // A solution is multiplied by up to this to make it whole.

@@ -118,6 +118,7 @@ struct Input {
   int index = 0;
   int action = 0;
   std::int64_t size = 2;
+  int copy = 0;  // a proof may speak of several steps, which have an input each
 
   friend auto operator<=>(const Input&, const Input&) = default;
 };

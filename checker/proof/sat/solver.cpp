@@ -122,8 +122,8 @@ void Solver::add(const Literals& clause) {
 }
 
 Answer Solver::solve(const Literals& assumptions, std::int64_t most_work) {
-  if (std::ranges::find(assumptions, false_literal) != assumptions.end())
-    return Answer::unsatisfiable;
+  assumed_false_ = std::ranges::find(assumptions, false_literal) != assumptions.end();
+  if (assumed_false_) return Answer::unsatisfiable;
   budget_.spend(work_of_a_call(variables_));
   library_->use([&](CaDiCaL::Solver& cadical) {
     declare_variables(cadical, variables_);
@@ -142,6 +142,14 @@ Answer Solver::solve(const Literals& assumptions, std::int64_t most_work) {
   });
   assert(std::ranges::all_of(assumptions, [&](Literal literal) { return value(literal); }));
   return Answer::satisfiable;
+}
+
+bool Solver::needed(Literal assumption) {
+  if (assumed_false_ || assumption == true_literal) return assumption == false_literal;
+  bool has_failed = false;
+  library_->use(
+      [&](CaDiCaL::Solver& cadical) { has_failed = cadical.failed(static_cast<int>(assumption)); });
+  return has_failed;
 }
 
 bool Solver::value(Literal literal) const {

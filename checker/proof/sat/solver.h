@@ -37,6 +37,9 @@ class Solver {
   Answer solve(const Literals& assumptions) { return solve(assumptions, budget_.left()); }
   // In the last solution that was found, which must be younger than the literal.
   bool value(Literal literal) const;
+  // Whether the last answer needed this assumption. It must be `unsatisfiable`, with no clause
+  // added since.
+  bool needed(Literal assumption);
 
  private:
   class Library;
@@ -44,6 +47,7 @@ class Solver {
   Budget& budget_;
   std::unique_ptr<Library> library_;
   int variables_ = 0;
+  bool assumed_false_ = false;  // in the last call
   std::vector<bool> solution_;
 };
 

@@ -17,6 +17,12 @@ bool suits_one_hot(const Domain& domain) {
                                                                : proof_tuning::most_one_hot_range);
 }
 
+CellSet cells_written_by(const Model& model, const std::vector<int>& actors) {
+  CellSet written(model.instance().cells().size());
+  for (const int actor : actors) written |= model.actors()[actor].writes;
+  return written;
+}
+
 }  // namespace
 
 Unrolling::Unrolling(const Model& model, Budget& budget)
@@ -26,11 +32,16 @@ Unrolling::Unrolling(const Model& model, Budget& budget)
 
 Unrolling::Unrolling(const Model& model, Budget& budget, std::vector<int> movers)
     : model_(model),
-      circuit_(budget),
+      own_(std::make_unique<OwnCircuit>(budget)),
+      arithmetic_(own_->arithmetic),
       movers_(std::move(movers)),
-      written_(model.instance().cells().size()) {
-  for (const int actor : movers_) written_ |= model.actors()[actor].writes;
-}
+      written_(cells_written_by(model, movers_)) {}
+
+Unrolling::Unrolling(const Model& model, Arithmetic& arithmetic, std::vector<int> movers)
+    : model_(model),
+      arithmetic_(arithmetic),
+      movers_(std::move(movers)),
+      written_(cells_written_by(model, movers_)) {}
 
 Unrolling::Frame& Unrolling::frame(int time) {
   while (std::ssize(frames_) <= time) {

@@ -22,6 +22,8 @@ class Unrolling {
   Unrolling(const Model& model, Budget& budget);
   // An abstraction in which only these actors move. It covers their part of every real step.
   Unrolling(const Model& model, Budget& budget, std::vector<int> movers);
+  // The same in a circuit that may hold others. It adds no term to the model.
+  Unrolling(const Model& model, Arithmetic& arithmetic, std::vector<int> movers);
 
   const Model& model() const { return model_; }
   Circuit& circuit() { return circuit_; }
@@ -30,6 +32,8 @@ class Unrolling {
   // A term that speaks of a step means the one that leaves `time`. It may have no nested claim.
   const Number& number(Term term, int time) { return frame(time).encoder->number(term); }
   Literal holds(Term term, int time) { return frame(time).encoder->holds(term); }
+  const Number& cell(int index, int time);  // its digit
+  Number unknown_digit(int cell);
   Literal same_configuration(int a, int b);
 
   // These speak of the step that leaves `time`.
@@ -46,6 +50,12 @@ class Unrolling {
   void prefer_few_movers(Literals assumptions, int steps);
 
  private:
+  struct OwnCircuit {
+    explicit OwnCircuit(Budget& budget) : circuit(budget) {}
+
+    Circuit circuit;
+    Arithmetic arithmetic{circuit};
+  };
   struct Choice {
     const Behavior::Alternative* alternative = nullptr;
     const Behavior::Outcome* outcome = nullptr;
@@ -62,18 +72,17 @@ class Unrolling {
   };
 
   Frame& frame(int time);
-  const Number& cell(int index, int time);
   Number input(const Input& input, int time);
   const Transition& step(int time);
   void add_step();
   void add_concurrency(int time);
   Literal is_a_lone_fault(int time);
   void add_writes(int time);
-  Number unknown_digit(int cell);
 
   const Model& model_;
-  Circuit circuit_;
-  Arithmetic arithmetic_{circuit_};
+  std::unique_ptr<OwnCircuit> own_;
+  Arithmetic& arithmetic_;
+  Circuit& circuit_ = arithmetic_.circuit();
   std::vector<int> movers_;
   bool partial_ = true;
   bool half_built_ = false;  // the budget ended in the middle of a step

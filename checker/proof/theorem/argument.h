@@ -6,13 +6,13 @@
 #include <optional>
 #include <vector>
 
-#include "checker/proof/theorem/parts.h"
+#include "checker/proof/syntax/lemma_scope.h"
+#include "checker/proof/syntax/parts.h"
 #include "checker/proof/translation/theory.h"
 #include "specs/proof.h"
 
 namespace settle::logic {
 
-using Region = Proof::Region;
 using Rule = Proof::Rule;
 
 // For all values of its subjects, the expression is true throughout a region, or is constant there.
@@ -78,7 +78,5 @@ inline bool is_whole_variable(const Fact& fact) {
          fact.subjects.size() == 1 && fact.is_about_each_process() &&
          expr.operands[0]->kind == ExprKind::local;
 }
-
-inline bool is_liveness(const Claim& claim) { return claim.q && claim.form != Form::unless; }
 
 }  // namespace settle::logic

@@ -6,8 +6,8 @@
 #include <tuple>
 #include <utility>
 
-#include "checker/proof/theorem/expression_text.h"
-#include "checker/proof/theorem/parts.h"
+#include "checker/proof/syntax/expression_text.h"
+#include "checker/proof/syntax/parts.h"
 #include "checker/proof/theorem/premises.h"
 #include "checker/proof/theorem/tuning.h"
 #include "core/base/wording.h"
@@ -44,35 +44,6 @@ bool is_distance_or_height(const Expr& expr) {
 bool is_key(const Symbolic& value) {
   return value.is_none.is(false) && value.kind != Symbolic::Kind::set &&
          std::ranges::all_of(value.items, is_key);
-}
-
-// The frame of a candidate.
-struct Subjects {
-  int size() const { return prefixes + static_cast<int>(sets.size()); }
-  Subjects with(ExprPtr set) const {
-    Subjects more = *this;
-    more.sets.push_back(std::move(set));
-    return more;
-  }
-  ExprPtr last() const { return make_local(size() - 1, {}); }
-
-  int prefixes = 0;
-  Exprs sets;
-};
-
-// Leaves out the subjects that nothing speaks of.
-void drop_unused(Subjects& subjects, ExprPtr& expr) {
-  for (int local = subjects.size() - 1; local >= subjects.prefixes; --local) {
-    const auto own = subjects.sets.begin() + (local - subjects.prefixes);
-    if (uses(*expr, local) || std::any_of(own + 1, subjects.sets.end(),
-                                          [&](const ExprPtr& set) { return uses(*set, local); }))
-      continue;
-    Exprs earlier;
-    for (int i = 0; i <= local; ++i) earlier.push_back(make_local(i, {}));
-    expr = with_arguments(expr, earlier, local);
-    for (auto later = subjects.sets.erase(own); later != subjects.sets.end(); ++later)
-      *later = with_arguments(*later, earlier, local);
-  }
 }
 
 class Collector {
@@ -187,83 +158,42 @@ class Collector {
     add(subjects, negated(expr), kind == Kind::variable ? Kind::excluded : Kind::value, constant);
   }
 
-  // The body of a call, if its arguments can stand anywhere in it.
-  ExprPtr unfolded(const Subjects& subjects, const ExprPtr& expr) const {
-    if (expr->kind == ExprKind::legitimate)
-      return with_arguments(protocol_.legitimate, {}, subjects.size());
-    if (expr->kind == ExprKind::terminal) {
-      return node(ExprKind::forall,
-                  {of_graph(GraphFunction::processes),
-                   negated(node(ExprKind::enabled, {make_local(subjects.size(), {})},
-                                any_program_action))});
-    }
-    if (expr->kind != ExprKind::call || has_part(*expr, is_binder) ||
-        protocol_.definitions[expr->index].depth_limit)
-      return nullptr;
-    return with_arguments(protocol_.definitions[expr->index].body, expr->operands, subjects.size());
-  }
-
-  // A set that does not depend on the configuration, and includes this one.
-  ExprPtr fixed_superset(const Subjects& subjects, const ExprPtr& set) const {
-    if (!mentions(protocol_, *set, {ExprKind::field, ExprKind::global, ExprKind::enabled}))
-      return set;
-    if (set->kind == ExprKind::filter || set->kind == ExprKind::subtract ||
-        set->kind == ExprKind::multiply)
-      return fixed_superset(subjects, set->operands[0]);
-    const ExprPtr body = unfolded(subjects, set);
-    return body ? fixed_superset(subjects, body) : nullptr;
-  }
-
-  void add_parts(Subjects subjects, ExprPtr expr, bool is_condition) {
-    using enum ExprKind;
-    if (++visits_ > theorem_tuning::most_visited_parts) return;
-    drop_unused(subjects, expr);
-    // What a neighbour has by itself, each process is asked for anyway.
-    const bool is_redundant =
-        subjects.prefixes == 0 && subjects.sets.size() == 2 && !uses(*expr, 0);
-    if (is_condition && expr->kind != logical_not && !is_redundant &&
-        !is_about_all(protocol_, *expr))
-      add_condition(subjects, expr, Kind::part);
-    if (expr->kind == next && !is_condition) this->add(subjects, expr->operands[0], Kind::variable);
-    if (subjects.prefixes == 0 && subjects.sets.size() == 1 &&
-        is_all_processes(*subjects.sets[0]) && !is_condition) {
-      if (expr->kind == next) stated_keys_.push_back(expr->operands[0]);
-      if (expr->kind == graph && is_distance_or_height(*expr)) stated_keys_.push_back(expr);
-    }
-    if (const ExprPtr body = unfolded(subjects, expr))
-      return add_parts(subjects, body, is_condition);
-    if (is_binder(*expr)) {
-      add_parts(subjects, expr->operands[0], false);
-      const ExprPtr set = fixed_superset(subjects, expr->operands[0]);
-      const bool has_condition = expr->kind == forall || expr->kind == exists ||
-                                 expr->kind == count || expr->kind == filter;
-      if (set && subjects.sets.size() < (subjects.prefixes > 0 ? 1U : 2U))
-        add_parts(subjects.with(set), expr->operands[1], has_condition);
-      return;
-    }
-    for (const ExprPtr& operand : expr->operands) {
-      const bool is_connective = expr->kind >= logical_not && expr->kind <= implies;
-      const bool passes_on = expr->kind == conditional || expr->kind == next;
-      add_parts(subjects, operand,
-                is_connective || (passes_on && is_condition) ||
-                    (expr->kind == conditional && &operand == expr->operands.data()));
-    }
+  void add_parts(const Subjects& outer, const ExprPtr& whole) {
+    const auto visit = [&](const Subjects& subjects, const ExprPtr& expr, bool is_condition) {
+      using enum ExprKind;
+      if (++visits_ > theorem_tuning::most_visited_parts) return false;
+      // What a neighbour has by itself, each process is asked for anyway.
+      const bool is_redundant =
+          subjects.prefixes == 0 && subjects.sets.size() == 2 && !uses(*expr, 0);
+      if (is_condition && expr->kind != logical_not && !is_redundant &&
+          !is_about_all(protocol_, *expr))
+        add_condition(subjects, expr, Kind::part);
+      if (expr->kind == next && !is_condition)
+        this->add(subjects, expr->operands[0], Kind::variable);
+      if (subjects.prefixes == 0 && subjects.sets.size() == 1 &&
+          is_all_processes(*subjects.sets[0]) && !is_condition) {
+        if (expr->kind == next) stated_keys_.push_back(expr->operands[0]);
+        if (expr->kind == graph && is_distance_or_height(*expr)) stated_keys_.push_back(expr);
+      }
+      return true;
+    };
+    for_each_part(protocol_, outer, whole, true, outer.prefixes > 0 ? 1 : 2, visit);
   }
 
   void add_conjuncts(const Subjects& subjects, const ExprPtr& expr) {
     if (++visits_ > theorem_tuning::most_visited_parts) return;
-    const ExprPtr body = unfolded(subjects, expr);
+    const ExprPtr body = unfolded(protocol_, subjects, expr);
     const auto splits = [&](const ExprPtr& e) {
       return e->kind == ExprKind::logical_and || e->kind == ExprKind::forall ||
              e->kind == ExprKind::equal || e->kind == ExprKind::conditional ||
-             unfolded(subjects, e);
+             unfolded(protocol_, subjects, e);
     };
     if (body && splits(body)) {
       add_conjuncts(subjects, body);
     } else if (expr->kind == ExprKind::logical_and) {
       for (const ExprPtr& operand : expr->operands) add_conjuncts(subjects, operand);
     } else if (expr->kind == ExprKind::forall &&
-               fixed_superset(subjects, expr->operands[0]) == expr->operands[0]) {
+               fixed_superset(protocol_, subjects, expr->operands[0]) == expr->operands[0]) {
       const ExprPtr& set = expr->operands[0];
       const Subjects each = subjects.with(of_graph(GraphFunction::processes));
       if (subjects.sets.empty() && set->kind == ExprKind::subtract && !has_part(*set, is_binder)) {
@@ -329,7 +259,7 @@ class Collector {
       if (!condition) continue;
       const ExprPtr expr = with_arguments(condition, frame, subjects.size());
       add_conjuncts(subjects, expr);
-      add_parts(subjects, expr, true);
+      add_parts(subjects, expr);
     }
   }
 
@@ -402,7 +332,7 @@ class Collector {
     for (int i = 0; i < std::ssize(protocol_.actions); ++i) {
       add(subjects, negated(node(ExprKind::moved, {p}, i)), Kind::idle);
       add(subjects, negated(node(ExprKind::enabled, {p}, i)), Kind::idle);
-      add_parts(subjects, with_arguments(protocol_.actions[i].guard, {p}, subjects.size()), true);
+      add_parts(subjects, with_arguments(protocol_.actions[i].guard, {p}, subjects.size()));
     }
   }
 

@@ -6,7 +6,7 @@
 #include <map>
 #include <utility>
 
-#include "checker/proof/theorem/expression_text.h"
+#include "checker/proof/syntax/expression_text.h"
 #include "checker/proof/theorem/tuning.h"
 #include "checker/proof/translation/steps.h"
 #include "core/base/wording.h"

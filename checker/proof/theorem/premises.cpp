@@ -6,7 +6,7 @@
 #include <ranges>
 #include <utility>
 
-#include "checker/proof/theorem/lemma_scope.h"
+#include "checker/proof/syntax/lemma_scope.h"
 #include "checker/proof/theorem/tuning.h"
 #include "checker/proof/translation/steps.h"
 #include "core/locality/process_moves.h"

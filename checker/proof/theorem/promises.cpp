@@ -4,7 +4,7 @@
 #include <ranges>
 #include <utility>
 
-#include "checker/proof/theorem/lemma_scope.h"
+#include "checker/proof/syntax/lemma_scope.h"
 #include "checker/proof/theorem/tuning.h"
 
 namespace settle::logic {

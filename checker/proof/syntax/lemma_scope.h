@@ -1,9 +1,14 @@
 // When a proof may use a lemma: only if the lemma's executions include those that it reasons about.
 #pragma once
 
-#include "checker/proof/theorem/argument.h"
+#include "core/language/protocol.h"
+#include "specs/proof.h"
 
 namespace settle::logic {
+
+using Region = Proof::Region;
+
+inline bool is_liveness(const Claim& claim) { return claim.q && claim.form != Form::unless; }
 
 // Each execution through the region is the end of one that the lemma speaks of.
 bool covers_executions(const Protocol& protocol, const Claim& lemma, const Claim& claim,

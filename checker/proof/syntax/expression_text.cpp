@@ -1,4 +1,4 @@
-#include "checker/proof/theorem/expression_text.h"
+#include "checker/proof/syntax/expression_text.h"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include <map>
 #include <utility>
 
-#include "checker/proof/theorem/parts.h"
+#include "checker/proof/syntax/parts.h"
 #include "core/base/wording.h"
 
 namespace settle::logic {

@@ -1,4 +1,4 @@
-#include "checker/proof/theorem/lemma_scope.h"
+#include "checker/proof/syntax/lemma_scope.h"
 
 #include <algorithm>
 
