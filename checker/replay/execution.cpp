@@ -33,7 +33,8 @@ void Rules::check_configuration(const Configuration& configuration,
 }
 
 std::vector<Move> Rules::enabled_in(const Configuration& configuration) const {
-  return check_steps(instance, daemon, configuration, with_environment);
+  // Errors in the model are the engines' concern, so of a long range the two ends will do.
+  return check_steps(instance, daemon, configuration, with_environment, PickHints(std::in_place));
 }
 
 void Rules::check_selection(const std::vector<Move>& enabled, const Step& step,

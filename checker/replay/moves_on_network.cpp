@@ -8,6 +8,7 @@
 #include "core/base/wording.h"
 #include "core/locality/no_proof.h"
 #include "core/locality/states.h"
+#include "core/semantics/elements.h"
 
 namespace settle {
 namespace {
@@ -81,6 +82,8 @@ class NetworkMoves {
   std::vector<ProcessMove> moves_or_none(Process p) const {
     try {
       return moves_of_process(instance_, daemon_, configuration_, p, with_environment_);
+    } catch (const TooManyToList&) {
+      throw NoProof("A process has too many moves to list.");
     } catch (const Error&) {
       return {};
     }

@@ -11,6 +11,7 @@
 
 #include "core/language/walk.h"
 #include "core/semantics/channels.h"
+#include "core/semantics/elements.h"
 #include "core/semantics/evaluation_error.h"
 #include "core/semantics/evaluator.h"
 
@@ -41,9 +42,12 @@ class ActionRunner {
         process_(frame.front().index()),
         action_(action),
         frame_(std::move(frame)) {}
-  ActionRunner(const Instance& instance, const Configuration& configuration, const Move& move)
+  ActionRunner(const Instance& instance, const Configuration& configuration, const Move& move,
+               const PickHints& hints = std::nullopt)
       : ActionRunner(instance, configuration, instance.protocol().actions[move.action],
-                     {instance.process(move.process)}) {}
+                     {instance.process(move.process)}) {
+    hints_ = hints;
+  }
 
   std::vector<WriteDistribution> alternatives() {
     std::vector<WriteDistribution> result;
@@ -173,13 +177,32 @@ class ActionRunner {
     }
   }
 
+  // What an `any` tries of its set, given hints. `made` is its choice, if a run has met it before.
+  std::vector<Value> hinted_options(const Elements& set, const Choice* made) const {
+    constexpr std::int64_t few_ways = 256;
+    std::int64_t earlier_ways = 1;
+    for (const Choice& choice : choices_) {
+      if (&choice == made) break;
+      earlier_ways *= std::ssize(choice.options);
+    }
+    limit_listing(earlier_ways, "ways to choose in this action", action_.span);
+    if (!set.is_range() || set.empty() || set.size() <= few_ways / earlier_ways) return set.list();
+    std::set<Value> options{set.at(0), set.last()};
+    for (const std::int64_t hint : *hints_) {
+      if (set.contains(Value::integer(hint))) options.insert(Value::integer(hint));
+    }
+    return {options.begin(), options.end()};
+  }
+
   // The values that an assignment or a `let` may get, all equally likely.
   std::vector<Value> pick(const Statement& statement, const Branch& branch) {
     if (statement.pick == Pick::value) return {evaluator(branch).value(*statement.value)};
     const Choice* made = statement.pick == Pick::any ? choice_at(statement) : nullptr;
     // Before any coin, the same choices have led here as when the options were listed.
     if (made != nullptr && branch.probability == 1) return {made->options[made->taken]};
-    std::vector<Value> options = evaluator(branch).elements(*statement.value).list();
+    const Elements set = evaluator(branch).elements(*statement.value);
+    std::vector<Value> options =
+        hints_ && statement.pick == Pick::any ? hinted_options(set, made) : set.list();
     if (options.empty()) {
       throw Error(fmt::format("`{}` of an empty set, at process {}",
                               statement.pick == Pick::any ? "any" : "random", name()),
@@ -295,6 +318,7 @@ class ActionRunner {
   Process process_;
   const Action& action_;
   std::vector<Value> frame_;
+  PickHints hints_;
   ChoicePoint site_;
   std::vector<Choice> choices_;
   std::map<int, Span> updates_;  // these two are of the run under way
@@ -312,6 +336,7 @@ auto naming_the_move(const Instance& instance, const Move& move, const Work& wor
                                instance.protocol().actions[move.action].name,
                                instance.network().name(move.process));
     }
+    if (dynamic_cast<const TooManyToList*>(&error) != nullptr) throw;
     throw ErrorAtProcesses(error, {move.process});
   }
 }
@@ -361,9 +386,11 @@ std::vector<Move> enabled_moves(const Instance& instance, const Configuration& c
 }
 
 std::vector<WriteDistribution> alternatives(const Instance& instance,
-                                            const Configuration& configuration, const Move& move) {
-  return naming_the_move(
-      instance, move, [&] { return ActionRunner(instance, configuration, move).alternatives(); });
+                                            const Configuration& configuration, const Move& move,
+                                            const PickHints& hints) {
+  return naming_the_move(instance, move, [&] {
+    return ActionRunner(instance, configuration, move, hints).alternatives();
+  });
 }
 
 WriteDistribution uniform_writes(const Instance& instance, const Configuration& configuration,
@@ -372,9 +399,9 @@ WriteDistribution uniform_writes(const Instance& instance, const Configuration& 
 }
 
 std::map<int, Span> updated_globals(const Instance& instance, const Configuration& configuration,
-                                    const Move& move) {
+                                    const Move& move, const PickHints& hints) {
   if (instance.protocol().actions[move.action].updates.empty()) return {};
-  return ActionRunner(instance, configuration, move).updates();
+  return ActionRunner(instance, configuration, move, hints).updates();
 }
 
 bool can_send(const Instance& instance, const Configuration& configuration, int procedure,

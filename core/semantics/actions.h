@@ -1,7 +1,10 @@
 // What one actor can do in one configuration.
 #pragma once
 
+#include <cstdint>
 #include <map>
+#include <optional>
+#include <set>
 #include <vector>
 
 #include "core/semantics/trace.h"
@@ -37,9 +40,13 @@ using Writes = std::map<int, Value>;
 // The probability, never zero, of each way that the coins can fall.
 using WriteDistribution = std::map<Writes, double>;
 
+// If these are given, an `any` over a long range tries only them and its two ends.
+using PickHints = std::optional<std::set<std::int64_t>>;
+
 // One distribution for each way to fix the `any` choices of an enabled move, without repeats.
 std::vector<WriteDistribution> alternatives(const Instance& instance,
-                                            const Configuration& configuration, const Move& move);
+                                            const Configuration& configuration, const Move& move,
+                                            const PickHints& hints = std::nullopt);
 
 // The one distribution of a move whose every `any` picks uniformly.
 WriteDistribution uniform_writes(const Instance& instance, const Configuration& configuration,
@@ -48,7 +55,7 @@ WriteDistribution uniform_writes(const Instance& instance, const Configuration& 
 // The cells of globals that an enabled move may change by one of its Action::updates, each with the
 // place of that assignment.
 std::map<int, Span> updated_globals(const Instance& instance, const Configuration& configuration,
-                                    const Move& move);
+                                    const Move& move, const PickHints& hints = std::nullopt);
 
 // The value of ExprKind::can_send. The first argument is the acting process.
 bool can_send(const Instance& instance, const Configuration& configuration, int procedure,

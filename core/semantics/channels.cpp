@@ -6,7 +6,6 @@
 #include <utility>
 
 namespace settle {
-namespace {
 
 Value contents_after(const Instance& instance, const SharedChannel& channel, const Value& queue,
                      const Value& sent, std::int64_t taken, std::int64_t lost) {
@@ -21,8 +20,6 @@ Value contents_after(const Instance& instance, const SharedChannel& channel, con
     std::sort(messages.begin(), messages.end());
   return Value::sequence(std::move(messages));
 }
-
-}  // namespace
 
 void complete_step(const Instance& instance, Configuration& configuration) {
   for (const SharedChannel& channel : instance.shared_channels()) {

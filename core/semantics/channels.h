@@ -8,6 +8,15 @@
 
 namespace settle {
 
+// Whether the cell holds a note of what a step does to a shared channel.
+inline bool is_note(const Instance& instance, int cell) {
+  return instance.protocol().variables[instance.cells()[cell].variable].purpose == Purpose::transit;
+}
+
+// What a shared channel holds after a step that has left these notes.
+Value contents_after(const Instance& instance, const SharedChannel& channel, const Value& queue,
+                     const Value& sent, std::int64_t taken, std::int64_t lost);
+
 // Takes out of each shared channel what was received or lost, adds what was sent as far as there is
 // room, and clears the notes of all that. Most instances have no such channel.
 void complete_step(const Instance& instance, Configuration& configuration);

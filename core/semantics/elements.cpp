@@ -9,7 +9,8 @@ namespace settle {
 
 void limit_listing(std::int64_t count, const char* what, const Span& where) {
   if (count > max_elements) {
-    throw Error(fmt::format("there are too many {}: the limit is {}", what, max_elements), where);
+    throw TooManyToList(fmt::format("there are too many {}: the limit is {}", what, max_elements),
+                        where);
   }
 }
 

@@ -13,7 +13,13 @@ namespace settle {
 // The most elements of a set, list or type that are ever listed or walked through.
 inline constexpr std::int64_t max_elements = std::int64_t{1} << 20;
 
-// Throws Error if `count` is past that limit. `what` reads as in "elements in this set".
+// It says nothing against the model, so whoever can do without the list catches it.
+class TooManyToList : public Error {
+ public:
+  using Error::Error;
+};
+
+// Throws that if `count` is past the limit. `what` reads as in "elements in this set".
 void limit_listing(std::int64_t count, const char* what, const Span& where);
 
 class Elements {

@@ -18,9 +18,10 @@ namespace {
 using Alternatives = std::map<Move, std::vector<WriteDistribution>>;
 
 Alternatives alternatives_of(const Instance& instance, const Configuration& configuration,
-                             const std::vector<Move>& moves) {
+                             const std::vector<Move>& moves,
+                             const PickHints& hints = std::nullopt) {
   Alternatives result;
-  for (const Move& move : moves) result[move] = alternatives(instance, configuration, move);
+  for (const Move& move : moves) result[move] = alternatives(instance, configuration, move, hints);
   return result;
 }
 
@@ -66,11 +67,11 @@ void check_room(const Instance& instance, const Configuration& configuration,
 }
 
 void check_updates(const Instance& instance, DaemonKind kind, const Configuration& configuration,
-                   const Alternatives& all) {
+                   const Alternatives& all, const PickHints& hints) {
   const Protocol& protocol = instance.protocol();
   std::map<int, std::vector<Move>> updaters;
   for (const auto& [move, distributions] : all) {
-    for (const auto& [cell, span] : updated_globals(instance, configuration, move)) {
+    for (const auto& [cell, span] : updated_globals(instance, configuration, move, hints)) {
       for (const Move& other : updaters[cell]) {
         Supervision::tick();
         if (!may_move_together(instance.network(), kind, actor_of(protocol, other),
@@ -135,10 +136,11 @@ void check_writes(const Instance& instance, DaemonKind kind, const Alternatives&
 
 // The errors that no mover has by itself.
 void check_joint_moves(const Instance& instance, DaemonKind kind,
-                       const Configuration& configuration, const Alternatives& all) {
+                       const Configuration& configuration, const Alternatives& all,
+                       const PickHints& hints = std::nullopt) {
   if (kind == DaemonKind::central) return;
   check_writes(instance, kind, all);
-  check_updates(instance, kind, configuration, all);
+  check_updates(instance, kind, configuration, all, hints);
   for (const SharedChannel& channel : instance.shared_channels()) {
     if (channel.must_not_overflow && kind == DaemonKind::synchronous)
       check_room(instance, configuration, channel, all);
@@ -212,24 +214,6 @@ std::vector<Step> legal_steps(const Instance& instance, DaemonKind kind,
   return steps;
 }
 
-// Whether the movers can take one set of writes each, so that each cell of `unwritten` is in one.
-bool can_cover(const std::set<int>& unwritten, const std::vector<std::vector<Writes>>& options,
-               std::vector<bool>& settled) {
-  if (unwritten.empty()) return true;
-  for (std::size_t mover = 0; mover < options.size(); ++mover) {
-    if (settled[mover]) continue;
-    for (const Writes& writes : options[mover]) {
-      if (!writes.contains(*unwritten.begin())) continue;
-      std::set<int> rest = unwritten;
-      for (const auto& [cell, value] : writes) rest.erase(cell);
-      settled[mover] = true;
-      if (can_cover(rest, options, settled)) return true;
-      settled[mover] = false;
-    }
-  }
-  return false;
-}
-
 }  // namespace
 
 std::string describe(const Instance& instance, const Move& move) {
@@ -274,47 +258,6 @@ std::optional<std::string> objection_to(const Instance& instance, DaemonKind kin
   return std::nullopt;
 }
 
-bool can_lead_to(const Instance& instance, const Configuration& before, const Step& step,
-                 const Configuration& after, bool surely) {
-  if (!instance.shared_channels().empty()) {
-    return std::ranges::any_of(
-        distributions(instance, before, step), [&](const Distribution& outcomes) {
-          return outcomes.contains(after) && (!surely || outcomes.size() == 1);
-        });
-  }
-  // For each mover, the sets of writes that agree with `after`. For each cell, the movers that have
-  // it in such a set.
-  std::vector<std::vector<Writes>> options(step.size());
-  std::map<int, std::set<std::size_t>> writers;
-  const auto agrees = [&](const auto& write) { return after[write.first] == write.second; };
-  for (std::size_t mover = 0; mover < step.size(); ++mover) {
-    for (const WriteDistribution& distribution : alternatives(instance, before, step[mover])) {
-      if (surely && distribution.size() > 1) continue;
-      for (const auto& [writes, probability] : distribution) {
-        if (!std::all_of(writes.begin(), writes.end(), agrees)) continue;
-        options[mover].push_back(writes);
-        for (const auto& [cell, value] : writes) writers[cell].insert(mover);
-      }
-    }
-  }
-  // If only one mover can write a changed cell, it must take a set with that cell. The other
-  // changed cells need a search.
-  std::set<int> contested;
-  for (int cell = 0; cell < std::ssize(before); ++cell) {
-    if (before[cell] == after[cell]) continue;
-    const std::set<std::size_t>& movers = writers[cell];
-    if (movers.empty()) return false;
-    if (movers.size() > 1) {
-      contested.insert(cell);
-    } else {
-      std::erase_if(options[*movers.begin()], [&](const Writes& w) { return !w.contains(cell); });
-    }
-  }
-  std::vector<bool> settled(step.size());
-  return std::none_of(options.begin(), options.end(), [](const auto& o) { return o.empty(); }) &&
-         can_cover(contested, options, settled);
-}
-
 std::vector<Distribution> distributions(const Instance& instance, const Configuration& before,
                                         const Step& step) {
   return combine(instance, before, step, alternatives_of(instance, before, step));
@@ -344,12 +287,13 @@ std::vector<Decision> decisions(const Instance& instance, DaemonKind kind,
 }
 
 std::vector<Move> check_steps(const Instance& instance, const Daemon& daemon,
-                              const Configuration& configuration, bool with_environment) {
+                              const Configuration& configuration, bool with_environment,
+                              const PickHints& hints) {
   std::vector<Move> enabled;
   in_configuration(instance, configuration, [&] {
     enabled = enabled_moves(instance, configuration, with_environment);
     check_joint_moves(instance, daemon.kind, configuration,
-                      alternatives_of(instance, configuration, enabled));
+                      alternatives_of(instance, configuration, enabled, hints), hints);
   });
   return enabled;
 }

@@ -27,7 +27,8 @@ std::optional<std::string> objection_to(const Instance& instance, DaemonKind kin
 
 // Whether some choices and coins take a legal step from `before` to `after`. Its cost is the sum
 // over the movers, unless several of them write one cell. With `surely`, it must get there however
-// the coins fall.
+// the coins fall. Of a long range it tries the values in `after` first, and may then throw
+// TooManyToList.
 bool can_lead_to(const Instance& instance, const Configuration& before, const Step& step,
                  const Configuration& after, bool surely = false);
 
@@ -45,7 +46,8 @@ Distribution uniform_distribution(const Instance& instance, const Configuration&
 // Returns the enabled moves. Throws the Error that some guard, statement or pair of movers meets in
 // this configuration.
 std::vector<Move> check_steps(const Instance& instance, const Daemon& daemon,
-                              const Configuration& configuration, bool with_environment);
+                              const Configuration& configuration, bool with_environment,
+                              const PickHints& hints = std::nullopt);
 
 // All that the daemon decides in one step.
 struct Decision {
