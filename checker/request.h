@@ -53,6 +53,8 @@ struct Request {
   // For a proof for every network: each has every value from the one in the protocol upwards.
   std::vector<int> open_parameters;
   bool may_exhaust = true;  // `prove` exhausts a network that is small enough
+  // Lets a test replace that of the SolverForm.
+  std::optional<std::int64_t> most_alternatives;
 };
 
 // A report in which everything that was asked is unknown, because the run was stopped.

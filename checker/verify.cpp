@@ -10,6 +10,7 @@
 #include "checker/hunt/hunt.h"
 #include "checker/proof/every_network/degree_proof.h"
 #include "checker/proof/every_network/small_networks.h"
+#include "checker/proof/every_past.h"
 #include "checker/proof/solver_engines.h"
 #include "checker/proof/theorem/theorem_engine.h"
 #include "checker/proof/tuning.h"
@@ -33,10 +34,11 @@ void run_proofs(Driver& driver, const Instance& instance, const Request& request
     return std::max(cost->effort * proof_tuning::deep_share,
                     std::min(effort, proof_tuning::least_deep_effort));
   };
-  const SolverEngines solver(instance, deep_effort);
+  const SolverEngines solver(instance, request, deep_effort);
   driver.run(solver.induction(shallow));
   driver.run(neighborhoods_of_one_network());
   driver.run(solver.potentials(shallow));
+  if (instance.faults().awaits_search) driver.run(proofs_for_every_past(verify));
   if (!driver.has_open_claims() || driver.attempt("the size", deep_effort)) return;
   std::vector<Turn> turns{solver.induction(deep), solver.potentials(deep),
                           short_hunts(deep_effort())};
@@ -48,7 +50,7 @@ void run_proofs(Driver& driver, const Instance& instance, const Request& request
 
 Report verify(const Instance& instance, const Request& request, Context& context) {
   std::optional<Instance> searched;
-  if (instance.faults().awaits_search) {
+  if (instance.faults().awaits_search && request.may_exhaust) {
     const PastSearch search =
         request.portfolio == Portfolio::check ? PastSearch::whole : PastSearch::quick;
     if (const auto stop =

@@ -7,6 +7,7 @@
 #include "checker/exhaustion/space/hashed_space.h"
 #include "checker/exhaustion/tuning.h"
 #include "core/base/hash.h"
+#include "core/model/too_many_terms.h"
 
 namespace settle {
 namespace engine {
@@ -79,7 +80,13 @@ ExhaustionCost estimate_exhaustion(const Instance& instance, const Request& requ
   if (!can_index && !instance.protocol().initial) return cost;
 
   Compiler compiler(instance);
-  const Model model(compiler, request.daemon);
+  std::optional<Model> compiled;
+  try {
+    compiled.emplace(compiler, request.daemon);
+  } catch (const TooManyTerms&) {
+    return {};  // a solver may do with fewer
+  }
+  const Model& model = *compiled;
   const double branching = mean_branching(model);
   const double each = (branching + static_cast<double>(model.actors().size())) *
                       visits_of(instance, request) / tuning::steps_per_effort;

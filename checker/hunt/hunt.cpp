@@ -22,6 +22,7 @@
 #include "checker/replay/replay.h"
 #include "checker/sampling/code/program.h"
 #include "core/model/too_many_terms.h"
+#include "core/semantics/elements.h"
 
 namespace settle::hunting {
 namespace {
@@ -405,8 +406,13 @@ class Hunting final : public Engine {
   std::optional<Report> answer_together(const Request& taken) override {
     // A hunt keeps the deadline itself, and confirms what it has found even after that.
     const Supervision unlimited = Supervision::none();
-    Report report = hunt(*problem_.instance, taken, effort(), context_);
-    if (!short_effort_) return report;
+    if (!short_effort_) return hunt(*problem_.instance, taken, effort(), context_);
+    Report report;
+    try {
+      report = hunt(*problem_.instance, taken, effort(), context_);
+    } catch (const TooManyToList& error) {
+      return unanswered(taken, Unfinished(Unfinished::Cause::size, error.what()));
+    }
     for (ClaimResult& result : report.claims) {
       if (result.verdict == Verdict::fails) {
         result.method = Method::hunt;

@@ -12,14 +12,18 @@
 #include "checker/proof/answers/reasons.h"
 #include "checker/proof/answers/safety.h"
 #include "checker/proof/answers/verdicts.h"
+#include "checker/proof/every_past.h"
+#include "checker/proof/search/open_picks.h"
 #include "checker/replay/replay.h"
 #include "core/language/models.h"
 
 namespace settle::sat {
 
 struct Workspace {
-  Workspace(const Instance& instance, std::function<double()> worth)
-      : compiler(instance), deep_effort(std::move(worth)) {}
+  Workspace(const Instance& instance, const Request& request, std::function<double()> worth)
+      : compiler(instance,
+                 SolverForm{request.most_alternatives.value_or(SolverForm().most_alternatives)}),
+        deep_effort(std::move(worth)) {}
 
   Compiler compiler;
   std::function<double()> deep_effort;
@@ -42,11 +46,6 @@ class SolverEngine : public Engine {
 
   std::optional<std::string> objection_to(int claim) const override {
     if (!is_its_kind(claim) || (deep_ && !space_->work_left.contains(claim))) return "";
-    if (!problem_.instance->shared_channels().empty())
-      return "The solver takes channels only under the central daemon.";
-    if (problem_.instance->faults().awaits_search)
-      return "A proof needs all the legitimate configurations that the fault can strike, and there "
-             "are too many to search. `settle check` can search longer.";
     return obstacle_in(problem_.protocol.claims[claim]);
   }
 
@@ -102,11 +101,10 @@ class SolverEngine : public Engine {
     Compiler& compiler = space_->compiler;
     Knowledge& knowledge = space_->knowledge.emplace(
         Knowledge{space_->model.emplace(compiler, request_.daemon), &context_});
-    if (!problem_.instance->shared_channels().empty() || problem_.instance->faults().awaits_search)
-      return;
     suggest_invariants();
     Budget budget(context_, work());
     knowledge.doubt = rule_out_model_errors({knowledge, budget, true}, [&] { return deep_work(); });
+    if (problem_.instance->faults().awaits_search) knowledge.doubt = pasts_are_unknown;
     facts_.model_has_no_errors = !knowledge.doubt;
     const ExprPtr& legitimate = problem_.protocol.legitimate;
     if (!legitimate || knowledge.doubt) return;
@@ -126,7 +124,7 @@ class SolverEngine : public Engine {
   void copy_workspace() {
     original_ = std::exchange(space_, nullptr);
     const Knowledge& known = *original_->knowledge;
-    space_ = std::make_shared<Workspace>(*problem_.instance, original_->deep_effort);
+    space_ = std::make_shared<Workspace>(*problem_.instance, request_, original_->deep_effort);
     space_->compiler.terms() = original_->compiler.terms();
     space_->knowledge.emplace(Knowledge{space_->model.emplace(space_->compiler, request_.daemon),
                                         &context_, known.invariants, known.doubt,
@@ -183,6 +181,10 @@ class SolverEngine : public Engine {
         doubt = rule_out_errors_of({attempt.knowledge, half, attempt.deep}, question);
       }
       ClaimResult result = decide(attempt, question, claim);
+      result.claim = claim;
+      // The driver would take it for an error if the replayer could not follow the picks.
+      if (result.trace && space_->model->has_open_picks())
+        confirm(*problem_.instance, request_.daemon, result);
       if (!doubt) return result;
       if (result.verdict != Verdict::fails || !result.trace) return undecided(*std::move(doubt));
       result.at_most.reset();
@@ -190,6 +192,8 @@ class SolverEngine : public Engine {
       return result;
     } catch (const OutOfEffort&) {
       return undecided(doubt.value_or(effort_is_spent));
+    } catch (const TooManyToList& error) {
+      return undecided(why_unconfirmed(error));
     }
   }
 
@@ -239,8 +243,9 @@ class PotentialEngine final : public SolverEngine {
 
 namespace settle {
 
-SolverEngines::SolverEngines(const Instance& instance, std::function<double()> deep_effort)
-    : workspace_(std::make_shared<sat::Workspace>(instance, std::move(deep_effort))) {}
+SolverEngines::SolverEngines(const Instance& instance, const Request& request,
+                             std::function<double()> deep_effort)
+    : workspace_(std::make_shared<sat::Workspace>(instance, request, std::move(deep_effort))) {}
 
 Turn SolverEngines::induction(Depth depth) const {
   return {.task = "evaluation errors",

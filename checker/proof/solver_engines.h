@@ -21,7 +21,8 @@ class SolverEngines {
 
   // `deep_effort` says how much effort a deep search is worth. It is called only before one, and
   // then perhaps from several threads.
-  SolverEngines(const Instance& instance, std::function<double()> deep_effort);
+  SolverEngines(const Instance& instance, const Request& request,
+                std::function<double()> deep_effort);
 
   // Safety claims and witnesses: by satisfiability, induction, local sums and bounded search.
   Turn induction(Depth depth) const;

@@ -74,6 +74,9 @@ struct Behavior {
   std::vector<Alternative> alternatives;
   // For the cell of a global: where the actor may change it by one of Action::updates.
   std::map<int, Term> updates;
+  // For each `any` that SolverForm leaves open: the integer that it asks of a range, or the
+  // position that it asks of a set. If there is no such element, it gets the least one.
+  std::vector<Term> open_picks;
 };
 
 }  // namespace settle

@@ -4,7 +4,8 @@
 
 namespace settle {
 
-Compiler::Compiler(const Instance& instance) : instance_(instance) {}
+Compiler::Compiler(const Instance& instance, std::optional<SolverForm> form)
+    : instance_(instance), form_(form) {}
 
 Compiler::~Compiler() = default;
 
@@ -12,7 +13,7 @@ Compiler::~Compiler() = default;
 template <class Work>
 auto Compiler::with_lowering(const Work& work) {
   std::unique_ptr<Lowering> lowering = std::move(lowering_);
-  if (!lowering) lowering = std::make_unique<Lowering>(instance_, terms_);
+  if (!lowering) lowering = std::make_unique<Lowering>(instance_, terms_, form_);
   auto result = work(*lowering);
   lowering_ = std::move(lowering);
   return result;
@@ -24,6 +25,10 @@ Predicate Compiler::predicate(const Expr& expr, std::span<const Value> frame) {
 
 Behavior Compiler::behavior(Process p, bool application) {
   return with_lowering([&](Lowering& lowering) { return lowering.behavior(p, application); });
+}
+
+Term Compiler::queue_after_step(const SharedChannel& channel) {
+  return with_lowering([&](Lowering& lowering) { return lowering.queue_after_step(channel); });
 }
 
 }  // namespace settle

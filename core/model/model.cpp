@@ -22,6 +22,12 @@ std::vector<Actor> actors_of(const Instance& instance) {
   return actors;
 }
 
+std::vector<Term> with_least_picks(Terms& terms, const std::vector<Term>& roots) {
+  return terms.substitute(roots, [&](Term input) {
+    return terms.input_of(input).kind == Input::Kind::pick ? false_term : input;
+  });
+}
+
 }  // namespace
 
 Moves::Effect Moves::effect_of(const Outcome& outcome) const {
@@ -47,7 +53,8 @@ Model::Model(Compiler& compiler, const Daemon& daemon)
     actor.reads = cells_read(roots);
     actor.writes.resize(instance_.cells().size());
     for (const auto& write : actor.behavior.all_writes()) actor.writes.set(write.cell);
-    routines_.emplace_back(terms_, roots);
+    routines_.emplace_back(
+        terms_, actor.behavior.open_picks.empty() ? roots : with_least_picks(terms_, roots));
     positions_.emplace(plain, static_cast<int>(actors_.size()));
     actors_.push_back(std::move(actor));
     if (!plain.application) ++program_count_;
@@ -59,6 +66,19 @@ Model::Model(Compiler& compiler, const Daemon& daemon)
   for (int i = 0; i < std::ssize(constraints_); ++i)
     constraints_by_actor_[constraints_[i].actor].push_back(i);
   if (protocol.initial) initial_ = compiler.predicate(*protocol.initial);
+  if (compiler.is_for_a_solver()) add_queues(compiler);
+}
+
+void Model::add_queues(Compiler& compiler) {
+  for (const SharedChannel& channel : instance_.shared_channels()) {
+    queues_.emplace(channel.queue, compiler.queue_after_step(channel));
+    for (CompiledActor& actor : actors_) {
+      if (actor.writes[channel.sent] || actor.writes[channel.taken] || actor.writes[channel.lost]) {
+        actor.reads.set(channel.queue);
+        actor.writes.set(channel.queue);
+      }
+    }
+  }
 }
 
 int Model::constraint_of(int actor, int action) const {
@@ -115,6 +135,11 @@ bool Model::has_picks() const {
     return std::ranges::any_of(actor.behavior.alternatives,
                                [](const auto& alternative) { return !alternative.picks.empty(); });
   });
+}
+
+bool Model::has_open_picks() const {
+  return std::ranges::any_of(
+      actors_, [](const CompiledActor& actor) { return !actor.behavior.open_picks.empty(); });
 }
 
 void Model::find_moves(int actor, const Digits& digits, Moves& moves) const {

@@ -58,7 +58,7 @@ struct Moves {
 struct CompiledActor : Actor {
   Behavior behavior;
   CellSet reads;
-  CellSet writes;
+  CellSet writes;  // in the SolverForm, with the queue of each shared channel that it uses
 };
 
 class Model {
@@ -78,7 +78,8 @@ class Model {
   int position_of(Actor actor) const { return positions_.at(actor); }
   bool has_environment() const { return std::ssize(actors_) > program_count_; }
   bool has_coins() const;
-  bool has_picks() const;  // some action has an `any`
+  bool has_picks() const;       // some action has an `any`
+  bool has_open_picks() const;  // see SolverForm
 
   // Those that have some action at all, with or without the applications.
   std::vector<int> active_actors(bool with_environment) const;
@@ -94,6 +95,10 @@ class Model {
 
   const Predicate& initial() const { return initial_; }
 
+  // See Compiler::queue_after_step. Only a model in the SolverForm has it.
+  Term queue_after_step(const SharedChannel& channel) const { return queues_.at(channel.queue); }
+
+  // Of an open pick, it tries the least element only.
   void find_moves(int actor, const Digits& digits, Moves& moves) const;
   Configuration decode(const Digits& digits) const;
   Digits encode(const Configuration& configuration) const;
@@ -108,10 +113,13 @@ class Model {
   // Where an execution may end, because no fairness constraint is enabled.
   Term may_end(bool with_environment) const;
   // Where some guard or statement has an error, where two actors that may move together write
-  // different values to one cell or both update it, and where a step overflows a channel.
+  // different values to one cell or both update it, and where a step overflows a channel. It
+  // may read open picks, and then a configuration has an error if it is true for some of them.
   Term step_error(bool with_environment) const;
+  Term overflow_error(bool with_environment) const;  // the last of those
 
  private:
+  void add_queues(Compiler& compiler);
   Term conflict(const CompiledActor& a, const CompiledActor& b) const;
   Term overflow(const SharedChannel& channel, bool with_environment) const;
 
@@ -126,6 +134,7 @@ class Model {
   std::vector<FairnessConstraint> constraints_;
   std::vector<std::vector<int>> constraints_by_actor_;
   Predicate initial_;
+  std::map<int, Term> queues_;  // after a step, by their cell
 };
 
 // Lets the plain evaluator meet the error that the model has in a configuration, and throws it.

@@ -90,6 +90,11 @@ Term Model::step_error(bool with_environment) const {
         found = terms_.either(found, conflict(actors_[a], actors_[b]));
     }
   }
+  return terms_.either(found, overflow_error(with_environment));
+}
+
+Term Model::overflow_error(bool with_environment) const {
+  Term found = false_term;
   for (const SharedChannel& channel : instance_.shared_channels()) {
     if (channel.must_not_overflow && concurrency_.forces_any())
       found = terms_.either(found, overflow(channel, with_environment));

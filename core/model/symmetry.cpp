@@ -209,6 +209,7 @@ bool Symmetries::commutes_at(const Symmetry& symmetry, int actor, const Digits& 
 }
 
 bool Symmetries::try_to_add(const Symmetry& symmetry) {
+  if (model_.has_open_picks()) return false;  // a diagram cannot read them
   const auto actors = static_cast<int>(model_.actors().size());
   // A few scattered configurations refute most guesses at once.
   constexpr std::uint64_t samples = 8;

@@ -8,6 +8,7 @@
 #include "checker/proof/answers/reasons.h"
 #include "checker/proof/search/induction.h"
 #include "checker/proof/search/model_terms.h"
+#include "checker/proof/search/open_picks.h"
 #include "core/semantics/evaluate.h"
 
 namespace settle::sat {
@@ -120,13 +121,13 @@ std::optional<std::string> rule_out_model_errors(const Attempt& attempt,
     assert(finding.kind == Finding::Kind::open);
   }
   if (finding.kind == Finding::Kind::found)
-    report_step_error(model, model.encode(finding.trace.states.back()), true);
+    report_error_of_picks(model, finding.trace.states.back(), attempt.budget.context());
   const bool proved = finding.kind == Finding::Kind::impossible;
   if (!proved || model.initial().holds != true_term)
-    invariants.assume(model.terms(), model.terms().negation(model.step_error(true)));
+    invariants.assume(model.terms(), free_of_step_errors(model));
   if (proved) return doubt;
   return why_in_doubt(model, finding, "an action", [&](const Configuration& here) {
-    report_step_error(model, model.encode(here), true);
+    report_error_of_picks(model, here, attempt.budget.context());
   });
 }
 

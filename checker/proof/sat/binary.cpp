@@ -49,6 +49,16 @@ Bits product(Circuit& circuit, const Bits& a, const Bits& b, std::size_t width) 
 
 // Long division of the magnitudes, which is then rounded down. Division by zero gives two zeros.
 std::pair<Bits, Bits> quotient_and_remainder(Circuit& circuit, const Bits& a, const Bits& b) {
+  // A power of two only splits the bits.
+  if (const auto one = std::ranges::find(b, true_literal);
+      one < b.end() - 1 && std::ranges::count(b, false_literal) == std::ssize(b) - 1) {
+    const auto shift = static_cast<std::size_t>(one - b.begin());
+    Bits rest = resized(a, std::max(a.size(), shift + 1));
+    Bits quotient(rest.begin() + (one - b.begin()), rest.end());
+    rest.resize(shift);
+    rest.push_back(false_literal);
+    return {std::move(quotient), std::move(rest)};
+  }
   const std::size_t width = b.size() + 2;
   const Bits dividend = negated_if(circuit, a.back(), a, a.size());  // it has no sign
   const Bits divisor = negated_if(circuit, b.back(), b, width);

@@ -4,6 +4,7 @@
 
 #include "checker/proof/tuning.h"
 #include "core/base/supervision.h"
+#include "core/semantics/channels.h"
 
 namespace settle::sat {
 namespace {
@@ -36,6 +37,7 @@ class RoundRobin {
       moved = move(actors_[turn_], before, now);
       if (!moved) turn_ = (turn_ + 1) % actors_.size();
     }
+    complete_step(model_.instance(), now);
     return moved;
   }
 
@@ -66,7 +68,8 @@ bool runs_into_a_cycle(const Model& model, bool with_environment) {
     Digits digits;
     for (const Cell& cell : model.instance().cells()) {
       const std::uint64_t random = start == 0 ? 0 : mix(mix(start, 0), digits.size()) >> 8;
-      digits.push_back(static_cast<std::int64_t>(random % cell.domain.size()));
+      const bool is_empty = is_note(model.instance(), static_cast<int>(digits.size()));
+      digits.push_back(is_empty ? 0 : static_cast<std::int64_t>(random % cell.domain.size()));
     }
     if (daemon.repeats(std::move(digits))) return true;
   }

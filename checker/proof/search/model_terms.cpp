@@ -1,5 +1,6 @@
 #include "checker/proof/search/model_terms.h"
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <utility>
@@ -15,7 +16,7 @@ Term stuck_term(const Model& model, bool with_environment) {
 
 Term error_or_race_term(const Model& model) {
   Terms& terms = model.terms();
-  Term found = false_term;
+  Term found = model.overflow_error(true);
   std::map<int, Term> written;  // by cell: where one of the actors so far can write it
   for (const CompiledActor& actor : model.actors()) {
     found = terms.either(found, actor.behavior.erroneous);
@@ -29,6 +30,21 @@ Term error_or_race_term(const Model& model) {
     }
   }
   return found;
+}
+
+Term free_of_step_errors(const Model& model) {
+  Terms& terms = model.terms();
+  const Term whole = terms.negation(model.step_error(true));
+  if (!model.has_open_picks()) return whole;
+  std::vector<Term> parts = conjuncts_of(terms, whole);
+  std::erase_if(parts, [&](Term part) { return reads_a_pick(terms, part); });
+  return conjunction_of(terms, parts);
+}
+
+bool reads_a_pick(const Terms& terms, Term term) {
+  return std::ranges::any_of(terms.inputs({&term, 1}), [&](Term input) {
+    return terms.input_of(input).kind == Input::Kind::pick;
+  });
 }
 
 int actor_observed_by(const Model& model, const Input& moved) {

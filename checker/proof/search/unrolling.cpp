@@ -6,6 +6,7 @@
 
 #include "checker/proof/search/model_terms.h"
 #include "checker/proof/tuning.h"
+#include "core/semantics/channels.h"
 
 namespace settle::sat {
 namespace {
@@ -59,6 +60,7 @@ Number Unrolling::unknown_digit(int cell) {
 }
 
 const Number& Unrolling::cell(int index, int time) {
+  if (is_note(model_.instance(), index)) return empty_note_;
   if (time > 0 && written_.test(index)) {
     step(time - 1);
     return frame(time).cells.at(index);
@@ -71,6 +73,8 @@ const Number& Unrolling::cell(int index, int time) {
 Number Unrolling::input(const Input& input, int time) {
   if (input.kind == Input::Kind::cell) return cell(input.index, time);
   if (input.kind == Input::Kind::next_cell) return cell(input.index, time + 1);
+  if (input.kind == Input::Kind::pick)
+    return arithmetic_.unknown(input.size, input.size <= proof_tuning::most_one_hot_range);
   if (input.kind != Input::Kind::moved) throw std::logic_error("a proof cannot read this input");
   return Number::flag(takes(actor_observed_by(model_, input), input.action, time));
 }
@@ -187,8 +191,13 @@ Literal Unrolling::is_a_lone_fault(int time) {
 // leaves only a configuration that has an evaluation error.
 void Unrolling::add_writes(int time) {
   std::map<int, Number>& next = frame(time + 1).cells;
+  std::map<int, Number> notes;
+  const auto digits_with = [&](int index) -> std::map<int, Number>& {
+    return is_note(model_.instance(), index) ? notes : next;
+  };
   std::map<int, Literals> writes;
-  for (const int index : cells_in(written_)) next.emplace(index, unknown_digit(index));
+  for (const int index : cells_in(written_))
+    digits_with(index).emplace(index, unknown_digit(index));
   for (const auto& [actor, choices] : steps_[time].choices) {
     for (const Choice& choice : choices) {
       for (const Behavior::Write& write : choice.outcome->writes) {
@@ -196,14 +205,29 @@ void Unrolling::add_writes(int time) {
         const Literal here = write.happens == choice.outcome->happens
                                  ? choice.taken
                                  : circuit_.both(choice.taken, holds(write.happens, time));
-        arithmetic_.require_equal_if(here, next.at(write.cell), number(write.digit, time));
+        arithmetic_.require_equal_if(here, digits_with(write.cell).at(write.cell),
+                                     number(write.digit, time));
         writes[write.cell].push_back(here);
       }
     }
   }
-  for (const auto& [index, digit] : next) {
-    const Literal kept = !circuit_.any(writes[index]);
-    arithmetic_.require_equal_if(kept, digit, cell(index, time));
+  for (const auto& [index, where] : writes)
+    arithmetic_.require_equal_if(!circuit_.any(where), digits_with(index).at(index),
+                                 cell(index, time));
+  complete_channels(time, notes);
+}
+
+// No action writes the queue of a shared channel itself. A message that finds no room is dropped,
+// even where that is an error.
+void Unrolling::complete_channels(int time, const std::map<int, Number>& notes) {
+  Encoder encoder(model_.terms(), arithmetic_, [&](const Input& wanted) {
+    return notes.contains(wanted.index) ? notes.at(wanted.index) : cell(wanted.index, time);
+  });
+  for (const SharedChannel& channel : model_.instance().shared_channels()) {
+    const Term after = model_.queue_after_step(channel);  // it throws for a model of another form
+    if (!written_.test(channel.queue)) continue;
+    arithmetic_.require_equal_if(true_literal, frame(time + 1).cells.at(channel.queue),
+                                 encoder.number(after));
   }
 }
 

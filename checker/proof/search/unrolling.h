@@ -4,6 +4,10 @@
 // It grows as later times are asked about. Nobody has to move in a step, so the later times rule
 // out nothing at the earlier ones, and one unrolling serves many questions. The daemon picks how
 // the coins fall, and its bound is left to BoundMonitor.
+//
+// The model must be in the SolverForm. Each time has unknowns of its own for the open picks, which
+// the step that leaves it and all terms at that time share. The notes of a shared channel are empty
+// at every time.
 #pragma once
 
 #include <deque>
@@ -78,6 +82,7 @@ class Unrolling {
   void add_concurrency(int time);
   Literal is_a_lone_fault(int time);
   void add_writes(int time);
+  void complete_channels(int time, const std::map<int, Number>& notes);
 
   const Model& model_;
   std::unique_ptr<OwnCircuit> own_;
@@ -87,6 +92,7 @@ class Unrolling {
   bool partial_ = true;
   bool half_built_ = false;  // the budget ended in the middle of a step
   CellSet written_;
+  const Number empty_note_ = Number::constant(0);
   std::deque<Frame> frames_;
   std::deque<Transition> steps_;
 };

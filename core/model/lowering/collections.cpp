@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/base/error.h"
 #include "core/model/lowering/symbolic.h"
+#include "core/model/too_many_terms.h"
 
 namespace settle {
 namespace {
@@ -13,8 +13,8 @@ namespace {
 using Shape = Symbolic::Shape;
 
 [[noreturn]] void refuse_large_set() {
-  throw Error(fmt::format("this set may have more than {} elements, too many to go through",
-                          Algebra::max_elements));
+  throw TooManyTerms(fmt::format("this set may have more than {} elements, too many to go through",
+                                 Algebra::max_elements));
 }
 
 }  // namespace

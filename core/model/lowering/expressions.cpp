@@ -31,10 +31,11 @@ Symbolic pair_of(Shape shape, Term first, Term second) {
 
 }  // namespace
 
-Lowering::Lowering(const Instance& instance, Terms& terms)
+Lowering::Lowering(const Instance& instance, Terms& terms, std::optional<SolverForm> form)
     : instance_(instance),
       protocol_(instance.protocol()),
       t_(terms),
+      form_(form),
       algebra_(instance.network(), terms, [this](Term where) { error_where(where); }) {}
 
 Term Lowering::errors_of(const std::function<void()>& work) {

@@ -36,7 +36,7 @@ Symbolic Lowering::before_the_fault(const Expr& expr, Frame& frame) {
   for (std::size_t i = 0; i < faults.pasts.size(); ++i) {
     const Past& past = faults.pasts[i];
     if (i == pasts_.size()) {
-      pasts_.push_back(std::make_unique<Lowering>(*past.instance, t_));
+      pasts_.push_back(std::make_unique<Lowering>(*past.instance, t_, form_));
       pasts_[i]->read_copy_ = [this, &past](int cell) {
         const int copy = past.copies[cell];
         if (copy < 0) return algebra_.constant(past.instance->cells()[cell].domain.value(0));

@@ -14,7 +14,7 @@
 #include <memory>
 #include <optional>
 #include <set>
-#include "core/model/behavior.h"
+#include "core/model/compiler.h"
 #include "core/model/lowering/symbolic.h"
 #include "core/semantics/instance.h"
 
@@ -26,10 +26,11 @@ class Lowering {
   // The most ways in which the picks and coins of one action may fall.
   static constexpr std::uint64_t max_outcomes = 1 << 16;
 
-  Lowering(const Instance& instance, Terms& terms);
+  Lowering(const Instance& instance, Terms& terms, std::optional<SolverForm> form = std::nullopt);
 
   Predicate predicate(const Expr& expr, std::span<const Value> frame);
   Behavior behavior(Process p, bool application);
+  Term queue_after_step(const SharedChannel& channel);  // channels.cpp
   // From now on, a quantifier over processes evaluates all its elements. `found` is told where each
   // has an evaluation error, and where another order of the ids could avoid that error.
   using OrderDependence = std::function<void(Term erroneous, Term avoidable)>;
@@ -50,6 +51,8 @@ class Lowering {
     bool coin = false;
     Term allowed{};  // these two read the input
     Fraction probability;
+    bool is_open = false;
+    Term asked{};  // by an open one: see Behavior::open_picks
   };
   struct Written {
     Symbolic value;
@@ -112,8 +115,12 @@ class Lowering {
   void run(const Statement& statement, Frame& frame, Term reached);
   void branch(const Statement& statement, Term condition, Frame& frame, Term reached);
   Symbolic pick(const Statement& statement, Frame& frame, Term reached);
+  std::optional<Symbolic> open_pick(const Symbolic& set);
   Term fork(std::int64_t ways, const Span& span);
-  bool reads_coin(std::span<const Term> roots) const;
+  std::uint64_t ways_so_far() const;
+  bool reads(std::span<const Term> roots, bool Fork::* kind) const;
+  std::vector<Term> terms_without_open_picks(int action) const;
+  void run_action(int action, const Block& body, Frame& frame);
   Term write(int cell, const Symbolic& value, Term here);
   void add_alternatives(int action, const Block& body, Frame& frame, Term enabled,
                         Behavior& behavior);
@@ -130,6 +137,7 @@ class Lowering {
   const Instance& instance_;
   const Protocol& protocol_;
   Terms& t_;
+  std::optional<SolverForm> form_;
   Algebra algebra_;
   View view_;
   Term erroneous_ = false_term;
@@ -139,6 +147,8 @@ class Lowering {
   Term blocked_ = false_term;
   const std::set<const Expr*>* updating_ = nullptr;
   std::map<int, Term> updates_;
+  bool may_leave_picks_open_ = false;
+  int picker_ = 0;  // a number for the actor, since each has open picks of its own
   std::map<int, std::int64_t> open_calls_;  // of the recursive definitions that have any
   std::uint64_t work_ = 0;
   int depth_ = 0;

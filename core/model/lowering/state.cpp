@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/model/lowering/lowering.h"
+#include "core/semantics/channels.h"
 
 namespace settle {
 namespace {
@@ -28,6 +29,8 @@ Symbolic Lowering::read(int cell) {
   if (const auto own = view_.written.find(cell); own != view_.written.end()) {
     return own->second.value;
   }
+  if (form_ && is_note(instance_, cell))
+    return algebra_.constant(instance_.cells()[cell].domain.value(0));
   const auto [entry, added] = decoded_.try_emplace(2 * cell + (view_.after_step ? 1 : 0));
   if (added) {
     entry->second =

@@ -1,10 +1,14 @@
 // Lowering of actions. An action runs once, with a further input for each `any` and each coin.
-// Giving those inputs all their values then yields its alternatives and their outcomes.
+// Giving those inputs all their values then yields its alternatives and their outcomes. Only the
+// picks that the SolverForm leaves open stay inputs.
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 #include "core/model/lowering/lowering.h"
+#include "core/model/too_many_terms.h"
 
 namespace settle {
 namespace {
@@ -21,11 +25,18 @@ void keep_only_where(Behavior::Alternative& alternative, Term condition, Terms& 
   std::erase_if(alternative.outcomes, never_happens);
 }
 
+Term is_present(const Symbolic& set, Term position, Algebra& algebra) {
+  Symbolic flags = Symbolic::of(Symbolic::Shape::sequence);
+  for (const Term present : set.present) flags.push(Symbolic::scalar(present), true_term);
+  return algebra.item(flags, position).number;
+}
+
 }  // namespace
 
 Behavior Lowering::behavior(Process p, bool application) {
   const Guards& all = guards(p, application);
   Behavior result{all.erroneous};
+  picker_ = 2 * p + (application ? 1 : 0);
   for (const auto& entry : all.enabled) {
     if (entry.second == false_term) continue;
     as(p, false, [&] {
@@ -163,50 +174,79 @@ void Lowering::branch(const Statement& statement, Term condition, Frame& frame, 
   view_.calls.clear();
 }
 
+// Of the forks that are listed.
+std::uint64_t Lowering::ways_so_far() const {
+  std::uint64_t ways = 1;
+  for (const Fork& fork : forks_) ways *= fork.is_open ? 1 : t_.bounds(fork.input).high + 1;
+  return ways;
+}
+
 Term Lowering::fork(std::int64_t ways, const Span& span) {
-  std::uint64_t total = ways;
-  for (const Fork& earlier : forks_) total *= t_.bounds(earlier.input).high + 1;
-  if (total > max_outcomes) {
-    throw Error(fmt::format("the picks and coins of one action can fall in more than {} ways",
-                            max_outcomes),
-                span);
+  if (ways * ways_so_far() > max_outcomes) {
+    throw TooManyTerms(
+        fmt::format("the picks and coins of one action can fall in more than {} ways",
+                    max_outcomes),
+        span);
   }
   return t_.input(
       {.kind = Input::Kind::pick, .index = static_cast<int>(forks_.size()), .size = ways});
 }
 
-bool Lowering::reads_coin(std::span<const Term> roots) const {
+// Whether the terms read a fork of that kind.
+bool Lowering::reads(std::span<const Term> roots, bool Fork::* kind) const {
   const std::vector<Term> inputs = t_.inputs(roots);
   return std::ranges::any_of(inputs, [&](Term term) {
     const Input& input = t_.input_of(term);
-    return input.kind == Input::Kind::pick && forks_[input.index].coin;
+    return input.kind == Input::Kind::pick && forks_[input.index].*kind;
   });
+}
+
+// Nothing, if the elements are to be listed. A set that is no range must ascend.
+std::optional<Symbolic> Lowering::open_pick(const Symbolic& set) {
+  constexpr std::uint64_t widest = std::uint64_t{1} << 62;
+  if (!may_leave_picks_open_ || set.items.empty()) return std::nullopt;
+  const bool is_range = set.shape == Symbolic::Shape::range;
+  const Bounds all =
+      is_range ? Bounds{t_.bounds(set.items[0].number).low, t_.bounds(set.items[1].number).high}
+               : Bounds{0, std::ssize(set.items) - 1};
+  if (all.high < all.low || all.span() >= widest) return std::nullopt;
+  const std::int64_t ways = all.high - all.low + 1;
+  if (std::cmp_less_equal(ways, form_->most_alternatives / ways_so_far()) &&
+      std::ranges::none_of(forks_, &Fork::is_open))
+    return std::nullopt;
+  const Term way = t_.input({Input::Kind::pick, static_cast<int>(forks_.size()), picker_, ways});
+  const Symbolic asked = Symbolic::scalar(t_.add(way, t_.constant(all.low)));
+  forks_.push_back({.input = way, .allowed = true_term, .is_open = true, .asked = asked.number});
+  return algebra_.choose(is_range ? algebra_.contains(set, asked) : is_present(set, way, algebra_),
+                         is_range ? asked : algebra_.item(set, way),
+                         algebra_.extreme(set, /*greatest=*/false));
 }
 
 Symbolic Lowering::pick(const Statement& statement, Frame& frame, Term reached) {
   if (statement.pick == Pick::value) return lower(*statement.value, frame);
   const bool coin = statement.pick == Pick::random;
   const Symbolic given = defined(*statement.value, frame);
-  const Symbolic elements = algebra_.ascending(given);
   // A range is counted from its lower end, which keeps the terms of each way small.
   const bool is_range = given.shape == Symbolic::Shape::range;
-  const Symbolic& set = is_range ? given : elements;
+  const Symbolic set = is_range ? given : algebra_.ascending(given);
   const Term empty = algebra_.is_empty(set);
   error_where(empty);
-  if (elements.items.empty()) return {};
-  if (!coin && reads_coin(set.terms())) {
+  if (empty == true_term) return {};
+  if (!coin && reads(set.terms(), &Fork::coin)) {
     throw Error("the set of this `any` depends on an earlier coin", statement.value->span,
                 "the daemon picks before any coin is tossed");
   }
-  const Term way = fork(std::ssize(elements.items), statement.span);
+  if (std::optional<Symbolic> value = coin ? std::nullopt : open_pick(set))
+    return *std::move(value);
+  const std::int64_t ways = std::ssize(algebra_.listed(set).items);
+  if (ways == 0) return {};
+  const Term way = fork(ways, statement.span);
   Symbolic counted = Symbolic::scalar(t_.add(set.items[0].number, way));
-  Symbolic flags = Symbolic::of(Symbolic::Shape::sequence);
-  for (const Term present : set.present) flags.push(Symbolic::scalar(present), true_term);
-  const Term exists = is_range ? algebra_.contains(set, counted) : algebra_.item(flags, way).number;
+  const Term exists = is_range ? algebra_.contains(set, counted) : is_present(set, way, algebra_);
   // Where nothing is picked, only way 0 is allowed. The daemon picks before the coins fall, so it
   // also picks for a statement that only some of their outcomes reach.
   const Term picks =
-      t_.both(t_.negation(empty), coin || !reads_coin({&reached, 1}) ? reached : true_term);
+      t_.both(t_.negation(empty), coin || !reads({&reached, 1}, &Fork::coin) ? reached : true_term);
   forks_.push_back(
       {way,
        coin,
@@ -227,12 +267,44 @@ Term Lowering::write(int cell, const Symbolic& value, Term here) {
   return digit;
 }
 
+// What has to be about the configuration alone, since someone asks whether it holds for no pick:
+// which outcomes there are, whether a program takes a message, and the errors of a guard.
+std::vector<Term> Lowering::terms_without_open_picks(int action) const {
+  std::vector<Term> roots{blocked_};
+  for (const Fork& fork : forks_) roots.push_back(fork.allowed);
+  if (action == any_program_action) {
+    roots.push_back(erroneous_);
+  } else if (protocol_.actions[action].role == Role::program) {
+    for (const SharedChannel& channel : instance_.shared_channels()) {
+      if (const auto taken = view_.written.find(channel.taken); taken != view_.written.end())
+        roots.push_back(taken->second.happens);
+    }
+  }
+  return roots;
+}
+
+void Lowering::run_action(int action, const Block& body, Frame& frame) {
+  const auto run_afresh = [&](bool may_leave_picks_open) {
+    may_leave_picks_open_ = may_leave_picks_open;
+    forks_.clear();
+    updates_.clear();
+    view_.written.clear();
+    view_.calls.clear();
+    erroneous_ = blocked_ = false_term;
+    run(body, frame, true_term);
+  };
+  run_afresh(form_.has_value());
+  if (std::ranges::any_of(forks_, &Fork::is_open) &&
+      reads(terms_without_open_picks(action), &Fork::is_open))
+    run_afresh(false);
+}
+
 void Lowering::add_alternatives(int action, const Block& body, Frame& frame, Term enabled,
                                 Behavior& behavior) {
-  forks_.clear();
-  updates_.clear();
-  erroneous_ = blocked_ = false_term;
-  run(body, frame, true_term);
+  run_action(action, body, frame);
+  for (const Fork& fork : forks_) {
+    if (fork.is_open) behavior.open_picks.push_back(fork.asked);
+  }
 
   // The terms of one outcome, with the forks still open.
   Behavior open{t_.both(enabled, erroneous_), {{action, {{enabled}}}}};
@@ -255,7 +327,7 @@ void Lowering::add_alternatives(int action, const Block& body, Frame& frame, Ter
   std::vector<std::int64_t> ways(forks_.size());
   const auto advance = [&](bool coins) {
     for (std::size_t i = forks_.size(); i-- > 0;) {
-      if (forks_[i].coin != coins) continue;
+      if (forks_[i].coin != coins || forks_[i].is_open) continue;
       if (ways[i]++ < t_.bounds(forks_[i].input).high) return true;
       ways[i] = 0;
     }
@@ -274,7 +346,8 @@ void Lowering::add_alternatives(int action, const Block& body, Frame& frame, Ter
     do {
       const std::vector<Term> closed = t_.substitute(roots, [&](Term term) {
         const Input input = t_.input_of(term);
-        return input.kind == Input::Kind::pick ? t_.constant(ways[input.index]) : term;
+        const bool is_listed = input.kind == Input::Kind::pick && !forks_[input.index].is_open;
+        return is_listed ? t_.constant(ways[input.index]) : term;
       });
       auto next = closed.begin();
       behavior.erroneous = t_.either(behavior.erroneous, *next++);

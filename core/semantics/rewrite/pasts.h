@@ -18,5 +18,7 @@ Error nothing_to_strike(const Instance& instance, const Past& past);
 // There is a list for each past, and a configuration is given by the digits of that past's cells.
 using ConfigurationList = std::vector<std::vector<std::int64_t>>;
 Instance striking_also(const Instance& instance, std::vector<ConfigurationList> configurations);
+// The same for every legitimate configuration that meets the conditions, reached or not.
+Instance striking_all(const Instance& instance, const std::vector<ExprPtr>& conditions);
 
 }  // namespace settle

@@ -1,5 +1,6 @@
-// Writes the configurations that a search has found before a fault into the condition `initial`.
+// Writes the configurations that may come before a fault into the condition `initial`.
 #include <algorithm>
+#include <cassert>
 #include <map>
 #include <span>
 #include <tuple>
@@ -94,6 +95,16 @@ Instance striking_also(const Instance& instance, std::vector<ConfigurationList> 
   ExprPtr& is_reached = protocol.definitions[faults.is_reached].body;
   ways.insert(ways.begin(), is_reached);
   is_reached = build.any(ways);
+  return instance.after_search(std::move(protocol));
+}
+
+Instance striking_all(const Instance& instance, const std::vector<ExprPtr>& conditions) {
+  Protocol protocol = instance.protocol();
+  ExprPtr& is_reached = protocol.definitions[instance.faults().is_reached].body;
+  assert(instance.faults().awaits_search && is_reached->kind == ExprKind::before);
+  is_reached =
+      make_expr(ExprKind::before, is_reached->span,
+                {TreeBuilder(protocol, is_reached->span).all(conditions)}, 0, is_reached->number);
   return instance.after_search(std::move(protocol));
 }
 
