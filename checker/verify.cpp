@@ -38,6 +38,21 @@ void run_proofs(Driver& driver, const Instance& instance, const Request& request
   driver.run(neighborhoods_of_one_network());
   driver.run(solver.potentials(shallow));
   if (!driver.has_open_claims() || driver.attempt("the size", deep_effort)) return;
+  driver.run(solver.rules(shallow));
+  if (driver.has_open_claims() && cost->effort > request.effort.value_or(1)) {
+    driver.run(short_hunts(std::min(deep_effort(), proof_tuning::effort_of_a_first_hunt)));
+    if (driver.has_open_claims()) {
+      driver.add_lemmas();
+      driver.turn_to(Driver::Claims::lemmas);
+      for (const Turn& turn : {solver.induction(shallow), solver.potentials(shallow)})
+        driver.run(turn);
+      driver.run_side_by_side({solver.induction(deep)});
+      driver.run(solver.rules(deep));
+      driver.turn_to(Driver::Claims::no_lemmas);
+      driver.run(solver.rules(deep));
+      driver.turn_to(Driver::Claims::requested);
+    }
+  }
   std::vector<Turn> turns{solver.induction(deep), solver.potentials(deep),
                           short_hunts(deep_effort())};
   if (request.may_exhaust) turns.push_back(exhaustion(*cost));

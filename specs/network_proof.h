@@ -52,15 +52,21 @@ struct NetworkProof {
     refutation,   // the second premise has led to a contradiction, which is the first
     consequence,  // the fact holds
     constant,     // the fact has one value throughout the limit
+    induction,    // the fact holds where the wait begins, and no step breaks it
     round,        // the fact holds one round later, when the process `name` has had its turn
     step,         // the fact holds one step later
+    first_step,   // the fact is false: the wait does not outlast its first step
     chain,        // by the bound of a lemma, the fact holds until that bound before the end
     symmetry,     // the case `where` is the image of the case `name`, which is proved
   };
 
+  static bool states_its_fact(Rule rule) {
+    return rule == Rule::supposition || (rule >= Rule::consequence && rule <= Rule::first_step);
+  }
+
   struct Step {
     Rule rule = Rule::consequence;
-    Phrase fact;  // of a supposition, and of the rules from `consequence` to `step`
+    Phrase fact;  // if the rule states it
     std::string name;
     std::string where;
     std::vector<int> premises;  // earlier steps of the same list

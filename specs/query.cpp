@@ -253,6 +253,17 @@ Question lower_measure(Compiler& compiler, int index, Averaging averaging) {
   return question;
 }
 
+Wait wait_of(const Query& query) {
+  if (const auto* cost = std::get_if<Cost>(&query.kind)) return cost->wait;
+  if (const auto* cycle = std::get_if<FairCycle>(&query.kind)) return cycle->wait;
+  return {std::get<CanReach>(query.kind).target, Wait::Begins::anywhere};
+}
+
+bool target_must_last(const Query& query) {
+  const auto* cycle = std::get_if<FairCycle>(&query.kind);
+  return cycle != nullptr && cycle->target_must_last;
+}
+
 Term at_rest(Terms& terms, Term on_steps) {
   return terms.substitute(on_steps, [&](Term term) {
     const Input input = terms.input_of(term);

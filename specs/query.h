@@ -159,6 +159,11 @@ struct LocalViolation {
 // There is none for a witness, or for a claim with a predicate on steps.
 std::optional<LocalViolation> local_violation_of(const Claim& claim);
 
+// The wait that a FairCycle or the Cost of a claim is about. For CanReach, it is that of `always
+// eventually`.
+Wait wait_of(const Query& query);
+bool target_must_last(const Query& query);
+
 // A term on steps, for the step in which nobody moves.
 Term at_rest(Terms& terms, Term on_steps);
 

@@ -253,7 +253,12 @@ void Driver::note(const std::optional<Unfinished>& stop) {
 Driver::Results Driver::open_claims() {
   Results open;
   for (ClaimResult& result : report_.claims) {
-    if (is_open(&result)) open.push_back(&result);
+    const bool is_lemma = problem_.protocol.claims[result.claim].lemma;
+    const bool is_due =
+        turned_to_ == Claims::requested
+            ? &result - report_.claims.data() < std::ssize(request_.claims)
+            : turned_to_ == Claims::all || is_lemma == (turned_to_ == Claims::lemmas);
+    if (is_open(&result) && is_due) open.push_back(&result);
   }
   return open;
 }

@@ -30,6 +30,9 @@ class Driver {
   // Adds the protocol's lemmas to the questions. The report has those that get an answer or a
   // reason.
   void add_lemmas();
+  // From now on, the engines get only these of the open claims.
+  enum class Claims { all, requested, lemmas, no_lemmas };
+  void turn_to(Claims claims) { turned_to_ = claims; }
   bool has_open_claims() const;  // among those of the request
   Report take_report();
 
@@ -54,6 +57,7 @@ class Driver {
   Facts facts_;
   Report report_;
   std::optional<Unfinished> halted_;  // why no more work is begun
+  Claims turned_to_ = Claims::all;
   int tasks_done_ = 0;
   bool is_first_turn_ = true;
 };

@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "checker/proof/answers/by_rules.h"
 #include "checker/proof/answers/errors.h"
 #include "checker/proof/answers/liveness.h"
 #include "checker/proof/answers/reasons.h"
@@ -41,7 +42,8 @@ class SolverEngine : public Engine {
       : Engine(setting), space_(std::move(shared)), deep_(deep) {}
 
   std::optional<std::string> objection_to(int claim) const override {
-    if (!is_its_kind(claim) || (deep_ && !space_->work_left.contains(claim))) return "";
+    if (!is_its_kind(claim) || (deep_ && goes_on() && !space_->work_left.contains(claim)))
+      return "";
     if (!problem_.instance->shared_channels().empty())
       return "The solver takes channels only under the central daemon.";
     if (problem_.instance->faults().awaits_search)
@@ -53,7 +55,7 @@ class SolverEngine : public Engine {
   void prepare() override {
     if (!space_->knowledge) return survey();
     if (!deep_) return;
-    if (space_->work_left.size() > 1) copy_workspace();
+    if (goes_on() && space_->work_left.size() > 1) copy_workspace();
     space_->knowledge->context = &context_;
     for (const int claim : facts_.invariants) {
       if (!problem_.protocol.initial) break;  // then an invariant is true of any configuration
@@ -65,14 +67,16 @@ class SolverEngine : public Engine {
     const Question& question = question_of(claim);
     if (has_nested_claim(question))
       return undecided("The solver cannot evaluate `always` or `possibly` inside a condition.");
-    Budget budget(context_, deep_ ? std::min(space_->work_left.at(claim), deep_work()) : work());
+    Budget budget(context_, work_of(claim));
     ClaimResult result =
         decide_unless_in_doubt({*space_->knowledge, budget, deep_}, question, claim);
     if (result.verdict == Verdict::holds) {
+      if (!result.network_proof && !question.wants_witness)
+        result.network_proof = std::make_shared<const NetworkProof>();
       Budget little(context_, work() / proof_tuning::vacuity_parts);
       if (auto warning = vacuity_of({*space_->knowledge, little}, question))
         report_.warnings.push_back(*std::move(warning));
-    } else if (result.verdict == Verdict::unknown && !deep_ &&
+    } else if (result.verdict == Verdict::unknown && !deep_ && goes_on() &&
                budget.left() >= work() / proof_tuning::least_deep_parts) {
       space_->work_left[claim] = budget.left();
     }
@@ -84,6 +88,11 @@ class SolverEngine : public Engine {
  protected:
   virtual bool is_its_kind(int claim) const = 0;
   virtual std::optional<std::string> obstacle_in(const Claim& /*claim*/) const { return {}; }
+  // Whether the deep attempt goes on with what the shallow one has left of the work.
+  virtual bool goes_on() const { return true; }
+  virtual std::int64_t work_of(int claim) const {
+    return deep_ ? std::min(space_->work_left.at(claim), deep_work()) : work();
+  }
   // It may throw OutOfEffort.
   virtual ClaimResult decide(const Attempt& attempt, const Question& question, int claim) = 0;
 
@@ -92,7 +101,6 @@ class SolverEngine : public Engine {
     return std::holds_alternative<BadConfiguration>(kind) || std::holds_alternative<BadStep>(kind);
   }
 
- private:
   std::int64_t work() const { return work_for(request_.effort.value_or(1)); }
   std::int64_t deep_work() const { return work_for(space_->deep_effort()); }
 
@@ -234,6 +242,30 @@ class PotentialEngine final : public SolverEngine {
   }
 };
 
+class RulesEngine final : public SolverEngine {
+ public:
+  using SolverEngine::SolverEngine;
+
+  bool wants_early(int claim) const override { return problem_.protocol.claims[claim].lemma; }
+
+ private:
+  bool is_its_kind(int claim) const override { return !is_safety(claim); }
+  bool goes_on() const override { return false; }
+  std::int64_t work_of(int /*claim*/) const override {
+    return deep_ ? deep_work() : std::min(deep_work(), proof_tuning::work_of_a_first_try);
+  }
+
+  ClaimResult decide(const Attempt& attempt, const Question& question, int claim) override {
+    Task task{attempt.knowledge.model, attempt.knowledge.invariants, claim, question};
+    for (const ClaimResult& result : report_.claims) {
+      if (result.network_proof && problem_.protocol.claims[result.claim].lemma)
+        task.lemmas.push_back({result.claim, &question_of(result.claim)});
+    }
+    std::ranges::sort(task.lemmas, {}, &Lemma::claim);
+    return answer_by_rules(attempt, task, Vocabulary(space_->compiler, task.model, claim));
+  }
+};
+
 }  // namespace
 }  // namespace settle::sat
 
@@ -249,9 +281,16 @@ Turn SolverEngines::induction(Depth depth) const {
 }
 
 Turn SolverEngines::potentials(Depth depth) const {
+  return {
+      .task = "evaluation errors",
+      .make = maker_of<sat::PotentialEngine>(workspace_, depth == Depth::deep),
+      .reason = depth == Depth::deep ? Turn::Reason::is_left_out : Turn::Reason::replaces_earlier,
+      .splits = true};
+}
+
+Turn SolverEngines::rules(Depth depth) const {
   return {.task = "evaluation errors",
-          .make = maker_of<sat::PotentialEngine>(workspace_, depth == Depth::deep),
-          .splits = true};
+          .make = maker_of<sat::RulesEngine>(workspace_, depth == Depth::deep)};
 }
 
 }  // namespace settle

@@ -1,4 +1,4 @@
-// The two engines that put questions about one network to the SAT solver. They share the compiled
+// The engines that put questions about one network to the SAT solver. They share the compiled
 // model, and the invariants and potentials that they have found.
 #pragma once
 
@@ -27,6 +27,9 @@ class SolverEngines {
   Turn induction(Depth depth) const;
   // Claims about whole executions: by potentials, and by a bounded search for a loop.
   Turn potentials(Depth depth) const;
+  // The same claims, by the rules for the limit and for time. These use the lemmas that are proved,
+  // and all threads. The deep attempt does not go on from the shallow one.
+  Turn rules(Depth depth) const;
 
  private:
   std::shared_ptr<sat::Workspace> workspace_;

@@ -50,6 +50,23 @@ constexpr std::size_t most_visited_parts = 2'000;  // A guard or a claim gives u
 constexpr std::size_t most_subjects = 3;           // A part has up to this many free names.
 constexpr std::size_t most_instances = 40'000;     // They have up to this many values together.
 
+// Proofs of liveness and time on one network.
+constexpr std::int64_t work_of_a_first_try = 2'000'000;    // The try without lemmas gets this much work at most.
+constexpr double effort_of_a_first_hunt = 0.03;            // If it fails, a hunt with this effort comes before the next.
+constexpr std::int64_t loop_parts = 8;                     // One of this many parts of the budget is kept to look for a loop.
+constexpr std::int64_t work_of_a_local_goal = 100'000;     // A goal about a few processes is given up after this much work.
+constexpr std::int64_t network_goal_parts = 16;            // One about all gets one of this many parts of what is left.
+constexpr std::int64_t work_of_a_candidate = 5;            // Making a candidate costs this much.
+constexpr std::int64_t work_of_a_check = 10'000'000'000;   // The check of a proof may take this much for each place.
+constexpr std::int64_t most_tested_values = 64;            // In a type of up to this size, each value is a candidate.
+constexpr std::int64_t most_thresholds = 256;              // Up to this many thresholds of a type are.
+constexpr std::size_t most_combinations = 1'500;           // So are up to this many combinations of one process's variables.
+constexpr std::size_t kept_solutions = 512;                // A site keeps this many solutions.
+constexpr std::size_t sites_at_once = 16;                  // Up to this many sites work on the same facts.
+constexpr int small_network = 12;                          // Each candidate is asked about among up to this many processes.
+constexpr std::size_t most_suppositions = 24;              // Cases are split up to this depth.
+constexpr std::uint64_t effort_of_a_symmetry = 1 << 20;    // A diagram may take this many edges. Never lower it.
+
 // Potentials.
 constexpr double max_simplex_effort = 2e9;           // The pivots times the size of a linear program may come to this.
 constexpr std::int64_t largest_multiple = 1 << 16;   // A solution is multiplied by up to this to make it whole.

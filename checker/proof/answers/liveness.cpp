@@ -16,16 +16,6 @@
 namespace settle::sat {
 namespace {
 
-WaitCase wait_case_of(const Model& model, const Query& query) {
-  const Stages stages = stages_of(model, query);
-  if (const auto* cost = std::get_if<Cost>(&query.kind))
-    return {with_wait(model.terms(), stages, cost->wait), true_term, cost->limit, true};
-  const auto& [wait, must_last, on_steps] = std::get<FairCycle>(query.kind);
-  if (must_last) return {stages, model.terms().negation(wait.target)};
-  return {.stages = with_wait(model.terms(), stages, wait),
-          .focus_on_its_beginning = wait.begins == Wait::Begins::at_the_trigger};
-}
-
 class WaitProof {
  public:
   WaitProof(const Attempt& attempt, const Question& question)

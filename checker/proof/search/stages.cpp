@@ -1,13 +1,10 @@
 #include "checker/proof/search/stages.h"
 
 namespace settle::sat {
-namespace {
 
 bool starts_everywhere(const Stages& stages) {
   return stages.size() == 1 && stages[0].entry == true_term;
 }
-
-}  // namespace
 
 Stages reachable_stages(const Model& model) { return {{.entry = model.initial().holds}}; }
 
@@ -28,6 +25,14 @@ Stages with_wait(Terms& terms, Stages stages, const Wait& wait) {
   }
   stages.back().stay = terms.negation(wait.target);
   return stages;
+}
+
+Stages stages_of_wait(const Model& model, const Query& query) {
+  if (target_must_last(query)) return stages_of(model, query);
+  Wait wait = wait_of(query);
+  const auto* cycle = std::get_if<FairCycle>(&query.kind);
+  if (cycle != nullptr && cycle->on_steps) wait.target = false_term;
+  return with_wait(model.terms(), stages_of(model, query), wait);
 }
 
 StagedPath::StagedPath(Unrolling& unrolling, Stages stages)

@@ -28,6 +28,9 @@ using Stages = std::vector<Stage>;
 Stages reachable_stages(const Model& model);
 Stages stages_of(const Model& model, const Query& query);
 Stages with_wait(Terms& terms, Stages stages, const Wait& wait);
+// Of a query that has a wait. If its target is about steps, the last stage goes on beyond it.
+Stages stages_of_wait(const Model& model, const Query& query);
+bool starts_everywhere(const Stages& stages);
 
 // A path of an unrolling that goes through the stages. It may begin in the middle of any of them,
 // as a step of an induction does, unless `is_from_the_start` is assumed.

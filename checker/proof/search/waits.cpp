@@ -4,6 +4,7 @@
 #include <cassert>
 #include <deque>
 
+#include "checker/proof/search/fairness.h"
 #include "checker/proof/tuning.h"
 
 namespace settle::sat {
@@ -17,14 +18,12 @@ class WaitFinder {
         model_(unrolling.model()),
         cases_(cases),
         search_(search),
-        end_(model_.may_end(search.environment)) {
-    for (const FairnessConstraint& constraint : model_.constraints()) {
-      if (search.environment || !model_.actors()[constraint.actor].application)
-        constraints_.emplace_back(constraint, model_.enabled(constraint.actor, constraint.action));
-    }
+        end_(model_.may_end(search.environment)),
+        promises_(promises_of(model_, search.environment)),
+        waited_for_(constraints_on_steps(model_, search.environment)) {
     for (const WaitCase& one : cases) {
       paths_.emplace_back(unrolling, one.stages);
-      if (one.stages.size() > 1 || one.stages[0].entry != true_term) needs_stem_ = true;
+      if (!starts_everywhere(one.stages)) needs_stem_ = true;
     }
   }
 
@@ -61,9 +60,10 @@ class WaitFinder {
   }
 
   Literal ends(std::size_t i) {
+    const Term needed = model_.terms().both(cases_[i].recurring, cases_[i].in_the_loop);
     return circuit_.all({paths_[i].lasts(steps_), paths_[i].in_last_stage(steps_),
                          unrolling_.holds(end_, steps_),
-                         unrolling_.holds(cases_[i].recurring, steps_)});
+                         unrolling_.holds(at_rest(model_.terms(), needed), steps_)});
   }
 
   // Whether the step that leaves this time is part of the loop.
@@ -91,21 +91,17 @@ class WaitFinder {
   }
 
   Literal loop_is_fair() {
-    Literals served;
-    const Literal any_program = loop_moves_a_program();
-    for (const auto& entry : constraints_) {
-      const FairnessConstraint& constraint = entry.first;
-      const auto enabled = [&](int time) { return unrolling_.holds(entry.second, time); };
-      const Literal excused = constraint.fairness == Fairness::strong
-                                  ? !somewhere_in_loop(enabled)
-                                  : somewhere_in_loop([&](int time) { return !enabled(time); });
-      const Literal taken =
-          constraint.fairness == Fairness::unfair ? any_program : somewhere_in_loop([&](int time) {
-            return unrolling_.takes(constraint.actor, constraint.action, time);
-          });
-      served.push_back(circuit_.either(excused, taken));
+    const auto recurs = [&](Term term) {
+      return somewhere_in_loop([&](int time) { return unrolling_.holds(term, time); });
+    };
+    Literals kept;
+    for (const Promise& promise : promises_) {
+      const Literal is_owed = recurs(promise.trigger);
+      kept.push_back(circuit_.implies(is_owed, recurs(promise.response)));
     }
-    return circuit_.all(std::move(served));
+    // Global fairness promises more.
+    return model_.daemon().fairness == Fairness::global ? false_literal
+                                                        : circuit_.all(std::move(kept));
   }
 
   // A time in steps or moves has no maximum if a loop adds to it, even an unfair one.
@@ -124,6 +120,8 @@ class WaitFinder {
     Literals needs{path.lasts(steps_), in_loop(steps_ - 1), loop_counts_};
     needs.push_back(
         somewhere_in_loop([&](int time) { return unrolling_.holds(cases_[i].recurring, time); }));
+    needs.push_back(!somewhere_in_loop(
+        [&](int time) { return !unrolling_.holds(cases_[i].in_the_loop, time); }));
     for (int time = 0; time < steps_; ++time) {
       const Literal first =
           time == 0 ? in_loop(0) : circuit_.both(in_loop(time), !in_loop(time - 1));
@@ -139,7 +137,7 @@ class WaitFinder {
   // Each of these adds one to the time of the wait, if it is true.
   Literals ticks(std::size_t i) {
     Literals found;
-    Literals pending(constraints_.size(), false_literal);  // what the round under way waits for
+    Literals pending(waited_for_.size(), false_literal);  // what the round under way waits for
     for (int time = 0; time < steps_; ++time) {
       const Literal waits = paths_[i].in_last_stage(time);
       if (search_.unit == Unit::steps) {
@@ -149,12 +147,11 @@ class WaitFinder {
           found.push_back(circuit_.both(waits, unrolling_.moves(program, time)));
       } else {
         const Literal begins = found.emplace_back(circuit_.both(waits, !circuit_.any(pending)));
-        for (std::size_t c = 0; c < constraints_.size(); ++c) {
-          const auto& [constraint, enabled] = constraints_[c];
+        for (std::size_t c = 0; c < waited_for_.size(); ++c) {
+          const auto& [name, enabled, taken] = waited_for_[c];
           pending[c] =
               circuit_.all({circuit_.choose(begins, unrolling_.holds(enabled, time), pending[c]),
-                            !unrolling_.takes(constraint.actor, constraint.action, time),
-                            unrolling_.holds(enabled, time + 1)});
+                            !unrolling_.holds(taken, time), unrolling_.holds(enabled, time + 1)});
         }
       }
     }
@@ -206,8 +203,9 @@ class WaitFinder {
   const std::vector<WaitCase>& cases_;
   WaitSearch search_;
   Term end_;
-  std::vector<std::pair<FairnessConstraint, Term>> constraints_;  // each with where it is enabled
-  std::deque<StagedPath> paths_;                                  // by case
+  std::vector<Promise> promises_;
+  std::vector<Promise> waited_for_;  // by a round
+  std::deque<StagedPath> paths_;     // by case
   bool needs_stem_ = false;
   Literals in_loop_;
   // These are for the present length.
@@ -219,6 +217,17 @@ class WaitFinder {
 };
 
 }  // namespace
+
+WaitCase wait_case_of(const Model& model, const Query& query) {
+  WaitCase one{stages_of_wait(model, query)};
+  if (const auto* cost = std::get_if<Cost>(&query.kind)) one.limit = cost->limit;
+  if (target_must_last(query)) one.recurring = model.terms().negation(wait_of(query).target);
+  if (const auto* cycle = std::get_if<FairCycle>(&query.kind);
+      cycle != nullptr && cycle->on_steps && !cycle->target_must_last)
+    one.in_the_loop = model.terms().negation(cycle->wait.target);
+  one.focus_on_its_beginning = one.limit || wait_of(query).begins == Wait::Begins::at_the_trigger;
+  return one;
+}
 
 std::int64_t most_time(const Model& model, Unit unit, int steps) {
   const bool several = unit == Unit::moves && !model.concurrency().one_at_a_time;

@@ -21,7 +21,10 @@ struct WaitCase {
   Term recurring = true_term;
   std::optional<std::int64_t> limit;
   bool focus_on_its_beginning = false;
+  Term in_the_loop = true_term;  // is true of each step of a loop, and at an end
 };
+
+WaitCase wait_case_of(const Model& model, const Query& query);
 
 // What the cases have in common.
 struct WaitSearch {

@@ -1,0 +1,36 @@
+// The conditions and values about which a proof on one network looks for facts: the variables,
+// their values and thresholds, and the parts of the guards, of the claim and of the lemmas.
+#pragma once
+
+#include <vector>
+
+#include "checker/proof/liveness/givens.h"
+#include "checker/proof/search/vocabulary.h"
+
+namespace settle::sat {
+
+struct Candidate {
+  enum class Kind {
+    value,        // a variable or a number, which may be constant
+    test,         // of a variable
+    part,         // of a guard
+    stated,       // a part of the claim or of a lemma
+    enabled,      // a program, or one action
+    step,         // a condition on steps
+    combination,  // of tests of one process's variables
+  };
+
+  Term term{};
+  Term negation{};
+  Kind kind = Kind::value;
+  std::vector<Process> homes;  // where it is asked about; no_process stands for the globals
+};
+
+// Each term occurs once.
+std::vector<Candidate> candidates_of(const Task& task, const Vocabulary& vocabulary,
+                                     StepTerms& step_terms);
+
+// Conjunctions of tests of two or three variables of one process, or of the globals.
+std::vector<Candidate> combinations_at(const Model& model, Process owner);
+
+}  // namespace settle::sat

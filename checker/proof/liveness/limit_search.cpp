@@ -1,0 +1,159 @@
+#include "checker/proof/liveness/limit_search.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "checker/proof/search/fairness.h"
+#include "checker/proof/tuning.h"
+
+namespace settle::sat {
+
+LimitSearch::LimitSearch(const Task& task, const Vocabulary& vocabulary, Budget& budget)
+    : ArgumentSearch(task, vocabulary, Argument::limit, budget), terms_(task.model.terms()) {}
+
+// A promise speaks of another step, so it can tell only the values of constants, and that its own
+// trigger is false.
+void LimitSearch::conjecture(const Saturation::Visit& visit, Conjectures& conjectures) {
+  for (const int promise : visit.promises) {
+    conjectures.push_back({Rule::consequence, saturation_.number_of(contradiction), promise});
+    const Term is_untriggered = terms_.negation(saturation_.fact(promise).trigger);
+    const int fact = saturation_.number_of(Fact::holds(is_untriggered));
+    if (!has_words_.contains(fact))
+      has_words_[fact] = vocabulary_.words_of(is_untriggered).has_value();
+    if (is_untriggered != false_term && has_words_[fact] && !saturation_.step_for(fact))
+      conjectures.push_back({Rule::consequence, fact, promise});
+  }
+  for (const Saturation::Subject* subject : visit.subjects) {
+    if (saturation_.has_known_value(*subject)) continue;
+    if (subject->kind == Candidate::Kind::step) {
+      conjectures.push_back({Rule::consequence, subject->is_false});
+      if (terms_[subject->term].op != Op::input)
+        conjectures.push_back({Rule::consequence, subject->is_true});
+    } else if (!saturation_.is_constant(*subject)) {
+      conjectures.push_back({Rule::constant, subject->is_constant});
+    } else if (subject->kind != Candidate::Kind::value) {
+      for (const int value : {subject->is_false, subject->is_true}) {
+        conjectures.push_back({Rule::consequence, value});
+        for (const int promise : visit.promises)
+          conjectures.push_back({Rule::consequence, value, promise});
+      }
+    }
+  }
+}
+
+void LimitSearch::select() {
+  foci_.resize(suppositions_.size());
+  saturation_.select([this](const Deduction& step) { return supposes_only(step, suppositions_); });
+}
+
+bool LimitSearch::refute_a_supposition(int contradiction_step) {
+  const std::vector<int> needed = saturation_.derivation()[contradiction_step].suppositions;
+  while (!suppositions_.empty() && !std::ranges::binary_search(needed, suppositions_.back()))
+    suppositions_.pop_back();
+  if (suppositions_.empty()) return false;
+  const int refuted = suppositions_.back();
+  suppositions_.pop_back();
+  select();
+  const Term opposite = terms_.negation(saturation_.derivation()[refuted].facts[0].term);
+  saturation_.add(
+      {Rule::refutation, {{Fact::Kind::recurs, opposite}}, {contradiction_step, refuted}});
+  return true;
+}
+
+// It takes the constant that was found last, since that is the likeliest to bear on the wait.
+bool LimitSearch::split() {
+  if (suppositions_.size() >= proof_tuning::most_suppositions) return false;
+  const auto is_refuted = [&](Term opposite) {
+    return saturation_.step_for(saturation_.number_of({Fact::Kind::recurs, opposite}));
+  };
+  const Saturation::Subject* best = nullptr;
+  std::tuple<int, bool, int> best_merit;
+  for (const Saturation::Subject& subject : saturation_.subjects()) {
+    if (subject.kind == Candidate::Kind::value || !saturation_.is_constant(subject) ||
+        saturation_.has_known_value(subject) || is_refuted(subject.negation) ||
+        is_refuted(subject.term))
+      continue;
+    const std::optional<int> step = saturation_.step_for(subject.is_constant);
+    const std::tuple merit(subject.kind == Candidate::Kind::combination ? 0 : 1,
+                           subject.kind == Candidate::Kind::stated, step.value_or(-1));
+    if (best != nullptr && merit <= best_merit) continue;
+    best = &subject;
+    best_merit = merit;
+  }
+  if (best == nullptr) return false;
+  const std::vector<int>& known = saturation_.all_steps_for(best->is_true);
+  const auto again = std::ranges::find(
+      known, Rule::supposition, [&](int step) { return saturation_.derivation()[step].rule; });
+  suppositions_.push_back(again != known.end()
+                              ? *again
+                              : saturation_.add({Rule::supposition, {Fact::holds(best->term)}}));
+  foci_.push_back(std::ranges::max(best->homes));
+  if (getenv("TRACE")) {
+    auto w = vocabulary_.words_of(best->term);
+    fprintf(stderr, "%*ssplit %s %d %s [%s] left %ld steps %d\n", (int)suppositions_.size(), "",
+            w->text.c_str(), (int)w->test, w->value.c_str(), w->where.c_str(), budget_.left(),
+            saturation_.derivation().size());
+  }
+  select();
+  return true;
+}
+
+Term LimitSearch::known_of_each_step(bool only_configurations) {
+  Term all = true_term;
+  for (const Fact& fact : saturation_.facts_in_force()) {
+    if (only_configurations &&
+        (fact.kind != Fact::Kind::holds || step_terms_.support(fact.term).is_about_steps))
+      continue;
+    if (fact.kind == Fact::Kind::holds) all = terms_.both(all, fact.term);
+    if (fact.kind == Fact::Kind::constant)
+      all = terms_.both(all, terms_.equal(fact.term, step_terms_.after(fact.term)));
+  }
+  return all;
+}
+
+// What the facts leave may be out of reach. If it is not, then perhaps one configuration of it is.
+bool LimitSearch::rule_out_by_invariants() { return false; }
+
+std::optional<int> LimitSearch::prove_case() {
+  suppositions_.clear();
+  select();
+  for (;;) {
+    const std::optional<int> refuted =
+        saturation_.run(Tier::everything, foci_.empty() ? subject_of_case() : foci_.back());
+    if (getenv("TRACE"))
+      fprintf(stderr, "%*s%s left %ld steps %d\n", (int)suppositions_.size(), "",
+              refuted ? "contradiction" : "stuck", budget_.left(), saturation_.derivation().size());
+    if (refuted ? !refute_a_supposition(*refuted) : !split() && !rule_out_by_invariants())
+      return refuted;
+  }
+}
+
+LimitSearch::Loop LimitSearch::possible_loop() {
+  const Model& model = task_.model;
+  const auto is_ruled_out = [&](int actor, int action) {
+    const Term rests = terms_.negation(moved_term(model, actor, action));
+    return saturation_.step_for(saturation_.number_of(Fact::holds(rests))).has_value();
+  };
+  Loop loop{known_of_each_step(false)};
+  for (const int actor : model.active_actors(task_.environment())) {
+    std::set<int> actions;
+    for (const Behavior::Alternative& one : model.actors()[actor].behavior.alternatives) {
+      if (!is_ruled_out(actor, any_program_action) && !is_ruled_out(actor, one.action))
+        actions.insert(one.action);
+    }
+    if (!actions.empty()) loop.movers.push_back(actor);
+    for (const int action : actions) loop.moves.emplace_back(model.actors()[actor].process, action);
+  }
+  return loop;
+}
+
+std::vector<LimitSearch::Loop> LimitSearch::possible_loops() {
+  std::vector<Loop> loops{possible_loop()};
+  if (suppositions_.empty()) return loops;
+  suppositions_.clear();
+  select();
+  loops.push_back(possible_loop());
+  return loops;
+}
+
+}  // namespace settle::sat

@@ -1,0 +1,44 @@
+// The search for a contradiction in the limit. Where nothing more follows, it supposes a value for
+// some constant. A contradiction then refutes the latest supposition that it needs, as a conflict
+// does in a SAT solver.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "checker/proof/liveness/argument_search.h"
+
+namespace settle::sat {
+
+class LimitSearch final : public ArgumentSearch {
+ public:
+  // What is known of a loop that would refute the present case.
+  struct Loop {
+    Term each_step = true_term;
+    std::vector<int> movers;                     // the actors that may move in it
+    std::vector<std::pair<Process, int>> moves;  // and the actions that they may take
+  };
+
+  LimitSearch(const Task& task, const Vocabulary& vocabulary, Budget& budget);
+
+  // After a search that has failed: the loops that are left by the last split, if there was one,
+  // and then all that are left.
+  std::vector<Loop> possible_loops();
+
+ private:
+  std::optional<int> prove_case() override;
+  void conjecture(const Saturation::Visit& visit, Conjectures& conjectures) override;
+  void select();
+  bool refute_a_supposition(int contradiction_step);
+  bool split();
+  bool rule_out_by_invariants();
+  Term known_of_each_step(bool only_configurations);
+  Loop possible_loop();
+
+  Terms& terms_;
+  std::vector<int> suppositions_;  // steps, from the first
+  std::vector<Process> foci_;      // for each, the process that it is about
+  std::map<int, bool> has_words_;  // by fact
+};
+
+}  // namespace settle::sat
