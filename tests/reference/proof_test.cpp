@@ -77,6 +77,7 @@ std::string disagreement(const Case& drawn, bool may_exhaust, Counts& counts) {
   request.portfolio = Portfolio::prove;
   request.effort = may_exhaust ? 1 : 0.005;
   request.may_exhaust = may_exhaust;
+  if (drawn.seed % 2 == 0) request.most_alternatives = 1 + drawn.seed / 2 % 2;  // for open picks
   Report report;
   try {
     Context context({.threads = may_exhaust ? 2 : 1});
