@@ -15,6 +15,7 @@
 #include "checker/proof/answers/verdicts.h"
 #include "checker/proof/every_past.h"
 #include "checker/proof/search/open_picks.h"
+#include "checker/proof/search/preconditions.h"
 #include "checker/replay/replay.h"
 #include "core/language/models.h"
 
@@ -148,7 +149,7 @@ class SolverEngine : public Engine {
       if (!std::holds_alternative<BadConfiguration>(pattern_of(claims[claim]))) continue;
       if (!problem_.protocol.initial && !claims[claim].scope.from) continue;
       try {
-        for (const Term term : invariants_claimed_by(claim))
+        for (const Term term : with_preconditions(*space_->model, invariants_claimed_by(claim)))
           space_->knowledge->invariants.suggest(term);
       } catch (const Error&) {
         continue;  // it is reported if the claim is asked about

@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include "core/semantics/channels.h"
+
 namespace settle::sat {
 namespace {
 
@@ -13,6 +15,7 @@ std::string describe_owner(const Instance& instance, Process owner, const Config
   std::string text;
   for (std::size_t i = 0; i < now.size(); ++i) {
     const Cell& cell = instance.cells()[i];
+    if (is_note(instance, static_cast<int>(i))) continue;
     if (cell.owner != owner || (before != nullptr && (*before)[i] == now[i])) continue;
     text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", instance.describe(cell),
                         instance.describe(now[i]));

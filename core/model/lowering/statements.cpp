@@ -36,7 +36,7 @@ Term is_present(const Symbolic& set, Term position, Algebra& algebra) {
 Behavior Lowering::behavior(Process p, bool application) {
   const Guards& all = guards(p, application);
   Behavior result{all.erroneous};
-  picker_ = 2 * p + (application ? 1 : 0);
+  picker_ = 2 * p + (application ? 2 : 1);  // 0 is for the picks that are listed
   for (const auto& entry : all.enabled) {
     if (entry.second == false_term) continue;
     as(p, false, [&] {
