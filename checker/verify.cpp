@@ -17,6 +17,28 @@
 namespace settle {
 namespace {
 
+// The lemmas are tried in order, until the claims follow.
+void try_with_lemmas(Driver& driver, const SolverEngines& solver, const Protocol& protocol,
+                     const Request& request) {
+  using enum SolverEngines::Depth;
+  std::vector<int> no_lemmas = request.claims;
+  std::erase_if(no_lemmas, [&](int claim) { return protocol.claims[claim].lemma; });
+  driver.add_lemmas();
+  for (int lemma = 0; lemma < std::ssize(protocol.claims) && driver.has_open_claims(); ++lemma) {
+    if (!protocol.claims[lemma].lemma || driver.holds(lemma)) continue;
+    driver.turn_to({lemma});
+    for (const Turn& turn : {solver.induction(shallow), solver.potentials(shallow)})
+      driver.run(turn);
+    driver.run_side_by_side({solver.induction(deep)});
+    driver.run(solver.rules(deep));
+    driver.turn_to(no_lemmas);
+    if (driver.holds(lemma)) driver.run(solver.rules(shallow));
+  }
+  driver.turn_to(no_lemmas);
+  driver.run(solver.rules(deep));
+  driver.turn_to(request.claims);
+}
+
 // The quick attempts come first, so that a hard claim does not delay the easy ones. Where
 // exhaustion is within the effort, the longer ones get only a share of the time that it is expected
 // to take.
@@ -41,17 +63,7 @@ void run_proofs(Driver& driver, const Instance& instance, const Request& request
   driver.run(solver.rules(shallow));
   if (driver.has_open_claims() && cost->effort > request.effort.value_or(1)) {
     driver.run(short_hunts(std::min(deep_effort(), proof_tuning::effort_of_a_first_hunt)));
-    if (driver.has_open_claims()) {
-      driver.add_lemmas();
-      driver.turn_to(Driver::Claims::lemmas);
-      for (const Turn& turn : {solver.induction(shallow), solver.potentials(shallow)})
-        driver.run(turn);
-      driver.run_side_by_side({solver.induction(deep)});
-      driver.run(solver.rules(deep));
-      driver.turn_to(Driver::Claims::no_lemmas);
-      driver.run(solver.rules(deep));
-      driver.turn_to(Driver::Claims::requested);
-    }
+    try_with_lemmas(driver, solver, instance.protocol(), request);
   }
   std::vector<Turn> turns{solver.induction(deep), solver.potentials(deep),
                           short_hunts(deep_effort())};

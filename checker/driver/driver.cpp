@@ -253,12 +253,8 @@ void Driver::note(const std::optional<Unfinished>& stop) {
 Driver::Results Driver::open_claims() {
   Results open;
   for (ClaimResult& result : report_.claims) {
-    const bool is_lemma = problem_.protocol.claims[result.claim].lemma;
-    const bool is_due =
-        turned_to_ == Claims::requested
-            ? &result - report_.claims.data() < std::ssize(request_.claims)
-            : turned_to_ == Claims::all || is_lemma == (turned_to_ == Claims::lemmas);
-    if (is_open(&result) && is_due) open.push_back(&result);
+    if (is_open(&result) && (!turned_to_ || std::ranges::count(*turned_to_, result.claim) > 0))
+      open.push_back(&result);
   }
   return open;
 }
@@ -269,6 +265,12 @@ void Driver::add_lemmas() {
         std::ranges::count(report_.claims, claim, &ClaimResult::claim) == 0)
       report_.claims.push_back({claim});
   }
+}
+
+bool Driver::holds(int claim) const {
+  return std::ranges::any_of(report_.claims, [&](const ClaimResult& result) {
+    return result.claim == claim && result.verdict == Verdict::holds;
+  });
 }
 
 bool Driver::has_open_claims() const {

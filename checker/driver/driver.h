@@ -31,8 +31,8 @@ class Driver {
   // reason.
   void add_lemmas();
   // From now on, the engines get only these of the open claims.
-  enum class Claims { all, requested, lemmas, no_lemmas };
-  void turn_to(Claims claims) { turned_to_ = claims; }
+  void turn_to(std::vector<int> claims) { turned_to_ = std::move(claims); }
+  bool holds(int claim) const;
   bool has_open_claims() const;  // among those of the request
   Report take_report();
 
@@ -57,7 +57,7 @@ class Driver {
   Facts facts_;
   Report report_;
   std::optional<Unfinished> halted_;  // why no more work is begun
-  Claims turned_to_ = Claims::all;
+  std::optional<std::vector<int>> turned_to_;
   int tasks_done_ = 0;
   bool is_first_turn_ = true;
 };

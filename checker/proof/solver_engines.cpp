@@ -14,7 +14,6 @@
 #include "checker/proof/answers/safety.h"
 #include "checker/proof/answers/verdicts.h"
 #include "checker/replay/replay.h"
-#include "core/language/models.h"
 
 namespace settle::sat {
 
@@ -27,6 +26,7 @@ struct Workspace {
   std::optional<Model> model;
   std::optional<Knowledge> knowledge;
   std::map<int, Question> questions;
+  const ClaimResult* stored = nullptr;    // the proof that is checked, in place of a search
   std::map<int, std::int64_t> work_left;  // of the claims that are worth a deep attempt
 };
 
@@ -49,7 +49,7 @@ class SolverEngine : public Engine {
     if (problem_.instance->faults().awaits_search)
       return "A proof needs all the legitimate configurations that the fault can strike, and there "
              "are too many to search. `settle check` can search longer.";
-    return obstacle_in(problem_.protocol.claims[claim]);
+    return std::nullopt;
   }
 
   void prepare() override {
@@ -87,7 +87,6 @@ class SolverEngine : public Engine {
 
  protected:
   virtual bool is_its_kind(int claim) const = 0;
-  virtual std::optional<std::string> obstacle_in(const Claim& /*claim*/) const { return {}; }
   // Whether the deep attempt goes on with what the shallow one has left of the work.
   virtual bool goes_on() const { return true; }
   virtual std::int64_t work_of(int claim) const {
@@ -227,14 +226,8 @@ class PotentialEngine final : public SolverEngine {
   using SolverEngine::SolverEngine;
 
  private:
-  bool is_its_kind(int claim) const override { return !is_safety(claim); }
-
-  // Its potentials and its fairness are those of plain programs.
-  std::optional<std::string> obstacle_in(const Claim& claim) const override {
-    if (const char* extension = model_extension(*problem_.instance->declared(), request_.daemon))
-      return fmt::format("With {}, the solver covers only safety claims.", extension);
-    if (claim.awaits_step) return "The solver cannot wait for a step.";
-    return std::nullopt;
+  bool is_its_kind(int claim) const override {
+    return !is_safety(claim) && !problem_.protocol.claims[claim].awaits_step;
   }
 
   ClaimResult decide(const Attempt& attempt, const Question& question, int /*claim*/) override {
@@ -257,12 +250,25 @@ class RulesEngine final : public SolverEngine {
 
   ClaimResult decide(const Attempt& attempt, const Question& question, int claim) override {
     Task task{attempt.knowledge.model, attempt.knowledge.invariants, claim, question};
-    for (const ClaimResult& result : report_.claims) {
-      if (result.network_proof && problem_.protocol.claims[result.claim].lemma)
-        task.lemmas.push_back({result.claim, &question_of(result.claim)});
+    for (int other = 0; other < std::ssize(problem_.protocol.claims); ++other) {
+      if (other != claim && is_a_proved_lemma(other))
+        task.lemmas.push_back({other, &question_of(other)});
     }
-    std::ranges::sort(task.lemmas, {}, &Lemma::claim);
-    return answer_by_rules(attempt, task, Vocabulary(space_->compiler, task.model, claim));
+    const Vocabulary vocabulary(space_->compiler, task.model, claim);
+    if (space_->stored == nullptr) return answer_by_rules(attempt, task, vocabulary);
+    ClaimResult result = proved(task.claim().within ? Method::rounds : Method::limit);
+    result.at_most = check_by_rules(task, vocabulary, *space_->stored->network_proof, context_);
+    return result;
+  }
+
+  bool is_a_proved_lemma(int index) const {
+    const Claim& claim = problem_.protocol.claims[index];
+    if (!claim.lemma) return false;
+    if (space_->stored != nullptr)
+      return std::ranges::count(space_->stored->network_proof->lemmas, claim.name) > 0;
+    return std::ranges::any_of(report_.claims, [&](const ClaimResult& result) {
+      return result.claim == index && result.network_proof;
+    });
   }
 };
 
@@ -291,6 +297,33 @@ Turn SolverEngines::potentials(Depth depth) const {
 Turn SolverEngines::rules(Depth depth) const {
   return {.task = "evaluation errors",
           .make = maker_of<sat::RulesEngine>(workspace_, depth == Depth::deep)};
+}
+
+void check_network_proof(const Instance& instance, const Daemon& daemon, const ClaimResult& stored,
+                         Context& context) {
+  const Problem problem{instance.protocol(), &instance, instance.network().max_degree()};
+  const Request request{.daemon = daemon, .effort = proof_tuning::effort_of_a_replay};
+  const auto space = std::make_shared<sat::Workspace>(instance, [&] { return *request.effort; });
+  space->stored = &stored;
+  Facts facts;
+  Report report;
+  const Engine::Setting setting{problem, request, facts, report, context};
+  ClaimResult found;
+  for (const bool deep : {false, true}) {
+    std::unique_ptr<Engine> engine = std::make_unique<sat::InductionEngine>(setting, space, deep);
+    if (stored.method == Method::limit || stored.method == Method::rounds) {
+      engine = std::make_unique<sat::RulesEngine>(setting, space, deep);
+    } else if (engine->objection_to(stored.claim)) {
+      engine = std::make_unique<sat::PotentialEngine>(setting, space, deep);
+    }
+    if (engine->objection_to(stored.claim)) break;
+    engine->prepare();
+    found = engine->answer(stored.claim);
+    if (found.verdict != Verdict::unknown) break;
+  }
+  if (found.verdict != Verdict::holds) throw Rejected("the claim does not follow from its facts");
+  if (stored.at_most && (!found.at_most || *found.at_most > *stored.at_most))
+    throw Rejected("it does not show the bound that the report states");
 }
 
 }  // namespace settle

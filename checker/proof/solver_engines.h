@@ -35,4 +35,10 @@ class SolverEngines {
   std::shared_ptr<sat::Workspace> workspace_;
 };
 
+// Throws Rejected unless `stored.network_proof` shows the claim by `stored.method`, and within
+// `stored.at_most`. It takes for granted that the proof's lemmas and `stored.certificate` have been
+// confirmed. It searches for no fact, and only asks the solver about those that are stored.
+void check_network_proof(const Instance& instance, const Daemon& daemon, const ClaimResult& stored,
+                         Context& context);
+
 }  // namespace settle

@@ -10,6 +10,7 @@ namespace settle::proof_tuning {
 
 // The portfolio.
 constexpr double usual_work = 10e6;             // An effort of 1 gives the solver this much work for each claim.
+constexpr double effort_of_a_replay = 1000;     // The check of a stored proof may take this much effort.
 constexpr double deep_share = 0.125;            // Before exhaustion, a deep attempt gets this share of its estimate.
 constexpr double least_deep_effort = 0.005;     // A deep attempt gets this effort, however quick exhaustion would be.
 constexpr std::int64_t least_deep_parts = 100;  // It is made only if one of this many parts of the budget is left.
@@ -30,6 +31,7 @@ constexpr std::int64_t most_one_hot_range = 32;     // So is a range of up to th
 // Bounded model checking and induction.
 constexpr int shallow_lasso_depth = 4;                  // The first search for a lasso goes this many steps deep.
 constexpr std::int64_t shallow_lasso_parts = 8;         // It gets one of this many parts of the budget.
+constexpr std::int64_t work_of_a_shallow_search = 300'000;  // But it gets no more than this, whatever the effort.
 constexpr int shallow_depth = 2;                        // The first attempt at a safety claim goes this many steps deep.
 constexpr int full_depth = 100;                         // The second attempt at any claim goes this deep.
 constexpr int short_wait = 2;                           // Induction tries to show that every wait ends within this many steps.
@@ -59,6 +61,7 @@ constexpr std::int64_t network_goal_parts = 16;            // One about all gets
 constexpr std::int64_t work_of_a_candidate = 5;            // Making a candidate costs this much.
 constexpr std::int64_t work_of_a_check = 10'000'000'000;   // The check of a proof may take this much for each place.
 constexpr std::int64_t most_tested_values = 64;            // In a type of up to this size, each value is a candidate.
+constexpr std::size_t few_values = 6;  // In a type with more, single values are tried only after the thresholds.
 constexpr std::int64_t most_thresholds = 256;              // Up to this many thresholds of a type are.
 constexpr std::size_t most_combinations = 1'500;           // So are up to this many combinations of one process's variables.
 constexpr std::size_t kept_solutions = 512;                // A site keeps this many solutions.
@@ -76,6 +79,8 @@ constexpr std::size_t max_levels = 24;               // A lexicographic ranking 
 constexpr std::size_t most_rows_to_blame = 3'000;    // Where no ranking can exist, more moves are not searched for the cause.
 constexpr double greatest_entry = 1e7;               // No entry in the table of a potential is greater.
 constexpr double cost_of_an_entry = 1e-4;            // Each entry costs this much, so that it is 0 unless it is needed.
+constexpr double most_quick_states = 50'000;         // The first attempt lists up to this many states of neighbourhoods.
+constexpr std::size_t most_quick_rows = 2'000;       // It takes up to this many different moves.
 constexpr double many_neighborhood_states = 20'000;  // With more, a potential for all networks of that degree is tried first.
 
 // Proofs for every network.

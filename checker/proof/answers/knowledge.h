@@ -12,8 +12,8 @@
 namespace settle::sat {
 
 struct Knowledge {
-  // It is looked for once, when a claim first needs it.
-  const Termination& termination(bool with_environment);
+  // It is looked for when a claim first needs it, and again if a deep attempt may find more.
+  const Termination& termination(bool with_environment, bool deep);
 
   const Model& model;
   Context* context;

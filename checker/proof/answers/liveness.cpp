@@ -34,8 +34,10 @@ class WaitProof {
 
   // Tries the cheapest first: a short counterexample, then a potential, then a deep search.
   ClaimResult run() {
-    if (!attempt_.deep)
-      search(proof_tuning::shallow_lasso_depth, proof_tuning::shallow_lasso_parts);
+    if (!attempt_.deep) {
+      search(proof_tuning::shallow_lasso_depth,
+             parts_for(proof_tuning::shallow_lasso_parts, proof_tuning::work_of_a_shallow_search));
+    }
     if (found_ && found_->time.kind == Amount::Kind::unbounded) return failure();
     ClaimResult result = try_to_prove();
     if (result.verdict == Verdict::holds && !found_) return result;
@@ -51,6 +53,11 @@ class WaitProof {
   }
 
  private:
+  // At least so many parts of the budget, and so many that none is more than `most_work`.
+  std::int64_t parts_for(std::int64_t parts, std::int64_t most_work) const {
+    return std::max(parts, attempt_.budget.left() / most_work);
+  }
+
   bool limit_is_in_reach() const {
     return search_.unit && limit_ < most_time(model_, *search_.unit, proof_tuning::full_depth);
   }
@@ -70,7 +77,7 @@ class WaitProof {
 
   // Shows that no wait goes on for ever, and if it can, how long one may be.
   ClaimResult prove_finite() {
-    const Termination& termination = knowledge_.termination(search_.environment);
+    const Termination& termination = knowledge_.termination(search_.environment, attempt_.deep);
     ClaimResult result = proved(Method::potential);
     result.certificate = termination.certificate;
     result.at_most = termination.most_moves;
@@ -88,7 +95,10 @@ class WaitProof {
   }
 
   std::optional<int> longest_short_wait(int depth) {
-    Budget share(attempt_.budget, proof_tuning::short_wait_parts);
+    Budget share(attempt_.budget, attempt_.deep
+                                      ? proof_tuning::short_wait_parts
+                                      : parts_for(proof_tuning::short_wait_parts,
+                                                  proof_tuning::work_of_a_shallow_search));
     Unrolling unrolling(model_, share);
     int longest = 0;
     try {
@@ -197,7 +207,7 @@ ClaimResult answer_can_reach(const Attempt& attempt, const Question& question) {
         find_without_target(true_term, 1).kind == Finding::Kind::impossible) {
       continue;
     }
-    const Termination& termination = knowledge.termination(false);
+    const Termination& termination = knowledge.termination(false, attempt.deep);
     const Finding terminal = environment && model.has_environment() && termination.certificate
                                  ? find_without_target(stuck_term(model, false), attempt.depth())
                                  : std::move(stuck);

@@ -13,9 +13,9 @@ struct Candidate {
   enum class Kind {
     value,        // a variable or a number, which may be constant
     test,         // of a variable
-    part,         // of a guard
-    stated,       // a part of the claim or of a lemma
-    enabled,      // a program, or one action
+    point,        // that a variable with many thresholds has one value
+    part,         // of a guard, of the claim or of a lemma
+    enabled,      // that a program is
     step,         // a condition on steps
     combination,  // of tests of one process's variables
   };

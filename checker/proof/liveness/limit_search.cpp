@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "checker/proof/search/fairness.h"
+#include "checker/proof/search/model_terms.h"
 #include "checker/proof/tuning.h"
 
 namespace settle::sat {
@@ -30,7 +31,11 @@ void LimitSearch::conjecture(const Saturation::Visit& visit, Conjectures& conjec
       if (terms_[subject->term].op != Op::input)
         conjectures.push_back({Rule::consequence, subject->is_true});
     } else if (!saturation_.is_constant(*subject)) {
-      conjectures.push_back({Rule::constant, subject->is_constant});
+      const bool can_wait =
+          subject->kind == Candidate::Kind::point
+              ? visit.tier <= Tier::network
+              : subject->kind == Candidate::Kind::enabled && visit.tier == Tier::network;
+      if (!can_wait) conjectures.push_back({Rule::constant, subject->is_constant});
     } else if (subject->kind != Candidate::Kind::value) {
       for (const int value : {subject->is_false, subject->is_true}) {
         conjectures.push_back({Rule::consequence, value});
@@ -60,33 +65,62 @@ bool LimitSearch::refute_a_supposition(int contradiction_step) {
   return true;
 }
 
-// It takes the constant that was found last, since that is the likeliest to bear on the wait.
+// The alternatives of each fact `A or B or ...` about a configuration, unless one is known to hold.
+std::set<Term> LimitSearch::open_alternatives() {
+  std::set<Term> open;
+  for (const Fact& fact : saturation_.facts_in_force()) {
+    if (fact.kind != Fact::Kind::holds || step_terms_.support(fact.term).is_about_steps) continue;
+    const int step = saturation_.step_for(saturation_.number_of(fact)).value();
+    if (saturation_.derivation()[step].rule != Rule::target) continue;
+    std::vector<Term> alternatives = conjuncts_of(terms_, terms_.negation(fact.term));
+    for (Term& term : alternatives) term = terms_.negation(term);
+    const auto is_known = [&](Term term) {
+      return saturation_.step_for(saturation_.number_of(Fact::holds(term))).has_value();
+    };
+    if (std::ranges::none_of(alternatives, is_known))
+      open.insert(alternatives.begin(), alternatives.end());
+  }
+  return open;
+}
+
+// The best constant is a reason why the target is false. The next best is one that the latest
+// supposition has made constant.
 bool LimitSearch::split() {
   if (suppositions_.size() >= proof_tuning::most_suppositions) return false;
+  const std::set<Term> alternatives = open_alternatives();
   const auto is_refuted = [&](Term opposite) {
     return saturation_.step_for(saturation_.number_of({Fact::Kind::recurs, opposite}));
   };
+  const auto depth_of = [&](int step) {
+    const std::vector<int>& own = saturation_.derivation()[step].suppositions;
+    std::size_t depth = suppositions_.size();
+    while (depth > 0 && !std::ranges::binary_search(own, suppositions_[depth - 1])) --depth;
+    return own.empty() ? 0 : 1 + depth;
+  };
   const Saturation::Subject* best = nullptr;
-  std::tuple<int, bool, int> best_merit;
+  std::tuple<bool, bool, std::size_t, bool, int> best_merit;
   for (const Saturation::Subject& subject : saturation_.subjects()) {
     if (subject.kind == Candidate::Kind::value || !saturation_.is_constant(subject) ||
         saturation_.has_known_value(subject) || is_refuted(subject.negation) ||
         is_refuted(subject.term))
       continue;
     const std::optional<int> step = saturation_.step_for(subject.is_constant);
-    const std::tuple merit(subject.kind == Candidate::Kind::combination ? 0 : 1,
-                           subject.kind == Candidate::Kind::stated, step.value_or(-1));
+    const std::tuple merit(
+        alternatives.contains(subject.term) || alternatives.contains(subject.negation),
+        subject.kind != Candidate::Kind::combination, step ? depth_of(*step) : 0,
+        subject.kind <= Candidate::Kind::point, -step.value_or(0));
     if (best != nullptr && merit <= best_merit) continue;
     best = &subject;
     best_merit = merit;
   }
   if (best == nullptr) return false;
-  const std::vector<int>& known = saturation_.all_steps_for(best->is_true);
+  const int fact = alternatives.contains(best->negation) ? best->is_false : best->is_true;
+  const std::vector<int>& known = saturation_.all_steps_for(fact);
   const auto again = std::ranges::find(
       known, Rule::supposition, [&](int step) { return saturation_.derivation()[step].rule; });
   suppositions_.push_back(again != known.end()
                               ? *again
-                              : saturation_.add({Rule::supposition, {Fact::holds(best->term)}}));
+                              : saturation_.add({Rule::supposition, {saturation_.fact(fact)}}));
   foci_.push_back(std::ranges::max(best->homes));
   if (getenv("TRACE")) {
     auto w = vocabulary_.words_of(best->term);

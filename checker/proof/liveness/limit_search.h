@@ -3,7 +3,9 @@
 // does in a SAT solver.
 #pragma once
 
+#include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "checker/proof/liveness/argument_search.h"
@@ -30,6 +32,7 @@ class LimitSearch final : public ArgumentSearch {
   void conjecture(const Saturation::Visit& visit, Conjectures& conjectures) override;
   void select();
   bool refute_a_supposition(int contradiction_step);
+  std::set<Term> open_alternatives();
   bool split();
   bool rule_out_by_invariants();
   Term known_of_each_step(bool only_configurations);

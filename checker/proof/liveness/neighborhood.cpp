@@ -80,7 +80,7 @@ Neighborhood::Neighborhood(const Model& model, const WriteSummaries& summaries, 
     : model_(model),
       summaries_(summaries),
       place_(place),
-      circuit_(budget),
+      circuit_(budget, Solver::Questions::easy),
       steps_{Unrolling(model, arithmetic_, movers()), Unrolling(model, arithmetic_, movers())},
       encoder_(model.terms(), arithmetic_, [this](const Input& input) {
         Number number = number_for(input);

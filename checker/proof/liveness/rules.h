@@ -76,6 +76,7 @@ class Derivation {
   int add(Deduction step);
 
   const Deduction& operator[](int step) const { return steps_[step]; }
+  Argument argument() const { return argument_; }
   int size() const { return static_cast<int>(steps_.size()); }
 
  private:

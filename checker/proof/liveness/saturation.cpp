@@ -8,6 +8,7 @@
 
 namespace settle::sat {
 namespace {
+const Vocabulary* traced;  // TRACE
 
 // The cell that the fact says is constant, or has a certain value.
 std::optional<int> cell_settled_by(const Terms& terms, const Fact& fact) {
@@ -44,12 +45,14 @@ Saturation::Saturation(const Task& task, const Vocabulary& vocabulary, StepTerms
       conjecturer_(std::move(conjecturer)),
       rules_(model_, step_terms, argument),
       summaries_(model_, step_terms, task.environment()),
+      has_lemmas_(!task.lemmas.empty()),
       derivation_(argument),
       is_in_force_([](const Deduction& step) { return step.suppositions.empty(); }),
       posts_seeing_(network_.size()),
       constant_cells_(model_.instance().cells().size()),
       fixed_cells_(constant_cells_) {
   number_of(contradiction);
+  traced = &vocabulary;  // TRACE
   lay_out_posts();
   for (Candidate& candidate : candidates_of(task, vocabulary, step_terms))
     assign(add_subject(std::move(candidate)));
@@ -100,7 +103,9 @@ void Saturation::assign(const Subject& subject) {
     for (const int number : posts_by_center_[home]) {
       Post& post = posts_[number];
       const bool is_for_it =
-          post.tier == Tier::globals || post.tier == Tier::process || post.tier == Tier::neighbors;
+          post.tier == Tier::globals || post.tier == Tier::process ||
+          post.tier == Tier::neighbors ||
+          (post.tier == Tier::combinations && subject.kind == Candidate::Kind::point);
       if (!is_for_it || !post.place->sees(support)) continue;
       post.subjects.push_back(&subject);
       is_local = is_local || home != no_process;
@@ -222,6 +227,7 @@ bool Saturation::is_implied_by_cells(const Known& known) const {
 std::vector<Saturation::Post*> Saturation::next_batch(Tier last, Process focus) {
   const auto rank = [&](const Post& post) {
     const int tier = static_cast<int>(post.tier);
+    if (post.tier == Tier::network && post.last_visit == 0 && has_lemmas_) return -1;
     if (focus == no_process || post.tier == Tier::globals) return tier;
     return tier + (post.center == no_process ? network_.diameter()
                                              : network_.distance(focus, post.center)) /
@@ -243,17 +249,27 @@ std::vector<Saturation::Post*> Saturation::next_batch(Tier last, Process focus) 
   return batch;
 }
 
+void Saturation::open_site(Post& post) {
+  post.site = std::make_unique<Site>(model_, summaries_, *post.place, budget_.context());
+  if (post.tier == Tier::combinations) {
+    for (Candidate& candidate : combinations_at(model_, post.center))
+      post.subjects.push_back(&add_subject(std::move(candidate)));
+  }
+  if (derivation_.argument() != Argument::limit || post.place->is_whole()) return;
+  Terms& terms = model_.terms();
+  for (int cell = 0; cell < std::ssize(constant_cells_); ++cell) {
+    const Process owner = model_.instance().cells()[cell].owner;
+    if (owner != no_process && !post.place->sees({.owners = {owner}})) continue;
+    post.is_still = terms.both(post.is_still, rules_.premise(Fact::constant(model_.digit(cell))));
+  }
+}
+
 // A fact that depends on no case, and on few suppositions, is the most useful.
 void Saturation::prepare(Job& job) {
   Post& post = *job.post;
   post.is_due = false;
   post.last_visit = ++visits_;
-  if (post.tier == Tier::combinations && !post.site) {
-    for (Candidate& candidate : combinations_at(model_, post.center))
-      post.subjects.push_back(&add_subject(std::move(candidate)));
-  }
-  if (!post.site)
-    post.site = std::make_unique<Site>(model_, summaries_, *post.place, budget_.context());
+  if (!post.site) open_site(post);
   if (post.tier == Tier::combinations && post.subjects.empty()) return;
   Visit visit{post.tier, post.center, post.subjects};
   std::vector<std::tuple<std::int64_t, bool, std::size_t, int, Term>> premises;
@@ -282,6 +298,9 @@ void Saturation::prepare(Job& job) {
         rules_.goal(rule, facts_[fact].fact, rule == Rule::round ? post.center : no_process);
     job.goals.push_back({{goal, promise ? facts_[*promise].premise : true_term},
                          fact,
+                         rule == Rule::consequence && !step_terms_.support(goal).is_about_steps
+                             ? post.is_still
+                             : true_term,
                          rule == Rule::consequence && facts_[fact].fact == contradiction});
     job.promise_steps.push_back(promise ? facts_[*promise].step.value() : -1);
   }
@@ -298,6 +317,20 @@ void Saturation::conclude(const Job& job) {
       if (std::ranges::count(step.premises, job.steps[position]) == 0)
         step.premises.push_back(job.steps[position]);
     }
+    if (getenv("TRACE") && getenv("TRACE")[0] > '2') {
+      auto w = traced->words_of(step.facts[0].term);
+      std::function<std::string(const Phrase&)> s = [&](const Phrase& p) {
+        std::string t = p.is_negated ? "!" : "";
+        t += p.text +
+             (p.test == Phrase::Test::equals ? "=="
+              : p.test == Phrase::Test::none ? ""
+                                             : ">=") +
+             p.value + "[" + p.where + "]";
+        for (auto& q : p.all) t += " &" + s(q);
+        return t;
+      };
+      fprintf(stderr, "      rule %d %s\n", (int)step.rule, w ? s(*w).c_str() : "?");
+    }  // TRACE
     add(std::move(step));
     if (job.goals[found.goal].ends_all) job.post->is_due = true;
   }
@@ -322,6 +355,16 @@ std::optional<int> Saturation::run(Tier last, Process focus) {
         job.is_out_of_effort = true;
       }
     });
+    if (getenv("TRACE") && getenv("TRACE")[0] > '1') {
+      long w = 0, f = 0, g = 0;
+      for (auto& j : jobs) {
+        w += 2 * work / (1 + std::ssize(jobs)) - j.post->site->work_left();
+        f += j.found.size();
+        g += j.goals.size();
+      }
+      fprintf(stderr, "  tier %d sites %zu goals %ld found %ld work %ld cpu %ld\n",
+              (int)jobs[0].post->tier, jobs.size(), g, f, w, clock() / 1000);
+    }  // TRACE
     for (const Job& job : jobs) {
       budget_.record(2 * work / (1 + std::ssize(jobs)) - job.post->site->work_left());
       conclude(job);

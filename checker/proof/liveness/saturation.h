@@ -93,6 +93,8 @@ class Saturation {
     bool is_due = true;
     std::int64_t last_visit = 0;
     std::unique_ptr<Site> site;
+    // Each cell that it sees is constant. No later constant rules out a solution with that.
+    Term is_still = true_term;
   };
   struct Job;
 
@@ -104,6 +106,7 @@ class Saturation {
   void set_step(int fact, std::optional<int> step);
   bool is_implied_by_cells(const Known& known) const;
   std::vector<Post*> next_batch(Tier last, Process focus);
+  void open_site(Post& post);
   void prepare(Job& job);
   void conclude(const Job& job);
 
@@ -114,6 +117,7 @@ class Saturation {
   Conjecturer conjecturer_;
   Rules rules_;
   WriteSummaries summaries_;
+  bool has_lemmas_;  // they may give the claim at once
   Derivation derivation_;
   std::function<bool(const Deduction&)> is_in_force_;
   std::vector<Known> facts_;

@@ -69,9 +69,10 @@ std::vector<Site::Impossible> Site::ask(std::span<const Term> premises, std::spa
   const std::size_t known = conditions_.size();
   std::vector<std::size_t> assumed;
   for (const Term premise : premises) assumed.push_back(position_of(premise));
-  std::vector<std::array<std::size_t, 2>> wanted;
+  std::vector<std::array<std::size_t, 3>> wanted;
   for (const Goal& goal : goals)
-    wanted.push_back({position_of(goal.terms[0]), position_of(goal.terms[1])});
+    wanted.push_back(
+        {position_of(goal.terms[0]), position_of(goal.terms[1]), position_of(goal.wish)});
   evaluate_from(known);
 
   Solutions meeting_premises = Solutions().set();
@@ -80,7 +81,7 @@ std::vector<Site::Impossible> Site::ask(std::span<const Term> premises, std::spa
     meeting_premises &= conditions_[position].is_true_in;
     assumptions.push_back(conditions_[position].literal);
   }
-  assumptions.resize(assumed.size() + 2);
+  assumptions.resize(assumed.size() + 3);
   Circuit& circuit = neighborhood_.circuit();
   std::vector<Impossible> found;
   std::unordered_set<int> proved;
@@ -91,8 +92,15 @@ std::vector<Site::Impossible> Site::ask(std::span<const Term> premises, std::spa
         proved.contains(goals[i].fact))
       continue;
     assumptions[assumed.size()] = first.literal;
-    assumptions.back() = second.literal;
-    const Answer answer = circuit.solve(assumptions, work_of_a_goal / (1 + 4 * first.times_open));
+    assumptions[assumed.size() + 1] = second.literal;
+    assumptions.back() = first.excludes_the_wish ? true_literal : conditions_[wanted[i][2]].literal;
+    const std::int64_t most_work = work_of_a_goal / (1 + 4 * first.times_open);
+    Answer answer = circuit.solve(assumptions, most_work);
+    if (answer == Answer::unsatisfiable && circuit.needed(assumptions.back())) {
+      first.excludes_the_wish = true;
+      assumptions.back() = true_literal;
+      answer = circuit.solve(assumptions, most_work);
+    }
     if (answer == Answer::satisfiable) keep_solution(meeting_premises);
     if (answer == Answer::open) ++first.times_open;
     if (answer != Answer::unsatisfiable) continue;

@@ -20,7 +20,8 @@ class Site {
   struct Goal {
     std::array<Term, 2> terms{};  // both must hold
     int fact = 0;  // once a goal is impossible, the later ones for the same fact are left out
-    bool ends_all = false;  // or all the later ones
+    Term wish = true_term;  // a solution with it is likely to last
+    bool ends_all = false;  // once it is impossible, all later goals are left out
   };
   struct Impossible {
     std::size_t goal = 0;
@@ -42,7 +43,8 @@ class Site {
     Term term{};
     Literal literal{};
     Solutions is_true_in;
-    int times_open = 0;  // as a goal
+    int times_open = 0;  // these two are of a goal
+    bool excludes_the_wish = false;
   };
 
   std::size_t position_of(Term term);

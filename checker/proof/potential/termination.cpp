@@ -28,7 +28,8 @@ std::vector<Move> moves_in(const Network& network, const MoveTable& moves,
 
 }  // namespace
 
-Termination prove_termination(const Model& model, bool with_environment, Context& context) {
+Termination prove_termination(const Model& model, bool with_environment, bool is_quick,
+                              Context& context) {
   using Tables = Certificate::Tables;
   const Instance& instance = model.instance();
   const Protocol& protocol = instance.protocol();
@@ -38,7 +39,8 @@ Termination prove_termination(const Model& model, bool with_environment, Context
 
   with_environment |= !model.has_environment();
   std::vector<Certificate> attempts;
-  if (neighborhood_states(instance) > proof_tuning::many_neighborhood_states)
+  const double states = neighborhood_states(instance);
+  if (states > proof_tuning::many_neighborhood_states)
     attempts.push_back({Tables::shared, network.max_degree(), with_environment});
   attempts.push_back({Tables::shared, std::nullopt, with_environment});
   attempts.push_back({Tables::per_link, std::nullopt, with_environment});
@@ -46,11 +48,15 @@ Termination prove_termination(const Model& model, bool with_environment, Context
   Termination result;
   for (Certificate& attempt : attempts) {
     context.begin_pass("a potential", 0);
+    const double listed = attempt.max_degree ? states / network.size() : states;
+    if (is_quick && listed > proof_tuning::most_quick_states) return {.is_cut_short = true};
     try {
       const MoveTable moves =
           attempt.max_degree ? moves_on_every_network(protocol, *attempt.max_degree, daemon,
                                                       with_environment, attempt.tables)
                              : moves_on_network(instance, daemon, with_environment, attempt.tables);
+      if (is_quick && moves.rows().size() > proof_tuning::most_quick_rows)
+        return {.is_cut_short = true};
       RankingSearch search =
           find_ranking(protocol, moves, static_cast<double>(links) / network.size());
       if (search.left.empty()) {

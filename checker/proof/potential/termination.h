@@ -24,9 +24,11 @@ struct Termination {
   std::string reason;
   // On one network, unless it is empty: an endless execution takes only these, from some point on.
   std::vector<Move> suspects;
+  bool is_cut_short = false;  // a search that is not quick may find more
 };
 
 // Work that is too large gives a reason. Throws Unfinished at a limit of the context.
-Termination prove_termination(const Model& model, bool with_environment, Context& context);
+Termination prove_termination(const Model& model, bool with_environment, bool is_quick,
+                              Context& context);
 
 }  // namespace settle

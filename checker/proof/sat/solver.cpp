@@ -97,9 +97,10 @@ class Solver::Library : CaDiCaL::Terminator, CaDiCaL::Learner {
   std::int64_t conflicts_ = 0;
 };
 
-Solver::Solver(Budget& budget)
+Solver::Solver(Budget& budget, Questions questions)
     : budget_(budget), library_(std::make_unique<Library>(budget.context())) {
   library_->use([&](CaDiCaL::Solver& cadical) {
+    if (questions == Questions::easy) cadical.set("inprocessing", 0);
     cadical.add(static_cast<int>(fresh()));  // true_literal
     cadical.add(0);
   });

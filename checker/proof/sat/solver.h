@@ -23,7 +23,10 @@ enum class Answer { satisfiable, unsatisfiable, open };
 // Each member that adds or solves throws as Budget::spend does.
 class Solver {
  public:
-  explicit Solver(Budget& budget);
+  // Simplifying the clauses now and then would only delay many easy questions.
+  enum class Questions { hard, easy };
+
+  explicit Solver(Budget& budget, Questions questions = Questions::hard);
   ~Solver();
 
   Budget& budget() const { return budget_; }
