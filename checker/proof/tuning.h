@@ -67,6 +67,7 @@ constexpr std::size_t most_combinations = 1'500;           // So are up to this 
 constexpr std::size_t kept_solutions = 512;                // A site keeps this many solutions.
 constexpr std::size_t sites_at_once = 16;                  // Up to this many sites work on the same facts.
 constexpr int small_network = 12;                          // Each candidate is asked about among up to this many processes.
+constexpr std::size_t splits_tried = 8;  // It looks ahead at this many splits before it takes one.
 constexpr std::size_t most_suppositions = 24;              // Cases are split up to this depth.
 constexpr std::uint64_t effort_of_a_symmetry = 1 << 20;    // A diagram may take this many edges. Never lower it.
 

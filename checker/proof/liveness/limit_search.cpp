@@ -36,7 +36,7 @@ void LimitSearch::conjecture(const Saturation::Visit& visit, Conjectures& conjec
               ? visit.tier <= Tier::network
               : subject->kind == Candidate::Kind::enabled && visit.tier == Tier::network;
       if (!can_wait) conjectures.push_back({Rule::constant, subject->is_constant});
-    } else if (subject->kind != Candidate::Kind::value) {
+    } else if (subject->kind == Candidate::Kind::combination ? saturation_.step_for(subject->is_constant).has_value() : subject->kind != Candidate::Kind::value) {
       for (const int value : {subject->is_false, subject->is_true}) {
         conjectures.push_back({Rule::consequence, value});
         for (const int promise : visit.promises)
@@ -47,7 +47,7 @@ void LimitSearch::conjecture(const Saturation::Visit& visit, Conjectures& conjec
 }
 
 void LimitSearch::select() {
-  foci_.resize(suppositions_.size());
+  splits_.resize(suppositions_.size());
   saturation_.select([this](const Deduction& step) { return supposes_only(step, suppositions_); });
 }
 
@@ -85,51 +85,79 @@ std::set<Term> LimitSearch::open_alternatives() {
 
 // The best constant is a reason why the target is false. The next best is one that the latest
 // supposition has made constant.
-bool LimitSearch::split() {
-  if (suppositions_.size() >= proof_tuning::most_suppositions) return false;
+std::vector<LimitSearch::Split> LimitSearch::best_splits() {
   const std::set<Term> alternatives = open_alternatives();
   const auto is_refuted = [&](Term opposite) {
     return saturation_.step_for(saturation_.number_of({Fact::Kind::recurs, opposite}));
   };
   const auto depth_of = [&](int step) {
     const std::vector<int>& own = saturation_.derivation()[step].suppositions;
-    std::size_t depth = suppositions_.size();
+    std::size_t depth = splits_.size();
     while (depth > 0 && !std::ranges::binary_search(own, suppositions_[depth - 1])) --depth;
     return own.empty() ? 0 : 1 + depth;
   };
-  const Saturation::Subject* best = nullptr;
-  std::tuple<bool, bool, std::size_t, bool, int> best_merit;
+  using Merit = std::tuple<bool, bool, std::size_t, int>;
+  std::multimap<Merit, Split, std::greater<>> by_merit;
   for (const Saturation::Subject& subject : saturation_.subjects()) {
     if (subject.kind == Candidate::Kind::value || !saturation_.is_constant(subject) ||
         saturation_.has_known_value(subject) || is_refuted(subject.negation) ||
         is_refuted(subject.term))
       continue;
     const std::optional<int> step = saturation_.step_for(subject.is_constant);
-    const std::tuple merit(
-        alternatives.contains(subject.term) || alternatives.contains(subject.negation),
-        subject.kind != Candidate::Kind::combination, step ? depth_of(*step) : 0,
-        subject.kind <= Candidate::Kind::point, -step.value_or(0));
-    if (best != nullptr && merit <= best_merit) continue;
-    best = &subject;
-    best_merit = merit;
+    const bool is_opposite = alternatives.contains(subject.negation);
+    by_merit.emplace(Merit(is_opposite || alternatives.contains(subject.term),
+                           subject.kind != Candidate::Kind::combination, step ? depth_of(*step) : 0,
+                           step.value_or(0)),
+                     Split{is_opposite ? subject.is_false : subject.is_true,
+                           std::ranges::max(subject.homes)});
   }
-  if (best == nullptr) return false;
-  const int fact = alternatives.contains(best->negation) ? best->is_false : best->is_true;
-  const std::vector<int>& known = saturation_.all_steps_for(fact);
+  std::vector<Split> best;
+  for (const auto& [merit, split] : by_merit) {
+    if (best.size() < proof_tuning::splits_tried) best.push_back(split);
+  }
+  return best;
+}
+
+void LimitSearch::suppose(const Split& split) {
+  const std::vector<int>& known = saturation_.all_steps_for(split.fact);
   const auto again = std::ranges::find(
       known, Rule::supposition, [&](int step) { return saturation_.derivation()[step].rule; });
-  suppositions_.push_back(again != known.end()
-                              ? *again
-                              : saturation_.add({Rule::supposition, {saturation_.fact(fact)}}));
-  foci_.push_back(std::ranges::max(best->homes));
-  if (getenv("TRACE")) {
-    auto w = vocabulary_.words_of(best->term);
-    fprintf(stderr, "%*ssplit %s %d %s [%s] left %ld steps %d\n", (int)suppositions_.size(), "",
-            w->text.c_str(), (int)w->test, w->value.c_str(), w->where.c_str(), budget_.left(),
-            saturation_.derivation().size());
-  }
+  suppositions_.push_back(
+      again != known.end() ? *again
+                           : saturation_.add({Rule::supposition, {saturation_.fact(split.fact)}}));
+  splits_.push_back(split);
+  if (getenv("TRACE")) { auto w = vocabulary_.words_of(saturation_.fact(split.fact).term); fprintf(stderr, "%*ssplit %d %s %d %s [%s] left %ld steps %d\n", (int)suppositions_.size(), "", w->is_negated, w->text.c_str(), (int)w->test, w->value.c_str(), w->where.c_str(), budget_.left(), saturation_.derivation().size()); } // TRACE
   select();
-  return true;
+}
+
+std::optional<int> LimitSearch::saturate(Tier last) {
+  return saturation_.run(last, splits_.empty() ? subject_of_case() : splits_.back().focus);
+}
+
+// It looks ahead at a few splits with the cheap sites, and stays in one that is contradictory. If
+// none is, and the dearer sites find nothing, it takes the one that makes the most constant.
+bool LimitSearch::go_further() {
+  std::optional<Split> best;
+  std::ptrdiff_t most_constants = -1;
+  for (const Split& split : best_splits()) {
+    if (splits_.size() >= proof_tuning::most_suppositions) break;
+    suppose(split);
+    if (saturate(Tier::combinations)) return true;
+    const auto constants = std::ranges::count_if(saturation_.subjects(), [&](const auto& subject) {
+      return subject.kind != Candidate::Kind::combination && saturation_.is_constant(subject);
+    });
+    if (constants > most_constants) {
+      most_constants = constants;
+      best = split;
+    }
+    suppositions_.pop_back();
+    select();
+  }
+  const int known = saturation_.derivation().size();
+  saturate(best ? Tier::neighbors : Tier::everything);
+  if (saturation_.derivation().size() > known) return true;
+  if (best) suppose(*best);
+  return best || rule_out_by_invariants();
 }
 
 Term LimitSearch::known_of_each_step(bool only_configurations) {
@@ -152,13 +180,9 @@ std::optional<int> LimitSearch::prove_case() {
   suppositions_.clear();
   select();
   for (;;) {
-    const std::optional<int> refuted =
-        saturation_.run(Tier::everything, foci_.empty() ? subject_of_case() : foci_.back());
-    if (getenv("TRACE"))
-      fprintf(stderr, "%*s%s left %ld steps %d\n", (int)suppositions_.size(), "",
-              refuted ? "contradiction" : "stuck", budget_.left(), saturation_.derivation().size());
-    if (refuted ? !refute_a_supposition(*refuted) : !split() && !rule_out_by_invariants())
-      return refuted;
+    const std::optional<int> refuted = saturate(Tier::combinations);
+    if (getenv("TRACE")) fprintf(stderr, "%*s%s left %ld steps %d\n", (int)suppositions_.size(), "", refuted ? "contradiction" : "stuck", budget_.left(), saturation_.derivation().size()); // TRACE
+    if (refuted ? !refute_a_supposition(*refuted) : !go_further()) return refuted;
   }
 }
 

@@ -28,19 +28,28 @@ class LimitSearch final : public ArgumentSearch {
   std::vector<Loop> possible_loops();
 
  private:
+  // A fact to suppose, with the process that it is about.
+  struct Split {
+    int fact = 0;
+    Process focus = no_process;
+  };
+
   std::optional<int> prove_case() override;
   void conjecture(const Saturation::Visit& visit, Conjectures& conjectures) override;
   void select();
   bool refute_a_supposition(int contradiction_step);
   std::set<Term> open_alternatives();
-  bool split();
+  std::vector<Split> best_splits();
+  void suppose(const Split& split);
+  std::optional<int> saturate(Tier last);
+  bool go_further();
   bool rule_out_by_invariants();
   Term known_of_each_step(bool only_configurations);
   Loop possible_loop();
 
   Terms& terms_;
   std::vector<int> suppositions_;  // steps, from the first
-  std::vector<Process> foci_;      // for each, the process that it is about
+  std::vector<Split> splits_;  // one for each
   std::map<int, bool> has_words_;  // by fact
 };
 

@@ -90,9 +90,15 @@ const Saturation::Subject& Saturation::add_subject(Candidate candidate) {
   budget_.spend(proof_tuning::work_of_a_candidate);
   const Term term = candidate.term;
   const Term negation = candidate.negation;
-  return subjects_.emplace_back(
-      Subject{std::move(candidate), number_of(Fact::constant(term)), number_of(Fact::holds(term)),
-              number_of(Fact::holds(negation)), &step_terms_.support(term).cells});
+  std::vector<int> values_of_tests;
+  for (const Term test : candidate.tests) {
+    for (const Term value : {test, model_.terms().negation(test)})
+      values_of_tests.push_back(number_of(Fact::holds(value)));
+  }
+  return subjects_.emplace_back(Subject{std::move(candidate), number_of(Fact::constant(term)),
+                                        number_of(Fact::holds(term)),
+                                        number_of(Fact::holds(negation)),
+                                        &step_terms_.support(term).cells, std::move(values_of_tests)});
 }
 
 // Only the whole network knows that some program must move, and so whether all are disabled.
@@ -211,8 +217,11 @@ bool Saturation::has_known_value(const Subject& subject) const {
   if (subject.kind != Candidate::Kind::value &&
       (step_for(subject.is_true) || step_for(subject.is_false)))
     return true;
-  return subject.kind != Candidate::Kind::step &&
-         std::ranges::all_of(*subject.cells, [&](int cell) { return fixed_cells_[cell] > 0; });
+  const auto is_fixed = [&](int cell) { return fixed_cells_[cell] > 0; };
+  if (subject.kind != Candidate::Kind::combination)
+    return subject.kind != Candidate::Kind::step && std::ranges::all_of(*subject.cells, is_fixed);
+  return std::ranges::any_of(*subject.cells, is_fixed) ||
+         std::ranges::any_of(subject.values_of_tests, [&](int fact) { return step_for(fact).has_value(); });
 }
 
 bool Saturation::is_implied_by_cells(const Known& known) const {

@@ -42,6 +42,7 @@ class Saturation {
     int is_true = 0;
     int is_false = 0;
     const std::vector<int>* cells = nullptr;
+    std::vector<int> values_of_tests;  // that a test of a combination is true, or false
   };
   struct Visit {
     Tier tier = Tier::process;
@@ -71,6 +72,7 @@ class Saturation {
   std::vector<Fact> facts_in_force() const;
   const std::deque<Subject>& subjects() const { return subjects_; }
   bool is_constant(const Subject& subject) const;
+  // Or it is a combination, and so has the value of another candidate.
   bool has_known_value(const Subject& subject) const;
 
  private:

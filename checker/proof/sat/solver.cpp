@@ -98,7 +98,7 @@ class Solver::Library : CaDiCaL::Terminator, CaDiCaL::Learner {
 };
 
 Solver::Solver(Budget& budget, Questions questions)
-    : budget_(budget), library_(std::make_unique<Library>(budget.context())) {
+    : budget_(budget), questions_(questions), library_(std::make_unique<Library>(budget.context())) {
   library_->use([&](CaDiCaL::Solver& cadical) {
     if (questions == Questions::easy) cadical.set("inprocessing", 0);
     cadical.add(static_cast<int>(fresh()));  // true_literal
@@ -135,7 +135,7 @@ Answer Solver::solve(const Literals& assumptions, std::int64_t most_work) {
   budget_.record(conflicts * each);
   if (status == cadical_unsatisfiable) return Answer::unsatisfiable;
   if (status != cadical_satisfiable) return Answer::open;
-  budget_.record(work_of_a_solution(variables_));
+  budget_.record(work_of_a_solution(variables_) / (questions_ == Questions::easy ? 3 : 1));
   solution_.resize(variables_ + 1);
   library_->use([&](CaDiCaL::Solver& cadical) {
     for (int variable = 1; variable <= variables_; ++variable)

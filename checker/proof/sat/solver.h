@@ -48,6 +48,7 @@ class Solver {
   class Library;
 
   Budget& budget_;
+  Questions questions_;
   std::unique_ptr<Library> library_;
   int variables_ = 0;
   bool assumed_false_ = false;  // in the last call
