@@ -13,14 +13,6 @@ namespace {
 
 constexpr std::int64_t max_cell_size = 1 << 12;
 
-Value renamed(const Instance& instance, const std::vector<Process>& processes, const Value& value) {
-  if (value.kind() == Value::Kind::process) return instance.process(processes[value.index()]);
-  if (value.items().empty()) return value;
-  std::vector<Value> items;
-  for (const Value& item : value.items()) items.push_back(renamed(instance, processes, item));
-  return value.kind() == Value::Kind::set ? Value::set(items) : Value::sequence(items);
-}
-
 // There is no symmetry if the types of the processes do not follow the automorphism.
 std::optional<Symmetry> of_automorphism(const Instance& instance,
                                         const std::vector<Process>& processes) {
@@ -64,6 +56,14 @@ int image_of_action(const Protocol& protocol, const Symmetry& symmetry, int acti
 }
 
 }  // namespace
+
+Value renamed(const Instance& instance, const std::vector<Process>& processes, const Value& value) {
+  if (value.kind() == Value::Kind::process) return instance.process(processes[value.index()]);
+  if (value.items().empty()) return value;
+  std::vector<Value> items;
+  for (const Value& item : value.items()) items.push_back(renamed(instance, processes, item));
+  return value.kind() == Value::Kind::set ? Value::set(items) : Value::sequence(items);
+}
 
 Symmetry Symmetry::identity(const Instance& instance) {
   Symmetry result{std::vector<Process>(instance.network().size())};

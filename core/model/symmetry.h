@@ -8,6 +8,9 @@
 
 namespace settle {
 
+// The value with each process p in it replaced by processes[p].
+Value renamed(const Instance& instance, const std::vector<Process>& processes, const Value& value);
+
 // A renaming of configurations.
 struct Symmetry {
   static Symmetry identity(const Instance& instance);

@@ -60,8 +60,7 @@ std::optional<std::string> rule_out(const Attempt& attempt, Unrolling& unrolling
                                                   : Target::configuration(erroneous));
   }
   const Finding finding =
-      find_target(unrolling, attempt.knowledge.invariants.strengthened(unrolling, stages), targets,
-                  attempt.depth());
+      attempt.knowledge.invariants.find(unrolling, stages, targets, attempt.depth());
   if (finding.kind == Finding::Kind::impossible) return std::nullopt;
   const Model& model = attempt.knowledge.model;
   if (finding.kind == Finding::Kind::found)
@@ -108,12 +107,12 @@ std::optional<std::string> rule_out_model_errors(const Attempt& attempt,
     doubt = check_initial(model, unrolling);
     if (is_plainly_free_of_errors(model, unrolling)) return doubt;
     const Term erroneous = model.step_error(true);
-    const Stages stages = invariants.strengthened(unrolling, reachable_stages(model));
+    const Stages stages = reachable_stages(model);
     const std::vector targets{Target::configuration(erroneous)};
-    finding = find_target(unrolling, stages, targets, proof_tuning::shallow_depth);
+    finding = invariants.find(unrolling, stages, targets, proof_tuning::shallow_depth);
     if (finding.kind == Finding::Kind::open) {
       attempt.budget.record(std::max<std::int64_t>(attempt.budget.left() - deep_work(), 0));
-      Finding deeper = find_target(unrolling, stages, targets, attempt.depth());
+      Finding deeper = invariants.find(unrolling, stages, targets, attempt.depth());
       if (deeper.kind != Finding::Kind::open || deeper.obstacle) finding = std::move(deeper);
     }
   } catch (const OutOfEffort&) {

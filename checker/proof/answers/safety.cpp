@@ -39,8 +39,8 @@ std::optional<ClaimResult> answer_by_local_sums(const Attempt& attempt, Unrollin
 ClaimResult answer_group(const Attempt& attempt, Unrolling& unrolling,
                          const std::vector<const Query*>& group) {
   Knowledge& knowledge = attempt.knowledge;
-  const Stages stages =
-      knowledge.invariants.strengthened(unrolling, stages_of(knowledge.model, *group.front()));
+  const Stages plain = stages_of(knowledge.model, *group.front());
+  const Stages stages = knowledge.invariants.strengthened(unrolling, plain);
   std::vector<const Query*> left;
   std::vector<Target> targets;
   std::optional<ClaimResult> open_sum;
@@ -55,7 +55,7 @@ ClaimResult answer_group(const Attempt& attempt, Unrolling& unrolling,
   if (left.empty()) return proved(Method::local_sums);
   // Encoding whole sums is expensive, so the shallow attempt does not try it.
   if (open_sum && !attempt.deep) return *std::move(open_sum);
-  Finding finding = find_target(unrolling, stages, targets, attempt.depth());
+  Finding finding = knowledge.invariants.find(unrolling, plain, targets, attempt.depth());
   if (finding.kind == Finding::Kind::found)
     return refuted(std::move(finding.trace), *left[finding.target]);
   if (finding.kind == Finding::Kind::impossible)
@@ -84,9 +84,8 @@ ClaimResult answer_witness(const Attempt& attempt, const Question& question,
   Unrolling unrolling(knowledge.model, attempt.budget);
   ClaimResult result = proved(Method::bounded_search);
   for (const Query& query : question.cases) {
-    const Stages stages =
-        knowledge.invariants.strengthened(unrolling, stages_of(knowledge.model, query));
-    Finding finding = find_target(unrolling, stages, {target_of(query)}, attempt.depth());
+    Finding finding = knowledge.invariants.find(unrolling, stages_of(knowledge.model, query),
+                                                {target_of(query)}, attempt.depth());
     if (finding.kind == Finding::Kind::impossible) {
       return {.verdict = Verdict::fails,
               .explanation = why_no_witness(question),

@@ -37,6 +37,11 @@ void declare_variables(Cadical& cadical, int count) {
 
 }  // namespace
 
+Literals negated(Literals literals) {
+  for (Literal& literal : literals) literal = !literal;
+  return literals;
+}
+
 // CaDiCaL tells of each clause that it learns, which is how conflicts are counted.
 class Solver::Library : CaDiCaL::Terminator, CaDiCaL::Learner {
  public:
@@ -142,6 +147,15 @@ Answer Solver::solve(const Literals& assumptions, std::int64_t most_work) {
   });
   assert(std::ranges::all_of(assumptions, [&](Literal literal) { return value(literal); }));
   return Answer::satisfiable;
+}
+
+Answer Solver::solve_with(Literals clause, Literals assumptions, std::int64_t most_work) {
+  add({!passing_clause_});
+  passing_clause_ = fresh();
+  clause.push_back(!passing_clause_);
+  add(clause);
+  assumptions.insert(assumptions.begin(), passing_clause_);
+  return solve(assumptions, most_work);
 }
 
 bool Solver::needed(Literal assumption) {

@@ -15,6 +15,8 @@ using Literals = std::vector<Literal>;
 
 constexpr Literal operator!(Literal literal) { return Literal{-static_cast<int>(literal)}; }
 
+Literals negated(Literals literals);  // each of them
+
 inline constexpr Literal true_literal{1};
 inline constexpr Literal false_literal{-1};
 
@@ -28,6 +30,7 @@ class Solver {
 
   Budget& budget() const { return budget_; }
 
+  int variables() const { return variables_; }
   Literal fresh();
   void add(const Literals& clause);
 
@@ -35,6 +38,11 @@ class Solver {
   // more than `most_work`, or than the budget has. Later calls profit from what it has learnt.
   Answer solve(const Literals& assumptions, std::int64_t most_work);
   Answer solve(const Literals& assumptions) { return solve(assumptions, budget_.left()); }
+  // The same with one more clause, which holds for this call only.
+  Answer solve_with(Literals clause, Literals assumptions, std::int64_t most_work);
+  Answer solve_with(const Literals& clause, const Literals& assumptions) {
+    return solve_with(clause, assumptions, budget_.left());
+  }
   // In the last solution that was found, which must be younger than the literal.
   bool value(Literal literal) const;
   // Whether the last answer needed this assumption. It must be `unsatisfiable`, with no clause
@@ -47,7 +55,8 @@ class Solver {
   Budget& budget_;
   std::unique_ptr<Library> library_;
   int variables_ = 0;
-  bool assumed_false_ = false;  // in the last call
+  Literal passing_clause_ = false_literal;  // it switches on the last clause of solve_with
+  bool assumed_false_ = false;              // in the last call
   std::vector<bool> solution_;
 };
 

@@ -29,6 +29,21 @@ class Induction {
     return std::move(finding_);
   }
 
+  Finding follow(const std::vector<Term>& route) {
+    try {
+      Literal on_route = path_.is_from_the_start();
+      for (const Term condition : route) {
+        on_route = circuit_.both(on_route, unrolling_.holds(condition, time_));
+        if (std::ranges::any_of(open_, [&](std::size_t one) { return search(one, on_route); }))
+          break;
+        lengthen();
+      }
+    } catch (const OutOfEffort&) {
+      finding_.kind = Finding::Kind::open;
+    }
+    return std::move(finding_);
+  }
+
  private:
   // Whether the paths of the present length decide the question.
   bool decide() {
@@ -57,16 +72,7 @@ class Induction {
     ++time_;
   }
 
-  Literal meets(std::size_t index) {
-    const Target& target = targets_[index];
-    if (target.before == false_term || target.during == false_term) return false_literal;
-    Literals needs{path_.in_last_stage(time_), unrolling_.holds(target.before, time_)};
-    if (target.is_step) {
-      needs.insert(needs.end(), {path_.steps_on(time_), unrolling_.holds(target.during, time_),
-                                 unrolling_.holds(target.after, time_ + 1)});
-    }
-    return circuit_.all(std::move(needs));
-  }
+  Literal meets(std::size_t target) { return path_.meets(targets_[target], time_); }
 
   Literal is_simple_path() {
     for (; compared_ <= time_; ++compared_) {
@@ -139,6 +145,11 @@ Finding find_target(Unrolling& unrolling, const Stages& stages, const std::vecto
   };
   if (std::ranges::all_of(targets, is_void)) return {Finding::Kind::impossible};
   return Induction(unrolling, stages, targets).run(depth);
+}
+
+Finding find_target_along(Unrolling& unrolling, const Stages& stages,
+                          const std::vector<Target>& targets, const std::vector<Term>& route) {
+  return Induction(unrolling, stages, targets).follow(route);
 }
 
 }  // namespace settle::sat

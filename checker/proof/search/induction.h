@@ -16,18 +16,6 @@
 
 namespace settle::sat {
 
-struct Target {
-  static Target configuration(Term condition) { return {condition}; }
-  static Target step(const BadStep& bad) {
-    return {bad.before, true, bad.step.value_or(true_term), bad.after};
-  }
-
-  Term before = true_term;
-  bool is_step = false;
-  Term during = true_term;
-  Term after = true_term;
-};
-
 struct Finding {
   enum class Kind { found, impossible, open };
 
@@ -46,5 +34,9 @@ struct Finding {
 // Of any of the targets, in the last stage. It is open if `depth` steps or the budget are too few.
 Finding find_target(Unrolling& unrolling, const Stages& stages, const std::vector<Target>& targets,
                     int depth);
+// Looks only at the paths from the start that meet these conditions one after another. So it proves
+// nothing, and what it finds need not be a shortest example.
+Finding find_target_along(Unrolling& unrolling, const Stages& stages,
+                          const std::vector<Target>& targets, const std::vector<Term>& route);
 
 }  // namespace settle::sat

@@ -1,12 +1,19 @@
 #include "checker/proof/search/invariants.h"
 
-#include <cassert>
+#include <algorithm>
+#include <set>
+#include <utility>
 
+#include "checker/proof/search/houdini.h"
 #include "checker/proof/search/model_terms.h"
+#include "checker/proof/search/pdr.h"
 #include "checker/proof/tuning.h"
 
 namespace settle::sat {
 namespace {
+
+constexpr std::int64_t short_pdr_parts = 64;
+constexpr std::int64_t long_pdr_parts = 2;
 
 std::vector<Term> guesses_for(const Model& model, Term entry,
                               const std::vector<Term>& suggestions) {
@@ -26,74 +33,207 @@ std::vector<Term> guesses_for(const Model& model, Term entry,
 
 // Drops guesses until all hold at `time` wherever `given` does, and at time 1 given also that all
 // held at time 0. Returns false if the budget falls to `reserve` first.
-bool houdini(Unrolling& unrolling, std::vector<Term>& guesses, const Literals& given, int time,
-             std::int64_t reserve) {
-  struct Guess {
-    Term term;
-    Literal before, after, broken;
-  };
-  Circuit& circuit = unrolling.circuit();
-  const Literal active = circuit.fresh();
-  Literals some_is_broken{!active};
-  std::vector<Guess> left;
-  for (const Term term : guesses) {
-    left.push_back({term, unrolling.holds(term, 0), unrolling.holds(term, time), circuit.fresh()});
-    circuit.add({!left.back().broken, !left.back().after});
-    some_is_broken.push_back(left.back().broken);
+bool drop_broken(Unrolling& unrolling, std::vector<Term>& terms, const Literals& given, int time,
+                 std::int64_t reserve) {
+  std::vector<Guess> guesses;
+  for (const Term term : terms) {
+    guesses.push_back({time > 0 ? unrolling.holds(term, 0) : true_literal,
+                       unrolling.holds(term, time), guesses.size()});
   }
-  circuit.add(some_is_broken);
-  Answer answer = Answer::satisfiable;
-  while (answer == Answer::satisfiable && circuit.budget().left() > reserve) {
-    Literals assumptions = given;
-    assumptions.push_back(active);
-    for (const Guess& guess : left) assumptions.push_back(time > 0 ? guess.before : true_literal);
-    answer = circuit.solve(assumptions, circuit.budget().left() - reserve);
-    [[maybe_unused]] const std::size_t dropped = std::erase_if(left, [&](const Guess& guess) {
-      if (answer != Answer::satisfiable || circuit.value(guess.after)) return false;
-      circuit.add({!guess.broken});
-      return true;
-    });
-    assert(answer != Answer::satisfiable || dropped > 0);
-  }
-  circuit.add({!active});
-  guesses.clear();
-  for (const Guess& guess : left) guesses.push_back(guess.term);
-  return answer == Answer::unsatisfiable;
+  const auto left = houdini(unrolling.circuit(), guesses, given, reserve);
+  if (!left) return false;
+  const std::vector<Term> all = std::exchange(terms, {});
+  for (const std::size_t i : *left) terms.push_back(all[i]);
+  return true;
 }
 
-// An inductive invariant of the last stage. The earlier stages have theirs already.
-Term find_invariant(Unrolling& unrolling, const Stages& stages,
-                    const std::vector<Term>& suggestions, std::int64_t reserve) {
-  const Term entry = stages.back().entry;
-  std::vector<Term> guesses = guesses_for(unrolling.model(), entry, suggestions);
-  if (guesses.empty()) return true_term;
-  StagedPath path(unrolling, stages);
-  const Literal inside = path.in_last_stage(0);
-  const bool proved =
-      houdini(unrolling, guesses, {inside, path.lasts(0), unrolling.holds(entry, 0)}, 0, reserve) &&
-      houdini(unrolling, guesses, {inside, path.lasts(1)}, 1, reserve);
-  return proved ? conjunction_of(unrolling.model().terms(), guesses) : true_term;
+// A shortest example, if one of so many parts of the budget finds it, and else one along the route.
+Finding example_from(const std::vector<Term>& route, Unrolling& unrolling, const Stages& stages,
+                     const std::vector<Target>& targets, std::int64_t parts) {
+  Budget share(unrolling.circuit().budget(), parts);
+  Unrolling own(unrolling.model(), share);
+  Finding shortest = find_target(own, stages, targets, static_cast<int>(route.size()) - 1);
+  if (shortest.kind == Finding::Kind::found) return shortest;
+  return find_target_along(unrolling, stages, targets, route);
+}
+
+// The first so many stages, without their invariants.
+Stages region_of(Stages stages, std::size_t count) {
+  stages.resize(count);
+  for (Stage& stage : stages) stage.invariant = true_term;
+  return stages;
+}
+
+Stages without_stay(Stages stages) {
+  stages.back().stay = true_term;
+  return stages;
 }
 
 }  // namespace
+
+void Invariants::assume(Terms& terms, Term condition) {
+  known_ = terms.both(known_, condition);
+  has_tried_likely_ = false;
+  guess_again();
+}
+
+void Invariants::add(Term invariant) {
+  if (std::ranges::find(likely_, invariant) != likely_.end()) return;
+  likely_.push_back(invariant);
+  has_tried_likely_ = false;
+}
+
+void Invariants::restore(const Stages& stages, const std::vector<Term>& facts) {
+  std::vector<Term>& restored = regions_[region_of(stages, stages.size())].restored;
+  restored.insert(restored.end(), facts.begin(), facts.end());
+  guess_again();
+}
+
+void Invariants::guess_again() {
+  for (auto& [stages, region] : regions_) region.least_work = 0;
+}
 
 Stages Invariants::assumed_in(Terms& terms, Stages stages) const {
   stages[0].invariant = terms.both(stages[0].invariant, known_);
   return stages;
 }
 
-Stages Invariants::strengthened(Unrolling& unrolling, const Stages& stages) {
-  Terms& terms = unrolling.model().terms();
-  const std::int64_t reserve = unrolling.circuit().budget().left() / 2;
-  Stages done;
-  for (const Stage& stage : assumed_in(terms, stages)) {
-    done.push_back(stage);
-    if (!proved_.contains(done))
-      proved_.emplace(done, find_invariant(unrolling, done, suggestions_, reserve));
-    done.back().invariant = terms.both(stage.invariant, proved_.at(done));
+// A wait also has what is proved of its stage whether or not it waits.
+std::vector<Term> Invariants::proved_of(const Stages& stages) const {
+  const Stages own = region_of(stages, stages.size());
+  std::vector<Term> facts;
+  if (own.back().stay != true_term) facts = proved_of(without_stay(own));
+  if (const auto region = regions_.find(own); region != regions_.end())
+    facts.insert(facts.end(), region->second.facts.begin(), region->second.facts.end());
+  return facts;
+}
+
+Stages Invariants::with_facts(Terms& terms, const Stages& stages) const {
+  Stages all = assumed_in(terms, stages);
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    all[i].invariant =
+        terms.both(all[i].invariant, conjunction_of(terms, proved_of(region_of(stages, i + 1))));
   }
-  for (const Term lemma : lemmas_) done[0].invariant = terms.both(done[0].invariant, lemma);
-  return done;
+  return all;
+}
+
+// Returns false if the budget falls to `reserve` first.
+bool Invariants::keep_inductive(Unrolling& unrolling, const Stages& stages,
+                                std::vector<Term> guesses, std::int64_t reserve) {
+  const std::vector<Term> proved = proved_of(stages);
+  std::set<Term> seen(proved.begin(), proved.end());
+  std::erase_if(guesses, [&](Term guess) { return !seen.insert(guess).second; });
+  if (guesses.empty()) return true;
+  StagedPath path(unrolling, with_facts(unrolling.model().terms(), stages));
+  const Literal inside = path.in_last_stage(0);
+  const Literal enters = unrolling.holds(stages.back().entry, 0);
+  if (!drop_broken(unrolling, guesses, {inside, path.lasts(0), enters}, 0, reserve) ||
+      !drop_broken(unrolling, guesses, {inside, path.lasts(1)}, 1, reserve))
+    return false;
+  std::vector<Term>& facts = regions_[stages].facts;
+  facts.insert(facts.end(), guesses.begin(), guesses.end());
+  return true;
+}
+
+// Whether it has proved one more of the likely guesses. It then tries all other guesses again.
+bool Invariants::keep_k_inductive(Unrolling& unrolling, const Stages& stages) {
+  Terms& terms = unrolling.model().terms();
+  std::vector<Term>& facts = regions_[stages].facts;
+  const std::size_t known = facts.size();
+  const std::set<Term> proved(facts.begin(), facts.end());
+  const auto is_proved = [&](Term fact) { return proved.contains(fact); };
+  for (const Term guess : likely_) {
+    if (is_proved(guess) || std::ranges::all_of(conjuncts_of(terms, guess), is_proved)) continue;
+    const Finding finding =
+        find_target(unrolling, with_facts(terms, stages),
+                    {Target::configuration(terms.negation(guess))}, proof_tuning::shallow_depth);
+    if (finding.kind == Finding::Kind::impossible) facts.push_back(guess);
+  }
+  return facts.size() > known;
+}
+
+void Invariants::try_guesses(Unrolling& unrolling, const Stages& stages, std::int64_t reserve) {
+  Region& region = regions_[stages];
+  const std::int64_t work = unrolling.circuit().budget().left();
+  if (!region.least_work || work < *region.least_work) return;
+  std::vector<Term> guesses = guesses_for(unrolling.model(), stages.back().entry, suggestions_);
+  guesses.insert(guesses.end(), region.restored.begin(), region.restored.end());
+  region.least_work = 2 * work + 1;
+  if (keep_inductive(unrolling, stages, std::move(guesses), reserve)) region.least_work.reset();
+}
+
+Stages Invariants::strengthened(Unrolling& unrolling, const Stages& stages) {
+  const Model& model = unrolling.model();
+  const std::int64_t reserve = unrolling.circuit().budget().left() / 2;
+  const Stages reachable = reachable_stages(model);
+  if (region_of(without_stay(stages), 1) == reachable) {
+    try_guesses(unrolling, reachable, reserve);
+    while (!likely_.empty() && !has_tried_likely_ && keep_k_inductive(unrolling, reachable)) {
+      guess_again();
+      try_guesses(unrolling, reachable, reserve);
+    }
+    has_tried_likely_ = true;
+  }
+  for (std::size_t count = 1; count <= stages.size(); ++count) {
+    const Stages own = region_of(stages, count);
+    if (regions_.contains(without_stay(own))) try_guesses(unrolling, without_stay(own), reserve);
+    try_guesses(unrolling, own, reserve);
+  }
+  return with_facts(model.terms(), stages);
+}
+
+Invariants::PdrOutcome Invariants::try_pdr(Unrolling& unrolling, const Stages& stages,
+                                           const std::vector<Target>& targets, std::int64_t parts) {
+  if (!may_use_pdr_) return {};
+  const Model& model = unrolling.model();
+  Budget share(unrolling.circuit().budget(), parts);
+  PdrResult result =
+      run_pdr(model, share, with_facts(model.terms(), region_of(stages, stages.size())), targets,
+              suggestions_);
+  if (!result.invariants) return {.route = std::move(result.route)};
+  try {
+    for (std::size_t i = 0; i < stages.size(); ++i)
+      keep_inductive(unrolling, region_of(stages, i + 1), (*result.invariants)[i], 0);
+  } catch (const OutOfEffort&) {
+    return {};
+  }
+  return {find_target(unrolling, with_facts(model.terms(), stages), targets, 0).kind ==
+          Finding::Kind::impossible};
+}
+
+bool Invariants::rule_out(const Model& model, Budget& budget, const Stages& stages,
+                          Term condition) {
+  try {
+    Unrolling unrolling(model, budget);
+    const std::vector targets{Target::configuration(condition)};
+    return find_target(unrolling, strengthened(unrolling, stages), targets, 0).kind ==
+               Finding::Kind::impossible ||
+           try_pdr(unrolling, stages, targets, long_pdr_parts).has_ruled_out;
+  } catch (const OutOfEffort&) {
+    return false;
+  }
+}
+
+// A shallow attempt begins with k-induction, which decides most questions. A deep one comes only
+// after that has failed.
+Finding Invariants::find(Unrolling& unrolling, const Stages& stages,
+                         const std::vector<Target>& targets, int depth) {
+  const Stages strong = strengthened(unrolling, stages);
+  const bool is_deep = depth > proof_tuning::shallow_depth;
+  Finding finding = find_target(unrolling, strong, targets, is_deep ? 0 : depth);
+  if (finding.kind != Finding::Kind::open) return finding;
+  if (!starts_everywhere(stages)) {
+    const std::int64_t parts = is_deep ? long_pdr_parts : short_pdr_parts;
+    const PdrOutcome outcome = try_pdr(unrolling, stages, targets, parts);
+    if (outcome.has_ruled_out) return {.kind = Finding::Kind::impossible, .by_induction = true};
+    if (outcome.route) {
+      Finding example = example_from(*outcome.route, unrolling, strong, targets, parts);
+      if (example.kind == Finding::Kind::found) return example;
+    }
+  }
+  if (!is_deep) return finding;
+  Finding deeper = find_target(unrolling, strong, targets, depth);
+  return deeper.kind != Finding::Kind::open || deeper.obstacle ? deeper : finding;
 }
 
 }  // namespace settle::sat

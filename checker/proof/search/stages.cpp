@@ -1,13 +1,10 @@
 #include "checker/proof/search/stages.h"
 
 namespace settle::sat {
-namespace {
 
 bool starts_everywhere(const Stages& stages) {
   return stages.size() == 1 && stages[0].entry == true_term;
 }
-
-}  // namespace
 
 Stages reachable_stages(const Model& model) { return {{.entry = model.initial().holds}}; }
 
@@ -28,6 +25,14 @@ Stages with_wait(Terms& terms, Stages stages, const Wait& wait) {
   }
   stages.back().stay = terms.negation(wait.target);
   return stages;
+}
+
+Stages stages_of_wait(const Model& model, const Query& query) {
+  const Stages stages = stages_of(model, query);
+  if (const auto* cost = std::get_if<Cost>(&query.kind))
+    return with_wait(model.terms(), stages, cost->wait);
+  const auto& cycle = std::get<FairCycle>(query.kind);
+  return cycle.target_must_last ? stages : with_wait(model.terms(), stages, cycle.wait);
 }
 
 StagedPath::StagedPath(Unrolling& unrolling, Stages stages)
@@ -77,16 +82,33 @@ Literal StagedPath::steps_on(int time) {
   return circuit_.all(std::move(needs));
 }
 
+Literal StagedPath::is_in_its_stage(int time) {
+  Literals needs;
+  for (std::size_t i = 0; i < stages_.size(); ++i) {
+    const Literal entered = has_entered(i, time);
+    for (const Term condition : {stages_[i].stay, stages_[i].invariant})
+      needs.push_back(circuit_.implies(entered, unrolling_.holds(condition, time)));
+  }
+  return circuit_.all(std::move(needs));
+}
+
+Literal StagedPath::meets(const Target& target, int time) {
+  if (target.before == false_term || target.during == false_term) return false_literal;
+  Literals needs{in_last_stage(time), unrolling_.holds(target.before, time)};
+  if (target.is_step) {
+    needs.insert(needs.end(), {steps_on(time), unrolling_.holds(target.during, time),
+                               unrolling_.holds(target.after, time + 1)});
+  }
+  return circuit_.all(std::move(needs));
+}
+
 Literal StagedPath::lasts(int steps) {
   while (std::ssize(lasts_) <= steps) {
     const int time = static_cast<int>(lasts_.size());
     Literals needs;
     if (time > 0) needs = {lasts_.back(), steps_on(time - 1)};
-    for (std::size_t i = 0; i < stages_.size(); ++i) {
-      const Literal entered = has_entered(i, time);
-      for (const Term condition : {stages_[i].stay, stages_[i].invariant})
-        needs.push_back(circuit_.implies(entered, unrolling_.holds(condition, time)));
-      if (time == 0 || i == 0) continue;
+    needs.push_back(is_in_its_stage(time));
+    for (std::size_t i = 1; i < stages_.size() && time > 0; ++i) {
       const Literal entry = unrolling_.holds(stages_[i].entry, time);
       needs.push_back(circuit_.implies(enters(i, time), entry));
     }

@@ -25,9 +25,25 @@ struct Stage {
 
 using Stages = std::vector<Stage>;
 
+// What is looked for in the last stage: a configuration or a step.
+struct Target {
+  static Target configuration(Term condition) { return {condition}; }
+  static Target step(const BadStep& bad) {
+    return {bad.before, true, bad.step.value_or(true_term), bad.after};
+  }
+
+  Term before = true_term;
+  bool is_step = false;
+  Term during = true_term;
+  Term after = true_term;
+};
+
+bool starts_everywhere(const Stages& stages);
 Stages reachable_stages(const Model& model);
 Stages stages_of(const Model& model, const Query& query);
 Stages with_wait(Terms& terms, Stages stages, const Wait& wait);
+// For a FairCycle or a Cost. If the target must last, the whole execution is the wait.
+Stages stages_of_wait(const Model& model, const Query& query);
 
 // A path of an unrolling that goes through the stages. It may begin in the middle of any of them,
 // as a step of an induction does, unless `is_from_the_start` is assumed.
@@ -42,6 +58,10 @@ class StagedPath {
   Literal lasts(int steps);
   // Some actor that the stage allows moves at that time.
   Literal steps_on(int time);
+  Literal has_entered(std::size_t stage, int time);
+  Literal enters(std::size_t stage, int time);
+  Literal is_in_its_stage(int time);  // it meets all that holds throughout the stage
+  Literal meets(const Target& target, int time);
   Literal in_last_stage(int time) { return has_entered(stages_.size() - 1, time); }
   Literal same_state(int a, int b);  // the configuration and the stage
   BoundMonitor& bound() { return bound_; }
@@ -52,8 +72,6 @@ class StagedPath {
   int end_of_approach() const;
 
  private:
-  Literal has_entered(std::size_t stage, int time);
-  Literal enters(std::size_t stage, int time);
   Literal restarts(int time);
   int start_of(std::size_t stage) const;
 

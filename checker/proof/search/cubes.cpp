@@ -1,0 +1,73 @@
+#include "checker/proof/search/cubes.h"
+
+#include <algorithm>
+
+#include "checker/proof/search/vocabulary.h"
+
+namespace settle::sat {
+
+Atom Atom::of(const Model& model, int cell, Test test, std::int64_t position, bool is_negated) {
+  const Term term = test_of_cell(model, cell, test, position);
+  return {cell, test, position, is_negated, is_negated ? model.terms().negation(term) : term};
+}
+
+bool Atom::implies(const Atom& other) const {
+  if (term == other.term) return true;
+  if (cell != other.cell || test != other.test) return false;
+  if (test == Test::equals) return !is_negated && other.is_negated && position != other.position;
+  return test == Test::at_least && is_negated == other.is_negated &&
+         is_negated == (position < other.position);
+}
+
+bool Cube::contains(const Cube& other) const {
+  return stage <= other.stage && std::ranges::all_of(atoms, [&](const Atom& atom) {
+           return std::ranges::any_of(
+               std::ranges::equal_range(other.atoms, atom.cell, {}, &Atom::cell),
+               [&](const Atom& given) { return given.implies(atom); });
+         });
+}
+
+std::uint64_t Cube::signature() const {
+  std::uint64_t bits = 0;
+  for (const Atom& atom : atoms) bits |= std::uint64_t{1} << static_cast<unsigned>(atom.cell) % 61;
+  return bits;
+}
+
+void Cube::add(const Atom& atom) {
+  const auto place = std::ranges::lower_bound(atoms, atom);
+  if (place == atoms.end() || *place != atom) atoms.insert(place, atom);
+}
+
+// Two bounds with one value between them become an equation, which is easier to read.
+Term Cube::term(const Model& model) const {
+  Term all = true_term;
+  for (auto atom = atoms.begin(); atom != atoms.end(); ++atom) {
+    Term own = atom->term;
+    if (const auto next = atom + 1; atom->test == Atom::Test::at_least && next != atoms.end() &&
+                                    next->cell == atom->cell && next->is_negated &&
+                                    !atom->is_negated && next->position == atom->position + 1) {
+      own = test_of_cell(model, atom->cell, Atom::Test::equals, atom->position);
+      atom = next;
+    }
+    all = model.terms().both(all, own);
+  }
+  return all;
+}
+
+void add_atoms_of_digit(const Model& model, int cell, std::int64_t digit, Cube& cube) {
+  const Domain& domain = model.instance().cells()[cell].domain;
+  const auto add = [&](Atom::Test test, std::int64_t position, bool is_negated) {
+    cube.add(Atom::of(model, cell, test, position, is_negated));
+  };
+  if (domain.kind == Domain::Kind::subsets && !domain.adds_none) {
+    for (std::int64_t element = 0; element < std::ssize(domain.values); ++element)
+      add(Atom::Test::contains, element, (digit >> element & 1) == 0);
+  } else if (domain.kind == Domain::Kind::range && domain.size() > 2) {
+    if (digit > 0) add(Atom::Test::at_least, digit, false);
+    if (digit + 1 < domain.size()) add(Atom::Test::at_least, digit + 1, true);
+  } else if (domain.size() > 1) {
+    add(Atom::Test::equals, digit, false);
+  }
+}
+
+}  // namespace settle::sat

@@ -1,0 +1,78 @@
+#include "checker/proof/search/renamings.h"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "core/model/symmetry.h"
+#include "core/topology/automorphisms.h"
+
+namespace settle::sat {
+namespace {
+
+std::set<std::vector<Process>> permutations_for(const Instance& instance) {
+  const Network& network = instance.network();
+  std::vector<int> colors(network.size());
+  colors[network.root()] = instance.protocol().reads.root ? 1 : 0;
+  const auto generators =
+      automorphism_generators(network, colors, instance.protocol().reads.orientation);
+  std::set<std::vector<Process>> found(generators.begin(), generators.end());
+  if (network.max_degree() > 2) return found;
+  for (const int shift : {1, network.size() - 1}) {
+    std::vector<Process> processes(network.size());
+    std::iota(processes.begin(), processes.end(), 0);
+    std::rotate(processes.begin(), processes.begin() + shift, processes.end());
+    found.insert(std::move(processes));
+  }
+  return found;
+}
+
+}  // namespace
+
+Renamings::Renamings(const Model& model) : model_(model), instance_(model.instance()) {
+  for (const Cell& cell : instance_.cells())
+    holds_processes_.push_back(cell.domain.has_processes());
+  for (const std::vector<Process>& processes : permutations_for(instance_)) {
+    Renaming& renaming = renamings_.emplace_back(Renaming{processes});
+    for (const Cell& cell : instance_.cells()) {
+      const Process owner = cell.owner == no_process ? no_process : processes[cell.owner];
+      const std::optional<int> image = instance_.find_cell(
+          cell.variable, owner, cell.key ? renamed(instance_, processes, *cell.key) : cell.key);
+      const bool fits = image && instance_.cells()[*image].domain.size() == cell.domain.size();
+      renaming.cells.push_back(fits ? *image : Atom::no_cell);
+    }
+  }
+}
+
+std::optional<std::int64_t> Renamings::image_of_position(const Atom& atom,
+                                                         const Renaming& renaming) const {
+  if (!holds_processes_[atom.cell]) return atom.position;
+  const Domain& from = instance_.cells()[atom.cell].domain;
+  const Domain& to = instance_.cells()[renaming.cells[atom.cell]].domain;
+  if (atom.test == Atom::Test::equals)
+    return to.digit(renamed(instance_, renaming.processes, from.value(atom.position)));
+  const auto element = std::ranges::find(
+      to.values, renamed(instance_, renaming.processes, from.values[atom.position]));
+  if (element == to.values.end()) return std::nullopt;
+  return element - to.values.begin();
+}
+
+std::optional<Cube> Renamings::image(const Cube& cube, std::size_t renaming) const {
+  const Renaming& own = renamings_[renaming];
+  const auto stays = [&](const Atom& atom) {
+    return atom.cell == Atom::no_cell ||
+           (own.cells[atom.cell] == atom.cell && !holds_processes_[atom.cell]);
+  };
+  if (std::ranges::all_of(cube.atoms, stays)) return std::nullopt;
+  Cube image{cube.stage};
+  for (const Atom& atom : cube.atoms) {
+    if (atom.cell == Atom::no_cell || own.cells[atom.cell] == Atom::no_cell) return std::nullopt;
+    const std::optional<std::int64_t> position = image_of_position(atom, own);
+    if (!position) return std::nullopt;
+    image.add(Atom::of(model_, own.cells[atom.cell], atom.test, *position, atom.is_negated));
+  }
+  if (image == cube) return std::nullopt;
+  return image;
+}
+
+}  // namespace settle::sat
