@@ -28,11 +28,11 @@ Stages with_wait(Terms& terms, Stages stages, const Wait& wait) {
 }
 
 Stages stages_of_wait(const Model& model, const Query& query) {
-  const Stages stages = stages_of(model, query);
-  if (const auto* cost = std::get_if<Cost>(&query.kind))
-    return with_wait(model.terms(), stages, cost->wait);
-  const auto& cycle = std::get<FairCycle>(query.kind);
-  return cycle.target_must_last ? stages : with_wait(model.terms(), stages, cycle.wait);
+  if (target_must_last(query)) return stages_of(model, query);
+  Wait wait = wait_of(query);
+  const auto* cycle = std::get_if<FairCycle>(&query.kind);
+  if (cycle != nullptr && cycle->on_steps) wait.target = false_term;
+  return with_wait(model.terms(), stages_of(model, query), wait);
 }
 
 StagedPath::StagedPath(Unrolling& unrolling, Stages stages)
