@@ -57,6 +57,29 @@ void Frames::exclude(const std::vector<Cube>& cubes, int level) {
   lowest_changed_ = std::min(lowest_changed_, level);
 }
 
+void Frames::exclude_if_possible(std::vector<Cube> cubes, int level) {
+  tidy_up();
+  std::erase_if(cubes, [&](const Cube& cube) { return !solver_->apart_from_start(cube); });
+  if (cubes.size() < 2) return;
+  std::vector<int> known;
+  for (const Cube& cube : cubes) known.push_back(level_of(cube));
+  for (; level > 0; level = std::min(level - 1, top_)) {
+    std::vector<Cube> open;
+    std::vector<Guess> guesses;
+    for (std::size_t i = 0; i < cubes.size(); ++i) {
+      if (known[i] >= level) continue;
+      open.push_back(cubes[i]);
+      guesses.push_back({!solver_->is_in(cubes[i], 0), !solver_->is_in(cubes[i], 1)});
+    }
+    if (open.empty()) return;
+    const auto left = houdini(solver_->circuit(), guesses, solver_->step_from(level_below(level)));
+    if (!left) throw OutOfEffort();
+    std::vector<Cube> excluded;
+    for (const std::size_t i : *left) excluded.push_back(std::move(open[i]));
+    if (!excluded.empty()) return exclude(excluded, level);
+  }
+}
+
 std::vector<Frames::Clause*> Frames::clauses_at(int level) {
   budget_.spend(1 + std::ssize(clauses_) / clauses_per_work);
   std::vector<Clause*> found;

@@ -29,6 +29,8 @@ class Frames {
   int level_of(const Cube& cube);
   // The cubes are so alike that if one is not excluded at a higher level, the others are not tried.
   void exclude(const std::vector<Cube>& cubes, int level);
+  // Excludes most of such cubes, at the highest level up to this one at which that can be done.
+  void exclude_if_possible(std::vector<Cube> cubes, int level);
 
   // Adds a level, and moves each clause up as far as it holds. Those that are inductive together
   // go to every_level.

@@ -1,6 +1,7 @@
 #include "checker/proof/search/generalization.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -11,7 +12,7 @@ constexpr int most_obstacles = 3;
 constexpr std::size_t most_excepted_values = 32;
 constexpr std::size_t most_excepted_processes = 2;
 constexpr std::size_t most_images = 5000;
-constexpr int first_credit = 8;
+constexpr double least_surprise = 8;
 
 Cube without(Cube cube, const Atom& atom) {
   std::erase(cube.atoms, atom);
@@ -24,20 +25,25 @@ bool has(const Cube& cube, const Atom& atom) {
 
 }  // namespace
 
-Generalizer::Generalizer(const Model& model, Budget& budget, Frames& frames)
+Generalizer::Generalizer(const Model& model, Budget& budget, Frames& frames, Samples& samples)
     : model_(model),
       budget_(budget),
       frames_(frames),
+      samples_(samples),
       renamings_(model),
-      credit_(renamings_.size(), first_credit),
       uses_(model.instance().cells().size()) {}
+
+std::optional<int> Generalizer::exclude(Cube cube, int level) {
+  spares_samples_ = !samples_.some_lie_in(cube);
+  if (!is_excluded(cube, level)) return std::nullopt;
+  return learn(std::move(cube), level, true);
+}
 
 // If so, the cube loses the atoms that have no part in it.
 bool Generalizer::is_excluded(Cube& cube, int level) {
   frames_.tidy_up();
-  std::optional<Cube> part =
-      frames_.solver().apart_from_step(cube, level == every_level ? level : level - 1);
-  if (part) cube = *std::move(part);
+  std::optional<Cube> part = frames_.solver().apart_from_step(cube, level_below(level));
+  if (part) cube = samples_.kept_apart(*std::move(part), cube);
   return part.has_value();
 }
 
@@ -52,14 +58,19 @@ int Generalizer::learn(Cube cube, int level, bool may_learn_more) {
     if (atom.test == Atom::Test::at_least) widen_bound(cube, atom, level);
     if (atom.test == Atom::Test::equals) widen_equation(cube, atom, level);
   }
-  exclude_with_images(cube, level);
+  frames_.exclude({cube}, level);
+  if (spares_samples_) {
+    std::vector<Cube> images = images_of_its_halves(cube);
+    if (images.empty()) images = images_of(cube);
+    frames_.exclude_if_possible(std::move(images), level);
+  }
   return level;
 }
 
 void Generalizer::drop_atoms(Cube& cube, int level, bool may_learn_more) {
   while (cube.stage > 0) {
     Cube earlier{cube.stage - 1, cube.atoms};
-    if (!is_excluded(earlier, level)) break;
+    if (is_too_large(earlier) || !is_excluded(earlier, level)) break;
     cube = std::move(earlier);
   }
   std::vector<Atom> order = cube.atoms;
@@ -69,7 +80,7 @@ void Generalizer::drop_atoms(Cube& cube, int level, bool may_learn_more) {
   for (const Atom& atom : order) {
     if (!has(cube, atom)) continue;
     Cube larger = without(cube, atom);
-    if (find_excluded_superset(larger, level, kept, may_learn_more)) {
+    if (!is_too_large(larger) && find_excluded_superset(larger, level, kept, may_learn_more)) {
       cube = std::move(larger);
     } else {
       kept.add(atom);
@@ -88,13 +99,14 @@ bool Generalizer::find_excluded_superset(Cube& cube, int level, const Cube& kept
     std::erase_if(joined.atoms, [&](const Atom& atom) { return !solver.held_before(atom); });
     if (obstacles++ < most_obstacles) {
       Cube obstacle = solver.predecessors_of(cube);
-      if (is_excluded(obstacle, level - 1)) {
+      if (!is_too_large(obstacle) && is_excluded(obstacle, level - 1)) {
         learn(std::move(obstacle), level - 1, false);
         continue;
       }
     }
     const auto is_lost = [&](const Atom& atom) { return has(cube, atom) && !has(joined, atom); };
-    if (joined == cube || std::ranges::any_of(kept.atoms, is_lost)) return false;
+    if (joined == cube || std::ranges::any_of(kept.atoms, is_lost) || is_too_large(joined))
+      return false;
     cube = std::move(joined);
   }
   return true;
@@ -110,7 +122,7 @@ void Generalizer::widen_bound(Cube& cube, const Atom& bound, int level) {
     const Atom wider = Atom::of(model_, bound.cell, bound.test, tried, bound.is_negated);
     Cube larger = without(cube, good);
     larger.add(wider);
-    if (!is_excluded(larger, level)) {
+    if (is_too_large(larger) || !is_excluded(larger, level)) {
       bad = tried;
       continue;
     }
@@ -127,38 +139,58 @@ void Generalizer::widen_equation(Cube& cube, const Atom& equation, int level) {
       domain.has_processes() ? most_excepted_processes : most_excepted_values, domain.size() - 2);
   if (most == 0) return;
   Cube larger = without(cube, equation);
-  for (std::size_t excepted = 0; !is_excluded(larger, level); ++excepted) {
+  for (std::size_t excepted = 0; is_too_large(larger) || !is_excluded(larger, level); ++excepted) {
     if (excepted == most) return;
-    const std::int64_t digit = frames_.solver().digit_in_the_cube(equation.cell);
+    const std::int64_t digit = is_too_large(larger)
+                                   ? *samples_.digit_in(larger, equation.cell)
+                                   : frames_.solver().digit_in_the_cube(equation.cell);
     if (digit == equation.position) return;
     larger.add(Atom::of(model_, equation.cell, equation.test, digit, true));
   }
   cube = std::move(larger);
 }
 
-// Clauses of lower levels are seldom part of the invariant, and would have many images.
-void Generalizer::exclude_with_images(const Cube& cube, int level) {
-  std::vector<Cube> found{cube};
-  std::set<Cube> seen{cube};
-  bool are_alike = true;
-  for (std::size_t next = 0;
-       level >= frames_.top() && next < found.size() && found.size() < most_images; ++next) {
-    budget_.spend(1 + std::ssize(credit_) / 8);
-    for (std::size_t renaming = 0; renaming < credit_.size(); ++renaming) {
-      if (credit_[renaming] == 0) continue;
-      std::optional<Cube> image = renamings_.image(found[next], renaming);
-      if (!image || !seen.insert(*image).second || frames_.level_of(*image) >= level) continue;
-      if (Cube part = *image; is_excluded(part, level)) {
-        ++credit_[renaming];
-        found.push_back(*std::move(image));
-      } else {
-        --credit_[renaming];
-        are_alike = false;
+// Those in which no sample lies.
+std::vector<Cube> Generalizer::images_of(const Cube& cube) {
+  std::vector<Cube> images = renamings_.orbit(cube, most_images, budget_);
+  std::erase_if(images, [&](const Cube& image) { return samples_.some_lie_in(image); });
+  return images;
+}
+
+// What two processes never do at once, perhaps no two do, wherever they are. That is likely if the
+// samples would often show it by chance, and seldom do.
+std::vector<Cube> Generalizer::images_of_its_halves(const Cube& cube) {
+  std::map<Process, Cube> halves;
+  for (const Atom& atom : cube.atoms) {
+    if (atom.cell == Atom::no_cell) return {};
+    halves.try_emplace(model_.instance().cells()[atom.cell].owner, cube.stage)
+        .first->second.add(atom);
+  }
+  if (halves.size() != 2) return {};
+  const std::vector<Cube> firsts = renamings_.orbit(halves.begin()->second, most_images, budget_);
+  const std::vector<Cube> seconds = renamings_.orbit(halves.rbegin()->second, most_images, budget_);
+  if (firsts.size() * seconds.size() > 2 * most_images) return {};
+  const auto count = [&](const std::vector<Cube>& cubes) {
+    double sum = 0;
+    for (const Cube& one : cubes) sum += static_cast<double>(samples_.count_in(one));
+    return sum;
+  };
+  const double by_chance =
+      count(firsts) * count(seconds) / static_cast<double>(samples_.size() + 1);
+  std::set<Cube> images;
+  std::size_t seen = 0;
+  for (const Cube& first : firsts) {
+    for (Cube both : seconds) {
+      for (const Atom& atom : first.atoms) both.add(atom);
+      if (!samples_.some_lie_in(both)) {
+        images.insert(std::move(both));
+      } else if (++seen > 2 * (firsts.size() + seconds.size())) {
+        return {};
       }
     }
   }
-  if (are_alike) return frames_.exclude(found, level);
-  for (const Cube& one : found) frames_.exclude({one}, level);
+  if (by_chance < least_surprise * static_cast<double>(seen + 1)) return {};
+  return {images.begin(), images.end()};
 }
 
 }  // namespace settle::sat

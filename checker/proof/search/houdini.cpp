@@ -1,6 +1,7 @@
 #include "checker/proof/search/houdini.h"
 
 #include <cassert>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -10,6 +11,8 @@ std::optional<std::vector<std::size_t>> houdini(Circuit& circuit, const std::vec
                                                 const Literals& given, std::int64_t reserve) {
   std::vector<std::size_t> left(guesses.size());
   std::iota(left.begin(), left.end(), 0);
+  constexpr int most_breaks = 3;
+  std::map<std::size_t, int> breaks;  // by family
   while (!left.empty()) {
     if (circuit.budget().left() <= reserve) return std::nullopt;
     Literals assumptions = given;
@@ -23,11 +26,16 @@ std::optional<std::vector<std::size_t>> houdini(Circuit& circuit, const std::vec
     if (answer == Answer::open) return std::nullopt;
     if (answer == Answer::unsatisfiable) break;
     std::set<std::size_t> broken;
-    for (const std::size_t i : left) {
-      if (!circuit.value(guesses[i].after)) broken.insert(guesses[i].family);
-    }
+    std::erase_if(left, [&](std::size_t i) {
+      if (circuit.value(guesses[i].after)) return false;
+      broken.insert(guesses[i].family);
+      return true;
+    });
     assert(!broken.empty());
-    std::erase_if(left, [&](std::size_t i) { return broken.contains(guesses[i].family); });
+    for (const std::size_t family : broken) {
+      if (++breaks[family] == most_breaks)
+        std::erase_if(left, [&](std::size_t i) { return guesses[i].family == family; });
+    }
   }
   return left;
 }

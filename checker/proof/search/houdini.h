@@ -16,7 +16,8 @@ namespace settle::sat {
 struct Guess {
   Literal before = true_literal;
   Literal after = true_literal;
-  std::size_t family = 0;  // the guesses of one family are dropped together
+  std::size_t family =
+      0;  // once a few solutions have broken guesses of one family, all are dropped
 };
 
 // The positions of the guesses that are left, or nothing if the budget falls to `reserve` first.

@@ -71,7 +71,8 @@ class Pdr {
         stages_(stages),
         targets_(targets),
         frames_(model, budget, stages, targets),
-        generalizer_(model, budget, frames_) {
+        samples_(model, budget, stages),
+        generalizer_(model, budget, frames_, samples_) {
     for (const Term guess : guesses) {
       const Term violation = model.terms().negation(guess);
       if (violations_.insert(violation).second) guess_never({Atom::of(violation)});
@@ -100,7 +101,8 @@ class Pdr {
     for (std::size_t stage = 0; stage < stages_.size(); ++stage) {
       std::vector<Cube> cubes;
       for (const Atom& atom : atoms) {
-        if (Cube cube{stage, {atom}}; frames_.solver().apart_from_start(cube))
+        if (Cube cube{stage, {atom}};
+            !samples_.some_lie_in(cube) && frames_.solver().apart_from_start(cube))
           cubes.push_back(std::move(cube));
       }
       frames_.exclude(cubes, 0);
@@ -122,21 +124,17 @@ class Pdr {
     while (!queue.empty()) {
       const auto [level, age] = *queue.begin();
       const std::size_t index = -age;
-      int excluded = frames_.level_of(obligations[index].cube);
-      if (excluded < level) {
-        frames_.tidy_up();
-        StepSolver& solver = frames_.solver();
-        auto part = solver.apart_from_step(obligations[index].cube, std::max(level - 1, 0));
-        if (!part && solver.is_a_start()) return route_from(index, obligations);
-        if (!part) {
-          queue.emplace(level - 1, -std::ssize(obligations));
-          obligations.push_back({solver.predecessors_of(obligations[index].cube), index});
-          continue;
-        }
-        excluded = generalizer_.learn(*std::move(part), level);
+      std::optional<int> excluded = frames_.level_of(obligations[index].cube);
+      if (*excluded < level) excluded = generalizer_.exclude(obligations[index].cube, level);
+      if (excluded) {
+        queue.erase(queue.begin());
+        if (*excluded < frames_.top()) queue.emplace(*excluded + 1, age);
+      } else if (frames_.solver().is_a_start()) {
+        return route_from(index, obligations);
+      } else {
+        queue.emplace(level - 1, -std::ssize(obligations));
+        obligations.push_back({frames_.solver().predecessors_of(obligations[index].cube), index});
       }
-      queue.erase(queue.begin());
-      if (excluded < frames_.top()) queue.emplace(excluded + 1, age);
     }
     return std::nullopt;
   }
@@ -164,6 +162,7 @@ class Pdr {
   const Stages& stages_;
   const std::vector<Target>& targets_;
   Frames frames_;
+  Samples samples_;
   Generalizer generalizer_;
   std::set<Term> violations_;  // of the guesses
 };

@@ -57,22 +57,36 @@ std::optional<std::int64_t> Renamings::image_of_position(const Atom& atom,
   return element - to.values.begin();
 }
 
-std::optional<Cube> Renamings::image(const Cube& cube, std::size_t renaming) const {
-  const Renaming& own = renamings_[renaming];
-  const auto stays = [&](const Atom& atom) {
-    return atom.cell == Atom::no_cell ||
-           (own.cells[atom.cell] == atom.cell && !holds_processes_[atom.cell]);
-  };
-  if (std::ranges::all_of(cube.atoms, stays)) return std::nullopt;
+std::optional<Cube> Renamings::image_of(const Cube& cube, const Renaming& renaming) const {
   Cube image{cube.stage};
   for (const Atom& atom : cube.atoms) {
-    if (atom.cell == Atom::no_cell || own.cells[atom.cell] == Atom::no_cell) return std::nullopt;
-    const std::optional<std::int64_t> position = image_of_position(atom, own);
+    const int cell = renaming.cells[atom.cell];
+    if (cell == Atom::no_cell) return std::nullopt;
+    const std::optional<std::int64_t> position = image_of_position(atom, renaming);
     if (!position) return std::nullopt;
-    image.add(Atom::of(model_, own.cells[atom.cell], atom.test, *position, atom.is_negated));
+    image.add(Atom::of(model_, cell, atom.test, *position, atom.is_negated));
   }
-  if (image == cube) return std::nullopt;
   return image;
+}
+
+std::vector<Cube> Renamings::orbit(const Cube& cube, std::size_t most, Budget& budget) const {
+  std::vector<Cube> found{cube};
+  if (std::ranges::find(cube.atoms, Atom::no_cell, &Atom::cell) != cube.atoms.end()) return found;
+  std::set<Cube> seen{cube};
+  for (std::size_t next = 0; next < found.size(); ++next) {
+    if (found.size() > most) return {cube};
+    budget.spend(1 + std::ssize(renamings_) / 32);
+    for (const Renaming& renaming : renamings_) {
+      const auto stays = [&](const Atom& atom) {
+        return renaming.cells[atom.cell] == atom.cell && !holds_processes_[atom.cell];
+      };
+      if (std::ranges::all_of(found[next].atoms, stays)) continue;
+      budget.spend(1);
+      std::optional<Cube> image = image_of(found[next], renaming);
+      if (image && seen.insert(*image).second) found.push_back(*std::move(image));
+    }
+  }
+  return found;
 }
 
 }  // namespace settle::sat

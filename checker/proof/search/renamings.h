@@ -5,9 +5,12 @@
 // each image must be checked.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <vector>
 
+#include "checker/proof/sat/budget.h"
 #include "checker/proof/search/cubes.h"
 
 namespace settle::sat {
@@ -16,9 +19,8 @@ class Renamings {
  public:
   explicit Renamings(const Model& model);
 
-  std::size_t size() const { return renamings_.size(); }
-  // There is none if the other processes lack the cells or the values, or if it is the same cube.
-  std::optional<Cube> image(const Cube& cube, std::size_t renaming) const;
+  // The cube and all that renamings make of it, or the cube alone if they are more than `most`.
+  std::vector<Cube> orbit(const Cube& cube, std::size_t most, Budget& budget) const;
 
  private:
   struct Renaming {
@@ -26,6 +28,8 @@ class Renamings {
     std::vector<int> cells;  // the image of each, or Atom::no_cell
   };
 
+  // There is none if the other processes lack the cells or the values.
+  std::optional<Cube> image_of(const Cube& cube, const Renaming& renaming) const;
   std::optional<std::int64_t> image_of_position(const Atom& atom, const Renaming& renaming) const;
 
   const Model& model_;

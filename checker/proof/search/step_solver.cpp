@@ -155,7 +155,7 @@ Cube StepSolver::predecessors_of(const Cube& cube) {
       goals.push_back(stages_[stage].entry);
     Literals misses;
     for (const Term goal : goals) misses.push_back(!unrolling_.holds(goal, 0));
-    return part_that_refutes(misses, state).value();
+    return part_that_refutes(misses, state);
   }
   const CellSet cells = model_.cells_read(goals);
   std::vector<Mover> needed = movers();
@@ -170,7 +170,7 @@ Cube StepSolver::predecessors_of(const Cube& cube) {
 Cube StepSolver::states_that_meet(const Target& target) {
   Cube state = first_state();
   const Literal before = unrolling_.holds(target.before, 0);
-  if (!target.is_step) return part_that_refutes({!before}, state).value();
+  if (!target.is_step) return part_that_refutes({!before}, state);
   const std::vector<Mover> all = movers();
   return lifted(
       std::move(state), all, {before},
@@ -199,11 +199,12 @@ Cube StepSolver::lifted(Cube state, const std::vector<Mover>& movers, Literals n
   Literals fails = negated(std::move(needs));
   fails.push_back(circuit_.both(circuit_.all(std::move(step)), !goal));
   std::erase_if(state.atoms, [&](const Atom& atom) { return !cells.test(atom.cell); });
-  return part_that_refutes(fails, state).value_or(state);
+  return part_that_refutes(fails, state);
 }
 
-std::optional<Cube> StepSolver::part_that_refutes(const Literals& clause, const Cube& state) {
-  if (has_solution(circuit_.solve_with(clause, literals_of(state, 0)))) return std::nullopt;
+// If the state does not refute the clause, that is all of it.
+Cube StepSolver::part_that_refutes(const Literals& clause, const Cube& state) {
+  if (has_solution(circuit_.solve_with(clause, literals_of(state, 0)))) return state;
   return needed_part(unrolling_, state, 0);
 }
 

@@ -20,6 +20,10 @@ namespace settle::sat {
 // The level of the clauses that hold after any number of steps.
 inline constexpr int every_level = std::numeric_limits<int>::max();
 
+constexpr int level_below(int level) {
+  return level == every_level || level == 0 ? level : level - 1;
+}
+
 class StepSolver {
  public:
   StepSolver(const Model& model, Budget& budget, const Stages& stages,
@@ -60,7 +64,7 @@ class StepSolver {
   std::vector<Mover> movers() const;
   Cube lifted(Cube state, const std::vector<Mover>& movers, Literals needs, Literal goal,
               CellSet cells);
-  std::optional<Cube> part_that_refutes(const Literals& clause, const Cube& state);
+  Cube part_that_refutes(const Literals& clause, const Cube& state);
 
   const Model& model_;
   const Stages& stages_;
