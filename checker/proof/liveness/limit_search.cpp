@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "checker/proof/search/fairness.h"
+#include "checker/proof/search/model_terms.h"
 #include "checker/proof/tuning.h"
 
 namespace settle::sat {
@@ -30,8 +31,12 @@ void LimitSearch::conjecture(const Saturation::Visit& visit, Conjectures& conjec
       if (terms_[subject->term].op != Op::input)
         conjectures.push_back({Rule::consequence, subject->is_true});
     } else if (!saturation_.is_constant(*subject)) {
-      conjectures.push_back({Rule::constant, subject->is_constant});
-    } else if (subject->kind != Candidate::Kind::value) {
+      const bool can_wait =
+          subject->kind == Candidate::Kind::point
+              ? visit.tier <= Tier::network
+              : subject->kind == Candidate::Kind::enabled && visit.tier == Tier::network;
+      if (!can_wait) conjectures.push_back({Rule::constant, subject->is_constant});
+    } else if (subject->kind == Candidate::Kind::combination ? saturation_.step_for(subject->is_constant).has_value() : subject->kind != Candidate::Kind::value) {
       for (const int value : {subject->is_false, subject->is_true}) {
         conjectures.push_back({Rule::consequence, value});
         for (const int promise : visit.promises)
@@ -42,7 +47,7 @@ void LimitSearch::conjecture(const Saturation::Visit& visit, Conjectures& conjec
 }
 
 void LimitSearch::select() {
-  foci_.resize(suppositions_.size());
+  splits_.resize(suppositions_.size());
   saturation_.select([this](const Deduction& step) { return supposes_only(step, suppositions_); });
 }
 
@@ -60,42 +65,99 @@ bool LimitSearch::refute_a_supposition(int contradiction_step) {
   return true;
 }
 
-// It takes the constant that was found last, since that is the likeliest to bear on the wait.
-bool LimitSearch::split() {
-  if (suppositions_.size() >= proof_tuning::most_suppositions) return false;
+// The alternatives of each fact `A or B or ...` about a configuration, unless one is known to hold.
+std::set<Term> LimitSearch::open_alternatives() {
+  std::set<Term> open;
+  for (const Fact& fact : saturation_.facts_in_force()) {
+    if (fact.kind != Fact::Kind::holds || step_terms_.support(fact.term).is_about_steps) continue;
+    const int step = saturation_.step_for(saturation_.number_of(fact)).value();
+    if (saturation_.derivation()[step].rule != Rule::target) continue;
+    std::vector<Term> alternatives = conjuncts_of(terms_, terms_.negation(fact.term));
+    for (Term& term : alternatives) term = terms_.negation(term);
+    const auto is_known = [&](Term term) {
+      return saturation_.step_for(saturation_.number_of(Fact::holds(term))).has_value();
+    };
+    if (std::ranges::none_of(alternatives, is_known))
+      open.insert(alternatives.begin(), alternatives.end());
+  }
+  return open;
+}
+
+// The best constant is a reason why the target is false. The next best is one that the latest
+// supposition has made constant.
+std::vector<LimitSearch::Split> LimitSearch::best_splits() {
+  const std::set<Term> alternatives = open_alternatives();
   const auto is_refuted = [&](Term opposite) {
     return saturation_.step_for(saturation_.number_of({Fact::Kind::recurs, opposite}));
   };
-  const Saturation::Subject* best = nullptr;
-  std::tuple<int, bool, int> best_merit;
+  const auto depth_of = [&](int step) {
+    const std::vector<int>& own = saturation_.derivation()[step].suppositions;
+    std::size_t depth = splits_.size();
+    while (depth > 0 && !std::ranges::binary_search(own, suppositions_[depth - 1])) --depth;
+    return own.empty() ? 0 : 1 + depth;
+  };
+  using Merit = std::tuple<bool, bool, std::size_t, int>;
+  std::multimap<Merit, Split, std::greater<>> by_merit;
   for (const Saturation::Subject& subject : saturation_.subjects()) {
     if (subject.kind == Candidate::Kind::value || !saturation_.is_constant(subject) ||
         saturation_.has_known_value(subject) || is_refuted(subject.negation) ||
         is_refuted(subject.term))
       continue;
     const std::optional<int> step = saturation_.step_for(subject.is_constant);
-    const std::tuple merit(subject.kind == Candidate::Kind::combination ? 0 : 1,
-                           subject.kind == Candidate::Kind::stated, step.value_or(-1));
-    if (best != nullptr && merit <= best_merit) continue;
-    best = &subject;
-    best_merit = merit;
+    const bool is_opposite = alternatives.contains(subject.negation);
+    by_merit.emplace(Merit(is_opposite || alternatives.contains(subject.term),
+                           subject.kind != Candidate::Kind::combination, step ? depth_of(*step) : 0,
+                           step.value_or(0)),
+                     Split{is_opposite ? subject.is_false : subject.is_true,
+                           std::ranges::max(subject.homes)});
   }
-  if (best == nullptr) return false;
-  const std::vector<int>& known = saturation_.all_steps_for(best->is_true);
+  std::vector<Split> best;
+  for (const auto& [merit, split] : by_merit) {
+    if (best.size() < proof_tuning::splits_tried) best.push_back(split);
+  }
+  return best;
+}
+
+void LimitSearch::suppose(const Split& split) {
+  const std::vector<int>& known = saturation_.all_steps_for(split.fact);
   const auto again = std::ranges::find(
       known, Rule::supposition, [&](int step) { return saturation_.derivation()[step].rule; });
-  suppositions_.push_back(again != known.end()
-                              ? *again
-                              : saturation_.add({Rule::supposition, {Fact::holds(best->term)}}));
-  foci_.push_back(std::ranges::max(best->homes));
-  if (getenv("TRACE")) {
-    auto w = vocabulary_.words_of(best->term);
-    fprintf(stderr, "%*ssplit %s %d %s [%s] left %ld steps %d\n", (int)suppositions_.size(), "",
-            w->text.c_str(), (int)w->test, w->value.c_str(), w->where.c_str(), budget_.left(),
-            saturation_.derivation().size());
-  }
+  suppositions_.push_back(
+      again != known.end() ? *again
+                           : saturation_.add({Rule::supposition, {saturation_.fact(split.fact)}}));
+  splits_.push_back(split);
+  if (getenv("TRACE")) { auto w = vocabulary_.words_of(saturation_.fact(split.fact).term); fprintf(stderr, "%*ssplit %d %s %d %s [%s] left %ld steps %d\n", (int)suppositions_.size(), "", w->is_negated, w->text.c_str(), (int)w->test, w->value.c_str(), w->where.c_str(), budget_.left(), saturation_.derivation().size()); } // TRACE
   select();
-  return true;
+}
+
+std::optional<int> LimitSearch::saturate(Tier last) {
+  return saturation_.run(last, splits_.empty() ? subject_of_case() : splits_.back().focus);
+}
+
+// It looks ahead at a few splits with the cheap sites, and stays in one that is contradictory. If
+// none is, and the dearer sites find nothing, it takes the one that makes the most constant.
+bool LimitSearch::go_further() {
+  std::optional<Split> best;
+  std::ptrdiff_t most_constants = -1;
+  for (const Split& split : best_splits()) {
+    if (splits_.size() >= proof_tuning::most_suppositions) break;
+    suppose(split);
+    if (saturate(Tier::combinations)) return true;
+    const auto constants = std::ranges::count_if(saturation_.subjects(), [&](const auto& subject) {
+      return subject.kind != Candidate::Kind::combination && saturation_.is_constant(subject);
+    });
+    if (constants > most_constants) {
+      most_constants = constants;
+      best = split;
+    }
+    suppositions_.pop_back();
+    select();
+  }
+  const int known = saturation_.derivation().size();
+  saturate(best ? Tier::neighbors : Tier::everything);
+  if (saturation_.derivation().size() > known) return true;
+  if (best) suppose(*best);
+  return best || rule_out_by_invariants();
 }
 
 Term LimitSearch::known_of_each_step(bool only_configurations) {
@@ -118,13 +180,9 @@ std::optional<int> LimitSearch::prove_case() {
   suppositions_.clear();
   select();
   for (;;) {
-    const std::optional<int> refuted =
-        saturation_.run(Tier::everything, foci_.empty() ? subject_of_case() : foci_.back());
-    if (getenv("TRACE"))
-      fprintf(stderr, "%*s%s left %ld steps %d\n", (int)suppositions_.size(), "",
-              refuted ? "contradiction" : "stuck", budget_.left(), saturation_.derivation().size());
-    if (refuted ? !refute_a_supposition(*refuted) : !split() && !rule_out_by_invariants())
-      return refuted;
+    const std::optional<int> refuted = saturate(Tier::combinations);
+    if (getenv("TRACE")) fprintf(stderr, "%*s%s left %ld steps %d\n", (int)suppositions_.size(), "", refuted ? "contradiction" : "stuck", budget_.left(), saturation_.derivation().size()); // TRACE
+    if (refuted ? !refute_a_supposition(*refuted) : !go_further()) return refuted;
   }
 }
 

@@ -3,7 +3,9 @@
 // does in a SAT solver.
 #pragma once
 
+#include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "checker/proof/liveness/argument_search.h"
@@ -26,18 +28,28 @@ class LimitSearch final : public ArgumentSearch {
   std::vector<Loop> possible_loops();
 
  private:
+  // A fact to suppose, with the process that it is about.
+  struct Split {
+    int fact = 0;
+    Process focus = no_process;
+  };
+
   std::optional<int> prove_case() override;
   void conjecture(const Saturation::Visit& visit, Conjectures& conjectures) override;
   void select();
   bool refute_a_supposition(int contradiction_step);
-  bool split();
+  std::set<Term> open_alternatives();
+  std::vector<Split> best_splits();
+  void suppose(const Split& split);
+  std::optional<int> saturate(Tier last);
+  bool go_further();
   bool rule_out_by_invariants();
   Term known_of_each_step(bool only_configurations);
   Loop possible_loop();
 
   Terms& terms_;
   std::vector<int> suppositions_;  // steps, from the first
-  std::vector<Process> foci_;      // for each, the process that it is about
+  std::vector<Split> splits_;  // one for each
   std::map<int, bool> has_words_;  // by fact
 };
 
