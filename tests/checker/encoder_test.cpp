@@ -94,6 +94,45 @@ TEST(Encoder, GivesEachTermItsValueAndNoOther) {
   }
 }
 
+// The encoder adds clauses for remainders that it takes to be equal, so a wrong one leaves some
+// inputs without a solution.
+TEST(Encoder, EquatesOnlyRemaindersThatAreEqual) {
+  const Context context;
+  for (const std::int64_t modulus : {5, 8}) {
+    Terms terms;
+    const auto rest = [&](Term a) { return terms.apply(Op::modulo, a, terms.constant(modulus)); };
+    const auto times = [&](Term a, int k) {
+      return terms.apply(Op::multiply, a, terms.constant(k));
+    };
+    const Term x = terms.input({.index = 0, .size = 11});
+    const Term y = terms.input({.index = 1, .size = 11});
+    const std::vector<Term> equal{rest(terms.apply(Op::subtract, x, y)),
+                                  rest(terms.add(rest(x), times(rest(times(y, -1)), modulus + 1)))};
+    EXPECT_EQ(key_of_remainder(terms, equal[0]), key_of_remainder(terms, equal[1]));
+    std::vector<Term> all{rest(terms.add(x, y)),
+                          rest(terms.add(rest(terms.add(x, true_term)), y)),
+                          rest(terms.add(terms.apply(Op::modulo, x, terms.constant(3)), y)),
+                          rest(terms.add(times(x, 2), y)),
+                          equal[0],
+                          equal[1]};
+    Budget budget(context, 1'000'000'000);
+    Circuit circuit(budget);
+    Arithmetic arithmetic(circuit);
+    const std::vector cells{arithmetic.unknown(11, false), arithmetic.unknown(11, false)};
+    Encoder encoder(terms, arithmetic, [&](const Input& input) { return cells[input.index]; });
+    for (const Term term : all) encoder.number(term);
+    for (std::int64_t both = 0; both < 121; ++both) {
+      const Digits digits{both / 11, both % 11};
+      ASSERT_EQ(circuit.solve({arithmetic.equal(cells[0], Number::constant(digits[0])),
+                               arithmetic.equal(cells[1], Number::constant(digits[1]))}),
+                Answer::satisfiable);
+      for (const Term term : all)
+        EXPECT_EQ(arithmetic.value(encoder.number(term)),
+                  Routine(terms, {&term, 1}).run(digits)[0]);
+    }
+  }
+}
+
 TEST(Encoder, AnUnknownStaysInItsRange) {
   const Context context;
   Budget budget(context, 1'000'000);

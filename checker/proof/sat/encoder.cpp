@@ -23,10 +23,20 @@ const Number& Encoder::number(Term term) {
     } else {
       for (const Term operand : {node.c, node.b, node.a}) need(operand);
     }
-    if (open.back() == next)
-      numbers_.emplace(next, form ? encode_sum(node.op, *form) : encode_operation(next));
+    if (open.back() != next) continue;
+    numbers_.emplace(next, form ? encode_sum(node.op, *form) : encode_operation(next));
+    if (node.op == Op::modulo) equate_remainders(next);
   }
   return numbers_.at(term);
+}
+
+// A solver takes very long to find out that the order of a sum does not change its remainder.
+void Encoder::equate_remainders(Term term) {
+  std::vector<std::int64_t> key = key_of_remainder(terms_, term);
+  if (key.empty()) return;
+  const auto [first, is_new] = remainders_.try_emplace(std::move(key), term);
+  if (!is_new)
+    arithmetic_.require_equal_if(true_literal, numbers_.at(first->second), numbers_.at(term));
 }
 
 std::optional<LinearForm> Encoder::long_sum_in(Term term) const {

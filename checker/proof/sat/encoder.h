@@ -2,7 +2,9 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <unordered_map>
+#include <vector>
 
 #include "checker/proof/sat/sums.h"
 
@@ -23,11 +25,13 @@ class Encoder {
   // These need the operands encoded.
   Number encode_operation(Term term);
   Number encode_sum(Op op, const LinearForm& form);
+  void equate_remainders(Term term);
 
   const Terms& terms_;
   Arithmetic& arithmetic_;
   std::function<Number(const Input&)> input_;
   std::unordered_map<Term, Number> numbers_{{false_term, Number::constant(0)}};
+  std::map<std::vector<std::int64_t>, Term> remainders_;  // by key_of_remainder
 };
 
 }  // namespace settle::sat

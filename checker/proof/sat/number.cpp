@@ -185,7 +185,13 @@ Number Arithmetic::apply(Op op, const Number& a, const Number& b, Bounds bounds)
 
 void Arithmetic::require_equal_if(Literal condition, const Number& a, const Number& b) {
   if (!a.is_one_hot() || !b.is_one_hot()) {
-    circuit_.add({!condition, equal(a, b)});
+    const std::size_t width = std::max(binary::width_for(a.bounds), binary::width_for(b.bounds));
+    const binary::Bits first = binary::resized(bits_of(a), width);
+    const binary::Bits second = binary::resized(bits_of(b), width);
+    for (std::size_t i = 0; i < width; ++i) {
+      circuit_.add({!condition, !first[i], second[i]});
+      circuit_.add({!condition, first[i], !second[i]});
+    }
     return;
   }
   for (const auto& [value, literal] : a.cases)

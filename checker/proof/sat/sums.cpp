@@ -73,6 +73,33 @@ std::optional<LinearForm> linear_form(const Terms& terms, Term a, Term b) {
   return form;
 }
 
+std::vector<std::int64_t> key_of_remainder(const Terms& terms, Term term) {
+  constexpr std::int64_t largest_modulus = std::int64_t{1} << 31;  // so that no product overflows
+  const Term divisor = terms[term].b;
+  const auto is_a_remainder = [&](Term t) {
+    return terms[t].op == Op::modulo && terms[t].b == divisor;
+  };
+  const std::int64_t modulus = terms[divisor].number;
+  if (!is_a_remainder(term) || !terms.is_constant(divisor) || modulus < 1 ||
+      modulus > largest_modulus)
+    return {};
+  std::vector<std::int64_t> key{modulus, 0};
+  for (std::map<Term, std::int64_t, std::greater<>> open{{term, 1}}; !open.empty();) {
+    const Term next = open.begin()->first;
+    const std::int64_t factor = open.extract(next).mapped();
+    const auto add_to = [&](std::int64_t& sum, std::int64_t more) {
+      sum = (sum + factor * compute(Op::modulo, more, modulus)) % modulus;
+    };
+    if (const auto form = is_a_remainder(next) ? linear_form(terms, terms[next].a) : std::nullopt) {
+      add_to(key[1], form->constant);
+      for (const LinearForm::Part& part : form->parts) add_to(open[part.term], part.factor);
+    } else if (factor != 0) {
+      key.insert(key.end(), {static_cast<std::int64_t>(next), factor});
+    }
+  }
+  return key;
+}
+
 Number scaled(Arithmetic& arithmetic, const Number& number, std::int64_t factor) {
   if (factor == 1) return number;
   const auto [low, high] = std::minmax({factor * number.bounds.low, factor * number.bounds.high});

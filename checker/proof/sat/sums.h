@@ -27,6 +27,11 @@ struct LinearForm {
 // The linear form of a - b, or nothing if its numbers are too large.
 std::optional<LinearForm> linear_form(const Terms& terms, Term a, Term b = false_term);
 
+// For the remainder of a sum by a constant: the modulus, the constant, and then each term with its
+// factor, all modulo the modulus and without the inner remainders by it. Two terms that have the
+// same key are equal. It is empty for any other term.
+std::vector<std::int64_t> key_of_remainder(const Terms& terms, Term term);
+
 // The sum of the summands must be far from an overflow in any order.
 Number sum_of(Arithmetic& arithmetic, std::vector<Number> summands);
 Literal sum_is_at_least(Arithmetic& arithmetic, const std::vector<Number>& summands,
