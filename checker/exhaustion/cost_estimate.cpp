@@ -7,6 +7,7 @@
 #include "checker/exhaustion/space/hashed_space.h"
 #include "checker/exhaustion/tuning.h"
 #include "core/base/hash.h"
+#include "core/language/walk.h"
 #include "core/model/too_many_terms.h"
 
 namespace settle {
@@ -51,6 +52,24 @@ double mean_branching(const Model& model) {
   return total / tuning::branching_samples;
 }
 
+// Whether one action has more alternatives than are ever counted. Compiling those would take long.
+bool has_a_very_wide_any(const Instance& instance) {
+  const Protocol& protocol = instance.protocol();
+  const auto picks = [&](const Action& action) {
+    return any_statement(protocol, action.body,
+                         [](const Statement& s) { return s.pick == Pick::any; });
+  };
+  if (std::ranges::none_of(protocol.actions, picks)) return false;
+  Compiler compiler(instance,
+                    SolverForm{static_cast<std::int64_t>(tuning::most_branching_to_count)});
+  for (Process p = 0; p < instance.network().size(); ++p) {
+    for (const bool application : {false, true}) {
+      if (!compiler.behavior(p, application).open_picks.empty()) return true;
+    }
+  }
+  return false;
+}
+
 // How often the hardest claim visits each configuration: for the cases of its `forall`, and for the
 // states of the counters of a bounded daemon. Both factors are rough fits to measured times.
 double visits_of(const Instance& instance, const Request& request) {
@@ -78,6 +97,9 @@ ExhaustionCost estimate_exhaustion(const Instance& instance, const Request& requ
   const bool can_index = is_in_reach && fits;
   ExhaustionCost cost{.lacks_memory = is_in_reach && !fits};
   if (!can_index && !instance.protocol().initial) return cost;
+  const double most_steps = tuning::steps_per_effort * request.effort.value_or(1);
+  if (product * tuning::most_branching_to_count > most_steps && has_a_very_wide_any(instance))
+    return {};
 
   Compiler compiler(instance);
   std::optional<Model> compiled;

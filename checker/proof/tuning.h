@@ -42,6 +42,8 @@ constexpr std::int64_t lasso_parts = 4;                 // So does the search fo
 constexpr std::int64_t local_sum_parts = 8;             // So does the bound on one actor's change of a sum.
 constexpr std::size_t most_suspect_actors = 4;          // Where that fails, up to this many actors are searched further.
 constexpr std::int64_t most_guessed_values = 16;        // Houdini guesses "never this value" in types of up to this size.
+constexpr std::int64_t least_wide_range = 8;            // It guesses preconditions for ranges of this many values or more.
+constexpr std::size_t most_preconditions = 8;           // One conjunct of a claim gets up to this many.
 constexpr int tries_for_fewer_movers = 24;              // This many calls of the solver try to drop movers from a trace.
 constexpr std::int64_t work_for_fewer_movers = 20'000;  // Each may take this much work.
 constexpr std::uint64_t simulated_starts = 3;           // The quick search for a cycle simulates this many executions.
@@ -83,6 +85,8 @@ constexpr double cost_of_an_entry = 1e-4;            // Each entry costs this mu
 constexpr double most_quick_states = 50'000;         // The first attempt lists up to this many states of neighbourhoods.
 constexpr std::size_t most_quick_rows = 2'000;       // It takes up to this many different moves.
 constexpr double many_neighborhood_states = 20'000;  // With more, a potential for all networks of that degree is tried first.
+constexpr double many_picks = 256;                   // If an `any` has more values, its moves are listed only
+constexpr double most_picks_to_list = 3e6;           // if they come to this many in all neighbourhoods together.
 
 // Proofs for every network.
 constexpr std::int64_t max_view_effort = 1'500'000'000;  // The steps between views may take this many table lookups.

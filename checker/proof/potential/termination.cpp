@@ -1,5 +1,6 @@
 #include "checker/proof/potential/termination.h"
 
+#include <algorithm>
 #include <set>
 
 #include "checker/proof/potential/synthesis.h"
@@ -26,6 +27,16 @@ std::vector<Move> moves_in(const Network& network, const MoveTable& moves,
   return {all.begin(), all.end()};
 }
 
+// The number of values of the widest `any` that the model leaves open, or 0.
+double widest_open_pick(const Model& model) {
+  double widest = 0;
+  for (const CompiledActor& actor : model.actors()) {
+    for (const Term pick : actor.behavior.open_picks)
+      widest = std::max(widest, static_cast<double>(model.terms().bounds(pick).span()) + 1);
+  }
+  return widest;
+}
+
 }  // namespace
 
 Termination prove_termination(const Model& model, bool with_environment, bool is_quick,
@@ -36,6 +47,11 @@ Termination prove_termination(const Model& model, bool with_environment, bool is
   const Network& network = instance.network();
   const auto links = std::ssize(network.plan().links);
   const DaemonKind daemon = model.daemon().kind;
+
+  if (const double ways = widest_open_pick(model);
+      ways > proof_tuning::many_picks &&
+      ways * neighborhood_states(instance) > proof_tuning::most_picks_to_list)
+    return {.reason = "A potential needs a list of all moves, and an `any` has too many values."};
 
   with_environment |= !model.has_environment();
   std::vector<Certificate> attempts;

@@ -2,22 +2,20 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <utility>
 
 #include "checker/proof/search/model_terms.h"
+#include "checker/proof/tuning.h"
 
 namespace settle::sat {
 namespace {
-
-constexpr std::int64_t least_wide_range = 8;
-constexpr std::size_t most_preconditions = 8;
 
 CellSet wide_cells_in(const Model& model, Term condition) {
   CellSet cells = model.cells_read({&condition, 1});
   for (const int cell : cells_in(cells)) {
     const Domain& domain = model.instance().cells()[cell].domain;
-    cells[cell] = domain.kind == Domain::Kind::range && domain.size() >= least_wide_range;
+    cells[cell] =
+        domain.kind == Domain::Kind::range && domain.size() >= proof_tuning::least_wide_range;
   }
   return cells;
 }
@@ -50,7 +48,7 @@ void add_preconditions(const Model& model, Term condition, std::vector<Term>& fo
     if (!wide.is_subset_of(actor.writes)) continue;
     for (const Behavior::Alternative& alternative : actor.behavior.alternatives) {
       for (const Behavior::Outcome& outcome : alternative.outcomes) {
-        if (found.size() > most_preconditions) return;
+        if (found.size() > proof_tuning::most_preconditions) return;
         if (std::cmp_less(std::ranges::count_if(outcome.writes, is_wide), wide.count())) continue;
         const Term earlier = precondition(terms, outcome, condition);
         if (!terms.is_constant(earlier) && !reads_a_pick(terms, earlier) &&
