@@ -12,6 +12,7 @@
 #include "checker/proof/answers/liveness.h"
 #include "checker/proof/answers/reasons.h"
 #include "checker/proof/answers/safety.h"
+#include "checker/proof/answers/stored_invariants.h"
 #include "checker/proof/answers/verdicts.h"
 #include "checker/proof/every_past.h"
 #include "checker/proof/search/open_picks.h"
@@ -70,8 +71,8 @@ class SolverEngine : public Engine {
     ClaimResult result =
         decide_unless_in_doubt({*space_->knowledge, budget, deep_}, question, claim);
     if (result.verdict == Verdict::holds) {
-      if (!result.network_proof && !question.wants_witness)
-        result.network_proof = std::make_shared<const NetworkProof>();
+      if (space_->stored != nullptr) return result;
+      if (!question.wants_witness) add_invariants(result);
       Budget little(context_, work() / proof_tuning::vacuity_parts);
       if (auto warning = vacuity_of({*space_->knowledge, little}, question))
         report_.warnings.push_back(*std::move(warning));
@@ -102,6 +103,36 @@ class SolverEngine : public Engine {
   std::int64_t work() const { return work_for(request_.effort.value_or(1)); }
   std::int64_t deep_work() const { return work_for(space_->deep_effort()); }
 
+  // Where each configuration is a start and begins a wait, there are none.
+  void add_invariants(ClaimResult& result) {
+    NetworkProof proof = result.network_proof ? *result.network_proof : NetworkProof();
+    const Claim& claim = problem_.protocol.claims[result.claim];
+    if (problem_.protocol.initial || claim.scope.from || claim.form == Form::leadsto) {
+      proof.invariants = invariants_in_words(*space_->knowledge, vocabulary_of(result.claim), claim,
+                                             question_of(result.claim));
+    }
+    result.network_proof = std::make_shared<const NetworkProof>(std::move(proof));
+  }
+
+  void take_from(const ClaimResult& stored) {
+    Knowledge& knowledge = *space_->knowledge;
+    load_invariants(knowledge, vocabulary_of(stored.claim), problem_.protocol.claims[stored.claim],
+                    question_of(stored.claim), stored.network_proof->invariants);
+    const Network& network = problem_.instance->network();
+    for (const bool with_environment : {false, true}) {
+      Termination& termination = knowledge.terminations[with_environment];
+      if (!stored.certificate || (with_environment && !stored.certificate->with_environment))
+        continue;
+      termination.certificate = stored.certificate;
+      if (const std::optional<MoveBound>& bound = stored.certificate->bound)
+        termination.most_moves = bound->on(network.size(), std::ssize(network.plan().links));
+    }
+  }
+
+  const Vocabulary& vocabulary_of(int claim) {
+    return vocabularies_.try_emplace(claim, space_->compiler, *space_->model, claim).first->second;
+  }
+
   // Compiles the model, and looks for its errors.
   void survey() {
     assert(!deep_);
@@ -109,6 +140,7 @@ class SolverEngine : public Engine {
     Knowledge& knowledge = space_->knowledge.emplace(
         Knowledge{space_->model.emplace(compiler, request_.daemon), &context_});
     suggest_invariants();
+    if (space_->stored != nullptr) take_from(*space_->stored);
     Budget budget(context_, work());
     knowledge.doubt = rule_out_model_errors({knowledge, budget, true}, [&] { return deep_work(); });
     if (problem_.instance->faults().awaits_search) knowledge.doubt = pasts_are_unknown;
@@ -207,6 +239,7 @@ class SolverEngine : public Engine {
   std::shared_ptr<Workspace> original_;  // of a copy, whose terms point into its tables
   std::shared_ptr<Workspace> space_;
   bool deep_;
+  std::map<int, Vocabulary> vocabularies_;  // by claim
 };
 
 class InductionEngine final : public SolverEngine {
@@ -258,7 +291,7 @@ class RulesEngine final : public SolverEngine {
       if (other != claim && is_a_proved_lemma(other))
         task.lemmas.push_back({other, &question_of(other)});
     }
-    const Vocabulary vocabulary(space_->compiler, task.model, claim);
+    const Vocabulary& vocabulary = vocabulary_of(claim);
     if (space_->stored == nullptr) return answer_by_rules(attempt, task, vocabulary);
     ClaimResult result = proved(task.claim().within ? Method::rounds : Method::limit);
     result.at_most = check_by_rules(task, vocabulary, *space_->stored->network_proof, context_);
@@ -308,7 +341,8 @@ void check_network_proof(const Instance& instance, const Daemon& daemon, const C
                          Context& context) {
   const Problem problem{instance.protocol(), &instance, instance.network().max_degree()};
   const Request request{.daemon = daemon, .effort = proof_tuning::effort_of_a_replay};
-  const auto space = std::make_shared<sat::Workspace>(instance, [&] { return *request.effort; });
+  const auto space =
+      std::make_shared<sat::Workspace>(instance, request, [&] { return *request.effort; });
   space->stored = &stored;
   Facts facts;
   Report report;

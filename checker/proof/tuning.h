@@ -56,6 +56,7 @@ constexpr std::size_t most_instances = 40'000;     // They have up to this many 
 constexpr std::int64_t work_of_a_first_try = 2'000'000;    // The try without lemmas gets this much work at most.
 constexpr double effort_of_a_first_hunt = 0.03;            // If it fails, a hunt with this effort comes before the next.
 constexpr std::int64_t loop_parts = 8;                     // One of this many parts of the budget is kept to look for a loop.
+constexpr std::int64_t invariant_parts = 4;  // A search for an invariant gets one of this many parts of what is left.
 constexpr std::int64_t work_of_a_local_goal = 100'000;     // A goal about a few processes is given up after this much work.
 constexpr std::int64_t network_goal_parts = 16;            // One about all gets one of this many parts of what is left.
 constexpr std::int64_t work_of_a_candidate = 5;            // Making a candidate costs this much.

@@ -115,7 +115,7 @@ TEST(EveryNetwork, APotentialForOneNetworkBoundsItsMovesAndALivelockKeepsToTheSu
     }
     Compiler compiler(instance);
     const Termination termination =
-        prove_termination(Model(compiler, protocol->daemon), true, context);
+        prove_termination(Model(compiler, protocol->daemon), true, false, context);
     const ClaimResult& result = report.claims.front();
     if (termination.certificate) {
       ++proved;

@@ -36,7 +36,9 @@ void LimitSearch::conjecture(const Saturation::Visit& visit, Conjectures& conjec
               ? visit.tier <= Tier::network
               : subject->kind == Candidate::Kind::enabled && visit.tier == Tier::network;
       if (!can_wait) conjectures.push_back({Rule::constant, subject->is_constant});
-    } else if (subject->kind == Candidate::Kind::combination ? saturation_.step_for(subject->is_constant).has_value() : subject->kind != Candidate::Kind::value) {
+    } else if (subject->kind == Candidate::Kind::combination
+                   ? saturation_.step_for(subject->is_constant).has_value()
+                   : subject->kind != Candidate::Kind::value) {
       for (const int value : {subject->is_false, subject->is_true}) {
         conjectures.push_back({Rule::consequence, value});
         for (const int promise : visit.promises)
@@ -105,11 +107,11 @@ std::vector<LimitSearch::Split> LimitSearch::best_splits() {
       continue;
     const std::optional<int> step = saturation_.step_for(subject.is_constant);
     const bool is_opposite = alternatives.contains(subject.negation);
-    by_merit.emplace(Merit(is_opposite || alternatives.contains(subject.term),
-                           subject.kind != Candidate::Kind::combination, step ? depth_of(*step) : 0,
-                           step.value_or(0)),
-                     Split{is_opposite ? subject.is_false : subject.is_true,
-                           std::ranges::max(subject.homes)});
+    by_merit.emplace(
+        Merit(is_opposite || alternatives.contains(subject.term),
+              subject.kind != Candidate::Kind::combination, step ? depth_of(*step) : 0,
+              step.value_or(0)),
+        Split{is_opposite ? subject.is_false : subject.is_true, std::ranges::max(subject.homes)});
   }
   std::vector<Split> best;
   for (const auto& [merit, split] : by_merit) {
@@ -126,7 +128,12 @@ void LimitSearch::suppose(const Split& split) {
       again != known.end() ? *again
                            : saturation_.add({Rule::supposition, {saturation_.fact(split.fact)}}));
   splits_.push_back(split);
-  if (getenv("TRACE")) { auto w = vocabulary_.words_of(saturation_.fact(split.fact).term); fprintf(stderr, "%*ssplit %d %s %d %s [%s] left %ld steps %d\n", (int)suppositions_.size(), "", w->is_negated, w->text.c_str(), (int)w->test, w->value.c_str(), w->where.c_str(), budget_.left(), saturation_.derivation().size()); } // TRACE
+  if (getenv("TRACE")) {
+    auto w = vocabulary_.words_of(saturation_.fact(split.fact).term);
+    fprintf(stderr, "%*ssplit %d %s %d %s [%s] left %ld steps %d\n", (int)suppositions_.size(), "",
+            w->is_negated, w->text.c_str(), (int)w->test, w->value.c_str(), w->where.c_str(),
+            budget_.left(), saturation_.derivation().size());
+  }  // TRACE
   select();
 }
 
@@ -174,14 +181,45 @@ Term LimitSearch::known_of_each_step(bool only_configurations) {
 }
 
 // What the facts leave may be out of reach. If it is not, then perhaps one configuration of it is.
-bool LimitSearch::rule_out_by_invariants() { return false; }
+bool LimitSearch::rule_out_by_invariants() {
+  const Model& model = task_.model;
+  const Stages stages = stages_of_wait(model, task_.question.cases[present_case()]);
+  if (starts_everywhere(stages)) return false;
+  Budget share(budget_, proof_tuning::invariant_parts);
+  Unrolling unrolling(model, share);
+  try {
+    if (unrolling.circuit().solve({unrolling.holds(known_of_each_step(false), 0)}) !=
+        Answer::satisfiable)
+      return false;
+  } catch (const OutOfEffort&) {
+    return false;
+  }
+  const Digits digits = model.encode(unrolling.path(0).states[0]);
+  Term configuration = true_term;
+  for (int cell = 0; cell < std::ssize(digits); ++cell)
+    configuration =
+        terms_.both(configuration, test_of_cell(model, cell, Phrase::Test::equals, digits[cell]));
+  for (const Term condition : {known_of_each_step(true), configuration}) {
+    if (!tried_conditions_.emplace(present_case(), condition).second ||
+        !task_.invariants.rule_out(model, share, stages, condition))
+      continue;
+    saturation_.add(givens_.invariants());
+    suppose_of_case(Rule::start);
+    suppose_of_case(Rule::wait);
+    return true;
+  }
+  return false;
+}
 
 std::optional<int> LimitSearch::prove_case() {
   suppositions_.clear();
   select();
   for (;;) {
     const std::optional<int> refuted = saturate(Tier::combinations);
-    if (getenv("TRACE")) fprintf(stderr, "%*s%s left %ld steps %d\n", (int)suppositions_.size(), "", refuted ? "contradiction" : "stuck", budget_.left(), saturation_.derivation().size()); // TRACE
+    if (getenv("TRACE"))
+      fprintf(stderr, "%*s%s left %ld steps %d\n", (int)suppositions_.size(), "",
+              refuted ? "contradiction" : "stuck", budget_.left(),
+              saturation_.derivation().size());  // TRACE
     if (refuted ? !refute_a_supposition(*refuted) : !go_further()) return refuted;
   }
 }

@@ -48,9 +48,10 @@ class LimitSearch final : public ArgumentSearch {
   Loop possible_loop();
 
   Terms& terms_;
-  std::vector<int> suppositions_;  // steps, from the first
-  std::vector<Split> splits_;  // one for each
-  std::map<int, bool> has_words_;  // by fact
+  std::vector<int> suppositions_;                            // steps, from the first
+  std::vector<Split> splits_;                                // one for each
+  std::set<std::pair<std::size_t, Term>> tried_conditions_;  // for invariants, each with its case
+  std::map<int, bool> has_words_;                            // by fact
 };
 
 }  // namespace settle::sat

@@ -70,8 +70,8 @@ Rules::Rules(const Model& model, StepTerms& step_terms, Argument argument)
       terms_(model.terms()),
       step_terms_(step_terms),
       argument_(argument),
-      takes_a_step_(terms_.input({Input::Kind::pick, 0})),
-      is_first_(terms_.input({Input::Kind::pick, 1})) {}
+      takes_a_step_(terms_.input({Input::Kind::pick, -1})),
+      is_first_(terms_.input({Input::Kind::pick, -2})) {}
 
 // It is said in three ways, since a solver may not see that they agree on long sums.
 Term Rules::stays(Term term) {

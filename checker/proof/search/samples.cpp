@@ -69,7 +69,7 @@ class RandomWalk {
         circuit.both(solver_.holds(stages_[0].entry, 0), solver_.holds(stages_[0].stay, 0));
     circuit.add({starts});
     Literals wishes;
-    for (int i = 0; i < std::min<int>(most_varied_cells, std::ssize(cells)); ++i) {
+    for (int i = 0; i < std::min<std::ptrdiff_t>(most_varied_cells, std::ssize(cells)); ++i) {
       const int cell = static_cast<int>(random_.below(cells.size()));
       wishes.push_back(solver_.arithmetic().equal(
           solver_.cell(cell, 0), Number::constant(random_.below(cells[cell].domain.size()))));
