@@ -47,6 +47,23 @@ constexpr std::int64_t work_for_fewer_movers = 20'000;  // Each may take this mu
 constexpr std::uint64_t simulated_starts = 3;           // The quick search for a cycle simulates this many executions.
 constexpr std::int64_t simulated_moves = 30'000;        // Each evaluates an actor's moves up to this often.
 
+// Property-directed reachability.
+constexpr double short_pdr_share = 0.015;           // A shallow attempt gives it this share of what is left of the budget.
+constexpr double long_pdr_share = 0.75;             // A deep attempt gives it this share.
+constexpr std::int64_t shortest_example_parts = 8;  // If it finds an example, a shortest one gets one of this many parts.
+constexpr std::int64_t likely_guess_parts = 4;      // So does k-induction on the claims that are proved otherwise.
+constexpr std::int64_t sample_parts = 8;            // So do the random executions that give the samples.
+constexpr std::size_t samples_per_actor = 512;      // There are up to this many samples for each actor,
+constexpr std::size_t most_samples = 32'768;        // and up to this many in all.
+constexpr std::size_t most_guessed_constants = 8;   // Up to this many constants are guessed to bound a wide cell.
+constexpr int most_obstacles = 3;                   // To drop an atom, up to this many predecessors are excluded.
+constexpr int most_tries_for_good = 8;              // Up to this many are tried to bound a wide cell without any frame.
+constexpr std::size_t most_excepted_values = 32;    // A clause lists up to this many values of a cell,
+constexpr std::size_t most_excepted_processes = 2;  // or this many if they are processes.
+constexpr std::size_t most_images = 5'000;          // A clause with more images is not tried for other processes.
+constexpr double least_surprise = 8;                // Two halves exclude each other if chance joins them this much more often.
+constexpr int most_breaks = 3;                      // A family of guesses is dropped once this many solutions have broken one.
+
 // The parts of the text that a proof may speak of. Stored proofs need them, so these must never be lowered.
 constexpr std::size_t most_visited_parts = 2'000;  // A guard or a claim gives up to this many parts.
 constexpr std::size_t most_subjects = 3;           // A part has up to this many free names.

@@ -61,8 +61,9 @@ std::string why_open(const Instance& instance, const Finding& finding, const std
   return fmt::format(
       "The search did not come to {} within {} step{} of the start, and induction does not rule "
       "it out. This step leads there, from a configuration that may be out of reach:{}\n"
-      "If it is out of reach, say why in a property of the form `always ...` that no step breaks. "
-      "Every proof then uses that.",
+      "If it is out of reach, say why in a lemma of the form `always ...` that no step breaks. "
+      "Every proof then uses that. With a greater effort, settle may find such an invariant "
+      "itself.",
       target, std::max(finding.searched - 1, 0), finding.searched == 2 ? "" : "s",
       describe_step(instance, *finding.obstacle));
 }

@@ -78,8 +78,6 @@ void load_invariants(Knowledge& knowledge, const Vocabulary& vocabulary, const C
     std::vector<Term> facts;
     for (const Phrase& phrase : own.facts) facts.push_back(vocabulary.term_of(phrase));
     knowledge.invariants.restore(named->stages, facts);
-    if (own.region != Region::reachable) continue;
-    for (const Term fact : facts) knowledge.invariants.add(fact);
   }
 }
 

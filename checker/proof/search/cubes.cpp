@@ -1,6 +1,8 @@
 #include "checker/proof/search/cubes.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "checker/proof/search/vocabulary.h"
 
@@ -8,7 +10,13 @@ namespace settle::sat {
 
 Atom Atom::of(const Model& model, int cell, Test test, std::int64_t position, bool is_negated) {
   const Term term = test_of_cell(model, cell, test, position);
-  return {cell, test, position, is_negated, is_negated ? model.terms().negation(term) : term};
+  return {cell,    test,       position,
+          no_cell, is_negated, is_negated ? model.terms().negation(term) : term};
+}
+
+Atom Atom::less(const Model& model, int cell, int other, bool is_negated) {
+  const Term term = model.terms().less(model.digit(cell), model.digit(other));
+  return {cell, Test::none, 0, other, is_negated, is_negated ? model.terms().negation(term) : term};
 }
 
 bool Atom::implies(const Atom& other) const {
@@ -68,6 +76,36 @@ void add_atoms_of_digit(const Model& model, int cell, std::int64_t digit, Cube& 
   } else if (domain.size() > 1) {
     add(Atom::Test::equals, digit, false);
   }
+}
+
+std::optional<Cube> with_comparisons(const Model& model, const Cube& cube) {
+  constexpr std::size_t most_compared_cells = 8;
+  constexpr std::int64_t least_compared_values = 5;
+  const std::vector<Cell>& cells = model.instance().cells();
+  std::map<int, Bounds> bounds;
+  for (const Atom& atom : cube.atoms) {
+    if (atom.test != Atom::Test::at_least) continue;
+    const std::int64_t size = cells[atom.cell].domain.size();
+    if (size < least_compared_values) continue;
+    Bounds& own = bounds.try_emplace(atom.cell, Bounds{0, size - 1}).first->second;
+    (atom.is_negated ? own.high : own.low) = atom.position - (atom.is_negated ? 1 : 0);
+  }
+  if (bounds.size() > most_compared_cells) return std::nullopt;
+  Cube larger = cube;
+  std::set<int> compared;
+  for (const auto& [a, of_a] : bounds) {
+    for (const auto& [b, of_b] : bounds) {
+      if (a == b || of_a.high > of_b.low || !are_comparable(cells[a], cells[b])) continue;
+      larger.add(of_a.high < of_b.low ? Atom::less(model, a, b, false)
+                                      : Atom::less(model, b, a, true));
+      compared.insert({a, b});
+    }
+  }
+  if (compared.empty()) return std::nullopt;
+  std::erase_if(larger.atoms, [&](const Atom& atom) {
+    return atom.test == Atom::Test::at_least && compared.contains(atom.cell);
+  });
+  return larger;
 }
 
 }  // namespace settle::sat

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "core/model/model.h"
@@ -10,12 +11,13 @@
 
 namespace settle::sat {
 
-// A test of a cell, or some other condition as a whole.
+// A test of a cell, a comparison of two, or some other condition as a whole.
 struct Atom {
   using Test = NetworkProof::Phrase::Test;
   static constexpr int no_cell = -1;
 
   static Atom of(const Model& model, int cell, Test test, std::int64_t position, bool is_negated);
+  static Atom less(const Model& model, int cell, int other, bool is_negated);
   static Atom of(Term condition) { return {.term = condition}; }
 
   bool implies(const Atom& other) const;  // as far as one sees at once
@@ -25,6 +27,7 @@ struct Atom {
   int cell = no_cell;
   Test test = Test::none;
   std::int64_t position = 0;
+  int other = no_cell;  // of a comparison
   bool is_negated = false;
   Term term{};
 };
@@ -47,5 +50,9 @@ struct Cube {
 // Adds atoms which together say that the cell has this digit: two bounds for a number, a test for
 // each element of a set, and otherwise one equation.
 void add_atoms_of_digit(const Model& model, int cell, std::int64_t digit, Cube& cube);
+
+// A cube that contains this one. In place of the bounds of some numbers, it has the order among
+// them that those imply. There is none if they imply none.
+std::optional<Cube> with_comparisons(const Model& model, const Cube& cube);
 
 }  // namespace settle::sat

@@ -12,25 +12,25 @@ constexpr std::int64_t clauses_per_work = 100;
 
 }  // namespace
 
-Frames::Frames(const Model& model, Budget& budget, const Stages& stages,
-               const std::vector<Target>& targets)
+PdrFrames::PdrFrames(const Model& model, Budget& budget, const Stages& stages,
+                     const std::vector<Target>& targets)
     : model_(model), budget_(budget), stages_(stages), targets_(targets) {
   renew_solver();
 }
 
-void Frames::renew_solver() {
+void PdrFrames::renew_solver() {
   solver_ = std::make_unique<StepSolver>(model_, budget_, stages_, targets_);
   for (const Clause& clause : clauses_) solver_->exclude(clause.cube, clause.level);
   variables_at_first_ = solver_->circuit().variables();
 }
 
-void Frames::tidy_up() {
+void PdrFrames::tidy_up() {
   if (solver_->circuit().variables() >
       2 * (variables_at_first_ + std::ssize(clauses_)) + spare_variables)
     renew_solver();
 }
 
-int Frames::level_of(const Cube& cube) {
+int PdrFrames::level_of(const Cube& cube) {
   budget_.spend(1 + std::ssize(clauses_) / clauses_per_work);
   const std::uint64_t signature = cube.signature();
   int level = -1;
@@ -41,7 +41,7 @@ int Frames::level_of(const Cube& cube) {
   return level;
 }
 
-void Frames::exclude(const std::vector<Cube>& cubes, int level) {
+void PdrFrames::exclude(const std::vector<Cube>& cubes, int level) {
   for (const Cube& cube : cubes) {
     budget_.spend(1 + std::ssize(clauses_) / clauses_per_work);
     const std::uint64_t signature = cube.signature();
@@ -57,7 +57,7 @@ void Frames::exclude(const std::vector<Cube>& cubes, int level) {
   lowest_changed_ = std::min(lowest_changed_, level);
 }
 
-void Frames::exclude_if_possible(std::vector<Cube> cubes, int level) {
+void PdrFrames::exclude_if_possible(std::vector<Cube> cubes, int level) {
   tidy_up();
   std::erase_if(cubes, [&](const Cube& cube) { return !solver_->apart_from_start(cube); });
   if (cubes.size() < 2) return;
@@ -80,7 +80,7 @@ void Frames::exclude_if_possible(std::vector<Cube> cubes, int level) {
   }
 }
 
-std::vector<Frames::Clause*> Frames::clauses_at(int level) {
+std::vector<PdrFrames::Clause*> PdrFrames::clauses_at(int level) {
   budget_.spend(1 + std::ssize(clauses_) / clauses_per_work);
   std::vector<Clause*> found;
   for (Clause& clause : clauses_) {
@@ -89,7 +89,7 @@ std::vector<Frames::Clause*> Frames::clauses_at(int level) {
   return found;
 }
 
-void Frames::move_up(int from, int to) {
+void PdrFrames::move_up(int from, int to) {
   tidy_up();
   const bool for_good = to == every_level;
   const std::vector<Clause*> own = clauses_at(from);
@@ -107,19 +107,29 @@ void Frames::move_up(int from, int to) {
   }
 }
 
-void Frames::extend() {
+void PdrFrames::extend() {
   for (int level = lowest_changed_; level <= top_; ++level) move_up(level, level + 1);
   move_up(++top_, every_level);
   lowest_changed_ = top_;
 }
 
-// It takes the clauses that rule out the targets, then those that keep these true, and so on.
-std::optional<std::vector<Cube>> Frames::proof() {
+std::optional<std::vector<Cube>> PdrFrames::proof() {
   if (solver_->target_at(every_level)) return std::nullopt;
+  const std::vector<Clause*> all = clauses_at(every_level);
+  try {
+    return those_needed(all);
+  } catch (const OutOfEffort&) {
+    std::vector<Cube> cubes;
+    for (const Clause* clause : all) cubes.push_back(clause->cube);
+    return cubes;
+  }
+}
+
+// It takes the clauses that rule out the targets, then those that keep these true, and so on.
+std::vector<Cube> PdrFrames::those_needed(std::vector<Clause*> unused) {
   StepSolver plain(model_, budget_, stages_, targets_);
-  std::vector<Clause*> unused = clauses_at(every_level);
   std::vector<Cube> used;
-  Literals given = {true_literal};
+  Literals given;
   for (Literals bad{plain.meets_a_target()}; !bad.empty();) {
     Literals assumptions = given;
     for (const Clause* clause : unused) assumptions.push_back(!plain.is_in(clause->cube, 0));

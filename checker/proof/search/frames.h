@@ -14,11 +14,11 @@
 
 namespace settle::sat {
 
-class Frames {
+class PdrFrames {
  public:
   // The stages and the targets must outlive it.
-  Frames(const Model& model, Budget& budget, const Stages& stages,
-         const std::vector<Target>& targets);
+  PdrFrames(const Model& model, Budget& budget, const Stages& stages,
+            const std::vector<Target>& targets);
 
   int top() const { return top_; }
   StepSolver& solver() { return *solver_; }
@@ -49,6 +49,7 @@ class Frames {
   void renew_solver();
   std::vector<Clause*> clauses_at(int level);
   void move_up(int from, int to);
+  std::vector<Cube> those_needed(std::vector<Clause*> unused);
 
   const Model& model_;
   Budget& budget_;

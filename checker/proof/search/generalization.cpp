@@ -5,14 +5,10 @@
 #include <set>
 #include <utility>
 
+#include "checker/proof/tuning.h"
+
 namespace settle::sat {
 namespace {
-
-constexpr int most_obstacles = 3;
-constexpr std::size_t most_excepted_values = 32;
-constexpr std::size_t most_excepted_processes = 2;
-constexpr std::size_t most_images = 5000;
-constexpr double least_surprise = 8;
 
 Cube without(Cube cube, const Atom& atom) {
   std::erase(cube.atoms, atom);
@@ -25,7 +21,7 @@ bool has(const Cube& cube, const Atom& atom) {
 
 }  // namespace
 
-Generalizer::Generalizer(const Model& model, Budget& budget, Frames& frames, Samples& samples)
+Generalizer::Generalizer(const Model& model, Budget& budget, PdrFrames& frames, Samples& samples)
     : model_(model),
       budget_(budget),
       frames_(frames),
@@ -35,8 +31,32 @@ Generalizer::Generalizer(const Model& model, Budget& budget, Frames& frames, Sam
 
 std::optional<int> Generalizer::exclude(Cube cube, int level) {
   spares_samples_ = !samples_.some_lie_in(cube);
-  if (!is_excluded(cube, level)) return std::nullopt;
+  if (Cube part = cube; !is_excluded(part, level)) return std::nullopt;
+  if (std::optional<Cube> larger = with_comparisons(model_, cube);
+      larger && !is_too_large(*larger) && is_excluded(*larger, level))
+    return learn(*std::move(larger), level, true);
+  int tries = has_a_wide_cell(cube) ? proof_tuning::most_tries_for_good : 1;
+  if (exclude_for_good(cube, tries)) return every_level;
+  is_excluded(cube, level);
   return learn(std::move(cube), level, true);
+}
+
+bool Generalizer::has_a_wide_cell(const Cube& cube) const {
+  return std::ranges::any_of(cube.atoms, [&](const Atom& atom) {
+    return atom.test == Atom::Test::at_least &&
+           model_.instance().cells()[atom.cell].domain.size() > proof_tuning::most_guessed_values;
+  });
+}
+
+// It goes back from the cube without the help of any frame, to the guard that bounds a number.
+bool Generalizer::exclude_for_good(Cube cube, int& tries) {
+  while (!is_excluded(cube, every_level)) {
+    if (--tries <= 0 || frames_.solver().is_a_start()) return false;
+    Cube earlier = frames_.solver().predecessors_of(cube);
+    if (is_too_large(earlier) || !exclude_for_good(std::move(earlier), tries)) return false;
+  }
+  learn(std::move(cube), every_level, false);
+  return true;
 }
 
 // If so, the cube loses the atoms that have no part in it.
@@ -48,8 +68,7 @@ bool Generalizer::is_excluded(Cube& cube, int level) {
 }
 
 int Generalizer::learn(Cube cube, int level, bool may_learn_more) {
-  if (is_excluded(cube, every_level)) level = every_level;
-  drop_atoms(cube, level, may_learn_more && level != every_level);
+  drop_atoms(cube, level, may_learn_more);
   while (level < frames_.top() && is_excluded(cube, level + 1)) ++level;
   if (level == frames_.top() && is_excluded(cube, every_level)) level = every_level;
   for (const Atom& atom : Cube(cube).atoms) {
@@ -91,13 +110,13 @@ void Generalizer::drop_atoms(Cube& cube, int level, bool may_learn_more) {
 // Where a state steps into the cube, it excludes that state, or else takes it into the cube.
 bool Generalizer::find_excluded_superset(Cube& cube, int level, const Cube& kept,
                                          bool may_learn_more) {
-  int obstacles = may_learn_more && level > 1 ? 0 : most_obstacles;
+  int obstacles = may_learn_more && level > 1 ? 0 : proof_tuning::most_obstacles;
   while (!is_excluded(cube, level)) {
     StepSolver& solver = frames_.solver();
     if (solver.is_a_start()) return false;
     Cube joined = cube;
     std::erase_if(joined.atoms, [&](const Atom& atom) { return !solver.held_before(atom); });
-    if (obstacles++ < most_obstacles) {
+    if (obstacles++ < proof_tuning::most_obstacles) {
       Cube obstacle = solver.predecessors_of(cube);
       if (!is_too_large(obstacle) && is_excluded(obstacle, level - 1)) {
         learn(std::move(obstacle), level - 1, false);
@@ -135,8 +154,10 @@ void Generalizer::widen_bound(Cube& cube, const Atom& bound, int level) {
 // It lets the cell have any value, and then excepts one by one those that a step can give it.
 void Generalizer::widen_equation(Cube& cube, const Atom& equation, int level) {
   const Domain& domain = model_.instance().cells()[equation.cell].domain;
-  const std::size_t most = std::min<std::size_t>(
-      domain.has_processes() ? most_excepted_processes : most_excepted_values, domain.size() - 2);
+  const std::size_t most =
+      std::min<std::size_t>(domain.has_processes() ? proof_tuning::most_excepted_processes
+                                                   : proof_tuning::most_excepted_values,
+                            domain.size() - 2);
   if (most == 0) return;
   Cube larger = without(cube, equation);
   for (std::size_t excepted = 0; is_too_large(larger) || !is_excluded(larger, level); ++excepted) {
@@ -152,7 +173,7 @@ void Generalizer::widen_equation(Cube& cube, const Atom& equation, int level) {
 
 // Those in which no sample lies.
 std::vector<Cube> Generalizer::images_of(const Cube& cube) {
-  std::vector<Cube> images = renamings_.orbit(cube, most_images, budget_);
+  std::vector<Cube> images = renamings_.orbit(cube, proof_tuning::most_images, budget_);
   std::erase_if(images, [&](const Cube& image) { return samples_.some_lie_in(image); });
   return images;
 }
@@ -162,14 +183,16 @@ std::vector<Cube> Generalizer::images_of(const Cube& cube) {
 std::vector<Cube> Generalizer::images_of_its_halves(const Cube& cube) {
   std::map<Process, Cube> halves;
   for (const Atom& atom : cube.atoms) {
-    if (atom.cell == Atom::no_cell) return {};
+    if (atom.test == Atom::Test::none) return {};
     halves.try_emplace(model_.instance().cells()[atom.cell].owner, cube.stage)
         .first->second.add(atom);
   }
   if (halves.size() != 2) return {};
-  const std::vector<Cube> firsts = renamings_.orbit(halves.begin()->second, most_images, budget_);
-  const std::vector<Cube> seconds = renamings_.orbit(halves.rbegin()->second, most_images, budget_);
-  if (firsts.size() * seconds.size() > 2 * most_images) return {};
+  const std::vector<Cube> firsts =
+      renamings_.orbit(halves.begin()->second, proof_tuning::most_images, budget_);
+  const std::vector<Cube> seconds =
+      renamings_.orbit(halves.rbegin()->second, proof_tuning::most_images, budget_);
+  if (firsts.size() * seconds.size() > 2 * proof_tuning::most_images) return {};
   const auto count = [&](const std::vector<Cube>& cubes) {
     double sum = 0;
     for (const Cube& one : cubes) sum += static_cast<double>(samples_.count_in(one));
@@ -189,7 +212,7 @@ std::vector<Cube> Generalizer::images_of_its_halves(const Cube& cube) {
       }
     }
   }
-  if (by_chance < least_surprise * static_cast<double>(seen + 1)) return {};
+  if (by_chance < proof_tuning::least_surprise * static_cast<double>(seen + 1)) return {};
   return {images.begin(), images.end()};
 }
 

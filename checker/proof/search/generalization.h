@@ -18,7 +18,7 @@ namespace settle::sat {
 
 class Generalizer {
  public:
-  Generalizer(const Model& model, Budget& budget, Frames& frames, Samples& samples);
+  Generalizer(const Model& model, Budget& budget, PdrFrames& frames, Samples& samples);
 
   // Excludes the cube at the level or a higher one, which it returns. If a step enters the cube
   // from the level below, or an execution starts in it, the frames' solver has that solution.
@@ -28,6 +28,8 @@ class Generalizer {
   int learn(Cube cube, int level, bool may_learn_more);
   bool is_too_large(const Cube& cube) { return spares_samples_ && samples_.some_lie_in(cube); }
   bool is_excluded(Cube& cube, int level);
+  bool has_a_wide_cell(const Cube& cube) const;
+  bool exclude_for_good(Cube cube, int& tries);
   void drop_atoms(Cube& cube, int level, bool may_learn_more);
   bool find_excluded_superset(Cube& cube, int level, const Cube& kept, bool may_learn_more);
   void widen_bound(Cube& cube, const Atom& bound, int level);
@@ -37,7 +39,7 @@ class Generalizer {
 
   const Model& model_;
   Budget& budget_;
-  Frames& frames_;
+  PdrFrames& frames_;
   Samples& samples_;
   Renamings renamings_;
   bool spares_samples_ = true;  // it cannot, if one lies in the cube that it was given

@@ -5,13 +5,14 @@
 #include <numeric>
 #include <set>
 
+#include "checker/proof/tuning.h"
+
 namespace settle::sat {
 
 std::optional<std::vector<std::size_t>> houdini(Circuit& circuit, const std::vector<Guess>& guesses,
                                                 const Literals& given, std::int64_t reserve) {
   std::vector<std::size_t> left(guesses.size());
   std::iota(left.begin(), left.end(), 0);
-  constexpr int most_breaks = 3;
   std::map<std::size_t, int> breaks;  // by family
   while (!left.empty()) {
     if (circuit.budget().left() <= reserve) return std::nullopt;
@@ -33,7 +34,7 @@ std::optional<std::vector<std::size_t>> houdini(Circuit& circuit, const std::vec
     });
     assert(!broken.empty());
     for (const std::size_t family : broken) {
-      if (++breaks[family] == most_breaks)
+      if (++breaks[family] == proof_tuning::most_breaks)
         std::erase_if(left, [&](std::size_t i) { return guesses[i].family == family; });
     }
   }

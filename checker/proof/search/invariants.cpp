@@ -1,6 +1,7 @@
 #include "checker/proof/search/invariants.h"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 #include <utility>
 
@@ -11,9 +12,6 @@
 
 namespace settle::sat {
 namespace {
-
-constexpr std::int64_t short_pdr_parts = 64;
-constexpr std::int64_t long_pdr_parts = 2;
 
 std::vector<Term> guesses_for(const Model& model, Term entry,
                               const std::vector<Term>& suggestions) {
@@ -47,10 +45,10 @@ bool drop_broken(Unrolling& unrolling, std::vector<Term>& terms, const Literals&
   return true;
 }
 
-// A shortest example, if one of so many parts of the budget finds it, and else one along the route.
+// A shortest example, if that is quickly found, and else one along the route.
 Finding example_from(const std::vector<Term>& route, Unrolling& unrolling, const Stages& stages,
-                     const std::vector<Target>& targets, std::int64_t parts) {
-  Budget share(unrolling.circuit().budget(), parts);
+                     const std::vector<Target>& targets) {
+  Budget share(unrolling.circuit().budget(), proof_tuning::shortest_example_parts);
   Unrolling own(unrolling.model(), share);
   Finding shortest = find_target(own, stages, targets, static_cast<int>(route.size()) - 1);
   if (shortest.kind == Finding::Kind::found) return shortest;
@@ -73,7 +71,6 @@ Stages without_stay(Stages stages) {
 
 void Invariants::assume(Terms& terms, Term condition) {
   known_ = terms.both(known_, condition);
-  has_tried_likely_ = false;
   guess_again();
 }
 
@@ -90,6 +87,7 @@ void Invariants::restore(const Stages& stages, const std::vector<Term>& facts) {
 }
 
 void Invariants::guess_again() {
+  has_tried_likely_ = false;
   for (auto& [stages, region] : regions_) region.least_work = 0;
 }
 
@@ -135,21 +133,36 @@ bool Invariants::keep_inductive(Unrolling& unrolling, const Stages& stages,
   return true;
 }
 
-// Whether it has proved one more of the likely guesses. It then tries all other guesses again.
-bool Invariants::keep_k_inductive(Unrolling& unrolling, const Stages& stages) {
-  Terms& terms = unrolling.model().terms();
-  std::vector<Term>& facts = regions_[stages].facts;
-  const std::size_t known = facts.size();
-  const std::set<Term> proved(facts.begin(), facts.end());
+// The likely guesses that are not proved. A stored proof has them among its facts.
+std::vector<Term> Invariants::likely_guesses(Terms& terms, const Region& reachable) const {
+  std::vector<Term> guesses = likely_;
+  const std::set<Term> restored(reachable.restored.begin(), reachable.restored.end());
+  std::ranges::copy_if(suggestions_, std::back_inserter(guesses),
+                       [&](Term guess) { return restored.contains(guess); });
+  const std::set<Term> proved(reachable.facts.begin(), reachable.facts.end());
   const auto is_proved = [&](Term fact) { return proved.contains(fact); };
-  for (const Term guess : likely_) {
-    if (is_proved(guess) || std::ranges::all_of(conjuncts_of(terms, guess), is_proved)) continue;
+  std::erase_if(guesses, [&](Term guess) {
+    return is_proved(guess) || std::ranges::all_of(conjuncts_of(terms, guess), is_proved);
+  });
+  return guesses;
+}
+
+// Whether it has proved one more of the likely guesses.
+bool Invariants::keep_k_inductive(const Model& model, Budget& budget, const Stages& reachable) {
+  Terms& terms = model.terms();
+  Region& region = regions_[reachable];
+  const std::vector<Term> guesses = likely_guesses(terms, region);
+  if (guesses.empty()) return false;
+  const std::size_t known = region.facts.size();
+  Budget share(budget, proof_tuning::likely_guess_parts);
+  Unrolling unrolling(model, share);
+  for (const Term guess : guesses) {
     const Finding finding =
-        find_target(unrolling, with_facts(terms, stages),
+        find_target(unrolling, with_facts(terms, reachable),
                     {Target::configuration(terms.negation(guess))}, proof_tuning::shallow_depth);
-    if (finding.kind == Finding::Kind::impossible) facts.push_back(guess);
+    if (finding.kind == Finding::Kind::impossible) region.facts.push_back(guess);
   }
-  return facts.size() > known;
+  return region.facts.size() > known;
 }
 
 void Invariants::try_guesses(Unrolling& unrolling, const Stages& stages, std::int64_t reserve) {
@@ -168,7 +181,7 @@ Stages Invariants::strengthened(Unrolling& unrolling, const Stages& stages) {
   const Stages reachable = reachable_stages(model);
   if (region_of(without_stay(stages), 1) == reachable) {
     try_guesses(unrolling, reachable, reserve);
-    while (!likely_.empty() && !has_tried_likely_ && keep_k_inductive(unrolling, reachable)) {
+    while (!has_tried_likely_ && keep_k_inductive(model, unrolling.circuit().budget(), reachable)) {
       guess_again();
       try_guesses(unrolling, reachable, reserve);
     }
@@ -183,13 +196,16 @@ Stages Invariants::strengthened(Unrolling& unrolling, const Stages& stages) {
 }
 
 Invariants::PdrOutcome Invariants::try_pdr(Unrolling& unrolling, const Stages& stages,
-                                           const std::vector<Target>& targets, std::int64_t parts) {
+                                           const std::vector<Target>& targets, double share) {
   if (!may_use_pdr_) return {};
   const Model& model = unrolling.model();
-  Budget share(unrolling.circuit().budget(), parts);
+  Budget& whole = unrolling.circuit().budget();
+  const auto work = static_cast<std::int64_t>(share * static_cast<double>(whole.left()));
+  Budget own(whole.context(), work);
   PdrResult result =
-      run_pdr(model, share, with_facts(model.terms(), region_of(stages, stages.size())), targets,
+      run_pdr(model, own, with_facts(model.terms(), region_of(stages, stages.size())), targets,
               suggestions_);
+  whole.record(work - own.left());
   if (!result.invariants) return {.route = std::move(result.route)};
   try {
     for (std::size_t i = 0; i < stages.size(); ++i)
@@ -208,7 +224,7 @@ bool Invariants::rule_out(const Model& model, Budget& budget, const Stages& stag
     const std::vector targets{Target::configuration(condition)};
     return find_target(unrolling, strengthened(unrolling, stages), targets, 0).kind ==
                Finding::Kind::impossible ||
-           try_pdr(unrolling, stages, targets, long_pdr_parts).has_ruled_out;
+           try_pdr(unrolling, stages, targets, proof_tuning::long_pdr_share).has_ruled_out;
   } catch (const OutOfEffort&) {
     return false;
   }
@@ -223,11 +239,12 @@ Finding Invariants::find(Unrolling& unrolling, const Stages& stages,
   Finding finding = find_target(unrolling, strong, targets, is_deep ? 0 : depth);
   if (finding.kind != Finding::Kind::open) return finding;
   if (!starts_everywhere(stages)) {
-    const std::int64_t parts = is_deep ? long_pdr_parts : short_pdr_parts;
-    const PdrOutcome outcome = try_pdr(unrolling, stages, targets, parts);
+    const PdrOutcome outcome =
+        try_pdr(unrolling, stages, targets,
+                is_deep ? proof_tuning::long_pdr_share : proof_tuning::short_pdr_share);
     if (outcome.has_ruled_out) return {.kind = Finding::Kind::impossible, .by_induction = true};
     if (outcome.route) {
-      Finding example = example_from(*outcome.route, unrolling, strong, targets, parts);
+      Finding example = example_from(*outcome.route, unrolling, strong, targets);
       if (example.kind == Finding::Kind::found) return example;
     }
   }

@@ -22,7 +22,7 @@ class Invariants {
   void assume(Terms& terms, Term condition);
   // Adds a guess for every stage, which need not be true. It may read no nested claim.
   void suggest(Term condition) { suggestions_.push_back(condition); }
-  // Adds a guess that is likely true of each reachable configuration, such as a claim that holds.
+  // Says that a suggestion is likely true of each reachable configuration, as a proved claim is.
   // If it is not inductive, k-induction tries it. So no proof rests on another engine.
   void add(Term invariant);
   // Adds guesses for the last stage, from a stored proof.
@@ -62,9 +62,10 @@ class Invariants {
   void try_guesses(Unrolling& unrolling, const Stages& stages, std::int64_t reserve);
   bool keep_inductive(Unrolling& unrolling, const Stages& stages, std::vector<Term> guesses,
                       std::int64_t reserve);
-  bool keep_k_inductive(Unrolling& unrolling, const Stages& stages);
+  std::vector<Term> likely_guesses(Terms& terms, const Region& reachable) const;
+  bool keep_k_inductive(const Model& model, Budget& budget, const Stages& reachable);
   PdrOutcome try_pdr(Unrolling& unrolling, const Stages& stages, const std::vector<Target>& targets,
-                     std::int64_t parts);
+                     double share);
 
   Term known_ = true_term;
   std::vector<Term> suggestions_;

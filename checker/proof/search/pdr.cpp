@@ -12,8 +12,6 @@
 namespace settle::sat {
 namespace {
 
-constexpr std::size_t most_guessed_constants = 8;
-
 // The constants in the actions, the greatest first, for each wide variable that they write.
 std::map<int, std::set<std::int64_t, std::greater<>>> constants_by_variable(const Model& model,
                                                                             Budget& budget) {
@@ -47,7 +45,8 @@ std::vector<std::vector<Atom>> guessed_bounds(const Model& model, Budget& budget
     std::set<std::int64_t> positions;
     for (const std::int64_t constant : constants[cell.variable]) {
       const std::int64_t digit = compute(Op::subtract, constant, cell.domain.low);
-      if (digit >= 0 && digit < cell.domain.count && positions.size() < 2 * most_guessed_constants)
+      if (digit >= 0 && digit < cell.domain.count &&
+          positions.size() < 2 * proof_tuning::most_guessed_constants)
         positions.insert({digit, digit + 1});
     }
     for (const std::int64_t position : positions) {
@@ -161,7 +160,7 @@ class Pdr {
   const Model& model_;
   const Stages& stages_;
   const std::vector<Target>& targets_;
-  Frames frames_;
+  PdrFrames frames_;
   Samples samples_;
   Generalizer generalizer_;
   std::set<Term> violations_;  // of the guesses

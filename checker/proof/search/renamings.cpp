@@ -38,7 +38,9 @@ Renamings::Renamings(const Model& model) : model_(model), instance_(model.instan
       const Process owner = cell.owner == no_process ? no_process : processes[cell.owner];
       const std::optional<int> image = instance_.find_cell(
           cell.variable, owner, cell.key ? renamed(instance_, processes, *cell.key) : cell.key);
-      const bool fits = image && instance_.cells()[*image].domain.size() == cell.domain.size();
+      const Domain& domain = instance_.cells()[image.value_or(0)].domain;
+      const bool fits =
+          image && domain.size() == cell.domain.size() && domain.low == cell.domain.low;
       renaming.cells.push_back(fits ? *image : Atom::no_cell);
     }
   }
@@ -62,6 +64,12 @@ std::optional<Cube> Renamings::image_of(const Cube& cube, const Renaming& renami
   for (const Atom& atom : cube.atoms) {
     const int cell = renaming.cells[atom.cell];
     if (cell == Atom::no_cell) return std::nullopt;
+    if (atom.other != Atom::no_cell) {
+      const int other = renaming.cells[atom.other];
+      if (other == Atom::no_cell) return std::nullopt;
+      image.add(Atom::less(model_, cell, other, atom.is_negated));
+      continue;
+    }
     const std::optional<std::int64_t> position = image_of_position(atom, renaming);
     if (!position) return std::nullopt;
     image.add(Atom::of(model_, cell, atom.test, *position, atom.is_negated));
@@ -78,7 +86,8 @@ std::vector<Cube> Renamings::orbit(const Cube& cube, std::size_t most, Budget& b
     budget.spend(1 + std::ssize(renamings_) / 32);
     for (const Renaming& renaming : renamings_) {
       const auto stays = [&](const Atom& atom) {
-        return renaming.cells[atom.cell] == atom.cell && !holds_processes_[atom.cell];
+        return renaming.cells[atom.cell] == atom.cell && !holds_processes_[atom.cell] &&
+               (atom.other == Atom::no_cell || renaming.cells[atom.other] == atom.other);
       };
       if (std::ranges::all_of(found[next].atoms, stays)) continue;
       budget.spend(1);

@@ -3,15 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "checker/proof/tuning.h"
 #include "core/base/random.h"
 #include "core/semantics/channels.h"
 
 namespace settle::sat {
 namespace {
 
-constexpr std::int64_t sample_parts = 8;
-constexpr std::size_t samples_per_actor = 512;
-constexpr std::size_t most_samples = 32768;
 constexpr std::size_t least_walks = 8;
 constexpr std::size_t most_starts = 16;
 constexpr int most_varied_cells = 16;
@@ -122,10 +120,12 @@ class RandomWalk {
   Moves moves_;
 };
 
-bool is_true_of(const Atom& atom, std::int64_t digit) {
+// Given the digits of its cell and of the other one.
+bool is_true_of(const Atom& atom, std::int64_t digit, std::int64_t other) {
   const bool passes = atom.test == Atom::Test::equals     ? digit == atom.position
                       : atom.test == Atom::Test::at_least ? digit >= atom.position
-                                                          : (digit >> atom.position & 1) != 0;
+                      : atom.test == Atom::Test::contains ? (digit >> atom.position & 1) != 0
+                                                          : digit < other;
   return passes != atom.is_negated;
 }
 
@@ -133,8 +133,9 @@ bool is_true_of(const Atom& atom, std::int64_t digit) {
 
 Samples::Samples(const Model& model, Budget& budget, const Stages& stages)
     : budget_(budget), changes_(model.instance().cells().size()), entered_(stages.size()) {
-  const std::size_t wanted = std::min(samples_per_actor * model.actors().size(), most_samples);
-  Budget share(budget, sample_parts);
+  const std::size_t wanted =
+      std::min(proof_tuning::samples_per_actor * model.actors().size(), proof_tuning::most_samples);
+  Budget share(budget, proof_tuning::sample_parts);
   try {
     RandomWalk walk(model, share, stages);
     while (size_ < wanted && walk.start()) {
@@ -160,12 +161,18 @@ void Samples::add(const Digits& digits, std::size_t stage) {
 const Samples::Set& Samples::those_with(const Atom& atom) {
   const auto [entry, is_new] = by_atom_.try_emplace(atom.term, size_);
   if (!is_new || atom.cell == Atom::no_cell) return entry->second;
-  const std::vector<Change>& changes = changes_[atom.cell];
-  budget_.record(1 + std::ssize(changes) / 64);
-  for (std::size_t i = 0; i < changes.size(); ++i) {
-    const std::size_t end = i + 1 < changes.size() ? changes[i + 1].sample : size_;
-    if (is_true_of(atom, changes[i].digit))
-      entry->second.set(changes[i].sample, end - changes[i].sample, true);
+  const std::vector<Change>& own = changes_[atom.cell];
+  const std::vector<Change>& other = atom.other == Atom::no_cell ? own : changes_[atom.other];
+  budget_.record(1 + (std::ssize(own) + std::ssize(other)) / 128);
+  const auto end_of = [&](const std::vector<Change>& changes, std::size_t i) {
+    return i + 1 < changes.size() ? changes[i + 1].sample : size_;
+  };
+  for (std::size_t begin = 0, i = 0, j = 0; begin < size_;) {
+    const std::size_t end = std::min(end_of(own, i), end_of(other, j));
+    entry->second.set(begin, end - begin, is_true_of(atom, own[i].digit, other[j].digit));
+    if (end == end_of(own, i)) ++i;
+    if (end == end_of(other, j)) ++j;
+    begin = end;
   }
   return entry->second;
 }

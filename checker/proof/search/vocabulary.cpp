@@ -76,6 +76,13 @@ Term test_of_cell(const Model& model, int cell, Test test, std::int64_t position
                                 : terms.apply(Op::has_bit, digit, number);
 }
 
+bool are_comparable(const Cell& a, const Cell& b) {
+  const auto is_number = [](const Domain& domain) {
+    return domain.kind == Domain::Kind::range && !domain.adds_none;
+  };
+  return is_number(a.domain) && is_number(b.domain) && a.domain.low == b.domain.low;
+}
+
 std::string case_words(const Instance& instance, const Scope& scope,
                        const std::vector<Value>& bindings) {
   std::vector<std::string> equations;
@@ -240,6 +247,44 @@ std::optional<Phrase> Vocabulary::as_test_of_cell(Term term) const {
   return phrase;
 }
 
+// The second cell's owner is called q.
+Vocabulary::Words Vocabulary::words_of_less(int cell, int other) const {
+  const Words first = words_of_cell(cell);
+  Words second = words_of_cell(other);
+  if (second.second.empty() || second.second == first.second)
+    return {first.first + " < " + second.first, first.second};
+  second.first[0] = second.second[0] = 'q';
+  return {first.first + " < " + second.first,
+          first.second + (first.second.empty() ? "" : ", ") + second.second};
+}
+
+std::optional<Phrase> Vocabulary::as_comparison(Term term) const {
+  const Terms& terms = model_.terms();
+  const TermNode& node = terms[term];
+  if (node.op != Op::less || terms[node.a].op != Op::input || terms[node.b].op != Op::input)
+    return std::nullopt;
+  const Input& a = terms.input_of(node.a);
+  const Input& b = terms.input_of(node.b);
+  if (a.kind != Input::Kind::cell || b.kind != Input::Kind::cell ||
+      !are_comparable(instance_.cells()[a.index], instance_.cells()[b.index]))
+    return std::nullopt;
+  const auto [text, where] = words_of_less(a.index, b.index);
+  return Phrase{text, where};
+}
+
+std::optional<Term> Vocabulary::comparison_in(const Words& words) const {
+  const std::vector<Cell>& cells = instance_.cells();
+  for (const auto& [first, a] : cells_) {
+    if (!words.first.starts_with(first.first + " < ") || !words.second.starts_with(first.second))
+      continue;
+    for (const auto& [second, b] : cells_) {
+      if (are_comparable(cells[a], cells[b]) && words_of_less(a, b) == words)
+        return model_.terms().less(model_.digit(a), model_.digit(b));
+    }
+  }
+  return std::nullopt;
+}
+
 std::optional<Phrase> Vocabulary::words_of(Term term) const {
   Terms& terms = model_.terms();
   if (term == true_term || term == false_term) return Phrase{.is_negated = term == false_term};
@@ -252,6 +297,7 @@ std::optional<Phrase> Vocabulary::words_of(Term term) const {
   if (is_negation && as_test_of_cell(node.a)) return negated(as_test_of_cell(node.a));
   if (const auto part = words_.find(term); part != words_.end())
     return Phrase{part->second.first, part->second.second};
+  if (std::optional<Phrase> comparison = as_comparison(term)) return comparison;
   if (!is_flag(term)) return std::nullopt;
   if (words_.contains(terms.negation(term)) || is_negation)
     return negated(words_of(terms.negation(term)));
@@ -278,6 +324,9 @@ Term Vocabulary::term_of_atom(const Phrase& phrase) const {
       return test_of_cell(model_, cell->second, phrase.test, phrase.position);
   } else if (terms_.contains(words) && phrase.test == Test::none) {
     return terms_.at(words);
+  } else if (const auto comparison = comparison_in(words);
+             comparison && phrase.test == Test::none) {
+    return *comparison;
   }
   throw Rejected(fmt::format("it speaks of `{}`{}{}, which the protocol does not have", phrase.text,
                              phrase.value.empty() ? "" : " and the value " + phrase.value,

@@ -22,6 +22,9 @@ using Phrase = NetworkProof::Phrase;
 // With Test::none it is the cell's digit.
 Term test_of_cell(const Model& model, int cell, Phrase::Test test, std::int64_t position);
 
+// Whether the digits of the cells are in the order of their values. Then `less` of them has words.
+bool are_comparable(const Cell& a, const Cell& b);
+
 // Such as "q = 3, k = 0".
 std::string case_words(const Instance& instance, const Scope& scope,
                        const std::vector<Value>& bindings);
@@ -50,8 +53,8 @@ class Vocabulary {
 
   const std::vector<Part>& parts() const { return parts_; }  // a term may occur several times
 
-  // A term has words if it is a part or a test of a cell, or is made of those by `not`, `and` and
-  // `or`.
+  // A term has words if it is a part, a test of a cell or a comparison of two, or is made of those
+  // by `not`, `and` and `or`.
   std::optional<Phrase> words_of(Term term) const;
   Term term_of(const Phrase& phrase) const;  // throws Rejected
 
@@ -66,6 +69,9 @@ class Vocabulary {
   void add(Part part, Words words);
   Words words_of_cell(int cell) const;
   std::optional<Phrase> as_test_of_cell(Term term) const;
+  Words words_of_less(int cell, int other) const;
+  std::optional<Phrase> as_comparison(Term term) const;
+  std::optional<Term> comparison_in(const Words& words) const;
   Term term_of_atom(const Phrase& phrase) const;
 
   Compiler& compiler_;
