@@ -56,6 +56,7 @@ class Solver {
   class Library;
 
   Budget& budget_;
+  Questions questions_;
   std::unique_ptr<Library> library_;
   int variables_ = 0;
   Literal passing_clause_ = false_literal;  // it switches on the last clause of solve_with
