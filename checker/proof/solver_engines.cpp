@@ -308,7 +308,8 @@ void check_network_proof(const Instance& instance, const Daemon& daemon, const C
                          Context& context) {
   const Problem problem{instance.protocol(), &instance, instance.network().max_degree()};
   const Request request{.daemon = daemon, .effort = proof_tuning::effort_of_a_replay};
-  const auto space = std::make_shared<sat::Workspace>(instance, [&] { return *request.effort; });
+  const auto space =
+      std::make_shared<sat::Workspace>(instance, request, [&] { return *request.effort; });
   space->stored = &stored;
   Facts facts;
   Report report;

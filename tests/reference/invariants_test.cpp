@@ -33,7 +33,7 @@ using Uses = std::map<std::string, std::uint64_t>;
 class Prover {
  public:
   Prover(const Instance& instance, const Daemon& daemon, std::int64_t work)
-      : work_(work), compiler_(instance), model_(compiler_, daemon) {
+      : work_(work), compiler_(instance, SolverForm()), model_(compiler_, daemon) {
     for (int claim = 0; claim < std::ssize(instance.protocol().claims); ++claim) {
       const Question& question = questions_.emplace_back(lower_claim(compiler_, claim));
       if (!question.asks<BadConfiguration>() || question.wants_witness) continue;
@@ -110,7 +110,7 @@ Case case_with_few_starts(std::uint64_t seed) {
     return fmt::format("({} and {})", one, condition(second));
   };
   std::string text =
-      "enum S { A, B, C }\nvar a: bool\nvar s: S\nvar x: 0..20\nvar m: subsets({0, 1})\n"
+      "enum S { A, B, C }\nvar a: bool\nvar s: S\nvar x: 0..20\nvar m: set of 0..1\n"
       "global var g: 0..20\n"
       "initial: g == 0 and (forall q in V: q.a == (q == root) and q.s == A and q.x == 0 and "
       "q.m == {})\n";

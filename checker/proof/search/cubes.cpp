@@ -19,12 +19,12 @@ Atom Atom::less(const Model& model, int cell, int other, bool is_negated) {
   return {cell, Test::none, 0, other, is_negated, is_negated ? model.terms().negation(term) : term};
 }
 
-bool Atom::implies(const Atom& other) const {
-  if (term == other.term) return true;
-  if (cell != other.cell || test != other.test) return false;
-  if (test == Test::equals) return !is_negated && other.is_negated && position != other.position;
-  return test == Test::at_least && is_negated == other.is_negated &&
-         is_negated == (position < other.position);
+bool Atom::implies(const Atom& weaker) const {
+  if (term == weaker.term) return true;
+  if (cell != weaker.cell || test != weaker.test) return false;
+  if (test == Test::equals) return !is_negated && weaker.is_negated && position != weaker.position;
+  return test == Test::at_least && is_negated == weaker.is_negated &&
+         is_negated == (position < weaker.position);
 }
 
 bool Cube::contains(const Cube& other) const {

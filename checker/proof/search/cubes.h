@@ -20,7 +20,7 @@ struct Atom {
   static Atom less(const Model& model, int cell, int other, bool is_negated);
   static Atom of(Term condition) { return {.term = condition}; }
 
-  bool implies(const Atom& other) const;  // as far as one sees at once
+  bool implies(const Atom& weaker) const;  // as far as one sees at once
 
   friend auto operator<=>(const Atom&, const Atom&) = default;
 

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t least_walks = 8;
 constexpr std::size_t most_starts = 16;
-constexpr int most_varied_cells = 16;
+constexpr std::size_t most_varied_cells = 16;
 constexpr std::size_t samples_per_work = 4096;
 
 // Executions of the stages under a daemon that tosses coins.
@@ -67,7 +67,7 @@ class RandomWalk {
         circuit.both(solver_.holds(stages_[0].entry, 0), solver_.holds(stages_[0].stay, 0));
     circuit.add({starts});
     Literals wishes;
-    for (int i = 0; i < std::min<int>(most_varied_cells, std::ssize(cells)); ++i) {
+    for (std::size_t i = 0; i < std::min(most_varied_cells, cells.size()); ++i) {
       const int cell = static_cast<int>(random_.below(cells.size()));
       wishes.push_back(solver_.arithmetic().equal(
           solver_.cell(cell, 0), Number::constant(random_.below(cells[cell].domain.size()))));
