@@ -148,9 +148,6 @@ ClaimResult answer_by_rules(const Attempt& attempt, const Task& task,
       return *std::move(other);
   }
   cite_lemmas(task, proof);
-  if (getenv("TRACE"))
-    fprintf(stderr, "checking %zu + %zu steps, left %ld\n", proof.limit.size(), proof.time.size(),
-            attempt.budget.left());
   result.at_most = check_by_rules(task, vocabulary, proof, attempt.budget.context());
   if (task.question.asks<FairCycle>() && task.model.has_coins())
     result.certainty = Certainty::certain;

@@ -128,12 +128,6 @@ void LimitSearch::suppose(const Split& split) {
       again != known.end() ? *again
                            : saturation_.add({Rule::supposition, {saturation_.fact(split.fact)}}));
   splits_.push_back(split);
-  if (getenv("TRACE")) {
-    auto w = vocabulary_.words_of(saturation_.fact(split.fact).term);
-    fprintf(stderr, "%*ssplit %d %s %d %s [%s] left %ld steps %d\n", (int)suppositions_.size(), "",
-            w->is_negated, w->text.c_str(), (int)w->test, w->value.c_str(), w->where.c_str(),
-            budget_.left(), saturation_.derivation().size());
-  }  // TRACE
   select();
 }
 
@@ -216,10 +210,6 @@ std::optional<int> LimitSearch::prove_case() {
   select();
   for (;;) {
     const std::optional<int> refuted = saturate(Tier::combinations);
-    if (getenv("TRACE"))
-      fprintf(stderr, "%*s%s left %ld steps %d\n", (int)suppositions_.size(), "",
-              refuted ? "contradiction" : "stuck", budget_.left(),
-              saturation_.derivation().size());  // TRACE
     if (refuted ? !refute_a_supposition(*refuted) : !go_further()) return refuted;
   }
 }

@@ -8,7 +8,6 @@
 
 namespace settle::sat {
 namespace {
-const Vocabulary* traced;  // TRACE
 
 // The cell that the fact says is constant, or has a certain value.
 std::optional<int> cell_settled_by(const Terms& terms, const Fact& fact) {
@@ -52,7 +51,6 @@ Saturation::Saturation(const Task& task, const Vocabulary& vocabulary, StepTerms
       constant_cells_(model_.instance().cells().size()),
       fixed_cells_(constant_cells_) {
   number_of(contradiction);
-  traced = &vocabulary;  // TRACE
   lay_out_posts();
   for (Candidate& candidate : candidates_of(task, vocabulary, step_terms))
     assign(add_subject(std::move(candidate)));
@@ -95,10 +93,10 @@ const Saturation::Subject& Saturation::add_subject(Candidate candidate) {
     for (const Term value : {test, model_.terms().negation(test)})
       values_of_tests.push_back(number_of(Fact::holds(value)));
   }
-  return subjects_.emplace_back(Subject{std::move(candidate), number_of(Fact::constant(term)),
-                                        number_of(Fact::holds(term)),
-                                        number_of(Fact::holds(negation)),
-                                        &step_terms_.support(term).cells, std::move(values_of_tests)});
+  return subjects_.emplace_back(
+      Subject{std::move(candidate), number_of(Fact::constant(term)), number_of(Fact::holds(term)),
+              number_of(Fact::holds(negation)), &step_terms_.support(term).cells,
+              std::move(values_of_tests)});
 }
 
 // Only the whole network knows that some program must move, and so whether all are disabled.
@@ -221,7 +219,8 @@ bool Saturation::has_known_value(const Subject& subject) const {
   if (subject.kind != Candidate::Kind::combination)
     return subject.kind != Candidate::Kind::step && std::ranges::all_of(*subject.cells, is_fixed);
   return std::ranges::any_of(*subject.cells, is_fixed) ||
-         std::ranges::any_of(subject.values_of_tests, [&](int fact) { return step_for(fact).has_value(); });
+         std::ranges::any_of(subject.values_of_tests,
+                             [&](int fact) { return step_for(fact).has_value(); });
 }
 
 bool Saturation::is_implied_by_cells(const Known& known) const {
@@ -326,20 +325,6 @@ void Saturation::conclude(const Job& job) {
       if (std::ranges::count(step.premises, job.steps[position]) == 0)
         step.premises.push_back(job.steps[position]);
     }
-    if (getenv("TRACE") && getenv("TRACE")[0] > '2') {
-      auto w = traced->words_of(step.facts[0].term);
-      std::function<std::string(const Phrase&)> s = [&](const Phrase& p) {
-        std::string t = p.is_negated ? "!" : "";
-        t += p.text +
-             (p.test == Phrase::Test::equals ? "=="
-              : p.test == Phrase::Test::none ? ""
-                                             : ">=") +
-             p.value + "[" + p.where + "]";
-        for (auto& q : p.all) t += " &" + s(q);
-        return t;
-      };
-      fprintf(stderr, "      rule %d %s\n", (int)step.rule, w ? s(*w).c_str() : "?");
-    }  // TRACE
     add(std::move(step));
     if (job.goals[found.goal].ends_all) job.post->is_due = true;
   }
@@ -364,16 +349,6 @@ std::optional<int> Saturation::run(Tier last, Process focus) {
         job.is_out_of_effort = true;
       }
     });
-    if (getenv("TRACE") && getenv("TRACE")[0] > '1') {
-      long w = 0, f = 0, g = 0;
-      for (auto& j : jobs) {
-        w += 2 * work / (1 + std::ssize(jobs)) - j.post->site->work_left();
-        f += j.found.size();
-        g += j.goals.size();
-      }
-      fprintf(stderr, "  tier %d sites %zu goals %ld found %ld work %ld cpu %ld\n",
-              (int)jobs[0].post->tier, jobs.size(), g, f, w, clock() / 1000);
-    }  // TRACE
     for (const Job& job : jobs) {
       budget_.record(2 * work / (1 + std::ssize(jobs)) - job.post->site->work_left());
       conclude(job);
