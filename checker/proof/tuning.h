@@ -40,6 +40,7 @@ constexpr std::int64_t induction_parts = 8;             // So does a step of k-i
 constexpr std::int64_t diameter_parts = 16;             // So does a test of the recurrence diameter.
 constexpr std::int64_t lasso_parts = 4;                 // So does the search for a lasso of one length.
 constexpr std::int64_t local_sum_parts = 8;             // So does the bound on one actor's change of a sum.
+constexpr std::ptrdiff_t short_sum = 8;                 // A claim about a longer sum is split by the actor that moves.
 constexpr std::size_t most_suspect_actors = 4;          // Where that fails, up to this many actors are searched further.
 constexpr std::int64_t most_guessed_values = 16;        // Houdini guesses "never this value" in types of up to this size.
 constexpr std::int64_t least_wide_range = 8;            // It guesses preconditions for ranges of this many values or more.

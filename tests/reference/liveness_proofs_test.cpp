@@ -38,7 +38,7 @@ struct Drawn {
 bool has_a_wait(const Claim& claim) { return claim.q && claim.form != Form::unless; }
 
 Report by_the_rules_alone(const Instance& instance, Request request, Context& context) {
-  request.effort = 0.1;
+  request.effort = 0.02;
   Driver driver({instance.protocol(), &instance, instance.network().max_degree()}, request,
                 context);
   const SolverEngines solver(instance, request, [&] { return *request.effort; });

@@ -117,10 +117,9 @@ std::optional<ClaimResult> search_the_time(const Attempt& attempt, const Task& t
     return std::nullopt;
   }
   return undecided(fmt::format(
-      "{}what settle can show to hold after each {} does not give the target within the bound. A "
-      "lemma that says what holds after k of them may help.",
-      task.words_of_case(search.present_case()).empty() ? "All in all, "
-                                                        : in_the_case(task, search.present_case()),
+      "{0}settle cannot reach the target within the bound by what it can show to hold after each "
+      "{1}. A lemma that says what holds after k {1}s may help.",
+      in_the_case(task, search.present_case()),
       task.claim().unit == Unit::rounds ? "round" : "step"));
 }
 
@@ -149,7 +148,7 @@ ClaimResult answer_by_rules(const Attempt& attempt, const Task& task,
   }
   cite_lemmas(task, proof);
   result.at_most = check_by_rules(task, vocabulary, proof, attempt.budget.context());
-  if (task.question.asks<FairCycle>() && task.model.has_coins())
+  if (task.question.asks<FairCycle>() && !task.claim().awaits_step && task.model.has_coins())
     result.certainty = Certainty::certain;
   result.network_proof = std::make_shared<const NetworkProof>(std::move(proof));
   return result;

@@ -49,8 +49,12 @@ ClaimResult answer_group(const Attempt& attempt, Unrolling& unrolling,
     if (by_sums && by_sums->verdict == Verdict::fails) return *std::move(by_sums);
     if (by_sums && by_sums->verdict == Verdict::holds) continue;
     if (!open_sum) open_sum = std::move(by_sums);
-    left.push_back(query);
-    targets.push_back(target_of(*query));
+    Target target = target_of(*query);
+    for (const Term during : cases_by_mover(knowledge.model, stages, target.during)) {
+      target.during = during;
+      left.push_back(query);
+      targets.push_back(target);
+    }
   }
   if (left.empty()) return proved(Method::local_sums);
   // Encoding whole sums is expensive, so the shallow attempt does not try it.

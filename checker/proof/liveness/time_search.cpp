@@ -9,15 +9,6 @@ TimeSearch::TimeSearch(const Task& task, const Vocabulary& vocabulary, Budget& b
     : ArgumentSearch(task, vocabulary, Argument::time, budget),
       counts_steps_(task.claim().unit != Unit::rounds || task.model.concurrency().forces_any()) {}
 
-std::int64_t TimeSearch::longest_time() const {
-  std::int64_t longest = 0;
-  for (const std::optional<int>& index : conclusions()) {
-    const Deduction& step = saturation_.derivation()[index.value()];
-    longest = std::max(longest, step.from + step.slack);
-  }
-  return longest;
-}
-
 void TimeSearch::note_proved(std::size_t which) {
   if (conclusions().size() > 1) saturation_.add(givens_.as_lemma(which));
 }

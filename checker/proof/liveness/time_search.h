@@ -14,8 +14,6 @@ class TimeSearch final : public ArgumentSearch {
  public:
   TimeSearch(const Task& task, const Vocabulary& vocabulary, Budget& budget);
 
-  std::int64_t longest_time() const;  // that the proofs of the cases allow
-
  private:
   std::optional<int> prove_case() override;
   void conjecture(const Saturation::Visit& visit, Conjectures& conjectures) override;

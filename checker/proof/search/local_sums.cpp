@@ -32,6 +32,43 @@ Term read_after(const Model& model, Term term, const CellSet& later) {
   });
 }
 
+// Those of the steps that change no other cell of the term than the `free` ones. In a comparison of
+// sums, the summands that read none of these cells then cancel before they are encoded.
+Term changing_only(const Model& model, Term step, const CellSet& free) {
+  Terms& terms = model.terms();
+  Term unchanged = true_term;
+  const Term narrowed = terms.substitute(step, [&](Term term) {
+    const Input input = terms.input_of(term);
+    if (input.kind != Input::Kind::next_cell || free.test(input.index)) return term;
+    unchanged = terms.both(unchanged, terms.equal(term, model.digit(input.index)));
+    return model.digit(input.index);
+  });
+  return terms.both(narrowed, unchanged);
+}
+
+// Whether some comparison among the conditions of the term is about a long sum after the step.
+bool compares_a_long_sum(const Terms& terms, Term step) {
+  const auto is_after = [&](const Part& part) {
+    return std::ranges::any_of(terms.inputs({&part.term, 1}), [&](Term input) {
+      return terms.input_of(input).kind == Input::Kind::next_cell;
+    });
+  };
+  std::set<Term> open{step};
+  while (!open.empty()) {
+    const TermNode& node = terms[open.extract(std::prev(open.end())).value()];
+    if (node.op == Op::less || node.op == Op::equal) {
+      const std::optional<LinearForm> form = linear_form(terms, node.a, node.b);
+      if (form && std::ranges::count_if(form->parts, is_after) > proof_tuning::short_sum)
+        return true;
+    } else if (node.op != Op::both && node.op != Op::either && node.op != Op::choose) {
+      continue;
+    }
+    open.insert({node.a, node.b});
+    if (node.op == Op::choose) open.insert(node.c);
+  }
+  return false;
+}
+
 class LocalSums {
  public:
   LocalSums(const Model& model, Budget& budget, const Stages& stages)
@@ -168,19 +205,10 @@ class LocalSums {
     return answer == Answer::unsatisfiable;
   }
 
-  // The steps that leave alone each cell of the claim that neither the actor nor a partner writes.
-  // The terms that read only such cells cancel before they are encoded.
   Term around(int actor, Term step) const {
     CellSet free = model_.actors()[actor].writes;
     for (const int other : partners_of(actor)) free |= model_.actors()[other].writes;
-    Term unchanged = true_term;
-    const Term narrowed = terms_.substitute(step, [&](Term term) {
-      const Input input = terms_.input_of(term);
-      if (input.kind != Input::Kind::next_cell || free.test(input.index)) return term;
-      unchanged = terms_.both(unchanged, terms_.equal(term, model_.digit(input.index)));
-      return model_.digit(input.index);
-    });
-    return terms_.both(narrowed, unchanged);
+    return changing_only(model_, step, free);
   }
 
   const Model& model_;
@@ -205,6 +233,15 @@ LocalSumProof rule_out_by_local_sums(const Model& model, Budget& budget, const S
     if (sums.recognize(*form)) return sums.prove(step);
   }
   return {};
+}
+
+std::vector<Term> cases_by_mover(const Model& model, const Stages& stages, Term step) {
+  if (!model.concurrency().one_at_a_time || !compares_a_long_sum(model.terms(), step))
+    return {step};
+  std::set<Term> cases;
+  for (const int actor : model.active_actors(stages.back().environment))
+    cases.insert(changing_only(model, step, model.actors()[actor].writes));
+  return {cases.begin(), cases.end()};
 }
 
 }  // namespace settle::sat

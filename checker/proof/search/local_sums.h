@@ -28,4 +28,9 @@ struct LocalSumProof {
 LocalSumProof rule_out_by_local_sums(const Model& model, Budget& budget, const Stages& stages,
                                      Term step);
 
+// Terms whose disjunction describes the same steps of the last stage as `step`. If it compares long
+// sums in any other way, as a variant function that is a tuple does, and only one actor moves at a
+// time, there is one for each actor.
+std::vector<Term> cases_by_mover(const Model& model, const Stages& stages, Term step);
+
 }  // namespace settle::sat
