@@ -4,6 +4,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "checker/proof/search/model_terms.h"
 #include "checker/proof/tuning.h"
 
 namespace settle::sat {
@@ -54,6 +55,10 @@ Saturation::Saturation(const Task& task, const Vocabulary& vocabulary, StepTerms
   lay_out_posts();
   for (Candidate& candidate : candidates_of(task, vocabulary, step_terms))
     assign(add_subject(std::move(candidate)));
+  // Variant functions come first, since so much follows once one of them is constant.
+  std::ranges::stable_partition(posts_.front().subjects, [](const Subject* subject) {
+    return subject->kind == Candidate::Kind::value;
+  });
 }
 
 void Saturation::lay_out_posts() {
@@ -153,6 +158,19 @@ void Saturation::introduce(int number) {
   }
 }
 
+// A lemma about the whole network may rule out a step of one process, as where that step would
+// lower a variant function.
+void Saturation::assign_steps_in(Term lemma) {
+  std::vector<const Subject*>& assigned = posts_.front().subjects;
+  const std::set<Term> conditions = conditions_in(model_.terms(), lemma);
+  for (const Subject& subject : subjects_) {
+    if (subject.kind == Candidate::Kind::step &&
+        (conditions.contains(subject.term) || conditions.contains(subject.negation)) &&
+        std::ranges::count(assigned, &subject) == 0)
+      assigned.insert(assigned.begin(), &subject);
+  }
+}
+
 void Saturation::set_step(int fact, std::optional<int> step) {
   Known& known = facts_[fact];
   const int change = step.has_value() - known.step.has_value();
@@ -170,6 +188,10 @@ int Saturation::add(Deduction step) {
   for (const Fact& fact : derivation_[index].facts) {
     const int number = number_of(fact);
     if (facts_[number].steps.empty()) introduce(number);
+    const auto is_whole = [&](int post) { return posts_[post].place->is_whole(); };
+    if (derivation_[index].rule == Rule::lemma && !fact.is_promise() &&
+        std::ranges::all_of(facts_[number].sites, is_whole))
+      assign_steps_in(fact.term);
     facts_[number].steps.push_back(index);
     if (is_in_force && !facts_[number].step) set_step(number, index);
   }
@@ -326,7 +348,7 @@ void Saturation::conclude(const Job& job) {
         step.premises.push_back(job.steps[position]);
     }
     add(std::move(step));
-    if (job.goals[found.goal].ends_all) job.post->is_due = true;
+    if (job.goals[found.goal].ends_all || job.post->place->is_whole()) job.post->is_due = true;
   }
 }
 

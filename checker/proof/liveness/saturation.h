@@ -104,6 +104,7 @@ class Saturation {
   void add_post(Tier tier, Process center, std::vector<Process> processes);
   const Subject& add_subject(Candidate candidate);
   void assign(const Subject& subject);
+  void assign_steps_in(Term lemma);
   void introduce(int number);
   void set_step(int fact, std::optional<int> step);
   bool is_implied_by_cells(const Known& known) const;
@@ -127,7 +128,7 @@ class Saturation {
   std::vector<int> derived_;  // the facts that have a step
   std::deque<Subject> subjects_;
   std::map<std::vector<Process>, Place> places_;
-  std::deque<Post> posts_;
+  std::deque<Post> posts_;  // the first is that of Tier::network
   std::int64_t visits_ = 0;
   std::map<Process, std::vector<int>> posts_by_center_;
   std::vector<std::vector<int>> posts_seeing_;  // by process

@@ -10,7 +10,10 @@ namespace settle::sat {
 
 Site::Site(const Model& model, const WriteSummaries& summaries, const Place& place,
            const Context& context)
-    : terms_(model.terms()), budget_(context, 0), neighborhood_(model, summaries, place, budget_) {}
+    : terms_(model.terms()),
+      is_large_(place.is_whole()),
+      budget_(context, 0),
+      neighborhood_(model, summaries, place, budget_) {}
 
 std::size_t Site::position_of(Term term) {
   const auto [known, is_new] = positions_.try_emplace(term, conditions_.size());
@@ -62,9 +65,21 @@ void Site::keep_solution(Solutions& meeting_premises) {
   meeting_premises.set(slot);
 }
 
+// What the easy goals give may make the hard ones needless.
 std::vector<Site::Impossible> Site::ask(std::span<const Term> premises, std::span<const Goal> goals,
                                         std::int64_t work, std::int64_t work_of_a_goal) {
   budget_.record(budget_.left() - work);
+  if (is_large_ && work_of_a_goal > proof_tuning::work_of_an_easy_goal) {
+    std::vector<Impossible> easy =
+        try_each(premises, goals, proof_tuning::work_of_an_easy_goal, false);
+    if (!easy.empty()) return easy;
+  }
+  return try_each(premises, goals, work_of_a_goal, true);
+}
+
+std::vector<Site::Impossible> Site::try_each(std::span<const Term> premises,
+                                             std::span<const Goal> goals,
+                                             std::int64_t work_of_a_goal, bool is_last_try) {
   budget_.spend(1 + (std::ssize(premises) + std::ssize(goals)) / 8);
   const std::size_t known = conditions_.size();
   std::vector<std::size_t> assumed;
@@ -85,7 +100,10 @@ std::vector<Site::Impossible> Site::ask(std::span<const Term> premises, std::spa
   Circuit& circuit = neighborhood_.circuit();
   std::vector<Impossible> found;
   std::unordered_set<int> proved;
+  const std::int64_t work = budget_.left();
   for (std::size_t i = 0; i < goals.size(); ++i) {
+    if (is_large_ && !found.empty() && work - budget_.left() > proof_tuning::work_before_a_report)
+      break;
     Condition& first = conditions_[wanted[i][0]];
     const Condition& second = conditions_[wanted[i][1]];
     if ((meeting_premises & first.is_true_in & second.is_true_in).any() ||
@@ -102,7 +120,7 @@ std::vector<Site::Impossible> Site::ask(std::span<const Term> premises, std::spa
       answer = circuit.solve(assumptions, most_work);
     }
     if (answer == Answer::satisfiable) keep_solution(meeting_premises);
-    if (answer == Answer::open) ++first.times_open;
+    if (answer == Answer::open && is_last_try) ++first.times_open;
     if (answer != Answer::unsatisfiable) continue;
     Impossible& one = found.emplace_back(i);
     one.needs_second_term = circuit.needed(second.literal);

@@ -33,6 +33,7 @@ class Site {
        const Context& context);
 
   // Earlier premises are preferred. It throws OutOfEffort after `work`, and is then of no more use.
+  // The site of the whole network may leave out some goals once it has found one impossible.
   std::vector<Impossible> ask(std::span<const Term> premises, std::span<const Goal> goals,
                               std::int64_t work, std::int64_t work_of_a_goal);
   std::int64_t work_left() const { return budget_.left(); }
@@ -47,11 +48,14 @@ class Site {
     bool excludes_the_wish = false;
   };
 
+  std::vector<Impossible> try_each(std::span<const Term> premises, std::span<const Goal> goals,
+                                   std::int64_t work_of_a_goal, bool is_last_try);
   std::size_t position_of(Term term);
   void evaluate_from(std::size_t first_condition);
   void keep_solution(Solutions& meeting_premises);
 
   const Terms& terms_;
+  bool is_large_;
   Budget budget_;
   Neighborhood neighborhood_;
   std::vector<Condition> conditions_;

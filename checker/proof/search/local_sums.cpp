@@ -53,20 +53,12 @@ bool compares_a_long_sum(const Terms& terms, Term step) {
       return terms.input_of(input).kind == Input::Kind::next_cell;
     });
   };
-  std::set<Term> open{step};
-  while (!open.empty()) {
-    const TermNode& node = terms[open.extract(std::prev(open.end())).value()];
-    if (node.op == Op::less || node.op == Op::equal) {
-      const std::optional<LinearForm> form = linear_form(terms, node.a, node.b);
-      if (form && std::ranges::count_if(form->parts, is_after) > proof_tuning::short_sum)
-        return true;
-    } else if (node.op != Op::both && node.op != Op::either && node.op != Op::choose) {
-      continue;
-    }
-    open.insert({node.a, node.b});
-    if (node.op == Op::choose) open.insert(node.c);
-  }
-  return false;
+  return std::ranges::any_of(conditions_in(terms, step), [&](Term condition) {
+    const TermNode& node = terms[condition];
+    if (node.op != Op::less && node.op != Op::equal) return false;
+    const std::optional<LinearForm> form = linear_form(terms, node.a, node.b);
+    return form && std::ranges::count_if(form->parts, is_after) > proof_tuning::short_sum;
+  });
 }
 
 class LocalSums {

@@ -74,6 +74,20 @@ std::vector<Term> conjuncts_of(Terms& terms, Term condition) {
   return {found.begin(), found.end()};
 }
 
+std::set<Term> conditions_in(const Terms& terms, Term condition) {
+  std::set<Term> all;
+  for (std::vector<Term> open{condition}; !open.empty();) {
+    const Term term = open.back();
+    open.pop_back();
+    if (!all.insert(term).second) continue;
+    const TermNode& node = terms[term];
+    if (node.op == Op::both || node.op == Op::either) open.insert(open.end(), {node.a, node.b});
+    if (node.op == Op::choose) open.insert(open.end(), {node.a, node.b, node.c});
+    if (node.op == Op::equal && node.b == false_term) open.push_back(node.a);
+  }
+  return all;
+}
+
 Term conjunction_of(Terms& terms, const std::vector<Term>& conditions) {
   Term all = true_term;
   for (const Term condition : conditions) all = terms.both(all, condition);

@@ -1,6 +1,7 @@
 // Terms that the proofs derive from a model.
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "core/model/model.h"
@@ -24,6 +25,9 @@ int actor_observed_by(const Model& model, const Input& moved);
 
 // Terms whose conjunction is the condition, ascending. None of them is a conjunction.
 std::vector<Term> conjuncts_of(Terms& terms, Term condition);
+
+// The condition, and all that it is made of by `and`, `or`, `not` and `if`.
+std::set<Term> conditions_in(const Terms& terms, Term condition);
 
 Term conjunction_of(Terms& terms, const std::vector<Term>& conditions);
 

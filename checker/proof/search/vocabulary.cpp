@@ -168,14 +168,12 @@ void Vocabulary::add_parts(const Subjects& subjects, const ExprPtr& expr, Part o
   logic::for_each_part(protocol, subjects, expr, true, proof_tuning::most_subjects, visit);
 }
 
-// What can be received has a meaning only within a guard, where the receiver is known.
 void Vocabulary::add_instances(const Subjects& subjects, const Expr& expr, Part part,
                                const std::vector<Process>* processes) {
   const Protocol& protocol = instance_.protocol();
   if (!mentions(protocol, expr,
                 {ExprKind::field, ExprKind::global, ExprKind::enabled, ExprKind::terminal}) ||
-      mentions(protocol, expr, {ExprKind::always, ExprKind::possibly, ExprKind::subsets}) ||
-      logic::has_part(expr, [](const Expr& e) { return e.kind == ExprKind::deliverable; }))
+      mentions(protocol, expr, {ExprKind::always, ExprKind::possibly, ExprKind::subsets}))
     return;
   Scope scope;
   std::vector<std::string> names;

@@ -191,6 +191,7 @@ Symbolic Lowering::deliverable(const Expr& channel, Frame& frame) {
   const Network& network = instance_.network();
   const Symbolic sender = lower(*channel.operands[0], frame);
   const Process receiver = view_.actor;
+  if (receiver == no_process) throw Error("only a process can receive a message", channel.span);
   const bool any_message = protocol_.variables[channel.index].type.ascending;
   Symbolic messages = Symbolic::of(Symbolic::Shape::set);
   for (const auto& [value, is_it] : cases(sender, true)) {
