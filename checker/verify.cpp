@@ -63,12 +63,18 @@ void run_proofs(Driver& driver, const Instance& instance, const Request& request
   if (instance.faults().awaits_search) driver.run(proofs_for_every_past(verify));
   if (!driver.has_open_claims() || driver.attempt("the size", deep_effort)) return;
   driver.run(solver.rules(shallow));
-  if (driver.has_open_claims() && cost->effort > request.effort.value_or(1)) {
+  const bool is_large = cost->effort > request.effort.value_or(1);
+  const bool tries_diagrams = is_large && request.may_exhaust && cost->may_compile;
+  if (driver.has_open_claims() && is_large) {
     driver.run(short_hunts(std::min(deep_effort(), proof_tuning::effort_of_a_first_hunt)));
     try_with_lemmas(driver, solver, instance.protocol(), request);
   }
+  if (tries_diagrams)
+    driver.run_side_by_side(
+        {exhaustion_on_diagrams(deep_effort() * proof_tuning::first_share_of_diagrams)});
   std::vector<Turn> turns{solver.induction(deep), solver.potentials(deep),
                           short_hunts(deep_effort())};
+  if (tries_diagrams) turns.push_back(exhaustion_on_diagrams(deep_effort()));
   if (request.may_exhaust) turns.push_back(exhaustion(*cost));
   driver.run_side_by_side(turns);
 }

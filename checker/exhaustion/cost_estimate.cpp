@@ -89,7 +89,10 @@ ExhaustionCost estimate_exhaustion(const Instance& instance, const Request& requ
                                    const Context& context) {
   using namespace engine;
   const auto product = static_cast<double>(Indexing(instance).configurations());
-  if (instance.faults().awaits_search) return {};
+  const double most_steps = tuning::steps_per_effort * request.effort.value_or(1);
+  if (instance.faults().awaits_search ||
+      (product * tuning::most_branching_to_count > most_steps && has_a_very_wide_any(instance)))
+    return {.may_compile = false};
   const bool is_in_reach = product <= tuning::steps_per_effort * tuning::most_effort_to_suggest &&
                            instance.shared_channels().empty();
   const bool fits = product * bytes_per_node(instance.protocol(), request) <=
@@ -97,16 +100,13 @@ ExhaustionCost estimate_exhaustion(const Instance& instance, const Request& requ
   const bool can_index = is_in_reach && fits;
   ExhaustionCost cost{.lacks_memory = is_in_reach && !fits};
   if (!can_index && !instance.protocol().initial) return cost;
-  const double most_steps = tuning::steps_per_effort * request.effort.value_or(1);
-  if (product * tuning::most_branching_to_count > most_steps && has_a_very_wide_any(instance))
-    return {};
 
   Compiler compiler(instance);
   std::optional<Model> compiled;
   try {
     compiled.emplace(compiler, request.daemon);
   } catch (const TooManyTerms&) {
-    return {};  // a solver may do with fewer
+    return {.may_compile = false};  // a solver may do with fewer
   }
   const Model& model = *compiled;
   const double branching = mean_branching(model);

@@ -10,16 +10,17 @@
 #include "checker/exhaustion/answers/answer.h"
 #include "checker/exhaustion/stores.h"
 #include "checker/exhaustion/tuning.h"
+#include "core/model/too_many_terms.h"
 
 namespace settle {
 namespace {
 
 using namespace engine;
 
-class Exhaustion final : public Engine {
+class Exhaustion : public Engine {
  public:
   Exhaustion(const Setting& setting, std::optional<ExhaustionCost> cost)
-      : Engine(setting), cost_(cost), planned_(request_), compiler_(*problem_.instance) {
+      : Engine(setting), planned_(request_), cost_(cost), compiler_(*problem_.instance) {
     if (cost) planned_.store = cost->store;
   }
 
@@ -106,6 +107,9 @@ class Exhaustion final : public Engine {
     planner_->describe_in(report_);
   }
 
+ protected:
+  Request planned_;  // with the store that the cost was estimated for
+
  private:
   void list(StateSpaces& spaces, int claim, std::size_t limit) {
     const Question question = lower_claim(compiler_, claim);
@@ -129,11 +133,39 @@ class Exhaustion final : public Engine {
   }
 
   std::optional<ExhaustionCost> cost_;
-  Request planned_;  // with the store that the cost was estimated for
   Compiler compiler_;
   std::optional<Model> model_;
   std::optional<Planner> planner_;
   std::optional<Stores> stores_;
+};
+
+// It may be tried twice, so it does not warn about the actions. It needs a report of its own.
+class DiagramsOnly final : public Exhaustion {
+ public:
+  DiagramsOnly(const Setting& setting, double effort)
+      : Exhaustion(setting, ExhaustionCost{0, Store::diagrams}) {
+    planned_.effort = effort;
+  }
+
+  void prepare() override {
+    within_the_terms([&] { Exhaustion::prepare(); });
+    report_.warnings.clear();
+  }
+
+  ClaimResult answer(int claim) override {
+    ClaimResult result;
+    within_the_terms([&] { result = Exhaustion::answer(claim); });
+    return result;
+  }
+
+ private:
+  static void within_the_terms(const std::function<void()>& work) {
+    try {
+      work();
+    } catch (const TooManyTerms& error) {
+      throw Unfinished(Unfinished::Cause::size, error.what());
+    }
+  }
 };
 
 }  // namespace
@@ -142,6 +174,10 @@ Turn exhaustion() { return {"the configurations", maker_of<Exhaustion>(std::null
 
 Turn exhaustion(const ExhaustionCost& cost) {
   return {"the configurations", maker_of<Exhaustion>(cost), Turn::Reason::follows_earlier};
+}
+
+Turn exhaustion_on_diagrams(double effort) {
+  return {"the configurations", maker_of<DiagramsOnly>(effort), Turn::Reason::is_left_out};
 }
 
 }  // namespace settle

@@ -22,6 +22,7 @@ struct ExhaustionCost {
   double effort = std::numeric_limits<double>::infinity();  // in the unit of Request::effort
   Store store = Store::automatic;
   bool lacks_memory = false;  // the configurations would not fit within the limit
+  bool may_compile = true;    // it is false if listing the starts or the moves is out of reach
 };
 
 // For the hardest claim. It goes by the steps that a search without reductions would take, and is
@@ -34,5 +35,7 @@ ExhaustionCost estimate_exhaustion(const Instance& instance, const Request& requ
 Turn exhaustion();
 // Only if the effort of the request pays for it. It then counts nothing, and names its method.
 Turn exhaustion(const ExhaustionCost& cost);
+// The same on decision diagrams alone, whose cost no estimate can tell. They stop at this effort.
+Turn exhaustion_on_diagrams(double effort);
 
 }  // namespace settle

@@ -29,6 +29,8 @@ StateSpaces& Stores::spaces() { return spaces_ ? *spaces_ : spaces_.emplace(plan
 
 // With their store, and with the memory that the diagrams can spare.
 StateSpaces& Stores::explicit_spaces() {
+  if (planner_.has_only_diagrams())
+    throw Unfinished(Unfinished::Cause::size, "no other store is within the effort");
   if (std::exchange(diagrams_have_grown_, false)) diagrams_ = diagrams_->renewed();
   spaces().choose_store();
   return *spaces_;

@@ -12,6 +12,7 @@ namespace settle::proof_tuning {
 constexpr double usual_work = 10e6;             // An effort of 1 gives the solver this much work for each claim.
 constexpr double effort_of_a_replay = 1000;     // The check of a stored proof may take this much effort.
 constexpr double deep_share = 0.125;            // Before exhaustion, a deep attempt gets this share of its estimate.
+constexpr double first_share_of_diagrams = 0.1;  // Before the deep attempts, decision diagrams get this share of the effort.
 constexpr double least_deep_effort = 0.005;     // A deep attempt gets this effort, however quick exhaustion would be.
 constexpr std::int64_t least_deep_parts = 100;  // It is made only if one of this many parts of the budget is left.
 constexpr std::int64_t vacuity_parts = 10;      // The test for vacuity gets one of this many parts of a budget.

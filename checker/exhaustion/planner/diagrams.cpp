@@ -78,7 +78,16 @@ bool Planner::would_hash(long double configurations) const {
          !fits(indexing_.configurations(), bytes_per_node_);
 }
 
+bool Planner::has_only_diagrams() const {
+  return request_.store == Store::diagrams && request_.portfolio == Portfolio::prove;
+}
+
 DiagramBudget Planner::last_budget() const {
+  if (has_only_diagrams()) {
+    const auto total = static_cast<std::uint64_t>(
+        std::min(request_.effort.value_or(1) * tuning::edges_per_effort, 0x1p62));
+    return {total, total / tuning::least_operations, true};
+  }
   if (request_.store == Store::diagrams)
     return {DiagramTable::any_effort, DiagramTable::any_effort, true};
   return {tuning::most_effort_for_a_question >> failures_of_diagrams_,

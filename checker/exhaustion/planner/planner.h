@@ -101,6 +101,7 @@ class Planner {
                                           bool hopes_for_blocks) const;
   // For where no other store can answer.
   DiagramBudget last_budget() const;
+  bool has_only_diagrams() const;  // `prove` tries them where no other store is within its effort
   // Records that they gave an answer, or why not.
   void use_diagrams(const char* reason);
   void pass_over_diagrams(const char* reason);
