@@ -75,6 +75,21 @@ Evaluator::Evaluator(const Instance& instance, const EvaluationContext& context,
                      std::vector<Value> frame)
     : instance_(instance), context_(context), frame_(std::move(frame)) {}
 
+// A recursion over the links of a network makes the same call exponentially often. Without a
+// configuration, its value depends only on the arguments, and its errors also on the open calls.
+Value Evaluator::value_of_call(const Expr& expr) {
+  const Call call(*this, expr);
+  if (context_.configuration != nullptr ||
+      !instance_.protocol().definitions[expr.index].depth_limit)
+    return value(call.body());
+  std::tuple key(expr.index, frame_, open_calls_);
+  if (const auto known = constant_calls_.find(key); known != constant_calls_.end())
+    return known->second;
+  Value result = value(call.body());
+  if (constant_calls_.size() < most_kept_calls) constant_calls_.emplace(std::move(key), result);
+  return result;
+}
+
 Value Evaluator::value(const Expr& expr) {
   Supervision::tick();
   const Level level(depth_, expr);
@@ -167,7 +182,7 @@ Value Evaluator::compute(const Expr& expr) {
     case ExprKind::local:
       return frame_.at(expr.index);
     case ExprKind::call:
-      return value(Call(*this, expr).body());
+      return value_of_call(expr);
     case ExprKind::field:
     case ExprKind::global:
       return read(expr);

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "core/base/daemon.h"
@@ -42,6 +43,9 @@ class Evaluator {
 
  private:
   friend class BoundEvaluator;
+  using OpenCalls = std::map<int, std::int64_t>;  // of each recursive definition
+
+  static constexpr std::size_t most_kept_calls = 1 << 18;
 
   // Counts one more level of nesting while it lives. Throws Error past the limit.
   class Level {
@@ -74,6 +78,7 @@ class Evaluator {
   };
 
   Value compute(const Expr& expr);
+  Value value_of_call(const Expr& expr);
   Value operand(const Expr& expr, int position) { return value(*expr.operands[position]); }
   std::vector<Value> operands(const Expr& expr);
   const Expr& chosen_branch(const Expr& conditional);
@@ -93,7 +98,8 @@ class Evaluator {
   const Instance& instance_;
   EvaluationContext context_;
   std::vector<Value> frame_;
-  std::map<int, std::int64_t> open_calls_;  // of each recursive definition
+  OpenCalls open_calls_;
+  std::map<std::tuple<int, std::vector<Value>, OpenCalls>, Value> constant_calls_;
   int depth_ = 0;
 };
 

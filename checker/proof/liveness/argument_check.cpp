@@ -38,8 +38,10 @@ class ArgumentCheck {
         is_proved_(task.question.cases.size()) {
     for (std::size_t i = 0; i < is_proved_.size(); ++i) cases_.emplace(task.words_of_case(i), i);
     for (const Deduction& given : givens_.of_all_executions()) {
-      std::vector<Fact>& facts = given_facts_[{given.rule, given.name, given.where}];
-      facts.insert(facts.end(), given.facts.begin(), given.facts.end());
+      Deduction& all = given_[{given.rule, given.name, given.where}];
+      all.rule = given.rule;
+      all.facts.insert(all.facts.end(), given.facts.begin(), given.facts.end());
+      all.from = std::max(all.from, given.from);
     }
   }
 
@@ -78,10 +80,10 @@ class ArgumentCheck {
       return givens_.of_case(step.rule, case_of(step.where));
     if (step.rule == Rule::lemma && step.name == task_.claim().name && argument_ == Argument::time)
       return givens_.as_lemma(proved_case(step.where));
-    const auto facts = given_facts_.find({step.rule, step.name, step.where});
-    if (facts == given_facts_.end())
+    const auto known = given_.find({step.rule, step.name, step.where});
+    if (known == given_.end())
       throw Rejected(fmt::format("'{}' is not given for this claim", step.name));
-    return {step.rule, facts->second};
+    return known->second;
   }
 
   const Place& place_of(const NetworkProof::Step& step) {
@@ -214,7 +216,7 @@ class ArgumentCheck {
   std::map<std::string, std::size_t> cases_;
   std::vector<bool> is_proved_;  // by case
   std::int64_t longest_ = 0;
-  std::map<std::tuple<Rule, std::string, std::string>, std::vector<Fact>> given_facts_;
+  std::map<std::tuple<Rule, std::string, std::string>, Deduction> given_;
   std::map<std::vector<Process>, Place> places_;
   std::map<const Place*, std::vector<Obligation>> obligations_;
   std::optional<SymmetricCases> symmetric_;

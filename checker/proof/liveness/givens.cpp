@@ -65,7 +65,7 @@ std::vector<Deduction> Givens::of_all_executions() {
     for (const Promise& promise :
          (is_a_tour ? promises_of_a_tour : promises_of)(model_, task_.environment())) {
       if (givens.back().name != promise.name)
-        givens.push_back({.rule = Rule::fairness, .name = promise.name});
+        givens.push_back({.rule = Rule::fairness, .name = promise.name, .from = only_in_the_limit});
       givens.back().facts.push_back({Fact::Kind::recurs, promise.response, promise.trigger});
     }
   }
@@ -140,6 +140,7 @@ void Givens::add_lemma(const Lemma& lemma, std::vector<Deduction>& givens) {
       promises.push_back(std::move(one));
     } else if (target_must_last(query)) {
       add_conjuncts(wait.target, whole.facts);
+      whole.from = only_in_the_limit;
     } else if (const auto [same, is_new] = by_target.emplace(wait.target, promises.size());
                is_new) {
       promises.push_back(std::move(one));
@@ -187,7 +188,9 @@ Deduction Givens::invariants() {
 }
 
 std::vector<Rule> Givens::rules_of_a_case() const {
-  if (argument_ == Argument::limit) return {Rule::start, Rule::wait, Rule::target};
+  const Form form = task_.claim().form;
+  if (argument_ == Argument::limit && form != Form::eventually && form != Form::leadsto)
+    return {Rule::start, Rule::wait, Rule::target};
   return {Rule::start, Rule::wait, Rule::target, Rule::beginning};
 }
 
@@ -223,6 +226,7 @@ Deduction Givens::of_case(Rule rule, std::size_t which) {
     add_conjuncts(missed.term, given.facts);
   } else {
     given.facts = {missed};
+    given.from = only_in_the_limit;
   }
   return given;
 }

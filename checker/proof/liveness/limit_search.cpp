@@ -24,6 +24,10 @@ void LimitSearch::conjecture(const Saturation::Visit& visit, Conjectures& conjec
     if (is_untriggered != false_term && has_words_[fact] && !saturation_.step_for(fact))
       conjectures.push_back({Rule::consequence, fact, promise});
   }
+  if (is_on_whole_wait_) {
+    conjectures.push_back({Rule::first_step, saturation_.number_of(contradiction)});
+    return;
+  }
   for (const Saturation::Subject* subject : visit.subjects) {
     if (saturation_.has_known_value(*subject)) continue;
     if (subject->kind == Candidate::Kind::step) {
@@ -205,8 +209,31 @@ bool LimitSearch::rule_out_by_invariants() {
   return false;
 }
 
+// What begins a wait need not last into the limit. But if lemmas lead from it to the target, one
+// after another, then their triggers are false throughout the wait, from the last to the first.
+std::optional<int> LimitSearch::chain_lemmas() {
+  const auto is_a_link = [&](const Lemma& lemma) {
+    const Form form = task_.model.instance().protocol().claims[lemma.claim].form;
+    return form == Form::leadsto || form == Form::eventually;
+  };
+  if (std::ranges::count(givens_.rules_of_a_case(), Rule::beginning) == 0 ||
+      std::ranges::none_of(task_.lemmas, is_a_link) ||
+      stages_of_wait(task_.model, task_.question.cases[present_case()]).back().entry == true_term)
+    return std::nullopt;
+  is_on_whole_wait_ = true;
+  saturation_.select([this](const Deduction& step) {
+    return (step.from == 0 || step.rule == Rule::first_step) && supposes_only(step);
+  });
+  const std::optional<int> refuted = saturate(Tier::network);
+  is_on_whole_wait_ = false;
+  if (!refuted) saturation_.reconsider();
+  return refuted;
+}
+
 std::optional<int> LimitSearch::prove_case() {
   suppositions_.clear();
+  splits_.clear();
+  if (const std::optional<int> refuted = chain_lemmas()) return refuted;
   select();
   for (;;) {
     const std::optional<int> refuted = saturate(Tier::combinations);

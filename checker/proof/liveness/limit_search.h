@@ -36,6 +36,7 @@ class LimitSearch final : public ArgumentSearch {
 
   std::optional<int> prove_case() override;
   void conjecture(const Saturation::Visit& visit, Conjectures& conjectures) override;
+  std::optional<int> chain_lemmas();
   void select();
   bool refute_a_supposition(int contradiction_step);
   std::set<Term> open_alternatives();
@@ -48,6 +49,7 @@ class LimitSearch final : public ArgumentSearch {
   Loop possible_loop();
 
   Terms& terms_;
+  bool is_on_whole_wait_ = false;                            // and not only on its limit
   std::vector<int> suppositions_;                            // steps, from the first
   std::vector<Split> splits_;                                // one for each
   std::set<std::pair<std::size_t, Term>> tried_conditions_;  // for invariants, each with its case

@@ -32,7 +32,7 @@ bool Derivation::applies(const Deduction& step) const {
     case Rule::induction:
       return !in_limit && promises == 0 && is_at_first;
     case Rule::first_step:
-      return !in_limit && promises == 0 && is_at_first && step.facts == std::vector{contradiction};
+      return promises == 0 && is_at_first && step.facts == std::vector{contradiction};
     case Rule::chain:
       return !in_limit && promises == 1 && is_at_first && premise(0).facts.size() == 1 &&
              premise(0).facts[0].kind == Fact::Kind::follows;
@@ -52,6 +52,7 @@ int Derivation::add(Deduction step) {
     step.from = std::max(step.from, steps_[index].from);
     step.slack = std::max(step.slack, steps_[index].slack);
   }
+  if (step.rule == Rule::supposition || step.rule == Rule::constant) step.from = only_in_the_limit;
   if (step.rule == Rule::refutation) suppositions.erase(step.premises[1]);
   if (step.rule == Rule::round || step.rule == Rule::step || step.rule == Rule::first_step)
     ++step.from;

@@ -5,8 +5,8 @@
 //
 // The limit. The execution waits for ever, so from some point on it takes only steps that it takes
 // infinitely often. One that has ended repeats a step without movers. Each fact is about those
-// steps. This extends the stabilizing constraints of Claessen and Sörensson, "A liveness checking
-// algorithm that counts".
+// steps, and one whose `from` is 0 is about all steps of the wait. This extends the stabilizing
+// constraints of Claessen and Sörensson, "A liveness checking algorithm that counts".
 //
 // Time. The execution is still waiting when the claim's bound T is used up. Each fact is true from
 // the end of the round `from` to the end of the round T - `slack`, where round 0 ends as the wait
@@ -51,6 +51,7 @@ struct Fact {
 };
 
 inline constexpr Fact contradiction{};
+inline constexpr std::int64_t only_in_the_limit = 1;  // as Deduction::from
 
 struct Deduction {
   Rule rule = Rule::consequence;
@@ -62,7 +63,7 @@ struct Deduction {
   std::string where;
   int subject = -1;  // of what is supposed of a case: equal numbers suppose the same
 
-  // Derivation::add works out these.
+  // Derivation::add works out these, but for the `from` of a given.
   std::vector<int> suppositions;  // the steps that it depends on, ascending
   std::int64_t from = 0;
   std::int64_t slack = 0;
@@ -107,10 +108,8 @@ class Rules {
   Terms& terms_;
   StepTerms& step_terms_;
   Argument argument_;
-  // For time: the first step is one of the execution, and not only a configuration; the wait
-  // begins before it.
-  Term takes_a_step_;
-  Term is_first_;
+  Term takes_a_step_;  // for time: the first step is one of the execution, not only a configuration
+  Term is_first_;      // the wait begins before the first step
   std::unordered_map<std::array<std::int64_t, 3>, Term, WordsHash> goals_;
 };
 

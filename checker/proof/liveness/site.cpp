@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <unordered_set>
 
 #include "core/model/routine.h"
@@ -100,8 +101,12 @@ std::vector<Site::Impossible> Site::try_each(std::span<const Term> premises,
   Circuit& circuit = neighborhood_.circuit();
   std::vector<Impossible> found;
   std::unordered_set<int> proved;
+  std::vector<std::size_t> order(goals.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (!is_last_try)
+    std::ranges::stable_partition(order, [&](std::size_t i) { return !hard_.contains(wanted[i]); });
   const std::int64_t work = budget_.left();
-  for (std::size_t i = 0; i < goals.size(); ++i) {
+  for (const std::size_t i : order) {
     if (is_large_ && !found.empty() && work - budget_.left() > proof_tuning::work_before_a_report)
       break;
     Condition& first = conditions_[wanted[i][0]];
@@ -121,6 +126,7 @@ std::vector<Site::Impossible> Site::try_each(std::span<const Term> premises,
     }
     if (answer == Answer::satisfiable) keep_solution(meeting_premises);
     if (answer == Answer::open && is_last_try) ++first.times_open;
+    if (answer == Answer::open) hard_.insert(wanted[i]);
     if (answer != Answer::unsatisfiable) continue;
     Impossible& one = found.emplace_back(i);
     one.needs_second_term = circuit.needed(second.literal);

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <bitset>
+#include <set>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -62,6 +63,7 @@ class Site {
   std::unordered_map<Term, std::size_t> positions_;
   std::vector<std::vector<std::int64_t>> solutions_;  // the values of the inputs in each
   std::size_t next_to_replace_ = 0;
+  std::set<std::array<std::size_t, 3>> hard_;  // the conditions of the goals that were left open
 };
 
 }  // namespace settle::sat
