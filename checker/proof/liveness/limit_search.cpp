@@ -209,32 +209,47 @@ bool LimitSearch::rule_out_by_invariants() {
   return false;
 }
 
+// Whether the wait has a beginning, and some lemma leads from a trigger to what the wait lacks.
+bool LimitSearch::has_a_last_link() {
+  if (std::ranges::count(givens_.rules_of_a_case(), Rule::beginning) == 0 ||
+      stages_of_wait(task_.model, task_.question.cases[present_case()]).back().entry == true_term)
+    return false;
+  std::vector<Term> targets;
+  for (const Fact& fact : saturation_.facts_in_force()) {
+    const int step = saturation_.step_for(saturation_.number_of(fact)).value();
+    if (fact.is_promise() && saturation_.derivation()[step].rule == Rule::lemma &&
+        fact.trigger != true_term && !step_terms_.support(fact.term).is_about_steps)
+      targets.push_back(fact.term);
+  }
+  if (targets.empty()) return false;
+  Unrolling unrolling(task_.model, budget_, {});
+  const Literal waits = unrolling.holds(known_of_each_step(true), 0);
+  return std::ranges::any_of(targets, [&](Term target) {
+    return unrolling.circuit().solve({waits, unrolling.holds(target, 0)},
+                                     proof_tuning::work_of_an_easy_goal) == Answer::unsatisfiable;
+  });
+}
+
 // What begins a wait need not last into the limit. But if lemmas lead from it to the target, one
 // after another, then their triggers are false throughout the wait, from the last to the first.
 std::optional<int> LimitSearch::chain_lemmas() {
-  const auto is_a_link = [&](const Lemma& lemma) {
-    const Form form = task_.model.instance().protocol().claims[lemma.claim].form;
-    return form == Form::leadsto || form == Form::eventually;
-  };
-  if (std::ranges::count(givens_.rules_of_a_case(), Rule::beginning) == 0 ||
-      std::ranges::none_of(task_.lemmas, is_a_link) ||
-      stages_of_wait(task_.model, task_.question.cases[present_case()]).back().entry == true_term)
-    return std::nullopt;
+  if (!has_a_last_link()) return std::nullopt;
   is_on_whole_wait_ = true;
+  saturation_.reconsider();
   saturation_.select([this](const Deduction& step) {
     return (step.from == 0 || step.rule == Rule::first_step) && supposes_only(step);
   });
   const std::optional<int> refuted = saturate(Tier::network);
   is_on_whole_wait_ = false;
-  if (!refuted) saturation_.reconsider();
+  saturation_.reconsider();
+  select();
   return refuted;
 }
 
 std::optional<int> LimitSearch::prove_case() {
   suppositions_.clear();
-  splits_.clear();
-  if (const std::optional<int> refuted = chain_lemmas()) return refuted;
   select();
+  if (const std::optional<int> refuted = chain_lemmas()) return refuted;
   for (;;) {
     const std::optional<int> refuted = saturate(Tier::combinations);
     if (refuted ? !refute_a_supposition(*refuted) : !go_further()) return refuted;

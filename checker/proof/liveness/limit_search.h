@@ -36,6 +36,7 @@ class LimitSearch final : public ArgumentSearch {
 
   std::optional<int> prove_case() override;
   void conjecture(const Saturation::Visit& visit, Conjectures& conjectures) override;
+  bool has_a_last_link();
   std::optional<int> chain_lemmas();
   void select();
   bool refute_a_supposition(int contradiction_step);
