@@ -101,7 +101,7 @@ TEST(Encoder, EquatesOnlyRemaindersThatAreEqual) {
   for (const std::int64_t modulus : {5, 8}) {
     Terms terms;
     const auto rest = [&](Term a) { return terms.apply(Op::modulo, a, terms.constant(modulus)); };
-    const auto times = [&](Term a, int k) {
+    const auto times = [&](Term a, std::int64_t k) {
       return terms.apply(Op::multiply, a, terms.constant(k));
     };
     const Term x = terms.input({.index = 0, .size = 11});

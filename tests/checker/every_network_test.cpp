@@ -48,7 +48,7 @@ std::shared_ptr<const Protocol> trap_at(const std::filesystem::path& path) {
 Termination termination_on(const Instance& instance) {
   Context context;
   Compiler compiler(instance);
-  return prove_termination(Model(compiler, instance.protocol().daemon), true, context);
+  return prove_termination(Model(compiler, instance.protocol().daemon), true, false, context);
 }
 
 TEST(ProofTraps, NoneIsProvedWhereItIsFalse) {

@@ -1,4 +1,5 @@
-// False claims that the rules for every network must not prove, and a second solver for true ones.
+// False claims that the rules must not prove, for every network or for the one on which they fail,
+// and a second solver for true ones.
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -16,6 +17,7 @@
 #include "core/language/load.h"
 #include "core/topology/read_graph.h"
 #include "specs/bundle.h"
+#include "tests/reference/rules_alone.h"
 #include "tests/reference/setting.h"
 
 namespace settle {
@@ -63,9 +65,12 @@ TEST_P(TheoremTrap, IsFalseAndIsNotProved) {
   const auto protocol = load_protocol(source);
   Amendments amendments;
   if (heading[3].matched) amendments.parameters["K"] = heading[3];
+  const auto named_instance = [&] {
+    return Instance(load_protocol(source, {}, amendments), Network(read_graph(heading[2])));
+  };
   const auto check = [&](int claim) {
     Context context;
-    const Instance instance(load_protocol(source, {}, amendments), Network(read_graph(heading[2])));
+    const Instance instance = named_instance();
     return verify(instance, {protocol->daemon, {claim}}, context).claims.front().verdict;
   };
   const std::vector<int> open(heading[3].matched ? 1 : 0, 0);
@@ -82,6 +87,16 @@ TEST_P(TheoremTrap, IsFalseAndIsNotProved) {
     } else {
       EXPECT_THROW(check(result.claim), Error);
     }
+  }
+  try {
+    Context context;
+    for (const ClaimResult& result :
+         reference::by_the_rules_alone(named_instance(), 0.01, context).claims) {
+      const Claim& claim = protocol->claims[result.claim];
+      EXPECT_TRUE(claim.lemma || result.verdict != Verdict::holds) << claim.name;
+    }
+  } catch (const Error& error) {
+    EXPECT_NE(heading[1], "Fails") << error.what();
   }
 }
 

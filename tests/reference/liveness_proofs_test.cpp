@@ -1,6 +1,5 @@
-// The rules for the limit and for time against `check`, on generated cases. In `prove`, a search
-// for a short counterexample comes first and would keep most false claims from them. So here they
-// get each claim directly, and each proof is checked again as `replay` does.
+// The rules for the limit and for time against `check`, on generated cases. Each proof is checked
+// again as `replay` does.
 //
 // SETTLE_SEED sets the first seed and SETTLE_CASES the number of cases.
 #include <fmt/core.h>
@@ -8,9 +7,7 @@
 
 #include <functional>
 #include <map>
-#include <numeric>
 
-#include "checker/driver/driver.h"
 #include "checker/exhaustion/pasts.h"
 #include "checker/proof/solver_engines.h"
 #include "checker/replay/replay.h"
@@ -21,6 +18,7 @@
 #include "specs/network_proof.h"
 #include "tests/reference/cases.h"
 #include "tests/reference/model_cases.h"
+#include "tests/reference/rules_alone.h"
 #include "tests/reference/scoped_claims.h"
 #include "tests/reference/setting.h"
 
@@ -37,22 +35,14 @@ struct Drawn {
 
 bool has_a_wait(const Claim& claim) { return claim.q && claim.form != Form::unless; }
 
-Report by_the_rules_alone(const Instance& instance, Request request, Context& context) {
-  request.effort = 0.02;
-  Driver driver({instance.protocol(), &instance, instance.network().max_degree()}, request,
-                context);
-  const SolverEngines solver(instance, request, [&] { return *request.effort; });
-  driver.run(solver.induction(SolverEngines::Depth::shallow));
-  driver.run(solver.rules(SolverEngines::Depth::shallow));
-  return driver.take_report();
-}
-
 void count_rules(const NetworkProof& proof, Counts& counts) {
   static const std::map<Rule, std::string> names{
-      {Rule::fairness, "fairness"},    {Rule::invariant, "invariants"}, {Rule::lemma, "lemmas"},
-      {Rule::wait, "what lasts"},      {Rule::refutation, "splits"},    {Rule::round, "rounds"},
-      {Rule::constant, "constants"},   {Rule::step, "steps"},           {Rule::chain, "chains"},
-      {Rule::induction, "inductions"}, {Rule::symmetry, "symmetry"}};
+      {Rule::fairness, "fairness"},  {Rule::invariant, "invariants"},
+      {Rule::lemma, "lemmas"},       {Rule::wait, "what lasts"},
+      {Rule::refutation, "splits"},  {Rule::round, "rounds"},
+      {Rule::constant, "constants"}, {Rule::step, "steps"},
+      {Rule::chain, "chains"},       {Rule::induction, "inductions"},
+      {Rule::symmetry, "symmetry"},  {Rule::beginning, "beginnings"}};
   for (const auto& [rule, name] : names) {
     if (std::ranges::count(proof.limit, rule, &NetworkProof::Step::rule) > 0 ||
         std::ranges::count(proof.time, rule, &NetworkProof::Step::rule) > 0)
@@ -65,12 +55,11 @@ void compare(const Instance& drawn, Counts& counts) {
   const Instance instance =
       drawn.faults().awaits_search ? with_pasts_searched(drawn, PastSearch::whole, context) : drawn;
   const Protocol& protocol = instance.protocol();
-  Request request{instance.daemon(), std::vector<int>(protocol.claims.size())};
-  std::iota(request.claims.begin(), request.claims.end(), 0);
+  const Request request = for_every_claim(instance);
   const Report right = verify(instance, request, context);
   if (right.stopped) return;
   Report report;
-  ASSERT_NO_THROW(report = by_the_rules_alone(instance, request, context));
+  ASSERT_NO_THROW(report = by_the_rules_alone(instance, 0.02, context));
   for (const ClaimResult& found : report.claims) {
     const Claim& claim = protocol.claims[found.claim];
     const ClaimResult& exact = right.claims[found.claim];
