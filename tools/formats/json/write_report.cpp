@@ -8,6 +8,7 @@
 
 #include "core/base/supervision.h"
 #include "tools/formats/json/certificate_json.h"
+#include "tools/formats/json/proof_json.h"
 #include "tools/formats/report/text_report.h"
 #include "tools/formats/report/text_trace.h"
 #include "tools/formats/text/diagnostic.h"
@@ -135,6 +136,7 @@ Json claim_json(const Instance& instance, const ClaimResult& result) {
   if (result.method) json["method"] = name_of(*result.method);
   if (result.certainty) json["certainty"] = name_of(*result.certainty);
   if (result.certificate) json["certificate"] = certificate_json(*result.certificate);
+  if (result.network_proof) json["proof"] = proof_json(*result.network_proof);
   add_evidence(json, instance, claim.scope, result);
   return json;
 }
