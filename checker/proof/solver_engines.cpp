@@ -12,14 +12,20 @@
 #include "checker/proof/answers/liveness.h"
 #include "checker/proof/answers/reasons.h"
 #include "checker/proof/answers/safety.h"
+#include "checker/proof/answers/stored_invariants.h"
 #include "checker/proof/answers/verdicts.h"
+#include "checker/proof/every_past.h"
+#include "checker/proof/search/open_picks.h"
+#include "checker/proof/search/preconditions.h"
 #include "checker/replay/replay.h"
 
 namespace settle::sat {
 
 struct Workspace {
-  Workspace(const Instance& instance, std::function<double()> worth)
-      : compiler(instance), deep_effort(std::move(worth)) {}
+  Workspace(const Instance& instance, const Request& request, std::function<double()> worth)
+      : compiler(instance,
+                 SolverForm{request.most_alternatives.value_or(SolverForm().most_alternatives)}),
+        deep_effort(std::move(worth)) {}
 
   Compiler compiler;
   std::function<double()> deep_effort;
@@ -44,11 +50,6 @@ class SolverEngine : public Engine {
   std::optional<std::string> objection_to(int claim) const override {
     if (!is_its_kind(claim) || (deep_ && goes_on() && !space_->work_left.contains(claim)))
       return "";
-    if (!problem_.instance->shared_channels().empty())
-      return "The solver takes channels only under the central daemon.";
-    if (problem_.instance->faults().awaits_search)
-      return "A proof needs all the legitimate configurations that the fault can strike, and there "
-             "are too many to search. `settle check` can search longer.";
     return std::nullopt;
   }
 
@@ -71,8 +72,8 @@ class SolverEngine : public Engine {
     ClaimResult result =
         decide_unless_in_doubt({*space_->knowledge, budget, deep_}, question, claim);
     if (result.verdict == Verdict::holds) {
-      if (!result.network_proof && !question.wants_witness)
-        result.network_proof = std::make_shared<const NetworkProof>();
+      if (space_->stored != nullptr) return result;
+      if (!question.wants_witness) add_invariants(result);
       Budget little(context_, work() / proof_tuning::vacuity_parts);
       if (auto warning = vacuity_of({*space_->knowledge, little}, question))
         report_.warnings.push_back(*std::move(warning));
@@ -103,17 +104,47 @@ class SolverEngine : public Engine {
   std::int64_t work() const { return work_for(request_.effort.value_or(1)); }
   std::int64_t deep_work() const { return work_for(space_->deep_effort()); }
 
+  // Where each configuration is a start and begins a wait, there are none.
+  void add_invariants(ClaimResult& result) {
+    NetworkProof proof = result.network_proof ? *result.network_proof : NetworkProof();
+    const Claim& claim = problem_.protocol.claims[result.claim];
+    if (problem_.protocol.initial || claim.scope.from || claim.form == Form::leadsto) {
+      proof.invariants = invariants_in_words(*space_->knowledge, vocabulary_of(result.claim), claim,
+                                             question_of(result.claim));
+    }
+    result.network_proof = std::make_shared<const NetworkProof>(std::move(proof));
+  }
+
+  void take_from(const ClaimResult& stored) {
+    Knowledge& knowledge = *space_->knowledge;
+    load_invariants(knowledge, vocabulary_of(stored.claim), problem_.protocol.claims[stored.claim],
+                    question_of(stored.claim), stored.network_proof->invariants);
+    const Network& network = problem_.instance->network();
+    for (const bool with_environment : {false, true}) {
+      Termination& termination = knowledge.terminations[with_environment];
+      if (!stored.certificate || (with_environment && !stored.certificate->with_environment))
+        continue;
+      termination.certificate = stored.certificate;
+      if (const std::optional<MoveBound>& bound = stored.certificate->bound)
+        termination.most_moves = bound->on(network.size(), std::ssize(network.plan().links));
+    }
+  }
+
+  const Vocabulary& vocabulary_of(int claim) {
+    return vocabularies_.try_emplace(claim, space_->compiler, *space_->model, claim).first->second;
+  }
+
   // Compiles the model, and looks for its errors.
   void survey() {
     assert(!deep_);
     Compiler& compiler = space_->compiler;
     Knowledge& knowledge = space_->knowledge.emplace(
         Knowledge{space_->model.emplace(compiler, request_.daemon), &context_});
-    if (!problem_.instance->shared_channels().empty() || problem_.instance->faults().awaits_search)
-      return;
     suggest_invariants();
+    if (space_->stored != nullptr) take_from(*space_->stored);
     Budget budget(context_, work());
     knowledge.doubt = rule_out_model_errors({knowledge, budget, true}, [&] { return deep_work(); });
+    if (problem_.instance->faults().awaits_search) knowledge.doubt = pasts_are_unknown;
     facts_.model_has_no_errors = !knowledge.doubt;
     const ExprPtr& legitimate = problem_.protocol.legitimate;
     if (!legitimate || knowledge.doubt) return;
@@ -133,7 +164,7 @@ class SolverEngine : public Engine {
   void copy_workspace() {
     original_ = std::exchange(space_, nullptr);
     const Knowledge& known = *original_->knowledge;
-    space_ = std::make_shared<Workspace>(*problem_.instance, original_->deep_effort);
+    space_ = std::make_shared<Workspace>(*problem_.instance, request_, original_->deep_effort);
     space_->compiler.terms() = original_->compiler.terms();
     space_->knowledge.emplace(Knowledge{space_->model.emplace(space_->compiler, request_.daemon),
                                         &context_, known.invariants, known.doubt,
@@ -149,7 +180,7 @@ class SolverEngine : public Engine {
       if (!std::holds_alternative<BadConfiguration>(pattern_of(claims[claim]))) continue;
       if (!problem_.protocol.initial && !claims[claim].scope.from) continue;
       try {
-        for (const Term term : invariants_claimed_by(claim))
+        for (const Term term : with_preconditions(*space_->model, invariants_claimed_by(claim)))
           space_->knowledge->invariants.suggest(term);
       } catch (const Error&) {
         continue;  // it is reported if the claim is asked about
@@ -190,6 +221,10 @@ class SolverEngine : public Engine {
         doubt = rule_out_errors_of({attempt.knowledge, half, attempt.deep}, question);
       }
       ClaimResult result = decide(attempt, question, claim);
+      result.claim = claim;
+      // The driver would take it for an error if the replayer could not follow the picks.
+      if (result.trace && space_->model->has_open_picks())
+        confirm(*problem_.instance, request_.daemon, result);
       if (!doubt) return result;
       if (result.verdict != Verdict::fails || !result.trace) return undecided(*std::move(doubt));
       result.at_most.reset();
@@ -197,12 +232,15 @@ class SolverEngine : public Engine {
       return result;
     } catch (const OutOfEffort&) {
       return undecided(doubt.value_or(effort_is_spent));
+    } catch (const TooManyToList& error) {
+      return undecided(why_unconfirmed(error));
     }
   }
 
   std::shared_ptr<Workspace> original_;  // of a copy, whose terms point into its tables
   std::shared_ptr<Workspace> space_;
   bool deep_;
+  std::map<int, Vocabulary> vocabularies_;  // by claim
 };
 
 class InductionEngine final : public SolverEngine {
@@ -254,7 +292,7 @@ class RulesEngine final : public SolverEngine {
       if (other != claim && is_a_proved_lemma(other))
         task.lemmas.push_back({other, &question_of(other)});
     }
-    const Vocabulary vocabulary(space_->compiler, task.model, claim);
+    const Vocabulary& vocabulary = vocabulary_of(claim);
     if (space_->stored == nullptr) return answer_by_rules(attempt, task, vocabulary);
     ClaimResult result = proved(task.claim().within ? Method::rounds : Method::limit);
     result.at_most = check_by_rules(task, vocabulary, *space_->stored->network_proof, context_);
@@ -277,8 +315,9 @@ class RulesEngine final : public SolverEngine {
 
 namespace settle {
 
-SolverEngines::SolverEngines(const Instance& instance, std::function<double()> deep_effort)
-    : workspace_(std::make_shared<sat::Workspace>(instance, std::move(deep_effort))) {}
+SolverEngines::SolverEngines(const Instance& instance, const Request& request,
+                             std::function<double()> deep_effort)
+    : workspace_(std::make_shared<sat::Workspace>(instance, request, std::move(deep_effort))) {}
 
 Turn SolverEngines::induction(Depth depth) const {
   return {.task = "evaluation errors",
@@ -303,7 +342,8 @@ void check_network_proof(const Instance& instance, const Daemon& daemon, const C
                          Context& context) {
   const Problem problem{instance.protocol(), &instance, instance.network().max_degree()};
   const Request request{.daemon = daemon, .effort = proof_tuning::effort_of_a_replay};
-  const auto space = std::make_shared<sat::Workspace>(instance, [&] { return *request.effort; });
+  const auto space =
+      std::make_shared<sat::Workspace>(instance, request, [&] { return *request.effort; });
   space->stored = &stored;
   Facts facts;
   Report report;

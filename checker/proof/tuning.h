@@ -42,10 +42,29 @@ constexpr std::int64_t lasso_parts = 4;                 // So does the search fo
 constexpr std::int64_t local_sum_parts = 8;             // So does the bound on one actor's change of a sum.
 constexpr std::size_t most_suspect_actors = 4;          // Where that fails, up to this many actors are searched further.
 constexpr std::int64_t most_guessed_values = 16;        // Houdini guesses "never this value" in types of up to this size.
+constexpr std::int64_t least_wide_range = 8;            // It guesses preconditions for ranges of this many values or more.
+constexpr std::size_t most_preconditions = 8;           // One conjunct of a claim gets up to this many.
 constexpr int tries_for_fewer_movers = 24;              // This many calls of the solver try to drop movers from a trace.
 constexpr std::int64_t work_for_fewer_movers = 20'000;  // Each may take this much work.
 constexpr std::uint64_t simulated_starts = 3;           // The quick search for a cycle simulates this many executions.
 constexpr std::int64_t simulated_moves = 30'000;        // Each evaluates an actor's moves up to this often.
+
+// Property-directed reachability.
+constexpr double short_pdr_share = 0.015;           // A shallow attempt gives it this share of what is left of the budget.
+constexpr double long_pdr_share = 0.75;             // A deep attempt gives it this share.
+constexpr std::int64_t shortest_example_parts = 8;  // If it finds an example, a shortest one gets one of this many parts.
+constexpr std::int64_t likely_guess_parts = 4;      // So does k-induction on the claims that are proved otherwise.
+constexpr std::int64_t sample_parts = 8;            // So do the random executions that give the samples.
+constexpr std::size_t samples_per_actor = 512;      // There are up to this many samples for each actor,
+constexpr std::size_t most_samples = 32'768;        // and up to this many in all.
+constexpr std::size_t most_guessed_constants = 8;   // Up to this many constants are guessed to bound a wide cell.
+constexpr int most_obstacles = 3;                   // To drop an atom, up to this many predecessors are excluded.
+constexpr int most_tries_for_good = 8;              // Up to this many are tried to bound a wide cell without any frame.
+constexpr std::size_t most_excepted_values = 32;    // A clause lists up to this many values of a cell,
+constexpr std::size_t most_excepted_processes = 2;  // or this many if they are processes.
+constexpr std::size_t most_images = 5'000;          // A clause with more images is not tried for other processes.
+constexpr double least_surprise = 8;                // Two halves exclude each other if chance joins them this much more often.
+constexpr int most_breaks = 3;                      // A family of guesses is dropped once this many solutions have broken one.
 
 // The parts of the text that a proof may speak of. Stored proofs need them, so these must never be lowered.
 constexpr std::size_t most_visited_parts = 2'000;  // A guard or a claim gives up to this many parts.
@@ -56,6 +75,7 @@ constexpr std::size_t most_instances = 40'000;     // They have up to this many 
 constexpr std::int64_t work_of_a_first_try = 2'000'000;    // The try without lemmas gets this much work at most.
 constexpr double effort_of_a_first_hunt = 0.03;            // If it fails, a hunt with this effort comes before the next.
 constexpr std::int64_t loop_parts = 8;                     // One of this many parts of the budget is kept to look for a loop.
+constexpr std::int64_t invariant_parts = 4;  // A search for an invariant gets one of this many parts of what is left.
 constexpr std::int64_t work_of_a_local_goal = 100'000;     // A goal about a few processes is given up after this much work.
 constexpr std::int64_t network_goal_parts = 16;            // One about all gets one of this many parts of what is left.
 constexpr std::int64_t work_of_a_candidate = 5;            // Making a candidate costs this much.
@@ -67,6 +87,7 @@ constexpr std::size_t most_combinations = 1'500;           // So are up to this 
 constexpr std::size_t kept_solutions = 512;                // A site keeps this many solutions.
 constexpr std::size_t sites_at_once = 16;                  // Up to this many sites work on the same facts.
 constexpr int small_network = 12;                          // Each candidate is asked about among up to this many processes.
+constexpr std::size_t splits_tried = 8;  // It looks ahead at this many splits before it takes one.
 constexpr std::size_t most_suppositions = 24;              // Cases are split up to this depth.
 constexpr std::uint64_t effort_of_a_symmetry = 1 << 20;    // A diagram may take this many edges. Never lower it.
 
@@ -82,6 +103,8 @@ constexpr double cost_of_an_entry = 1e-4;            // Each entry costs this mu
 constexpr double most_quick_states = 50'000;         // The first attempt lists up to this many states of neighbourhoods.
 constexpr std::size_t most_quick_rows = 2'000;       // It takes up to this many different moves.
 constexpr double many_neighborhood_states = 20'000;  // With more, a potential for all networks of that degree is tried first.
+constexpr double many_picks = 256;                   // If an `any` has more values, its moves are listed only
+constexpr double most_picks_to_list = 3e6;           // if they come to this many in all neighbourhoods together.
 
 // Proofs for every network.
 constexpr std::int64_t max_view_effort = 1'500'000'000;  // The steps between views may take this many table lookups.

@@ -37,6 +37,11 @@ void declare_variables(Cadical& cadical, int count) {
 
 }  // namespace
 
+Literals negated(Literals literals) {
+  for (Literal& literal : literals) literal = !literal;
+  return literals;
+}
+
 // CaDiCaL tells of each clause that it learns, which is how conflicts are counted.
 class Solver::Library : CaDiCaL::Terminator, CaDiCaL::Learner {
  public:
@@ -98,7 +103,7 @@ class Solver::Library : CaDiCaL::Terminator, CaDiCaL::Learner {
 };
 
 Solver::Solver(Budget& budget, Questions questions)
-    : budget_(budget), library_(std::make_unique<Library>(budget.context())) {
+    : budget_(budget), questions_(questions), library_(std::make_unique<Library>(budget.context())) {
   library_->use([&](CaDiCaL::Solver& cadical) {
     if (questions == Questions::easy) cadical.set("inprocessing", 0);
     cadical.add(static_cast<int>(fresh()));  // true_literal
@@ -135,7 +140,7 @@ Answer Solver::solve(const Literals& assumptions, std::int64_t most_work) {
   budget_.record(conflicts * each);
   if (status == cadical_unsatisfiable) return Answer::unsatisfiable;
   if (status != cadical_satisfiable) return Answer::open;
-  budget_.record(work_of_a_solution(variables_));
+  budget_.record(work_of_a_solution(variables_) / (questions_ == Questions::easy ? 3 : 1));
   solution_.resize(variables_ + 1);
   library_->use([&](CaDiCaL::Solver& cadical) {
     for (int variable = 1; variable <= variables_; ++variable)
@@ -143,6 +148,15 @@ Answer Solver::solve(const Literals& assumptions, std::int64_t most_work) {
   });
   assert(std::ranges::all_of(assumptions, [&](Literal literal) { return value(literal); }));
   return Answer::satisfiable;
+}
+
+Answer Solver::solve_with(Literals clause, Literals assumptions, std::int64_t most_work) {
+  add({!passing_clause_});
+  passing_clause_ = fresh();
+  clause.push_back(!passing_clause_);
+  add(clause);
+  assumptions.insert(assumptions.begin(), passing_clause_);
+  return solve(assumptions, most_work);
 }
 
 bool Solver::needed(Literal assumption) {
