@@ -1,5 +1,7 @@
 #include "checker/driver/driver.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <atomic>
 #include <cassert>
@@ -13,6 +15,7 @@
 #include "checker/replay/confirmed.h"
 #include "checker/runtime/publish.h"
 #include "checker/runtime/refusal.h"
+#include "core/locality/no_proof.h"
 
 namespace settle {
 namespace {
@@ -85,7 +88,7 @@ void Driver::ask(Engine& engine, const Turn& turn, Results taken) {
   std::ranges::sort(taken.begin(), later.begin(), {}, &ClaimResult::claim);
   for (ClaimResult* result : taken) {
     fill_in(*result, problem_.protocol.claims[result->claim].name,
-            [&] { adopt(*result, engine.answer(result->claim), turn.reason); });
+            [&] { adopt(*result, answer_of(engine, result->claim), turn.reason); });
   }
   if (!engine.takes_measures()) return;
   for (MeasureResult& result : report_.measures) {
@@ -96,6 +99,17 @@ void Driver::ask(Engine& engine, const Turn& turn, Results taken) {
       result.measure = measure;
       note(stopped);
     });
+  }
+}
+
+// An error in a lemma that nobody has asked about leaves only that lemma open.
+ClaimResult Driver::answer_of(Engine& engine, int claim) const {
+  try {
+    return engine.answer(claim);
+  } catch (const Error& error) {
+    if (!added_lemmas_.contains(claim)) throw;
+    return {.explanation =
+                fmt::format("It has an error in {}: {}.", quoted_place(error.span), error.what())};
   }
 }
 
@@ -178,6 +192,7 @@ Report Driver::run_apart(const Lane& lane, const Facts& facts) const {
   own.is_abandoned = [&lane] { return lane.is_needless.load(); };
   Driver driver(problem_, lane.request, own);
   driver.facts_ = facts;
+  driver.added_lemmas_ = added_lemmas_;
   driver.run(lane.turn);
   return std::move(driver.report_);
 }
@@ -262,8 +277,10 @@ Driver::Results Driver::open_claims() {
 void Driver::add_lemmas() {
   for (int claim = 0; claim < std::ssize(problem_.protocol.claims); ++claim) {
     if (problem_.protocol.claims[claim].lemma &&
-        std::ranges::count(report_.claims, claim, &ClaimResult::claim) == 0)
+        std::ranges::count(report_.claims, claim, &ClaimResult::claim) == 0) {
       report_.claims.push_back({claim});
+      added_lemmas_.insert(claim);
+    }
   }
 }
 

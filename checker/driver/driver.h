@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,7 @@ class Driver {
   Results open_claims();
   Request request_for(const Results& claims, bool with_measures) const;
   void ask(Engine& engine, const Turn& turn, Results taken);
+  ClaimResult answer_of(Engine& engine, int claim) const;
   Report run_apart(const Lane& lane, const Facts& facts) const;
   template <class Result>
   void fill_in(Result& result, const std::string& name, const std::function<void()>& answer);
@@ -58,6 +60,7 @@ class Driver {
   Report report_;
   std::optional<Unfinished> halted_;  // why no more work is begun
   std::optional<std::vector<int>> turned_to_;
+  std::set<int> added_lemmas_;  // which the request does not have
   int tasks_done_ = 0;
   bool is_first_turn_ = true;
 };

@@ -46,8 +46,12 @@ class EveryPast final : public Engine {
     }
     for (ClaimResult& result : answers(striking_all(*problem_.instance, invariants), taken)) {
       const bool is_witness = problem_.protocol.claims[result.claim].form == Form::witness;
-      if (result.verdict == (is_witness ? Verdict::fails : Verdict::holds))
-        *std::ranges::find(report.claims, result.claim, &ClaimResult::claim) = std::move(result);
+      const auto asked = std::ranges::find(report.claims, result.claim, &ClaimResult::claim);
+      if (asked == report.claims.end() ||  // a lemma that was tried on the way
+          result.verdict != (is_witness ? Verdict::fails : Verdict::holds))
+        continue;
+      *asked = std::move(result);
+      asked->network_proof.reset();  // it is about an instance that a report does not describe
     }
     return report;
   }

@@ -18,6 +18,7 @@
 #include "checker/proof/search/open_picks.h"
 #include "checker/proof/search/preconditions.h"
 #include "checker/replay/replay.h"
+#include "core/language/models.h"
 
 namespace settle::sat {
 
@@ -68,6 +69,12 @@ class SolverEngine : public Engine {
     const Question& question = question_of(claim);
     if (has_nested_claim(question))
       return undecided("The solver cannot evaluate `always` or `possibly` inside a condition.");
+    if (space_->stored != nullptr) {
+      Budget own(context_, work());
+      confirm_invariants({*space_->knowledge, own}, vocabulary_of(claim),
+                         problem_.protocol.claims[claim], question,
+                         space_->stored->network_proof->invariants);
+    }
     Budget budget(context_, work_of(claim));
     ClaimResult result =
         decide_unless_in_doubt({*space_->knowledge, budget, deep_}, question, claim);
@@ -310,6 +317,53 @@ class RulesEngine final : public SolverEngine {
   }
 };
 
+bool is_by_rules(const ClaimResult& result) {
+  return result.method == Method::limit || result.method == Method::rounds;
+}
+
+// A part that the method does not read would be shown to a reader without having been checked.
+void expect_fitting_parts(const Instance& instance, const Daemon& daemon,
+                          const ClaimResult& stored) {
+  const NetworkProof& proof = *stored.network_proof;
+  if (instance.protocol().claims[stored.claim].form == Form::witness)
+    throw Rejected("only a trace can show a `witness` claim");
+  if (!is_by_rules(stored) && !(proof.lemmas.empty() && proof.limit.empty() && proof.time.empty()))
+    throw Rejected("it has steps or lemmas, and its method takes none");
+  if (stored.method == Method::potential && !stored.certificate)
+    throw Rejected("its potential has no confirmed certificate");
+  if (const char* extension = model_extension(*instance.declared(), daemon);
+      extension != nullptr && stored.certificate)
+    throw Rejected(fmt::format("a potential does not cover {}", extension));
+}
+
+// The answer of the engine that has made the proof, if it may use only what is stored.
+ClaimResult answer_from(const Instance& instance, const Daemon& daemon, const ClaimResult& stored,
+                        Context& context) {
+  const Context::Scope scope(context);
+  const Problem problem{instance.protocol(), &instance, instance.network().max_degree()};
+  const Request request{.daemon = daemon, .effort = proof_tuning::effort_of_a_replay};
+  const auto space =
+      std::make_shared<Workspace>(instance, request, [&] { return *request.effort; });
+  space->stored = &stored;
+  Facts facts;
+  Report report;
+  const Engine::Setting setting{problem, request, facts, report, context};
+  ClaimResult found;
+  for (const bool deep : {false, true}) {
+    std::unique_ptr<Engine> engine = std::make_unique<InductionEngine>(setting, space, deep);
+    if (is_by_rules(stored)) {
+      engine = std::make_unique<RulesEngine>(setting, space, deep);
+    } else if (engine->objection_to(stored.claim)) {
+      engine = std::make_unique<PotentialEngine>(setting, space, deep);
+    }
+    if (engine->objection_to(stored.claim)) break;
+    engine->prepare();
+    found = engine->answer(stored.claim);
+    if (found.verdict != Verdict::unknown) break;
+  }
+  return found;
+}
+
 }  // namespace
 }  // namespace settle::sat
 
@@ -338,32 +392,20 @@ Turn SolverEngines::rules(Depth depth) const {
           .make = maker_of<sat::RulesEngine>(workspace_, depth == Depth::deep)};
 }
 
-void check_network_proof(const Instance& instance, const Daemon& daemon, const ClaimResult& stored,
-                         Context& context) {
-  const Problem problem{instance.protocol(), &instance, instance.network().max_degree()};
-  const Request request{.daemon = daemon, .effort = proof_tuning::effort_of_a_replay};
-  const auto space =
-      std::make_shared<sat::Workspace>(instance, request, [&] { return *request.effort; });
-  space->stored = &stored;
-  Facts facts;
-  Report report;
-  const Engine::Setting setting{problem, request, facts, report, context};
+Method check_network_proof(const Instance& instance, const Daemon& daemon,
+                           const ClaimResult& stored, Context& context) {
+  sat::expect_fitting_parts(instance, daemon, stored);
   ClaimResult found;
-  for (const bool deep : {false, true}) {
-    std::unique_ptr<Engine> engine = std::make_unique<sat::InductionEngine>(setting, space, deep);
-    if (stored.method == Method::limit || stored.method == Method::rounds) {
-      engine = std::make_unique<sat::RulesEngine>(setting, space, deep);
-    } else if (engine->objection_to(stored.claim)) {
-      engine = std::make_unique<sat::PotentialEngine>(setting, space, deep);
-    }
-    if (engine->objection_to(stored.claim)) break;
-    engine->prepare();
-    found = engine->answer(stored.claim);
-    if (found.verdict != Verdict::unknown) break;
+  try {
+    found = sat::answer_from(instance, daemon, stored, context);
+  } catch (const Error& error) {
+    throw Rejected(error.what(), error.span, error.hint);
   }
+  if (found.verdict == Verdict::fails) throw Rejected("the claim has a counterexample");
   if (found.verdict != Verdict::holds) throw Rejected("the claim does not follow from its facts");
   if (stored.at_most && (!found.at_most || *found.at_most > *stored.at_most))
     throw Rejected("it does not show the bound that the report states");
+  return found.method.value();
 }
 
 }  // namespace settle

@@ -38,8 +38,10 @@ class SolverEngines {
 
 // Throws Rejected unless `stored.network_proof` shows the claim by `stored.method`, and within
 // `stored.at_most`. It takes for granted that the proof's lemmas and `stored.certificate` have been
-// confirmed. It searches for no fact, and only asks the solver about those that are stored.
-void check_network_proof(const Instance& instance, const Daemon& daemon, const ClaimResult& stored,
-                         Context& context);
+// confirmed. It searches for no fact, and only asks the solver about those that are stored. Each
+// of them must hold, even if the claim does not need it. Returns the method that the check has
+// used.
+Method check_network_proof(const Instance& instance, const Daemon& daemon,
+                           const ClaimResult& stored, Context& context);
 
 }  // namespace settle

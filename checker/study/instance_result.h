@@ -46,7 +46,8 @@ struct InstanceResult {
   std::optional<Unfinished> stopped;
   std::optional<std::string> parameters;  // such as "K = 4", if the instance was built
   long double configurations = 0;         // it is rounded past 2^64
-  std::vector<Answer> answers;            // to the request's claims, if the instance was built
+  // If the instance was built: to the request's claims, and then to the lemmas that a proof tried.
+  std::vector<Answer> answers;
   std::map<std::string, Amount> measures;
   std::vector<Note> warnings;
   std::optional<SampledNetwork> sampled;

@@ -156,9 +156,13 @@ ClaimResult answer_by_rules(const Attempt& attempt, const Task& task,
 
 std::optional<std::int64_t> check_by_rules(const Task& task, const Vocabulary& vocabulary,
                                            const NetworkProof& proof, const Context& context) {
-  if (arguments_for(task).empty()) throw Rejected("its rules do not cover this claim");
+  const std::vector<Argument> needed = arguments_for(task);
+  if (needed.empty()) throw Rejected("its rules do not cover this claim");
+  if ((!proof.limit.empty() && std::ranges::count(needed, Argument::limit) == 0) ||
+      (!proof.time.empty() && std::ranges::count(needed, Argument::time) == 0))
+    throw Rejected("it has steps of a kind that the claim does not take");
   std::optional<std::int64_t> longest;
-  for (const Argument argument : arguments_for(task)) {
+  for (const Argument argument : needed) {
     const bool is_time = argument == Argument::time;
     const std::int64_t time =
         check_argument(task, vocabulary, argument, is_time ? proof.time : proof.limit, context);

@@ -21,5 +21,9 @@ std::vector<NetworkProof::Invariants> invariants_in_words(const Knowledge& knowl
 // like any other guess. Throws Rejected for words or cases that the protocol does not have.
 void load_invariants(Knowledge& knowledge, const Vocabulary& vocabulary, const Claim& claim,
                      const Question& question, const std::vector<NetworkProof::Invariants>& stored);
+// Throws Rejected unless each of the facts, which must have been loaded, is now proved.
+void confirm_invariants(const Attempt& attempt, const Vocabulary& vocabulary, const Claim& claim,
+                        const Question& question,
+                        const std::vector<NetworkProof::Invariants>& stored);
 
 }  // namespace settle::sat

@@ -10,17 +10,6 @@
 namespace settle {
 namespace {
 
-Json page_proof(const DegreeJob& job, const ClaimResult& result) {
-  if (!result.proof) return nullptr;
-  const auto page_step = [](const ProofStep& step) {
-    return Json{{"number", step.number}, {"text", step.text}, {"facts", step.facts}};
-  };
-  return mapped(proof_passages(job.protocol->claims[result.claim], *result.proof),
-                [&](const ProofPassage& passage) {
-                  return Json{{"text", passage.text}, {"steps", mapped(passage.steps, page_step)}};
-                });
-}
-
 Json page_answer(const DegreeJob& job, const ClaimResult& result, PlaceFinder& places) {
   if (const std::optional<Job> found = job.counterexample(result)) {
     Json run = page_run(*found, Report{.claims = {result}});
@@ -37,7 +26,7 @@ Json page_answer(const DegreeJob& job, const ClaimResult& result, PlaceFinder& p
           {"title", claim.name + " " + name_of(result.verdict)},
           {"notes", claim_notes(job, result)},
           {"explanation", result.explanation},
-          {"proof", page_proof(job, result)},
+          {"proof", result.proof ? page_proof(proof_passages(claim, *result.proof)) : Json()},
           {"source", page_excerpt(claim.span, places)},
           {"certificate", page_certificate(result.certificate.get(), nullptr)}};
 }

@@ -11,6 +11,7 @@
 #include "tools/formats/report/text_census.h"
 #include "tools/formats/report/text_certificate.h"
 #include "tools/formats/report/text_models.h"
+#include "tools/formats/report/text_network_proof.h"
 #include "tools/formats/report/text_report.h"
 #include "tools/formats/text/printable.h"
 
@@ -108,7 +109,20 @@ Json page_sheet(const CensusSheet& sheet) {
           {"rows", sheet.rows}};
 }
 
+Json page_step(const ProofStep& step) {
+  return {{"number", step.number},
+          {"text", step.text},
+          {"facts", step.facts},
+          {"inner", mapped(step.inner, page_step)}};
+}
+
 }  // namespace
+
+Json page_proof(const std::vector<ProofPassage>& passages) {
+  return mapped(passages, [](const ProofPassage& passage) {
+    return Json{{"text", passage.text}, {"steps", mapped(passage.steps, page_step)}};
+  });
+}
 
 Json page_excerpt(const Span& span, PlaceFinder& places) {
   const std::optional<Place> place = places.find(span);
@@ -168,6 +182,9 @@ Json page_run(const Job& job, const Report& report) {
          {"title", title_of(instance, shown)},
          {"notes", shown.notes},
          {"explanation", shown.explanation},
+         {"proof", shown.proved != nullptr
+                       ? page_proof(proof_passages(instance, *shown.proved, /*full=*/true))
+                       : Json()},
          {"source", page_excerpt(shown.declaration->span, places)},
          {"certificate", page_certificate(shown.certificate, &network)},
          {"trace", shown.trace != nullptr ? trace_of(instance, shown) : Json()}});

@@ -85,7 +85,7 @@ std::vector<ShownAnswer> answers_to_show(const Job& job, const Report& report) {
                        claim_notes(claim, result), result.explanation,
                        result.trace ? &*result.trace : nullptr,
                        claim.form == Form::leadsto || claim.form == Form::eventually_always,
-                       result.certificate.get()});
+                       result.certificate.get(), result.network_proof ? &result : nullptr});
   }
   for (const MeasureResult& result : report.measures) {
     const Measure& measure = protocol.measures[result.measure];

@@ -19,6 +19,7 @@ struct ShownAnswer {
   const Trace* trace = nullptr;
   bool waits = false;  // the trace's focus is where something starts to wait, or is broken
   const Certificate* certificate = nullptr;
+  const ClaimResult* proved = nullptr;  // the answer, if it has a proof
 };
 
 std::vector<ShownAnswer> answers_to_show(const Job& job, const Report& report);

@@ -29,7 +29,7 @@ Json property_json(const DegreeJob& job, const ClaimResult& result) {
   if (result.proof) {
     json["method"] = "theorem";
     json["proof"] = proof_json(*result.proof);
-    json["proof"]["text"] = text_proof(claim, *result.proof, "");
+    json["proof"]["text"] = text_proof(proof_passages(claim, *result.proof), "");
   }
   return json;
 }

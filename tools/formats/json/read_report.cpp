@@ -261,6 +261,22 @@ Verdict read_verdict(const Field& verdict) {
   verdict.refuse("must be holds, fails or unknown");
 }
 
+ClaimResult read_answer(const Protocol& protocol, const Field& property) {
+  ClaimResult result{find_claim(protocol, property["name"].text()),
+                     read_verdict(property["verdict"])};
+  if (const std::optional<Field> at_most = property.find("at_most"))
+    result.at_most = at_most->integer(0);
+  return result;
+}
+
+Method read_method_of_proof(const Field& method) {
+  using enum Method;
+  for (const Method known : {satisfiability, induction, local_sums, potential, limit, rounds}) {
+    if (method.text() == name_of(known)) return known;
+  }
+  method.refuse("is not a method that has a proof");
+}
+
 Amount read_amount(const Field& amount, bool lower_bound) {
   using enum Amount::Kind;
   if (amount.is_object()) {

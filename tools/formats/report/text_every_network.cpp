@@ -66,9 +66,7 @@ std::string text_heading(const DegreeJob& job, Style style) {
 
 std::string text_proof(const DegreeJob& job, const ClaimResult& result, Style style) {
   const Claim& claim = job.protocol->claims[result.claim];
-  return fmt::format("\n{}\n{}",
-                     style(Ink::strong, fmt::format("== {} holds: a proof", claim.name)),
-                     text_proof(claim, *result.proof, "  "));
+  return text_proof_section(claim, proof_passages(claim, *result.proof), style);
 }
 
 std::vector<Row> heading_rows(const DegreeJob& job) {

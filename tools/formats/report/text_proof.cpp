@@ -15,18 +15,6 @@ namespace {
 
 using Passages = std::vector<ProofPassage>;
 
-std::string as_code(const std::string& text) { return '`' + text + '`'; }
-
-std::string with_and(std::vector<std::string> items) {
-  const std::string last = items.back();
-  items.pop_back();
-  return items.empty() ? last : joined(items) + " and " + last;
-}
-
-std::string named_lemmas(const std::vector<std::string>& names) {
-  return (names.size() == 1 ? "the lemma " : "the lemmas ") + with_and(names);
-}
-
 // The name of its one subject, if that ranges over all processes. Otherwise it is empty.
 std::string process_of(const Proof::Fact& fact) {
   const std::string p = fact.subjects.substr(0, fact.subjects.find(' '));
@@ -89,11 +77,6 @@ ProofStep statement_of(const std::vector<Proof::Fact>& facts) {
   return {.text = "these" + predicate, .facts = std::move(texts)};
 }
 
-// What `legitimate` declares has no text of its own.
-std::string condition_text(const ExprPtr& condition) {
-  return condition->kind == ExprKind::legitimate ? "`legitimate`" : quoted_text(condition->span);
-}
-
 // The passages of one case.
 class CaseWriter {
  public:
@@ -138,14 +121,6 @@ class CaseWriter {
                     target(), quoted_text(claim_.within->span), plural_of(claim_.unit)));
   }
 
-  std::string endless_wait() const {
-    if (claim_.form == Form::eventually) return "never reaches " + target();
-    if (claim_.form == Form::eventually_always) return "lacks " + target() + " again and again";
-    if (claim_.form != Form::leadsto) return "lacks " + target() + " from some point on";
-    return fmt::format("comes to {}, and never to {} from there", condition_text(claim_.p),
-                       target());
-  }
-
   void introduce(const Proof::Stage& stage) {
     if (stage.rule == Proof::Rule::round && !std::exchange(counts_rounds_, true))
       say(fmt::format("Count the rounds back from the bound {}.",
@@ -153,7 +128,7 @@ class CaseWriter {
     if (stage.region >= Proof::Region::waiting && !std::exchange(is_supposed_, true)) {
       say(fmt::format("{} that an execution {}.",
                       claim_.within ? "But a round need not end. So suppose" : "Suppose",
-                      endless_wait()));
+                      endless_wait(claim_)));
     }
     if (stage.region == Proof::Region::violating && !std::exchange(is_refuted_, true))
       say(claim_.form == Form::always
@@ -227,7 +202,36 @@ std::string marked_paragraph(const std::string& mark, const std::string& text, s
   return paragraph(text, std::string(indent, ' ')).replace(indent - mark.size(), mark.size(), mark);
 }
 
+std::string text_steps(const std::vector<ProofStep>& steps, std::size_t indent) {
+  std::string text;
+  for (const ProofStep& step : steps) {
+    const std::string mark = fmt::format("{:3}. ", step.number);
+    text += marked_paragraph(mark, step.text, indent + mark.size());
+    for (const std::string& fact : step.facts)
+      text += marked_paragraph("- ", fact, indent + mark.size() + 2);
+    text += text_steps(step.inner, indent + mark.size() - 2);
+  }
+  return text;
+}
+
 }  // namespace
+
+std::string named_lemmas(const std::vector<std::string>& names) {
+  return (names.size() == 1 ? "the lemma " : "the lemmas ") + with_and(names);
+}
+
+// What `legitimate` declares has no text of its own.
+std::string condition_text(const ExprPtr& condition) {
+  return condition->kind == ExprKind::legitimate ? "`legitimate`" : quoted_text(condition->span);
+}
+
+std::string endless_wait(const Claim& claim) {
+  const std::string target = condition_text(claim.q);
+  if (claim.form == Form::eventually) return "never reaches " + target;
+  if (claim.form == Form::eventually_always) return "lacks " + target + " again and again";
+  if (claim.form != Form::leadsto) return "lacks " + target + " from some point on";
+  return fmt::format("comes to {}, and never to {} from there", condition_text(claim.p), target);
+}
 
 std::vector<ProofPassage> proof_passages(const Claim& claim, const Proof& proof) {
   std::vector<std::string> premises;
@@ -264,18 +268,18 @@ std::vector<ProofPassage> proof_passages(const Claim& claim, const Proof& proof)
   return all;
 }
 
-std::string text_proof(const Claim& claim, const Proof& proof, const std::string& indent) {
+std::string text_proof(const std::vector<ProofPassage>& passages, const std::string& indent) {
   std::string text;
-  for (const ProofPassage& passage : proof_passages(claim, proof)) {
-    text += paragraph(passage.text, indent);
-    for (const ProofStep& step : passage.steps) {
-      const std::string mark = fmt::format("{:3}. ", step.number);
-      text += marked_paragraph(mark, step.text, indent.size() + mark.size());
-      for (const std::string& fact : step.facts)
-        text += marked_paragraph("- ", fact, indent.size() + mark.size() + 2);
-    }
-  }
+  for (const ProofPassage& passage : passages)
+    text += paragraph(passage.text, indent) + text_steps(passage.steps, indent.size());
   return text;
+}
+
+std::string text_proof_section(const Claim& claim, const std::vector<ProofPassage>& passages,
+                               Style style) {
+  return fmt::format("\n{}\n{}",
+                     style(Ink::strong, fmt::format("== {} holds: a proof", claim.name)),
+                     text_proof(passages, "  "));
 }
 
 bool has_facts(const Proof& proof) {

@@ -14,6 +14,7 @@
 #include "tools/formats/report/text_census.h"
 #include "tools/formats/report/text_certificate.h"
 #include "tools/formats/report/text_models.h"
+#include "tools/formats/report/text_network_proof.h"
 #include "tools/formats/text/diagnostic.h"
 #include "tools/formats/text/printable.h"
 
@@ -140,7 +141,7 @@ std::string evidence(const Job& job, const std::string& title, const std::string
 std::string claim_notes(const Claim& claim, const ClaimResult& result) {
   std::vector<std::string> notes;
   if (claim.query || claim.lemma) notes.emplace_back(claim.keyword());
-  if (result.method) notes.push_back(fmt::format("by {}", name_of(*result.method)));
+  if (result.method) notes.push_back(method_note(result));
   if (result.count.value_or(0) != 0 && claim.form == Form::witness &&
       result.verdict == Verdict::fails) {
     notes.emplace_back("for some case of its `forall`, no configuration has it");
@@ -280,6 +281,7 @@ std::string text_report(const Job& job, const Report& report, Layout layout) {
     }
   };
   for (const ClaimResult& result : report.claims) add(result);
+  text += text_proofs(job.instance, report, layout);
   for (const MeasureResult& result : report.measures) add(result);
   text += text_census(job.instance, report, layout);
   if (!report.phases.empty()) text += text_statistics(report, layout.style);

@@ -161,7 +161,7 @@ void SweepPage::add(const StudyInstance& instance, const InstanceResult& result)
   std::vector<std::string> names;  // of those that fail here for the first time
   std::vector<std::string> explanations;
   std::vector<std::string> open;
-  for (std::size_t i = 0; i < result.answers.size(); ++i) {
+  for (std::size_t i = 0; i < std::min(result.answers.size(), job.request.claims.size()); ++i) {
     const Claim& claim = job.protocol->claims[job.request.claims[i]];
     const std::string name = claim.query || claim.lemma
                                  ? fmt::format("{} ({})", claim.name, claim.keyword())

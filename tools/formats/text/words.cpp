@@ -102,6 +102,14 @@ std::string shell_word(const std::string& word) {
   return quoted + "'";
 }
 
+std::string as_code(const std::string& text) { return '`' + text + '`'; }
+
+std::string with_and(std::vector<std::string> items) {
+  const std::string last = items.back();
+  items.pop_back();
+  return items.empty() ? last : joined(items) + " and " + last;
+}
+
 std::string paragraph(std::string_view text, std::string_view indent, std::size_t width) {
   const std::size_t room = width - indent.size();
   std::string lines;

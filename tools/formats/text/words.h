@@ -27,6 +27,9 @@ std::string describe(const Daemon& daemon);
 const char* name_of(Certainty certainty);
 const char* plural_of(Unit unit);
 
+std::string as_code(const std::string& text);          // in backquotes
+std::string with_and(std::vector<std::string> items);  // "a, b and c", of at least one item
+
 std::string shell_word(const std::string& word);  // quoted if a shell would change it
 
 // Lines of at most `width` columns, each after `indent`. Line breaks in the text stay.

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <limits>
 #include <mutex>
 #include <nlohmann/json.hpp>
 #include <numeric>
@@ -17,6 +16,7 @@
 #include "tools/formats/json/read_report.h"
 #include "tools/formats/report/text_certificate.h"
 #include "tools/formats/report/text_every_network.h"
+#include "tools/formats/report/text_network_proof.h"
 #include "tools/formats/report/text_report.h"
 #include "tools/formats/text/diagnostic.h"
 #include "tools/formats/text/words.h"
@@ -61,7 +61,8 @@ bool needs_focus(const Protocol& protocol, const ClaimResult& result) {
 
 bool needs_focus(const Protocol& /*protocol*/, const MeasureResult& /*result*/) { return false; }
 
-// Whether a trace begins with a fault that only a long search can show to be possible.
+// Whether a trace begins with a fault that only a long search can show to be possible, or a proof
+// is about all such faults.
 bool needs_search_of_pasts(const Job& job, const Field& report) {
   if (!job.instance.faults().awaits_search) return false;
   std::vector<Field> holders = report["properties"].items();
@@ -70,6 +71,7 @@ bool needs_search_of_pasts(const Job& job, const Field& report) {
     for (const auto& [name, detail] : details->members()) holders.push_back(detail);
   }
   return std::ranges::any_of(holders, [&](const Field& holder) {
+    if (holder.find("proof")) return true;
     const std::optional<Field> saved = holder.find("trace");
     if (!saved || saved->flag("any_start")) return false;
     const Trace trace = read_trace(job.instance, *saved);
@@ -110,7 +112,7 @@ void confirm_saved(const Job& job, const Scope& scope, const Field& saved, Resul
 // so printing and counting go through `in_turn`.
 class Replay {
  public:
-  Replay(const Options& options, const Context& context)
+  Replay(const Options& options, Context& context)
       : options_(options), context_(context), layout_{output_style(), options.full} {}
 
   void add(const Field& report) {
@@ -139,6 +141,7 @@ class Replay {
       add_trace("the simulation", [&] { return confirm_walk(job, *walk); });
     for (const Field& property : report["properties"].items()) add_claim(job, property);
     add_certificates(SavedCertificates(job), job, &job.instance.network(), report);
+    add_proofs(job, report);
     if (const std::optional<Field> details = report.find("measure_details")) {
       for (const auto& [name, detail] : details->members()) {
         add_measure(job, name, report["measures"][name], detail);
@@ -204,7 +207,7 @@ class Replay {
     if (traces_ > 0 || certificates_ + proofs_ == 0) counts.push_back(counted(traces_, "trace"));
     if (certificates_ > 0) counts.push_back(counted(certificates_, "certificate"));
     if (proofs_ > 0) counts.push_back(counted(proofs_, "proof"));
-    return joined(counts, " and ");
+    return with_and(counts);
   }
 
   // Each trace has a network of its own.
@@ -221,7 +224,10 @@ class Replay {
     check_stated(report, "protocol", whole.protocol->name);
     say(text_heading(whole, layout_.style));
     add_certificates({whole, whole.max_degree}, whole, nullptr, report);
-    add_proofs(whole, report);
+    const auto text_of = [&](const ClaimResult& result) {
+      return text_proof(whole, result, layout_.style);
+    };
+    confirm_proofs(whole, report, context_, proof_listener(text_of));
     for (const Field& property : report["properties"].items()) {
       if (!property.find("trace")) continue;
       const Field network = property["network"];
@@ -235,19 +241,49 @@ class Replay {
     say("\n");
   }
 
-  void add_proofs(const DegreeJob& job, const Field& report) {
-    const auto accept = [&](ClaimResult result) {
-      const std::string text = text_proof(job, result, layout_.style);
+  // An accepted proof takes the place of the claim's certificate, which it has too.
+  ProofListener proof_listener(std::function<std::string(const ClaimResult&)> text_of) {
+    const auto accept = [this, text_of = std::move(text_of)](ClaimResult result) {
+      const std::string text = text_of(result);
       in_turn([&] {
         ++proofs_;
+        std::erase_if(confirmed_.claims, [&](const ClaimResult& known) {
+          return known.claim == result.claim && known.certificate && result.certificate;
+        });
         confirmed_.claims.push_back(std::move(result));
         print(text);
       });
     };
-    confirm_proofs(job, report, context_, accept,
-                   [&](const std::string& name, const Rejected& why) {
-                     reject("the proof of " + name, why, proofs_);
-                   });
+    return {accept, [this](const std::string& name, const Rejected& why) {
+              reject("the proof of " + name, why, proofs_);
+            }};
+  }
+
+  void add_proofs(const Job& job, const Field& report) {
+    const auto text_of = [&](const ClaimResult& result) {
+      return text_proof(job.instance, result, layout_);
+    };
+    confirm_proofs(job, report, confirmed_.claims, context_, proof_listener(text_of));
+    std::vector<std::string> unproved;
+    for (const Field& property : report["properties"].items()) {
+      if (!property.find("method")) continue;  // it is not from `prove`
+      const ClaimResult result = read_answer(*job.protocol, property);
+      const Claim& claim = job.protocol->claims[result.claim];
+      if (!property.find("proof")) {
+        if (result.verdict == Verdict::holds && claim.form != Form::witness)
+          unproved.push_back(claim.name);
+      } else if (claim.within && claim.scope.forall.empty() && rejected_ == 0) {
+        check_bound(job, property, claim, {});
+      }
+    }
+    if (unproved.empty()) return;
+    say('\n' + paragraph(fmt::format("The report has no proof of {}.", joined(unproved)), ""));
+  }
+
+  static void check_bound(const Job& job, const Field& property, const Claim& claim,
+                          const Bindings& bindings) {
+    check_stated(property, "unit", plural_of(claim.unit));
+    check_stated(property, "within", bound_of(job.instance, *claim.within, bindings));
   }
 
   void add_certificates(SavedCertificates saved, const JobTemplate& job_template,
@@ -255,15 +291,11 @@ class Replay {
     for (const Field& property : report["properties"].items()) {
       const std::optional<Field> certificate = property.find("certificate");
       if (!certificate) continue;
-      const std::string& name = property["name"].text();
-      ClaimResult result{find_claim(*job_template.protocol, name),
-                         read_verdict(property["verdict"])};
-      if (const std::optional<Field> at_most = property.find("at_most"))
-        result.at_most = at_most->integer(0, std::numeric_limits<std::int64_t>::max());
+      ClaimResult result = read_answer(*job_template.protocol, property);
       try {
         saved.confirm(*certificate, result);
       } catch (const Rejected& rejection) {
-        reject("the certificate of " + name, rejection, certificates_);
+        reject("the certificate of " + property["name"].text(), rejection, certificates_);
         continue;
       }
       in_turn([&] {
@@ -353,11 +385,8 @@ class Replay {
     replay(job, protocol.claims[result.claim].scope, name, property, result);
     if (!result.trace) return;
     if (every_network_) result.network = std::make_shared<Instance>(job.instance);
-    if (const Claim& claim = protocol.claims[result.claim]; claim.within && rejected_ == 0) {
-      check_stated(property, "unit", plural_of(claim.unit));
-      check_stated(property, "within",
-                   bound_of(job.instance, *claim.within, result.trace->bindings));
-    }
+    if (const Claim& claim = protocol.claims[result.claim]; claim.within && rejected_ == 0)
+      check_bound(job, property, claim, result.trace->bindings);
     in_turn([&] { confirmed_.claims.push_back(std::move(result)); });
   }
 
@@ -385,7 +414,7 @@ class Replay {
   }
 
   const Options& options_;
-  const Context& context_;
+  Context& context_;
   Layout layout_;
   std::mutex mutex_;
   bool concluded_ = false;

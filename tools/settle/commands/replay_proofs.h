@@ -1,8 +1,9 @@
-// The part of `settle replay` that checks saved proofs for every network.
+// The part of `settle replay` that checks saved proofs.
 #pragma once
 
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "checker/job/degree_job.h"
 #include "checker/replay/replay.h"
@@ -10,10 +11,17 @@
 
 namespace settle {
 
-// Calls one of the two functions for each property of the report that has a proof or needs one. A
-// proof is confirmed only after those of its lemmas.
+// One of the two is called for each property of a report that has a proof or needs one. A proof is
+// accepted only after those of its lemmas.
+struct ProofListener {
+  std::function<void(ClaimResult)> accept;
+  std::function<void(const std::string& claim, const Rejected&)> reject;
+};
+
 void confirm_proofs(const DegreeJob& job, const Field& report, const Context& context,
-                    const std::function<void(ClaimResult)>& accept,
-                    const std::function<void(const std::string& claim, const Rejected&)>& reject);
+                    const ProofListener& listener);
+// `certified` has the claims whose certificates are confirmed.
+void confirm_proofs(const Job& job, const Field& report, const std::vector<ClaimResult>& certified,
+                    Context& context, const ProofListener& listener);
 
 }  // namespace settle

@@ -74,6 +74,7 @@ std::string record_of(const StudySpec& spec, const StudyInstance& instance,
   }
   Json json = job != nullptr ? report_json(*job, *report) : without_answers(instance, result);
   json.erase("sources");
+  for (Json& property : json["properties"]) property.erase("proof");
   json["exit"] = exit_status(result.conclusion);
   // Its length is quadratic in the size.
   if (instance.plan.size <= Network::max_size) json["graph6"] = to_graph6(instance.plan);

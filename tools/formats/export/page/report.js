@@ -10,10 +10,10 @@ function certificate({summary, tables}) {
 }
 
 function proof(passages) {
-  const step = ({number, text, facts}) => html("li", {value: number}, prose(text),
-    facts.length > 0 && html("ul", {}, facts.map(fact => html("li", {}, prose(fact)))));
-  return html("div", {class: "proof"}, passages.map(({text, steps}) =>
-    [text && html("p", {}, prose(text)), steps.length > 0 && html("ol", {}, steps.map(step))]));
+  const list = steps => steps.length > 0 && html("ol", {}, steps.map(({number, text, facts, inner}) =>
+    html("li", {value: number}, prose(text),
+      facts.length > 0 && html("ul", {}, facts.map(fact => html("li", {}, prose(fact)))), list(inner))));
+  return html("div", {class: "proof"}, passages.map(({text, steps}) => [text && html("p", {}, prose(text)), list(steps)]));
 }
 
 class ReportView {
