@@ -307,6 +307,17 @@ TEST_F(Page, ShowsAProofAsNumberedSteps) {
   EXPECT_EQ(browser.texts("h2 small"), "by theorem");
 }
 
+TEST_F(Page, ShowsAProofOnOneNetworkWithItsSuppositionsInside) {
+  show("settle replay $SOURCE/tests/released/proofs/lra_on_ring.json");
+  EXPECT_EQ(browser.texts("h2 small"), "by the limit");
+  EXPECT_THAT(browser.texts(".proof li > ol > li"), HasSubstr("This is a contradiction"));
+
+  write("odd.csv", "</script><b>,x\nx,y\n");
+  show("settle prove $SOURCE/tests/released/proofs/stove.stab --graph odd.csv --property blinks");
+  EXPECT_THAT(browser.texts(".proof p"), HasSubstr("Case q = </script><b>."));
+  expect_true("all('.proof b').length === 0");
+}
+
 TEST_F(Page, OffersOnlyTheKeysThatWork) {
   show("settle check dijkstra --graph ring:3 --property closure");
   EXPECT_EQ(browser.texts(".keys span"), "");

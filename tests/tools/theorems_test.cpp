@@ -1,9 +1,8 @@
 // `settle prove` without a graph: its report, open parameters, obligations and stored proofs.
 
-#include <functional>
 #include <nlohmann/json.hpp>
 
-#include "tests/tools/shell.h"
+#include "tests/tools/saved_proofs.h"
 
 namespace settle {
 namespace {
@@ -13,10 +12,8 @@ using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
 
-class Theorems : public Shell {
+class Theorems : public SavedProofs {
  protected:
-  using Change = std::function<void(nlohmann::json&)>;
-
   Theorems() {
     write("drain.stab", R"(protocol drain
       param k = 2
@@ -29,27 +26,6 @@ class Theorems : public Shell {
       property fast: eventually terminal within k + 1 rounds
       property fits: always forall q in V: q.x <= k
       query small: always forall q in V: q.x <= 2)");
-  }
-
-  static nlohmann::json& property(nlohmann::json& report, const std::string& name) {
-    for (nlohmann::json& one : report["properties"]) {
-      if (one["name"] == name) return one;
-    }
-    throw std::out_of_range("the report has no property " + name);
-  }
-
-  // The report is that of good.json.
-  Outcome replay_with(const Change& change) const {
-    nlohmann::json report = nlohmann::json::parse(read("good.json"));
-    change(report);
-    write("bad.json", report.dump());
-    return run("settle replay bad.json");
-  }
-
-  void expect_rejection(const std::string& message, const Change& change) const {
-    const Outcome outcome = replay_with(change);
-    EXPECT_EQ(outcome.status, 1) << message << outcome;
-    EXPECT_THAT(outcome.err, HasSubstr(message));
   }
 };
 

@@ -181,10 +181,9 @@ std::vector<ProofStep> ArgumentWriter::tell_contradiction(int goal, const std::s
   const std::string end =
       unit_ == nullptr   ? "This is a contradiction"
       : !last.ends_early ? "So the wait is over after " + time_in_words(last.stage)
-      : last.stage == 0
-          ? "So the wait is over within the sum of those bounds"
-          : fmt::format("So the wait is over within {} plus those bounds",
-                        time_in_words(last.stage));
+      : last.stage == 0  ? "So the wait is over within the sum of those bounds"
+                         : fmt::format("So the wait is over within {} plus those bounds",
+                                       time_in_words(last.stage));
   told.push_back({++number_, end + reasons_of({goal}) + '.'});
   return told;
 }
@@ -308,7 +307,8 @@ std::vector<std::string> ArgumentWriter::clauses_of(const Indices& form) const {
   const std::vector<FactWords> facts = mapped(form, [&](int step) { return known_[step].words; });
   if (first.rule == Rule::chain) {
     return {fmt::format(
-        "the target of the lemma `{}` cannot hold{}, so its wait cannot begin until less than its bound is left",
+        "the target of the lemma `{}` cannot hold{}, so its wait cannot begin until less than its "
+        "bound is left",
         steps_[first.premises[0]].name, folder_.range(mapped(facts, &FactWords::where)))};
   }
   Row clauses = folder_.clauses(facts, first.rule == Rule::constant ? "stops changing" : "holds");
