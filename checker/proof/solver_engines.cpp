@@ -124,6 +124,7 @@ class SolverEngine : public Engine {
 
   void take_from(const ClaimResult& stored) {
     Knowledge& knowledge = *space_->knowledge;
+    knowledge.is_stored = true;
     load_invariants(knowledge, vocabulary_of(stored.claim), problem_.protocol.claims[stored.claim],
                     question_of(stored.claim), stored.network_proof->invariants);
     const Network& network = problem_.instance->network();

@@ -71,13 +71,22 @@ TEST_F(NetworkProofs, TellEachFactOnceForAllItsProcesses) {
   EXPECT_LT(lines_of(output(bfs)).size(), 40);
 }
 
+TEST_F(NetworkProofs, GiveNamesToTheProcessesAndKeysOfAFact) {
+  write("marks.stab", R"(protocol marks
+      daemon central
+      var mark[N(p)]: bool
+      initial: forall q in V, r in N(q): not q.mark[r]
+      action Mark(q in N(p)): not q.mark[p] -> p.mark[q] := true
+      property apart: always not (root.mark[root.succ] and root.succ.mark[root]))");
+  EXPECT_THAT(prose("settle prove marks.stab --graph ring:3 --full"), HasSubstr("== apart"));
+}
+
 TEST_F(NetworkProofs, NestTheirSuppositionsAndTellOtherCasesOnlyInFull) {
   EXPECT_THAT(prose("settle replay lra_on_ring.json"),
               AllOf(HasSubstr("For suppose that it holds throughout:"),
                     HasSubstr("by fairness to `Release` at p"), HasSubstr("--full prints them"),
                     Not(HasSubstr("Case `q = 5`"))));
-  EXPECT_THAT(prose("settle replay lra_on_ring.json --full"),
-              HasSubstr("Case `q = 5`"));
+  EXPECT_THAT(prose("settle replay lra_on_ring.json --full"), HasSubstr("Case `q = 5`"));
 }
 
 TEST_F(NetworkProofs, ThatWereStoredStillReplay) {
@@ -124,6 +133,10 @@ TEST_F(NetworkProofs, AreRejectedWithAPartThatNothingWouldCheck) {
                    [](json& r) { proof(r, "blinks")["time"] = proof(r, "burnt")["time"]; });
   expect_rejection("its method takes none",
                    [](json& r) { proof(r, "low")["limit"] = proof(r, "blinks")["limit"]; });
+  expect_rejection("does not follow from its facts", [](json& r) {
+    property(r, "blinks")["method"] = "induction";
+    proof(r, "blinks").erase("limit");
+  });
   const auto with_invariant = [](const json& fact) {
     return [=](json& r) { proof(r, "stays")["invariants"][0]["facts"].push_back(fact); };
   };
@@ -131,7 +144,6 @@ TEST_F(NetworkProofs, AreRejectedWithAPartThatNothingWouldCheck) {
                    with_invariant({{"text", "p.lamp"}, {"where", "p = 0"}}));
   for (const char* text : {"moved(p)", "p.fuel"})
     expect_rejection("no condition on a", with_invariant({{"text", text}, {"where", "p = 0"}}));
-  EXPECT_EQ(replay_with([](json& r) { property(r, "low")["method"] = "exhaustion"; }).status, 2);
 }
 
 TEST_F(NetworkProofs, AreRejectedForAnotherProtocolDaemonOrBound) {
@@ -176,6 +188,15 @@ TEST_F(NetworkProofs, ByAPotentialNeedItsCertificateAndAGoodEnd) {
     r["properties"][0]["certificate"]["ranking"][0]["processes"].clear();
   });
   expect_rejection("the claim has a counterexample", edit_of_source("q.x == Top", "q.x == 1"));
+}
+
+TEST_F(NetworkProofs, AreNotOwedByAPotentialThatIsTooWeakForTheClaim) {
+  const std::string command =
+      "settle prove independent_set_turau --graph ring:7 --effort 0.03 --property move_bound "
+      "--json";
+  EXPECT_THAT(output(command + " | settle replay -"),
+              AllOf(HasSubstr("The report has no proof of move_bound."),
+                    HasSubstr("Confirmed 1 trace and 1 certificate.")));
 }
 
 TEST_F(NetworkProofs, AboutAFaultAreStoredOnlyIfItsPastsAreKnown) {

@@ -22,6 +22,7 @@ struct Knowledge {
   // Why the absence of such errors is unproved, if it is. Then no claim is said to hold.
   std::optional<std::string> doubt;
   std::map<bool, Termination> terminations;
+  bool is_stored = false;  // a stored proof is checked, so no long counterexample is looked for
 };
 
 // One attempt at a claim. The first is shallow, so that a hard claim does not delay the easy ones.

@@ -43,7 +43,8 @@ class WaitProof {
     if (result.verdict == Verdict::holds && !found_) return result;
     // If only the claimed bound is unproved, the claim is likely true, so the search gets less
     // work.
-    if (attempt_.deep && (search_.for_loops || search_.for_ends || limit_is_in_reach()))
+    if (attempt_.deep && !knowledge_.is_stored &&
+        (search_.for_loops || search_.for_ends || limit_is_in_reach()))
       search(proof_tuning::full_depth, result.at_most ? 8 : 1);
     if (!found_) return result;
     ClaimResult late = failure();

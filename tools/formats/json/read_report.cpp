@@ -266,15 +266,11 @@ ClaimResult read_answer(const Protocol& protocol, const Field& property) {
                      read_verdict(property["verdict"])};
   if (const std::optional<Field> at_most = property.find("at_most"))
     result.at_most = at_most->integer(0);
-  return result;
-}
-
-Method read_method_of_proof(const Field& method) {
-  using enum Method;
-  for (const Method known : {satisfiability, induction, local_sums, potential, limit, rounds}) {
-    if (method.text() == name_of(known)) return known;
+  const std::optional<Field> method = property.find("method");
+  for (int i = 0; method && i <= static_cast<int>(Method::rounds); ++i) {
+    if (method->text() == name_of(static_cast<Method>(i))) result.method = static_cast<Method>(i);
   }
-  method.refuse("is not a method that has a proof");
+  return result;
 }
 
 Amount read_amount(const Field& amount, bool lower_bound) {

@@ -25,9 +25,8 @@ FindSource saved_imports(const Field& report);  // it refers to the report's JSO
 
 Unfinished read_stop(const Field& stop);
 Verdict read_verdict(const Field& verdict);
-// The claim and the verdict of a property, with its proved bound.
+// The claim and the verdict of a property, with its proved bound and its method on one network.
 ClaimResult read_answer(const Protocol& protocol, const Field& property);
-Method read_method_of_proof(const Field& method);  // one whose proofs are stored
 Amount read_amount(const Field& amount, bool lower_bound = false);
 
 // The trace's bindings are not read, because only the claim gives their types.

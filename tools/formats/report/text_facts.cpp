@@ -9,6 +9,7 @@
 #include <optional>
 #include <set>
 #include <string_view>
+#include <tuple>
 #include <utility>
 
 #include "tools/formats/text/words.h"
@@ -41,6 +42,25 @@ Equations equations_in(const std::string& where) {
     }
   }
   return equations;
+}
+
+// So that more facts read alike, the key in `p.a[3]` becomes a free name, and the parts of a
+// conjunction are sorted.
+Phrase in_normal_form(Phrase phrase) {
+  for (Phrase& part : phrase.all) part = in_normal_form(std::move(part));
+  std::ranges::stable_sort(phrase.all, {}, [](const Phrase& part) {
+    return std::tie(part.text, part.test, part.is_negated, part.value);
+  });
+  std::string& text = phrase.text;
+  if (!text.starts_with("p.") || !text.ends_with(']') || equations_in(phrase.where).size() != 1)
+    return phrase;
+  const auto bracket = std::find_if_not(text.begin() + 2, text.end(), is_in_a_name);
+  if (*bracket != '[') return phrase;
+  const std::string key(bracket + 1, text.end() - 1);
+  if (key == "p" || !std::ranges::all_of(key, is_in_a_name)) return phrase;
+  text.replace(bracket, text.end(), "[q]");
+  phrase.where += ", q = " + key;
+  return phrase;
 }
 
 void collect_wheres(const Phrase& phrase, std::set<std::string>& wheres) {
@@ -127,8 +147,9 @@ class PhraseWriter {
 }  // namespace
 
 FactWords fact_words(const Phrase& fact) {
-  PhraseWriter writer(fact);
-  return {writer.text_of(fact, true), writer.text_of(fact, false), writer.where()};
+  const Phrase normal = in_normal_form(fact);
+  PhraseWriter writer(normal);
+  return {writer.text_of(normal, true), writer.text_of(normal, false), writer.where()};
 }
 
 std::vector<bool> find_restatements(const std::vector<const Phrase*>& facts) {

@@ -266,11 +266,10 @@ class Replay {
     confirm_proofs(job, report, confirmed_.claims, context_, proof_listener(text_of));
     std::vector<std::string> unproved;
     for (const Field& property : report["properties"].items()) {
-      if (!property.find("method")) continue;  // it is not from `prove`
       const ClaimResult result = read_answer(*job.protocol, property);
       const Claim& claim = job.protocol->claims[result.claim];
       if (!property.find("proof")) {
-        if (result.verdict == Verdict::holds && claim.form != Form::witness)
+        if (result.verdict == Verdict::holds && result.method && claim.form != Form::witness)
           unproved.push_back(claim.name);
       } else if (claim.within && claim.scope.forall.empty() && rejected_ == 0) {
         check_bound(job, property, claim, {});

@@ -24,7 +24,8 @@ void confirm_bound_on_instance(const Instance& instance, const Claim& claim,
   };
   if (result.at_most && !proves(*result.at_most))
     throw Rejected("its bound does not prove `at_most`");
-  if (result.verdict != Verdict::holds) return;
+  // Exhaustion may decide a claim for which the bound is too weak.
+  if (result.verdict != Verdict::holds || result.method == Method::exhaustion) return;
   for (const std::vector<Value>& bindings : cases_of(instance, claim.scope)) {
     if (!proves(bound_of(instance, *claim.within, bindings)))
       throw Rejected("its bound does not prove that of the claim");

@@ -84,7 +84,6 @@ void confirm_proofs(const Job& job, const Field& report, const std::vector<Claim
     const std::optional<Field> proof = property.find("proof");
     if (!proof) continue;
     ClaimResult& result = saved.emplace_back(read_answer(*job.protocol, property));
-    result.method = read_method_of_proof(property["method"]);
     result.network_proof = std::make_shared<const NetworkProof>(read_network_proof(*proof));
     const auto own = std::ranges::find(certified, result.claim, &ClaimResult::claim);
     if (own != certified.end()) result.certificate = own->certificate;
