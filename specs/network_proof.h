@@ -78,6 +78,7 @@ struct NetworkProof {
   std::vector<Invariants> invariants;
   std::vector<Step> limit;  // that no wait lasts for ever
   std::vector<Step> time;   // that no wait outlasts the claim's bound
+  double effort = 1;        // the search had no more. It tells a check when to give up.
 };
 
 }  // namespace settle

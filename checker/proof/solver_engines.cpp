@@ -119,6 +119,7 @@ class SolverEngine : public Engine {
       proof.invariants = invariants_in_words(*space_->knowledge, vocabulary_of(result.claim), claim,
                                              question_of(result.claim));
     }
+    proof.effort = std::max(1.0, request_.effort.value_or(1));
     result.network_proof = std::make_shared<const NetworkProof>(std::move(proof));
   }
 
@@ -343,8 +344,9 @@ ClaimResult answer_from(const Instance& instance, const Daemon& daemon, const Cl
   const Context::Scope scope(context);
   const Problem problem{instance.protocol(), &instance, instance.network().max_degree()};
   const Request request{.daemon = daemon, .effort = proof_tuning::effort_of_a_replay};
-  const auto space =
-      std::make_shared<Workspace>(instance, request, [&] { return *request.effort; });
+  const auto space = std::make_shared<Workspace>(instance, request, [&] {
+    return proof_tuning::deep_replay_factor * stored.network_proof->effort;
+  });
   space->stored = &stored;
   Facts facts;
   Report report;

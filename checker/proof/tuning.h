@@ -11,6 +11,7 @@ namespace settle::proof_tuning {
 // The portfolio.
 constexpr double usual_work = 10e6;             // An effort of 1 gives the solver this much work for each claim.
 constexpr double effort_of_a_replay = 1000;     // The check of a stored proof may take this much effort.
+constexpr double deep_replay_factor = 2;        // Its deep attempt gets this many times the effort of the search.
 constexpr double deep_share = 0.125;            // Before exhaustion, a deep attempt gets this share of its estimate.
 constexpr double first_share_of_diagrams = 0.1;  // Before the deep attempts, decision diagrams get this share of the effort.
 constexpr double least_deep_effort = 0.005;     // A deep attempt gets this effort, however quick exhaustion would be.

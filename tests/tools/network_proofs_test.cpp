@@ -77,8 +77,9 @@ TEST_F(NetworkProofs, GiveNamesToTheProcessesAndKeysOfAFact) {
       var mark[N(p)]: bool
       initial: forall q in V, r in N(q): not q.mark[r]
       action Mark(q in N(p)): not q.mark[p] -> p.mark[q] := true
-      property apart: always not (root.mark[root.succ] and root.succ.mark[root]))");
-  EXPECT_THAT(prose("settle prove marks.stab --graph ring:3 --full"), HasSubstr("== apart"));
+      property few: always count(q in V, r in N(q): q.mark[r]) <= 4)");
+  EXPECT_THAT(prose("settle prove marks.stab --graph ring:4 --full"),
+              HasSubstr("`not (p1.mark[p2] and p2.mark[p1])` holds for (p1, p2) = ("));
 }
 
 TEST_F(NetworkProofs, NestTheirSuppositionsAndTellOtherCasesOnlyInFull) {

@@ -152,14 +152,18 @@ Json proof_json(const NetworkProof& proof) {
   add_unless_empty(json, "invariants", mapped(proof.invariants, invariants_json));
   add_unless_empty(json, "limit", steps_json(proof.limit));
   add_unless_empty(json, "time", steps_json(proof.time));
+  if (proof.effort > 1) json["effort"] = proof.effort;
   return json;
 }
 
 NetworkProof read_network_proof(const Field& field) {
+  constexpr double most_effort = 1e9;  // as for --effort
+  const std::optional<Field> effort = field.find("effort");
   return {read_optional_list(field, "lemmas", &Field::text),
           read_optional_list(field, "invariants", read_invariants),
           read_optional_list(field, "limit", read_network_step),
-          read_optional_list(field, "time", read_network_step)};
+          read_optional_list(field, "time", read_network_step),
+          effort ? std::clamp(effort->number(), 1.0, most_effort) : 1};
 }
 
 Json proof_json(const Proof& proof) {

@@ -144,6 +144,29 @@ class PhraseWriter {
   Equations numbered_;
 };
 
+std::string first_few(Row items) {
+  if (const std::size_t count = items.size(); count > most_cases + 1) {
+    items.resize(most_cases);
+    items.push_back(grouped(count - most_cases) + " more");
+  }
+  return with_and(std::move(items));
+}
+
+// Such as "(p, q) = (0, 1) and (1, 2)", if all have the same names.
+std::string some_values(const Row& wheres) {
+  const auto tuple_of = [](const std::string& where, auto side) {
+    const Row items = mapped(equations_in(where), side);
+    return items.size() == 1 ? items[0] : '(' + joined(items) + ')';
+  };
+  const std::string names = tuple_of(wheres[0], &Equations::value_type::first);
+  Row values;
+  for (const std::string& where : wheres) {
+    if (tuple_of(where, &Equations::value_type::first) != names) return some_cases(wheres);
+    values.push_back(tuple_of(where, &Equations::value_type::second));
+  }
+  return names + " = " + first_few(std::move(values));
+}
+
 }  // namespace
 
 FactWords fact_words(const Phrase& fact) {
@@ -166,12 +189,7 @@ std::vector<bool> find_restatements(const std::vector<const Phrase*>& facts) {
 }
 
 std::string some_cases(const std::vector<std::string>& wheres) {
-  Row shown = mapped(wheres, as_code);
-  if (shown.size() > most_cases + 1) {
-    shown.resize(most_cases);
-    shown.push_back(grouped(wheres.size() - most_cases) + " more");
-  }
-  return with_and(std::move(shown));
+  return first_few(mapped(wheres, as_code));
 }
 
 FactFolder::FactFolder(const Network& network) : network_(network) {
@@ -210,8 +228,8 @@ std::string FactFolder::range(const std::vector<std::string>& wheres) const {
   const auto names_a_process = [&](const std::string& where) {
     return head[0] >= 'p' && where.starts_with(head) && is_process(where.substr(head.size()));
   };
-  if (!std::ranges::all_of(distinct, names_a_process)) return " for " + some_cases(distinct);
-  const std::string every = " for every process " + head.substr(0, head.size() - 3);
+  if (!std::ranges::all_of(distinct, names_a_process)) return " for " + some_values(distinct);
+  std::string every = " for every process " + head.substr(0, head.size() - 3);
   Row named;
   Row others;
   for (const auto& [name, index] : indices_)
