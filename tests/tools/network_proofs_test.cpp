@@ -82,6 +82,21 @@ TEST_F(NetworkProofs, GiveNamesToTheProcessesAndKeysOfAFact) {
               HasSubstr("`not (p1.mark[p2] and p2.mark[p1])` holds for (p1, p2) = ("));
 }
 
+TEST_F(NetworkProofs, SayWhichFactsOfTheLimitHoldThroughoutTheWait) {
+  write("relay.stab", R"(protocol relay
+      daemon central weak
+      var x: 0..9
+      var lamp: bool
+      action (1) Tick: p.x < 9 -> p.x := p.x + 1
+      action (2) Blink: true -> p.lamp := not p.lamp
+      lemma first: root.x == 1 leadsto root.x == 4
+      lemma second: root.x == 4 leadsto root.x == 7
+      property both: root.x == 1 leadsto root.x == 7)");
+  EXPECT_THAT(prose("settle prove relay.stab --graph ring:4 --lemmas --full"),
+              AllOf(HasSubstr("holds throughout the wait for p = 0, by the lemma `second`"),
+                    HasSubstr("So the wait does not outlast its first step")));
+}
+
 TEST_F(NetworkProofs, NestTheirSuppositionsAndTellOtherCasesOnlyInFull) {
   EXPECT_THAT(prose("settle replay lra_on_ring.json"),
               AllOf(HasSubstr("For suppose that it holds throughout:"),

@@ -60,6 +60,10 @@ void append(Row& to, const Row& more) { to.insert(to.end(), more.begin(), more.e
 ArgumentWriter::ArgumentWriter(const FactFolder& folder,
                                const std::vector<NetworkProof::Step>& steps, const Unit* unit)
     : folder_(folder), steps_(steps), unit_(unit), known_(steps.size()), is_told_(steps.size()) {
+  for (int index = static_cast<int>(steps.size()) - 1; index >= 0 && unit == nullptr; --index) {
+    if (steps[index].rule != Rule::first_step && !known_[index].is_of_whole_wait) continue;
+    for (const int premise : steps[index].premises) known_[premise].is_of_whole_wait = true;
+  }
   for (int index = 0; index < std::ssize(steps); ++index) study(index);
   const Indices goals = conclusions();
   if (goals.size() > 1) {
@@ -123,8 +127,9 @@ std::string ArgumentWriter::form_of(int index) const {
     if (given.rule == Rule::fairness)
       cited.insert("fairness " + parts_of_constraint(folder_, given.name).second);
   }
-  return fmt::format("{}\n{}\n{}\n{}", static_cast<int>(step.rule), known_[index].ends_early,
-                     known_[index].words.pattern, joined({cited.begin(), cited.end()}));
+  return fmt::format("{} {} {}\n{}\n{}", static_cast<int>(step.rule), known_[index].ends_early,
+                     known_[index].is_of_whole_wait, known_[index].words.pattern,
+                     joined({cited.begin(), cited.end()}));
 }
 
 // The fact of a `chain` has no words. If no step uses it, then it is the contradiction.
@@ -177,14 +182,7 @@ ArgumentWriter::Indices ArgumentWriter::needed_for(const Indices& goals,
 
 std::vector<ProofStep> ArgumentWriter::tell_contradiction(int goal, const std::set<int>& supposed) {
   std::vector<ProofStep> told = tell(needed_for({goal}, supposed), supposed);
-  const Known& last = known_[goal];
-  const std::string end =
-      unit_ == nullptr   ? "This is a contradiction"
-      : !last.ends_early ? "So the wait is over after " + time_in_words(last.stage)
-      : last.stage == 0  ? "So the wait is over within the sum of those bounds"
-                         : fmt::format("So the wait is over within {} plus those bounds",
-                                       time_in_words(last.stage));
-  told.push_back({++number_, end + reasons_of({goal}) + '.'});
+  told.push_back({++number_, contradiction_in_words(goal) + reasons_of({goal}) + '.'});
   return told;
 }
 
@@ -267,12 +265,14 @@ void ArgumentWriter::tell_in_order(const std::vector<Indices>& forms,
   for (const auto& [key, own] : together) {
     Row clauses;
     for (const int form : own) append(clauses, clauses_of(forms[form]));
-    const FactWords& first = known_[forms[*own.begin()][0]].words;
-    const std::string opening = key.second != no_cycle
-                                    ? fmt::format("One after another, beginning with `{}`{}",
-                                                  first.text, folder_.range({first.where}))
-                                : told.empty() ? "In those steps"
-                                               : "Then";
+    const Known& first = known_[forms[*own.begin()][0]];
+    std::string opening = !told.empty()            ? "Then"
+                          : first.is_of_whole_wait ? "First"
+                                                   : "In those steps";
+    if (key.second != no_cycle) {
+      opening = fmt::format("One after another, beginning with `{}`{}", first.words.text,
+                            folder_.range({first.words.where}));
+    }
     told.push_back(numbered(opening, std::move(clauses)));
   }
 }
@@ -311,9 +311,12 @@ std::vector<std::string> ArgumentWriter::clauses_of(const Indices& form) const {
         "bound is left",
         steps_[first.premises[0]].name, folder_.range(mapped(facts, &FactWords::where)))};
   }
-  Row clauses = folder_.clauses(facts, first.rule == Rule::constant ? "stops changing" : "holds");
+  const Known& own = known_[form[0]];
+  Row clauses = folder_.clauses(facts, first.rule == Rule::constant ? "stops changing"
+                                       : own.is_of_whole_wait       ? "holds throughout the wait"
+                                                                    : "holds");
   const std::string rest =
-      (known_[form[0]].ends_early ? ", while those bounds are left" : "") + reasons_of(form);
+      (own.ends_early ? ", while those bounds are left" : "") + reasons_of(form);
   for (std::string& clause : clauses) clause += rest;
   return clauses;
 }
@@ -356,6 +359,16 @@ std::string ArgumentWriter::fairness_of(const Indices& form) const {
   if (is_own) return "fairness to " + what + 'p';
   return fmt::format("fairness to {}{} {}", what, served.size() == 1 ? "process" : "the processes",
                      folder_.processes({served.begin(), served.end()}));
+}
+
+std::string ArgumentWriter::contradiction_in_words(int goal) const {
+  const Known& last = known_[goal];
+  if (steps_[goal].rule == Rule::first_step && !last.ends_early)
+    return "So the wait does not outlast its first step";
+  if (unit_ == nullptr) return "This is a contradiction";
+  if (!last.ends_early) return "So the wait is over after " + time_in_words(last.stage);
+  if (last.stage == 0) return "So the wait is over within the sum of those bounds";
+  return fmt::format("So the wait is over within {} plus those bounds", time_in_words(last.stage));
 }
 
 std::string ArgumentWriter::time_in_words(int count) const {

@@ -46,6 +46,7 @@ class ArgumentWriter {
     std::array<int, 4> of_case{-1, -1, -1, -1};  // the last step with each rule that supposes one
     int stage = 0;            // how many rounds, or how many refutations in a row, come before it
     bool ends_early = false;  // it rests on the bound of a lemma
+    bool is_of_whole_wait = false;  // in the limit: a `first_step` rests on it
   };
 
   void study(int index);
@@ -65,6 +66,7 @@ class ArgumentWriter {
   std::vector<std::string> clauses_of(const Indices& form) const;
   std::string reasons_of(const Indices& form) const;
   std::string fairness_of(const Indices& form) const;
+  std::string contradiction_in_words(int goal) const;
   std::string time_in_words(int count) const;
 
   const FactFolder& folder_;
