@@ -261,6 +261,18 @@ Verdict read_verdict(const Field& verdict) {
   verdict.refuse("must be holds, fails or unknown");
 }
 
+ClaimResult read_answer(const Protocol& protocol, const Field& property) {
+  ClaimResult result{find_claim(protocol, property["name"].text()),
+                     read_verdict(property["verdict"])};
+  if (const std::optional<Field> at_most = property.find("at_most"))
+    result.at_most = at_most->integer(0);
+  const std::optional<Field> method = property.find("method");
+  for (int i = 0; method && i <= static_cast<int>(Method::rounds); ++i) {
+    if (method->text() == name_of(static_cast<Method>(i))) result.method = static_cast<Method>(i);
+  }
+  return result;
+}
+
 Amount read_amount(const Field& amount, bool lower_bound) {
   using enum Amount::Kind;
   if (amount.is_object()) {
