@@ -35,6 +35,16 @@ if(SETTLE_FUZZ)
   target_link_libraries(settle_fuzz PRIVATE fuzz_main settle_tools -fsanitize=fuzzer)
 endif()
 
+# Debian's Python comes first, since another one on the PATH would not see Debian's modules.
+find_program(SETTLE_PYTHON python3 HINTS /usr/bin)
+file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+foreach(file IN LISTS python_tests)
+  string(REGEX REPLACE ".*/test_(.*)\\.py$" "python/\\1" name ${file})
+  add_test(NAME ${name} COMMAND ${SETTLE_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})
+  set_tests_properties(${name} PROPERTIES LABELS python
+    ENVIRONMENT SETTLE_PROGRAM=$<TARGET_FILE:settle>)
+endforeach()
+
 # The suites run through `settle test`. Those of slow/ run only under `ctest -C slow`.
 function(settle_suites folder)
   file(GLOB suites CONFIGURE_DEPENDS ${folder}/*.toml)
