@@ -9,6 +9,9 @@ install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY tools/editors/vim/ DESTINATION ${CMAKE_INSTALL_DATADIR}/vim/vimfiles)
 install(DIRECTORY tools/editors/vscode DESTINATION ${CMAKE_INSTALL_DATADIR}/settle)
+# Under the prefix /usr, this is where every version of Debian's Python looks.
+install(DIRECTORY tools/python/settle DESTINATION lib/python3/dist-packages COMPONENT python
+  PATTERN __pycache__ EXCLUDE)
 
 # Installs what a command prints.
 function(install_output_of program arguments folder name)
@@ -30,5 +33,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_SETTLE_BUILD_FOLDER ${PROJECT_BINARY_DIR})
 set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_SOURCE_DIR}/cmake/package_depends.cmake)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "nauty, openmpi-bin")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "nauty, openmpi-bin, python3, python3-networkx, python3-pandas")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/cmake/prerm)
 include(CPack)
