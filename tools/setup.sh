@@ -58,6 +58,25 @@ install_packages() {
   fi
 }
 
+# install_ruff: puts ruff on the PATH. Debian 12 has none, so it comes from conda-forge, or else from
+# PyPI. The version is fixed, since another one may format the code differently.
+install_ruff() {
+  local version=0.16.9 folder=$root/build-ruff
+  PATH=$folder/bin:$PATH
+  [[ $(ruff --version 2>/dev/null) != "ruff $version" ]] || return 0
+  say "installing ruff $version"
+  rm -rf "$folder"
+  if is_present micromamba; then
+    micromamba create -qy --no-deps -p "$folder" -c conda-forge "ruff=$version"
+  else
+    /usr/bin/python3 -m pip install -q --target "$folder" "ruff==$version"
+  fi >&2 </dev/null || {
+    say "could not install ruff"
+    exit 2
+  }
+  hash -r
+}
+
 is_configured() { [[ -e $1/build.ninja || -e $1/Makefile ]]; }
 
 # mpi_has_changed FOLDER: whether Open MPI was installed or removed since that build was configured.
