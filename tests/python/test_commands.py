@@ -51,7 +51,7 @@ def test_a_claim_with_a_bound_has_its_worst_case():
 
 
 def test_a_stopped_run_says_why():
-    report = settle.check("dijkstra", "ring:12", measure="rounds", timeout=0.2)
+    report = settle.check("dijkstra", "ring:40", measure="rounds", timeout=1e-6)
     assert (report.status, report.stopped, report.measures["rounds"]) == (3, "timeout", "unknown")
 
 

@@ -29,7 +29,7 @@ def test_a_sweep_is_a_sequence_of_reports():
 
 
 def test_a_sweep_that_is_stopped_is_not_ok():
-    family = settle.sweep("dijkstra", "ring:12", measure="rounds", timeout=1)
+    family = settle.sweep("dijkstra", "ring:3..200", measure="rounds", timeout=1, threads=1)
     assert (family.ok, family.status) == (False, 3)
     assert "Stopped: the time limit" in family.summary
     assert len(family.to_pandas()) == len(family)
