@@ -36,6 +36,13 @@ def test_a_script_draws_the_page_only_on_request(runs, monkeypatch):
     assert page == Path("page.html").read_text()
 
 
+def test_drawing_the_page_leaves_the_other_files_alone():
+    report = settle.simulate("dijkstra", "ring:3", tikz="figure.tex")
+    Path("figure.tex").write_text("edited")
+    assert "dijkstra" in report.page()
+    assert Path("figure.tex").read_text() == "edited"
+
+
 def test_the_page_of_a_changed_protocol_is_refused():
     Path("mine.stab").write_text(settle.show("dijkstra"))
     report = settle.check("mine.stab", "ring:3")

@@ -19,6 +19,7 @@ class Page:
     def html(self) -> str:
         if self._html is None and self._repeat:
             call, earlier = self._repeat
+            call.drop_outputs()
             output = call.run(fetch="html")
             if output.interrupted:
                 raise Interrupted

@@ -29,6 +29,7 @@ _INPUTS = "/dev/stdin/"
 
 _REPEATED = {"eval", "initial", "measure"}  # their values may have commas
 _SWITCHES = {"blocks", "serialization", "symmetry", "tables"}
+_OUTPUTS = {"certificate", "csv", "dot", "itf", "latex", "tikz"}
 _SECONDS_TO_STOP = 3  # the program promises one
 
 
@@ -85,6 +86,11 @@ class Call:
 
     def has(self, option: str) -> bool:
         return option in self._options
+
+    def drop_outputs(self) -> None:
+        """Keeps a further run from writing the files of this one again."""
+        for option in _OUTPUTS:
+            self._options.pop(option, None)
 
     def run(self, fetch: str | None = None) -> Output:
         """Runs the program to its end, and reads the file of the option `fetch`, such as "html"."""
