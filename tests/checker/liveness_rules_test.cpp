@@ -84,5 +84,24 @@ action Drop: p.b -> p.b := false)";
             Verdict::fails);
 }
 
+// A process that rests may start again, but only once all do. So the premise is needed.
+TEST(LivenessRules, ProveAVariantFunctionWhereNeighborsMoveTogether) {
+  const std::string text = R"(
+var a, b: 0..2
+def Variant = (sum(q in V: q.a), sum(q in V: q.b), count(q in V: q.b == 1))
+legitimate: forall q in V: q.a == 0 and q.b == 0
+action Trade: p.a > 0 -> p.a := p.a - 1; p.b := 2
+action Drop: p.a == 0 and p.b > 0 -> p.b := p.b - 1
+action Restart: forall q in V: q.a == 0 and q.b == 0 -> p.a := 2
+property falls: every step )";
+  const auto answer = [&](const std::string& claim) {
+    return last_by_the_rules(text + claim, "ring:24");
+  };
+  EXPECT_EQ(answer("not legitimate implies next(Variant) < Variant").method, Method::local_sums);
+  EXPECT_EQ(answer("not legitimate implies next(Variant) <= Variant").method, Method::local_sums);
+  EXPECT_EQ(answer("next(Variant) <= Variant").verdict, Verdict::fails);
+  EXPECT_EQ(answer("not legitimate implies next(Variant) >= Variant").verdict, Verdict::fails);
+}
+
 }  // namespace
 }  // namespace settle

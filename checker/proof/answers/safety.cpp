@@ -48,9 +48,10 @@ ClaimResult answer_group(const Attempt& attempt, Unrolling& unrolling,
     std::optional<ClaimResult> by_sums = answer_by_local_sums(attempt, unrolling, stages, *query);
     if (by_sums && by_sums->verdict == Verdict::fails) return *std::move(by_sums);
     if (by_sums && by_sums->verdict == Verdict::holds) continue;
-    if (!open_sum) open_sum = std::move(by_sums);
     Target target = target_of(*query);
-    for (const Term during : cases_by_mover(knowledge.model, stages, target.during)) {
+    const std::vector<Term> cases = cases_by_mover(knowledge.model, stages, target.during);
+    if (!open_sum && cases.size() == 1) open_sum = std::move(by_sums);
+    for (const Term during : cases) {
       target.during = during;
       left.push_back(query);
       targets.push_back(target);

@@ -1,6 +1,7 @@
 #include "checker/proof/search/local_sums.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "checker/proof/search/model_terms.h"
@@ -11,15 +12,50 @@ namespace {
 
 using Part = LinearForm::Part;
 
-// A form that is positive just where the comparison holds.
-std::optional<LinearForm> positive_form(const Terms& terms, Term comparison) {
-  const TermNode& node = terms[comparison];
+// The form of `first` times a factor that outweighs all values of `second`, plus `second`.
+std::optional<LinearForm> lexicographic(const Terms& terms, LinearForm first,
+                                        const LinearForm& second) {
+  constexpr double largest_size = 1e12;
+  const auto size_of = [&](const LinearForm& form) {
+    double size = 1 + std::abs(static_cast<double>(form.constant));
+    for (const auto& [term, factor] : form.parts) {
+      const Bounds bounds = terms.bounds(term);
+      size += std::abs(static_cast<double>(factor)) *
+              std::max(-static_cast<double>(bounds.low), static_cast<double>(bounds.high));
+    }
+    return size;
+  };
+  if (size_of(first) * size_of(second) > largest_size) return std::nullopt;
+  const auto weight = static_cast<std::int64_t>(size_of(second));
+  first.constant = first.constant * weight + second.constant;
+  for (Part& part : first.parts) part.factor *= weight;
+  first.parts.insert(first.parts.end(), second.parts.begin(), second.parts.end());
+  return first;
+}
+
+// A form that is positive just where the comparison of two numbers or two tuples holds. Its parts
+// may be in any order, and may repeat.
+std::optional<LinearForm> positive_form(Terms& terms, Term comparison) {
+  const TermNode node = terms[comparison];
   if (node.op == Op::less) return linear_form(terms, node.b, node.a);
-  if (node.op != Op::equal || node.b != false_term || terms[node.a].op != Op::less)
-    return std::nullopt;
-  std::optional<LinearForm> form = linear_form(terms, terms[node.a].a, terms[node.a].b);
-  if (form) ++form->constant;
-  return form;
+  if (node.op == Op::equal && node.b == false_term) {
+    std::optional<LinearForm> form = positive_form(terms, node.a);
+    if (!form) return std::nullopt;
+    form->constant = 1 - form->constant;
+    for (Part& part : form->parts) part.factor = -part.factor;
+    return form;
+  }
+  // Tuples are compared by the first items that differ.
+  const auto is_item = [&](Term differ, Term less) {
+    const TermNode item = terms[less];
+    return item.op == Op::less && differ == terms.negation(terms.equal(item.a, item.b));
+  };
+  if (node.op == Op::both && is_item(node.a, node.b)) return positive_form(terms, node.b);
+  if (node.op == Op::both && is_item(node.b, node.a)) return positive_form(terms, node.a);
+  if (node.op != Op::choose || !is_item(node.a, node.b)) return std::nullopt;
+  const std::optional<LinearForm> first = positive_form(terms, node.b);
+  const std::optional<LinearForm> rest = positive_form(terms, node.c);
+  return first && rest ? lexicographic(terms, *first, *rest) : std::nullopt;
 }
 
 // The term, which reads one configuration, with the cells in `later` read after the step.
@@ -99,6 +135,13 @@ class LocalSums {
 
   LocalSumProof prove(Term step) {
     LocalSumProof proof{.applies = true};
+    const auto is_before = [&](Term input) {
+      return terms_.input_of(input).kind == Input::Kind::cell;
+    };
+    for (const Term conjunct : conjuncts_of(terms_, step)) {
+      if (std::ranges::all_of(terms_.inputs({&conjunct, 1}), is_before))
+        premise_ = terms_.both(premise_, conjunct);
+    }
     for (const bool ascending : {true, false}) {
       std::vector<int> failed;
       for (const int actor : actors_) {
@@ -191,8 +234,13 @@ class LocalSums {
         model_.concurrency().one_at_a_time ? allowance_ : std::min<std::int64_t>(allowance_, 0);
     question.push_back(
         sum_is_at_least(unrolling.arithmetic(), summands(unrolling, change), allowed + 1));
-    const Answer answer =
-        unrolling.circuit().solve(question, budget_.left() / proof_tuning::local_sum_parts);
+    const std::int64_t work = budget_.left() / proof_tuning::local_sum_parts;
+    Answer answer = unrolling.circuit().solve(question, work);
+    // The premise may read the whole network, so it is encoded only where it is needed.
+    if (answer == Answer::satisfiable && premise_ != true_term) {
+      question.push_back(unrolling.holds(premise_, 0));
+      answer = unrolling.circuit().solve(question, work);
+    }
     if (answer == Answer::satisfiable && !proof.obstacle) proof.obstacle = unrolling.path(1);
     return answer == Answer::unsatisfiable;
   }
@@ -209,6 +257,7 @@ class LocalSums {
   std::vector<int> actors_;
   CellSet no_cells_;
   std::vector<std::pair<Term, CellSet>> facts_;  // that hold before the step, with what they read
+  Term premise_ = true_term;  // what else the claim says of the configuration before the step
   std::vector<LocalTerm> phi_;
   std::map<int, std::vector<Part>> move_terms_;  // the multiples of `moved`, by actor
   std::int64_t allowance_ = 0;                   // the greatest change that makes no such step

@@ -1,4 +1,5 @@
-// Proves that each step lowers a sum of local terms, such as an author's potential.
+// Proves that each step lowers a sum of local terms, such as an author's potential. A tuple of sums
+// is taken as one sum with weights.
 //
 // A solver that is given both sums has to add them up, and gets nowhere beyond a few dozen terms.
 // But a step changes only the terms that read a mover. So let the movers' writes take effect one
@@ -29,8 +30,7 @@ LocalSumProof rule_out_by_local_sums(const Model& model, Budget& budget, const S
                                      Term step);
 
 // Terms whose disjunction describes the same steps of the last stage as `step`. If it compares long
-// sums in any other way, as a variant function that is a tuple does, and only one actor moves at a
-// time, there is one for each actor.
+// sums in any way, and only one actor moves at a time, there is one for each actor.
 std::vector<Term> cases_by_mover(const Model& model, const Stages& stages, Term step);
 
 }  // namespace settle::sat
