@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "checker/driver/driver.h"
 #include "checker/exhaustion/exhaustion.h"
@@ -69,11 +70,12 @@ void run_proofs(Driver& driver, const Instance& instance, const Request& request
     driver.run(short_hunts(std::min(deep_effort(), proof_tuning::effort_of_a_first_hunt)));
     try_with_lemmas(driver, solver, instance.protocol(), request);
   }
-  if (tries_diagrams)
-    driver.run_side_by_side(
-        {exhaustion_on_diagrams(deep_effort() * proof_tuning::first_share_of_diagrams)});
-  std::vector<Turn> turns{solver.induction(deep), solver.potentials(deep),
-                          short_hunts(deep_effort())};
+  std::vector<Turn> turns{solver.induction(deep)};
+  if (tries_diagrams) {
+    turns.push_back(exhaustion_on_diagrams(deep_effort() * proof_tuning::first_share_of_diagrams));
+    driver.run_side_by_side(std::exchange(turns, {}));
+  }
+  turns.insert(turns.end(), {solver.potentials(deep), short_hunts(deep_effort())});
   if (tries_diagrams) turns.push_back(exhaustion_on_diagrams(deep_effort()));
   if (request.may_exhaust) turns.push_back(exhaustion(*cost));
   driver.run_side_by_side(turns);

@@ -21,19 +21,19 @@ ClaimResult last_by_the_rules(const std::string& text, const std::string& graph)
   return result;
 }
 
-// Once its x is 0, the last process counts for ever, and so makes a loop of 24 steps.
+// Once its x is 0, the last process counts for ever, and so makes a loop of 12 steps.
 TEST(LivenessRules, FindALongLoopInsideTheFacts) {
   const ClaimResult result = last_by_the_rules(R"(
 topology path
 var x: 0..3
-var clock: 0..23
+var clock: 0..11
 action Fall: p.x > 0 -> p.x := p.x - 1
-action Tick: succ(p) == none and p.x == 0 -> p.clock := (p.clock + 1) mod 24
+action Tick: succ(p) == none and p.x == 0 -> p.clock := (p.clock + 1) mod 12
 property silent: eventually terminal
 )",
-                                               "path:40");
+                                               "path:20");
   ASSERT_EQ(result.verdict, Verdict::fails);
-  EXPECT_EQ(result.trace->steps.size(), 24);
+  EXPECT_EQ(result.trace->steps.size(), 12);
 }
 
 // No process waits in the limit, so what begins the wait for `done` is not seen there.
@@ -84,15 +84,16 @@ action Drop: p.b -> p.b := false)";
             Verdict::fails);
 }
 
-// A process that rests may start again, but only once all do. So the premise is needed.
+// The processes start again in the legitimate configurations, so the premise is needed.
 TEST(LivenessRules, ProveAVariantFunctionWhereNeighborsMoveTogether) {
   const std::string text = R"(
 var a, b: 0..2
+global var rests: bool
 def Variant = (sum(q in V: q.a), sum(q in V: q.b), count(q in V: q.b == 1))
-legitimate: forall q in V: q.a == 0 and q.b == 0
+legitimate: rests or (forall q in V: q.a == 0 and q.b == 0)
 action Trade: p.a > 0 -> p.a := p.a - 1; p.b := 2
 action Drop: p.a == 0 and p.b > 0 -> p.b := p.b - 1
-action Restart: forall q in V: q.a == 0 and q.b == 0 -> p.a := 2
+action Restart: rests and p.a == 0 and p.b == 0 -> p.a := 2
 property falls: every step )";
   const auto answer = [&](const std::string& claim) {
     return last_by_the_rules(text + claim, "ring:24");

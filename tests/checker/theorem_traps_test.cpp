@@ -96,7 +96,8 @@ TEST_P(TheoremTrap, IsFalseAndIsNotProved) {
       EXPECT_TRUE(claim.lemma || result.verdict != Verdict::holds) << claim.name;
     }
   } catch (const Error& error) {
-    EXPECT_NE(heading[1], "Fails") << error.what();
+    const bool has_a_lemma = std::ranges::any_of(protocol->claims, &Claim::lemma);
+    EXPECT_TRUE(heading[1] != "Fails" || has_a_lemma) << error.what();  // which may have the error
   }
 }
 

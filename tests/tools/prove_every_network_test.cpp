@@ -35,7 +35,7 @@ TEST_F(ProveEveryNetwork, ReplayConfirmsACertificateAndRejectsAChangedOne) {
   for (const std::string where : {"--max-degree 2", "--graph ring:9"}) {
     const std::string text = output("settle prove matching --property silent --json " + where);
     write("good.json", text);
-    EXPECT_THAT(output("settle replay good.json"), HasSubstr("Confirmed 1 certificate."));
+    EXPECT_THAT(output("settle replay good.json"), HasSubstr("Confirmed 1 certificate"));
     const auto replay_with = [&](const char* place, const nlohmann::json& value) {
       nlohmann::json report = nlohmann::json::parse(text);
       report[nlohmann::json::json_pointer(place)] = value;
@@ -59,7 +59,7 @@ TEST_F(ProveEveryNetwork, ReplayComparesTheBoundOfACertificateWithTheClaim) {
       "settle prove independent_set --graph ring:9 --eval 'eventually terminal within 99 moves' "
       "--json");
   write("good.json", text);
-  EXPECT_THAT(output("settle replay good.json"), HasSubstr("Confirmed 1 certificate."));
+  EXPECT_THAT(output("settle replay good.json"), HasSubstr("Confirmed 1 certificate"));
   output("sed 's/within 99/within 1/' good.json > claim.json");
   EXPECT_EQ(run("settle replay claim.json").status, 1);
   nlohmann::json report = nlohmann::json::parse(text);

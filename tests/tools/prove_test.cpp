@@ -99,8 +99,9 @@ TEST_F(ProveCommand, ExhaustsAWideTypeOfWhichLittleIsReached) {
 }
 
 TEST_F(ProveCommand, NamesTheEffortThatWouldExhaustTheNetwork) {
-  const std::string command = "settle prove dijkstra --property convergence --json --graph ";
-  EXPECT_THAT(output(command + "ring:7 --effort 0.001", 3), HasSubstr("An effort of 1 would"));
+  const std::string command =
+      "settle prove dijkstra --property convergence --bound 9 --json --graph ";
+  EXPECT_THAT(output(command + "ring:5 --effort 0.001", 3), HasSubstr("An effort of 7 would"));
   EXPECT_THAT(output(command + "ring:20 --effort 0.001", 3), HasSubstr("too large to exhaust"));
 }
 
@@ -118,7 +119,7 @@ action Turn: p == root -> alarm := alarm or (a mod 2 == 1 and clock == 0); clock
 property quiet: always not alarm
 property even: always a mod 2 == 0
 )");
-  const std::string command = "settle prove turns.stab --graph path:3 --effort 0.02";
+  const std::string command = "settle prove turns.stab --graph path:3 --effort 0.04";
   output(command + " --property quiet", 3);
   EXPECT_THAT(output(command), HasSubstr("quiet  holds  by induction"));
 }

@@ -65,6 +65,8 @@ ClaimResult answer_group(const Attempt& attempt, Unrolling& unrolling,
     return refuted(std::move(finding.trace), *left[finding.target]);
   if (finding.kind == Finding::Kind::impossible)
     return proved(finding.by_induction ? Method::induction : Method::satisfiability);
+  // That would say less than the shallow attempt, which may have met an obstacle.
+  if (attempt.deep && !finding.obstacle) return undecided(effort_is_spent);
   return open_sum.value_or(
       undecided(why_open(knowledge.model.instance(), finding, "a counterexample")));
 }

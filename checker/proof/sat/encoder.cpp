@@ -49,6 +49,8 @@ std::optional<LinearForm> Encoder::long_sum_in(Term term) const {
     form = linear_form(terms_, term);
   } else if ((node.op == Op::equal || node.op == Op::less) && (is_sum(node.a) || is_sum(node.b))) {
     form = linear_form(terms_, node.a, node.b);
+    // Little may be left of two long sums that cancel.
+    if (form && long_sum_in(node.a) && long_sum_in(node.b)) return form;
   }
   if (form && form->parts.size() <= 2) form.reset();
   return form;

@@ -45,17 +45,22 @@ std::optional<LinearForm> positive_form(Terms& terms, Term comparison) {
     for (Part& part : form->parts) part.factor = -part.factor;
     return form;
   }
-  // Tuples are compared by the first items that differ.
-  const auto is_item = [&](Term differ, Term less) {
-    const TermNode item = terms[less];
-    return item.op == Op::less && differ == terms.negation(terms.equal(item.a, item.b));
+  // Tuples are compared by the first items that differ. Where they do, `<=` is the same as `<`.
+  const auto form_of_item = [&](Term differ, Term order) -> std::optional<LinearForm> {
+    const bool is_negated = terms[order].op == Op::equal && terms[order].b == false_term;
+    const TermNode less = terms[is_negated ? terms[order].a : order];
+    if (less.op != Op::less || differ != terms.negation(terms.equal(less.a, less.b)))
+      return std::nullopt;
+    return is_negated ? linear_form(terms, less.a, less.b) : linear_form(terms, less.b, less.a);
   };
-  if (node.op == Op::both && is_item(node.a, node.b)) return positive_form(terms, node.b);
-  if (node.op == Op::both && is_item(node.b, node.a)) return positive_form(terms, node.a);
-  if (node.op != Op::choose || !is_item(node.a, node.b)) return std::nullopt;
-  const std::optional<LinearForm> first = positive_form(terms, node.b);
-  const std::optional<LinearForm> rest = positive_form(terms, node.c);
-  return first && rest ? lexicographic(terms, *first, *rest) : std::nullopt;
+  if (node.op == Op::both) {
+    std::optional<LinearForm> last = form_of_item(node.a, node.b);
+    return last ? last : form_of_item(node.b, node.a);
+  }
+  if (node.op != Op::choose) return std::nullopt;
+  const std::optional<LinearForm> first = form_of_item(node.a, node.b);
+  const std::optional<LinearForm> rest = first ? positive_form(terms, node.c) : std::nullopt;
+  return rest ? lexicographic(terms, *first, *rest) : std::nullopt;
 }
 
 // The term, which reads one configuration, with the cells in `later` read after the step.
