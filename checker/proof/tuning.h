@@ -9,14 +9,14 @@
 namespace settle::proof_tuning {
 
 // The portfolio.
-constexpr double usual_work = 10e6;             // An effort of 1 gives the solver this much work for each claim.
-constexpr double effort_of_a_replay = 1000;     // The check of a stored proof may take this much effort.
-constexpr double deep_replay_factor = 2;        // Its deep attempt gets this many times the effort of the search.
-constexpr double deep_share = 0.125;            // Before exhaustion, a deep attempt gets this share of its estimate.
+constexpr double usual_work = 10e6;              // An effort of 1 gives the solver this much work for each claim.
+constexpr double effort_of_a_replay = 1000;      // The check of a stored proof may take this much effort.
+constexpr double deep_replay_factor = 2;         // Its deep attempt gets this many times the effort of the search.
+constexpr double deep_share = 0.125;             // Before exhaustion, a deep attempt gets this share of its estimate.
 constexpr double first_share_of_diagrams = 0.1;  // Before the deep attempts, decision diagrams get this share of the effort.
-constexpr double least_deep_effort = 0.005;     // A deep attempt gets this effort, however quick exhaustion would be.
-constexpr std::int64_t least_deep_parts = 100;  // It is made only if one of this many parts of the budget is left.
-constexpr std::int64_t vacuity_parts = 10;      // The test for vacuity gets one of this many parts of a budget.
+constexpr double least_deep_effort = 0.005;      // A deep attempt gets this effort, however quick exhaustion would be.
+constexpr std::int64_t least_deep_parts = 100;   // It is made only if one of this many parts of the budget is left.
+constexpr std::int64_t vacuity_parts = 10;       // The test for vacuity gets one of this many parts of a budget.
 
 // The SAT solver. Work is counted in the unit of Budget, and these costs are rough fits to measured times.
 constexpr std::int64_t work_of_a_clause = 1;     // Adding a short clause costs this much.
@@ -31,26 +31,26 @@ constexpr std::int64_t most_one_hot_listed = 1024;  // A type that lists up to t
 constexpr std::int64_t most_one_hot_range = 32;     // So is a range of up to this many.
 
 // Bounded model checking and induction.
-constexpr int shallow_lasso_depth = 4;                  // The first search for a lasso goes this many steps deep.
-constexpr std::int64_t shallow_lasso_parts = 8;         // It gets one of this many parts of the budget.
+constexpr int shallow_lasso_depth = 4;                      // The first search for a lasso goes this many steps deep.
+constexpr std::int64_t shallow_lasso_parts = 8;             // It gets one of this many parts of the budget.
 constexpr std::int64_t work_of_a_shallow_search = 300'000;  // But it gets no more than this, whatever the effort.
-constexpr int shallow_depth = 2;                        // The first attempt at a safety claim goes this many steps deep.
-constexpr int full_depth = 100;                         // The second attempt at any claim goes this deep.
-constexpr int short_wait = 2;                           // Induction tries to show that every wait ends within this many steps.
-constexpr std::int64_t short_wait_parts = 16;           // That gets one of this many parts of the budget.
-constexpr std::int64_t induction_parts = 8;             // So does a step of k-induction for k of 2 or more.
-constexpr std::int64_t diameter_parts = 16;             // So does a test of the recurrence diameter.
-constexpr std::int64_t lasso_parts = 4;                 // So does the search for a lasso of one length.
-constexpr std::int64_t local_sum_parts = 8;             // So does the bound on one actor's change of a sum.
-constexpr std::ptrdiff_t short_sum = 8;                 // A claim about a longer sum is split by the actor that moves.
-constexpr std::size_t most_suspect_actors = 4;          // Where that fails, up to this many actors are searched further.
-constexpr std::int64_t most_guessed_values = 16;        // Houdini guesses "never this value" in types of up to this size.
-constexpr std::int64_t least_wide_range = 8;            // It guesses preconditions for ranges of this many values or more.
-constexpr std::size_t most_preconditions = 8;           // One conjunct of a claim gets up to this many.
-constexpr int tries_for_fewer_movers = 24;              // This many calls of the solver try to drop movers from a trace.
-constexpr std::int64_t work_for_fewer_movers = 20'000;  // Each may take this much work.
-constexpr std::uint64_t simulated_starts = 3;           // The quick search for a cycle simulates this many executions.
-constexpr std::int64_t simulated_moves = 30'000;        // Each evaluates an actor's moves up to this often.
+constexpr int shallow_depth = 2;                            // The first attempt at a safety claim goes this many steps deep.
+constexpr int full_depth = 100;                             // The second attempt at any claim goes this deep.
+constexpr int short_wait = 2;                               // Induction tries to show that every wait ends within this many steps.
+constexpr std::int64_t short_wait_parts = 16;               // That gets one of this many parts of the budget.
+constexpr std::int64_t induction_parts = 8;                 // So does a step of k-induction for k of 2 or more.
+constexpr std::int64_t diameter_parts = 16;                 // So does a test of the recurrence diameter.
+constexpr std::int64_t lasso_parts = 4;                     // So does the search for a lasso of one length.
+constexpr std::int64_t local_sum_parts = 8;                 // So does the bound on one actor's change of a sum.
+constexpr std::ptrdiff_t short_sum = 8;                     // A claim about a longer sum is split by the actor that moves.
+constexpr std::size_t most_suspect_actors = 4;              // Where that fails, up to this many actors are searched further.
+constexpr std::int64_t most_guessed_values = 16;            // Houdini guesses "never this value" in types of up to this size.
+constexpr std::int64_t least_wide_range = 8;                // It guesses preconditions for ranges of this many values or more.
+constexpr std::size_t most_preconditions = 8;               // One conjunct of a claim gets up to this many.
+constexpr int tries_for_fewer_movers = 24;                  // This many calls of the solver try to drop movers from a trace.
+constexpr std::int64_t work_for_fewer_movers = 20'000;      // Each may take this much work.
+constexpr std::uint64_t simulated_starts = 3;               // The quick search for a cycle simulates this many executions.
+constexpr std::int64_t simulated_moves = 30'000;            // Each evaluates an actor's moves up to this often.
 
 // Property-directed reachability.
 constexpr double short_pdr_share = 0.015;           // A shallow attempt gives it this share of what is left of the budget.
@@ -75,26 +75,26 @@ constexpr std::size_t most_subjects = 3;           // A part has up to this many
 constexpr std::size_t most_instances = 40'000;     // They have up to this many values together.
 
 // Proofs of liveness and time on one network.
-constexpr std::int64_t work_of_a_first_try = 2'000'000;    // The try without lemmas gets this much work at most.
-constexpr double effort_of_a_first_hunt = 0.03;            // If it fails, a hunt with this effort comes before the next.
-constexpr std::int64_t loop_parts = 8;                     // One of this many parts of the budget is kept to look for a loop.
-constexpr std::int64_t invariant_parts = 4;  // A search for an invariant gets one of this many parts of what is left.
-constexpr std::int64_t work_of_a_local_goal = 100'000;     // A goal about a few processes is given up after this much work.
-constexpr std::int64_t work_of_an_easy_goal = 2'000;       // One about all first gets this much.
-constexpr std::int64_t network_goal_parts = 16;            // It then gets one of this many parts of what is left.
-constexpr std::int64_t work_before_a_report = 50'000;      // After this much, a finding about all is passed on at once.
-constexpr std::int64_t work_of_a_candidate = 5;            // Making a candidate costs this much.
-constexpr std::int64_t work_of_a_check = 10'000'000'000;   // The check of a proof may take this much for each place.
-constexpr std::int64_t most_tested_values = 64;            // In a type of up to this size, each value is a candidate.
-constexpr std::size_t few_values = 6;  // In a type with more, single values are tried only after the thresholds.
-constexpr std::int64_t most_thresholds = 256;              // Up to this many thresholds of a type are.
-constexpr std::size_t most_combinations = 1'500;           // So are up to this many combinations of one process's variables.
-constexpr std::size_t kept_solutions = 512;                // A site keeps this many solutions.
-constexpr std::size_t sites_at_once = 16;                  // Up to this many sites work on the same facts.
-constexpr int small_network = 12;                          // Each candidate is asked about among up to this many processes.
-constexpr std::size_t splits_tried = 8;  // It looks ahead at this many splits before it takes one.
-constexpr std::size_t most_suppositions = 24;              // Cases are split up to this depth.
-constexpr std::uint64_t effort_of_a_symmetry = 1 << 20;    // A diagram may take this many edges. Never lower it.
+constexpr std::int64_t work_of_a_first_try = 2'000'000;   // The try without lemmas gets this much work at most.
+constexpr double effort_of_a_first_hunt = 0.03;           // If it fails, a hunt with this effort comes before the next.
+constexpr std::int64_t loop_parts = 8;                    // One of this many parts of the budget is kept to look for a loop.
+constexpr std::int64_t invariant_parts = 4;               // A search for an invariant gets one of this many parts of what is left.
+constexpr std::int64_t work_of_a_local_goal = 100'000;    // A goal about a few processes is given up after this much work.
+constexpr std::int64_t work_of_an_easy_goal = 2'000;      // One about all first gets this much.
+constexpr std::int64_t network_goal_parts = 16;           // It then gets one of this many parts of what is left.
+constexpr std::int64_t work_before_a_report = 50'000;     // After this much, a finding about all is passed on at once.
+constexpr std::int64_t work_of_a_candidate = 5;           // Making a candidate costs this much.
+constexpr std::int64_t work_of_a_check = 10'000'000'000;  // The check of a proof may take this much for each place.
+constexpr std::int64_t most_tested_values = 64;           // In a type of up to this size, each value is a candidate.
+constexpr std::size_t few_values = 6;                     // In a type with more, single values are tried only after the thresholds.
+constexpr std::int64_t most_thresholds = 256;             // Up to this many thresholds of a type are.
+constexpr std::size_t most_combinations = 1'500;          // So are up to this many combinations of one process's variables.
+constexpr std::size_t kept_solutions = 512;               // A site keeps this many solutions.
+constexpr std::size_t sites_at_once = 16;                 // Up to this many sites work on the same facts.
+constexpr int small_network = 12;                         // Each candidate is asked about among up to this many processes.
+constexpr std::size_t splits_tried = 8;                   // It looks ahead at this many splits before it takes one.
+constexpr std::size_t most_suppositions = 24;             // Cases are split up to this depth.
+constexpr std::uint64_t effort_of_a_symmetry = 1 << 20;   // A diagram may take this many edges. Never lower it.
 
 // Potentials.
 constexpr double max_simplex_effort = 2e9;           // The pivots times the size of a linear program may come to this.
@@ -122,12 +122,12 @@ constexpr std::size_t most_labellings = 48;              // Up to this many such
 constexpr std::size_t most_special_ids = 8;              // Up to this many of the protocol's own numbers are tried as ids.
 
 // The search of small networks. Effort is counted in configurations, each once for each open claim.
-constexpr double usual_search = 6e6;        // An effort of 1 gives the search this much.
-constexpr double most_check = 1e6;          // One network may take this much.
-constexpr double effort_of_starting = 1e3;  // Each takes this much more than its configurations.
-constexpr int smallest_size = 3;            // Networks of up to this many processes are searched before any proof.
-constexpr double first_search = 2e5;        // That first search may take this much.
+constexpr double usual_search = 6e6;          // An effort of 1 gives the search this much.
+constexpr double most_check = 1e6;            // One network may take this much.
+constexpr double effort_of_starting = 1e3;    // Each takes this much more than its configurations.
+constexpr int smallest_size = 3;              // Networks of up to this many processes are searched before any proof.
+constexpr double first_search = 2e5;          // That first search may take this much.
 constexpr double search_before_lemmas = 2e6;  // A second one, before any lemma is proved, may take this much.
-constexpr double most_first_check = 2e4;    // One of its networks may take this much.
+constexpr double most_first_check = 2e4;      // One of its networks may take this much.
 
 }  // namespace settle::proof_tuning
