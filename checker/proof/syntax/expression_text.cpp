@@ -9,46 +9,13 @@
 
 #include "checker/proof/syntax/parts.h"
 #include "core/base/wording.h"
+#include "core/language/precedence.h"
 
 namespace settle::logic {
 namespace {
 
-// From the loosest binding to the tightest.
-enum Level {
-  quantifier,
-  implication,
-  disjunction,
-  conjunction,
-  negation,
-  comparison,
-  range,
-  term,
-  factor,
-  atom
-};
-
-struct Infix {
-  const char* word;
-  Level level;
-};
-
-const std::map<ExprKind, Infix> infixes{{ExprKind::implies, {" implies ", implication}},
-                                        {ExprKind::logical_or, {" or ", disjunction}},
-                                        {ExprKind::logical_and, {" and ", conjunction}},
-                                        {ExprKind::equal, {" == ", comparison}},
-                                        {ExprKind::starts_at, {" == ", comparison}},
-                                        {ExprKind::not_equal, {" != ", comparison}},
-                                        {ExprKind::less, {" < ", comparison}},
-                                        {ExprKind::less_equal, {" <= ", comparison}},
-                                        {ExprKind::greater, {" > ", comparison}},
-                                        {ExprKind::greater_equal, {" >= ", comparison}},
-                                        {ExprKind::member, {" in ", comparison}},
-                                        {ExprKind::range, {"..", range}},
-                                        {ExprKind::add, {" + ", term}},
-                                        {ExprKind::subtract, {" - ", term}},
-                                        {ExprKind::multiply, {" * ", factor}},
-                                        {ExprKind::divide, {" / ", factor}},
-                                        {ExprKind::modulo, {" mod ", factor}}};
+using precedence::Level;
+using enum precedence::Level;
 
 const std::map<ExprKind, const char*> function_words{
     {ExprKind::absolute, "abs"},      {ExprKind::smaller, "min"},
@@ -105,12 +72,9 @@ class Writer {
 
   std::pair<std::string, Level> with_level(const Expr& expr) {
     if (is_binder(expr)) return binder(expr);
-    if (const auto found = infixes.find(expr.kind); found != infixes.end()) {
-      const auto [word, level] = found->second;
-      const bool groups_left = level != implication && level != comparison;
-      const std::string left = text(*expr.operands[0], groups_left ? level : level + 1);
-      const bool is_associative = level == disjunction || level == conjunction;
-      return {left + word + text(*expr.operands[1], is_associative ? level : level + 1), level};
+    if (const precedence::Infix* infix = precedence::infix_of(expr.kind)) {
+      const std::string left = text(*expr.operands[0], infix->left());
+      return {left + infix->word + text(*expr.operands[1], infix->right()), infix->level};
     }
     if (expr.kind == ExprKind::logical_not)
       return {"not " + text(*expr.operands[0], range), negation};
