@@ -36,6 +36,6 @@ target_link_libraries(settle_checker PRIVATE ${CMAKE_DL_LIBS})
 # Jobs and studies stand on the engines, and have no inner loop that is worth the time to optimise.
 file(GLOB sources CONFIGURE_DEPENDS job/*.cpp study/*.cpp)
 add_library(settle_study STATIC ${sources})
-target_link_libraries(settle_study PUBLIC settle_checker)
+target_link_libraries(settle_study PUBLIC settle_checker PRIVATE ${GMP_LIBRARY})
 target_compile_options(settle_study PRIVATE $<$<CONFIG:Release>:-O1>)
 settle_batches(settle_study)

@@ -49,6 +49,7 @@ settle_suites(cases)
 settle_suites(slow CONFIGURATIONS slow)
 add_test(NAME slow/manual CONFIGURATIONS slow
   COMMAND ${CMAKE_COMMAND} -E env SETTLE_SLOW=1 $<TARGET_FILE:tools_tests> --gtest_filter=*Manual*)
+add_test(NAME slow/latex CONFIGURATIONS slow COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slow/latex $<TARGET_FILE:settle>)
 add_test(NAME slow/package CONFIGURATIONS slow COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slow/install package)
 add_test(NAME slow/clone CONFIGURATIONS slow COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slow/install clone)
 foreach(suite bookworm trixie)  # Debian 12 and 13

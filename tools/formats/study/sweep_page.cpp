@@ -144,6 +144,18 @@ std::vector<Group> groups_by_first_key(const Summary& summary) {
 
 }  // namespace
 
+Json sweep_plot_data(const Summary& summary) {
+  Json data = {{"axis", summary.key_names().front()}};
+  for (const char* list : {"quantities", "groups", "columns"}) data[list] = Json::array();
+  for (const Quantity& quantity : summary.quantities)
+    data["quantities"].push_back({{"name", quantity.name}, {"meaning", quantity.meaning}});
+  const std::vector<Group> cells = groups_by_first_key(summary);
+  for (const Group& group : cells) data["groups"].push_back(group_of(summary, group));
+  for (const auto& [title, groups] : columns_of(cells))
+    data["columns"].push_back({{"title", title}, {"groups", groups}});
+  return data;
+}
+
 void SweepPage::add(const StudyInstance& instance, const InstanceResult& result) {
   const JobTemplate& job = *instance.job_template;
   const std::string& label = instance.plan.label;
@@ -192,13 +204,11 @@ std::string SweepPage::page(const Summary& summary, const StudySpec& spec,
                       ? hunt_outcome(summary) + "."
                       : fmt::format("Of {}, {}.", counted(summary.counts.total(), "instance"),
                                     describe_counts(summary.counts))},
-      {"axis", summary.key_names().front()},
       {"facts", summary_facts(summary, spec)},
       {"cautions", summary_warnings(summary)}};
   if (!summary.stopped.empty())
     sweep["cautions"].push_back("The sweep is not complete: " + summary.stopped);
-  for (const char* list : {"claims", "quantities", "groups", "columns", "tiles"})
-    sweep[list] = Json::array();
+  for (const char* list : {"claims", "tiles"}) sweep[list] = Json::array();
   for (const ClaimCounts& claim : summary.claims) {
     sweep["claims"].push_back({{"name", claim.label()},
                                {"verdict", verdict_of(claim.counts)},
@@ -206,12 +216,7 @@ std::string SweepPage::page(const Summary& summary, const StudySpec& spec,
                                {"smallest", claim.failure ? claim.failure->graph : ""},
                                {"setting", claim.failure ? describe(claim.failure->setting) : ""}});
   }
-  for (const Quantity& quantity : summary.quantities)
-    sweep["quantities"].push_back({{"name", quantity.name}, {"meaning", quantity.meaning}});
-  const std::vector<Group> cells = groups_by_first_key(summary);
-  for (const Group& group : cells) sweep["groups"].push_back(group_of(summary, group));
-  for (const auto& [title, groups] : columns_of(cells))
-    sweep["columns"].push_back({{"title", title}, {"groups", groups}});
+  sweep.update(sweep_plot_data(summary));
   std::map<std::string, std::size_t> drawn;
   for (const Tile& tile : tiles_) {
     if (tile.plan.size == 0 || ++drawn[verdict_of(tile.counts)] > max_tiles) continue;

@@ -5,9 +5,14 @@
 #include <string>
 #include <vector>
 
+#include "tools/formats/json/json.h"
 #include "tools/formats/study/write_summary.h"
 
 namespace settle {
+
+// What the table and the plots of the page show: the `axis`, the `quantities`, the `groups` with a
+// value of each, and the `columns`, which list the groups of each curve.
+Json sweep_plot_data(const Summary& summary);
 
 class SweepPage {
  public:

@@ -307,22 +307,24 @@ std::string samples_latex(const SampleStudy& study) {
   return text + latex_tabular(rows, 'l');
 }
 
-std::string samples_page(const SampleStudy& study) {
+Json samples_page_data(const SampleStudy& study) {
   Json networks = Json::array();
   for (const auto& [network, setting] : study.summary.samples) {
     networks.push_back(
         sample_json(study.summary.protocol, study.summary.daemon, network, study.spec));
     networks.back()["setting"] = describe(setting);
   }
-  return html_page(
-      {{"sample",
-        {{"title", study.summary.protocol + " on " + study.graphs},
-         {"outcome", outcome_of(study) + ". These are estimates of means, not worst cases."},
-         {"facts", samples_facts(study)},
-         {"cautions", cautions_of(study)},
-         {"measures", study.summary.times},
-         {"tables", figure_tables(study)},
-         {"networks", std::move(networks)}}}});
+  return {{"title", study.summary.protocol + " on " + study.graphs},
+          {"outcome", outcome_of(study) + ". These are estimates of means, not worst cases."},
+          {"facts", samples_facts(study)},
+          {"cautions", cautions_of(study)},
+          {"measures", study.summary.times},
+          {"tables", figure_tables(study)},
+          {"networks", std::move(networks)}};
+}
+
+std::string samples_page(const SampleStudy& study) {
+  return html_page({{"sample", samples_page_data(study)}});
 }
 
 }  // namespace settle

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "checker/study/summary.h"
+#include "tools/formats/json/json.h"
 #include "tools/formats/text/printable.h"
 
 namespace settle {
@@ -22,6 +23,7 @@ std::vector<std::string> cautions_of(const SampleStudy& study);
 std::string samples_text(const SampleStudy& study, double seconds, Style style);
 std::string samples_csv(const SampleStudy& study);
 std::string samples_latex(const SampleStudy& study);
+Json samples_page_data(const SampleStudy& study);
 std::string samples_page(const SampleStudy& study);
 
 }  // namespace settle

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <map>
 
+#include "tools/formats/text/latex_signs.h"
+
 namespace settle {
 namespace {
 
@@ -168,7 +170,13 @@ std::string latex_text(std::string_view text) {
                                                            {'\n', " "},
                                                            {'\r', " "}};
   std::string result;
-  for (const char c : text) {
+  while (!text.empty()) {
+    if (const std::string_view sign = take_latex_sign(text); !sign.empty()) {
+      result += fmt::format("\\ensuremath{{{}}}", sign);
+      continue;
+    }
+    const char c = text.front();
+    text.remove_prefix(1);
     if (std::string_view("#$%&_{}").find(c) != std::string_view::npos) result += '\\';
     const auto found = spelled.find(c);
     result += found == spelled.end() ? std::string_view(&c, 1) : found->second;

@@ -37,7 +37,9 @@ struct Options : StudySpec {
   std::vector<std::string> operands;
   bool json = false;
   bool stats = false;
-  bool full = false;  // no trace is abridged
+  bool full = false;    // no trace is abridged
+  bool fit = false;     // a sweep looks for closed forms
+  bool as_box = false;  // `show` prints an algorithm box
   std::string html;
   std::string tikz;
   std::string dot;
@@ -48,6 +50,7 @@ struct Options : StudySpec {
   std::string journal;
   std::string csv;
   std::string latex;
+  std::string pgfplots;
 };
 
 }  // namespace settle

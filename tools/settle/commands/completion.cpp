@@ -22,7 +22,7 @@ constexpr std::string_view bash_script = R"script(_settle() {{
     case "${{COMP_WORDS[1]}} $before" in
 {values}      {protocol_places}'lint lint' | 'show show')
         offers=$("${{COMP_WORDS[0]}}" list 2>/dev/null | sed -n 's/^  \([^ ]*\).*/\1/p')
-        [[ $before == show ]] || files=$(compgen -f -X '!*.stab' -- "$word") ;;
+        files=$(compgen -f -X '!*.stab' -- "$word") ;;
       'help help') offers='{commands}' ;;
       'completion completion') offers=bash ;;
     esac

@@ -3,8 +3,11 @@
 #include <algorithm>
 
 #include "tools/formats/study/sweep_page.h"
+#include "tools/formats/study/write_conjectures.h"
+#include "tools/formats/study/write_plots.h"
 #include "tools/formats/study/write_summary.h"
 #include "tools/settle/cli/flags.h"
+#include "tools/settle/job/prepare.h"
 #include "tools/settle/sweep/command_line.h"
 #include "tools/settle/sweep/sweep.h"
 #include "tools/settle/system/files.h"
@@ -65,7 +68,9 @@ FlagGroup table_flags() {
             "case",
             set_grouping},
            output_flag("--csv", "write it as CSV", &Options::csv),
-           output_flag("--latex", "write it as a LaTeX tabular", &Options::latex)}};
+           output_flag("--latex", "write it as a LaTeX tabular", &Options::latex),
+           output_flag("--pgfplots", "plot its worst cases, for LaTeX's pgfplots",
+                       &Options::pgfplots)}};
 }
 
 FlagGroup journal_flags() {
@@ -82,16 +87,26 @@ int run_sweep(const Options& options, Context& context) {
   const auto start = Context::Clock::now();
   const CommandFor command = [&](const NotableInstance& one) { return command_for(options, one); };
   SweepPage page;
+  Conjectures conjectures;
   const auto add = [&](const StudyInstance& instance, const InstanceResult& result) {
     if (!options.html.empty()) page.add(instance, result);
+    if (options.fit) conjectures.add(instance, result);
   };
   return sweep(options, context, add, [&](const Summary& summary) {
-    const std::string text = summary_text(summary, options, command, seconds_since(start),
-                                          options.json ? note_style() : output_style());
-    options.json ? print_note(text) : print(text);
+    const Style style = options.json ? note_style() : output_style();
+    const auto tell = [&](const std::string& words) {
+      options.json ? print_note(words) : print(words);
+    };
+    tell(summary_text(summary, options, command, seconds_since(start), style));
     if (!options.csv.empty()) replace_file(options.csv, summary_csv(summary, options));
     if (!options.latex.empty()) replace_file(options.latex, summary_latex(summary, options));
     if (!options.html.empty()) replace_file(options.html, page.page(summary, options, command));
+    if (!options.pgfplots.empty()) replace_file(options.pgfplots, sweep_pgfplots(summary, options));
+    if (options.fit) {
+      const std::vector<Conjecture> found = conjectures.of(summary, find_imports());
+      tell(conjectures_text(found, style));
+      if (options.json) print(conjectures_line(found));
+    }
     return exit_status(summary.conclusion);
   });
 }

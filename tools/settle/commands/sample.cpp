@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/topology/read_graph.h"
+#include "tools/formats/study/write_plots.h"
 #include "tools/formats/study/write_samples.h"
 #include "tools/formats/text/diagnostic.h"
 #include "tools/settle/cli/flags.h"
@@ -26,6 +27,8 @@ Options options_of_run(const Options& options) {
     throw Misuse("--run shows one run on one network", "name that network with --graph");
   if (!options.csv.empty() || !options.latex.empty())
     throw Misuse("--run shows a trace, which has no table for --csv or --latex");
+  if (!options.pgfplots.empty())
+    throw Misuse("--run shows a trace, which has no plot for --pgfplots");
   const Experiment experiment = experiment_of(prepare_job_template(options), options);
   const ExprPtr& target = experiment.times.front().target;
   if (std::ranges::count(experiment.times, target, &TimeToTarget::target) <
@@ -56,6 +59,7 @@ int present_samples(const Summary& summary, const Options& options,
     if (!options.csv.empty()) replace_file(options.csv, samples_csv(study));
     if (!options.latex.empty()) replace_file(options.latex, samples_latex(study));
     if (!options.html.empty()) replace_file(options.html, samples_page(study));
+    if (!options.pgfplots.empty()) replace_file(options.pgfplots, samples_pgfplots(study));
   }
   return exit_status(summary.conclusion);
 }
@@ -157,6 +161,7 @@ Command sample_command() {
         {switch_flag("--json", "print JSON, on a line for each network", &Options::json), group_by,
          output_flag("--csv", "write a row for each network or group as CSV", &Options::csv),
          output_flag("--latex", "write the means as a LaTeX tabular", &Options::latex),
+         output_flag("--pgfplots", "write the plots for LaTeX's pgfplots", &Options::pgfplots),
          output_flag("--html", "write a page with plots against n", &Options::html), full_flag()}},
        journal_flags(),
        resource_flags()},

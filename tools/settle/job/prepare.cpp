@@ -101,6 +101,7 @@ bool names_a_family(const Options& options) {
   expect(true, "--group-by", !options.grouping.empty());
   expect(true, "--csv", !options.csv.empty() && !options.samples);
   expect(true, "--latex", !options.latex.empty() && !options.samples);
+  expect(true, "--pgfplots", !options.pgfplots.empty() && !options.samples);
   expect(true, "--journal", !options.journal.empty());
   expect(true, "--instance-timeout", options.instance_timeout.has_value());
   return is_family;

@@ -130,7 +130,7 @@ class JournaledRun : public WorkQueue {
   static StudySpec located(const Options& options) {
     StudySpec spec = static_cast<const StudySpec&>(options);
     spec.graphs = locate_graph(options.graphs, options.folder);
-    spec.wants_formulas = !options.html.empty() && !options.samples;
+    spec.wants_formulas = (!options.html.empty() || !options.pgfplots.empty()) && !options.samples;
     return spec;
   }
 

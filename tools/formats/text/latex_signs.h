@@ -1,0 +1,12 @@
+// The Greek letters and mathematical signs of the language, which pdfLaTeX cannot read as they are.
+#pragma once
+
+#include <string_view>
+
+namespace settle {
+
+// If the text starts with one, this removes it and gives its command for math mode. Otherwise it
+// gives an empty text.
+std::string_view take_latex_sign(std::string_view& text);
+
+}  // namespace settle
