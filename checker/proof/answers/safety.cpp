@@ -48,9 +48,10 @@ ClaimResult answer_group(const Attempt& attempt, Unrolling& unrolling,
     std::optional<ClaimResult> by_sums = answer_by_local_sums(attempt, unrolling, stages, *query);
     if (by_sums && by_sums->verdict == Verdict::fails) return *std::move(by_sums);
     if (by_sums && by_sums->verdict == Verdict::holds) continue;
-    if (!open_sum) open_sum = std::move(by_sums);
     Target target = target_of(*query);
-    for (const Term during : cases_by_mover(knowledge.model, stages, target.during)) {
+    const std::vector<Term> cases = cases_by_mover(knowledge.model, stages, target.during);
+    if (!open_sum && cases.size() == 1) open_sum = std::move(by_sums);
+    for (const Term during : cases) {
       target.during = during;
       left.push_back(query);
       targets.push_back(target);
@@ -64,6 +65,8 @@ ClaimResult answer_group(const Attempt& attempt, Unrolling& unrolling,
     return refuted(std::move(finding.trace), *left[finding.target]);
   if (finding.kind == Finding::Kind::impossible)
     return proved(finding.by_induction ? Method::induction : Method::satisfiability);
+  // That would say less than the shallow attempt, which may have met an obstacle.
+  if (attempt.deep && !finding.obstacle) return undecided(effort_is_spent);
   return open_sum.value_or(
       undecided(why_open(knowledge.model.instance(), finding, "a counterexample")));
 }
