@@ -82,6 +82,7 @@ class CaseBuilder {
     Cost cost = std::get<Cost>(pattern_of(measure));
     cost.wait.target = condition(measure.target, cost.kind == Cost::Kind::rounds_until_a_step);
     cost.limit = limit(measure.horizon);
+    if (measure.given) cost.given = condition(measure.given);
     if (cost.kind == Cost::Kind::counted_moves) cost.value = condition(measure.value, true);
     if (cost.kind == Cost::Kind::value) cost.value = value_where_wanted(measure);
     query_.kind = cost;
@@ -167,7 +168,9 @@ std::vector<Term> Query::terms() const {
 }
 
 bool Query::has_step_condition() const {
-  return std::ranges::any_of(conditions, &Condition::on_steps);
+  const Cost* cost = std::get_if<Cost>(&kind);
+  return std::ranges::any_of(conditions, &Condition::on_steps) ||
+         (cost != nullptr && cost->kind == Cost::Kind::messages);
 }
 
 QueryKind pattern_of(const Claim& claim) {
@@ -193,11 +196,15 @@ QueryKind pattern_of(const Measure& measure) {
     case MeasureKind::expected:
       return Cost{.kind = Cost::Kind::expected, .unit = measure.unit, .optimum = measure.optimum};
     case MeasureKind::probability:
-      return Cost{.kind = Cost::Kind::probability, .optimum = measure.optimum};
+      return Cost{.kind = Cost::Kind::probability,
+                  .optimum = measure.optimum,
+                  .given = measure.given ? std::optional(true_term) : std::nullopt};
     case MeasureKind::rounds_to_state:
       return Cost{.kind = Cost::Kind::rounds_until_stable, .unit = Unit::rounds};
     case MeasureKind::counted_moves:
       return Cost{.kind = Cost::Kind::counted_moves, .unit = Unit::moves};
+    case MeasureKind::messages:
+      return Cost{.kind = Cost::Kind::messages, .unit = Unit::moves};
     case MeasureKind::value:
       return Cost{.kind = Cost::Kind::value, .optimum = measure.optimum};
     case MeasureKind::radius:

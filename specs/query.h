@@ -68,6 +68,7 @@ struct Cost {
     rounds_until_stable,  // 1 + the last round at whose end the target can be false
     rounds_until_a_step,  // 1 + the most rounds without a step of which the target is true
     counted_moves,        // the most moves that `value` observes, whether or not the wait ends
+    messages,             // the same for the messages that are sent
     value,                // no wait: the optimum of `value` over the configurations with the target
   };
 
@@ -82,6 +83,8 @@ struct Cost {
   Optimum optimum = Optimum::greatest;
   Averaging averaging;
   Term value{};
+  // For a probability: it is taken among the executions that come to this.
+  std::optional<Term> given;
 };
 
 using QueryKind = std::variant<BadConfiguration, BadStep, FairCycle, CanReach, Cost>;

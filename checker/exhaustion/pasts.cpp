@@ -8,7 +8,7 @@
 #include "checker/exhaustion/structure/state_spaces.h"
 #include "checker/exhaustion/tuning.h"
 #include "core/model/initial.h"
-#include "core/semantics/rewrite/pasts.h"
+#include "core/model/too_many_terms.h"
 
 namespace settle {
 namespace {
@@ -42,6 +42,9 @@ class PastConfigurations {
     return {};
   }
 
+  // With the initial ones. Throws Unfinished.
+  ConfigurationList find_all(std::uint64_t most) { return search(false_term, most); }
+
   bool has_any() const { return has_any_; }
 
  private:
@@ -60,7 +63,8 @@ class PastConfigurations {
     return found || is_complete ? std::optional(found) : std::nullopt;
   }
 
-  ConfigurationList search(Term initial) {
+  ConfigurationList search(Term left_out,
+                           std::uint64_t most = std::numeric_limits<std::uint64_t>::max()) {
     const Model model(compiler_, past_.daemon());
     const Request request{past_.daemon()};
     Planner planner(model, request, context_);
@@ -76,7 +80,8 @@ class PastConfigurations {
                        *past_.protocol().legitimate);
       const NodeSet legitimate = structure.select(legitimate_.holds, reachable);
       has_any_ = !legitimate.empty();
-      (legitimate - structure.select(initial, legitimate)).for_each([&](Node node) {
+      if (legitimate.count() > most) give_up();
+      (legitimate - structure.select(left_out, legitimate)).for_each([&](Node node) {
         Supervision::tick(past_.cells().size());
         found.push_back(structure.space().digits_of(node));
       });
@@ -112,6 +117,18 @@ Instance with_pasts_searched(const Instance& instance, PastSearch search, const 
     return instance;
   }
   return striking_also(instance, std::move(found));
+}
+
+std::optional<ConfigurationList> configurations_to_strike(const Instance& past,
+                                                          std::uint64_t most) {
+  try {
+    return PastConfigurations(past, PastSearch::quick, Context({.threads = 1})).find_all(most);
+  } catch (const TooManyTerms&) {
+    return std::nullopt;
+  } catch (const Unfinished& stop) {
+    if (stop.cause != Unfinished::Cause::size) throw;
+    return std::nullopt;
+  }
 }
 
 }  // namespace settle

@@ -3,7 +3,11 @@
 // FaultEncoding::awaits_search.
 #pragma once
 
+#include <cstdint>
+#include <optional>
+
 #include "checker/runtime/context.h"
+#include "core/semantics/rewrite/pasts.h"
 
 namespace settle {
 
@@ -16,5 +20,9 @@ enum class PastSearch {
 // The instance in which the fault strikes all of them. Throws Error for an error in the model
 // before the fault, and for a link whose earlier graph has no such configuration.
 Instance with_pasts_searched(const Instance& instance, PastSearch search, const Context& context);
+
+// The legitimate configurations that `initial` leads to in one past, which has no faults. There is
+// no list if a quick search gives up, or finds more than `most`.
+std::optional<ConfigurationList> configurations_to_strike(const Instance& past, std::uint64_t most);
 
 }  // namespace settle

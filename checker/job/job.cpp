@@ -24,7 +24,8 @@ namespace {
 constexpr const char* listed_query = "_list'";
 
 bool has_worst_starts(const Measure& measure) {
-  return measure.kind == MeasureKind::worst_case || measure.kind == MeasureKind::counted_moves;
+  return measure.kind == MeasureKind::worst_case || measure.kind == MeasureKind::counted_moves ||
+         measure.kind == MeasureKind::messages;
 }
 
 // Adds the list, the worst starts and the histograms of the spec to the request, with the measures
@@ -146,6 +147,13 @@ int find_measure(const Protocol& protocol, const std::string& name) {
                              "declares no 'legitimate'",
                              name, protocol.name),
                  "declare one, or a measure such as 'measure time: rounds until terminal'");
+  }
+  if (!is_declared && name == "messages") {
+    throw Misuse(
+        fmt::format(
+            "the measure 'messages' counts up to a legitimate configuration, and {} declares no {}",
+            protocol.name, has_channels(protocol) ? "'legitimate'" : "channel"),
+        has_channels(protocol) ? "say where the count ends, as in 'messages until terminal'" : "");
   }
   if (!is_declared && name == "radius") refuse_radius(protocol);
   return find_named(protocol.measures, "measure", name);
@@ -314,8 +322,9 @@ std::string meaning_of(const Measure& measure, Averaging averaging) {
     if (is_probability) return fmt::format("{} over the {}s", least ? "least" : "greatest", what);
     return fmt::format("{} {}", least ? shortest : longest, what);
   };
-  const std::string daemon = averaging.uniform_scheduler
-                                 ? "uniform scheduler"
+  const std::string daemon = averaging.uniform_scheduler ? "uniform scheduler"
+                             : measure.given
+                                 ? "daemon without a choice"
                                  : among(measure.optimum, "daemon", "fastest", "slowest");
   const std::string start = averaging.starts == OverStarts::average
                                 ? "mean over the starts"

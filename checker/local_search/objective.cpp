@@ -56,6 +56,7 @@ const char* obstacle_to(const Model& model, const Question& question) {
       return "No single execution bounds an expectation or a probability. It needs `settle check`.";
     if (cost->kind == Cost::Kind::value || cost->kind == Cost::Kind::counted_moves)
       return "A value, and the moves of one process or action, need `settle check`.";
+    if (cost->kind == Cost::Kind::messages) return "A count of messages needs `settle check`.";
   }
   for (const Query& query : question.cases) {
     if (reads_nested_claim(model.terms(), query.terms()))

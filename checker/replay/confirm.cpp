@@ -9,6 +9,7 @@
 
 #include "checker/replay/evidence.h"
 #include "checker/replay/replay.h"
+#include "core/base/wording.h"
 #include "core/language/build.h"
 #include "core/language/walk.h"
 #include "core/semantics/evaluate.h"
@@ -55,7 +56,8 @@ class Judge : private Evidence {
     if (measure.kind == MeasureKind::radius || measure.kind == MeasureKind::lasting_radius)
       return confirm_radius(measure, amount);
     if (measure.kind == MeasureKind::value) return confirm_value(measure, amount);
-    if (measure.kind == MeasureKind::counted_moves) return confirm_count(measure, amount);
+    if (measure.kind == MeasureKind::counted_moves || measure.kind == MeasureKind::messages)
+      return confirm_count(measure, amount);
     const Expr& target = *measure.target;
     const bool infinite =
         measure.kind == MeasureKind::expected && amount.kind == Amount::Kind::unbounded;
@@ -151,21 +153,27 @@ class Judge : private Evidence {
   }
 
   void confirm_count(const Measure& measure, const Amount& amount) const {
+    const bool of_messages = measure.kind == MeasureKind::messages;
     std::int64_t count = 0;
     for (std::size_t step = 0; step < last(); ++step) {
       expect(*measure.target, step, false);
       if (step < trace_.loop.value_or(0)) continue;
-      count += evaluate_step(instance_, daemon_, *measure.value, trace_.states[step],
-                             trace_.steps[step], trace_.states[step + 1], trace_.bindings)
-                   .number();
+      const Configuration& before = trace_.states[step];
+      const Configuration& after = trace_.states[step + 1];
+      count += of_messages ? messages_in(instance_, before, trace_.steps[step], after)
+                           : evaluate_step(instance_, daemon_, *measure.value, before,
+                                           trace_.steps[step], after, trace_.bindings)
+                                 .number();
     }
     if (amount.kind == Amount::Kind::unbounded) {
       if (!trace_.loop || count == 0) throw Rejected("no loop of the trace has such a move");
       return;
     }
     expect_finite();
-    if (amount.kind != Amount::Kind::exact || count != amount.value)
-      throw Rejected(fmt::format("the trace has {} of that kind", quantity(count, Unit::moves)));
+    if (amount.kind == Amount::Kind::exact && count == amount.value) return;
+    throw Rejected(
+        of_messages ? "the trace sends " + counted(count, "message")
+                    : fmt::format("the trace has {} of that kind", quantity(count, Unit::moves)));
   }
 
   // The trace shows that the radius is no smaller.

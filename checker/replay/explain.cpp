@@ -89,7 +89,9 @@ class Narrator : private TraceReader {
       case MeasureKind::probability:
         return sentence(fmt::format("from this configuration {} is {} likely{}", target,
                                     is_least ? "least" : "most",
-                                    measure.horizon ? " in time" : ""));
+                                    measure.given     ? ", given " + text(*measure.given)
+                                    : measure.horizon ? " in time"
+                                                      : ""));
       case MeasureKind::value:
         return sentence(fmt::format("{} is {} {}, which is the {}", text(*measure.value),
                                     amount.value, when(last()),
@@ -99,6 +101,9 @@ class Narrator : private TraceReader {
           return fmt::format("The loop has a move {}.", text_of(measure.value->span)) + ending();
         return fmt::format("This execution has {} {}.", quantity(amount.value, Unit::moves),
                            text_of(measure.value->span));
+      case MeasureKind::messages:
+        if (unbounded) return "The loop sends a message." + ending();
+        return fmt::format("This execution sends {}.", counted(amount.value, "message"));
       case MeasureKind::radius:
         return fmt::format(
             "In the last step a program moves at distance {} from the fault, and no configuration "

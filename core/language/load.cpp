@@ -69,6 +69,16 @@ void add_radius(Protocol& protocol) {
   protocol.measures.push_back(std::move(radius));
 }
 
+// Adds the measure `messages`, if there are channels and legitimate configurations to count up to.
+void add_messages(Protocol& protocol) {
+  if (!has_channels(protocol) || !protocol.legitimate ||
+      std::ranges::count(protocol.measures, "messages", &Measure::name) > 0)
+    return;
+  const Span& span = protocol.legitimate->span;
+  protocol.measures.push_back(
+      {{"messages", span}, {}, MeasureKind::messages, Unit::moves, protocol.legitimate});
+}
+
 Protocol checked_protocol(const Source& main, const FindSource& find, const Amendments& amendments,
                           ErrorLog& log) {
   const Modules modules = load_modules(main, find, amendments, log);
@@ -103,6 +113,7 @@ std::shared_ptr<const Protocol> load_protocol(const Source& main, const FindSour
   for (Claim& claim : protocol.claims) claim.awaits_step = is_of_step(claim.q);
   for (AddedExpression& added : protocol.expressions) added.of_step = is_of_step(added.expr);
   find_updates_of_globals(protocol);
+  add_messages(protocol);
   add_radius(protocol);
   return std::make_shared<const Protocol>(std::move(protocol));
 }

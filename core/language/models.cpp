@@ -70,6 +70,12 @@ void check_models(const Protocol& protocol, ErrorLog& log) {
                           name_of(protocol.faults.kind)),
               protocol.faults.span, "declare it: 'legitimate: COND'"));
   }
+  for (const Measure& measure : protocol.measures) {
+    if (measure.kind != MeasureKind::messages || has_channels(protocol) || log.is_lost("channel"))
+      continue;
+    log.report(Error("this measure counts messages, and the protocol has no channel", measure.span,
+                     "in shared memory, count the moves"));
+  }
   if (!is_population(protocol)) return;
   for (const Action& action : protocol.actions) {
     if (action.interaction || action.role != Role::program) continue;

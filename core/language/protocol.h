@@ -74,6 +74,7 @@ struct Definition : Named {
 struct Procedure : Named {
   int arity = 0;
   Block body;
+  bool is_send = false;  // the rewrite of the channels has made it of a `send`
 };
 
 enum class Role { program, environment, fair_environment };
@@ -179,7 +180,7 @@ enum class Optimum { least, greatest };
 enum class MeasureKind {
   worst_case,       // UNIT until target
   expected,         // expected UNIT until target
-  probability,      // probability of target, perhaps within horizon steps
+  probability,      // probability of target, perhaps within horizon steps or given `given`
   rounds_to_state,  // rounds to ensure target: the least T >= 1 such that the target holds at
                     // the end of round T and of every later round
   rounds_to_step,   // rounds to ensure step target: the least T >= 1 such that every T complete
@@ -188,6 +189,7 @@ enum class MeasureKind {
                     // target can come before a legitimate configuration
   lasting_radius,   // the same for such steps again and again
   counted_moves,    // the greatest sum of `value` over the steps before the target
+  messages,         // the most `send` statements that those steps execute
   value,            // the optimum of `value` over the configurations with the target
 };
 
@@ -199,6 +201,7 @@ struct Measure : Named {
   ExprPtr horizon;  // may be empty
   Optimum optimum = Optimum::greatest;
   ExprPtr value;  // for counted moves: count(q in MOVERS: moved(q, ACTION))
+  ExprPtr given;  // may be empty
 };
 
 // An expression that is in no file, such as one that is typed in the stepper.

@@ -65,7 +65,8 @@ std::vector<ExprPtr> outermost_expressions(const Protocol& protocol) {
     add({}, claim.explanation->holes);
   }
   for (const Measure& measure : protocol.measures)
-    add(measure.scope.forall, {measure.scope.from, measure.target, measure.value, measure.horizon});
+    add(measure.scope.forall,
+        {measure.scope.from, measure.target, measure.value, measure.horizon, measure.given});
   for (const AddedExpression& added : protocol.expressions) all.push_back(added.expr);
   return all;
 }

@@ -29,6 +29,7 @@ struct Behavior {
     Term happens{};
     std::vector<Fraction> fractions;
     std::vector<Write> writes;
+    Term messages = false_term;  // how many it sends, with those that a full channel drops
   };
   // An action with a value for each `any`. It is open to the daemon where some outcome happens.
   struct Alternative {

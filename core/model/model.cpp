@@ -31,8 +31,9 @@ std::vector<Term> with_least_picks(Terms& terms, const std::vector<Term>& roots)
 }  // namespace
 
 Moves::Effect Moves::effect_of(const Outcome& outcome) const {
-  Effect effect(outcome.action, {writes_of(outcome).begin(), writes_of(outcome).end()});
-  std::ranges::sort(effect.second);
+  Effect effect{
+      outcome.action, {writes_of(outcome).begin(), writes_of(outcome).end()}, outcome.messages};
+  std::ranges::sort(effect.writes);
   return effect;
 }
 
@@ -66,7 +67,29 @@ Model::Model(Compiler& compiler, const Daemon& daemon)
   for (int i = 0; i < std::ssize(constraints_); ++i)
     constraints_by_actor_[constraints_[i].actor].push_back(i);
   if (protocol.initial) initial_ = compiler.predicate(*protocol.initial);
-  if (compiler.is_for_a_solver()) add_queues(compiler);
+  if (compiler.is_for_a_solver()) {
+    add_queues(compiler);
+  } else {
+    add_message_counters();
+  }
+}
+
+// A counter says of each outcome whether it happens, and how many messages it sends.
+void Model::add_message_counters() {
+  for (int position = 0; position < std::ssize(actors_); ++position) {
+    CompiledActor& actor = actors_[position];
+    std::vector<Term> roots;
+    for (const Behavior::Alternative& alternative : actor.behavior.alternatives) {
+      for (const Behavior::Outcome& outcome : alternative.outcomes) {
+        roots.insert(roots.end(), {outcome.happens, outcome.messages});
+        actor.most_messages =
+            std::max(actor.most_messages, static_cast<int>(terms_.bounds(outcome.messages).high));
+      }
+    }
+    if (actor.most_messages == 0) continue;
+    actor.reads |= cells_read(roots);
+    message_counters_.try_emplace(position, terms_, roots);
+  }
 }
 
 void Model::add_queues(Compiler& compiler) {
@@ -177,6 +200,17 @@ void Model::find_moves(int actor, const Digits& digits, Moves& moves) const {
       }));
       assert(found.probability >= 0 && found.probability <= 1);
     }
+  }
+}
+
+void Model::count_messages(int actor, const Digits& digits, Moves& moves) const {
+  if (actors_[actor].most_messages == 0) return;
+  Routine::Evaluation values(message_counters_.at(actor), digits);
+  std::size_t at = 0;
+  for (Moves::Outcome& outcome : moves.outcomes) {
+    while (values[at] == 0) at += 2;
+    outcome.messages = static_cast<int>(values[at + 1]);
+    at += 2;
   }
 }
 

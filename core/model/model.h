@@ -36,15 +36,22 @@ struct Moves {
     std::uint32_t begin = 0, end = 0;  // in `writes`
     int alternative = 0;               // in Behavior::alternatives
     double denominator = 1;            // of the probability, and exact up to 2^53
+    int messages = 0;                  // that it sends, if those are counted
   };
 
   std::span<const Write> writes_of(const Outcome& outcome) const {
     return {writes.data() + outcome.begin, writes.data() + outcome.end};
   }
 
-  // The same in a form that does not depend on any order. An effect is an action with its writes
-  // in ascending order, and an alternative gives the probability of each.
-  using Effect = std::pair<int, std::vector<Write>>;
+  // The same in a form that does not depend on any order. An alternative gives the probability of
+  // each effect.
+  struct Effect {
+    int action = 0;
+    std::vector<Write> writes;  // in ascending order
+    int messages = 0;
+
+    friend auto operator<=>(const Effect&, const Effect&) = default;
+  };
   using Alternative = std::map<Effect, double>;
   Effect effect_of(const Outcome& outcome) const;
   std::set<Alternative> alternatives() const;
@@ -58,7 +65,8 @@ struct Moves {
 struct CompiledActor : Actor {
   Behavior behavior;
   CellSet reads;
-  CellSet writes;  // in the SolverForm, with the queue of each shared channel that it uses
+  CellSet writes;         // in the SolverForm, with the queue of each shared channel that it uses
+  int most_messages = 0;  // that one of its moves can send
 };
 
 class Model {
@@ -100,6 +108,8 @@ class Model {
 
   // Of an open pick, it tries the least element only.
   void find_moves(int actor, const Digits& digits, Moves& moves) const;
+  // Adds the messages to what find_moves has just found. A model in the SolverForm has none.
+  void count_messages(int actor, const Digits& digits, Moves& moves) const;
   Configuration decode(const Digits& digits) const;
   Digits encode(const Configuration& configuration) const;
   CellSet cells_read(std::span<const Term> roots) const;  // before or after a step
@@ -120,6 +130,7 @@ class Model {
 
  private:
   void add_queues(Compiler& compiler);
+  void add_message_counters();
   Term conflict(const CompiledActor& a, const CompiledActor& b) const;
   Term overflow(const SharedChannel& channel, bool with_environment) const;
 
@@ -127,7 +138,8 @@ class Model {
   Terms& terms_;
   Daemon daemon_;
   std::vector<CompiledActor> actors_;
-  std::vector<Routine> routines_;  // by actor
+  std::vector<Routine> routines_;            // by actor
+  std::map<int, Routine> message_counters_;  // of the actors that send
   std::map<Actor, int> positions_;
   int program_count_ = 0;
   Concurrency concurrency_;

@@ -109,7 +109,8 @@ bool quantifier_order_may_matter(const Instance& instance, const std::vector<int
     for (const int index : measures) {
       const Measure& measure = protocol.measures[index];
       analysis.add_question(
-          measure.scope, {measure.target, if_quantified(protocol, measure.horizon), measure.value});
+          measure.scope,
+          {measure.target, if_quantified(protocol, measure.horizon), measure.value, measure.given});
     }
     return analysis.matters();
   } catch (const Error&) {

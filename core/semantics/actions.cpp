@@ -23,6 +23,7 @@ struct Branch {
   double probability = 1;
   Writes writes;
   std::vector<Value> frame;
+  int messages = 0;
 };
 
 using Branches = std::vector<Branch>;
@@ -83,6 +84,17 @@ class ActionRunner {
       for (Branch& branch : branches) result[std::move(branch.writes)] += branch.probability / ways;
     }
     return result;
+  }
+
+  std::map<Writes, int> messages() {
+    std::map<Writes, int> most;
+    for_each_run([&](Branches branches) {
+      for (Branch& branch : branches) {
+        int& known = most[std::move(branch.writes)];
+        known = std::max(known, branch.messages);
+      }
+    });
+    return most;
   }
 
   std::map<int, Span> updates() {
@@ -304,8 +316,9 @@ class ActionRunner {
     }
     const std::vector<Value> callers_frame = std::exchange(branch.frame, std::move(arguments));
     site_.emplace_back(&statement, Value());
-    Branches branches =
-        run(instance_.protocol().procedures[statement.index].body, std::move(branch));
+    const Procedure& called = instance_.protocol().procedures[statement.index];
+    if (called.is_send) ++branch.messages;
+    Branches branches = run(called.body, std::move(branch));
     site_.pop_back();
     for (Branch& each : branches) each.frame = callers_frame;
     return branches;
@@ -396,6 +409,11 @@ std::vector<WriteDistribution> alternatives(const Instance& instance,
 WriteDistribution uniform_writes(const Instance& instance, const Configuration& configuration,
                                  const Move& move) {
   return ActionRunner(instance, configuration, move).mean();
+}
+
+std::map<Writes, int> messages_by_writes(const Instance& instance,
+                                         const Configuration& configuration, const Move& move) {
+  return ActionRunner(instance, configuration, move).messages();
 }
 
 std::map<int, Span> updated_globals(const Instance& instance, const Configuration& configuration,

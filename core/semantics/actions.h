@@ -52,6 +52,11 @@ std::vector<WriteDistribution> alternatives(const Instance& instance,
 WriteDistribution uniform_writes(const Instance& instance, const Configuration& configuration,
                                  const Move& move);
 
+// For all that an enabled move may write, the most messages that it sends in doing so. A full
+// channel may drop a message, so the writes alone do not tell.
+std::map<Writes, int> messages_by_writes(const Instance& instance,
+                                         const Configuration& configuration, const Move& move);
+
 // The cells of globals that an enabled move may change by one of its Action::updates, each with the
 // place of that assignment.
 std::map<int, Span> updated_globals(const Instance& instance, const Configuration& configuration,

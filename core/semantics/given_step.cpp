@@ -173,4 +173,32 @@ bool can_lead_to(const Instance& instance, const Configuration& before, const St
          GivenStep(instance, before, step, after).is_possible(surely, /*by_hints=*/false);
 }
 
+int messages_in(const Instance& instance, const Configuration& before, const Step& step,
+                const Configuration& after) {
+  const auto agrees = [&](const auto& write) {
+    return after[write.first] == write.second || is_note(instance, write.first);
+  };
+  std::map<Configuration, int> ways{{before, 0}};  // with the writes of the movers so far
+  for (const Move& move : step) {
+    const std::map<Configuration, int> earlier = std::exchange(ways, {});
+    for (const auto& [writes, messages] : messages_by_writes(instance, before, move)) {
+      if (!std::ranges::all_of(writes, agrees)) continue;
+      for (const auto& [so_far, sent] : earlier) {
+        Configuration way = so_far;
+        for (const auto& [cell, value] : writes) way[cell] = value;
+        int& most = ways[std::move(way)];
+        most = std::max(most, sent + messages);
+      }
+      limit_listing(std::ssize(ways), "ways to take this step", {});
+    }
+  }
+  int most = 0;
+  for (const auto& [way, sent] : ways) {
+    Configuration completed = way;
+    complete_step(instance, completed);
+    if (completed == after) most = std::max(most, sent);
+  }
+  return most;
+}
+
 }  // namespace settle

@@ -32,6 +32,10 @@ std::optional<std::string> objection_to(const Instance& instance, DaemonKind kin
 bool can_lead_to(const Instance& instance, const Configuration& before, const Step& step,
                  const Configuration& after, bool surely = false);
 
+// The most messages that a legal step sends on its way from `before` to `after`.
+int messages_in(const Instance& instance, const Configuration& before, const Step& step,
+                const Configuration& after);
+
 // The probability of each configuration after a step.
 using Distribution = std::map<Configuration, double>;
 

@@ -102,6 +102,7 @@ void expect_same(const char* topic, const std::string& name, const T& engine, co
 }
 
 void expect_amount(const std::string& name, const Amount& engine, const Amount& reference) {
+  if (reference.kind == Amount::Kind::unknown) return;  // the daemon's choice may not matter
   if (engine.kind == Amount::Kind::enclosure && reference.kind == Amount::Kind::enclosure) {
     const double right = reference.low;
     const double slack = 1e-8 * std::max(right, 1.0);  // the reference stops short of the limit

@@ -50,9 +50,9 @@ void count(const Protocol& protocol, Layout layout, const Comparison& comparison
                                    "leadsto",
                                    "possibly",
                                    "witness"};
-  constexpr const char* kinds[] = {"worst case",       "expected time",         "probability",
-                                   "rounds to ensure", "rounds to ensure step", "radius",
-                                   "radius",           "counted moves",         "value"};
+  constexpr const char* kinds[] = {
+      "worst case", "expected time", "probability",   "rounds to ensure", "rounds to ensure step",
+      "radius",     "radius",        "counted moves", "messages",         "value"};
   constexpr const char* certainties[] = {"impossible", "possible", "almost sure", "certain"};
   ++tally[comparison.too_large ? "cases too large"
           : comparison.answers ? "cases answered"
@@ -71,7 +71,9 @@ void count(const Protocol& protocol, Layout layout, const Comparison& comparison
     }
   }
   for (std::size_t i = 0; i < protocol.measures.size(); ++i) {
-    ++tally[fmt::format("measures {}: {}", kinds[static_cast<int>(protocol.measures[i].kind)],
+    const Measure& measure = protocol.measures[i];
+    ++tally[fmt::format("measures {}: {}",
+                        measure.given ? "with given" : kinds[static_cast<int>(measure.kind)],
                         name_of(comparison.answers->measures[i].amount))];
   }
 }
@@ -103,7 +105,8 @@ void expect_a_mix(Tally tally, std::uint64_t cases) {
         "certainty: certain", "measures worst case: telling", "measures worst case: unbounded",
         "measures expected time: telling", "measures probability: telling",
         "measures counted moves: telling", "measures value: telling",
-        "measures rounds to ensure: telling", "measures rounds to ensure step: telling"}) {
+        "measures with given: telling", "measures rounds to ensure: telling",
+        "measures rounds to ensure step: telling"}) {
     EXPECT_GE(tally[what], cases / 500) << what;
   }
   for (const std::string what : {"the indexed store",

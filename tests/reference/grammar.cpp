@@ -197,6 +197,8 @@ const std::vector<Rule>& common_rules() {
       {'M', "greatest probability of $G", 2},
       {'M', "greatest probability of terminal and $G", 4, coins},
       {'M', "greatest probability of $G within n + $W steps", 3, coins},
+      {'M', "probability of $G given $G", 3, coins},
+      {'M', "greatest probability of $G given terminal and $G", 3, coins},
       {'M', "max $I when $G", 3},
       {'M', "min $I + $I", 2},
       {'M', "moves of $A until $G", 3, uncrossed},

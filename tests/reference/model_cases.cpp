@@ -59,6 +59,7 @@ class ModelGenerator {
       line(fmt::format("initial: forall q in V: forall r in {}: q.c[r] == []", receivers_));
     line("measure least: least probability of legitimate");
     line("measure most: greatest probability of legitimate");
+    if (model_ == "channels") line("measure sent: messages until root.x == 0");
     for (int i = 0; i < 5; ++i) line(fmt::format("property claim{}: {}", i, claim()));
     return std::move(case_);
   }

@@ -242,18 +242,31 @@ class ModelChecker {
       if (unit == Unit::rounds) return places[edge.from].second.empty() ? 1 : 0;
       return unit == Unit::moves ? programs_moving(edge) : std::min(programs_moving(edge), 1);
     };
-    for (const Edges& cycle : cycles_of(timed)) {
+    return costliest_path(timed, places.size(), cost);
+  }
+
+  // From anywhere, along edges between so many places.
+  static Amount costliest_path(const Edges& edges, std::size_t places,
+                               const std::function<int(const Edge&)>& cost) {
+    for (const Edges& cycle : cycles_of(edges)) {
       if (std::ranges::any_of(cycle, cost)) return {Amount::Kind::unbounded};
     }
-    std::vector<std::int64_t> time(places.size());
+    std::vector<std::int64_t> time(places);
     for (bool grew = true; std::exchange(grew, false);) {
-      for (const Edge& edge : timed) {
+      for (const Edge& edge : edges) {
         if (time[edge.from] + cost(edge) <= time[edge.to]) continue;
         time[edge.to] = time[edge.from] + cost(edge);
         grew = true;
       }
     }
     return {Amount::Kind::exact, std::ranges::max(time)};
+  }
+
+  // The steps that executions take before they come to the target.
+  Edges edges_before(const ExprPtr& target) const {
+    const Edges early = edges_without(test_of(target));
+    const States reached = reached_along(early, starts_);
+    return edges_with(early, [&](const Edge& edge) { return reached.contains(edge.from); });
   }
 
   int farthest_mover(int state, const Transition* step) const {
@@ -272,6 +285,10 @@ class ModelChecker {
     if (starts_.empty()) return {};
     if (measure.kind == MeasureKind::worst_case)
       return worst_case(test_of(measure.target), measure.unit);
+    if (measure.kind == MeasureKind::messages) {
+      return costliest_path(edges_before(measure.target), states_.size(),
+                            [](const Edge& edge) { return edge.step->messages; });
+    }
     if (measure.kind == MeasureKind::probability || measure.kind == MeasureKind::expected) {
       UniformChain chain{.starts = starts_, .targets = states_with(test_of(measure.target))};
       chain.steps.resize(states_.size());
@@ -285,12 +302,8 @@ class ModelChecker {
       };
       while (can_recur(edges_, starts_, goes_farther)) ++radius;
     } else if (measure.kind == MeasureKind::radius) {
-      const Edges early = edges_without(test_of(system_.protocol().legitimate));
-      const States reached = reached_along(early, starts_);
-      for (const Edge& edge : early) {
-        if (reached.contains(edge.from))
-          radius = std::max(radius, farthest_mover(edge.from, edge.step));
-      }
+      for (const Edge& edge : edges_before(system_.protocol().legitimate))
+        radius = std::max(radius, farthest_mover(edge.from, edge.step));
     } else {
       return {};
     }

@@ -160,6 +160,7 @@ Transition ModelSystem::joined_effects(const SystemState& state,
     const bool is_declared = effect->activity.action >= 0;
     step.activities.push_back(effect->activity);
     step.served.insert(effect->served.begin(), effect->served.end());
+    if (is_declared) step.messages += static_cast<int>(effect->sent.size());
     if (effect->crashes) step.after.crashed.insert(effect->activity.process);
     for (std::size_t cell = 0; cell < state.values.size(); ++cell) {
       if (effect->values[cell] != effect->seen[cell])

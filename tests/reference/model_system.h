@@ -59,6 +59,7 @@ struct Transition {
   SystemState after;
   std::set<int> losing;  // these two hold the cells of channels
   std::set<int> delivering;
+  int messages = 0;  // that declared actions send
   // For the uniform scheduler: what it has drawn, which is a set of actors or a pair of a
   // population, and what the adversary of the faults has chosen. Given both, the step has this
   // probability.

@@ -171,6 +171,9 @@ void compare_case(std::uint64_t seed, ModelTally& tally) {
       ++tally["a radius above 0"];
     for (const MeasureResult& result : expected.measures) {
       const Amount& amount = result.amount;
+      if (protocol->measures[&result - expected.measures.data()].kind == MeasureKind::messages &&
+          amount.value > 1)
+        ++tally["several messages"];
       const bool has_adversary =
           protocol->faults.kind == FaultKind::crash || protocol->faults.are_byzantine();
       if (has_adversary && amount.kind == Amount::Kind::enclosure &&
@@ -214,6 +217,7 @@ TEST(Models, TheEnginesAgreeWithTheDefinitions) {
                            "fairness: strong by action",
                            "fairness: globally fair",
                            "a radius above 0",
+                           "several messages",
                            "claims that await a step: holds",
                            "claims that await a step: fails",
                            "faults: byzantine-broadcast",

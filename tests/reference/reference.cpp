@@ -118,6 +118,7 @@ class Checker {
   }
 
   Amount answer(const Measure& measure) {
+    if (measure.given) return conditional(measure);
     if (measure.kind == MeasureKind::expected || measure.kind == MeasureKind::probability)
       return by_chance(measure);
     if (measure.kind == MeasureKind::value) return extreme_value(measure);
@@ -194,12 +195,57 @@ class Checker {
     return result;
   }
 
+  // Of the values from the starts, and of the cases.
+  bool takes_the_least(const Measure& measure) const {
+    const OverStarts over = averaging_.starts;
+    if (measure.kind == MeasureKind::expected) return over == OverStarts::shortest;
+    return over == OverStarts::longest ||
+           (over != OverStarts::shortest && measure.optimum == Optimum::least);
+  }
+
+  // The chance of both events is the sum of their chances, less that of either. There is no answer
+  // if the daemon has a choice anywhere.
+  Amount conditional(const Measure& measure) {
+    const auto has_a_choice = [](const Node& node) {
+      return node.arcs.size() > 1 || (node.arcs.size() == 1 && node.enabled->empty());
+    };
+    bool is_by_chance = true;
+    Values quotients;
+    for (const Frame& frame : bindings(measure.scope)) {
+      frame_ = frame;
+      const Graph& graph = graph_of(measure.scope, averaging_.uniform_scheduler);
+      const Nodes p = where(graph, *measure.target);
+      const Nodes q = where(graph, *measure.given);
+      is_by_chance = is_by_chance && (averaging_.uniform_scheduler ||
+                                      std::ranges::none_of(graph.nodes, has_a_choice));
+      const auto chance_of = [&](const Nodes& target) {
+        return probabilities(graph, target, std::nullopt, Chooser::uniform, daemon_.fairness);
+      };
+      const Values of_p = chance_of(p), of_q = chance_of(q), of_either = chance_of(!((!p) & (!q)));
+      double part = 0, whole = 0;
+      const auto divide = [&] {
+        if (whole > 0 && whole < 0.01) throw TooLarge();  // the difference would lose its digits
+        if (whole > 0) quotients.push_back(std::clamp(part / whole, 0.0, 1.0));
+        part = whole = 0;
+      };
+      for (int start = 0; start < graph.size(); ++start) {
+        if (!graph.starts[start]) continue;
+        part += of_p[start] + of_q[start] - of_either[start];
+        whole += of_q[start];
+        if (averaging_.starts != OverStarts::average) divide();
+      }
+      divide();
+    }
+    if (!is_by_chance) return {};
+    if (quotients.empty()) return {Amount::Kind::none};
+    return amount_of(std::optional(takes_the_least(measure) ? std::ranges::min(quotients)
+                                                            : std::ranges::max(quotients)));
+  }
+
   Amount by_chance(const Measure& measure) {
     const bool is_time = measure.kind == MeasureKind::expected;
     const OverStarts over = averaging_.starts;
-    const bool least = is_time ? over == OverStarts::shortest
-                               : over == OverStarts::longest || (over != OverStarts::shortest &&
-                                                                 measure.optimum == Optimum::least);
+    const bool least = takes_the_least(measure);
     Values all;
     for (const Frame& frame : bindings(measure.scope)) {
       frame_ = frame;

@@ -143,9 +143,10 @@ MeasureResult answer_chance(Solver& solver, const std::vector<Query>& cases, con
   const Optimum optimum = pattern.averaging.extreme(is_probability, pattern.optimum);
   const bool least = optimum == Optimum::least;
   MeasureResult result{.amount = Amount::exact_mean(least ? 1 : 0), .averaging = pattern.averaging};
-  if (least && !is_probability) {
+  if ((least && !is_probability) || pattern.given) {
     result.amount = {Amount::Kind::none};
-    result.explanation = "No configuration is a start of this measure.";
+    result.explanation = pattern.given ? "No execution meets the condition after `given`."
+                                       : "No configuration is a start of this measure.";
   }
   for (const Query& query : cases) {
     const bool first = &query == cases.data();
@@ -159,6 +160,8 @@ MeasureResult answer_chance(Solver& solver, const std::vector<Query>& cases, con
       found.stopped = stop;
     }
     if (found.stopped) stopped = found.stopped;
+    if (found.amount.kind == Amount::Kind::unknown)
+      return {.explanation = found.remark, .averaging = pattern.averaging};
     const bool replaces = first || result.amount.kind != Amount::Kind::enclosure;
     if (found.amount.kind == Amount::Kind::none || (least && found.unbounded() && !replaces))
       continue;

@@ -99,7 +99,7 @@ Measurement extreme_value(ExecutionGraph& executions, const Cost& cost) {
   return {exactly(*best), trace_of(executions, executions.walk_to(attaining), executions.rules())};
 }
 
-// Its trace ends with the last move that counts, or goes around a loop that has one.
+// Its trace ends with the last move or message that counts, or goes around a loop that has one.
 // Fairness does not matter here: every path extends to a fair execution, and the count does not
 // require the target to be reached.
 Measurement most_counted_moves(ExecutionGraph& executions, const Cost& cost) {
@@ -128,10 +128,12 @@ Measurement most_counted_moves(ExecutionGraph& executions, const Cost& cost) {
 }  // namespace
 
 StepFilter counting_graph(ExecutionGraph& executions, const Cost& cost) {
-  const StepRules rules = rules_observing(executions, cost.value);
+  const bool counts_messages = cost.kind == Cost::Kind::messages;
+  StepRules rules = counts_messages ? executions.rules() : rules_observing(executions, cost.value);
+  rules.counts_messages = counts_messages;
   Graph graph = executions.graph(rules);
   const MarkLayout layout = executions.layout(rules);
-  graph.programs = {};
+  graph.programs = layout.messages();
   for (const Move move : rules.observed) graph.programs |= layout.observation(move);
   return {rules, graph};
 }
@@ -181,8 +183,10 @@ Measurement measure(ExecutionGraph& executions, const Query& query, double preci
     case Cost::Kind::expected:
       return expected_time(executions, cost, precision);
     case Cost::Kind::probability:
-      return probability(executions, cost, precision);
+      return cost.given ? conditional_probability(executions, cost, precision)
+                        : probability(executions, cost, precision);
     case Cost::Kind::counted_moves:
+    case Cost::Kind::messages:
       return most_counted_moves(executions, cost);
     case Cost::Kind::value:
       return extreme_value(executions, cost);

@@ -27,7 +27,7 @@ struct Measurement {
 
   Amount amount;
   std::optional<Trace> trace;
-  std::string remark;                 // why it is unbounded, for when no trace shows that
+  std::string remark;                 // why it is unknown, or unbounded if no trace shows that
   std::optional<Unfinished> stopped;  // what kept an enclosure wide, or left it without a trace
 };
 

@@ -26,6 +26,8 @@ auto by_node(const DecisionProcess& process, const CountedVector<Number>& values
   return [&](Node node) -> const Number& { return values[process.row_of(node)]; };
 }
 
+double relative_width(double low, double high) { return high == low ? 0 : (high - low) / low; }
+
 // The narrowest enclosure that has been proved so far.
 class Bounds {
  public:
@@ -35,10 +37,16 @@ class Bounds {
         is_probability_(rules.goal != nullptr),
         high_(is_probability_ ? 1 : infinity) {
     if (const auto first = starts.waiting.least()) attained_at_ = starts.name_of(*first);
+    if (starts.encloses_each)
+      each_.resize(starts.waiting.count(), {Amount::Kind::enclosure, 0, 0, high_});
   }
 
   double precision() const { return precision_; }
-  double width() const { return high_ == low_ ? 0 : (high_ - low_) / low_; }
+  double width() const {
+    double widest = relative_width(low_, high_);
+    for (const Amount& own : each_) widest = std::max(widest, relative_width(own.low, own.high));
+    return widest;
+  }
   bool is_narrow() const {
     constexpr double negligible = 1e-24;
     return width() <= precision_ || !fraction_.empty() || (is_probability_ && high_ <= negligible);
@@ -57,8 +65,16 @@ class Bounds {
         starts_.combine<Number>([&](Node start) -> Number { return factor * value_of(start); });
     const std::size_t roundings = starts_.roundings() + (factor == 1 && doubt == 0 ? 0 : 4);
     const Number error = epsilon_of<Number>() * static_cast<double>(roundings) + doubt;
-    double bound = side == Side::below ? rounded_down<Number>(value * (1 - error))
-                                       : rounded_up<Number>(value * (1 + error));
+    const auto rounded = [&](const Number& exact) {
+      return side == Side::below ? rounded_down<Number>(exact * (1 - error))
+                                 : rounded_up<Number>(exact * (1 + error));
+    };
+    for_each_start([&](Node start, Amount& own) {
+      const double bound = rounded(factor * value_of(start));
+      if (side == Side::below) own.low = std::max(own.low, bound);
+      if (side == Side::above) own.high = std::clamp(bound, Limits::min(), own.high);
+    });
+    double bound = rounded(value);
     if (side == Side::above && bound == 0 && has_positive_start(value_of) && factor > 0)
       bound = Limits::min();  // a product has underflowed
     if (side == Side::below ? bound < low_ : bound > high_) return;
@@ -74,6 +90,10 @@ class Bounds {
     low_ = rounded_down(value);
     high_ = rounded_up(value);
     fraction_ = value.str();
+    for_each_start([&](Node start, Amount& own) {
+      const Exact exact = value_of(start);
+      own = {Amount::Kind::enclosure, 0, rounded_down(exact), rounded_up(exact), exact.str()};
+    });
     attained_at_ = node;
   }
 
@@ -93,10 +113,17 @@ class Bounds {
       throw Unfinished(*stopped);
     return {{Amount::Kind::enclosure, 0, low_, high_, fraction_, stopped.has_value()},
             attained_at_,
-            stopped};
+            stopped,
+            std::move(each_)};
   }
 
  private:
+  template <class Visit>
+  void for_each_start(const Visit& visit) {
+    auto own = each_.begin();
+    if (starts_.encloses_each) starts_.waiting.for_each([&](Node start) { visit(start, *own++); });
+  }
+
   // Whether the true combination of the values is positive.
   template <class ValueOf>
   bool has_positive_start(const ValueOf& value_of) const {
@@ -110,6 +137,7 @@ class Bounds {
   double high_;
   std::string fraction_;
   Node attained_at_ = 0;
+  CountedVector<Amount> each_;
 };
 
 class ValueSearch {

@@ -44,6 +44,7 @@ struct StartValues {
   // The starts outside the process, whose value is known.
   std::optional<Start> at_zero;
   std::optional<Start> at_one;
+  bool encloses_each = false;  // the precision applies to each waiting start, too
 };
 
 struct Enclosure {
@@ -51,6 +52,7 @@ struct Enclosure {
   Node attained_at = 0;  // unless it is a mean: a start whose own value is in the enclosure too
   // Why it is wider than was asked for. It then holds what was proved until that point.
   std::optional<Unfinished> stopped;
+  CountedVector<Amount> of_each;  // waiting start, in ascending order, if that was asked for
 };
 
 // The expected total reward until the nodes are left, under the daemon that seeks `optimum`. Every

@@ -16,6 +16,7 @@ namespace {
 const char* objection_to_query(const Model& model, const Query& query) {
   if (const Cost* cost = std::get_if<Cost>(&query.kind)) {
     if (cost->is_of_chance()) return "a set has no probabilities";
+    if (cost->kind == Cost::Kind::messages) return "a relation does not count messages";
     if (cost->kind == Cost::Kind::rounds_until_stable ||
         cost->kind == Cost::Kind::rounds_until_a_step)
       return "the measure depends on just where each round ends";

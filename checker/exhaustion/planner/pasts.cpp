@@ -15,7 +15,7 @@ bool is_asked_about(const Protocol& protocol, const Request& request, ExprKind k
   }
   for (const int index : request.measures) {
     const Measure& measure = protocol.measures[index];
-    asked.insert(asked.end(), {measure.scope.from, measure.target, measure.value});
+    asked.insert(asked.end(), {measure.scope.from, measure.target, measure.value, measure.given});
   }
   return std::ranges::any_of(
       asked, [&](const ExprPtr& expr) { return expr && mentions(protocol, *expr, {kind}); });

@@ -25,6 +25,7 @@ double bytes_for(const QueryKind& kind, bool has_chance) {
   if (cost == nullptr || cost->kind == Cost::Kind::value) return 0;
   const bool is_a_worst_case =
       cost->kind == Cost::Kind::longest || cost->kind == Cost::Kind::counted_moves ||
+      cost->kind == Cost::Kind::messages ||
       (cost->kind == Cost::Kind::expected && cost->optimum == Optimum::greatest && !has_chance);
   if (!is_a_worst_case) return stored_choices;
   return cost->unit == Unit::rounds ? times + round_lists : times;

@@ -234,6 +234,9 @@ bool Planner::are_symmetric(const Query& a, const Query& b) {
 }
 
 std::vector<Query> Planner::distinct_cases(const std::vector<Query>& cases) {
+  // A symmetry keeps what a move writes, and that does not show the messages which were dropped.
+  const Cost* cost = cases.empty() ? nullptr : std::get_if<Cost>(&cases.front().kind);
+  if (cost != nullptr && cost->kind == Cost::Kind::messages) return cases;
   std::vector<Query> kept;
   for (auto query = cases.begin(); query != cases.end(); ++query) {
     if (std::none_of(query - std::min(tuning::compared_cases, query - cases.begin()), query,

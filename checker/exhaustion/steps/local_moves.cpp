@@ -13,10 +13,11 @@ void add_alternative(Moves& moves, const Moves::Alternative& alternative) {
   bool first = true;
   for (const auto& [effect, probability] : alternative) {
     const auto begin = static_cast<std::uint32_t>(moves.writes.size());
-    moves.writes.insert(moves.writes.end(), effect.second.begin(), effect.second.end());
-    moves.outcomes.push_back({effect.first, std::exchange(first, false),
+    moves.writes.insert(moves.writes.end(), effect.writes.begin(), effect.writes.end());
+    moves.outcomes.push_back({effect.action, std::exchange(first, false),
                               alternative.size() == 1 ? 1 : probability, begin,
                               static_cast<std::uint32_t>(moves.writes.size())});
+    moves.outcomes.back().messages = effect.messages;
   }
 }
 
@@ -37,6 +38,7 @@ void LocalMoves::fill(const MarkLayout& layout, const Indexing& indexing, int of
                       const Digits& digits) {
   actor = of_actor;
   layout.model().find_moves(actor, digits, moves);
+  if (!layout.messages().empty()) layout.model().count_messages(actor, digits, moves);
   if (moves.outcomes.size() > 1 && layout.picks_uniformly()) {
     merge_uniformly(layout.model().actors()[actor].behavior, moves);
   } else if (moves.outcomes.size() > 1) {
@@ -57,6 +59,7 @@ void LocalMoves::fill(const MarkLayout& layout, const Indexing& indexing, int of
   const CellSet& observed = layout.reduction().observed;
   for (const Moves::Outcome& outcome : moves.outcomes) {
     Option& option = options.emplace_back(Option{0, layout.marks_of(actor, outcome.action)});
+    option.moved |= layout.marks_of_messages(actor, outcome.messages);
     if (outcome.first) may_idle = std::exchange(idles, false) && may_idle;
     bool changes_nothing = true;
     for (const auto [cell, digit] : moves.writes_of(outcome)) {

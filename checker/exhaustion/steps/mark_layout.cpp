@@ -29,6 +29,7 @@ MarkLayout::MarkLayout(const Model& model, const StepRules& rules, MarkPool& poo
   constraint_marks_end_ = mark_count;
   if (rules.environment) mark_lossy_links(fresh_mark);
   if (rules.environment && picks_uniformly_) mark_faults(fresh_mark);
+  if (rules.counts_messages) mark_messages(fresh_mark);
 
   const Protocol& protocol = model.instance().protocol();
   for (const Move move : rules.observed) {
@@ -86,6 +87,15 @@ void MarkLayout::mark_faults(const std::function<MarkSet()>& fresh_mark) {
       const Action& action = instance.protocol().actions[index];
       if (action.role != Role::program) by_move_[{p, index}] |= action.is_fault ? fault : scheduled;
     }
+  }
+}
+
+void MarkLayout::mark_messages(const std::function<MarkSet()>& fresh_mark) {
+  for (const CompiledActor& actor : model_.actors()) {
+    std::vector<MarkSet>& by_count = by_messages_.emplace_back();
+    MarkSet own;
+    while (std::ssize(by_count) < actor.most_messages) by_count.push_back(own |= fresh_mark());
+    messages_ |= own;
   }
 }
 

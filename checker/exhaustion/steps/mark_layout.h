@@ -5,7 +5,8 @@
 // - which fairness constraints it takes. A node lists the same marks for those that are enabled;
 // - on which directions of links it loses or delivers a message;
 // - under the uniform scheduler, which applications take a fault, and which another action;
-// - which of the observed actions it has, for a predicate on steps.
+// - which of the observed actions it has, for a predicate on steps;
+// - one for each message that it sends, if those are counted.
 // A constraint on all the actions of a program is taken just when the program moves, so the two
 // share a mark. The mark of the program at position i among the actors is i.
 #pragma once
@@ -32,6 +33,7 @@ struct StepRules {
   // Each mover picks its action and the values of `any` at random. Then a choice of the daemon is
   // just a set of movers, with what each fault among them does.
   bool picks_uniformly = false;
+  bool counts_messages = false;
 };
 
 // The moves that a predicate on steps asks about.
@@ -73,6 +75,12 @@ class MarkLayout {
   // The mark that an edge has just if this move is part of it. It must be an observed one.
   MarkSet observation(Move move) const { return observations_.at(move); }
 
+  // An edge has as many of these marks as it sends messages. There are none unless the rules count.
+  MarkSet messages() const { return messages_; }
+  MarkSet marks_of_messages(int actor, int count) const {
+    return count == 0 ? MarkSet() : by_messages_[actor][count - 1];
+  }
+
   // The cells that more than one of the actors writes.
   const CellSet& shared_writes() const { return shared_writes_; }
   // The cells that the actor reads or writes. It is 0 unless steps are serialized.
@@ -81,6 +89,7 @@ class MarkLayout {
  private:
   void mark_lossy_links(const std::function<MarkSet()>& fresh_mark);
   void mark_faults(const std::function<MarkSet()>& fresh_mark);
+  void mark_messages(const std::function<MarkSet()>& fresh_mark);
 
   const Model& model_;
   std::vector<int> actors_;
@@ -96,6 +105,8 @@ class MarkLayout {
   std::map<Move, MarkSet> by_move_;  // the marks of losses, deliveries and faults
   std::vector<LossMarks> lossy_links_;
   FaultMarks fault_marks_;
+  std::vector<std::vector<MarkSet>> by_messages_;
+  MarkSet messages_;
   MarkSet programs_;
   MarkSet constraints_;
   std::vector<MarkSet> excluded_;

@@ -32,7 +32,8 @@ class TypeCheck {
       }
       for (const Measure& measure : protocol_.measures) {
         const Typer::Frame frame = bind(measure.scope.forall);
-        for (const ExprPtr& part : {measure.scope.from, measure.target}) condition(part, frame);
+        for (const ExprPtr& part : {measure.scope.from, measure.target, measure.given})
+          condition(part, frame);
         for (const ExprPtr& part : {measure.horizon, measure.value})
           expect(part, frame, Kind::integer);
       }

@@ -157,6 +157,7 @@ class Dependence {
   void check(const Measure& measure) {
     const Frame frame = check(measure.scope);
     predicate(measure.target, frame, measure.kind == MeasureKind::rounds_to_step);
+    predicate(measure.given, frame);
     fixed(measure.horizon, frame.size(), "a bound");
     const bool counts = measure.kind == MeasureKind::counted_moves;
     if (counts) fixed(measure.value->operands[0], frame.size(), "the process after 'by'");

@@ -120,13 +120,8 @@ Measure Parser::measure() {
   if (in_.at("least") || in_.at("greatest"))
     optimum = in_.advance().text == "least" ? Optimum::least : Optimum::greatest;
   if (in_.accept("probability")) {
-    made.kind = MeasureKind::probability;
     made.optimum = optimum.value_or(Optimum::least);
-    in_.expect("of");
-    made.target = expression();
-    if (!in_.accept("within")) return made;
-    made.horizon = expression();
-    if (!in_.accept("step")) in_.expect("steps");
+    probability(made);
     return made;
   }
   if (in_.accept("expected")) {
@@ -134,6 +129,10 @@ Measure Parser::measure() {
     made.optimum = optimum.value_or(Optimum::greatest);
   } else if (optimum) {
     in_.expected("'expected' or 'probability'", {"expected", "probability"});
+  }
+  if (in_.at("messages")) {
+    messages(made);
+    return made;
   }
   made.unit = unit();
   if (made.kind == MeasureKind::worst_case && made.unit == Unit::moves &&
@@ -149,6 +148,34 @@ Measure Parser::measure() {
   }
   made.target = expression();
   return made;
+}
+
+// `of Q`, and then perhaps `within E steps` or `given R`.
+void Parser::probability(Measure& into) {
+  into.kind = MeasureKind::probability;
+  in_.expect("of");
+  into.target = expression();
+  if (in_.accept("within")) {
+    into.horizon = expression();
+    if (!in_.accept("step")) in_.expect("steps");
+  } else if (in_.accept("given")) {
+    into.given = expression();
+  }
+  if (in_.at(into.horizon ? "given" : "within"))
+    throw Error("a probability takes either 'within' or 'given'", in_.here());
+}
+
+// `messages`, and then perhaps `until Q`.
+void Parser::messages(Measure& into) {
+  const Span word = in_.here();
+  if (into.kind == MeasureKind::expected) {
+    throw Error("'expected' takes steps, moves or rounds", word,
+                "`settle sample` estimates the mean of 'messages until Q'");
+  }
+  in_.advance();
+  into.kind = MeasureKind::messages;
+  into.unit = Unit::moves;
+  into.target = in_.accept("until") ? expression() : make_boolean(false, word);
 }
 
 // `max E when P`. In `max(q in V: E) when P`, the one word serves for both.

@@ -85,6 +85,8 @@ class Parser {
   Measure measure();
   void extreme_value(Measure& into);
   void counted_moves(Measure& into);
+  void probability(Measure& into);
+  void messages(Measure& into);
   Scope scope();
   Scope prefixes(int forall_count);
   void form(Claim& into);

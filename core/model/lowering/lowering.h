@@ -141,10 +141,11 @@ class Lowering {
   Algebra algebra_;
   View view_;
   Term erroneous_ = false_term;
-  // Of the action under way: its forks, where a full channel has blocked it, the assignments that
-  // update a global, and by cell where one of them changes it.
+  // Of the action under way: its forks, where a full channel has blocked it, how many messages it
+  // has sent, the assignments that update a global, and by cell where one of them changes it.
   std::vector<Fork> forks_;
   Term blocked_ = false_term;
+  Term messages_ = false_term;
   const std::set<const Expr*>* updating_ = nullptr;
   std::map<int, Term> updates_;
   bool may_leave_picks_open_ = false;

@@ -147,7 +147,9 @@ void Lowering::run(const Statement& statement, Frame& frame, Term reached) {
           arguments.push_back(lower(*argument, frame));
         }
       });
-      run(protocol_.procedures[statement.index].body, arguments, reached);
+      const Procedure& called = protocol_.procedures[statement.index];
+      if (called.is_send && !form_) messages_ = t_.add(messages_, reached);
+      run(called.body, arguments, reached);
       break;
     }
     case StatementKind::blocked:
@@ -290,7 +292,7 @@ void Lowering::run_action(int action, const Block& body, Frame& frame) {
     updates_.clear();
     view_.written.clear();
     view_.calls.clear();
-    erroneous_ = blocked_ = false_term;
+    erroneous_ = blocked_ = messages_ = false_term;
     run(body, frame, true_term);
   };
   run_afresh(form_.has_value());
@@ -321,7 +323,7 @@ void Lowering::add_alternatives(int action, const Block& body, Frame& frame, Ter
   }
   open.erroneous = t_.both(open.erroneous, shape.happens);
   std::vector<Term> roots = open.all_terms();
-  roots.push_back(masked(blocked_));
+  roots.insert(roots.end(), {masked(messages_), masked(blocked_)});
   for (const auto& [cell, where] : updates_) roots.push_back(masked(where));
 
   std::vector<std::int64_t> ways(forks_.size());
@@ -355,6 +357,7 @@ void Lowering::add_alternatives(int action, const Block& body, Frame& frame, Ter
       outcome.happens = *next++;
       for (auto& fraction : outcome.fractions) fraction = {*next++, *next++};
       for (auto& write : outcome.writes) write = {write.cell, *next++, *next++};
+      outcome.messages = *next++;
       blocked = t_.either(blocked, *next++);
       for (const auto& [cell, where] : updates_) updates[cell] = t_.either(updates[cell], *next++);
       if (outcome.happens != false_term) alternative.outcomes.push_back(std::move(outcome));

@@ -90,7 +90,7 @@ class ByzantineRewriter {
     for (const Claim& claim : protocol_.claims)
       asked.insert(asked.end(), {claim.scope.from, claim.p, claim.q});
     for (const Measure& measure : protocol_.measures)
-      asked.insert(asked.end(), {measure.scope.from, measure.target, measure.value});
+      asked.insert(asked.end(), {measure.scope.from, measure.target, measure.value, measure.given});
     return protocol_.variables[channel].overflow == Overflow::blocks ||
            std::ranges::count(protocol_.definitions, channel, &Definition::tests_if_full) > 0 ||
            std::ranges::any_of(asked, [&](const ExprPtr& expr) {

@@ -203,8 +203,9 @@ class ChannelRewriter {
       Block body = statement.transfer == Transfer::receive
                        ? removal(position_of(build_.local(2), queue(), 3), taken_)
                        : sending_by_anybody(statement.transfer);
-      statement = build_.call(build_.add_procedure(3, std::move(body)),
-                              {ends[0], ends[1], statement.value});
+      const int procedure = build_.add_procedure(3, std::move(body));
+      protocol_.procedures[procedure].is_send = statement.transfer == Transfer::send;
+      statement = build_.call(procedure, {ends[0], ends[1], statement.value});
     }
   }
 

@@ -29,26 +29,6 @@ Protocol without_faults(Protocol protocol) {
   return protocol;
 }
 
-// The same, with its parameters fixed at the values that they have here.
-std::shared_ptr<const Protocol> with_the_parameters_of(const Instance& instance) {
-  Protocol protocol = without_faults(instance.protocol());
-  for (int i = 0; i < std::ssize(protocol.parameters); ++i) {
-    Parameter& parameter = protocol.parameters[i];
-    parameter.value = TreeBuilder(protocol, parameter.span).literal(instance.parameter(i));
-  }
-  return std::make_shared<const Protocol>(std::move(protocol));
-}
-
-// A claim that reads `pred` or `succ` speaks of this graph, and rules out no earlier one.
-bool needs_orientation(Protocol protocol) {
-  if (protocol.is_migrated) return protocol.reads.orientation;
-  protocol.claims.clear();
-  protocol.measures.clear();
-  ErrorLog log;
-  check_types(protocol, {}, log);
-  return protocol.reads.orientation;
-}
-
 std::string name_of_past(const Network& network, Link link) {
   return fmt::format("the graph {} the link {}-{}",
                      network.adjacent(link.first, link.second) ? "without" : "with",
@@ -130,10 +110,38 @@ Domain joined_domain(const Domain& a, const Domain& b, const Span& where) {
 
 }  // namespace
 
+std::shared_ptr<const Protocol> protocol_before_the_fault(const Protocol& declared,
+                                                          const Instance& instance) {
+  Protocol protocol = without_faults(declared);
+  for (int i = 0; i < std::ssize(protocol.parameters); ++i) {
+    Parameter& parameter = protocol.parameters[i];
+    parameter.value = TreeBuilder(protocol, parameter.span).literal(instance.parameter(i));
+  }
+  return std::make_shared<const Protocol>(std::move(protocol));
+}
+
+// A claim that reads `pred` or `succ` speaks of this graph, and rules out no earlier one.
+bool needs_orientation(Protocol protocol) {
+  if (protocol.is_migrated) return protocol.reads.orientation;
+  protocol.claims.clear();
+  protocol.measures.clear();
+  ErrorLog log;
+  check_types(protocol, {}, log);
+  return protocol.reads.orientation;
+}
+
+std::optional<Network> network_before(const Network& network, Link link, bool is_oriented) {
+  if (is_bridge(network, link)) return std::nullopt;
+  Network earlier = with_link_toggled(network, link);
+  if (is_oriented && !earlier.is_ring() && !earlier.is_path()) return std::nullopt;
+  return earlier;
+}
+
 std::vector<Past> pasts_of(const Instance& declared) {
   const Faults& faults = declared.protocol().faults;
   const Network& network = declared.network();
-  const std::shared_ptr<const Protocol> protocol = with_the_parameters_of(declared);
+  const std::shared_ptr<const Protocol> protocol =
+      protocol_before_the_fault(declared.protocol(), declared);
   if (faults.kind == FaultKind::transient)
     return {{std::make_shared<Instance>(protocol, network, declared.daemon())}};
 
@@ -147,15 +155,14 @@ std::vector<Past> pasts_of(const Instance& declared) {
   for (Process p = 0; p < network.size(); ++p) {
     for (Process q = p + 1; q < network.size(); ++q) {
       Supervision::poll();
-      if (is_bridge(network, {p, q})) continue;
-      const Network earlier = with_link_toggled(network, {p, q});
-      if (is_oriented && !earlier.is_ring() && !earlier.is_path()) continue;
+      const std::optional<Network> earlier = network_before(network, {p, q}, is_oriented);
+      if (!earlier) continue;
       try {
         pasts.push_back(
-            {std::make_shared<Instance>(protocol, earlier, declared.daemon()), Link(p, q)});
+            {std::make_shared<Instance>(protocol, *earlier, declared.daemon()), Link(p, q)});
       } catch (const Unsuitable& unsuitable) {
         // The protocol cannot have run there, unless only the values of its parameters forbid it.
-        const std::string advice = advice_on_parameters(declared, earlier);
+        const std::string advice = advice_on_parameters(declared, *earlier);
         if (advice.empty() || protocol->is_migrated) continue;
         throw Error(
             fmt::format("with the parameters of this graph, {} does not meet this requirement",
@@ -164,13 +171,15 @@ std::vector<Past> pasts_of(const Instance& declared) {
       }
     }
   }
-  if (pasts.empty()) {
-    throw Unsuitable(
-        "no connected graph with one link more or fewer suits the protocol, so no link can have "
-        "changed",
-        faults.span, "Such a graph must meet each `topology` and `require`, too.");
-  }
+  if (pasts.empty()) throw no_link_can_have_changed(faults);
   return pasts;
+}
+
+Unsuitable no_link_can_have_changed(const Faults& faults) {
+  return Unsuitable(
+      "no connected graph with one link more or fewer suits the protocol, so no link can have "
+      "changed",
+      faults.span, "Such a graph must meet each `topology` and `require`, too.");
 }
 
 Error nothing_to_strike(const Instance& instance, const Past& past) {

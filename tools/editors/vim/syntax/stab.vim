@@ -12,7 +12,7 @@ syntax keyword stabControl if then else for let with probability skip any random
 syntax keyword stabControl send receive on to
 syntax keyword stabOperator and or not implies in mod forall exists
 syntax keyword stabTemporal always eventually closed every step leadsto unless possibly witness
-syntax keyword stabTemporal within until from without almost surely when least greatest expected ensure steps moves
+syntax keyword stabTemporal within until from without almost surely when given messages least greatest expected ensure steps moves
 syntax keyword stabTemporal rounds
 syntax keyword stabType bool process neighbor set list of up graph capacity lossy unordered drops blocks merges
 syntax keyword stabConstant true false none ring path tree central locally distributed synchronous
