@@ -83,6 +83,8 @@ class RandomRuns {
   }
 
   void search() {
+    if (const Faults& faults = instance_.protocol().faults; faults.kind != FaultKind::none)
+      throw sampling::Unsupported("a hunt takes faults on up to 1,024 nodes", faults.span);
     const sampling::Sampler sampler(instance_, daemon_, conditions_);
     Runner runner(sampler);
     const std::int64_t moves = std::min<std::int64_t>(

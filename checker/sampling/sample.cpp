@@ -4,50 +4,25 @@
 
 #include <algorithm>
 #include <atomic>
-#include <bit>
 #include <cassert>
 #include <mutex>
-#include <numeric>
 
-#include "checker/sampling/runs/runner.h"
+#include "checker/sampling/observer.h"
 #include "checker/sampling/tuning.h"
 
 namespace settle::sampling {
 namespace {
 
-// Brent's cycle detection, on a stretch of a run without random choices. It compares configurations
-// only after as many moves as there are cells, so it costs little.
-class LoopDetector {
- public:
-  bool is_in_a_loop(const Runner& runner) {
-    if (runner.actions_taken() < next_look_) return false;
-    const Machine& machine = runner.machine();
-    next_look_ = runner.actions_taken() + std::ssize(machine.state) + tuning::loop_check_gap;
-    if (std::exchange(draws_, machine.random.draws()) != machine.random.draws()) {
-      looks_ = 0;
-      return false;
-    }
-    if (looks_ > 0 && machine.state == saved_) return true;
-    if (std::has_single_bit(++looks_)) saved_ = machine.state;
-    return false;
-  }
+std::unique_ptr<Sampler> sampler_for(const Experiment& experiment, const Watchlist& list,
+                                     std::uint64_t seed) {
+  return std::make_unique<Sampler>(experiment.protocol, Network(experiment.network(seed)),
+                                   experiment.daemon, list.expressions);
+}
 
- private:
-  std::int64_t next_look_ = 0;
-  std::uint64_t draws_ = ~std::uint64_t{0};
-  std::uint64_t looks_ = 0;  // since the last random choice
-  CountedVector<Word> saved_;
-};
-
-struct CompiledNetwork {
-  CompiledNetwork(const Experiment& experiment, const std::vector<ExprPtr>& targets,
-                  std::uint64_t seed)
-      : instance(Instance::without_cells(experiment.protocol, Network(experiment.network(seed)),
-                                         experiment.daemon)),
-        sampler(instance, experiment.daemon, targets) {}
-
-  Instance instance;
-  Sampler sampler;
+// What the runs have given one measure.
+struct Readings {
+  CountedVector<std::int64_t> values;
+  CountedVector<char> are_final;
 };
 
 struct RunRecord {
@@ -63,21 +38,19 @@ class Runs {
   Runs(const Experiment& experiment, Context& context)
       : experiment_(experiment),
         context_(context),
+        list_(experiment),
         records_(experiment.runs),
-        runners_(context.threads()) {
-    for (const TimeToTarget& time : experiment.times) {
-      times_.emplace_back(experiment.runs, std::int64_t{-1});
-      target_of_.push_back(
-          static_cast<int>(std::ranges::find(targets_, time.target) - targets_.begin()));
-      if (target_of_.back() == std::ssize(targets_)) targets_.push_back(time.target);
-    }
+        observers_(context.threads()) {
+    for (std::size_t i = 0; i < experiment.measures.size(); ++i)
+      readings_.push_back({CountedVector<std::int64_t>(experiment.runs, no_value),
+                           CountedVector<char>(experiment.runs)});
   }
 
   Sample make() {
     Sample result;
     try {
       context_.begin_pass("compiling", 0);
-      if (!experiment_.redraws_network) shared_.emplace(experiment_, targets_, experiment_.seed);
+      if (!experiment_.redraws_network) shared_ = sampler_for(experiment_, list_, experiment_.seed);
       context_.begin_pass("runs", experiment_.runs);
       const std::int64_t first =
           experiment_.max_moves ? 0 : std::min(tuning::trial_runs, experiment_.runs);
@@ -115,12 +88,13 @@ class Runs {
     const LargeNetworks large;
     try {
       if (shared_) {
-        if (!runners_[worker]) runners_[worker] = std::make_unique<Runner>(shared_->sampler);
-        return play(run, shared_->instance.network(), *runners_[worker]);
+        if (!observers_[worker])
+          observers_[worker] = std::make_unique<Observer>(experiment_, list_, *shared_);
+        return play(run, *shared_, *observers_[worker]);
       }
-      const CompiledNetwork own(experiment_, targets_, seed_of_run(experiment_.seed, run + 1));
-      Runner runner(own.sampler);
-      play(run, own.instance.network(), runner);
+      const auto own = sampler_for(experiment_, list_, seed_of_run(experiment_.seed, run + 1));
+      Observer observer(experiment_, list_, *own);
+      play(run, *own, observer);
     } catch (Error& error) {
       error.hint +=
           fmt::format("{}This was met in run {}.", error.hint.empty() ? "" : "\n", run + 1);
@@ -131,43 +105,43 @@ class Runs {
     }
   }
 
-  std::int64_t max_moves(int size) const {
-    return experiment_.max_moves.value_or(usual_max_moves(size));
-  }
-
-  void play(std::int64_t run, const Network& network, Runner& runner) {
+  // A probability keeps what an unfinished run has shown so far. To leave out those runs would
+  // leave out only failures.
+  void play(std::int64_t run, const Sampler& sampler, Observer& observer) {
+    const Network& network = sampler.program().instance().network();
     size_ = network.size();
-    runner.start(seed_of_run(experiment_.seed, run + 1));
+    observer.start(seed_of_run(experiment_.seed, run + 1));
     RunRecord& record = records_[run];
     record = {.began = true,
-              .uniform_start = runner.start_is_uniform(),
+              .uniform_start = observer.runner().start_is_uniform(),
               .links = static_cast<int>(network.plan().links.size())};
-    record.unreached = go_to_targets(run, runner, max_moves(network.size()));
-    record.uniform_steps = runner.steps_are_uniform();
+    record.unreached = observer.finish();
+    record.uniform_steps = observer.runner().steps_are_uniform();
+    for (std::size_t i = 0; i < readings_.size(); ++i) {
+      const auto [value, is_final] = observer.reading(i);
+      if (is_final || experiment_.measures[i].kind == MeasureKind::probability)
+        readings_[i].values[run] = value;
+      readings_[i].are_final[run] = is_final ? 1 : 0;
+    }
   }
 
-  std::optional<Unreached> go_to_targets(std::int64_t run, Runner& runner, std::int64_t limit) {
-    std::vector<int> open(targets_.size());
-    std::iota(open.begin(), open.end(), 0);
-    const auto is_reached = [&](int target) {
-      if (!runner.holds(target)) return false;
-      for (std::size_t i = 0; i < times_.size(); ++i) {
-        if (target_of_[i] == target) times_[i][run] = runner.time(experiment_.times[i].unit);
-      }
-      return true;
-    };
-    for (LoopDetector detector;; runner.step()) {
-      std::erase_if(open, is_reached);
-      if (open.empty()) return std::nullopt;
-      if (!runner.can_step() || runner.is_silent()) return Unreached::deadlock;
-      if (detector.is_in_a_loop(runner)) return Unreached::loop;
-      if (runner.actions_taken() >= limit) return Unreached::move_limit;
-    }
+  std::optional<Statistics> statistics(std::size_t measure, std::int64_t runs) const {
+    const auto& [values, are_final] = readings_[measure];
+    std::optional<Statistics> figures = statistics_of(values);
+    if (!figures || experiment_.measures[measure].kind != MeasureKind::probability) return figures;
+    std::int64_t failures = 0;
+    for (std::size_t run = 0; run < values.size(); ++run)
+      failures += values[run] == 0 ? are_final[run] : 0;
+    figures->is_probability = true;
+    figures->interval = interval_of_share(std::ranges::count(values, 1), failures,
+                                          runs - std::ranges::count(are_final, 1));
+    return figures;
   }
 
   void summarize(Sample& result) {
     result.size = size_;
-    result.max_moves = max_moves(size_);
+    result.faults = experiment_.protocol->faults;
+    result.max_moves = experiment_.max_moves.value_or(usual_max_moves(size_));
     for (std::int64_t run = 0; run < experiment_.runs; ++run) {
       const RunRecord& record = records_[run];
       if (!record.began) continue;
@@ -178,22 +152,20 @@ class Runs {
       if (!record.unreached) continue;
       Sample::Tally& tally = result.unreached[static_cast<std::size_t>(*record.unreached)];
       if (tally.runs++ == 0) tally.first = run + 1;
-      for (CountedVector<std::int64_t>& times : times_) times[run] = -1;
     }
     assert(result.unfinished() <= result.runs);
     if (result.runs > 0) result.links /= static_cast<double>(result.runs);
-    for (const CountedVector<std::int64_t>& times : times_)
-      result.statistics.push_back(statistics_of(times));
+    for (std::size_t i = 0; i < readings_.size(); ++i)
+      result.statistics.push_back(statistics(i, result.runs));
   }
 
   const Experiment& experiment_;
   Context& context_;
-  std::vector<ExprPtr> targets_;  // without repeats
-  std::vector<int> target_of_;    // for each time, its place in `targets_`
+  Watchlist list_;
   CountedVector<RunRecord> records_;
-  std::vector<CountedVector<std::int64_t>> times_;  // by time, and then by run
-  std::optional<CompiledNetwork> shared_;
-  std::vector<std::unique_ptr<Runner>> runners_;  // by worker
+  std::vector<Readings> readings_;  // by measure
+  std::unique_ptr<Sampler> shared_;
+  std::vector<std::unique_ptr<Observer>> observers_;  // by worker
   std::atomic<int> size_ = 0;
   std::mutex mutex_;
   std::atomic<std::int64_t> first_error_ = Experiment::max_runs;
@@ -205,25 +177,25 @@ class Runs {
 
 namespace settle {
 
-TimeToTarget time_to_target(const Measure& measure) {
+void expect_measure_of_a_run(const Measure& measure) {
   const Scope& scope = measure.scope;
-  if (measure.kind != MeasureKind::worst_case && measure.kind != MeasureKind::expected) {
-    throw Error("this measure is not a plain time until a condition", measure.span,
-                "`settle check` computes it.");
+  if (measure.kind == MeasureKind::radius) return;
+  if (measure.kind == MeasureKind::lasting_radius) {
+    throw Error("the radius of these faults is about who moves for ever, which no run can show",
+                measure.span, "`settle check` computes it.");
+  }
+  if (measure.kind == MeasureKind::rounds_to_state || measure.kind == MeasureKind::rounds_to_step) {
+    throw Error("this measure is a promise about all executions, and has no value in one run",
+                measure.span, "`settle check` computes it. For one run, write 'rounds until Q'.");
   }
   if (!scope.forall.empty() || scope.from || scope.without_environment) {
     throw Error("this measure has a prefix, and every run starts from an initial configuration",
                 measure.span,
                 "Say where runs start with --initial, and where they end with --until.");
   }
-  return {measure.name, measure.unit, measure.target};
 }
 
-std::int64_t usual_max_moves(std::int64_t size) {
-  namespace tuning = sampling::tuning;
-  return std::min(tuning::least_move_limit + tuning::moves_per_pair * size * size,
-                  tuning::most_move_limit);
-}
+std::int64_t usual_max_moves(std::int64_t size) { return sampling::tuning::move_limit(size); }
 
 std::uint64_t seed_of_run(std::uint64_t seed, std::int64_t run) {
   return seed * 1'000'000'001 + run;
@@ -239,6 +211,18 @@ Sample sample(const Experiment& experiment, Context& context) {
   const Context::Scope scope(context);
   const LargeNetworks large;
   return sampling::Runs(experiment, context).make();
+}
+
+std::int64_t length_of_run(const Experiment& experiment, std::int64_t run, Context& context) {
+  const Context::Scope scope(context);
+  const LargeNetworks large;
+  const std::uint64_t seed = seed_of_run(experiment.seed, run);
+  const sampling::Watchlist list(experiment);
+  const auto sampler = sampling::sampler_for(experiment, list, seed);
+  sampling::Observer observer(experiment, list, *sampler);
+  observer.start(seed);
+  observer.finish();
+  return observer.steps_taken();
 }
 
 }  // namespace settle

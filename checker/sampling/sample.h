@@ -1,4 +1,4 @@
-// The engine of `sample`: many seeded runs of the uniform scheduler, of which only the times are
+// The engine of `sample`: many seeded runs of the uniform scheduler, of which only the measures are
 // kept. Each run depends on its seed alone, so the result is the same on any number of threads.
 #pragma once
 
@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
@@ -16,15 +17,12 @@
 
 namespace settle {
 
-// The time up to the first configuration that has the target.
-struct TimeToTarget {
-  std::string name;
-  Unit unit = Unit::steps;
-  ExprPtr target;
-};
-
-// Throws Error unless the measure is such a time from the initial configurations.
-TimeToTarget time_to_target(const Measure& measure);
+// Throws Error unless a single run from an initial configuration gives the measure a value.
+void expect_measure_of_a_run(const Measure& measure);
+// Whether it is the steps, the moves or the rounds until its target.
+inline bool is_a_time(const Measure& measure) {
+  return measure.kind == MeasureKind::worst_case || measure.kind == MeasureKind::expected;
+}
 
 struct Experiment {
   static constexpr std::int64_t max_runs = 10'000'000;
@@ -34,7 +32,8 @@ struct Experiment {
   // The network for the seed of a run. It is called only once, unless `redraws_network`.
   std::function<NetworkPlan(std::uint64_t)> network;
   bool redraws_network = false;
-  std::vector<TimeToTarget> times;
+  std::vector<Measure> measures;
+  ExprPtr until;  // if it is given, a measure that does not say where it ends does so there
   std::int64_t runs = 1;
   std::uint64_t seed = 0;
   std::optional<std::int64_t> max_moves;  // of one run, with the applications' actions
@@ -45,7 +44,7 @@ std::int64_t usual_max_moves(std::int64_t size);
 // Runs are numbered from 1. With this seed, `simulate` plays the same execution.
 std::uint64_t seed_of_run(std::uint64_t seed, std::int64_t run);
 
-// What is reported of the times of many runs.
+// What is reported of the values of one measure in many runs.
 struct Statistics {
   struct Interval {
     double low = 0;
@@ -57,6 +56,8 @@ struct Statistics {
     return quantiles[std::ranges::find(percents, percent) - percents.begin()];
   }
 
+  std::int64_t runs = 0;        // that gave a value
+  bool is_probability = false;  // each value is 0 or 1
   double mean = 0;
   double deviation = 0;
   std::optional<Interval> interval;  // of the mean, at 95%. A single value gives none
@@ -69,10 +70,16 @@ struct Statistics {
   std::int64_t max_count = 0;  // how many values equal `max`
 };
 
-// times[i] is that of run i + 1, or negative if it has none. Gives nullopt if no run has one.
-std::optional<Statistics> statistics_of(std::span<const std::int64_t> times);
+inline constexpr std::int64_t no_value = std::numeric_limits<std::int64_t>::min();
 
-// Why a run did not reach all its targets.
+// values[i] is that of run i + 1, or no_value. Gives nullopt if no run has one.
+std::optional<Statistics> statistics_of(std::span<const std::int64_t> values);
+// Wilson's interval at 95%, for a probability. It allows for either outcome of the undecided
+// trials.
+Statistics::Interval interval_of_share(std::int64_t successes, std::int64_t failures,
+                                       std::int64_t undecided);
+
+// Why a run did not decide all its measures.
 enum class Unreached {
   deadlock,    // nothing is enabled
   loop,        // a configuration came back, with no choice on the way
@@ -89,6 +96,7 @@ struct Sample {
   std::int64_t unfinished() const;
 
   int size = 0;
+  Faults faults;
   double links = 0;       // the mean, if the network is redrawn
   std::int64_t runs = 0;  // those that began
   std::int64_t max_moves = 0;
@@ -96,12 +104,14 @@ struct Sample {
   std::int64_t nonuniform_starts = 0;  // in how many runs
   std::int64_t nonuniform_steps = 0;
   bool gave_up = false;  // each of the first runs met the default limit, so no more were made
-  std::vector<std::optional<Statistics>> statistics;  // of each time, over the finished runs
+  std::vector<std::optional<Statistics>> statistics;  // of each measure
   std::optional<Unfinished> stopped;
 };
 
 // Throws Unsuitable for a network that the protocol does not take, and Error for an error in the
 // model: that of the first run that meets one.
 Sample sample(const Experiment& experiment, Context& context);
+// How many steps one of those runs takes, with the steps of the environment.
+std::int64_t length_of_run(const Experiment& experiment, std::int64_t run, Context& context);
 
 }  // namespace settle

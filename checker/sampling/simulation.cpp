@@ -33,7 +33,7 @@ class Walker {
   Walk run() && {
     runner_.start(scenario_.seed);
     DeltaPath& path = walk_.path;
-    path.last = path.first = layout_.decode(instance_, runner_.machine().state);
+    path.last = path.first = runner_.configuration(instance_);
     const ExprPtr& initial = instance_.protocol().initial;
     if (initial && !holds_in(instance_, sampler_.daemon(), *initial, path.first))
       throw Rejected("the first state is not initial");
@@ -111,8 +111,27 @@ bool is_sampled(const Instance& instance, const Scenario& scenario) {
          !(scenario.until && has_nested_claim(instance.protocol(), *scenario.until));
 }
 
+// Without a finished search, nothing could confirm that `initial` leads to what a fault has struck.
+bool knows_its_pasts(const Instance& instance) {
+  const FaultEncoding& faults = instance.faults();
+  return !faults.awaits_search || !faults.pasts.front().instance->declared()->initial;
+}
+
 std::optional<Walk> walk_if_supported(const Instance& instance, const Daemon& daemon,
                                       Scenario scenario, bool keep_chosen) {
+  const bool is_run_of_a_sample = scenario.moves.has_value();
+  const Faults& faults = instance.protocol().faults;
+  if (faults.kind != FaultKind::none &&
+      !(is_sampled(instance, scenario) && scenario.start.empty() && knows_its_pasts(instance))) {
+    if (instance.network().size() <= Network::max_size && !is_run_of_a_sample) return std::nullopt;
+    throw sampling::Unsupported(
+        knows_its_pasts(instance)
+            ? fmt::format("with faults, --start takes a network of at most {} nodes",
+                          Network::max_size)
+            : "a trace after this fault needs all that `initial` leads to, and that is too much to "
+              "search",
+        faults.span, "Take a smaller network.");
+  }
   if (!is_sampled(instance, scenario)) {
     scenario.steps = 0;
     scenario.until = nullptr;
@@ -120,7 +139,7 @@ std::optional<Walk> walk_if_supported(const Instance& instance, const Daemon& da
   try {
     return Walker(instance, daemon, scenario, keep_chosen).run();
   } catch (const sampling::Unsupported&) {
-    if (instance.network().size() > Network::max_size) throw;
+    if (instance.network().size() > Network::max_size || is_run_of_a_sample) throw;
     return std::nullopt;
   }
 }

@@ -2,7 +2,9 @@
 // gives.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 
 namespace settle::sampling::tuning {
@@ -19,6 +21,23 @@ constexpr std::int64_t batches           = 4096;  // Runs go to the threads in a
 constexpr std::int64_t largest_batch     = 64;    // A batch has at most so many runs.
 constexpr std::int64_t histogram_bins    = 40;    // A histogram has at most so many bins.
 constexpr std::chrono::milliseconds time_to_judge{500};  // A stopped simulation has this for claims.
+
+// A run that may be trapped is searched after a number of moves, and again each time that doubles.
+constexpr std::int64_t moves_before_search   = 4096;     // That number is this,
+constexpr std::int64_t moves_per_cell        = 64;       // and this for each cell.
+constexpr std::int64_t moves_per_search_step = 256;      // The search takes a step for so many moves.
+constexpr std::int64_t most_decoded_cells    = 1 << 18;  // With more cells there is none.
+constexpr std::int64_t most_searched_cells   = 64;  // It goes past one step with so many cells, under
+constexpr std::int64_t most_searched_nodes   = 8;   // the central daemon, or else with so many nodes.
+
+// Faults. The legitimate configurations are listed within the first four limits.
+constexpr int          most_listed_nodes   = 20;
+constexpr double       listed_bits         = 20.01;    // Of a configuration, without `initial`.
+constexpr double       listed_initial_bits = 63;       // The same with it.
+constexpr std::size_t  most_listed         = 1 << 17;  // For all the links together.
+constexpr std::int64_t past_attempts       = 64;    // Runs that may fail to give a fault its start.
+constexpr std::int64_t strike_attempts     = 1024;  // Faults that may fail `initial`, for each of those.
+constexpr std::int64_t link_attempts       = 64;    // Links that are tried, for each node.
 
 // Starts. Work is counted in cells drawn and factors evaluated, for one component of `initial`.
 constexpr std::int64_t probe_work        = 1 << 22;  // A component with no solution by then is rare.
@@ -39,5 +58,9 @@ constexpr std::int64_t first_chunk       = 256;   // An arena's first chunk has 
 constexpr int          chunk_doublings   = 10;    // Its later chunks double up to so many times.
 
 // clang-format on
+
+constexpr std::int64_t move_limit(std::int64_t size) {
+  return std::min(least_move_limit + moves_per_pair * size * size, most_move_limit);
+}
 
 }  // namespace settle::sampling::tuning

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/language/models.h"
 #include "core/topology/read_graph.h"
 
 namespace settle {
@@ -26,6 +27,7 @@ Experiment experiment_of(const JobTemplate& job, const StudySpec& spec) {
   }
   Experiment experiment{.protocol = job.protocol,
                         .daemon = job.request.daemon,
+                        .until = until,
                         .runs = spec.runs,
                         .seed = spec.seed,
                         .max_moves = spec.max_moves};
@@ -33,11 +35,16 @@ Experiment experiment_of(const JobTemplate& job, const StudySpec& spec) {
   auto next_form = job.request.measures.begin();
   for (const std::string& given : spec.measures.empty() ? usual : spec.measures) {
     const std::string& name = is_measure_form(given) ? protocol.measures[*next_form++].name : given;
-    if (std::ranges::count(experiment.times, name, &TimeToTarget::name) > 0) continue;
+    if (std::ranges::count(experiment.measures, name, &Measure::name) > 0) continue;
     const std::optional<Unit> unit = unit_named(name);
-    experiment.times.push_back(
-        until && unit ? TimeToTarget{name, *unit, until}
-                      : time_to_target(protocol.measures[find_measure(protocol, name)]));
+    if (until && unit) {
+      experiment.measures.push_back({{name}, {}, MeasureKind::worst_case, *unit, until});
+    } else if (until && name == "messages" && has_channels(protocol)) {
+      experiment.measures.push_back({{name}, {}, MeasureKind::messages, Unit::moves, until});
+    } else {
+      expect_measure_of_a_run(
+          experiment.measures.emplace_back(protocol.measures[find_measure(protocol, name)]));
+    }
   }
   return experiment;
 }
@@ -52,20 +59,25 @@ NetworkPlan plan_to_sample(NetworkPlan plan, const JobSpec& spec) {
   return plan;
 }
 
-SampledNetwork sample_network(const JobTemplate& job, const NetworkPlan& plan,
-                              const StudySpec& spec, Context& context) {
+Experiment experiment_on(const NetworkPlan& plan, const JobTemplate& job, const StudySpec& spec) {
   const bool redrawn = !plan.drawn_from.empty();
   const std::string ids = redrawn || spec.ids == "random" ? spec.ids : "";
   const std::string root = redrawn || asks_for_random_root(plan, spec) ? spec.root : "";
   Experiment experiment = experiment_of(job, spec);
   experiment.redraws_network = redrawn || !ids.empty() || !root.empty();
-  experiment.network = [&](std::uint64_t seed) {
+  experiment.network = [=, &plan](std::uint64_t seed) {
     NetworkPlan own = redrawn ? read_graph(plan.drawn_from, seed) : plan;
     label_network(own, {.ids = ids, .root = root, .seed = seed});
     return own;
   };
-  SampledNetwork result{plan.label, redrawn, job.amendments.parameters};
-  for (const TimeToTarget& time : experiment.times) result.times.push_back(time.name);
+  return experiment;
+}
+
+SampledNetwork sample_network(const JobTemplate& job, const NetworkPlan& plan,
+                              const StudySpec& spec, Context& context) {
+  const Experiment experiment = experiment_on(plan, job, spec);
+  SampledNetwork result{plan.label, !plan.drawn_from.empty(), job.amendments.parameters};
+  for (const Measure& measure : experiment.measures) result.times.push_back(measure.name);
   result.sample = sample(experiment, context);
   result.sample.size = plan.size;
   return result;

@@ -24,6 +24,8 @@ JobSpec spec_to_load(const StudySpec& spec);
 
 // It has no network yet. Throws Misuse if the runs have no end.
 Experiment experiment_of(const JobTemplate& job, const StudySpec& spec);
+// The same on the networks of this plan, which must outlive it.
+Experiment experiment_on(const NetworkPlan& plan, const JobTemplate& job, const StudySpec& spec);
 
 // Gives the plan what is the same in all runs. One that each run draws anew loses its seed.
 NetworkPlan plan_to_sample(NetworkPlan plan, const JobSpec& spec);

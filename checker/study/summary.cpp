@@ -74,7 +74,7 @@ Summary::Summary(const JobTemplate& job, const StudySpec& spec)
   }
   if (!spec.grouping.empty()) grouping = spec.grouping;
   if (!spec.samples) return;
-  for (const TimeToTarget& time : experiment_of(job, spec).times) times.push_back(time.name);
+  for (const Measure& measure : experiment_of(job, spec).measures) times.push_back(measure.name);
 }
 
 Amount Group::worst(const Quantity& quantity) const {

@@ -1,14 +1,16 @@
 // The engine of `sample` against the plain evaluator and the reference checker, on generated cases.
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <cmath>
 
+#include "checker/exhaustion/pasts.h"
 #include "checker/replay/execution.h"
 #include "checker/replay/replay.h"
 #include "checker/sampling/runs/runner.h"
 #include "checker/sampling/sample.h"
 #include "core/semantics/evaluate.h"
+#include "core/semantics/steps.h"
 #include "core/topology/read_graph.h"
 #include "tests/reference/cases.h"
 #include "tests/reference/model_cases.h"
@@ -37,7 +39,7 @@ void follow_a_run(const Instance& instance, const Daemon& daemon, std::uint64_t 
   const sampling::CellLayout& layout = sampler.program().layout();
   sampling::Runner runner(sampler);
   runner.start(seed);
-  Path path{.states = {layout.decode(instance, runner.machine().state)}};
+  Path path{.states = {runner.configuration(instance)}};
   const ExprPtr& initial = instance.protocol().initial;
   ASSERT_TRUE(!initial || holds_in(instance, daemon, *initial, path.states[0]));
   Execution execution({instance, daemon}, path);
@@ -51,13 +53,16 @@ void follow_a_run(const Instance& instance, const Daemon& daemon, std::uint64_t 
     }
     ASSERT_EQ(runner.can_step(), !enabled_moves(instance, path.states.back(), true).empty());
     if (!runner.can_step()) return;
+    const std::int64_t sent = runner.messages();
     runner.step();
     Step& moves = path.steps.emplace_back();
     for (const auto& taken : runner.taken())
       moves.push_back({layout.index(taken.actor % layout.size()), taken.action});
     std::ranges::sort(moves, {}, [&](Move move) { return actor_of(instance.protocol(), move); });
-    path.states.push_back(layout.decode(instance, runner.machine().state));
+    path.states.push_back(runner.configuration(instance));
     execution.follow_step(path);
+    ASSERT_LE(runner.messages() - sent,
+              messages_in(instance, path.states[step], moves, path.states.back()));
     for (const Unit unit : {Unit::steps, Unit::moves, Unit::rounds})
       ASSERT_EQ(runner.time(unit), execution.time(unit, 0, execution.last()));
   }
@@ -84,24 +89,27 @@ TEST(Sampling, EachRunIsAnExecution) {
   EXPECT_GE(followed, cases * 6 / 10);
 }
 
-TEST(Sampling, SoIsEachRunWithFamiliesChannelsOrMeetings) {
+TEST(Sampling, SoIsEachRunWithFaultsFamiliesChannelsOrMeetings) {
   const std::uint64_t cases = setting("SETTLE_CASES", 150);
   std::uint64_t followed = 0;
   for (std::uint64_t seed = 0; seed < cases && !HasFailure(); ++seed) {
     const ModelCase drawn = generate_model(seed);
     SCOPED_TRACE(drawn.graph + "\n" + drawn.text + drawn.layer);
     const auto protocol = drawn.load();
-    if (protocol->faults.kind != FaultKind::none) continue;
     try {
-      follow_a_run({protocol, Network(read_graph(drawn.graph))}, protocol->daemon, seed);
+      const Instance instance(protocol, Network(read_graph(drawn.graph)));
+      follow_a_run(with_pasts_searched(instance, PastSearch::whole, Context({.threads = 1})),
+                   protocol->daemon, seed);
       ++followed;
     } catch (const sampling::Unsupported& refusal) {
       EXPECT_TRUE(refusal.span.source) << refusal.what();
     } catch (const Error& error) {
-      EXPECT_TRUE(std::string(error.what()).ends_with("which is full")) << error.what();
+      EXPECT_THAT(error.what(),
+                  testing::ContainsRegex("which is full|no configuration is initial|no legitimate "
+                                         "configuration|no link can have"));
     }
   }
-  EXPECT_GE(followed, cases / 8);
+  EXPECT_GE(followed, cases / 2);
 }
 
 TEST(Sampling, MeansAreThoseOfTheReference) {
@@ -132,7 +140,7 @@ TEST(Sampling, MeansAreThoseOfTheReference) {
             sample({.protocol = means_only,
                     .daemon = drawn.daemon,
                     .network = [&](std::uint64_t) { return instance.network().plan(); },
-                    .times = {time_to_target(means_only->measures[i])},
+                    .measures = {means_only->measures[i]},
                     .runs = runs,
                     .seed = seed},
                    context);

@@ -68,6 +68,19 @@ TEST_F(Page, PlotsTheMeansOfASample) {
   expect_true("!document.body.innerHTML.split('<script')[0].includes('NaN')");
 }
 
+TEST_F(Page, PlotsASampleAgainstWhateverVaries) {
+  show(
+      "settle sample dijkstra --graphs ring:4,5 -p K=5..7 --runs 9 --measure 'min root.x - 9' "
+      "--measure 'probability of root.x == 0 within 0 steps'");
+  EXPECT_EQ(browser.texts("h2"), "Means against n|Means against K|Figures|Distribution");
+  EXPECT_THAT(browser.texts(".legend span"),
+              testing::EndsWith("ring, K = 7|ring:4|ring:5|ring:4|ring:5"));
+  expect_true("!document.body.innerHTML.split('<script')[0].includes('NaN')");
+  show("settle sample bfs --graphs gnp:9+p=0.5,gnp:9+p=0.75 --runs 9 --measure moves");
+  EXPECT_EQ(browser.texts("h2"), "Means against p|Figures|Distribution");
+  EXPECT_EQ(browser.texts(".legend span"), "gnp:9");
+}
+
 TEST_F(Page, PlotsAHistogram) {
   show("settle check herman --graph ring:3 --histogram steps --list 'not legitimate'");
   EXPECT_EQ(browser.texts(".bar title"), "steps 0: 6 starts|steps unbounded: 2 starts");

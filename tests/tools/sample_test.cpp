@@ -257,7 +257,6 @@ TEST_F(SampleCommand, TakesLargeNetworksAndRefusesWhatItCannotDo) {
   EXPECT_EQ(sampled("independent_set --graph long.edges --runs 1")["graph"]["nodes"], 5001);
   expect_refusal("settle sample bfs --graph ring:2000000", "limit of 1048576 nodes");
   expect_refusal("settle sample bfs", "give either --graph");
-  expect_refusal("settle sample bfs --graph ring:4 --faults crash:1", "does not take faults");
   expect_refusal("settle sample ring_orientation --graph ring:5", "nested `always`");
   expect_refusal("settle sample dijkstra --graph ring:4 --until '1 / root.x == 7'",
                  "division by zero");

@@ -172,8 +172,13 @@ CellLayout::Place CellLayout::place_of(int cell) const {
 
 int CellLayout::plain_cell(const Instance& plain, int cell) const {
   const auto [variable, owner] = place_of(cell);
-  const bool global = plain.protocol().variables[variable].global;
-  return plain.cells_of(variable, global ? no_process : index(owner)).first +
+  const std::vector<Variable>& own = instance_.protocol().variables;
+  // The variables of a fault come before the notes of the channels.
+  const auto added = static_cast<int>(plain.protocol().variables.size() - own.size());
+  return plain
+             .cells_of(variable + (own[variable].purpose == Purpose::transit ? added : 0),
+                       own[variable].global ? no_process : index(owner))
+             .first +
          (cell - column(variable).first_of(owner));
 }
 
@@ -190,12 +195,20 @@ std::pair<int, Value> CellLayout::decode(const Instance& plain, const Write& wri
 }
 
 Configuration CellLayout::decode(const Instance& plain, std::span<const Word> state) const {
-  Configuration configuration(cells_);
+  Configuration configuration(plain.cells().size());
   for (int cell = 0; cell < cells_; ++cell) {
     auto [position, value] = decode(plain, {cell, state[cell]});
     configuration[position] = std::move(value);
   }
   return configuration;
+}
+
+void CellLayout::encode(const Instance& plain, std::span<const std::int64_t> digits,
+                        std::span<Word> state) const {
+  for (int cell = 0; cell < cells_; ++cell) {
+    const auto [variable, owner] = place_of(cell);
+    state[cell] = column(variable).stored(owner, digits[plain_cell(plain, cell)]);
+  }
 }
 
 }  // namespace settle::sampling

@@ -79,10 +79,13 @@ class CellLayout {
   Place place_of(int cell) const;
 
   // These translate to and from an instance of the same protocol and network that has its cells.
+  // That one may have a transient or a link fault too, whose cells `decode` leaves none.
   int plain_cell(const Instance& plain, int cell) const;
   int cell_for(const Instance& plain, int plain_cell) const;
   std::pair<int, Value> decode(const Instance& plain, const Write& write) const;
   Configuration decode(const Instance& plain, std::span<const Word> state) const;
+  void encode(const Instance& plain, std::span<const std::int64_t> digits,
+              std::span<Word> state) const;
 
  private:
   void rank_processes();

@@ -18,7 +18,7 @@ namespace settle::sampling {
 
 class ClosureCompiler {
  public:
-  enum class Use { action, condition, anywhere };  // as in Program
+  enum class Use { action, condition, anywhere, first_values };  // as in Program
 
   ClosureCompiler(Program& program, Use use)
       : program_(program),
@@ -89,6 +89,9 @@ class ClosureCompiler {
   Code binary(const Expr& expr, OnNumbers on_numbers);
   Code owner_of(const Expr& field);
   Code read(const Expr& field);
+  Code read_face(const Expr& field, int faces);
+  Code give_first_value(const Expr& expr);
+  Code before(const Expr& expr);
   Code first_value(const Expr& expr);
   Code deliverable(const Expr& channel);
   Code enabled(const std::vector<Code>& operands, int action);

@@ -1,6 +1,8 @@
 // Operators, variables, and the constructs of specifications.
 
 #include <algorithm>
+#include <array>
+#include <map>
 
 #include "checker/sampling/code/closure_compiler.h"
 
@@ -43,6 +45,7 @@ Code ClosureCompiler::translate(const Expr& expr, bool keep_range) {
     case ExprKind::global:
       return read(expr);
     case ExprKind::starts_at:
+      return use_ == Use::first_values ? give_first_value(expr) : first_value(expr);
     case ExprKind::must_fit:
       return first_value(expr);
     case ExprKind::graph:
@@ -99,8 +102,19 @@ Code ClosureCompiler::translate(const Expr& expr, bool keep_range) {
     case ExprKind::can_send:
       return can_send(expr);
     case ExprKind::faulty:
-    case ExprKind::crashed:
-      return closure([q = operand(expr, 0)](Machine& m) { return number(q(m)) < 0; });  // nobody is
+      dependence_.on_state = true;
+      return closure([q = operand(expr, 0)](Machine& m) {
+        const Word p = number(q(m));
+        return !m.faulty.empty() && m.faulty[p] != 0;
+      });
+    case ExprKind::crashed: {
+      const ExprPtr& test = program_.instance().faults().is_crashed;
+      if (!test) return closure([q = operand(expr, 0)](Machine& m) { return number(q(m)) < 0; });
+      const Inlined inlined(*this, expr.operands);
+      return inlined.before(value(*test));
+    }
+    case ExprKind::before:
+      return before(*expr.operands[0]);
     case ExprKind::enabled: {
       std::vector<Code> operands;
       for (const ExprPtr& each : expr.operands) operands.push_back(value(*each));
@@ -208,6 +222,9 @@ Code ClosureCompiler::owner_of(const Expr& field) {
 
 Code ClosureCompiler::read(const Expr& field) {
   dependence_.on_state = true;
+  const std::map<int, int>& faces = program_.instance().faults().faces;
+  if (use_ == Use::action && faces.contains(field.index))
+    return read_face(field, faces.at(field.index));
   const Column* column = &layout_.column(field.index);
   const Code owner = owner_of(field);
   const bool is_array = protocol_.variables[field.index].indices != nullptr;
@@ -223,6 +240,58 @@ Code ClosureCompiler::read(const Expr& field) {
     const Word q = owner(m);
     const Word stored = m.read(is_array ? column->entry(q, key(m)) : column->first_of(q));
     return column->holds_digits ? column->type(q).value(stored, m.arena) : stored;
+  });
+}
+
+// A Byzantine process may have a face for the actor, which the actor then reads. See Face::key.
+Code ClosureCompiler::read_face(const Expr& field, int faces) {
+  const Code owner = owner_of(field);
+  const bool is_array = protocol_.variables[field.index].indices != nullptr;
+  const Code key = is_array ? value(*field.operands.back()) : Code();
+  return closure([=, own = &layout_.column(field.index),
+                  shown = &layout_.column(faces)](Machine& m) {
+    const Word q = owner(m);
+    const std::array<Word, 2> pair{m.actor, key(m)};
+    int cell = is_array ? own->entry(q, pair[1]) : own->first_of(q);
+    if (m.faulty[q] != 0) {
+      const Word face =
+          is_array ? collect(2, Shape::sequence, m.arena, [&](std::int64_t i) { return pair[i]; })
+                   : m.actor;
+      const std::int64_t position = shown->keys_of(q).position_of(face);
+      if (position >= 0) cell = shown->first_of(q) + static_cast<int>(position);
+    }
+    return own->holds_digits ? own->type(q).value(m.read(cell), m.arena) : m.read(cell);
+  });
+}
+
+Code ClosureCompiler::before(const Expr& expr) {
+  dependence_.on_state = true;
+  for (const Code& local : locals_) {
+    if (local.kind == Code::Kind::slot)
+      dependence_.lowest_slot = std::min(dependence_.lowest_slot, local.slot);
+  }
+  const auto use = static_cast<int>(program_.uses_of_before_.size());
+  program_.uses_of_before_.emplace_back(&expr, static_cast<int>(locals_.size()));
+  return closure([use, locals = locals_](Machine& m) {
+    if (!m.before) fail();
+    Word* values = m.arena.allocate(std::ssize(locals));
+    for (std::size_t i = 0; i < locals.size(); ++i) values[i] = locals[i](m);
+    return m.before(use, values, m.arena);
+  });
+}
+
+Code ClosureCompiler::give_first_value(const Expr& expr) {
+  dependence_.on_state = true;
+  const Expr& ghost = *expr.operands[0];
+  const bool is_array = protocol_.variables[ghost.index].indices != nullptr;
+  const Code owner = owner_of(ghost);
+  const Code key = is_array ? value(*ghost.operands.back()) : Code();
+  return closure([=, column = &layout_.column(ghost.index), first = operand(expr, 1)](Machine& m) {
+    const Word q = owner(m);
+    const int cell = is_array ? column->entry(q, key(m)) : column->first_of(q);
+    const std::int64_t digit = column->type(q).digit(first(m));
+    if (digit >= 0) m.state[cell] = column->stored(q, digit);
+    return true;
   });
 }
 

@@ -94,6 +94,7 @@ bool Machine::run_unblocked(const Code& statements, bool at_random) {
   do {
     Supervision::tick();
     backtracking_->made = 0;
+    messages = 0;
     statements(*this);
     runs_through = !std::exchange(is_blocked, false);
     if (runs_through) break;

@@ -2,6 +2,7 @@
 // runs, with `p` as one more local value.
 #pragma once
 
+#include <functional>
 #include <limits>
 #include <optional>
 #include <vector>
@@ -116,6 +117,11 @@ class Machine {
   std::vector<int> stale_actors;
   std::vector<Write> updates;  // the running action's writes by one of Action::updates
   bool is_blocked = false;     // that action has met a full channel, and skips its other statements
+  int messages = 0;            // that it has sent
+  std::vector<char> faulty;    // by rank; empty without faults. It does not change during a run
+  // After a transient or a link fault: the value of one of Program::uses_of_before, given its
+  // locals.
+  std::function<Word(int use, const Word* locals, Arena& arena)> before;
   Random random{0};
   std::vector<std::int64_t> open_calls;  // of each recursive definition
   int depth = 0;                         // of those calls, in levels of expressions

@@ -1,6 +1,7 @@
 #include "checker/sampling/code/program.h"
 
 #include <algorithm>
+#include <cassert>
 #include <map>
 
 #include "checker/sampling/code/closure_compiler.h"
@@ -13,11 +14,7 @@ namespace {
 
 CellLayout supported_layout(const Instance& instance) {
   const Protocol& protocol = instance.protocol();
-  if (protocol.faults.kind != FaultKind::none) {
-    throw Unsupported(
-        "a random run does not take faults, since they have no probability", protocol.faults.span,
-        "`settle check` takes them, and so do `hunt` and `simulate` on up to 1,024 nodes.");
-  }
+  assert(!protocol.faults.precede_the_start());
   const Daemon& daemon = instance.daemon();
   const auto& declared = instance.declared()->actions;
   if (is_population(protocol) && (daemon.bound > 0 || daemon.by_action ||
@@ -84,6 +81,10 @@ Code Program::compile_condition(const Expr& condition) {
 
 Code Program::compile_expression(const Expr& expr, int locals) {
   return ClosureCompiler(*this, ClosureCompiler::Use::anywhere).expression(expr, locals);
+}
+
+Code Program::compile_first_values(const Expr& condition) {
+  return ClosureCompiler(*this, ClosureCompiler::Use::first_values).expression(condition, 0);
 }
 
 }  // namespace settle::sampling

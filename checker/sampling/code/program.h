@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <deque>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "checker/sampling/code/cell_layout.h"
@@ -56,6 +57,10 @@ class Program {
   Code compile_condition(const Expr& condition);
   // For a machine in any state. The first slots hold the expression's locals.
   Code compile_expression(const Expr& expr, int locals);
+  // Of a part of `initial`. It gives the ghosts their first values, in place of testing them.
+  Code compile_first_values(const Expr& condition);
+  // Each E of a `before(E)` in the code so far, with the number of its locals.
+  const std::vector<std::pair<const Expr*, int>>& uses_of_before() const { return uses_of_before_; }
 
   // Of the process's program or of its application, by priority.
   const std::vector<int>& actions_of(Word p, bool application) const {
@@ -94,6 +99,7 @@ class Program {
   std::vector<Rule> rules_;
   std::vector<std::vector<int>> actions_;  // two lists for each process, or for all
   std::vector<Meeting> meetings_;
+  std::vector<std::pair<const Expr*, int>> uses_of_before_;
 };
 
 }  // namespace settle::sampling

@@ -70,7 +70,13 @@ Code ClosureCompiler::statement(const Statement& statement) {
       return closure([](Machine& m) { return m.is_blocked = true; });
     default: {
       const Inlined inlined(*this, statement.arguments);
-      return inlined.before(block(protocol_.procedures[statement.index].body));
+      const Procedure& called = protocol_.procedures[statement.index];
+      const Code body = inlined.before(block(called.body));
+      if (!called.is_send) return body;
+      return closure([body](Machine& m) {
+        ++m.messages;
+        return body(m);
+      });
     }
   }
 }

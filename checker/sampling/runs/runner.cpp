@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 
+#include "checker/sampling/runs/strike.h"
 #include "core/base/supervision.h"
 #include "core/semantics/actions.h"
 
@@ -16,6 +17,7 @@ Runner::Runner(const Sampler& sampler)
           program_.has_environment() ||
           std::ranges::any_of(program_.instance().protocol().variables, &Variable::global)),
       machine_(program_.dimensions()),
+      strike_(sampler.pasts() != nullptr ? std::make_unique<Strike>(*sampler.pasts()) : nullptr),
       scheduler_(sampler.daemon(), size_, program_.dimensions().actors,
                  [&layout = program_.layout()](int p, std::vector<int>& list) {
                    const Items neighbors(layout.neighbors(p));
@@ -25,11 +27,13 @@ Runner::Runner(const Sampler& sampler)
       awaited_programs_(size_),
       awaited_constraints_(program_.has_constraints_on_actions() ? sole_actions_.size() : 0) {}
 
+Runner::~Runner() = default;
+
 void Runner::start(std::uint64_t seed) {
   machine_.reset();
   machine_.random = Random(mix(mix(0, seed), 'x'));
   try {
-    start_is_uniform_ = sampler_.starts().draw(machine_);
+    start_is_uniform_ = strike_ ? strike_->draw(machine_) : sampler_.starts().draw(machine_);
   } catch (const EvaluationFailed&) {
     sampler_.report_error(machine_, Sampler::in_initial);
   }
@@ -37,22 +41,30 @@ void Runner::start(std::uint64_t seed) {
   scheduler_.reset();
   std::ranges::fill(awaited_programs_, 0);
   for (std::vector<int>& constraints : awaited_constraints_) constraints.clear();
-  awaited_ = steps_ = moves_ = rounds_ = actions_taken_ = 0;
+  awaited_ = steps_ = moves_ = rounds_ = actions_taken_ = messages_ = 0;
   meeting_rounds_.assign(program_.meetings().size(), 0);
   last_busy_round_ = 0;
-  if (!meeting_rounds_.empty()) return;
+  pairs_ = std::ssize(meeting_rounds_);
   try {
-    for (int actor = 0; actor < std::ssize(sole_actions_); ++actor) refresh(actor);
+    for (int actor = pairs_ > 0 ? size_ : 0; actor < std::ssize(sole_actions_); ++actor)
+      refresh(actor);
+    if (pairs_ > 0 && program_.has_environment()) find_pairs_that_meet();
   } catch (const EvaluationFailed&) {
     sampler_.report_error(machine_, Sampler::in_steps);
   }
   machine_.enabled_programs = static_cast<int>(scheduler_.programs().size());
 }
 
-bool Runner::holds(int condition) {
+Configuration Runner::configuration(const Instance& instance) const {
+  Configuration configuration = program_.layout().decode(instance, machine_.state);
+  if (strike_) strike_->describe(instance, machine_, configuration);
+  return configuration;
+}
+
+Word Runner::value_of(int condition) {
   try {
     machine_.arena.rewind({});
-    return truth(sampler_.condition(condition)(machine_));
+    return number(sampler_.condition(condition)(machine_));
   } catch (const EvaluationFailed&) {
     sampler_.report_error(machine_, condition);
   }
@@ -84,7 +96,7 @@ void Runner::begin_round() {
   assert(std::ranges::none_of(scheduler_.programs(), [&](int p) { return awaited_programs_[p]; }));
   ++rounds_;
   for (const int p : scheduler_.programs()) awaited_programs_[p] = 1;
-  awaited_ = std::ssize(scheduler_.programs()) + std::ssize(meeting_rounds_);
+  awaited_ = std::ssize(scheduler_.programs()) + pairs_;
   if (awaited_constraints_.empty()) return;
   for (const std::vector<int>* actors : {&scheduler_.programs(), &scheduler_.applications()}) {
     for (const int actor : *actors) {
@@ -106,9 +118,34 @@ int Runner::choose_action(int actor) {
   return enabled_[machine_.draw(std::ssize(enabled_))];
 }
 
-// Every pair can always meet, if only idly, so no guard is evaluated before its pair is drawn.
+// A pair with a crashed or a Byzantine member has no action of a program, not even the idle one.
+void Runner::find_pairs_that_meet() {
+  const bool is_in_a_round = std::exchange(awaited_, 0) > 0;
+  correct_pairs_.clear();
+  for (int pair = 0; pair < std::ssize(meeting_rounds_); ++pair) {
+    Supervision::tick();
+    const Meeting& meeting = program_.meetings()[pair];
+    bool meets = false;
+    machine_.arena.rewind({});
+    program_.for_each_enabled(machine_, meeting.initiator, meeting.actions,
+                              [&](int /*action*/) { meets = true; });
+    if (!meets) continue;
+    correct_pairs_.push_back(pair);
+    if (is_in_a_round && meeting_rounds_[pair] != rounds_) ++awaited_;
+  }
+  pairs_ = std::ssize(correct_pairs_);
+}
+
+// Each of the pairs can meet, if only idly, so no guard is evaluated before its pair is drawn. An
+// actor that can take a fault is as likely as one of them.
 void Runner::meet() {
-  const std::int64_t pair = machine_.draw(std::ssize(meeting_rounds_));
+  const std::int64_t drawn = machine_.draw(pairs_ + std::ssize(scheduler_.applications()));
+  if (drawn >= pairs_) {
+    const int actor = scheduler_.applications()[drawn - pairs_];
+    last_busy_round_ = rounds_;
+    return run_action(actor, choose_action(actor));
+  }
+  const std::int64_t pair = correct_pairs_.empty() ? drawn : correct_pairs_[drawn];
   const Meeting& meeting = program_.meetings()[pair];
   enabled_.clear();
   program_.for_each_enabled(machine_, meeting.initiator, meeting.actions,
@@ -124,7 +161,9 @@ void Runner::run_action(int actor, int action) {
   const Rule& rule = program_.rule(action);
   machine_.arena.rewind({});
   machine_.actor = machine_.frame[0] = actor < size_ ? actor : actor - size_;
+  machine_.messages = 0;
   rule.body(machine_);
+  messages_ += machine_.messages;
   machine_.take_writes(writes_);
   if (!machine_.updates.empty()) check_races(actor);
   taken_.push_back({actor, action, writes_.size()});
@@ -184,6 +223,8 @@ void Runner::step() {
     for (const Write& write : effects()) machine_.commit(write);
     for (const int actor : machine_.stale_actors) refresh(actor);
     machine_.stale_actors.clear();
+    if (pairs_ > 0 && moves_ == moves_before && program_.instance().faults().is_crashed)
+      find_pairs_that_meet();
     machine_.enabled_programs = static_cast<int>(scheduler_.programs().size());
   } catch (const EvaluationFailed&) {
     sampler_.report_error(machine_, Sampler::in_steps);

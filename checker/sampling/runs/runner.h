@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <vector>
 
 #include "checker/daemon/uniform_scheduler.h"
@@ -11,6 +12,8 @@
 #include "core/semantics/trace.h"
 
 namespace settle::sampling {
+
+class Strike;
 
 // It is for one thread. Each member throws the Error that the model meets.
 class Runner {
@@ -22,26 +25,32 @@ class Runner {
   };
 
   explicit Runner(const Sampler& sampler);
+  ~Runner();
 
   // The seed decides the whole execution, whatever conditions are watched.
   void start(std::uint64_t seed);
-  bool can_step() const { return !meeting_rounds_.empty() || scheduler_.any_enabled(); }
+  bool can_step() const { return pairs_ > 0 || scheduler_.any_enabled(); }
   // Whether a population has had a whole round in which no rule applied, so that none ever will.
   bool is_silent() const {
-    return awaited_ == 0 && rounds_ > last_busy_round_ && !meeting_rounds_.empty();
+    return awaited_ == 0 && rounds_ > last_busy_round_ && pairs_ > 0 && !scheduler_.any_enabled();
   }
   void step();
-  bool holds(int condition);
+  Word value_of(int condition);  // which may be an integer
+  bool holds(int condition) { return value_of(condition) != 0; }
 
   std::int64_t time(Unit unit) const {
     return unit == Unit::steps ? steps_ : unit == Unit::moves ? moves_ : rounds_;
   }
   bool round_is_complete() const { return awaited_ == 0; }
   std::int64_t actions_taken() const { return actions_taken_; }  // the applications' too
+  std::int64_t messages() const { return messages_; }
   bool start_is_uniform() const { return start_is_uniform_; }
   bool steps_are_uniform() const { return scheduler_.is_uniform(); }
 
   const Machine& machine() const { return machine_; }
+  Machine& machine() { return machine_; }
+  // In the instance that the sampler was given.
+  Configuration configuration(const Instance& instance) const;
   // Of the last step.
   Step plain_step() const;
   const std::vector<Taken>& taken() const { return taken_; }
@@ -59,6 +68,7 @@ class Runner {
   void begin_round();
   int choose_action(int actor);
   void run_action(int actor, int action);
+  void find_pairs_that_meet();
   void meet();
   void check_conflicts() const;
   void check_races(int actor);
@@ -68,6 +78,7 @@ class Runner {
   int size_;
   bool may_conflict_;
   Machine machine_;
+  std::unique_ptr<Strike> strike_;  // with a transient or a link fault
   UniformScheduler scheduler_;
   std::vector<int> sole_actions_;  // by actor
   std::vector<int> enabled_;       // the actions of the actor that was listed last
@@ -77,9 +88,11 @@ class Runner {
   std::vector<char> awaited_programs_;
   std::vector<std::vector<int>> awaited_constraints_;  // by actor; empty if no action has any
   std::vector<std::int64_t> meeting_rounds_;           // in a population: when each pair last met
+  std::int64_t pairs_ = 0;                             // that can meet
+  std::vector<int> correct_pairs_;  // those pairs, if faults keep others from meeting
   std::int64_t last_busy_round_ = 0;
   std::int64_t awaited_ = 0;
-  std::int64_t steps_ = 0, moves_ = 0, rounds_ = 0, actions_taken_ = 0;
+  std::int64_t steps_ = 0, moves_ = 0, rounds_ = 0, actions_taken_ = 0, messages_ = 0;
   bool start_is_uniform_ = true;
   std::map<int, int> updaters_;  // in this step: the actor that has updated each global cell
 };

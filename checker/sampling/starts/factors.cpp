@@ -57,8 +57,13 @@ class Footprints {
       return;
     }
     for (const ExprPtr& operand : expr.operands) add_cells(*operand, frame, cells);
+    if (expr.kind == ExprKind::faulty || names_the_faulty(expr)) return;
     if (is_variable(expr)) {
       add_variable(expr, frame, cells);
+    } else if (const ExprPtr& test = layout_.instance().faults().is_crashed;
+               test && expr.kind == ExprKind::crashed) {
+      PartialFrame inner = arguments(expr, frame);
+      add_cells(*test, inner, cells);
     } else if (expr.kind == ExprKind::call && !protocol_.definitions[expr.index].depth_limit) {
       PartialFrame inner = arguments(expr, frame);
       add_cells(*protocol_.definitions[expr.index].body, inner, cells);
@@ -94,7 +99,7 @@ class Footprints {
   }
 
   std::optional<int> fixed_cell(const Expr& expr, const PartialFrame& frame) {
-    if (!is_variable(expr)) return std::nullopt;
+    if (!is_variable(expr) || names_the_faulty(expr)) return std::nullopt;
     Word owner = 0;
     if (expr.kind == ExprKind::field) {
       const std::optional<Value> process = fixed_value(*expr.operands[0], frame);
@@ -122,6 +127,11 @@ class Footprints {
     bool state = false;
     std::vector<int> locals;
   };
+
+  // The faulty set is drawn before all else, so no factor has its cells.
+  bool names_the_faulty(const Expr& expr) const {
+    return is_variable(expr) && protocol_.variables[expr.index].purpose == Purpose::faulty;
+  }
 
   // Whatever comes after `graph` looks at the configuration. A recursive definition counts as
   // reading.

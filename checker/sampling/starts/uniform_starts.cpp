@@ -7,6 +7,7 @@
 
 #include "checker/local_search/starts.h"
 #include "checker/sampling/tuning.h"
+#include "core/semantics/faults.h"
 
 namespace settle::sampling {
 namespace {
@@ -48,6 +49,14 @@ UniformStarts::UniformStarts(Program& program, std::function<const Instance&()> 
   for (const auto& [cell, value] : given_) {
     const std::int64_t digit = plain_().cells()[cell].domain.digit(value).value();
     factors_.ranges[layout_.cell_for(plain_(), cell)] = {digit, digit};
+  }
+  if (const Protocol& declared = *program.instance().declared();
+      declared.faults.kind != FaultKind::none) {
+    faulty_sets_.emplace(std::vector<double>(layout_.size()),
+                         faultiness_in_initial(layout_, declared), declared.faults.count);
+    if (faulty_sets_->is_empty())
+      throw Error("no configuration is initial, since no permitted set of processes can be faulty",
+                  declared.faults.span);
   }
   if (factors_.list.empty()) return;
   find_components();
@@ -94,6 +103,7 @@ void UniformStarts::find_components() {
 // once, with a fixed seed, so that no run spends time on hopeless attempts.
 void UniformStarts::mark_rare_components() {
   Machine machine(program_.dimensions());
+  draw_faulty_set(machine);
   draw_all_cells(machine);
   std::int64_t work = tuning::probe_work;
   for (Component& component : components_) {
@@ -112,10 +122,44 @@ DigitRange UniformStarts::range_of(int cell, const CellType& type) const {
   return {std::min(range.low, last), std::min(range.high, last)};
 }
 
+// Says whether it found one that meets the factors which read nothing else.
+bool UniformStarts::draw_faulty_set(Machine& machine) const {
+  if (!faulty_sets_) return true;
+  const std::vector<Variable>& variables = program_.instance().protocol().variables;
+  const auto variable = std::ranges::find(variables, Purpose::faulty, &Variable::purpose);
+  const Column& column = layout_.column(static_cast<int>(variable - variables.begin()));
+  const auto admits = [&](const Factor& factor) {
+    try {
+      return Items(factor.cells).size() > 0 || is_met(machine, factor);
+    } catch (const EvaluationFailed&) {
+      return true;  // its component reports that
+    }
+  };
+  for (std::int64_t work = 0; work < tuning::rejection_work;
+       work += layout_.size() + std::ssize(factors_.list)) {
+    faulty_sets_->draw(machine.random, machine.faulty);
+    if (variable->global) {
+      Word* members = machine.arena.allocate(layout_.size());
+      std::int64_t size = 0;
+      for (Word p = 0; p < layout_.size(); ++p) {
+        if (machine.faulty[p] != 0) members[size++] = p;
+      }
+      machine.state[column.first] = column.type(0).digit(seal(members, size, Shape::set));
+    } else {
+      std::ranges::copy(machine.faulty, machine.state.begin() + column.first);
+    }
+    if (std::ranges::all_of(factors_.list, admits)) return true;
+  }
+  return false;
+}
+
 void UniformStarts::draw_cell(Machine& machine, int cell) const {
   const auto [variable, owner] = layout_.place_of(cell);
   const Column& column = layout_.column(variable);
-  const auto [low, high] = range_of(cell, column.type(owner));
+  const Purpose purpose = program_.instance().protocol().variables[variable].purpose;
+  if (purpose == Purpose::faulty) return;
+  const bool is_unused = purpose == Purpose::face && machine.faulty[owner] == 0;
+  const auto [low, high] = is_unused ? DigitRange{0, 0} : range_of(cell, column.type(owner));
   assert(0 <= low && low <= high);
   machine.state[cell] = column.stored(owner, low + machine.draw(high - low + 1));
 }
@@ -194,16 +238,20 @@ void UniformStarts::search(Machine& machine) const {
   const Instance& plain = plain_();
   if (!search_) search_ = std::make_unique<Search>(plain, given_);
   const Digits digits = search_->space.starts.require_initial(search_->simulator, machine.random);
-  for (int cell = 0; cell < layout_.cells(); ++cell) {
-    const auto [variable, owner] = layout_.place_of(cell);
-    machine.state[cell] =
-        layout_.column(variable).stored(owner, digits[layout_.plain_cell(plain, cell)]);
-  }
+  layout_.encode(plain, digits, machine.state);
+  if (!faulty_sets_) return;
+  std::ranges::fill(machine.faulty, 0);
+  for (const Process p : faulty_processes(plain, search_->space.model.decode(digits)))
+    machine.faulty[layout_.rank(p)] = 1;
 }
 
 // An evaluation error counts only in a configuration that meets the rest of `initial`. So it is
 // thrown after all other components are drawn.
 bool UniformStarts::draw(Machine& machine) const {
+  if (!draw_faulty_set(machine)) {
+    search(machine);
+    return false;
+  }
   draw_all_cells(machine);
   bool uniform = true;
   bool failed = false;

@@ -4,16 +4,19 @@
 // all its factors hold. Bounds and equations spare most of those draws and keep the result uniform.
 // A component whose solutions are too rare for that is repaired instead: only the cells of false
 // factors are drawn again. If that fails too, the search of `hunt` finds a start. Neither is
-// uniform.
+// uniform. With crashes or Byzantine faults the faulty set comes first, and the rest is drawn for
+// it.
 #pragma once
 
 #include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "checker/sampling/starts/factors.h"
+#include "checker/sampling/starts/faulty_sets.h"
 
 namespace settle::sampling {
 
@@ -40,6 +43,7 @@ class UniformStarts {
   void find_components();
   void mark_rare_components();
   DigitRange range_of(int cell, const CellType& type) const;
+  bool draw_faulty_set(Machine& machine) const;
   void draw_cell(Machine& machine, int cell) const;
   void draw_all_cells(Machine& machine) const;
   void apply_equations(Machine& machine, const Component& component) const;
@@ -52,6 +56,7 @@ class UniformStarts {
   std::function<const Instance&()> plain_;
   std::map<int, Value> given_;
   Factors factors_;
+  std::optional<FaultySets> faulty_sets_;
   CountedVector<int> cells_, positions_;  // of cells and of factors, by component
   CountedVector<Component> components_;
   mutable std::mutex mutex_;

@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
 
 #include "checker/job/overrun.h"
 #include "core/base/wording.h"
+#include "core/base/words.h"
+#include "core/language/models.h"
 #include "tools/formats/json/read_report.h"
 #include "tools/formats/json/write_report.h"
 
@@ -22,7 +25,9 @@ std::string of_runs(std::int64_t count, const Sample& sample) {
 Json statistics_json(const std::optional<Statistics>& figures) {
   Json json{
       {"mean", nullptr}, {"low", nullptr}, {"high", nullptr}, {"min", nullptr}, {"max", nullptr}};
+  json["runs"] = figures ? figures->runs : 0;
   if (!figures) return json;
+  if (figures->is_probability) json["probability"] = true;
   json["mean"] = figures->mean;
   if (figures->interval) {
     json["low"] = figures->interval->low;
@@ -44,7 +49,9 @@ Json statistics_json(const std::optional<Statistics>& figures) {
 
 std::optional<Statistics> read_statistics(const Field& json) {
   if (!json.find("mean")) return std::nullopt;
-  Statistics figures{.mean = json["mean"].number(),
+  Statistics figures{.runs = json["runs"].integer(),
+                     .is_probability = json.flag("probability"),
+                     .mean = json["mean"].number(),
                      .min = json["min"].integer(),
                      .max = json["max"].integer(),
                      .min_run = json["min_run"].integer(),
@@ -60,6 +67,12 @@ std::optional<Statistics> read_statistics(const Field& json) {
   for (const Field& count : json["histogram"]["counts"].items())
     figures.histogram.push_back(count.integer());
   return figures;
+}
+
+Faults read_sampled_faults(const std::string& text) {
+  const std::vector<std::string_view> parts = words::split(text, ":");
+  return {parse_fault_kind(parts.front()).value_or(FaultKind::none),
+          static_cast<int>(words::count(parts.back()).value_or(0))};
 }
 
 Json or_null_if_empty(const std::string& text) { return text.empty() ? Json() : Json(text); }
@@ -81,6 +94,7 @@ Json sample_json(const std::string& protocol, const Daemon& daemon, const Sample
        {{"kind", name_of(daemon.kind)}, {"bound", daemon.bound > 0 ? Json(daemon.bound) : Json()}}},
       {"parameters", network.parameters},
       {"initial", spec.initial},
+      {"faults", sample.faults.kind == FaultKind::none ? Json() : Json(describe(sample.faults))},
       {"until", or_null_if_empty(spec.until)},
       {"ids", or_null_if_empty(spec.ids)},
       {"root", or_null_if_empty(spec.root)},
@@ -131,8 +145,15 @@ SampledNetwork read_sample(const Field& json) {
     if (const auto tally = json["unfinished_by_cause"].find(unreached_causes[i]))
       sample.unreached[i] = {(*tally)["runs"].integer(), (*tally)["first_run"].integer()};
   }
+  if (const auto faults = json.find("faults")) sample.faults = read_sampled_faults(faults->text());
   if (const auto stop = json.find("stopped")) sample.stopped = read_stop(*stop);
   return network;
+}
+
+bool covers_the_finished_runs(const Sample& sample) {
+  return std::ranges::all_of(sample.statistics, [&](const std::optional<Statistics>& figures) {
+    return (figures ? figures->runs : 0) == sample.runs - sample.unfinished();
+  });
 }
 
 std::vector<std::string> cautions_of(const Sample& sample) {
@@ -149,12 +170,16 @@ std::vector<std::string> cautions_of(const Sample& sample) {
   }
   if (sample.gave_up)
     cautions.emplace_back("So no more runs were made. With --max-moves, all of them are.");
-  if (sample.unfinished() > 0 && sample.unfinished() < sample.runs) {
+  if (sample.unfinished() > 0 && !covers_the_finished_runs(sample)) {
+    cautions.emplace_back(
+        "A probability counts an undecided run as a failure, and its interval allows for either "
+        "outcome. Any other measure covers only the runs that decided it.");
+  } else if (sample.unfinished() > 0 && sample.unfinished() < sample.runs) {
     cautions.push_back(
         fmt::format("The figures are those of the {} alone, and understate the times.",
                     counted(sample.runs - sample.unfinished(), "finished run")));
   }
-  if (sample.nonuniform_starts > 0) {
+  if (sample.nonuniform_starts > 0 && !sample.faults.precede_the_start()) {
     cautions.push_back(
         fmt::format("The start is not uniform in {}: too few configurations meet `initial` to draw "
                     "them evenly.",

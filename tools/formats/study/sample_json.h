@@ -14,6 +14,8 @@ Json sample_json(const std::string& protocol, const Daemon& daemon, const Sample
                  const StudySpec& spec, bool whole = false);
 SampledNetwork read_sample(const Field& json);
 
+// Whether each measure has a value in as many runs as have finished.
+bool covers_the_finished_runs(const Sample& sample);
 // Whatever makes the figures of a network less than they seem.
 std::vector<std::string> cautions_of(const Sample& sample);
 

@@ -6,7 +6,9 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/language/models.h"
 #include "tools/formats/export/html.h"
+#include "tools/formats/study/sample_axes.h"
 #include "tools/formats/study/sample_json.h"
 #include "tools/formats/study/write_summary.h"
 #include "tools/formats/text/words.h"
@@ -15,7 +17,14 @@ namespace settle {
 namespace {
 
 double margin_of(const Statistics& statistics) {
-  return statistics.interval ? statistics.interval->high - statistics.mean : 0;
+  if (!statistics.interval) return 0;
+  return std::max(statistics.interval->high - statistics.mean,
+                  statistics.mean - statistics.interval->low);
+}
+
+std::string signed_grouped(std::int64_t value) {
+  const auto bits = static_cast<std::uint64_t>(value);
+  return value < 0 ? '-' + grouped(-bits) : grouped(bits);
 }
 
 // With the places that the confidence interval warrants.
@@ -23,24 +32,36 @@ std::string rounded(double value, const Statistics& statistics) {
   const double margin = margin_of(statistics);
   const int places =
       margin == 0 ? 0 : std::clamp(1 - static_cast<int>(std::floor(std::log10(margin))), 0, 6);
-  const std::string text = fmt::format("{:.{}f}", value, places);
+  const std::string text = fmt::format("{:.{}f}", std::abs(value), places);
   const std::size_t point = std::min(text.find('.'), text.size());
-  return grouped(std::stoull(text.substr(0, point))) + text.substr(point);
+  return (value < 0 ? "-" : "") + grouped(std::stoull(text.substr(0, point))) + text.substr(point);
 }
 
 const Row figure_titles{"mean",   "95% interval",    "deviation", "min",
                         "median", "95th percentile", "max",       "in run"};
 
-Row figures_of(const std::optional<Statistics>& figures) {
-  if (!figures) return {"unknown"};
+// The runs of a probability have only the values 0 and 1, so it has just the first with a 1.
+Row figures_of(const std::optional<Statistics>& figures, const Sample& sample) {
+  if (!figures) return {sample.unfinished() > 0 || sample.runs == 0 ? "unknown" : "none"};
   const Statistics& s = *figures;
+  const std::string interval =
+      s.interval ? rounded(s.interval->low, s) + " to " + rounded(s.interval->high, s) : "-";
+  if (s.is_probability)
+    return {rounded(s.mean, s),
+            interval,
+            "-",
+            "-",
+            "-",
+            "-",
+            "-",
+            s.max > 0 ? std::to_string(s.max_run) : "-"};
   return {rounded(s.mean, s),
-          s.interval ? rounded(s.interval->low, s) + " to " + rounded(s.interval->high, s) : "-",
+          interval,
           s.interval ? rounded(s.deviation, s) : "-",
-          grouped(s.min),
-          grouped(s.quantile(50)),
-          grouped(s.quantile(95)),
-          grouped(s.max),
+          signed_grouped(s.min),
+          signed_grouped(s.quantile(50)),
+          signed_grouped(s.quantile(95)),
+          signed_grouped(s.max),
           std::to_string(s.max_run)};
 }
 
@@ -49,22 +70,24 @@ Row followed_by(Row front, const Row& back) {
   return front;
 }
 
-// The mean is that of all finished runs in the group, and the greatest mean that of one network.
+// The mean is that of all runs in the group that have a value, and the greatest mean that of one
+// network.
 Row pooled_figures(const Summary& summary, const Group& group, std::size_t time,
                    const std::function<std::string(const std::string&)>& cell) {
   std::int64_t runs = 0;
   std::int64_t finished = 0;
-  std::int64_t max = 0;
+  std::int64_t counted_runs = 0;
+  std::int64_t max = no_value;
   double sum = 0;
   const SampledNetwork* slowest = nullptr;
   for (const std::size_t index : group.samples) {
     const SampledNetwork& network = summary.samples[index].first;
     const std::optional<Statistics>& own = network.sample.statistics[time];
     runs += network.sample.runs;
+    finished += network.sample.runs - network.sample.unfinished();
     if (!own) continue;
-    const std::int64_t count = network.sample.runs - network.sample.unfinished();
-    finished += count;
-    sum += own->mean * static_cast<double>(count);
+    counted_runs += own->runs;
+    sum += own->mean * static_cast<double>(own->runs);
     max = std::max(max, own->max);
     if (slowest == nullptr || own->mean > slowest->sample.statistics[time]->mean)
       slowest = &network;
@@ -72,9 +95,12 @@ Row pooled_figures(const Summary& summary, const Group& group, std::size_t time,
   const Row counts{std::to_string(group.samples.size()), std::to_string(runs),
                    std::to_string(runs - finished)};
   if (slowest == nullptr) return followed_by(counts, Row(4));
-  return followed_by(counts, {fmt::format("{:.2f}", sum / static_cast<double>(finished)),
-                              fmt::format("{:.2f}", slowest->sample.statistics[time]->mean),
-                              cell(slowest->label), std::to_string(max)});
+  const Statistics& greatest = *slowest->sample.statistics[time];
+  const int places = greatest.is_probability ? 4 : 2;
+  return followed_by(
+      counts,
+      {fmt::format("{:.{}f}", sum / static_cast<double>(counted_runs), places),
+       fmt::format("{:.{}f}", greatest.mean, places), cell(slowest->label), std::to_string(max)});
 }
 
 // For --group-by: the titles, and then a row for each measure and group. `cell` writes each text
@@ -103,22 +129,39 @@ std::vector<Row> group_table(const Summary& summary,
 std::vector<std::vector<Row>> figure_tables(const SampleStudy& study) {
   if (study.is_grouped()) return {group_table(study.summary, std::identity())};
   std::vector<std::vector<Row>> tables;
+  const bool runs_differ = std::ranges::any_of(study.summary.samples, [](const auto& each) {
+    return !covers_the_finished_runs(each.first.sample);
+  });
+  const bool shows_runs = study.is_family() || runs_differ;
   for (std::size_t i = 0; i < study.summary.times.size() && !study.summary.samples.empty(); ++i) {
-    if (study.is_family())
-      tables.push_back({followed_by({study.summary.times[i], "n", "finished"}, figure_titles)});
-    if (tables.empty()) tables.push_back({followed_by({"measure"}, figure_titles)});
+    const std::string& measure = study.summary.times[i];
+    if (study.is_family() || tables.empty()) {
+      Row titles = study.is_family() ? Row{measure, "n"} : Row{"measure"};
+      if (shows_runs) titles.emplace_back(runs_differ ? "runs" : "finished");
+      tables.push_back({followed_by(titles, figure_titles)});
+    }
     for (const auto& [network, setting] : study.summary.samples) {
       const Sample& sample = network.sample;
-      std::string finished = grouped(sample.runs - sample.unfinished());
-      if (sample.unfinished() > 0) finished += " of " + grouped(sample.runs);
-      tables.back().push_back(
-          followed_by(study.is_family()
-                          ? Row{place_of({network.label, setting}), grouped(sample.size), finished}
-                          : Row{study.summary.times[i]},
-                      figures_of(sample.statistics[i])));
+      const std::int64_t runs = sample.statistics[i] ? sample.statistics[i]->runs : 0;
+      Row row = study.is_family() ? Row{place_of({network.label, setting}), grouped(sample.size)}
+                                  : Row{measure};
+      if (shows_runs)
+        row.push_back(grouped(runs) + (runs < sample.runs ? " of " + grouped(sample.runs) : ""));
+      tables.back().push_back(followed_by(row, figures_of(sample.statistics[i], sample)));
     }
   }
   return tables;
+}
+
+std::string describe_starts(const Faults& faults, bool are_uniform) {
+  if (faults.precede_the_start()) {
+    return are_uniform ? "uniform among the faults in all legitimate configurations"
+                       : "a random fault in the first legitimate configuration of a random run";
+  }
+  if (!are_uniform) return "initial configurations, not uniform";
+  return faults.kind == FaultKind::none
+             ? "uniform among the initial configurations"
+             : "a uniform faulty set, and then a uniform initial configuration";
 }
 
 std::vector<Row> samples_facts(const SampleStudy& study) {
@@ -156,9 +199,16 @@ std::vector<Row> samples_facts(const SampleStudy& study) {
        name_of(summary.daemon.kind) +
            (summary.daemon.bound > 0 ? fmt::format(", bound {}", summary.daemon.bound) : "")});
   rows.push_back({"scheduler", all(&Sample::nonuniform_steps) ? "uniform" : "not exactly uniform"});
-  rows.push_back({"starts", all(&Sample::nonuniform_starts)
-                                ? "uniform among the initial configurations"
-                                : "initial configurations, not uniform"});
+  const Faults faults =
+      summary.samples.empty() ? Faults() : summary.samples.front().first.sample.faults;
+  if (faults.kind != FaultKind::none)
+    rows.push_back(
+        {"faults", describe(faults) + (faults.precede_the_start() ? "" : ", which act at random")});
+  rows.push_back({"starts", describe_starts(faults, all(&Sample::nonuniform_starts))});
+  const auto is_uniform = [](const auto& each) { return each.first.sample.nonuniform_starts == 0; };
+  if (faults.precede_the_start() && !all(&Sample::nonuniform_starts) &&
+      std::ranges::any_of(summary.samples, is_uniform))
+    rows.back()[1] += "; uniform on the small networks";
   rows.push_back({"seed", std::to_string(spec.seed)});
   if (summary.resumed > 0)
     rows.push_back({"resumed", counted(summary.resumed, "network") + " from the journal"});
@@ -322,6 +372,7 @@ std::string samples_page(const SampleStudy& study) {
          {"cautions", cautions_of(study)},
          {"measures", study.summary.times},
          {"tables", figure_tables(study)},
+         {"axes", sample_axes(study.summary)},
          {"networks", std::move(networks)}}}});
 }
 

@@ -21,21 +21,31 @@ namespace settle {
 namespace {
 
 // The options with which `simulate` shows the run that --run names.
-Options options_of_run(const Options& options) {
+Options options_of_run(const Options& options, Context& context) {
   if (options.graph.empty() || names_a_family(options))
     throw Misuse("--run shows one run on one network", "name that network with --graph");
   if (!options.csv.empty() || !options.latex.empty())
     throw Misuse("--run shows a trace, which has no table for --csv or --latex");
-  const Experiment experiment = experiment_of(prepare_job_template(options), options);
-  const ExprPtr& target = experiment.times.front().target;
-  if (std::ranges::count(experiment.times, target, &TimeToTarget::target) <
-      std::ssize(experiment.times))
-    throw Misuse("--run ends at one target, and these measures have several", "name one of them");
+  const LargeNetworks large;
+  const Context::Scope scope(context);
+  const JobTemplate job = prepare_job_template(options);
+  const NetworkPlan plan = plan_to_sample(read_graph(options.graph, options.seed), options);
+  const Experiment experiment = experiment_on(plan, job, options);
+  const Measure& first = experiment.measures.front();
   Options run = options;
   run.samples = false;
   run.seed = seed_of_run(options.seed, *options.run);
+  // Unless the run ends at one target, only the measures can tell how long it is.
+  if (!std::ranges::all_of(experiment.measures, [&](const Measure& measure) {
+        return is_a_time(measure) && measure.target == first.target;
+      })) {
+    run.steps = length_of_run(experiment, *options.run, context);
+    run.until.clear();
+    std::erase_if(run.measures, [](const std::string& text) { return !is_measure_form(text); });
+    return run;
+  }
   run.measures.clear();
-  const std::string& name = experiment.times.front().name;
+  const std::string& name = first.name;
   if (options.until.empty() || !unit_named(name)) {
     run.until.clear();
     run.measures = {options.measures.empty() ? name : options.measures.front()};
@@ -104,7 +114,7 @@ int run_sample(const Options& given, Context& context) {
   const auto start = Context::Clock::now();
   Options options = given;
   options.samples = true;
-  if (options.run) return simulate_command().run(options_of_run(options), context);
+  if (options.run) return simulate_command().run(options_of_run(options, context), context);
   if (options.graph.empty() == options.graphs.empty())
     throw Misuse("give either --graph GRAPH or --graphs FAMILY");
   if (!names_a_family(options)) return sample_one_network(options, context, start);
@@ -126,7 +136,8 @@ FlagGroup sampled_network_flags() {
 FlagGroup run_flags() {
   FlagGroup questions = question_flags();
   Flag measure = *std::ranges::find(questions.flags, "--measure", &Flag::names);
-  measure.help = "steps, moves and rounds by default; or a time, by name or written out";
+  measure.help =
+      "steps, moves and rounds by default; or any measure of a run, by name or written out";
   using Text = const std::string&;
   return {
       "Runs",
@@ -148,7 +159,7 @@ Command sample_command() {
   return {
       "sample",
       "PROTOCOL --graph GRAPH | --graphs FAMILY [options]",
-      "estimate mean times from many random runs, on up to a million nodes",
+      "estimate means and probabilities from many random runs, on up to a million nodes",
       {protocol_range_flags(),
        sampled_network_flags(),
        daemon_flags(),
@@ -157,11 +168,13 @@ Command sample_command() {
         {switch_flag("--json", "print JSON, on a line for each network", &Options::json), group_by,
          output_flag("--csv", "write a row for each network or group as CSV", &Options::csv),
          output_flag("--latex", "write the means as a LaTeX tabular", &Options::latex),
-         output_flag("--html", "write a page with plots against n", &Options::html), full_flag()}},
+         output_flag("--html", "write a page with plots against n and parameters", &Options::html),
+         full_flag()}},
        journal_flags(),
        resource_flags()},
       {"settle sample independent_set_turau --graph grid:32x32 --daemon central --ids random",
        "settle sample bfs --graphs gnp:50..200/50 --runs 100 --measure rounds --html bfs.html",
+       "settle sample bfs --graph grid:20x20 --faults transient:3 --measure moves,radius",
        "settle sample herman --graph ring:9 --run 17"},
       run_sample};
 }

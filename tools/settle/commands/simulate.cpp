@@ -60,8 +60,9 @@ Setup prepare(const Options& given, const Context& context) {
     if (!given.until.empty())
       setup.until = texts[i] == "legitimate" ? 0 : setup.conditions.size() - 1;
   }
-  // A run of `sample` ends at its measure's target.
+  // A run of `sample` ends at its measure's target, unless its length is given.
   for (const int measure : std::exchange(setup.job.request.measures, {})) {
+    if (given.steps) break;
     const std::string& name = protocol.measures[measure].name;
     const ExprPtr& target = protocol.measures[measure].target;
     const bool is_legitimate =

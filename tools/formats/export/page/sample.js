@@ -1,23 +1,25 @@
-// The view of a sample: the figures, each mean against the size, and how the times are spread.
+// The view of a sample: the figures, each mean against each axis, and how the values are spread.
 "use strict";
 
 function compactNumber(value) {
   return value.toLocaleString("en", {notation: value >= 1e5 ? "compact" : "standard", maximumSignificantDigits: 5});
 }
 
-// Maps the values to the pixels from `near` to `far`, and has round ticks. A linear axis starts at 0.
+// Maps the values to the pixels from `near` to `far`, and has round ticks. A linear axis includes 0.
 function valueAxis(values, logarithmic, near, far) {
   const positive = values.filter(value => value > 0);
   const most = positive.reduce((a, b) => Math.max(a, b), 0) || 1;
   if (!logarithmic) {
-    const spacing = tickSpacing(most, most >= 5);
-    const count = Math.ceil(most / spacing);
-    return {ticks: Array.from({length: count + 1}, (_, i) => i * spacing), at: value => near + (far - near) * value / (count * spacing)};
+    const least = values.reduce((a, b) => Math.min(a, b), 0);
+    const spacing = tickSpacing(most - least, most - least >= 5);
+    const first = Math.floor(least / spacing);
+    const count = Math.ceil(most / spacing) - first;
+    return {ticks: Array.from({length: count + 1}, (_, i) => (first + i) * spacing), at: value => near + (far - near) * (value / spacing - first) / count};
   }
   const low = Math.floor(Math.log10(positive.reduce((a, b) => Math.min(a, b), most)));
   const count = Math.max(Math.ceil(Math.log10(most)) - low, 1);
   return {ticks: Array.from({length: count + 1}, (_, i) => 10 ** (low + i)),
-    at: value => near + (far - near) * Math.max(Math.log10(value) - low, 0) / count};
+    at: value => near + (far - near) * Math.max(Math.log10(Math.max(value, 0)) - low, 0) / count};
 }
 
 const sampleFrame = {left: 70, right: plotWidth - 24, top: 14, bottom: plotHeight - 38};
@@ -30,47 +32,45 @@ function framedPlot(label, x, y, axisName, ...marks) {
     svg("text", {x: (left + right) / 2, y: plotHeight - 3, "text-anchor": "middle"}, axisName), marks);
 }
 
-// The graphs of one kind with the same settings form a curve, as gnp:10+p=0.5 and gnp:20+p=0.5 do.
-function kindOfGraph({label, setting}) {
-  const named = label.match(/^([a-z-]+):[0-9x]+(.*)$/);
-  return [named ? named[1] + named[2].replace(/\+seed=\d+/, "") : "other graphs", setting].filter(Boolean).join(", ");
-}
-
-function meanPlot(name, networks, logarithmic) {
-  const all = networks.map(network =>
-    ({...network.measures[name], size: network.graph.nodes, label: network.graph.label, setting: network.setting, partial: network.unfinished > 0}));
+// The runs of a probability have only the values 0 and 1, so it gets no band.
+function meanPlot(name, networks, axis, logarithmic) {
+  const all = networks.map((network, i) =>
+    ({...network.measures[name], ...axis.places[i], label: [network.graph.label, network.setting].filter(Boolean).join(", "), partial: network.unfinished > 0}))
+    .sort((a, b) => a.x - b.x);
+  const isProbability = all.some(point => point.probability);
+  const title = isProbability ? `probability ${name}` : `mean ${name}`;
   const points = all.filter(point => point.mean !== null);
   const missing = all.filter(point => point.mean === null);
   const {left, right, top, bottom} = sampleFrame;
-  const x = valueAxis(all.map(point => point.size), logarithmic, left, right);
-  const y = valueAxis(points.flatMap(point => [point.quantiles[5], point.quantiles[95], point.high ?? point.mean, point.mean]), logarithmic, bottom,
+  const x = valueAxis(all.map(point => point.x), logarithmic, left, right);
+  const y = valueAxis(points.flatMap(point => [...isProbability ? [] : [point.quantiles[5], point.quantiles[95]], point.low ?? point.mean, point.high ?? point.mean, point.mean]), logarithmic, bottom,
     missing.length ? top + 30 : top);
-  const kinds = [...new Set(all.map(kindOfGraph))];
+  const kinds = [...new Set(axis.places.map(place => place.curve))];
   const colour = kind => curveColour(kinds.indexOf(kind), kinds.length);
   const curves = kinds.map(kind => {
-    const own = points.filter(point => kindOfGraph(point) === kind);
-    const along = value => own.map(point => `${x.at(point.size)},${y.at(value(point))}`);
-    const isCurve = own.length > 1 && new Set(own.map(point => point.size)).size === own.length;
+    const own = points.filter(point => point.curve === kind);
+    const along = value => own.map(point => `${x.at(point.x)},${y.at(value(point))}`);
+    const isCurve = own.length > 1 && new Set(own.map(point => point.x)).size === own.length;
     return svg("g", {style: `color: ${colour(kind)}`},
       isCurve && [
-        svg("polygon", {class: "band", points: [...along(point => point.quantiles[95]), ...along(point => point.quantiles[5]).reverse()].join(" ")}),
+        !isProbability && svg("polygon", {class: "band", points: [...along(point => point.quantiles[95]), ...along(point => point.quantiles[5]).reverse()].join(" ")}),
         svg("polyline", {class: "series", points: along(point => point.mean).join(" ")})],
       own.map(point => [
-        point.low !== null && svg("path", {class: "series", d: `M${x.at(point.size) - 5},${y.at(point.low)}h10m-5,0V${y.at(point.high)}m-5,0h10`}),
-        svg("circle", {class: point.partial ? "hollow" : "", cx: x.at(point.size), cy: y.at(point.mean), r: 3.5},
+        point.low !== null && svg("path", {class: "series", d: `M${x.at(point.x) - 5},${y.at(point.low)}h10m-5,0V${y.at(point.high)}m-5,0h10`}),
+        svg("circle", {class: point.partial ? "hollow" : "", cx: x.at(point.x), cy: y.at(point.mean), r: 3.5},
           svg("title", {}, `${point.label}: ${shortNumber(point.mean)}`))]),
-      missing.filter(point => kindOfGraph(point) === kind).map(({size, label}) =>
-        pointMark({x: x.at(size), y: top, value: null, text: "unknown", tip: `${label}: no run finished`})));
+      missing.filter(point => point.curve === kind).map(point =>
+        pointMark({x: x.at(point.x), y: top, value: null, text: "unknown", tip: `${point.label}: no run ${point.partial ? "finished" : "has a value"}`})));
   });
-  return html("div", {class: "plot"}, html("h5", {}, `mean ${name}`), framedPlot(`mean ${name} against n`, x, y, "n",
+  return html("div", {class: "plot"}, html("h5", {}, title), framedPlot(`${title} against ${axis.name}`, x, y, axis.name,
     missing.length > 0 && level(left, right, top, valueless.unknown.label, "dashed"), curves),
     html("div", {class: "legend"}, kinds.map(kind => html("span", {}, html("i", {style: `background: ${colour(kind)}`}), kind))),
-    points.some(point => point.partial) && html("p", {class: "key"}, "○  Some runs there did not finish, and are left out."),
-    missing.length > 0 && html("p", {class: "key"}, "?  No run there finished."));
+    points.some(point => point.partial) && html("p", {class: "key"}, "○  Some runs there did not finish."),
+    missing.length > 0 && html("p", {class: "key"}, "?  No run there gave a value."));
 }
 
 function histogramPlot(name, {min, max, mean, histogram}) {
-  if (mean === null) return html("p", {class: "key"}, `No run finished, so ${name} has no distribution.`);
+  if (mean === null) return html("p", {class: "key"}, `No run gave a value, so ${name} has no distribution.`);
   const {left, right, top, bottom} = sampleFrame;
   const span = max - min + 1;
   const spacing = tickSpacing(span, true);
@@ -80,7 +80,7 @@ function histogramPlot(name, {min, max, mean, histogram}) {
   const y = valueAxis([...histogram.counts, 5], false, bottom, top);
   const bar = (low, high, count, tone) => ({label: low === high ? String(low) : `${low}..${high}`, count, tone,
     box: {x: x.at(low - 0.5) + 0.5, width: Math.max(x.at(high + 0.5) - x.at(low - 0.5) - 1, 2), y: y.at(count), height: bottom - y.at(count)}});
-  // The greatest time leaves the last bin, and has a bar of its own.
+  // The greatest value leaves the last bin, and has a bar of its own.
   const bars = histogram.counts.flatMap((count, i) => {
     const [low, high] = [min + i * histogram.width, min + (i + 1) * histogram.width - 1];
     if (high < max) return bar(low, high, count);
@@ -104,15 +104,15 @@ function switchedPlots(names, first, draw) {
 }
 
 class SampleView {
-  constructor({title, outcome, facts, cautions, measures, tables, networks}) {
-    const isWide = networks.length > 1 && networks.at(-1).graph.nodes >= 50 * networks[0].graph.nodes;
+  constructor({title, outcome, facts, cautions, measures, tables, axes, networks}) {
+    const isWide = ({places}) => places[0].x > 0 && places.at(-1).x >= 50 * places[0].x;
     const spread = networks.slice(-40);
     this.element = html("div", {},
       banner(title, outcome, facts),
       cautions.length > 0 && sheet("Warnings", cautions.map(caution => html("p", {class: "warning"}, prose(caution)))),
-      networks.length > 1 && sheet("Means against n",
-        switchedPlots(["linear", "logarithmic"], Number(isWide), scale => measures.map(name => meanPlot(name, networks, scale === 1))),
-        html("small", {}, "A bar is the 95% confidence interval of the mean. The band goes from the 5th to the 95th percentile of the runs.")),
+      axes.map(axis => sheet(`Means against ${axis.name}`,
+        switchedPlots(["linear", "logarithmic"], Number(isWide(axis)), scale => measures.map(name => meanPlot(name, networks, axis, scale === 1))),
+        html("small", {}, "A bar is the 95% confidence interval of the mean. The band goes from the 5th to the 95th percentile of the runs."))),
       tables.length > 0 && sheet("Figures", tables.map(rows => html("div", {class: "figures"}, titledTable(rows)))),
       spread.length > 0 && sheet("Distribution",
         switchedPlots(spread.map(({graph, setting}) => [graph.label, setting].filter(Boolean).join(", ")),
