@@ -131,6 +131,8 @@ TEST_F(Paper, ASampleHasMeansOrAHistogram) {
   output(sample + "--graphs path:2..3");
   expect_all(read("p.tex"),
              {"ylabel={mean moves}", "(2,4) += (0,0) -= (0,0) (3,6)", "addlegendentry{path}"});
+  output(sample + "--graphs path:2 -p Top=1,3");
+  expect_all(read("p.tex"), {"xlabel={Top}", "(1,2) += (0,0) -= (0,0) (3,6)"});
   output(sample + "--graph path:2");
   EXPECT_THAT(read("p.tex"), AllOf(HasSubstr("ybar interval"), HasSubstr("(3.5,9) (4.5,0)")));
 }

@@ -112,11 +112,12 @@ class PlotWriter {
                       joined(mapped(xs_, [](double x) { return fmt::format("{:.10g}", x); }), ",") +
                       "}");
     }
-    all.insert(all.end(),
-               {"ymajorgrids", "clip=false", "legend cell align=left", "legend columns=2",
-                "legend style={at={(.5,0)}, yshift=-7ex, anchor=north, draw=none, "
-                "font=\\small, /tikz/every even column/.append style={column sep=1em}}",
-                "settle/.try"});
+    all.insert(
+        all.end(),
+        {"ymajorgrids", "clip=false", "legend cell align=left", "legend columns=2",
+         "legend style={at={(.5,0)}, yshift=-7ex, anchor=north, draw=none, "
+         "column sep=3pt, font=\\small, /tikz/every even column/.append style={column sep=1em}}",
+         "settle/.try"});
     return all;
   }
 

@@ -4,7 +4,6 @@
 #include <functional>
 #include <map>
 #include <nlohmann/json.hpp>
-#include <regex>
 #include <vector>
 
 #include "tools/formats/paper/pgfplots.h"
@@ -40,56 +39,49 @@ Plot::Point sweep_point(const Json& group, std::size_t quantity) {
   return point;
 }
 
-// The graphs of one kind with the same settings form a curve.
-std::string curve_of(const Json& network) {
-  static const std::regex named("([a-z-]+):[0-9x]+(.*)");
-  static const std::regex seed(R"(\+seed=\d+)");
-  const std::string label = network.at("graph").at("label");
-  const std::string setting = network.at("setting");
-  std::smatch parts;
-  const std::string kind = label.size() < 200 && std::regex_match(label, parts, named)
-                               ? parts.str(1) + std::regex_replace(parts.str(2), seed, "")
-                               : "other graphs";
-  return setting.empty() ? kind : kind + ", " + setting;
-}
-
-Plot::Point sampled_point(const Json& network, const std::string& measure) {
+// The runs of a probability have only the values 0 and 1, so it gets no band.
+Plot::Point sampled_point(const Json& network, const std::string& measure, double x) {
   const Json& figures = network.at("measures").at(measure);
-  Plot::Point point{.x = network.at("graph").at("nodes")};
+  const bool is_partial = network.at("unfinished") > 0;
+  Plot::Point point{x};
   if (figures.at("mean").is_null()) {
-    point.caveat = "no run finished";
+    point.caveat = is_partial ? "no run finished" : "no run has a value";
     return point;
   }
   point.y = figures.at("mean").get<double>();
-  if (network.at("unfinished") > 0) point.caveat = "some runs did not finish";
+  if (is_partial) point.caveat = "some runs did not finish";
   if (!figures.at("low").is_null())
     point.bar = Plot::Interval{figures.at("low"), figures.at("high")};
-  point.band = Plot::Interval{figures.at("quantiles").at("5"), figures.at("quantiles").at("95")};
+  if (!figures.contains("probability"))
+    point.band = Plot::Interval{figures.at("quantiles").at("5"), figures.at("quantiles").at("95")};
   return point;
 }
 
-Plot plot_of_means(const Json& networks, const std::string& measure) {
-  Plot plot{"n", "mean " + measure,
-            "A bar is the 95% confidence interval of the mean. The band goes from the 5th to the "
-            "95th percentile of the runs."};
-  for (const Json& network : networks) {
-    const std::string title = curve_of(network);
+Plot plot_of_means(const Json& networks, const std::string& measure, const Json& axis) {
+  Plot plot{axis.at("name"), "mean " + measure,
+            "A bar is the 95% confidence interval. A band goes from the 5th to the 95th percentile "
+            "of the runs."};
+  const Json& places = axis.at("places");
+  for (std::size_t i = 0; i < networks.size(); ++i) {
+    const std::string title = places[i].at("curve");
     auto curve = std::ranges::find(plot.curves, title, &Plot::Curve::title);
     if (curve == plot.curves.end()) curve = plot.curves.insert(curve, {title});
-    curve->points.push_back(sampled_point(network, measure));
+    curve->points.push_back(sampled_point(networks[i], measure, places[i].at("x")));
+    if (networks[i].at("measures").at(measure).contains("probability"))
+      plot.y_label = "probability " + measure;
   }
   for (Plot::Curve& curve : plot.curves) {
     std::ranges::stable_sort(curve.points, {}, &Plot::Point::x);
     curve.is_joined =
         std::ranges::adjacent_find(curve.points, {}, &Plot::Point::x) == curve.points.end();
   }
-  plot.is_logarithmic = networks.back().at("graph").at("nodes").get<double>() >=
-                        50 * networks.front().at("graph").at("nodes").get<double>();
+  plot.is_logarithmic =
+      places.back().at("x").get<double>() >= 50 * places.front().at("x").get<double>();
   return plot;
 }
 
 Plot plot_of_runs(const Json& network, const std::string& measure) {
-  Plot plot{measure, "runs", "Only the runs that finished are counted.", {{}}};
+  Plot plot{measure, "runs", "Only the runs that have a value are counted.", {{}}};
   plot.is_histogram = true;
   const Json& figures = network.at("measures").at(measure);
   if (!figures.contains("histogram")) return plot;
@@ -132,7 +124,8 @@ std::string samples_pgfplots(const SampleStudy& study) {
   std::vector<Plot> plots;
   for (const std::string measure : data.at("measures")) {
     if (networks.size() == 1) plots.push_back(plot_of_runs(networks[0], measure));
-    if (networks.size() > 1) plots.push_back(plot_of_means(networks, measure));
+    for (const Json& axis : data.at("axes"))
+      plots.push_back(plot_of_means(networks, measure, axis));
   }
   return pgfplots_text(plot_facts(data.at("title"), data.at("facts"), data.at("cautions")), plots);
 }

@@ -9,6 +9,7 @@
 
 #include "checker/job/job_spec.h"
 #include "tools/formats/text/diagnostic.h"
+#include "tools/formats/text/latex_signs.h"
 
 namespace settle {
 namespace {
@@ -318,8 +319,8 @@ std::string summary_latex(const Summary& summary, const StudySpec& spec) {
   }
   std::string text;
   for (const Row& row : amendment_texts(spec)) text += latex_comment(row[0] + ": " + row[1]);
-  // A graph is escaped already. Any other cell can hold only one character that needs it.
-  for (const char c : latex_tabular(rows, 'r'))
+  // A graph is escaped already. In any other cell, only `_` and Greek letters can need it.
+  for (const char c : with_latex_signs(latex_tabular(rows, 'r')))
     text += c == '_' && !text.ends_with('\\') ? "\\_" : std::string(1, c);
   return text;
 }

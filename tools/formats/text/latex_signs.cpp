@@ -35,4 +35,17 @@ std::string_view take_latex_sign(std::string_view& text) {
   return {};
 }
 
+std::string with_latex_signs(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    if (const std::string_view sign = take_latex_sign(text); !sign.empty()) {
+      result.append("\\ensuremath{").append(sign).append("}");
+    } else {
+      result += text.front();
+      text.remove_prefix(1);
+    }
+  }
+  return result;
+}
+
 }  // namespace settle

@@ -178,18 +178,12 @@ std::string latex_text(std::string_view text) {
                                                            {'\n', " "},
                                                            {'\r', " "}};
   std::string result;
-  while (!text.empty()) {
-    if (const std::string_view sign = take_latex_sign(text); !sign.empty()) {
-      result += fmt::format("\\ensuremath{{{}}}", sign);
-      continue;
-    }
-    const char c = text.front();
-    text.remove_prefix(1);
+  for (const char c : text) {
     if (std::string_view("#$%&_{}").find(c) != std::string_view::npos) result += '\\';
     const auto found = spelled.find(c);
     result += found == spelled.end() ? std::string_view(&c, 1) : found->second;
   }
-  return result;
+  return with_latex_signs(result);
 }
 
 std::string comment_line(const std::string& mark, std::string text) {
