@@ -7,6 +7,8 @@
 #include <cmath>
 #include <map>
 
+#include "tools/formats/text/latex_signs.h"
+
 namespace settle {
 namespace {
 
@@ -181,7 +183,7 @@ std::string latex_text(std::string_view text) {
     const auto found = spelled.find(c);
     result += found == spelled.end() ? std::string_view(&c, 1) : found->second;
   }
-  return result;
+  return with_latex_signs(result);
 }
 
 std::string comment_line(const std::string& mark, std::string text) {
