@@ -82,6 +82,11 @@ void Stores::or_else_on_diagrams(const std::function<void()>& work,
   }
 }
 
+void Stores::note_reachable(const Count& count) {
+  reachable_ = count.rounded();
+  planner_.note_reachable(static_cast<std::uint64_t>(std::min(reachable_, 0x1p63L)));
+}
+
 // At least `known` configurations are reachable.
 bool Stores::count_on_diagrams(long double known, const Predicate& legitimate, Report& report) {
   const auto budget_for = [&](long double found) {
@@ -93,14 +98,13 @@ bool Stores::count_on_diagrams(long double known, const Predicate& legitimate, R
     SymbolicStructure& structure = *explored;
     const auto where = [&](Term term) { return structure.select(term, structure.reachable()); };
     report.configurations = structure.space().count(structure.reachable());
-    reachable_ = report.configurations->rounded();
     if (const ExprPtr& expr = model.instance().protocol().legitimate) {
       structure.refuse(where(legitimate.erroneous), *expr);
       report.legitimate = structure.space().count(where(legitimate.holds));
     }
     std::ranges::move(audit_actions(model, [&](Term term) { return !where(term).empty(); }, {}),
                       std::back_inserter(report.warnings));
-    planner_.note_reachable(static_cast<std::uint64_t>(std::min(reachable_, 0x1p63L)));
+    note_reachable(*report.configurations);
     diagrams_ = std::move(explored);
     diagrams_have_grown_ = true;
   });
@@ -110,10 +114,8 @@ void Stores::count_explicitly(const Predicate& legitimate, Report& report) {
   StateSpaces& spaces = explicit_spaces();
   KripkeStructure& structure = spaces.structure_of(planner_.quotient_for_counting(legitimate));
   const NodeSet& reachable = *structure.reachable();
-  const std::uint64_t count = structure.space().count(reachable);
-  report.configurations = count;
-  reachable_ = count;
-  planner_.note_reachable(count);
+  report.configurations = structure.space().count(reachable);
+  note_reachable(*report.configurations);
   if (const ExprPtr& expr = planner_.model().instance().protocol().legitimate) {
     structure.refuse(structure.select(legitimate.erroneous, reachable), *expr);
     report.legitimate = structure.space().count(structure.select(legitimate.holds, reachable));

@@ -39,6 +39,7 @@ class Stores {
   StateSpaces& explicit_spaces();
   bool pass_over(Outcome outcome);
   bool attempt(const char* success, const std::function<void()>& work);
+  void note_reachable(const Count& count);
   bool count_on_diagrams(long double known, const Predicate& legitimate, Report& report);
   void count_explicitly(const Predicate& legitimate, Report& report);
   void or_else_on_diagrams(const std::function<void()>& work,

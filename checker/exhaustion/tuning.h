@@ -110,6 +110,7 @@ constexpr std::size_t group_that_beats_blocks = 100;       // A group of this or
 constexpr std::uint64_t least_gain_of_orbits = 3;          // Orbits are listed if they reduce this much more than a rotation.
 constexpr std::ptrdiff_t compared_cases = 16;              // A case of `forall` is compared with this many earlier ones.
 constexpr long double most_local_states = 1 << 10;         // A population with more local states is not stored as multisets.
+constexpr std::size_t most_kept_marks = 1 << 11;           // With more fairness constraints, the mark of each is made on demand.
 constexpr std::uint64_t orbit_samples = 32;                // This many nodes are expanded to decide on a table of orbits.
 
 // Predicates and successors.

@@ -250,6 +250,7 @@ bool asks_for_random_root(const NetworkPlan& plan, const JobSpec& spec) {
 
 void label_network(NetworkPlan& plan, const JobSpec& spec) {
   if (spec.ids == "random") {
+    expect_node_count(plan.size);
     shuffle_ids(plan, spec.seed);
   } else if (!spec.ids.empty()) {
     plan.ids = read_ids(spec.ids, plan.size);

@@ -72,7 +72,8 @@ class EveryPast final : public Engine {
   }
 
   // Drops the guesses that are not proved to be invariants of the past. Returns whether the past is
-  // proved to have no error, in its steps or in `legitimate`.
+  // proved to have no error, in its steps or in `legitimate`, and to reach a legitimate
+  // configuration. Without one the fault has nothing to strike, which is an error.
   bool keep_those_of(const Instance& past, std::vector<ExprPtr>& guesses) const {
     Protocol protocol = past.protocol();
     const ExprPtr& legitimate = protocol.legitimate;
@@ -85,16 +86,18 @@ class EveryPast final : public Engine {
       claim.span = condition->span;
       claim.p = condition;
     }
+    protocol.claims.push_back({{"", legitimate->span}, false, {}, Form::witness, legitimate});
     Request request = request_;
     request.measures.clear();
-    request.claims.resize(asked.size());
+    request.claims.resize(protocol.claims.size());
     std::iota(request.claims.begin(), request.claims.end(), 0);
     request.effort = request_.effort.value_or(1) /
                      static_cast<double>(asked.size() * problem_.instance->faults().pasts.size());
     const std::vector<ClaimResult> results = answers(past.with(std::move(protocol)), request);
-    if (results.empty() || results.back().verdict != Verdict::holds) return false;
+    const auto holds = [&](std::size_t i) { return results[i].verdict == Verdict::holds; };
+    if (results.empty() || !holds(asked.size() - 1) || !holds(asked.size())) return false;
     for (std::size_t i = 0; i + 1 < asked.size(); ++i) {
-      if (results[i].verdict == Verdict::holds) guesses.push_back(asked[i]);
+      if (holds(i)) guesses.push_back(asked[i]);
     }
     return true;
   }

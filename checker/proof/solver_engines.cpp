@@ -324,8 +324,7 @@ bool is_by_rules(const ClaimResult& result) {
 }
 
 // A part that the method does not read would be shown to a reader without having been checked.
-void expect_fitting_parts(const Instance& instance, const Daemon& daemon,
-                          const ClaimResult& stored) {
+void expect_fitting_parts(const Instance& instance, const ClaimResult& stored) {
   const NetworkProof& proof = *stored.network_proof;
   if (instance.protocol().claims[stored.claim].form == Form::witness)
     throw Rejected("only a trace can show a `witness` claim");
@@ -333,9 +332,6 @@ void expect_fitting_parts(const Instance& instance, const Daemon& daemon,
     throw Rejected("it has steps or lemmas, and its method takes none");
   if (stored.method == Method::potential && !stored.certificate)
     throw Rejected("its potential has no confirmed certificate");
-  if (const char* extension = model_extension(*instance.declared(), daemon);
-      extension != nullptr && stored.certificate)
-    throw Rejected(fmt::format("a potential does not cover {}", extension));
 }
 
 // The answer of the engine that has made the proof, if it may use only what is stored.
@@ -397,7 +393,7 @@ Turn SolverEngines::rules(Depth depth) const {
 
 Method check_network_proof(const Instance& instance, const Daemon& daemon,
                            const ClaimResult& stored, Context& context) {
-  sat::expect_fitting_parts(instance, daemon, stored);
+  sat::expect_fitting_parts(instance, stored);
   ClaimResult found;
   try {
     found = sat::answer_from(instance, daemon, stored, context);

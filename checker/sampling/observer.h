@@ -2,11 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <vector>
 
-#include "checker/sampling/runs/runner.h"
 #include "checker/sampling/sample.h"
+#include "core/semantics/instance.h"
 
 namespace settle::sampling {
 
@@ -27,7 +28,7 @@ struct Watchlist {
   std::vector<Entry> entries;
 };
 
-// It is for one thread.
+// Makes runs and reads their measures. A subclass has the run itself. It is for one thread.
 class Observer {
  public:
   struct Reading {
@@ -35,23 +36,28 @@ class Observer {
     bool is_final = false;  // no later step can change it
   };
 
-  // The sampler's conditions are the expressions of the list. All three must outlive it.
-  Observer(const Experiment& experiment, const Watchlist& list, const Sampler& sampler);
+  Observer(const Observer&) = delete;
+  Observer& operator=(const Observer&) = delete;
+  virtual ~Observer() = default;
 
-  void start(std::uint64_t seed);
+  virtual void start(std::uint64_t seed) = 0;
   // Takes steps until every reading is final, or says why some is not.
-  std::optional<Unreached> finish();
+  virtual std::optional<Unreached> finish() = 0;
+  virtual bool start_is_uniform() const = 0;
+  virtual bool steps_are_uniform() const { return true; }
 
-  const Runner& runner() const { return runner_; }
   const Reading& reading(std::size_t measure) const { return gauges_[measure].reading; }
-  std::int64_t steps_taken() const { return steps_; }  // also those in which no program moves
 
- private:
+ protected:
+  static constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
+
   struct Gauge : Watchlist::Entry {
+    bool is_improved_by(std::int64_t found) const;  // of an extreme
+
     const Measure* measure = nullptr;
     std::optional<std::int64_t> horizon;
     std::vector<char> counted_actions;  // these two say which moves count
-    std::optional<Word> mover;
+    std::optional<Process> mover;
     bool counts_idle_meetings = false;
 
     // Of the run under way.
@@ -62,30 +68,39 @@ class Observer {
     std::int64_t last_growth = 0;  // of a count, in actions taken
   };
 
-  void choose_counted_moves(Gauge& gauge) const;
-  void find_distances();
-  bool holds(int condition);
+  // The experiment must outlive it.
+  Observer(const Experiment& experiment, const Watchlist& list, const Instance& instance);
+
+  // Of the present configuration, by its place in the list.
+  virtual std::int64_t value_of(int expression) = 0;
+  virtual std::int64_t time(Unit unit) const = 0;
+
+  void open_gauges();
+  // Each of these says whether all readings are final now.
+  template <class Test>
+  bool close_if(const Test& is_final) {
+    std::erase_if(open_, [&](Gauge* gauge) { return gauge->reading.is_final = is_final(*gauge); });
+    return open_.empty();
+  }
+  bool look_at_configuration();
+  // The run has nothing new to come: it has ended, or repeats what it did after so many actions.
+  bool close_for_good(std::int64_t repeats_from, bool goes_on_meeting);
+  bool close_at_move_limit();
+
+  const Experiment& experiment_;
+  std::vector<Gauge> gauges_;
+  std::vector<Gauge*> open_;
+
+ private:
+  bool holds(int condition) { return condition != Watchlist::nothing && value_of(condition) != 0; }
   bool look(Gauge& gauge);
   bool look_for_probability(Gauge& gauge);
   bool look_for_extreme(Gauge& gauge);
-  void count_step(Gauge& gauge) const;
-  template <class Test>
-  bool close_if(const Test& is_final);
-  bool close_for_good(std::int64_t repeats_from);
-  bool close_what_cannot_change();
-  bool would_change(const Gauge& gauge, const Configuration& configuration) const;
-
-  const Experiment& experiment_;
-  const Sampler& sampler_;
-  const Instance& instance_;
-  Runner runner_;
-  std::vector<Gauge> gauges_;
-  std::vector<Gauge*> open_;
-  bool counts_ = false;  // some measure looks at each step
-  std::int64_t steps_ = 0;
-  std::vector<std::int64_t> evaluated_at_;  // by condition: the step after which it was asked last
-  std::vector<char> truths_;
-  std::vector<int> distances_;  // by rank, from the faulty processes
+  static void choose_counted_moves(const Instance& instance, Gauge& gauge);
 };
+
+inline bool is_a_count(const Measure& measure) {
+  return measure.kind == MeasureKind::counted_moves || measure.kind == MeasureKind::messages;
+}
 
 }  // namespace settle::sampling

@@ -7,8 +7,12 @@
 #include <cassert>
 #include <mutex>
 
-#include "checker/sampling/observer.h"
+#include "checker/sampling/count_observer.h"
+#include "checker/sampling/process_observer.h"
 #include "checker/sampling/tuning.h"
+#include "core/base/wording.h"
+#include "core/language/models.h"
+#include "core/semantics/elements.h"
 
 namespace settle::sampling {
 namespace {
@@ -17,6 +21,27 @@ std::unique_ptr<Sampler> sampler_for(const Experiment& experiment, const Watchli
                                      std::uint64_t seed) {
   return std::make_unique<Sampler>(experiment.protocol, Network(experiment.network(seed)),
                                    experiment.daemon, list.expressions);
+}
+
+// It is null where the runs follow each member. They do so if the members are few, or if counts
+// will not do and the meetings of all pairs can be listed.
+std::unique_ptr<Population> population_on_counts(const Experiment& experiment,
+                                                 const Watchlist& list) {
+  if (experiment.redraws_network || !is_population(*experiment.protocol)) return nullptr;
+  const NetworkPlan plan = experiment.network(experiment.seed);
+  if (!is_complete(plan) || plan.size <= tuning::most_followed) return nullptr;
+  const std::int64_t rules = std::ssize(experiment.protocol->actions);
+  const bool can_follow = std::int64_t{plan.size} * (plan.size - 1) <= max_elements / rules;
+  try {
+    std::unique_ptr<Population> population = population_for(experiment, list, plan);
+    return can_follow && population->table.has_errors() ? nullptr : std::move(population);
+  } catch (Unsupported& obstacle) {
+    if (can_follow) return nullptr;
+    obstacle.hint += fmt::format(
+        "{}A population of {} runs only on counts, which keep how many members have each state.",
+        obstacle.hint.empty() ? "" : "\n", grouped(plan.size));
+    throw;
+  }
 }
 
 // What the runs have given one measure.
@@ -30,7 +55,7 @@ struct RunRecord {
   bool uniform_start = true;
   bool uniform_steps = true;
   std::optional<Unreached> unreached = Unreached::stopped;
-  int links = 0;
+  int links = 0;  // unless it is on counts
 };
 
 class Runs {
@@ -50,7 +75,9 @@ class Runs {
     Sample result;
     try {
       context_.begin_pass("compiling", 0);
-      if (!experiment_.redraws_network) shared_ = sampler_for(experiment_, list_, experiment_.seed);
+      population_ = population_on_counts(experiment_, list_);
+      if (!population_ && !experiment_.redraws_network)
+        shared_ = sampler_for(experiment_, list_, experiment_.seed);
       context_.begin_pass("runs", experiment_.runs);
       const std::int64_t first =
           experiment_.max_moves ? 0 : std::min(tuning::trial_runs, experiment_.runs);
@@ -87,14 +114,18 @@ class Runs {
     if (run > first_error_) return;
     const LargeNetworks large;
     try {
+      std::unique_ptr<Observer>& kept = observers_[worker];
+      if (population_) {
+        if (!kept) kept = std::make_unique<CountObserver>(experiment_, list_, *population_);
+        return play(run, *kept, 0);
+      }
       if (shared_) {
-        if (!observers_[worker])
-          observers_[worker] = std::make_unique<Observer>(experiment_, list_, *shared_);
-        return play(run, *shared_, *observers_[worker]);
+        if (!kept) kept = std::make_unique<ProcessObserver>(experiment_, list_, *shared_);
+        return play(run, *kept, *shared_);
       }
       const auto own = sampler_for(experiment_, list_, seed_of_run(experiment_.seed, run + 1));
-      Observer observer(experiment_, list_, *own);
-      play(run, *own, observer);
+      ProcessObserver observer(experiment_, list_, *own);
+      play(run, observer, *own);
     } catch (Error& error) {
       error.hint +=
           fmt::format("{}This was met in run {}.", error.hint.empty() ? "" : "\n", run + 1);
@@ -105,18 +136,20 @@ class Runs {
     }
   }
 
-  // A probability keeps what an unfinished run has shown so far. To leave out those runs would
-  // leave out only failures.
-  void play(std::int64_t run, const Sampler& sampler, Observer& observer) {
+  void play(std::int64_t run, Observer& observer, const Sampler& sampler) {
     const Network& network = sampler.program().instance().network();
     size_ = network.size();
+    play(run, observer, static_cast<int>(network.plan().links.size()));
+  }
+
+  // A probability keeps what an unfinished run has shown so far. To leave out those runs would
+  // leave out only failures.
+  void play(std::int64_t run, Observer& observer, int links) {
     observer.start(seed_of_run(experiment_.seed, run + 1));
     RunRecord& record = records_[run];
-    record = {.began = true,
-              .uniform_start = observer.runner().start_is_uniform(),
-              .links = static_cast<int>(network.plan().links.size())};
+    record = {.began = true, .uniform_start = observer.start_is_uniform(), .links = links};
     record.unreached = observer.finish();
-    record.uniform_steps = observer.runner().steps_are_uniform();
+    record.uniform_steps = observer.steps_are_uniform();
     for (std::size_t i = 0; i < readings_.size(); ++i) {
       const auto [value, is_final] = observer.reading(i);
       if (is_final || experiment_.measures[i].kind == MeasureKind::probability)
@@ -157,13 +190,27 @@ class Runs {
     if (result.runs > 0) result.links /= static_cast<double>(result.runs);
     for (std::size_t i = 0; i < readings_.size(); ++i)
       result.statistics.push_back(statistics(i, result.runs));
+    if (population_) describe_counts(result);
+  }
+
+  void describe_counts(Sample& result) const {
+    const std::int64_t members = population_->members;
+    result.size = static_cast<int>(members);
+    result.links = static_cast<double>(members * (members - 1)) / 2;
+    result.is_on_counts = true;
+    result.limits_only_changes = !experiment_.max_moves;
+    result.max_moves = experiment_.max_moves.value_or(tuning::limit_on_counts(members));
+    const auto rounds = std::ranges::find_if(experiment_.measures, needs_each_member);
+    if (rounds != experiment_.measures.end())
+      result.left_out = rounds - experiment_.measures.begin();
   }
 
   const Experiment& experiment_;
   Context& context_;
   Watchlist list_;
   CountedVector<RunRecord> records_;
-  std::vector<Readings> readings_;  // by measure
+  std::vector<Readings> readings_;          // by measure
+  std::unique_ptr<Population> population_;  // at most one of these two is set
   std::unique_ptr<Sampler> shared_;
   std::vector<std::unique_ptr<Observer>> observers_;  // by worker
   std::atomic<int> size_ = 0;
@@ -213,13 +260,21 @@ Sample sample(const Experiment& experiment, Context& context) {
   return sampling::Runs(experiment, context).make();
 }
 
+void expect_traces(const Experiment& experiment, Context& context) {
+  const Context::Scope scope(context);
+  const LargeNetworks large;
+  if (!sampling::population_on_counts(experiment, sampling::Watchlist(experiment))) return;
+  throw Error("these runs keep only how many members have each state, so they have no trace", {},
+              "With rounds in --measure, the runs follow each member, and --run shows them.");
+}
+
 std::int64_t length_of_run(const Experiment& experiment, std::int64_t run, Context& context) {
   const Context::Scope scope(context);
   const LargeNetworks large;
   const std::uint64_t seed = seed_of_run(experiment.seed, run);
   const sampling::Watchlist list(experiment);
   const auto sampler = sampling::sampler_for(experiment, list, seed);
-  sampling::Observer observer(experiment, list, *sampler);
+  sampling::ProcessObserver observer(experiment, list, *sampler);
   observer.start(seed);
   observer.finish();
   return observer.steps_taken();

@@ -37,6 +37,7 @@ struct Experiment {
   std::int64_t runs = 1;
   std::uint64_t seed = 0;
   std::optional<std::int64_t> max_moves;  // of one run, with the applications' actions
+  bool may_leave_out_rounds = false;      // they were not asked for by name
 };
 
 std::int64_t usual_max_moves(std::int64_t size);
@@ -100,8 +101,11 @@ struct Sample {
   double links = 0;       // the mean, if the network is redrawn
   std::int64_t runs = 0;  // those that began
   std::int64_t max_moves = 0;
-  std::array<Tally, 4> unreached;      // by Unreached
-  std::int64_t nonuniform_starts = 0;  // in how many runs
+  bool is_on_counts = false;            // the runs kept only how many members have each state
+  bool limits_only_changes = false;     // of those counts, with max_moves
+  std::optional<std::size_t> left_out;  // the measure of rounds, which counts cannot give
+  std::array<Tally, 4> unreached;       // by Unreached
+  std::int64_t nonuniform_starts = 0;   // in how many runs
   std::int64_t nonuniform_steps = 0;
   bool gave_up = false;  // each of the first runs met the default limit, so no more were made
   std::vector<std::optional<Statistics>> statistics;  // of each measure
@@ -111,6 +115,8 @@ struct Sample {
 // Throws Unsuitable for a network that the protocol does not take, and Error for an error in the
 // model: that of the first run that meets one.
 Sample sample(const Experiment& experiment, Context& context);
+// Throws Error if the runs are on counts, and so have no trace.
+void expect_traces(const Experiment& experiment, Context& context);
 // How many steps one of those runs takes, with the steps of the environment.
 std::int64_t length_of_run(const Experiment& experiment, std::int64_t run, Context& context);
 

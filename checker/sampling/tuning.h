@@ -49,6 +49,22 @@ constexpr std::int64_t footprint_work    = 1 << 24;  // Finding what the factors
 constexpr std::int64_t footprint_rate    = 256;      // and this for each cell and link.
 constexpr std::int64_t most_unrolled     = 1024;     // A longer range is not read value by value.
 
+// Populations on counts. A cost is in the time of one active meeting that is drawn by itself.
+constexpr int          most_followed        = 100;      // So many members are followed one by one.
+constexpr int          most_states          = 4096;     // The members may have so many states,
+constexpr std::size_t  most_outcomes        = 1 << 22;  // and their meetings so many outcomes.
+constexpr std::size_t  most_erroneous_pairs = 1 << 14;  // So many pairs of states may meet an error.
+constexpr std::int64_t boxes_for_states     = 1 << 22;  // The first states are sought in so many boxes.
+constexpr int          most_bound_members   = 3;        // V may stand under so many bound members.
+constexpr std::int64_t probe_of_counts      = 1 << 19;  // Some start must come within so many draws,
+constexpr std::int64_t rejection_of_counts  = 1 << 28;  // and then each start within so many.
+constexpr std::int64_t most_drawn_singly    = 48;       // More members are drawn all at once.
+constexpr double       cost_of_a_draw       = 6;        // That costs so much,
+constexpr double       cost_of_a_partner    = 0.125;    // and a term or an active pair of states this.
+constexpr std::int64_t batches_to_wait      = 8;        // After an eventful batch, so many are not tried.
+constexpr std::int64_t changes_per_member   = 1000;     // The default limit on moves is at least this times n.
+constexpr std::int64_t most_meetings        = 9'000'000'000'000'000'000;  // No run has more.
+
 // Compiled code
 constexpr int          watched_reads     = 1024;  // An element of an aggregate watches so many cells,
 constexpr int          reads_per_degree  = 8;     // and this times the degree. Past that it watches all.
@@ -60,7 +76,13 @@ constexpr int          chunk_doublings   = 10;    // Its later chunks double up 
 // clang-format on
 
 constexpr std::int64_t move_limit(std::int64_t size) {
-  return std::min(least_move_limit + moves_per_pair * size * size, most_move_limit);
+  const std::int64_t pairs = std::min(size * size, most_move_limit);
+  return std::min(least_move_limit + moves_per_pair * pairs, most_move_limit);
+}
+
+// On counts, the default limit is on the meetings that can change them.
+constexpr std::int64_t limit_on_counts(std::int64_t size) {
+  return std::max(move_limit(size), changes_per_member * size);
 }
 
 }  // namespace settle::sampling::tuning

@@ -181,7 +181,8 @@ std::vector<std::string> ParameterRanges::values(const Axis& axis, const Setting
 std::vector<Setting> ParameterRanges::settings(const NetworkPlan& plan) {
   std::vector<Setting> settings(1);
   if (axes_.empty()) return settings;
-  const Network network(plan);
+  const bool is_unlisted = plan.links_are_implied && plan.size > Network::max_size;
+  const Network network(is_unlisted ? part_of_complete(plan, 2) : plan);
   for (const Axis& axis : axes_) {
     std::vector<Setting> longer;
     for (const Setting& earlier : settings) {

@@ -30,7 +30,8 @@ Experiment experiment_of(const JobTemplate& job, const StudySpec& spec) {
                         .until = until,
                         .runs = spec.runs,
                         .seed = spec.seed,
-                        .max_moves = spec.max_moves};
+                        .max_moves = spec.max_moves,
+                        .may_leave_out_rounds = spec.measures.empty()};
   const std::vector<std::string> usual{"steps", "moves", "rounds"};
   auto next_form = job.request.measures.begin();
   for (const std::string& given : spec.measures.empty() ? usual : spec.measures) {

@@ -97,10 +97,15 @@ Amount Summary::worst(const Quantity& quantity) const {
 Group& Summary::group_of(const StudyInstance& instance) {
   const LargeNetworks large;
   std::vector<int> key;
+  const NetworkPlan& plan = instance.plan;
   for (const Grouping by : grouping) {
-    key.push_back(by == Grouping::size       ? instance.plan.size
-                  : by == Grouping::diameter ? Network(instance.plan).diameter()
-                                             : Network(instance.plan).max_degree());
+    if (by == Grouping::size) {
+      key.push_back(plan.size);
+    } else if (by == Grouping::diameter) {
+      key.push_back(is_complete(plan) ? 1 : Network(plan).diameter());
+    } else {
+      key.push_back(is_complete(plan) ? plan.size - 1 : Network(plan).max_degree());
+    }
   }
   const auto peers = std::ranges::equal_range(groups, key, {}, &Group::key);
   const auto known = std::ranges::find(peers, instance.setting, &Group::setting);

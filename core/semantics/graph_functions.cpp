@@ -21,6 +21,13 @@ std::optional<Value> Instance::apply(GraphFunction function,
     for (const Process each : processes) all.push_back(process(each));
     return Value::set(std::move(all));
   };
+  if (const std::optional<std::int64_t> whole = network_.plan().stands_for) {
+    if (function == GraphFunction::size) return Value::integer(*whole);
+    if (function == GraphFunction::links) return Value::integer(*whole * (*whole - 1) / 2);
+    if (function == GraphFunction::degree || function == GraphFunction::max_degree)
+      return Value::integer(*whole - 1);
+    if (function == GraphFunction::processes) throw Error("V is too large to list here");
+  }
   switch (function) {
     case GraphFunction::size:
       return Value::integer(network_.size());

@@ -154,7 +154,8 @@ void Instance::check_network() const {
   }
   for (const Requirement& requirement : protocol_->requirements) {
     if (Evaluator(*this, {}, {}).truth(*requirement.condition)) continue;
-    std::string facts = fmt::format("Here n = {}", network_.size());
+    std::string facts =
+        fmt::format("Here n = {}", network_.plan().stands_for.value_or(network_.size()));
     for (const auto& [index, value] : parameters_) {
       facts += fmt::format(", {} = {}", protocol_->parameters[index].name, describe(*value));
     }

@@ -34,12 +34,12 @@ Range read_numbers(std::string_view text) {
   if (!low || !high || stride == 0 || parts.size() > 2)
     throw Error(words::quote(text) + " is neither a size nor a range such as 2..5");
   if (*low > *high) throw Error(fmt::format("the range {} is empty", text));
-  return {*low, *high, std::min(stride, std::int64_t{LargeNetworks::max_size})};
+  return {*low, *high, std::min(stride, std::int64_t{LargeNetworks::max_population})};
 }
 
-Range read_range(std::string_view text) {
+Range read_range(std::string_view text, std::string_view kind = "") {
   const Range range = read_numbers(text);
-  if (range.high > 1) expect_node_count(range.high);
+  if (range.high > 1) expect_size_of(kind, range.high);
   return range;
 }
 
@@ -96,7 +96,7 @@ class Family {
   void add_sizes(std::string_view kind, std::string_view sizes) {
     if (is_grid(kind)) return add_grids(kind, sizes);
     if (is_random_graph(kind)) return add_random(kind, sizes);
-    const Range range = read_range(sizes);
+    const Range range = read_range(sizes, kind);
     if (range.low < 2 && kind != "hypercube")
       throw Error(
           fmt::format("a graph needs at least two nodes, so {}:{} starts too low", kind, sizes));

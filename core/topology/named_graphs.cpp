@@ -7,6 +7,8 @@
 namespace settle {
 namespace {
 
+constexpr int most_listed = 256;  // nodes of a complete graph that is read for single runs
+
 NetworkPlan hypercube_graph(std::int64_t dimension) {
   expect_node_count(std::int64_t{1} << std::min<std::int64_t>(dimension, 62));
   NetworkPlan plan{.label = fmt::format("hypercube:{}", dimension), .size = 1 << dimension};
@@ -28,11 +30,21 @@ bool is_sized_graph(std::string_view kind) {
 
 bool is_grid(std::string_view kind) { return kind == "grid" || kind == "torus"; }
 
+void expect_size_of(std::string_view kind, std::int64_t size) {
+  if (kind != "complete" || !LargeNetworks::allowed() || size <= most_listed)
+    return expect_node_count(size);
+  if (size > LargeNetworks::max_population) {
+    throw Error(
+        fmt::format("the graph is past the limit of {} nodes", LargeNetworks::max_population));
+  }
+}
+
 NetworkPlan sized_graph(std::string_view kind, std::int64_t size) {
   if (kind == "hypercube") return hypercube_graph(size);
-  expect_node_count(size);
-  if (kind == "complete") expect_link_count(size * (size - 1) / 2);
+  expect_size_of(kind, size);
   NetworkPlan plan{.label = fmt::format("{}:{}", kind, size), .size = static_cast<int>(size)};
+  plan.links_are_implied = kind == "complete" && LargeNetworks::allowed() && size > most_listed;
+  if (plan.links_are_implied) return plan;
   for (Process q = 1; q < plan.size; ++q) {
     if (kind == "complete") {
       for (Process p = 0; p < q; ++p) plan.links.emplace_back(p, q);

@@ -57,6 +57,15 @@ void complete_nodes(NetworkPlan& plan) {
   }
 }
 
+std::int64_t pairs_among(std::int64_t nodes) { return nodes * (nodes - 1) / 2; }
+
+void link_all(NetworkPlan& plan) {
+  expect_link_count(pairs_among(plan.size));
+  for (Process q = 1; q < plan.size; ++q) {
+    for (Process p = 0; p < q; ++p) plan.links.emplace_back(p, q);
+  }
+}
+
 }  // namespace
 
 int node_limit() { return LargeNetworks::allowed() ? LargeNetworks::max_size : Network::max_size; }
@@ -68,7 +77,7 @@ void expect_node_count(std::int64_t count, const Span& where) {
   if (count > node_limit()) {
     throw Error(fmt::format("the graph is past the limit of {} nodes", node_limit()), where,
                 count > LargeNetworks::max_size
-                    ? ""
+                    ? "Only `sample` takes more, for a population on a complete graph."
                     : "`sample`, `simulate` and `hunt` take larger networks.");
   }
 }
@@ -79,8 +88,17 @@ void expect_link_count(std::int64_t count) {
   }
 }
 
+bool is_complete(const NetworkPlan& plan) {
+  return plan.links_are_implied || std::ssize(plan.links) == pairs_among(plan.size);
+}
+
+NetworkPlan part_of_complete(const NetworkPlan& plan, int size) {
+  return {.label = plan.label, .size = size, .links_are_implied = true, .stands_for = plan.size};
+}
+
 Network::Network(NetworkPlan plan) : plan_(std::move(plan)) {
   complete_nodes(plan_);
+  if (std::exchange(plan_.links_are_implied, false)) link_all(plan_);
   connect();
   expect_connected();
   distances_ = std::make_shared<DistanceCache>(size());

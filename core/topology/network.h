@@ -41,7 +41,13 @@ struct NetworkPlan {
   std::vector<GraphWarning> warnings;
   std::string drawn_from;             // for a random graph that was named without a seed: that name
   std::optional<int> large_diameter;  // of a large graph, where a search for it would be slow
+  bool links_are_implied = false;     // it is complete, and only a Network lists its links
+  std::optional<int> stands_for;      // it is a part of a complete graph with so many nodes
 };
+
+bool is_complete(const NetworkPlan& plan);
+// A few nodes of that complete graph, on which n, m and the degrees are those of the whole.
+NetworkPlan part_of_complete(const NetworkPlan& plan, int size);
 
 // Most engines compile each process by itself, and take up to Network::max_size nodes. While a
 // LargeNetworks lives, the calling thread may read and build networks up to the limits here.
@@ -49,6 +55,8 @@ class LargeNetworks {
  public:
   static constexpr int max_size = 1 << 20;
   static constexpr std::int64_t max_links = 1 << 24;
+  // A complete graph may be named up to this size, although no Network can be built of it.
+  static constexpr int max_population = 2'000'000'000;
 
   LargeNetworks() : outer_(std::exchange(allowed_, true)) {}
   LargeNetworks(const LargeNetworks&) = delete;

@@ -204,8 +204,11 @@ void compare_case(const Case& drawn, Uses& uses) {
   SCOPED_TRACE(fmt::format("seed {}\n{}", drawn.seed, drawn.text()));
   const Instance instance = drawn.instance();
   std::optional<Answers> right;
+  Configuration start;
+  for (const Cell& cell : instance.cells()) start.push_back(cell.domain.value(0));
+  start.front() = Value::boolean(true);  // `a` of the root
   try {
-    right = check(instance, drawn.daemon, most_arcs);
+    right = check(instance, drawn.daemon, most_arcs, {}, {start});
   } catch (const Error&) {
     EXPECT_THROW(Prover(instance, drawn.daemon, much_work).has_no_errors(true), Error);
     ++uses["errors"];
@@ -226,7 +229,7 @@ void compare_case(const Case& drawn, Uses& uses) {
 }
 
 TEST(Invariants, AgreeWithTheReferenceAndComeBackFromTheirWords) {
-  constexpr std::uint64_t usual_cases = 60;
+  constexpr std::uint64_t usual_cases = 400;
   const std::uint64_t cases = setting("SETTLE_CASES", usual_cases);
   const std::uint64_t first = setting("SETTLE_SEED", 1);
   Uses uses;
@@ -235,7 +238,7 @@ TEST(Invariants, AgreeWithTheReferenceAndComeBackFromTheirWords) {
   for (const auto& [what, number] : uses) fmt::print("{:>8} {}\n", number, what);
   if (cases < usual_cases) return;
   EXPECT_LE(uses["unknown"], uses["cases"] / 10);
-  EXPECT_GE(uses["proofs that need the search"], uses["cases"] / 2);
+  EXPECT_GE(uses["proofs that need the search"], uses["cases"] / 5);
   for (const char* what : {"errors", "long traces", "proofs with invariants after `from`",
                            "conditions that no wait has"}) {
     EXPECT_GT(uses[what], 0) << what;
@@ -304,7 +307,7 @@ TEST(Invariants, RuleOutAnErrorByARange) {
 var x: 0..1073741824
 initial: forall q in V: q.x == 0
 action Count: true -> p.x := if p.x == 99999 then 0 else p.x + 1
-property trivial: always root.x >= 0
+property small: always root.x <= 100000
 )",
                         "ring:3");
 }

@@ -233,7 +233,7 @@ class ModelGenerator {
     const std::string in_step = is_lossy_ ? "distributed" : "synchronous";
     const std::string kind =
         needs_central_ ? "central"
-        : lies         ? one_of({"central", "distributed", in_step, in_step})
+        : lies         ? one_of({"central", "distributed", "locally central", in_step, in_step})
                        : one_of({"central", "central", "distributed", "locally central", in_step});
     if (kind == "synchronous")
       case_.features.insert("the synchronous daemon, and faults: " + faults_);

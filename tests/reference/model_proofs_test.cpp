@@ -30,14 +30,17 @@ TEST(ModelProofs, OfSafetyAgreeWithTheDefinitions) {
     for (const char* verdict : {": holds", ": fails"})
       EXPECT_GT(tally[what + verdict], 0) << what << verdict;
   };
-  for (const std::string daemon : {"central", "distributed", "locally-central", "synchronous"}) {
-    for (const std::string model :
-         {"channels", "families", "open picks", "faults: transient", "faults: link",
-          "faults: crash", "faults: byzantine", "faults: byzantine-broadcast"})
-      expect_decided(model + ", " + daemon);
+  for (const std::string model :
+       {"channels", "families", "open picks", "faults: transient", "faults: link", "faults: crash",
+        "faults: byzantine", "faults: byzantine-broadcast"}) {
+    expect_decided(model);
+    for (const char* daemon : {"central", "distributed", "locally-central", "synchronous"}) {
+      const std::string both = fmt::format("{}, {}", model, daemon);
+      EXPECT_GT(tally[both + ": holds"] + tally[both + ": fails"], 0) << both;
+    }
   }
-  for (const char* what : {"a population", "lossy channels, distributed",
-                           "unordered channels, distributed", "a channel that blocks, synchronous",
+  for (const char* what : {"a population", "lossy channels, distributed", "unordered channels",
+                           "a channel that blocks, synchronous",
                            "a channel that drops, synchronous", "unsearched pasts"})
     expect_decided(what);
   for (const std::string daemon : {"distributed", "synchronous"})

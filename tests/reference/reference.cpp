@@ -41,26 +41,31 @@ Configurations configurations_of(const Graph& graph, const Nodes& nodes) {
 
 Nodes all_of(const Graph& graph) { return Nodes(graph.size(), true); }
 
+std::vector<Configuration> product_of(const Instance& instance, std::size_t max_arcs) {
+  std::vector<Configuration> product{{}};
+  for (const Cell& cell : instance.cells()) {
+    const std::int64_t digits = cell.domain.size() > wide_type ? 2 : cell.domain.size();
+    if (std::cmp_greater(digits, max_arcs / product.size())) throw TooLarge();
+    for (const Configuration& prefix : std::exchange(product, {})) {
+      for (std::int64_t digit = 0; digit < digits; ++digit) {
+        product.emplace_back(prefix).push_back(cell.domain.value(digit));
+      }
+    }
+  }
+  return product;
+}
+
 class Checker {
  public:
-  Checker(const Instance& instance, const Daemon& daemon, std::size_t max_arcs, Averaging averaging)
+  Checker(const Instance& instance, const Daemon& daemon, std::size_t max_arcs, Averaging averaging,
+          const std::vector<Configuration>& candidates)
       : instance_(instance),
         protocol_(instance.protocol()),
         daemon_(daemon),
         averaging_(averaging),
         explorer_(instance, daemon, max_arcs),
         uniform_explorer_(instance, daemon, max_arcs, true) {
-    std::vector<Configuration> product{{}};
-    for (const Cell& cell : instance.cells()) {
-      const std::int64_t digits = cell.domain.size() > wide_type ? 2 : cell.domain.size();
-      if (std::cmp_greater(digits, max_arcs / product.size())) throw TooLarge();
-      for (const Configuration& prefix : std::exchange(product, {})) {
-        for (std::int64_t digit = 0; digit < digits; ++digit) {
-          product.emplace_back(prefix).push_back(cell.domain.value(digit));
-        }
-      }
-    }
-    initial_ = with(protocol_.initial, {product.begin(), product.end()});
+    initial_ = with(protocol_.initial, {candidates.begin(), candidates.end()});
     if (initial_.empty()) throw Error("no configuration is initial");
     const Graph& graph = explorer_.explore(initial_, /*with_environment=*/true);
     reachable_ = configurations_of(graph, all_of(graph));
@@ -453,8 +458,9 @@ class Checker {
 }  // namespace
 
 Answers check(const Instance& instance, const Daemon& daemon, std::size_t max_arcs,
-              Averaging averaging) {
-  return Checker(instance, daemon, max_arcs, averaging).answers();
+              Averaging averaging, std::vector<Configuration> candidates) {
+  if (candidates.empty()) candidates = product_of(instance, max_arcs);
+  return Checker(instance, daemon, max_arcs, averaging, candidates).answers();
 }
 
 }  // namespace settle::reference

@@ -20,8 +20,9 @@ struct Answers : Report {
 inline constexpr std::int64_t wide_type = 1'000'000;
 
 // Answers every claim and measure. Throws Error if the model is at fault, and TooLarge past about
-// `max_arcs` arcs.
+// `max_arcs` arcs. If the product is too large, `candidates` may list a part of it that has all the
+// initial configurations.
 Answers check(const Instance& instance, const Daemon& daemon, std::size_t max_arcs,
-              Averaging averaging = {});
+              Averaging averaging = {}, std::vector<Configuration> candidates = {});
 
 }  // namespace settle::reference

@@ -197,9 +197,9 @@ TEST_F(Check, HelpManpageAndCompletionKnowTheFlags) {
   EXPECT_EQ(complete("check herma"), "herman\n");
   EXPECT_EQ(complete("check x --fai"), "--fairness --fairness-by\n");
   write("hermit.stab", climb);
-  for (const char* command : {"sweep", "prove", "hunt", "simulate", "sample", "explore", "lint"})
+  for (const char* command :
+       {"sweep", "prove", "hunt", "simulate", "sample", "explore", "lint", "show"})
     EXPECT_EQ(complete(command + std::string(" herm")), "herman hermit.stab\n") << command;
-  EXPECT_EQ(complete("show herm"), "herman\n");
   EXPECT_EQ(complete("help exp"), "explore\n");
   EXPECT_EQ(complete("sweep x --ids a"), "all\n");
   EXPECT_EQ(complete("check x --ids a"), "\n");

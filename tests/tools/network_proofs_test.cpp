@@ -177,6 +177,54 @@ TEST_F(NetworkProofs, AreRejectedForAnotherProtocolDaemonOrBound) {
               HasSubstr("within must be 3"));
 }
 
+TEST_F(NetworkProofs, OfRoundsSayNothingOfStepsOrMoves) {
+  write("warm.stab", R"(protocol warm daemon central weak var warm: bool
+      action Warm: not p.warm -> p.warm := true
+      action Blink: p.warm -> skip
+      property fast: eventually (forall q in V: q.warm) within 1 rounds)");
+  output("settle prove warm.stab --graph ring:30 --json > good.json");
+  for (const std::string unit : {"steps", "moves"}) {
+    expect_rejection("the claim does not count rounds", [&](json& r) {
+      edit_of_source("1 rounds", "1 " + unit)(r);
+      property(r, "fast")["unit"] = unit;
+    });
+  }
+}
+
+TEST_F(NetworkProofs, ThatAreMissingAreNamedEvenWithoutAMethod) {
+  const Outcome outcome = replay_with([](json& r) {
+    for (const char* field : {"proof", "method"}) property(r, "fast").erase(field);
+  });
+  EXPECT_THAT(outcome.out, HasSubstr("The report has no proof of fast."));
+}
+
+TEST_F(NetworkProofs, OfPossiblyMayLeaveTheApplicationsOut) {
+  write("calm.stab", R"(protocol calm daemon central var x: bool
+      action Calm: p.x -> p.x := false
+      environment Stir: not p.x -> p.x := true
+      property calm: possibly terminal)");
+  output("settle prove calm.stab --graph ring:40 --json > good.json");
+  EXPECT_THAT(output("settle replay good.json"), HasSubstr("Confirmed 1 certificate and 1 proof."));
+  expect_rejection("it leaves out the environment", edit_of_source("possibly", "eventually"));
+  expect_rejection("a potential does not cover faults",
+                   edit_of_source("var x", "faults byzantine:1 var x"));
+}
+
+TEST_F(NetworkProofs, AboutAFaultNeedSomethingForItToStrike) {
+  write("odd.stab", R"(protocol odd daemon central weak faults transient:1
+      param Goal = 7
+      var x: 0..50
+      var lamp: bool
+      initial: forall q in V: q.x == 0
+      action Blink: true -> p.lamp := not p.lamp; p.x := if p.x >= 48 then 0 else p.x + 2
+      legitimate: root.x == Goal
+      property blinks: forall q in V: always eventually q.lamp)");
+  const std::string command =
+      "settle prove odd.stab --graph ring:12 --property blinks --effort 0.2";
+  EXPECT_THAT(output(command + " -p Goal=8"), ContainsRegex("blinks +holds"));
+  EXPECT_THAT(run(command).out, Not(ContainsRegex("blinks +holds")));
+}
+
 TEST_F(NetworkProofs, NeedAConfirmedProofOfEachLemma) {
   const std::string unproved = "it cites burnt, which has no confirmed proof";
   expect_rejection(unproved, [](json& r) { property(r, "burnt").erase("proof"); });

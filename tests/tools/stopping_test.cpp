@@ -57,8 +57,10 @@ class Stopping : public Shell {
           "protocol p\nvar x: 0..2\naction A: p.x > 0 -> p.x := p.x - 1\n" + declarations);
   }
 
+  // No two calls have the same arguments, so it does not help to remember them.
   static constexpr const char* fibonacci =
-      "recursive(60) def R(a) = if a <= 1 then 1 else R(a - 2) + R(a - 1)\n";
+      "recursive(60) def F(a, b) = if a <= 1 then 1 else F(a - 2, 2 * b) + F(a - 1, 2 * b + 1)\n"
+      "def R(a) = F(a, 0)\n";
   static constexpr const char* time_is_up = "Stopped: the time limit was reached";
 };
 
@@ -178,10 +180,12 @@ TEST_F(Stopping, AnInterruptCountsThoughTheWholeReportGetsThrough) {
   EXPECT_THAT(outcome.out, HasSubstr(R"("verdict":"holds")"));
 }
 
-// To write a trace as JSON, the guards are evaluated in each state.
+// To write a trace as JSON, the guards are evaluated in each state. Only the compiler remembers the
+// calls that a guard makes.
 TEST_F(Stopping, ATraceThatIsSlowToWriteLeavesItsVerdict) {
-  write_protocol(std::string(fibonacci) +
-                 "action B: p.x == 2 and R(55) < 0 -> skip\nproperty z: always root.x < 2\n");
+  write_protocol(
+      "recursive(60) def R(a) = if a <= 1 then 1 else R(a - 2) + R(a - 1)\n"
+      "action B: p.x == 2 and R(55) < 0 -> skip\nproperty z: always root.x < 2\n");
   const json report = json::parse(output(
       guarded("settle check p.stab --graph path:2 --timeout 1 --json --html p.html --itf p.itf"),
       1));

@@ -29,7 +29,8 @@ TEST_F(TypedText, AnErrorHasItsPlaceInWhatWasTyped) {
       {"simulate --until 'not zz'", "--until:1:5", "not zz", "    ^~"},
       {"simulate --eval 'root.x == zz'", "--eval:1:11", "root.x == zz", "          ^~"},
       {"sample --until zz", "--until:1:1", "zz", "^~"},
-      {"sample --measure 'min root.x'", "--measure:1:1", "min root.x", "^~~~~~~~~~"}};
+      {"sample --measure 'rounds to ensure true'", "--measure:1:1", "rounds to ensure true",
+       "^~~~~~~~~~~~~~~~~~~~~"}};
   for (const auto& [arguments, place, line, marks] : cases) {
     const Outcome outcome = run("settle " + arguments + " dijkstra --graph ring:3");
     EXPECT_EQ(outcome.status, 2) << outcome;

@@ -104,11 +104,15 @@ StartCensus census_of_starts(StateSpaces& spaces, const Question& question, std:
     starts |= *executions->sources();
     add_times(*executions, query, times);
   }
+  if (space.has_wide_weights() && space.count(starts).rounded() >= 0x1p64L)
+    throw Unfinished(Unfinished::Cause::size, "a histogram takes fewer than 2^64 starts");
   StartCensus census;
   starts.for_each([&](Node node) {
     const std::uint32_t time = times[node];
     if (time != endless && time >= census.histogram.size()) census.histogram.resize(time + 1);
-    (time == endless ? census.unbounded : census.histogram[time]) += space.weight(node);
+    (time == endless ? census.unbounded : census.histogram[time]) +=
+        space.has_wide_weights() ? static_cast<std::uint64_t>(space.wide_weight(node).rounded())
+                                 : space.weight(node);
   });
   if (worst == 0) return census;
   for (const Node node : worst_of(starts, times, worst)) {

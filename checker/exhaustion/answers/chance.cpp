@@ -333,7 +333,8 @@ class ChanceSearch {
     first.for_each([&](Node node) {
       const Node seed = symmetry != nullptr ? symmetry->representative_of(node) : node;
       seeds.nodes.set(seed);
-      if (is_mean) seeds.weights[seed] += weight_of(node);
+      if (is_mean)
+        seeds.weights[seed] += executions_.space().weight(executions_.configuration_of(node));
     });
     return seeds;
   }
@@ -365,7 +366,7 @@ class ChanceSearch {
   // `base_of` takes a node of the process's graph to one of the executions.
   ChanceRules common_rules(std::function<Node(Node)> base_of) const {
     const auto denominator = [this, base_of = std::move(base_of)](Node node) {
-      return common_denominator(executions_.model(), executions_.digits_of(base_of(node)),
+      return common_denominator(executions_.space(), executions_.digits_of(base_of(node)),
                                 rules_.picks_uniformly);
     };
     return {.uniform = uniform_,
@@ -373,24 +374,28 @@ class ChanceSearch {
             .denominator = denominator};
   }
 
-  std::uint64_t weight_of(Node node) const {
-    return executions_.space().weight(executions_.configuration_of(node));
+  // No two starts have the same configuration.
+  Count weight_of_starts(const NodeSet& starts) const {
+    NodeSet configurations(executions_.space().size());
+    starts.for_each([&](Node node) { configurations.set(executions_.configuration_of(node)); });
+    return executions_.space().count(configurations);
   }
 
   // One start for all of these, which have the same value. Only a mean needs their weights.
   std::optional<StartValues::Start> known_starts(const NodeSet& nodes) const {
     if (nodes.empty()) return std::nullopt;
-    StartValues::Start start{*nodes.least()};
-    if (!over_starts()) nodes.for_each([&](Node node) { start.weight += weight_of(node); });
-    return start;
+    return StartValues::Start{*nodes.least(), over_starts() ? 0 : weight_of_starts(nodes)};
   }
 
   // The starts that are no roots have the value 1 in the goal, and 0 elsewhere.
   StartValues start_values(const NodeSet& roots, const NodeSet& all,
                            const NodeSet* goal = nullptr) const {
     StartValues starts{over_starts(), roots};
-    if (!starts.extreme)
-      roots.for_each([&](Node node) { starts.weights.push_back(weight_of(node)); });
+    if (!starts.extreme) {
+      roots.for_each([&](Node node) {
+        starts.add_weight(executions_.space(), executions_.configuration_of(node));
+      });
+    }
     if (goal != nullptr) starts.at_one = known_starts(all & *goal);
     starts.at_zero = known_starts(goal != nullptr ? all - roots - *goal : all - roots);
     return starts;

@@ -114,7 +114,7 @@ class ConditionalSearch {
     if (has_a_choice(graph, waiting)) return std::nullopt;
 
     const auto denominator = [&](Node node) {
-      return common_denominator(executions_.model(), executions_.digits_of(product.base_of(node)),
+      return common_denominator(executions_.space(), executions_.digits_of(product.base_of(node)),
                                 rules_.picks_uniformly);
     };
     const ChanceRules rules{
@@ -124,14 +124,19 @@ class ConditionalSearch {
         .roundings = roundings_in_a_step(executions_.model(), rules_.picks_uniformly),
         .denominator = denominator};
     StartValues values{.waiting = starts & waiting, .encloses_each = !is_mean_};
-    starts.for_each([&](Node node) {
-      const std::uint64_t weight =
-          executions_.space().weight(executions_.configuration_of(product.base_of(node)));
-      if (waiting.test(node)) return values.weights.push_back(weight);
-      std::optional<StartValues::Start>& known = goal.test(node) ? values.at_one : values.at_zero;
-      if (!known) known = {node};
-      known->weight += weight;
-    });
+    const Space& space = executions_.space();
+    const auto configuration_of = [&](Node node) {
+      return executions_.configuration_of(product.base_of(node));
+    };
+    values.waiting.for_each([&](Node node) { values.add_weight(space, configuration_of(node)); });
+    const auto known = [&](const NodeSet& nodes) -> std::optional<StartValues::Start> {
+      if (nodes.empty()) return std::nullopt;
+      NodeSet configurations(space.size());
+      nodes.for_each([&](Node node) { configurations.set(configuration_of(node)); });
+      return StartValues::Start{*nodes.least(), space.count(configurations)};
+    };
+    values.at_one = known((starts - waiting) & goal);
+    values.at_zero = known(starts - waiting - goal);
     // The widths of the two parts add up in their quotient.
     Enclosure found =
         enclose_value(graph, waiting, rules, Optimum::greatest, values, precision_ / 4, context_);

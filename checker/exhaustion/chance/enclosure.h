@@ -1,7 +1,11 @@
 // Expected times and probabilities, as guaranteed enclosures.
 #pragma once
 
+#include <numeric>
+
 #include "checker/exhaustion/chance/chance_rules.h"
+#include "checker/exhaustion/chance/numbers.h"
+#include "checker/exhaustion/space/space.h"
 #include "specs/report.h"
 
 namespace settle::engine {
@@ -10,32 +14,63 @@ namespace settle::engine {
 struct StartValues {
   struct Start {
     Node node = 0;
-    std::uint64_t weight = 0;  // how many configurations it stands for
+    Count weight;  // how many configurations it stands for
   };
+
+  // For a mean, each waiting start is added with its node in the space, in ascending order.
+  void add_weight(const Space& space, Node node) {
+    if (space.has_wide_weights()) {
+      wide_weights.emplace_back(space.wide_weight(node).digits());
+    } else {
+      weights.push_back(space.weight(node));
+    }
+  }
 
   // `value_of` gives the value of a waiting start. For a mean, the node is that of the greatest.
   template <class Number, class ValueOf>
   std::pair<Number, Node> combine(const ValueOf& value_of) const {
     std::optional<std::pair<Number, Node>> best;
-    Number sum = 0;
-    std::uint64_t all_weights = 0;
-    const auto add = [&](const Number& value, const Start& start) {
+    const auto add = [&](const Number& value, Node start) {
       if (!best || (extreme == Optimum::least ? value < best->first : value > best->first))
-        best = {value, start.node};
-      if (!extreme) sum += value * static_cast<Number>(start.weight);
-      all_weights += start.weight;
+        best = {value, start};
     };
-    auto weight = weights.begin();
-    waiting.for_each([&](Node node) { add(value_of(node), {node, extreme ? 0 : *weight++}); });
+    // Doubles cannot hold every weight, so only the usual ones are summed in them.
+    using Large = std::conditional_t<is_exact<Number>, Exact, Wide>;
+    Number sum = 0;
+    Large wide_sum = 0;
+    std::size_t next = 0;
+    waiting.for_each([&](Node start) {
+      const Number value = value_of(start);
+      add(value, start);
+      if (next < weights.size()) sum += value * static_cast<Number>(weights[next++]);
+      if (!is_finite(value)) sum = value;
+      if (next < wide_weights.size() && is_finite(value))
+        wide_sum += Large(value) * Large(wide_weights[next++]);
+    });
     if (best) best->second = name_of(best->second);
-    if (at_zero) add(0, *at_zero);
-    if (at_one) add(1, *at_one);
-    if (!extreme) best->first = sum / static_cast<Number>(all_weights);
+    if (at_zero) add(0, at_zero->node);
+    if (at_one) add(1, at_one->node);
+    if (extreme) return *best;
+    if (!is_finite(sum)) return {sum, best->second};
+    const Large ones(weight_of(at_one));
+    const Large mean = (Large(sum) + wide_sum + ones) / Large(all_weights());
+    best->first = static_cast<Number>(mean);
+    if (is_double<Number> && mean > 0 && best->first == 0)
+      best->first = std::numeric_limits<double>::denorm_min();
     return *best;
   }
 
+  static Whole weight_of(const std::optional<Start>& start) {
+    return start ? Whole(start->weight.digits()) : 0;
+  }
+  Whole all_weights() const {
+    const Whole usual = std::reduce(weights.begin(), weights.end());
+    return std::accumulate(wide_weights.begin(), wide_weights.end(), usual) + weight_of(at_zero) +
+           weight_of(at_one);
+  }
+
   // How many roundings `combine` adds to a value.
-  std::size_t roundings() const { return extreme ? 0 : weights.size() + 8; }
+  std::size_t roundings() const { return extreme ? 0 : weights.size() + wide_weights.size() + 8; }
 
   std::optional<Optimum> extreme;        // empty for the mean
   NodeSet waiting;                       // the starts in the process, as nodes of its graph
@@ -44,7 +79,8 @@ struct StartValues {
   // The starts outside the process, whose value is known.
   std::optional<Start> at_zero;
   std::optional<Start> at_one;
-  bool encloses_each = false;  // the precision applies to each waiting start, too
+  bool encloses_each = false;       // the precision applies to each waiting start, too
+  std::vector<Whole> wide_weights;  // in place of `weights`, if the space has such
 };
 
 struct Enclosure {

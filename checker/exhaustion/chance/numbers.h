@@ -17,11 +17,19 @@ using Wide = boost::multiprecision::number<boost::multiprecision::gmp_float<370>
                                            boost::multiprecision::et_off>;
 using Exact = boost::multiprecision::number<boost::multiprecision::gmp_rational,
                                             boost::multiprecision::et_off>;
+using Whole =
+    boost::multiprecision::number<boost::multiprecision::gmp_int, boost::multiprecision::et_off>;
 
 template <class Number>
 inline constexpr bool is_double = std::is_same_v<Number, double>;
 template <class Number>
 inline constexpr bool is_exact = std::is_same_v<Number, Exact>;
+
+template <class Number>
+bool is_finite(const Number& number) {
+  if constexpr (is_double<Number>) return std::isfinite(number);
+  return true;
+}
 
 // A bound on the relative error of one operation.
 template <class Number>

@@ -5,7 +5,7 @@
 #include <limits>
 #include <numeric>
 
-#include "core/model/model.h"
+#include "checker/exhaustion/space/space.h"
 #include "core/model/uniform_moves.h"
 
 namespace settle::engine {
@@ -30,7 +30,8 @@ inline std::size_t roundings_in_a_step(const Model& model, bool uniform) {
 
 // A whole number by which the true probability of each edge from the configuration becomes a whole
 // number too, or infinity if it is too large to be of use.
-inline double common_denominator(const Model& model, const Digits& digits, bool uniform) {
+inline double common_denominator(const Space& space, const Digits& digits, bool uniform) {
+  const Model& model = space.model();
   constexpr double largest = 0x1p48;
   constexpr double too_large = std::numeric_limits<double>::infinity();
   const auto common = [&](double a, double b) {
@@ -40,6 +41,7 @@ inline double common_denominator(const Model& model, const Digits& digits, bool 
   double all = 1;
   Moves moves;
   for (int actor = 0; actor < std::ssize(model.actors()); ++actor) {
+    if (space.repeats_earlier_actor(actor, digits)) continue;
     model.find_moves(actor, digits, moves);
     if (uniform) weigh_uniformly(model.actors()[actor].behavior, moves);
     double own = 1;

@@ -48,9 +48,9 @@ bool MarkSet::is_less(MarkSet a, MarkSet b) {
   return false;
 }
 
-MarkSet MarkPool::only(int mark) {
-  std::vector<std::uint64_t> words(mark / 64 + 1);
-  words.back() = std::uint64_t{1} << mark % 64;
+MarkSet MarkPool::all_of(const std::vector<int>& marks) {
+  std::vector<std::uint64_t> words(marks.empty() ? 0 : std::ranges::max(marks) / 64 + 1);
+  for (const int mark : marks) words[mark / 64] |= std::uint64_t{1} << mark % 64;
   return of_words(std::move(words));
 }
 

@@ -88,7 +88,8 @@ class MarkPool {
 
   // Whether each set of the marks below `end` is just its bits.
   bool is_inline(int end) const { return !pools_all_ && end <= MarkSet::inline_marks; }
-  MarkSet only(int mark);
+  MarkSet only(int mark) { return all_of({mark}); }
+  MarkSet all_of(const std::vector<int>& marks);
   MarkSet of_words(std::vector<std::uint64_t> words);
 
  private:

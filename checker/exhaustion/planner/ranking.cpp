@@ -77,7 +77,7 @@ class RankingSearch {
 // is meant to mend any value, and then seldom has such a ranking.
 bool Planner::every_walk_ends(bool environment) {
   if (!request_.reductions.tables || !model_.instance().protocol().initial ||
-      !model_.instance().shared_channels().empty() ||
+      !model_.instance().shared_channels().empty() || (multisets_ && reachable_ >= 1ULL << 63) ||
       reachable_ < tuning_of(context_).large_product)
     return false;
   if (!has_ranking_.contains(environment)) {

@@ -307,9 +307,7 @@ std::optional<Quotient> Planner::find_multisets() const {
   long double multisets = 1;
   for (int i = 1; i <= n && states <= tuning::most_local_states; ++i)
     multisets *= (states + i - 1) / i;
-  // The count of a report must fit in a word.
-  if (states > tuning::most_local_states || indexing_.configurations() >= 0x1p64L ||
-      !fits(multisets, bytes_per_node_) ||
+  if (states > tuning::most_local_states || !fits(multisets, bytes_per_node_) ||
       quantifier_order_may_matter(instance, request_.claims, request_.measures)) {
     return std::nullopt;
   }

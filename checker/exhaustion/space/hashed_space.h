@@ -27,7 +27,7 @@ class HashedSpace final : public Space {
   Node size() const override { return store_.size(); }
   NodeSet nodes() const override { return nodes_; }
   std::uint64_t weight(Node node) const override { return forgets() ? weights_[node].pasts : 1; }
-  std::uint64_t count(const NodeSet& set) const override {
+  Count count(const NodeSet& set) const override {
     return forgets() ? Space::count(set) : set.count();
   }
   // Of the configurations that a node stands for, it gives an initial one if there is one.

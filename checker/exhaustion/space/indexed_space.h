@@ -17,7 +17,7 @@ class IndexedSpace final : public Space {
   IndexedSpace(const SpaceBasis& basis, Diagrams* diagrams);
 
   Node size() const override { return static_cast<Node>(indexing().configurations()); }
-  std::uint64_t count(const NodeSet& set) const override { return set.count(); }
+  Count count(const NodeSet& set) const override { return set.count(); }
   void decode(Node node, Digits& digits) const override { indexing().unpack(&node, digits); }
   Node locate(const Digits& digits) const override;
   NodeSet select(Term condition) override { return select_below(condition, size()); }

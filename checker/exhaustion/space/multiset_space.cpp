@@ -1,7 +1,10 @@
 #include "checker/exhaustion/space/multiset_space.h"
 
+#include <gmpxx.h>
+
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <numeric>
 #include <set>
 #include <utility>
@@ -39,7 +42,13 @@ class MultisetSpace final : public Space {
 
   Node size() const override { return numbering_.size(); }
 
+  bool has_wide_weights() const override { return indexing().configurations() >= 0x1p64L; }
+  Count wide_weight(Node node) const override {
+    return Count::of_digits(orders_of(node).get_str());
+  }
+
   std::uint64_t weight(Node node) const override {
+    assert(!has_wide_weights());
     const Members& members = members_of(node);
     std::uint64_t orders = 1;
     for (int i = 0, alike = 0; i < numbering_.members(); ++i) {
@@ -51,15 +60,11 @@ class MultisetSpace final : public Space {
   }
 
   // Of a set with most of the nodes, it counts the others.
-  std::uint64_t count(const NodeSet& set) const override {
-    if (set.count() > size() / 2)
-      return static_cast<std::uint64_t>(indexing().configurations()) - count(~set);
-    PerWorker<std::uint64_t> sums(context());
-    for_each_node(set, "counting", context(),
-                  [&](Node node, int worker) { sums[worker] += weight(node); });
-    std::uint64_t total = 0;
-    sums.for_each([&](std::uint64_t sum) { total += sum; });
-    return total;
+  Count count(const NodeSet& set) const override {
+    mpz_class all;
+    mpz_ui_pow_ui(all.get_mpz_t(), numbering_.states(), numbering_.members());
+    const mpz_class total = set.count() > size() / 2 ? all - orders_in(~set) : orders_in(set);
+    return Count::of_digits(total.get_str());
   }
 
   void decode(Node node, Digits& digits) const override { spell(members_of(node), digits); }
@@ -69,6 +74,10 @@ class MultisetSpace final : public Space {
     for (int i = 0; i < numbering_.members(); ++i) members[i] = state_of(digits, i);
     std::ranges::sort(members);
     return numbering_.number_of(members);
+  }
+
+  bool repeats_earlier_actor(int actor, const Digits& digits) const override {
+    return actor > 0 && state_of(digits, actor) == state_of(digits, actor - 1);
   }
 
   // Claims ask for one condition and its negation again and again, so the last one is kept.
@@ -97,6 +106,35 @@ class MultisetSpace final : public Space {
 
  private:
   using Members = MultisetNumbering::Members;
+
+  // The multinomial coefficient of its counts.
+  mpz_class orders_of(Node node) const {
+    const Members& members = members_of(node);
+    mpz_class orders = 1;
+    mpz_class places;
+    for (auto first = members.begin(); first != members.end();) {
+      const auto end = std::upper_bound(first, members.end(), *first);
+      mpz_bin_uiui(places.get_mpz_t(), end - members.begin(), end - first);
+      orders *= places;
+      first = end;
+    }
+    return orders;
+  }
+
+  mpz_class orders_in(const NodeSet& set) const {
+    PerWorker<mpz_class> sums(context());
+    const bool are_wide = has_wide_weights();
+    for_each_node(set, "counting", context(), [&](Node node, int worker) {
+      if (are_wide) {
+        sums[worker] += orders_of(node);
+      } else {
+        sums[worker] += weight(node);
+      }
+    });
+    mpz_class total;
+    sums.for_each([&](const mpz_class& sum) { total += sum; });
+    return total;
+  }
 
   // They last until this thread asks again.
   const Members& members_of(Node node) const {

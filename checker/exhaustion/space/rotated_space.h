@@ -29,7 +29,7 @@ class RotatedSpace final : public Space {
   }
 
   Node size() const override { return top_.stride; }
-  std::uint64_t count(const NodeSet& set) const override { return set.count() * top_.size; }
+  Count count(const NodeSet& set) const override { return set.count() * top_.size; }
   std::uint64_t weight(Node /*node*/) const override { return top_.size; }
   void decode(Node node, Digits& digits) const override { whole_.decode(node, digits); }
   Node locate(const Digits& digits) const override {

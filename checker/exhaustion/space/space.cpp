@@ -6,7 +6,7 @@
 
 namespace settle::engine {
 
-std::uint64_t Space::count(const NodeSet& set) const {
+Count Space::count(const NodeSet& set) const {
   std::uint64_t total = 0;
   set.for_each([&](Node node) {
     Supervision::tick(indexing().cells());

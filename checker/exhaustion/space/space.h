@@ -42,12 +42,19 @@ class Space {
   // Not every number below it needs to be a node.
   virtual Node size() const = 0;
   virtual NodeSet nodes() const { return NodeSet::all(size()); }
-  // How many configurations a node stands for, and the sum of that over a set.
+  // How many configurations a node stands for, and the sum of that over a set. If such a sum may
+  // pass 2^64, the weights are *wide*, and `weight` must not be called.
+  virtual bool has_wide_weights() const { return false; }
   virtual std::uint64_t weight(Node /*node*/) const { return 1; }
-  virtual std::uint64_t count(const NodeSet& set) const;
+  virtual Count wide_weight(Node node) const { return weight(node); }
+  virtual Count count(const NodeSet& set) const;
   virtual void decode(Node node, Digits& digits) const = 0;
   Digits digits_of(Node node) const;
   virtual Node locate(const Digits& digits) const = 0;
+  // Whether its moves at a node are known to be those of an earlier actor, but for who moves.
+  virtual bool repeats_earlier_actor(int /*actor*/, const Digits& /*digits*/) const {
+    return false;
+  }
 
   // These terms read cells only, and a condition holds where it is not 0. Copies of a function may
   // go to different threads.

@@ -2,11 +2,13 @@
 #include <cassert>
 
 #include "checker/exhaustion/steps/mark_layout.h"
+#include "checker/exhaustion/tuning.h"
 
 namespace settle::engine {
 
 MarkLayout::MarkLayout(const Model& model, const StepRules& rules, MarkPool& pool)
     : model_(model),
+      pool_(pool),
       actors_(rules.reduction.actors.value_or(model.active_actors(rules.environment))),
       reduction_(rules.reduction),
       shared_writes_(model.cells_with_several_writers(actors_)),
@@ -15,17 +17,22 @@ MarkLayout::MarkLayout(const Model& model, const StepRules& rules, MarkPool& poo
   int mark_count = 0;
   const auto fresh_mark = [&] { return pool.only(mark_count++); };
   const Concurrency& concurrency = model.concurrency();
+  std::vector<int> actor_marks;
   for (int actor = 0; actor < std::ssize(model.actors()); ++actor) {
     const bool program = !model.actors()[actor].application;
+    actor_marks.push_back(mark_count);
     by_actor_.push_back(program || !concurrency.excluded[actor].empty() ? fresh_mark() : MarkSet());
     if (program) programs_ |= by_actor_.back();
     assert(!program || mark_count == actor + 1);  // the monitor of the bound relies on it
   }
   for (const FairnessConstraint& constraint : model.constraints()) {
-    const MarkSet mover = by_actor_[constraint.actor];
-    const bool shares = constraint.action == any_program_action && !mover.empty();
-    constraints_ |= by_constraint_.emplace_back(shares ? mover : fresh_mark());
+    const bool shares =
+        constraint.action == any_program_action && !by_actor_[constraint.actor].empty();
+    constraint_marks_.push_back(shares ? actor_marks[constraint.actor] : mark_count++);
+    if (model.constraints().size() <= tuning::most_kept_marks)
+      by_constraint_.push_back(pool.only(constraint_marks_.back()));
   }
+  constraints_ = pool.all_of(constraint_marks_);
   constraint_marks_end_ = mark_count;
   if (rules.environment) mark_lossy_links(fresh_mark);
   if (rules.environment && picks_uniformly_) mark_faults(fresh_mark);
@@ -42,7 +49,7 @@ MarkLayout::MarkLayout(const Model& model, const StepRules& rules, MarkPool& poo
     const bool shares =
         constraint != Model::no_constraint && model.constraints()[constraint].action == move.action;
     if (!observations_.contains(move))
-      observations_[move] = shares ? by_constraint_[constraint] : fresh_mark();
+      observations_[move] = shares ? marks_of_constraint(constraint) : fresh_mark();
   }
 
   is_inline_ = pool.is_inline(mark_count);
@@ -102,7 +109,7 @@ void MarkLayout::mark_messages(const std::function<MarkSet()>& fresh_mark) {
 MarkSet MarkLayout::marks_of(int actor, int action) const {
   MarkSet marks = by_actor_[actor];
   for (const int constraint : model_.constraints_of(actor, action))
-    marks |= by_constraint_[constraint];
+    marks |= marks_of_constraint(constraint);
   for (const auto* table : {&observations_, &by_move_}) {
     const auto found = table->find({model_.actors()[actor].process, action});
     if (found != table->end()) marks |= found->second;
@@ -111,11 +118,11 @@ MarkSet MarkLayout::marks_of(int actor, int action) const {
 }
 
 MarkSet MarkLayout::constraints_with(Fairness fairness) const {
-  MarkSet found;
-  for (std::size_t i = 0; i < by_constraint_.size(); ++i) {
-    if (model_.constraints()[i].fairness == fairness) found |= by_constraint_[i];
+  std::vector<int> found;
+  for (std::size_t i = 0; i < constraint_marks_.size(); ++i) {
+    if (model_.constraints()[i].fairness == fairness) found.push_back(constraint_marks_[i]);
   }
-  return found;
+  return pool_.all_of(found);
 }
 
 }  // namespace settle::engine

@@ -87,11 +87,16 @@ class MarkLayout {
   CellHash cells_used_by(int actor) const { return used_[actor]; }
 
  private:
+  MarkSet marks_of_constraint(int constraint) const {
+    return by_constraint_.empty() ? pool_.only(constraint_marks_[constraint])
+                                  : by_constraint_[constraint];
+  }
   void mark_lossy_links(const std::function<MarkSet()>& fresh_mark);
   void mark_faults(const std::function<MarkSet()>& fresh_mark);
   void mark_messages(const std::function<MarkSet()>& fresh_mark);
 
   const Model& model_;
+  MarkPool& pool_;
   std::vector<int> actors_;
   StepReduction reduction_;
   CellSet shared_writes_;
@@ -100,7 +105,8 @@ class MarkLayout {
   bool is_inline_ = true;
   int constraint_marks_end_ = 0;
   std::vector<MarkSet> by_actor_;
-  std::vector<MarkSet> by_constraint_;
+  std::vector<int> constraint_marks_;
+  std::vector<MarkSet> by_constraint_;  // the same as sets, unless there are too many to keep
   std::map<Move, MarkSet> observations_;
   std::map<Move, MarkSet> by_move_;  // the marks of losses, deliveries and faults
   std::vector<LossMarks> lossy_links_;

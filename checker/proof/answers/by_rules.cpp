@@ -54,11 +54,19 @@ std::string why_no_contradiction(const Task& task, std::size_t which, const Loop
            "settle has shown that each execution ends or reaches the target. It cannot rule out an "
            "end without the target. A lemma `always ...` that excludes such an end may help.";
   }
+  const char* ignored =
+      task.model.daemon().fairness == Fairness::global
+          ? "The proof takes global fairness for weak fairness, so a claim that needs more is "
+            "decided only by exhaustion. Otherwise a"
+      : task.claim().scope.almost_surely && task.model.has_coins()
+          ? "The proof lets the daemon choose how the coins fall, so a claim that needs their "
+            "chance is decided only by exhaustion. Otherwise a"
+          : "A";
   return fmt::format(
       "{}settle cannot rule out that an execution waits for ever, and repeats some of these "
-      "moves:{}\nIt found no such execution. A lemma may help, such as `every step next(F) <= F` "
+      "moves:{}\nIt found no such execution. {} lemma may help, such as `every step next(F) <= F` "
       "for a value F that never rises, or `eventually always P` for what settles first.",
-      prefix, moves_in_words(task.model.instance(), loop));
+      prefix, moves_in_words(task.model.instance(), loop), ignored);
 }
 
 // Where a loop needs no stem, the actors that cannot move in it are left out of the formula.

@@ -138,7 +138,10 @@ class ArgumentCheck {
                                                           : opposite_fact(step)};
     if (step.rule != Rule::supposition && step.rule != Rule::refutation)
       own.place = &place_of(step);
-    if (step.rule == Rule::round) own.process = process_named(step.name);
+    if (step.rule != Rule::round) return own;
+    if (task_.claim().unit != Unit::rounds)
+      throw Rejected("it waits for the end of a round, and the claim does not count rounds");
+    own.process = process_named(step.name);
     return own;
   }
 

@@ -65,7 +65,9 @@ class SharedChannels {
     for (std::int64_t i = 1; i <= queue.size(); ++i) {
       if (i != notes.taken && i != notes.lost) messages[size++] = queue[i - 1];
     }
-    if (channel.must_not_overflow && size + sent.size() > channel.capacity) fail();
+    const bool is_forged = layout_.instance().protocol().faults.are_byzantine() &&
+                           machine.faulty[layout_.place_of(channel.queue).owner] != 0;
+    if (channel.must_not_overflow && !is_forged && size + sent.size() > channel.capacity) fail();
     for (std::int64_t i = 0; i < sent.size() && size < channel.capacity; ++i)
       messages[size++] = sent[i];
     const int variable = layout_.place_of(channel.queue).variable;

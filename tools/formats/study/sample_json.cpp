@@ -104,12 +104,15 @@ Json sample_json(const std::string& protocol, const Daemon& daemon, const Sample
       {"measures", Json::object()},
       {"unfinished_by_cause", Json::object()},
       {"max_moves", sample.max_moves},
+      {"max_moves_counts_only_changes", sample.limits_only_changes},
+      {"on_counts", sample.is_on_counts},
       {"uniform_starts", sample.nonuniform_starts == 0},
       {"uniform_scheduler", sample.nonuniform_steps == 0},
       {"warnings", cautions_of(sample)},
       {"stopped", sample.stopped ? stop_json(*sample.stopped) : Json()}};
   for (std::size_t i = 0; i < network.times.size(); ++i)
     json["measures"][network.times[i]] = statistics_json(sample.statistics[i]);
+  if (sample.left_out) json["measures"][network.times[*sample.left_out]]["left_out"] = true;
   for (std::size_t i = 0; i < unreached_causes.size(); ++i) {
     const Sample::Tally& tally = sample.unreached[i];
     if (tally.runs > 0)
@@ -125,19 +128,23 @@ Json sample_json(const std::string& protocol, const Daemon& daemon, const Sample
 
 SampledNetwork read_sample(const Field& json) {
   const Field graph = json["graph"];
-  SampledNetwork network{.label = graph["label"].text(),
-                         .redrawn = graph.flag("redrawn"),
-                         .sample = {.size = graph["nodes"].index(),
-                                    .links = graph["links"].number(),
-                                    .runs = json["runs"].integer(),
-                                    .max_moves = json["max_moves"].integer(),
-                                    .nonuniform_starts = json["nonuniform_starts"].integer(),
-                                    .nonuniform_steps = json["nonuniform_steps"].integer(),
-                                    .gave_up = json.flag("gave_up")}};
+  SampledNetwork network{
+      .label = graph["label"].text(),
+      .redrawn = graph.flag("redrawn"),
+      .sample = {.size = graph["nodes"].index(),
+                 .links = graph["links"].number(),
+                 .runs = json["runs"].integer(),
+                 .max_moves = json["max_moves"].integer(),
+                 .is_on_counts = json.flag("on_counts"),
+                 .limits_only_changes = json.flag("max_moves_counts_only_changes"),
+                 .nonuniform_starts = json["nonuniform_starts"].integer(),
+                 .nonuniform_steps = json["nonuniform_steps"].integer(),
+                 .gave_up = json.flag("gave_up")}};
   Sample& sample = network.sample;
   for (const auto& [name, value] : json["parameters"].members())
     network.parameters[name] = value.text();
   for (const auto& [name, figures] : json["measures"].members()) {
+    if (figures.flag("left_out")) sample.left_out = network.times.size();
     network.times.push_back(name);
     sample.statistics.push_back(read_statistics(figures));
   }
@@ -151,15 +158,18 @@ SampledNetwork read_sample(const Field& json) {
 }
 
 bool covers_the_finished_runs(const Sample& sample) {
-  return std::ranges::all_of(sample.statistics, [&](const std::optional<Statistics>& figures) {
-    return (figures ? figures->runs : 0) == sample.runs - sample.unfinished();
-  });
+  for (std::size_t i = 0; i < sample.statistics.size(); ++i) {
+    const std::int64_t runs = sample.statistics[i] ? sample.statistics[i]->runs : 0;
+    if (i != sample.left_out && runs != sample.runs - sample.unfinished()) return false;
+  }
+  return true;
 }
 
 std::vector<std::string> cautions_of(const Sample& sample) {
   const std::array<std::string, 4> fates{
       "ended short of the target with nothing enabled", "fell into a loop that has no way out",
-      fmt::format("met the limit of {} (--max-moves)", counted(sample.max_moves, "move")),
+      fmt::format("met the limit of {}{} (--max-moves)", counted(sample.max_moves, "move"),
+                  sample.limits_only_changes ? ", idle meetings aside" : ""),
       "had not ended when the sampling was stopped"};
   std::vector<std::string> cautions;
   for (std::size_t i = 0; i < fates.size(); ++i) {

@@ -135,6 +135,8 @@ std::vector<std::vector<Row>> figure_tables(const SampleStudy& study) {
   const bool shows_runs = study.is_family() || runs_differ;
   for (std::size_t i = 0; i < study.summary.times.size() && !study.summary.samples.empty(); ++i) {
     const std::string& measure = study.summary.times[i];
+    const auto is_left_out = [&](const auto& each) { return each.first.sample.left_out == i; };
+    if (std::ranges::all_of(study.summary.samples, is_left_out)) continue;
     if (study.is_family() || tables.empty()) {
       Row titles = study.is_family() ? Row{measure, "n"} : Row{"measure"};
       if (shows_runs) titles.emplace_back(runs_differ ? "runs" : "finished");
@@ -142,6 +144,7 @@ std::vector<std::vector<Row>> figure_tables(const SampleStudy& study) {
     }
     for (const auto& [network, setting] : study.summary.samples) {
       const Sample& sample = network.sample;
+      if (sample.left_out == i) continue;
       const std::int64_t runs = sample.statistics[i] ? sample.statistics[i]->runs : 0;
       Row row = study.is_family() ? Row{place_of({network.label, setting}), grouped(sample.size)}
                                   : Row{measure};
@@ -162,6 +165,11 @@ std::string describe_starts(const Faults& faults, bool are_uniform) {
   return faults.kind == FaultKind::none
              ? "uniform among the initial configurations"
              : "a uniform faulty set, and then a uniform initial configuration";
+}
+
+bool any_is_on_counts(const Summary& summary) {
+  return std::ranges::any_of(summary.samples,
+                             [](const auto& each) { return each.first.sample.is_on_counts; });
 }
 
 std::vector<Row> samples_facts(const SampleStudy& study) {
@@ -199,6 +207,13 @@ std::vector<Row> samples_facts(const SampleStudy& study) {
        name_of(summary.daemon.kind) +
            (summary.daemon.bound > 0 ? fmt::format(", bound {}", summary.daemon.bound) : "")});
   rows.push_back({"scheduler", all(&Sample::nonuniform_steps) ? "uniform" : "not exactly uniform"});
+  if (any_is_on_counts(summary)) {
+    const bool lacks_rounds = std::ranges::any_of(
+        summary.samples, [](const auto& each) { return each.first.sample.left_out.has_value(); });
+    rows.push_back({"runs", fmt::format("on the counts of the states{}{}",
+                                        study.is_family() ? " in the large populations" : "",
+                                        lacks_rounds ? ", which give no rounds" : "")});
+  }
   const Faults faults =
       summary.samples.empty() ? Faults() : summary.samples.front().first.sample.faults;
   if (faults.kind != FaultKind::none)
@@ -285,11 +300,11 @@ std::string samples_text(const SampleStudy& study, double seconds, Style style) 
     text += fmt::format("The journal is {}; the same command goes on from it.\n",
                         study.summary.journal);
   return text +
-         fmt::format(
-             "{} ({}).\nThese are estimates of means, not worst cases. --run K shows run K.\n",
-             style(study.summary.conclusion == Conclusion::holds ? Ink::good : Ink::doubt,
-                   outcome_of(study)),
-             describe_seconds(seconds));
+         fmt::format("{} ({}).\nThese are estimates of means, not worst cases.{}\n",
+                     style(study.summary.conclusion == Conclusion::holds ? Ink::good : Ink::doubt,
+                           outcome_of(study)),
+                     describe_seconds(seconds),
+                     any_is_on_counts(study.summary) ? "" : " --run K shows run K.");
 }
 
 std::string samples_csv(const SampleStudy& study) {

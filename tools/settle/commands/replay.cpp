@@ -191,8 +191,11 @@ class Replay {
 
   ExitStatus print_outcome() const {
     if (rejected_ > 0) {
+      const bool is_of_one_kind =
+          std::max({traces_, certificates_, proofs_}) == traces_ + certificates_ + proofs_;
       print(
-          layout_.style(Ink::bad, fmt::format("Rejected {} of {}.", rejected_, evidence_count())) +
+          layout_.style(Ink::bad, fmt::format("Rejected {} {} {}.", rejected_,
+                                              is_of_one_kind ? "of" : "among", evidence_count())) +
           '\n');
       return exit_fails;
     }
@@ -269,7 +272,8 @@ class Replay {
       const ClaimResult result = read_answer(*job.protocol, property);
       const Claim& claim = job.protocol->claims[result.claim];
       if (!property.find("proof")) {
-        if (result.verdict == Verdict::holds && result.method && claim.form != Form::witness)
+        if (result.verdict == Verdict::holds && (result.method || proofs_ > 0) &&
+            claim.form != Form::witness)
           unproved.push_back(claim.name);
       } else if (claim.within && claim.scope.forall.empty() && rejected_ == 0) {
         check_bound(job, property, claim, {});

@@ -4,6 +4,7 @@
 
 #include "checker/replay/ranking.h"
 #include "checker/replay/replay.h"
+#include "core/language/models.h"
 #include "core/locality/footprint.h"
 #include "core/locality/local_protocol.h"
 #include "core/semantics/bound.h"
@@ -37,13 +38,17 @@ void confirm_bound_on_instance(const Instance& instance, const Claim& claim,
 void SavedCertificates::confirm(const Field& saved, ClaimResult& result) {
   const Protocol& protocol = *job_template_.protocol;
   const Claim& claim = protocol.claims[result.claim];
+  if (const char* extension = model_extension(protocol, job_template_.request.daemon))
+    throw Rejected(std::string("a potential does not cover ") + extension);
   std::shared_ptr<const Certificate>& certificate = confirmed_[saved.json().dump()];
   if (!certificate) {
     const auto read = std::make_shared<const Certificate>(read_certificate(saved));
     settle::confirm(protocol, instance_, job_template_.request.daemon, *read);
     certificate = read;
   }
-  if (!certificate->with_environment && !claim.scope.without_environment)
+  // To show that the target can be reached, the programs may be left to move alone.
+  if (!certificate->with_environment && !claim.scope.without_environment &&
+      claim.form != Form::possibly)
     throw Rejected("it leaves out the environment, and the claim does not");
   if (instance_ == nullptr && (max_degree_ == 0 || certificate->max_degree < max_degree_))
     throw Rejected("its degree is below that of the report");

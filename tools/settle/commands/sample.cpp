@@ -34,6 +34,7 @@ Options options_of_run(const Options& options, Context& context) {
   const JobTemplate job = prepare_job_template(options);
   const NetworkPlan plan = plan_to_sample(read_graph(options.graph, options.seed), options);
   const Experiment experiment = experiment_on(plan, job, options);
+  expect_traces(experiment, context);
   const Measure& first = experiment.measures.front();
   Options run = options;
   run.samples = false;
