@@ -151,7 +151,8 @@ std::vector<Candidate> combinations_at(const Model& model, Process owner) {
       for (const Term y : b) {
         for (const Term z : c) {
           const Term term = terms.both(terms.both(x, y), z);
-          all.push_back({term, terms.negation(term), CandidateKind::combination, {x, y, z}, {owner}});
+          all.push_back(
+              {term, terms.negation(term), CandidateKind::combination, {x, y, z}, {owner}});
           std::erase(all.back().tests, true_term);
         }
       }

@@ -23,7 +23,7 @@ struct Candidate {
   Term term{};
   Term negation{};
   Kind kind = Kind::value;
-  std::vector<Term> tests;  // of a combination
+  std::vector<Term> tests;     // of a combination
   std::vector<Process> homes;  // where it is asked about; no_process stands for the globals
 };
 

@@ -103,7 +103,9 @@ class Solver::Library : CaDiCaL::Terminator, CaDiCaL::Learner {
 };
 
 Solver::Solver(Budget& budget, Questions questions)
-    : budget_(budget), questions_(questions), library_(std::make_unique<Library>(budget.context())) {
+    : budget_(budget),
+      questions_(questions),
+      library_(std::make_unique<Library>(budget.context())) {
   library_->use([&](CaDiCaL::Solver& cadical) {
     if (questions == Questions::easy) cadical.set("inprocessing", 0);
     cadical.add(static_cast<int>(fresh()));  // true_literal
