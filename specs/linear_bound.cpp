@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/language/rounding.h"
 #include "core/locality/footprint.h"
 
 namespace settle {
@@ -22,12 +23,31 @@ class LinearReader {
   LinearReader(const Protocol& protocol, int max_degree)
       : protocol_(protocol), max_degree_(max_degree) {}
 
+  // An integer is at least each of the forms over the divisor.
+  struct LowerBound {
+    Forms forms;
+    std::int64_t divisor = 1;
+  };
+
+  // It allows for `floor` and `ceil` of a linear form over a number, where those are not
+  // subtracted.
+  LowerBound lower_bound(const Expr& expr) {
+    if (Forms exact = read(expr); !exact.empty() || visits_ > max_visits) return {std::move(exact)};
+    LowerBound found = with_rounding(expr);
+    if (found.divisor > max_factor) return {};
+    return {if_small(std::move(found.forms)), found.divisor};
+  }
+
+ private:
+  static constexpr int max_visits = 2000;
+  static constexpr std::size_t max_forms = 64;
+  static constexpr std::int64_t max_factor = std::int64_t{1} << 30;
+
   Forms read(const Expr& expr) {
-    constexpr int max_visits = 500;
-    constexpr std::size_t max_forms = 64;
-    constexpr std::int64_t max_factor = std::int64_t{1} << 30;
-    if (++visits_ > max_visits) return {};
-    Forms forms = forms_of(expr);
+    return ++visits_ > max_visits ? Forms() : if_small(forms_of(expr));
+  }
+
+  static Forms if_small(Forms forms) {
     const bool large = std::ranges::any_of(forms, [](const LinearForm& form) {
       return std::ranges::any_of(form,
                                  [](std::int64_t x) { return x > max_factor || x < -max_factor; });
@@ -35,7 +55,6 @@ class LinearReader {
     return large || forms.size() > max_forms ? Forms() : forms;
   }
 
- private:
   static std::optional<std::int64_t> number_in(const Forms& forms) {
     if (forms.size() != 1 || forms[0][0] != 0 || forms[0][1] != 0) return std::nullopt;
     return forms[0][2];
@@ -92,6 +111,36 @@ class LinearReader {
     return a;
   }
 
+  LowerBound with_rounding(const Expr& expr) {
+    using enum ExprKind;
+    if (expr.kind == round_down || expr.kind == round_up) {
+      const auto [top, bottom] = exact_quotient(protocol_, expr.operands[0]);
+      const std::int64_t divisor = bottom ? number_in(read(*bottom)).value_or(0) : 1;
+      if (divisor <= 0) return {};
+      return {sums(read(*top), {{0, 0, expr.kind == round_down ? 1 - divisor : 0}}), divisor};
+    }
+    if (expr.kind == parameter) return lower_bound(*protocol_.parameters[expr.index].value);
+    if (expr.kind == call && expr.operands.empty())
+      return lower_bound(*protocol_.definitions[expr.index].body);
+    if (expr.kind == multiply) {
+      const auto left = number_in(read(*expr.operands[0]));
+      const auto factor = left ? left : number_in(read(*expr.operands[1]));
+      if (!factor || *factor < 0) return {};
+      const LowerBound other = lower_bound(*expr.operands[left ? 1 : 0]);
+      return {scaled(other.forms, *factor), other.divisor};
+    }
+    if (expr.kind != add && expr.kind != subtract && expr.kind != larger) return {};
+    const LowerBound a = lower_bound(*expr.operands[0]);
+    const LowerBound b = expr.kind == subtract ? LowerBound{scaled(read(*expr.operands[1]), -1)}
+                                               : lower_bound(*expr.operands[1]);
+    if (a.forms.empty() || b.forms.empty()) return {};
+    Forms left = scaled(a.forms, b.divisor);
+    const Forms right = scaled(b.forms, a.divisor);
+    if (expr.kind != larger) return {sums(left, right), a.divisor * b.divisor};
+    left.insert(left.end(), right.begin(), right.end());
+    return {left, a.divisor * b.divisor};
+  }
+
   const Protocol& protocol_;
   int max_degree_;
   int visits_ = 0;
@@ -118,23 +167,26 @@ bool is_within(const MoveBound& proved, const Protocol& protocol, const Expr& cl
   __extension__ using Wide = __int128;
   for (int degree = least_degree; degree <= max_degree; ++degree) {
     const std::vector<LinearForm> corners = corners_of_sizes(protocol, degree);
+    const auto bound = LinearReader(protocol, degree).lower_bound(claimed);
     const auto suffices = [&](const LinearForm& form) {
       return std::ranges::all_of(corners, [&](const LinearForm& at) {
         const Wide allowed = Wide{form[0]} * at[0] + Wide{form[1]} * at[1] + Wide{form[2]} * at[2];
-        // The proved bound is rounded down, which is worth up to divisor - 1.
         const Wide needed = Wide{proved.per_process} * at[0] + Wide{proved.per_link} * at[1] +
-                            (Wide{proved.constant} - proved.divisor + 1) * at[2];
-        return needed <= allowed * proved.divisor;
+                            Wide{proved.constant} * at[2];
+        // The proved bound is rounded down and the claimed one is whole, so the first quotient may
+        // pass the second by anything less than 1.
+        const Wide slack = (Wide{proved.divisor} * bound.divisor - 1) * at[2];
+        return needed * bound.divisor - slack <= allowed * proved.divisor;
       });
     };
-    if (std::ranges::none_of(LinearReader(protocol, degree).read(claimed), suffices)) return false;
+    if (std::ranges::none_of(bound.forms, suffices)) return false;
   }
   return true;
 }
 
 bool is_linear(const Protocol& protocol, const Expr& claimed, int least_degree, int max_degree) {
   for (int degree = least_degree; degree <= max_degree; ++degree) {
-    if (LinearReader(protocol, degree).read(claimed).empty()) return false;
+    if (LinearReader(protocol, degree).lower_bound(claimed).forms.empty()) return false;
   }
   return true;
 }

@@ -10,7 +10,8 @@ namespace settle {
 // Whether `proved` is at most `claimed` on each network that `topology` admits and whose greatest
 // degree is from `least_degree` to `max_degree`. It is false if that cannot be told, which it can
 // if `claimed` is made of numbers, `n`, `max_degree` and the sum of the degrees, by `+`, `-`,
-// `max`, and products and exact quotients with a number. It must read no `forall` prefix.
+// `max`, products and exact quotients with a number, and `floor` or `ceil` of a quotient by one. It
+// must read no `forall` prefix.
 bool is_within(const MoveBound& proved, const Protocol& protocol, const Expr& claimed,
                int least_degree, int max_degree);
 

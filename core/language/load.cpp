@@ -94,6 +94,7 @@ Protocol checked_protocol(const Source& main, const FindSource& find, const Amen
   const LinkTimeExpressions link_time{modules.conditions, state.replaced_defaults};
   check_models(protocol, log);
   check_expansion(protocol, log);
+  find_tuple_fields(protocol, link_time, state.maybe_tuple_fields);
   check_dependence(protocol, link_time, log);
   check_decimals(protocol, log);
   check_types(protocol, link_time, log);

@@ -42,6 +42,12 @@ enum class Purpose {
 // action is not enabled.
 enum class Overflow { error, drops, blocks };
 
+// What a value does not know of itself: the names of the fields of the tuples in it.
+struct FieldNames {
+  std::vector<std::string> names;  // if it is a tuple that has them
+  std::vector<FieldNames> parts;   // one for each item of a tuple, and one for all of a set or list
+};
+
 struct Variable : Named {
   TypeExpr type;
   ExprPtr indices;  // an array's index set, in the frame of a type; empty for a scalar
@@ -55,6 +61,7 @@ struct Variable : Named {
   bool lossy = false;   // these two are of a channel
   Overflow overflow = Overflow::error;
   int original = 0;  // the variable that a face copies, or the channel of a transit variable
+  FieldNames field_names;
 
   bool is_on_links() const { return purpose == Purpose::channel || purpose == Purpose::transit; }
   bool is_corruptible() const { return !global && !constant && !ghost; }

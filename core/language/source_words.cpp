@@ -35,10 +35,7 @@ std::string SourceWords::second_word(const Span& span) { return tokens_from(span
 std::string SourceWords::local_of(const Expr& quantifier) {
   const Expr& set = *quantifier.operands[0];
   if (set.kind == ExprKind::deliverable) return second_word(set.span);
-  // In {E for x in S: C}, the image and the filter inside it have one name and one place.
-  if (quantifier.kind == ExprKind::image && set.kind == ExprKind::filter &&
-      set.span.begin == quantifier.span.begin)
-    return local_of(set);
+  if (has_own_condition(quantifier)) return local_of(set);
 
   const std::span<const Token> all = tokens_of(set.span);
   std::span<const Token> before = all.first(all.size() - tokens_from(set.span).size());

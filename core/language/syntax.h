@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "core/base/error.h"
@@ -53,37 +54,41 @@ enum class ExprKind {
   add,       // a, b: sum, union or concatenation
   subtract,  // a, b: difference of integers or of sets
   multiply,  // a, b: product or intersection
-  divide,
+  divide,    // number: 1 if it computes a `floor` or a `ceil`, and so is meant to round
   modulo,
   absolute,  // a
   smaller,   // a, b: min(a, b)
   larger,
 
-  // These four stand only in the arithmetic of a bound.
-  power,       // base, exponent
-  logarithm,   // a: log2(a)
-  round_down,  // a: floor(a)
+  // These two stand only in the arithmetic of a bound.
+  power,      // base, exponent
+  logarithm,  // a: log2(a)
+
+  round_down,  // a: floor(a). Division is exact in a, as rounding.h says
   round_up,    // a: ceil(a)
 
   range,     // low, high: integers
   set,       // elements
   sequence,  // items; number: 1 for a tuple, 0 for a list
-  item,      // sequence, position from 0
+  item,      // sequence, position from 0, [the value if a list has no such item]
   take,      // list, k: its first k items, with k held to 0..size
   drop,      // list, k: all but those
+  sorted,    // set or list: a list
+  reversed,  // list
   size,      // set or list
-  least,     // set: min(S)
+  least,     // set or list, [the value if it is empty]: min(S)
   greatest,
   subsets,  // set
 
-  forall,  // set, body: the body has one more local
+  forall,  // set or list, body: the body has one more local
   exists,
   count,
   sum,
   minimum,
   maximum,
-  filter,  // {x in S: C}
-  image,   // {E for x in S}
+  filter,   // {x in S: C}. As the condition of a comprehension, it takes a list to a list too
+  listing,  // [E for x in S]
+  image,    // {E for x in S}
 
   graph,  // arguments; index: a GraphFunction
 
@@ -135,6 +140,8 @@ struct Expr {
   std::vector<ExprPtr> operands;
   int index = 0;
   std::int64_t number = 0;
+  // Of a tuple, the names of its fields if it has any. Of an item, the name by which it is read.
+  std::vector<std::string> names;
 };
 
 // Where an assignment or a `let` gets its value: the expression, or one element of that set.
@@ -185,6 +192,7 @@ struct TypeExpr {
   ExprPtr expr;
   std::vector<TypeExpr> parts;
   bool ascending = false;  // of a list: only those whose items never fall, which are multisets
+  std::vector<std::string> names;  // of a tuple's fields, if it has any
 };
 
 }  // namespace settle

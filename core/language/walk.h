@@ -21,6 +21,17 @@ bool any_statement(const Protocol& protocol, const Block& block,
 inline bool is_quantifier(ExprKind kind) {
   return kind >= ExprKind::forall && kind <= ExprKind::image;
 }
+// Whether it is {E for x in S: C} or such a list. The filter inside it has the same place.
+inline bool has_own_condition(const Expr& expr) {
+  if (expr.kind != ExprKind::image && expr.kind != ExprKind::listing) return false;
+  const Expr& set = *expr.operands[0];
+  return set.kind == ExprKind::filter && set.span.begin == expr.span.begin;
+}
+// Whether it is min(x in S: E else D) or the like, whose first operand is the image of S.
+inline bool is_aggregate_with_default(const Expr& expr) {
+  return (expr.kind == ExprKind::least || expr.kind == ExprKind::greatest) &&
+         expr.operands.size() == 2 && expr.operands[0]->kind == ExprKind::image;
+}
 inline bool is_among(ExprKind kind, std::initializer_list<ExprKind> kinds) {
   return std::ranges::count(kinds, kind) > 0;
 }

@@ -98,6 +98,7 @@ Localizer::Local Localizer::rewrite(const Expr& expr, Frame& frame) {
     case minimum:
     case maximum:
     case filter:
+    case listing:
     case image:
       return quantifier(expr, frame);
     default:
@@ -170,6 +171,7 @@ Localizer::Local Localizer::quantifier(const Expr& expr, Frame& frame) {
   const ExprPtr rewritten = with_operands(expr, {domain.expr, body.expr});
   if (expr.kind == filter) return {rewritten, domain.reach, domain.shape};
   if (has_condition || expr.kind == ExprKind::sum) return {rewritten};
+  if (expr.kind == listing) return body.is_exact() ? Local{rewritten, body.reach} : beyond(expr);
   if (expr.kind != image) return {rewritten, body.reach, body.shape};
   return {rewritten, body.reach, body.shape == Shape::process ? Shape::processes : Shape::other};
 }
@@ -277,6 +279,8 @@ Localizer::Local Localizer::operation(const Expr& expr, Frame& frame) {
     case decimal:
     case divide:
     case modulo:
+    case round_down:
+    case round_up:
     case range:
     case moved:
       return giving(exact);
@@ -300,6 +304,8 @@ Localizer::Local Localizer::operation(const Expr& expr, Frame& frame) {
     case item:
     case take:
     case drop:
+    case sorted:
+    case reversed:
     case subsets:
       return giving(exact, reach);
     case next:

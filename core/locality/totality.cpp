@@ -4,6 +4,7 @@
 #include <bit>
 #include <vector>
 
+#include "core/language/rounding.h"
 #include "core/locality/footprint.h"
 #include "core/topology/network.h"
 
@@ -149,6 +150,13 @@ class Totality {
         const ValueLimits both = of_operands(expr, frame);
         return expr.kind == divide ? both : of(*expr.operands[1], frame);
       }
+      case round_down:
+      case round_up:
+        return of(*in_integers(protocol_, expr), frame);
+      case least:
+      case greatest:
+        demand(expr.operands.size() > 1);
+        return joined_limits(not_none(*expr.operands[0], frame), of(*expr.operands[1], frame));
       case size:
         of_operands(expr, frame);
         return {.bits = count_bits};

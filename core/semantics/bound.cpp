@@ -14,6 +14,8 @@
 
 #include "core/base/supervision.h"
 #include "core/language/build.h"
+#include "core/language/rounding.h"
+#include "core/language/walk.h"
 #include "core/semantics/evaluator.h"
 
 namespace settle {
@@ -193,6 +195,15 @@ class BoundEvaluator {
         return aggregate(expr, ExprKind::smaller);
       case ExprKind::maximum:
         return aggregate(expr, ExprKind::larger);
+      case ExprKind::least:
+      case ExprKind::greatest: {
+        if (!is_aggregate_with_default(expr)) break;
+        const Evaluator::Level level(plain_.depth_, expr);
+        const Expr& values = *expr.operands[0];
+        if (plain_.elements(*values.operands[0]).empty()) return number(*expr.operands[1]);
+        return aggregate(values,
+                         expr.kind == ExprKind::least ? ExprKind::smaller : ExprKind::larger);
+      }
       default:
         break;
     }
@@ -248,11 +259,9 @@ class BoundEvaluator {
   BoundValue real_function(const Expr& expr) {
     const Evaluator::Level level(plain_.depth_, expr);
     const Expr& last = *expr.operands.back();
-    const bool is_meant = expr.kind == ExprKind::round_down &&
-                          (last.kind == ExprKind::parameter || last.kind == ExprKind::call);
     const bool outer = std::exchange(divides_exactly_, true);
     const BoundValue a = expr.operands.size() == 2 ? number(*expr.operands[0]) : whole(0);
-    const BoundValue b = is_meant ? meant_to_round(last) : number(last);
+    const BoundValue b = accepts_rounding(expr) ? meant_to_round(last) : number(last);
     divides_exactly_ = outer;
     if (expr.kind == ExprKind::round_down || expr.kind == ExprKind::round_up) {
       const bool up = expr.kind == ExprKind::round_up;

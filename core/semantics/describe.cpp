@@ -9,6 +9,7 @@
 #include "core/base/wording.h"
 #include "core/semantics/evaluation_error.h"
 #include "core/semantics/faults.h"
+#include "core/semantics/value_text.h"
 
 namespace settle {
 namespace {
@@ -38,7 +39,8 @@ std::string describe_owners(const Instance& instance, const Configuration& confi
       text += is_global ? "globals: "
                         : fmt::format("process {}: ", instance.network().name(cell.owner));
     }
-    text += fmt::format("{} = {}", instance.describe(cell), instance.describe(configuration[i]));
+    text += fmt::format("{} = {}", instance.describe(cell),
+                        value_text(instance, cell, configuration[i]));
   }
   return text;
 }

@@ -30,12 +30,13 @@ class Elements {
   Elements(Value set_or_list, const Span& where);
 
   bool is_range() const { return is_range_; }
+  bool is_list() const { return listed_.kind() == Value::Kind::sequence; }
   bool empty() const { return is_range_ ? high_ < low_ : listed_.items().empty(); }
   std::int64_t size() const;
   bool contains(const Value& value) const;
 
-  // For a walk in ascending order: `for (i = 0; has(i); ++i) use(at(i))`. It may stop early, but
-  // `has` throws Error once it has gone past max_elements.
+  // For a walk, which ascends in a set: `for (i = 0; has(i); ++i) use(at(i))`. It may stop early,
+  // but `has` throws Error once it has gone past max_elements.
   bool has(std::int64_t position) const;
   Value at(std::int64_t position) const;
   Value last() const;

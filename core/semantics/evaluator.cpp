@@ -8,6 +8,7 @@
 
 #include "core/base/supervision.h"
 #include "core/language/limits.h"
+#include "core/language/rounding.h"
 #include "core/semantics/evaluate.h"
 #include "core/semantics/faults.h"
 #include "core/semantics/search.h"
@@ -201,7 +202,14 @@ Value Evaluator::compute(const Expr& expr) {
     case ExprKind::negate:
     case ExprKind::absolute:
     case ExprKind::subsets:
+    case ExprKind::sorted:
+    case ExprKind::reversed:
       return apply_unary(expr, operand(expr, 0));
+    case ExprKind::round_down:
+    case ExprKind::round_up:
+      return value(*in_integers(instance_.protocol(), expr));
+    case ExprKind::item:
+      return item(expr);
     case ExprKind::member: {
       const Value element = operand(expr, 0);
       return Value::boolean(elements(*expr.operands[1]).contains(element));
@@ -228,6 +236,7 @@ Value Evaluator::compute(const Expr& expr) {
     case ExprKind::minimum:
     case ExprKind::maximum:
     case ExprKind::filter:
+    case ExprKind::listing:
     case ExprKind::image:
       return quantify(expr);
 
@@ -334,11 +343,30 @@ Value Evaluator::graph_function(const Expr& expr) {
   return std::move(*result);
 }
 
+Value Evaluator::item(const Expr& expr) {
+  const Value list = operand(expr, 0);
+  const Value position = operand(expr, 1);
+  const bool takes_default =
+      expr.operands.size() > 2 && !list.is_none() && !position.is_none() &&
+      (position.number() < 0 || position.number() >= std::ssize(list.items()));
+  return takes_default ? operand(expr, 2) : apply_binary(expr, list, position);
+}
+
 Value Evaluator::extreme(const Expr& expr) {
   const char* name = expr.kind == ExprKind::least ? "min" : "max";
   const Elements set = elements(*expr.operands[0]);
-  if (set.empty()) throw Error(fmt::format("`{}` of an empty set", name), expr.span);
-  if (set.contains({})) throw Error(fmt::format("`{}` of a set with none in it", name), expr.span);
+  const char* what = set.is_list() ? "list" : "set";
+  if (set.empty() && expr.operands.size() > 1) return operand(expr, 1);
+  if (set.empty()) {
+    throw Error(fmt::format("`{}` of an empty {}", name, what), expr.span,
+                fmt::format("To give it a value there, write `{}(S else DEFAULT)`.", name));
+  }
+  if (set.contains({}))
+    throw Error(fmt::format("`{}` of a {} with none in it", name, what), expr.span);
+  if (set.is_list()) {
+    const std::vector<Value> items = set.list();
+    return expr.kind == ExprKind::least ? std::ranges::min(items) : std::ranges::max(items);
+  }
   return expr.kind == ExprKind::least ? set.at(0) : set.last();
 }
 
@@ -362,7 +390,8 @@ Value Evaluator::quantify(const Expr& expr) {
         if (truth_of(result, body)) kept.push_back(set.at(i));
         break;
       default:
-        if (expr.kind != ExprKind::image) check_not_none(result, body);
+        if (expr.kind != ExprKind::image && expr.kind != ExprKind::listing)
+          check_not_none(result, body);
         kept.push_back(std::move(result));
     }
   }
@@ -378,12 +407,17 @@ Value Evaluator::quantify(const Expr& expr) {
       return total;
     }
     case ExprKind::minimum:
-      if (kept.empty()) throw Error("`min` over an empty set", expr.span);
-      return *std::min_element(kept.begin(), kept.end());
-    case ExprKind::maximum:
-      if (kept.empty()) throw Error("`max` over an empty set", expr.span);
-      return *std::max_element(kept.begin(), kept.end());
+    case ExprKind::maximum: {
+      const bool least = expr.kind == ExprKind::minimum;
+      if (!kept.empty()) return least ? std::ranges::min(kept) : std::ranges::max(kept);
+      const char* name = least ? "min" : "max";
+      throw Error(
+          fmt::format("`{}` over an empty {}", name, set.is_list() ? "list" : "set"), expr.span,
+          fmt::format("To give it a value there, write `{}(x in S: E else DEFAULT)`.", name));
+    }
     default:
+      if (expr.kind == ExprKind::listing || (expr.kind == ExprKind::filter && set.is_list()))
+        return Value::sequence(std::move(kept));
       return Value::set(std::move(kept));
   }
 }

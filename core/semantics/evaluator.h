@@ -86,6 +86,7 @@ class Evaluator {
   Value read(const Expr& expr);
   bool meets_first_value(const Expr& expr);
   Value graph_function(const Expr& expr);
+  Value item(const Expr& expr);
   Value extreme(const Expr& expr);
   Value quantify(const Expr& expr);
   Value deliverable(const Expr& channel);

@@ -10,6 +10,7 @@
 #include "core/semantics/faults.h"
 #include "core/semantics/rewrite/rewrite.h"
 #include "core/semantics/types.h"
+#include "core/semantics/value_text.h"
 #include "core/topology/labels.h"
 
 namespace settle {
@@ -257,6 +258,8 @@ Value Instance::read_attribute(const Variable& variable, Process p) const {
   const std::string& text = column->second[p];
   const Domain domain = domain_of(*this, variable.type, {process(p)});
   if (auto value = value_written(*this, domain, text)) return std::move(*value);
+  if (auto value = read_collection(*this, variable.field_names, domain, text))
+    return std::move(*value);
   const std::string& node = network_.name(p);
   throw Error(text.empty()
                   ? fmt::format("node {} has no attribute `{}`", node, variable.name)

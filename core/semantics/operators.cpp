@@ -121,6 +121,15 @@ Value add_integers(const Expr& where, const Value& a, const Value& b) {
 Value apply_unary(const Expr& where, const Value& a) {
   check_not_none(a, *where.operands[0]);
   if (where.kind == ExprKind::subsets) return subsets_of(where, a.items());
+  if (where.kind == ExprKind::reversed)
+    return Value::sequence({a.items().rbegin(), a.items().rend()});
+  if (where.kind == ExprKind::sorted) {
+    std::vector<Value> items = a.items();
+    std::sort(items.begin(), items.end());
+    if (!items.empty() && items.front().is_none())
+      throw Error("`sorted` of a set or list with none in it", where.span);
+    return Value::sequence(std::move(items));
+  }
   const Wide number = a.number();
   const bool flips = where.kind == ExprKind::negate || number < 0;
   return Value::integer(narrow(flips ? -number : number, where));

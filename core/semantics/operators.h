@@ -8,7 +8,7 @@
 
 namespace settle {
 
-// negate, absolute or subsets.
+// negate, absolute, subsets, sorted or reversed.
 Value apply_unary(const Expr& where, const Value& a);
 // A comparison other than `in`, arithmetic, an operation on two sets, or one on a sequence.
 Value apply_binary(const Expr& where, const Value& a, const Value& b);

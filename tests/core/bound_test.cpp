@@ -38,6 +38,7 @@ TEST(Bounds, HaveLinksLogarithmsAndPowers) {
       {"n * ceil(log2(n))", "15"},
       {"n * floor(log2(n))", "10"},
       {"ceil(n / 2)", "3"},
+      {"2 * max(q in V: degree(q) / 4.0 else 9) + 2 * min(i in 1..0: i else 1.5)", "4"},
       {"log2(n + 3) * n", "15"},
       {"max(n, log2(n))", "5"},
       {"2 * n ^ 2", "50"},
@@ -81,7 +82,8 @@ TEST(Bounds, DecimalsAreExact) {
       {"floor(Scaled(7/2, V))", "15"},
       {"-0.5", "this bound is -1, and must be 0 or more"},
       {"1 / 0.0", "division by zero"},
-      {"min(i in 1..0: 0.5)", "`min` over an empty set"},
+      {"min(i in 1..0: 0.5)",
+       "`min` over an empty set. To give it a value there, write `min(x in S: E else DEFAULT)`."},
       {"Harmonic(10)", "`Harmonic` recurs past its depth limit of 9"},
   };
   for (const auto& [text, expected] : cases)

@@ -22,7 +22,8 @@ bool is_leaf(const Rule& rule) {
   const char own[] = {'$', rule.symbol, '\0'};
   // A condition on the network needs a condition on a process, at any depth.
   if (rule.symbol == 'G' || rule.symbol == 'T' || rule.symbol == 'S') return !mentions(own);
-  return !mentions(own) && !mentions("$B") && !mentions("$I") && !mentions("$N") && !mentions("$Z");
+  return !mentions(own) && !mentions("$B") && !mentions("$I") && !mentions("$N") &&
+         !mentions("$Z") && !mentions("$L");
 }
 
 std::string marked(const char* simpler, const std::string& part) {
@@ -57,6 +58,7 @@ class Generator {
     case_.risky = chance(10);
     if (case_.risky) offers_ |= risky;
     if (chance(55)) offers_ |= restless;
+    if (case_.seed % 5 == 0) offers_ |= lists;  // theorems can take few of these
     anonymous_ = chance(45);
     if (!anonymous_) offers_ |= rooted | (chance(60) ? named : 0U);
     if (!anonymous_ && is_tree_ && chance(40)) {
@@ -146,7 +148,9 @@ class Generator {
                                                                               : 81,
                                                        configurations_ * configurations_);
     std::vector<const VariableKind*> kinds;
-    for (const VariableKind& kind : variable_kinds()) kinds.push_back(&kind);
+    for (const VariableKind& kind : variable_kinds()) {
+      if ((kind.needs & ~offers_) == 0) kinds.push_back(&kind);
+    }
     const bool cyclic = chance(15);
     const int wanted = cyclic ? 1 : 1 + below(3);
     for (int tries = 0; variables_.empty() || (std::ssize(variables_) < wanted && tries < 8);

@@ -23,6 +23,8 @@ const std::vector<Rule>& common_rules() {
       {'B', "{$q in $N: $B} < $N"},
       {'B', "($I, $B) < ($I, $B)"},
       {'B', "$I in take([$I, $I], $I) + drop([$I], $I)"},
+      {'B', "$L <= $L", 5, lists},
+      {'B', "forall $i in $L: $B", 5, lists},
       {'B', "$P == $P"},
       {'B', "$P == root", 3, rooted},
       {'B', "$P < $P", 2, named},
@@ -59,6 +61,14 @@ const std::vector<Rule>& common_rules() {
       {'I', "sum($i in $Z: $I) + count($i in $Z: $B)"},
       {'I', "max($Z) - min($Z)"},
       {'I', "[$I, $I][$I mod 2]"},
+      {'I', "$L[$I else $I]", 4, lists},
+      {'I', "reversed(sorted([$I + degree(w) for w in $N]))[1 else $I]", 4, lists},
+      {'I', "min($L else $I) + sum($i in $L: $I)", 4, lists},
+      {'I', "max({$i in $Z: $B} else $I)", 4, lists},
+      {'I', "min(w in {$q in $N: $B}: degree(w) + $I else 2)", 4, lists},
+      {'I', "min((a: $B, b: $I), (a: $B, b: 1)).b", 4, lists},
+      {'I', "ceil(($I - 2) / 2) + floor(0.75 * $I - 1/3)", 4, lists},
+      {'I', "floor(max($I / -2, if $B then 1 / (abs($I) mod 3 - 3) else 0))", 4, lists},
       {'I', "count(s in subsets({0, $I}): $I in s)"},
       {'I', "degree($P) + n - max_degree - diameter"},
       {'I', "m - n"},
@@ -75,6 +85,8 @@ const std::vector<Rule>& common_rules() {
       {'I', "min({$i in $Z: $B})", 2, risky},
       {'I', "max(w in {$q in $N: $B}: 1)", 1, risky},
       {'I', "[1, 2][$I]", 1, risky},
+      {'I', "max($L) + sorted([$I for w in $L])[1]", 4, lists | risky},
+      {'I', "ceil($I / (1 / $I))", 4, lists | risky},
       {'I', "port($P, $P)", 1, risky | named},
       {'I', "if $B then 1 else none", 1, risky},
 
@@ -85,6 +97,15 @@ const std::vector<Rule>& common_rules() {
       {'Z', "{w * $I for w in 0..1}"},
       {'Z', "{$i in $Z: $B} + {1}"},
       {'Z', "{degree(w) + $I for w in $N}"},
+
+      {'L', "[1, 0, 1]"},
+      {'L', "[$I, $I]", 2},
+      {'L', "[w * $I for w in $Z]"},
+      {'L', "[w for w in $L: w != $I]", 2},
+      {'L', "[degree(w) + $I for w in $N: w != $P]", 2, named},
+      {'L', "sorted([degree(w) * $I for w in $N: w != $P])", 2},
+      {'L', "sorted($Z) + sorted($L)"},
+      {'L', "reversed($L)", 2},
 
       {'N', "N($O)", 8},
       {'N', "N($O) + {$P}", 2},
@@ -101,6 +122,7 @@ const std::vector<Rule>& common_rules() {
       {'P', "parent($O)", 4, on_tree | risky},
       {'P', "min(({parent($O)} - {none}) + N($O))", 3, on_tree | named},
       {'P', "min($N)", 1, named},
+      {'P', "max({$q in $N: $B} else $P)", 3, lists | named},
       {'P', "at_port($O, 0)", 1, named},
       {'P', "if $B then $P else $P"},
       {'P', "succ($O)", 1, risky},
@@ -179,6 +201,7 @@ const std::vector<Rule>& common_rules() {
       {'W', "2 * n"},
       {'W', "K - 1"},
       {'W', "m * log2(n) + ceil(2 ^ K / 3)"},
+      {'W', "ceil(3 * n / 2) - 1", 3, lists},
       {'W', "max(1.5 * n, 0.5 + floor(K / 2))"},
       {'U', "steps"},
       {'U', "moves"},
@@ -246,6 +269,9 @@ const std::vector<VariableKind>& variable_kinds() {
        [](Shape s) { return s.size; },
        {
            {'I', "$P.@", 20},
+           {'L', "sorted([w.@ for w in $N])", 4},
+           {'L', "sorted([w.@ for w in $N: w.@ != $I])", 3},
+           {'I', "sorted([w.@ for w in $N])[1 else 0]", 12, lists},
            {'B', "$P.@ == 0", 8},
            {'B', "$P.@ == %-1", 5},
            {'B', "$P.@ != $P.@", 5},
@@ -380,6 +406,14 @@ const std::vector<VariableKind>& variable_kinds() {
         {'B', "$P.@ < $P.@", 8},
         {'S', "p.@ := ($B, $I mod 2)", 8},
         {'R', "exists w in N(p): w.@ < p.@ -> p.@ := min(w in N(p): w.@)", 8}}},
+      {"var @: (up: bool, @: 0..1)",
+       8,
+       [](Shape) { return 4; },
+       {{'B', "$P.@.up", 10},
+        {'I', "$P.@.@", 10},
+        {'S', "p.@ := (up: $B, @: $I mod 2)", 8},
+        {'R', "p.@.up -> p.@ := min({w.@ for w in N(p): not w.@.up} else (false, 0))", 8}},
+       lists},
       {"var @: list of 0..1 up to %/2",
        1,
        [](Shape s) { return s.size < 4 ? 3 : 7; },
@@ -387,6 +421,7 @@ const std::vector<VariableKind>& variable_kinds() {
         {'B', "$I in $P.@", 10},
         {'I', "size($P.@)", 10},
         {'I', "$P.@[0]", 3, risky},
+        {'L', "$P.@", 10},
         {'S', "p.@ := take([$I mod 2] + $P.@, %/2)", 8},
         {'R', "p.@ != [] and $B -> p.@ := drop(p.@, 1)", 8}}},
       {"var @: 0..4000000000000000 initial: forall w in V: w.@ < 2",
@@ -461,6 +496,8 @@ const char* simplest(char symbol) {
       return "0";
     case 'Z':
       return "{0}";
+    case 'L':
+      return "[0]";
     case 'S':
       return "skip";
     case 'P':

@@ -8,6 +8,7 @@
 //   X  a value of a cyclic variable      C  a claim                M  a measure
 //   Y  a prefix          W  a bound      U  a unit                 A  the name of an action
 //   J  an initial condition              T  a condition on a step
+//   L  a list of integers, which may be empty
 // `$q` and `$i` are a new name for a process and an integer, in scope from the next `:`, `;` or
 // `{` to the end of the rule or of its braces. A variable's rules have `@` for its name and `%` for
 // its size.
@@ -35,6 +36,7 @@ enum Need : unsigned {
   restless = 1U << 12,    // a protocol without such rules mostly comes to rest
   uncrossed = 1U << 13,   // no cross-over composition has renamed the actions
   on_tree = 1U << 14,
+  lists = 1U << 15,  // comprehensions, defaults, named fields, floor and ceil
 };
 
 struct Rule {
@@ -55,6 +57,7 @@ struct VariableKind {
   int weight = 1;
   int (*values)(Shape) = nullptr;  // at one process, or of a global
   std::vector<Rule> rules;
+  unsigned needs = 0;
 };
 
 const std::vector<Rule>& common_rules();

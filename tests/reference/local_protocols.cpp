@@ -73,6 +73,10 @@ class LocalProtocolWriter {
             "(exists a in N(@): degree(a) == 1 and a.x > 0)",
             "(exists a in N(@): distance(a, root) < distance(@, root) and a.x == 0)",
             "min(N(@)).x == 2",
+            "[a.x for a in N(@)][1 else 0] == 2",
+            "sorted([a.x for a in N(@)])[2 else 0] == 1",
+            "sum(k in sorted([id(a) for a in N(@)]): k) == 3",
+            "max({a in N(@): a.x > 0} else @).x == 2",
             "4 / (n - 4) > 0",
             "(exists a in N(@): port(a, @) == 1)"};
     changes_ = {{"@.x > 0", "@.x := @.x - 1"},
@@ -81,6 +85,7 @@ class LocalProtocolWriter {
                 {"@.x == 0", "@.x := 1"},
                 {"@.x == 1", "@.x := random {0, 2}"},
                 {"@.x > min(a in N(@): a.x)", "@.x := min(a in N(@): a.x)"},
+                {"@.x > ceil(max(a in N(@): a.x else 0) / 2)", "@.x := floor(@.x * 0.5)"},
                 {"@.x != min(2, degree(@))", "@.x := min(2, degree(@))"}};
     switch (below(8)) {
       case 0:

@@ -352,6 +352,11 @@ def Tuples(p) = (min(q in Some: (q.x, q.a, q)), max(p.s), max(q in N(p): q.o), p
 def Orders(p) = (min(p, root), (pred(p), 1) > (succ(p), 0), p.a <= root.a, p.s < root.s, p.s >= root.s)
 def Items(p) = (p.o[1].x, p.t[(p.x, p.a)], V[p.x], at_port(p, p.x), weight(p, root), pred(p).a)
 def Numbers(p) = (p.x * root.x, p.x / root.x, p.x mod root.x, -p.x, p.x - 9223372036854775807)
+def Defaults(p) = (min(Some else p), max(q in Some: q.x else none), min({q.o for q in Some} else (0, p)))
+def Rounded(p) = (ceil(p.x / 2), floor(p.x / -2 + 0.25), ceil(max(p.x / 3, 1 / root.x)), floor(1 / (1 / p.x)))
+def Values(S) = reversed(sorted([q.x for q in S]))
+def Ranks(p) = (Values(V)[1], Values(Some)[1 else p.x], sorted([q.o for q in Some: q != p])[0], sorted(p.s)[2])
+def Fields(p) = min(q in Some: (x: q.x, who: q) else (0, p)).who.x
 def Either(p) = (if p.a then Some else N(p)) * (V - {root})
 action Pick: p.a and p.s != {} -> let y = any p.s; p.s := p.s - {y}; p.t[(0, true)] := 3
 action Point: p.x == 0 -> p.o := any {(1, q) for q in N(p)} + {none}

@@ -216,6 +216,9 @@ TEST(Names, LeadToTheirDeclarations) {
       {"action A: receive v on c -> p.x := @v", "18"},
       {"action A(q in N(p)): @q.x", "9"},
       {"interaction I(a, b): a.x == @b.x", "17"},
+      {"def A = [@q for q in V]", "15"},
+      {"var t: (a: bool, b: 0..1) def F(p) = p.t.@b", "17"},
+      {"def F(b) = (a: 1, @b: b)", "18"},
       {"import dijkstra def A = @K", "bundled:dijkstra"},
       {"import dijkstra override param @K = 3", "bundled:dijkstra"},
       {"import dijk@stra", "bundled:dijkstra"},
@@ -234,6 +237,8 @@ TEST(Names, AreOfferedWhereTheyFit) {
               ElementsAre("A"));
   EXPECT_THAT(offered_at("var x: bool param K = 1 def A(a) = exists b in V: @"),
               AllOf(testing::IsSupersetOf({"a", "b", "K", "A", "degree"}), Not(Contains("x"))));
+  EXPECT_THAT(offered_at("var t: (a: bool, b: 0..1) def F = count(q, r in V: q.t.@"),
+              ElementsAre("t", "a", "b"));
   EXPECT_THAT(offered_at("protocol a\nimport @"), Contains("dijkstra"));
   EXPECT_THAT(offered_at("var x: bool channel c: bool capacity 1 action A: receive v on @"),
               ElementsAre("c"));

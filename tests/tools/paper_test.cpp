@@ -62,6 +62,20 @@ TEST_F(Paper, ADefinitionWithTwoMeaningsGetsTwoNames) {
              {"{Goal}{${} = 0$}", "{{Goal}^{(2)}}{${} = 1$}", R"({Up}{p.x \neq {Goal}^{(2)}})"});
 }
 
+TEST_F(Paper, ListsDefaultsFieldsAndRoundingsAreAsWritten) {
+  write("forms.stab", R"(protocol forms
+    var t: (low: 0..9, high: 0..9)
+    def Second(p) = sorted([r.t.high for r in N(p): r.t.low > 0])[1 else 0]
+    def Least(p) = min(r in N(p): r.t.low else 9)
+    action Set: true -> p.t := (low: ceil(abs(Least(p) / 2)), high: floor(Second(p) / 3)))");
+  expect_all(
+      box("forms.stab"),
+      {R"((low\colon \{0, \dots, 9\}, high\colon \{0, \dots, 9\}))",
+       R"(sorted(\langle r.t.high : r \in N(p) \wedge r.t.low > 0\rangle)[1 else 0])",
+       R"(\min(\{r.t.low : r \in N(p)\} else 9))",
+       R"((low\colon \lceil \lvert Least(p) / 2\rvert \rceil, high\colon \lfloor Second(p) / 3 \rfloor))"});
+}
+
 TEST_F(Paper, LocalsKeepTheirNames) {
   expect_all(
       box(notation),

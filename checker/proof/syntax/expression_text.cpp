@@ -9,6 +9,7 @@
 
 #include "checker/proof/syntax/parts.h"
 #include "core/base/wording.h"
+#include "core/language/build.h"
 #include "core/language/precedence.h"
 
 namespace settle::logic {
@@ -25,7 +26,9 @@ const std::map<ExprKind, const char*> function_words{
     {ExprKind::moved, "moved"},       {ExprKind::count, "count"},
     {ExprKind::sum, "sum"},           {ExprKind::minimum, "min"},
     {ExprKind::maximum, "max"},       {ExprKind::none, "none"},
-    {ExprKind::terminal, "terminal"}, {ExprKind::legitimate, "legitimate"}};
+    {ExprKind::terminal, "terminal"}, {ExprKind::legitimate, "legitimate"},
+    {ExprKind::round_down, "floor"},  {ExprKind::round_up, "ceil"},
+    {ExprKind::sorted, "sorted"},     {ExprKind::reversed, "reversed"}};
 
 // In the order of GraphFunction.
 constexpr std::array graph_words{"n",        "m",        "V",      "V",        "index",
@@ -67,6 +70,7 @@ class Writer {
           quantifier};
     if (expr.kind == ExprKind::filter) return {fmt::format("{{{}: {}}}", head, body), atom};
     if (expr.kind == ExprKind::image) return {fmt::format("{{{} for {}}}", body, head), atom};
+    if (expr.kind == ExprKind::listing) return {fmt::format("[{} for {}]", body, head), atom};
     return {fmt::format("{}({}: {})", function_words.at(expr.kind), head, body), atom};
   }
 
@@ -88,6 +92,8 @@ class Writer {
     switch (expr.kind) {
       case ExprKind::integer:
         return std::to_string(expr.number);
+      case ExprKind::decimal:
+        return std::string(text_of(expr.span));
       case ExprKind::boolean:
         return expr.number != 0 ? "true" : "false";
       case ExprKind::enum_constant:
@@ -111,9 +117,17 @@ class Writer {
       case ExprKind::set:
         return "{" + joined(parts) + "}";
       case ExprKind::sequence:
+        for (std::size_t i = 0; i < expr.names.size(); ++i)
+          parts[i].insert(0, expr.names[i] + ": ");
         return "(" + joined(parts) + ")";
       case ExprKind::item:
+        if (!expr.names.empty()) return text(*expr.operands[0], atom) + "." + expr.names[0];
+        if (parts.size() > 2) parts[1] += " else " + parts[2];
         return text(*expr.operands[0], atom) + "[" + parts[1] + "]";
+      case ExprKind::least:
+      case ExprKind::greatest:
+        parts = {joined(parts, " else ")};
+        break;
       case ExprKind::graph:
         if (static_cast<GraphFunction>(expr.index) == GraphFunction::process_at)
           return "V[" + parts[0] + "]";

@@ -322,7 +322,7 @@ Symbolic united(Symbolic a, const Symbolic& b) {
   return a;
 }
 
-Symbolic extreme_of(const Symbolic& set, bool greatest) {
+Extreme extreme_of(const Symbolic& set, bool greatest) {
   const auto is_as_good = [&](const Symbolic& a, const Symbolic& b) {
     return greatest ? precedes_or_equals(b, a) : precedes_or_equals(a, b);
   };
@@ -334,7 +334,7 @@ Symbolic extreme_of(const Symbolic& set, bool greatest) {
         choice(has_one && implies(own.condition, is_as_good(best, own.element)), best, own.element);
     has_one = has_one || own.condition;
   }
-  return best;
+  return {best, has_one};
 }
 
 Symbolic without_repeats(const Symbolic& set) {

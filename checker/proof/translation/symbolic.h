@@ -76,7 +76,11 @@ Formula is_empty(const Symbolic& set);
 Symbolic filter(Symbolic set, const Condition& condition);
 Symbolic without(const Symbolic& a, const Symbolic& b);
 Symbolic united(Symbolic a, const Symbolic& b);
-Symbolic extreme_of(const Symbolic& set, bool greatest);  // of a set that is not empty
+struct Extreme {
+  Symbolic value;  // it is arbitrary in an empty set
+  Formula exists;  // the set is not empty. Unlike is_empty, this adds no quantifier
+};
+Extreme extreme_of(const Symbolic& set, bool greatest);
 // The same set, in which no element comes twice and each element of a variable is that variable.
 Symbolic without_repeats(const Symbolic& set);
 Formula size_of(const Symbolic& set);

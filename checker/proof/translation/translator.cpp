@@ -8,6 +8,8 @@
 
 #include "checker/proof/translation/arithmetic.h"
 #include "checker/proof/translation/steps.h"
+#include "core/language/rounding.h"
+#include "core/language/walk.h"
 #include "core/locality/no_proof.h"
 
 namespace settle::logic {
@@ -274,6 +276,9 @@ Symbolic Translator::compute(const Expr& expr) {
     case ExprKind::smaller:
     case ExprKind::larger:
       return calculate(expr);
+    case ExprKind::round_down:
+    case ExprKind::round_up:
+      return rounded(expr);
 
     case ExprKind::range: {
       const Formula low = term(operand(0), Sort::integer);
@@ -325,6 +330,9 @@ Symbolic Translator::compute(const Expr& expr) {
       throw Untranslatable{"a set of sets"};
     case ExprKind::take:
     case ExprKind::drop:
+    case ExprKind::sorted:
+    case ExprKind::reversed:
+    case ExprKind::listing:
       throw Untranslatable{"a list"};
     default:
       break;
@@ -357,7 +365,8 @@ Symbolic Translator::calculate(const Expr& expr) {
 }
 
 Formula Translator::on_integers(const Expr& expr, Formula a, Formula b) {
-  if (expr.kind == ExprKind::divide && is_in_bound_) throw Untranslatable{"a division in a bound"};
+  if (expr.kind == ExprKind::divide && expr.number == 0 && is_in_bound_)
+    throw Untranslatable{"a division in a bound"};
   if (expr.kind == ExprKind::divide || expr.kind == ExprKind::modulo)
     hazard(equals(b, 0), "the divisor is zero", expr.span);
   if (expr.kind == ExprKind::modulo) return floor_remainder(a, b);
@@ -371,7 +380,16 @@ Formula Translator::on_integers(const Expr& expr, Formula a, Formula b) {
   return result;
 }
 
+Symbolic Translator::rounded(const Expr& expr) {
+  const bool outer = std::exchange(is_in_bound_, is_in_bound_ && !accepts_rounding(expr));
+  Symbolic result = value(*in_integers(theory_.protocol, expr));
+  is_in_bound_ = outer;
+  return result;
+}
+
 Symbolic Translator::item(const Expr& expr) {
+  if (const auto list = sorted_list(*expr.operands[0])) return item_by_rank(*list, expr);
+  if (expr.operands.size() > 2) throw Untranslatable{"a list"};
   const Symbolic tuple = defined(*expr.operands[0]);
   const auto position = term(*expr.operands[1], Sort::integer).literal();
   if (!position || *position < 0 || *position >= std::ssize(tuple.items))
@@ -380,11 +398,14 @@ Symbolic Translator::item(const Expr& expr) {
 }
 
 Symbolic Translator::extreme(const Symbolic& set, bool greatest, const Expr& expr) {
+  const bool has_default = !is_quantifier(expr.kind) && expr.operands.size() > 1;
   if (setting_.hazards != nullptr) {
-    hazard(is_empty(set), "the set is empty", expr.span);
+    if (!has_default) hazard(is_empty(set), "the set is empty", expr.span);
     hazard(contains(set, none_value(formulas_)), "an element is none", expr.span);
   }
-  return extreme_of(set, greatest);
+  const Extreme best = extreme_of(set, greatest);
+  if (!has_default) return best.value;
+  return choice(best.exists, best.value, value_if(!best.exists, *expr.operands[1]));
 }
 
 // An error counts even at an element after the one that decides a quantifier.
@@ -392,7 +413,7 @@ Symbolic Translator::body_at(const Expr& quantifier, const Generator& generator)
   frame_.push_back(generator.element);
   if (generator.variable.is_set()) bound_variables_.push_back(generator.variable);
   Symbolic result = value_if(generator.condition, *quantifier.operands[1]);
-  if (quantifier.kind != ExprKind::image)
+  if (quantifier.kind != ExprKind::image && quantifier.kind != ExprKind::listing)
     hazard(generator.condition && result.is_none, "the value is none",
            quantifier.operands[1]->span);
   if (generator.variable.is_set()) bound_variables_.pop_back();

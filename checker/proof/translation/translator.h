@@ -5,6 +5,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -57,6 +58,12 @@ class Translator {
   void hazard(Formula condition, const std::string& what, const Span& span);
 
  private:
+  // A list from `sorted`, as the set of the pairs of an item and of what tells it from equal ones.
+  struct SortedList {
+    Symbolic entries;
+    bool descends = false;
+  };
+
   void overflow(Formula condition, const Span& span);
   Symbolic compute(const Expr& expr);
   Symbolic defined(const Expr& expr);
@@ -68,7 +75,12 @@ class Translator {
   Formula compare(const Expr& expr);
   Symbolic calculate(const Expr& expr);
   Formula on_integers(const Expr& expr, Formula a, Formula b);
+  Symbolic rounded(const Expr& expr);
   Symbolic item(const Expr& expr);
+  // These three are in sorted_lists.cpp.
+  std::optional<SortedList> sorted_list(const Expr& expr);
+  Symbolic entries_of(const Expr& collection);
+  Symbolic item_by_rank(const SortedList& list, const Expr& item);
   Symbolic extreme(const Symbolic& set, bool greatest, const Expr& expr);
   Symbolic body_at(const Expr& quantifier, const Generator& generator);
   Symbolic quantify(const Expr& expr);

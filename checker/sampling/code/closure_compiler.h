@@ -99,6 +99,9 @@ class ClosureCompiler {
 
   // collections.cpp
   Code collection(const Expr& expr, bool keep_range);
+  Code extreme(const Expr& expr);
+  Code reordered(const Expr& expr);
+  Code item_or_default(const Expr& expr);
   Code quantifier(ExprKind kind, const Code& set, const std::function<Code()>& compile_body);
   Code loop(ExprKind kind, const Code& set, int slot, const Code& body);
 

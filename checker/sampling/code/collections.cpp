@@ -83,16 +83,56 @@ Code ClosureCompiler::collection(const Expr& expr, bool keep_range) {
       return quantifier(ExprKind::count, elements(*set->operands[0]),
                         [&] { return operand(*set, 1); });
     }
-    case ExprKind::subsets:
-      return closure([set = operand(expr, 0)](Machine& m) { return subsets_of(set(m), m.arena); });
     default:
-      return closure(
-          [set = elements(*expr.operands[0]), least = expr.kind == ExprKind::least](Machine& m) {
-            const Items items(set(m));
-            if (items.size() == 0 || items[0] == none_word) fail();
-            return items[least ? 0 : items.size() - 1];
-          });
+      return closure([set = operand(expr, 0)](Machine& m) { return subsets_of(set(m), m.arena); });
   }
+}
+
+Code ClosureCompiler::extreme(const Expr& expr) {
+  const Code set = elements(*expr.operands[0]);
+  const bool has_default = expr.operands.size() > 1;
+  const Code otherwise = has_default ? operand(expr, 1) : Code();
+  return closure([=, least = expr.kind == ExprKind::least](Machine& m) {
+    const Items items(set(m));
+    if (items.size() == 0) {
+      if (!has_default) fail();
+      return otherwise(m);
+    }
+    Word low = items[0];
+    Word high = items[items.size() - 1];
+    if (items.shape() == Shape::sequence) {
+      low = std::ranges::min(items.listed(), precedes);
+      high = std::ranges::max(items.listed(), precedes);
+    }
+    if (low == none_word) fail();
+    return least ? low : high;
+  });
+}
+
+// `sorted` or `reversed`.
+Code ClosureCompiler::reordered(const Expr& expr) {
+  return closure([all = operand(expr, 0), sorts = expr.kind == ExprKind::sorted](Machine& m) {
+    const std::span<const Word> given = Items(all(m)).listed();
+    const std::int64_t size = std::ssize(given);
+    Supervision::tick(size / 16);
+    Word* items = m.arena.allocate(size);
+    std::ranges::reverse_copy(given, items);
+    if (sorts) {
+      std::sort(items, items + size, [](Word a, Word b) { return precedes(a, b); });
+      if (size > 0 && items[0] == none_word) fail();
+    }
+    return seal(items, size, Shape::sequence);
+  });
+}
+
+Code ClosureCompiler::item_or_default(const Expr& expr) {
+  const Code list = operand(expr, 0);
+  const Code position = operand(expr, 1);
+  return closure([=, otherwise = operand(expr, 2)](Machine& m) {
+    const Items items(list(m));
+    const Word i = number(position(m));
+    return i >= 0 && i < items.size() ? items[i] : otherwise(m);
+  });
 }
 
 Code ClosureCompiler::quantifier(ExprKind kind, const Code& set,
@@ -101,11 +141,11 @@ Code ClosureCompiler::quantifier(ExprKind kind, const Code& set,
   const Code body = compile_body();
   pop_local();
   const Code plain = loop(kind, set, slot, body);
-  const bool remembered = use_ == Use::condition && kind != ExprKind::filter &&
-                          kind != ExprKind::image && set.kind == Code::Kind::constant &&
-                          is_collection(set.number) && Items(set.number).size() > 0 &&
-                          Items(set.number).size() <= max_elements && dependence_.on_state &&
-                          dependence_.lowest_slot >= slot;
+  const bool remembered =
+      use_ == Use::condition && kind != ExprKind::filter && kind != ExprKind::listing &&
+      kind != ExprKind::image && set.kind == Code::Kind::constant && is_collection(set.number) &&
+      Items(set.number).size() > 0 && Items(set.number).size() <= max_elements &&
+      dependence_.on_state && dependence_.lowest_slot >= slot;
   if (!remembered) return plain;
   std::vector<Aggregate>& aggregates = program_.dimensions_.aggregates;
   aggregates.push_back({kind, set.number, slot, body});
@@ -155,15 +195,16 @@ Code ClosureCompiler::loop(ExprKind kind, const Code& set, int slot, const Code&
             Word* items = m.arena.allocate(std::min(all.size(), max_elements));
             std::int64_t size = 0;
             for_each_element(m, all, slot, [&] {
-              if (kind == ExprKind::image) {
+              if (kind != ExprKind::filter) {
                 items[size++] = body(m);
               } else if (number_of(m, body) != 0) {
                 items[size++] = m.frame[slot];
               }
               return true;
             });
-            const bool ascending = kind == ExprKind::filter && all.shape() != Shape::sequence;
-            return ascending ? seal(items, size, Shape::set) : seal_set(items, size);
+            if (kind == ExprKind::image) return seal_set(items, size);
+            const bool is_list = kind == ExprKind::listing || all.shape() == Shape::sequence;
+            return seal(items, size, is_list ? Shape::sequence : Shape::set);
           },
           kind == ExprKind::filter ? set.reach : Reach::unknown);
   }

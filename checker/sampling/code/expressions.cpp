@@ -5,6 +5,7 @@
 #include <map>
 
 #include "checker/sampling/code/closure_compiler.h"
+#include "core/language/rounding.h"
 
 namespace settle::sampling {
 namespace {
@@ -76,6 +77,9 @@ Code ClosureCompiler::translate(const Expr& expr, bool keep_range) {
       return closure([a = operand(expr, 0)](Machine& m) { return number(-number(a(m))); });
     case ExprKind::absolute:
       return closure([a = operand(expr, 0)](Machine& m) { return std::abs(number(a(m))); });
+    case ExprKind::round_down:
+    case ExprKind::round_up:
+      return value(*in_integers(protocol_, expr));
 
     case ExprKind::enum_set:
     case ExprKind::range:
@@ -83,10 +87,16 @@ Code ClosureCompiler::translate(const Expr& expr, bool keep_range) {
     case ExprKind::sequence:
     case ExprKind::member:
     case ExprKind::size:
-    case ExprKind::least:
-    case ExprKind::greatest:
     case ExprKind::subsets:
       return collection(expr, keep_range);
+    case ExprKind::least:
+    case ExprKind::greatest:
+      return extreme(expr);
+    case ExprKind::sorted:
+    case ExprKind::reversed:
+      return reordered(expr);
+    case ExprKind::item:
+      return expr.operands.size() > 2 ? item_or_default(expr) : binary(expr);
     case ExprKind::forall:
     case ExprKind::exists:
     case ExprKind::count:
@@ -94,6 +104,7 @@ Code ClosureCompiler::translate(const Expr& expr, bool keep_range) {
     case ExprKind::minimum:
     case ExprKind::maximum:
     case ExprKind::filter:
+    case ExprKind::listing:
     case ExprKind::image:
       return quantifier(expr.kind, elements(*expr.operands[0]), [&] { return operand(expr, 1); });
 

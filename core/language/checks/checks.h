@@ -20,19 +20,25 @@ struct LinkTimeExpressions {
 // Whatever else is on a cycle is emptied, so that the later checks end.
 void check_expansion(Protocol& protocol, ErrorLog& log);
 
+// Turns each of these `E.name` into an item, if E is a tuple with a field of that name. It leaves
+// all mistakes to check_types.
+void find_tuple_fields(const Protocol& protocol, const LinkTimeExpressions& link_time,
+                       const std::vector<std::shared_ptr<Expr>>& uses);
+
 // Each expression reads only what its place allows: the configuration, ghosts, the step, or what
 // only specifications know.
 void check_dependence(const Protocol& protocol, const LinkTimeExpressions& link_time,
                       ErrorLog& log);
 
 // Also fills in which facts of the network the protocol reads. That needs types, since `a < b`
-// reads ids only if a and b are processes.
+// reads ids only if a and b are processes. It gives each variable the names of its fields too.
 void check_types(Protocol& protocol, const LinkTimeExpressions& link_time, ErrorLog& log);
 
 // The faults, the interactions and the other actions go together.
 void check_models(const Protocol& protocol, ErrorLog& log);
 
-// Decimals stand only where they are computed exactly: in bounds and probabilities.
+// Decimals stand only where they are computed exactly: in bounds, probabilities, `floor` and
+// `ceil`. Outside a bound, those two get no quotient that is already rounded.
 void check_decimals(const Protocol& protocol, ErrorLog& log);
 
 // No probability is a fraction that an integer division has already rounded.

@@ -1,4 +1,5 @@
 // Checks that the expressions of each declaration have the types that it needs.
+#include "core/language/build.h"
 #include "core/language/checks/checks.h"
 #include "core/language/checks/typer.h"
 
@@ -9,7 +10,10 @@ using Kind = Type::Kind;
 
 class TypeCheck {
  public:
-  TypeCheck(const Protocol& protocol, ErrorLog& log) : protocol_(protocol), typer_(protocol, log) {}
+  TypeCheck(const Protocol& protocol, ErrorLog& log, Typer::FieldPositions* positions = nullptr)
+      : protocol_(protocol), typer_(protocol, log, positions) {}
+
+  Type variable_type(int index) { return typer_.variable_type(index); }
 
   // Checks the parts that can change a verdict or a measure, lemmas aside, and returns what they
   // read.
@@ -114,7 +118,36 @@ class TypeCheck {
   Typer typer_;
 };
 
+FieldNames field_names_in(const Type& type) {
+  FieldNames found{type.names};
+  for (const Type& part : type.parts) found.parts.push_back(field_names_in(part));
+  return found;
+}
+
 }  // namespace
+
+void find_tuple_fields(const Protocol& protocol, const LinkTimeExpressions& link_time,
+                       const std::vector<std::shared_ptr<Expr>>& uses) {
+  if (uses.empty()) return;
+  Typer::FieldPositions positions;
+  ErrorLog unread(/*collects=*/true);
+  try {
+    TypeCheck check(protocol, unread, &positions);
+    check.parameters(link_time);
+    check.decisive_parts();
+    check.lemmas();
+    check.explanations();
+  } catch (const ErrorLog::GiveUp&) {  // NOLINT(bugprone-empty-catch)
+    // The same errors stop check_types, which reports them.
+  }
+  for (const std::shared_ptr<Expr>& use : uses) {
+    const auto found = positions.find(use.get());
+    if (found == positions.end()) continue;
+    use->kind = ExprKind::item;
+    use->index = 0;
+    use->operands = {use->operands[0], make_integer(found->second, use->span)};
+  }
+}
 
 void check_types(Protocol& protocol, const LinkTimeExpressions& link_time, ErrorLog& log) {
   // Parameters go first, so that a wrong value is blamed rather than its uses. They get a separate
@@ -124,6 +157,8 @@ void check_types(Protocol& protocol, const LinkTimeExpressions& link_time, Error
   protocol.reads_without_lemmas = check.decisive_parts();
   protocol.reads = check.lemmas();
   check.explanations();
+  for (int i = 0; i < std::ssize(protocol.variables); ++i)
+    protocol.variables[i].field_names = field_names_in(check.variable_type(i));
 }
 
 }  // namespace settle

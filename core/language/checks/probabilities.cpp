@@ -94,9 +94,13 @@ class RoundingCheck {
       return trace_operands(expr, expr.kind == conditional ? 1 : 0, frame, exactly);
     if (is_among(expr.kind, {absolute, smaller, larger, set, sequence, least, greatest}))
       return trace_operands(expr, 0, frame, false);
-    if (is_among(expr.kind, {item, take, drop, filter}))
+    if (expr.kind == item && expr.operands.size() > 2) {
+      const Divisions otherwise = trace(*expr.operands[2], frame, false);
+      if (otherwise.rounded != nullptr) return otherwise;
+    }
+    if (is_among(expr.kind, {item, take, drop, sorted, reversed, filter}))
       return trace(*expr.operands[0], frame, false);
-    if (!is_among(expr.kind, {sum, minimum, maximum, image})) return {};
+    if (!is_among(expr.kind, {sum, minimum, maximum, listing, image})) return {};
     Frame inner = frame;
     inner.push_back(trace(*expr.operands[0], frame, false).rounded);
     return trace(*expr.operands[1], inner, false);

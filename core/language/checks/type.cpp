@@ -35,7 +35,10 @@ std::string describe(const Type& type, const Protocol& protocol, bool plural) {
   }
   std::vector<std::string> items;
   items.reserve(type.parts.size());
-  for (const Type& part : type.parts) items.push_back(describe(part, protocol));
+  for (const Type& part : type.parts) {
+    const std::string label = type.names.empty() ? "" : type.names[items.size()] + ": ";
+    items.push_back(label + describe(part, protocol));
+  }
   return either("a tuple (", "tuples (") + joined(items) + ")";
 }
 
@@ -50,8 +53,8 @@ int Type::size() const {
 }
 
 std::strong_ordering Type::operator<=>(const Type& other) const {
-  return std::tie(kind, enumeration, parts) <=>
-         std::tie(other.kind, other.enumeration, other.parts);
+  return std::tie(kind, enumeration, parts, names) <=>
+         std::tie(other.kind, other.enumeration, other.parts, other.names);
 }
 
 std::optional<Type> common_type(const Type& a, const Type& b) {
@@ -60,7 +63,8 @@ std::optional<Type> common_type(const Type& a, const Type& b) {
   if (a.kind != b.kind || a.enumeration != b.enumeration || a.parts.size() != b.parts.size()) {
     return std::nullopt;
   }
-  Type common{a.kind, a.enumeration};
+  if (!a.names.empty() && !b.names.empty() && a.names != b.names) return std::nullopt;
+  Type common{a.kind, a.enumeration, {}, a.names.empty() ? b.names : a.names};
   for (std::size_t i = 0; i < a.parts.size(); ++i) {
     std::optional<Type> part = common_type(a.parts[i], b.parts[i]);
     if (!part) return std::nullopt;

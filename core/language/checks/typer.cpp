@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include "core/base/wording.h"
 #include "core/language/build.h"
 #include "core/language/checks/checks.h"
 #include "core/language/walk.h"
@@ -40,6 +41,14 @@ Type Typer::mismatch(const Span& span, const std::string& wanted, const Type& fo
     hint = "numbers are not truth values: compare them, or use the type bool";
   } else if (found.kind == Kind::tuple && wanted.starts_with("a set")) {
     hint = "a set is written in braces";
+  } else if (!found.names.empty() && wanted == "a process") {
+    hint = fmt::format("its fields are {}; a tuple is assigned as a whole", joined(found.names));
+  } else if (!found.names.empty() && wanted.starts_with("a tuple (")) {
+    hint = "fields must have the same names and types, in the same order";
+  } else if (found.kind == Kind::list && wanted == "a set") {
+    hint = "the set of the items of a list is {x for x in L}";
+  } else if (found.kind == Kind::set && wanted == "a list") {
+    hint = "the list of the elements of a set is sorted(S)";
   } else if (describe(set_of(found), protocol_) == wanted) {
     hint = "{x} is the set of x alone; a range is a set already, and takes no braces";
   } else if (found.kind == Kind::set && describe(found.element(), protocol_) == wanted) {
@@ -67,6 +76,17 @@ Type Typer::member_of(const Expr& collection, Frame& frame) {
   const Type type = type_of(collection, frame);
   if (type.is(Kind::set) || type.is(Kind::list)) return type.element();
   return mismatch(collection.span, "a set or a list", type);
+}
+
+Type Typer::walked(const Expr& collection, Frame& frame) {
+  const Type type = type_of(collection, frame);
+  return type.kind == Kind::list ? type : agree(set_of({}), type, collection.span);
+}
+
+// The type of a value for which that operand stands in, if the expression has it.
+Type Typer::with_default(const Type& type, const Expr& expr, std::size_t operand, Frame& frame) {
+  if (operand >= expr.operands.size()) return type;
+  return agree(type, type_of(*expr.operands[operand], frame), expr.operands[operand]->span);
 }
 
 // Checks that values of this type have a total order, and notes if that order is by ids.
@@ -118,6 +138,8 @@ Type Typer::type_of(const Expr& expr, Frame& frame) {
 
 Type Typer::infer(const Expr& expr, Frame& frame) {
   using enum ExprKind;
+  if (positions_ != nullptr && expr.kind != sequence && !expr.names.empty())
+    return find_field(expr, frame);
   switch (expr.kind) {
     case integer:
     case decimal:  // check_decimals allows it only where it is computed exactly
@@ -183,7 +205,11 @@ Type Typer::infer(const Expr& expr, Frame& frame) {
     case sequence:
       return collection(expr, frame);
     case item:
-      return item_type(expr, frame);
+      return expr.names.empty() ? item_type(expr, frame) : field_type(expr, frame);
+    case sorted:
+      return sorted_type(expr, frame);
+    case reversed:
+      return agree(list_of({}), type_of(*expr.operands[0], frame), expr.operands[0]->span);
     case take:
     case drop:
       expect(*expr.operands[1], frame, Kind::integer);
@@ -193,7 +219,8 @@ Type Typer::infer(const Expr& expr, Frame& frame) {
       return {Kind::integer};
     case least:
     case greatest:
-      return ordered(element_of(*expr.operands[0], frame), expr.span);
+      return ordered(with_default(walked(*expr.operands[0], frame).element(), expr, 1, frame),
+                     expr.span);
     case subsets:
       return set_of(set_of(element_of(*expr.operands[0], frame)));
     case forall:
@@ -202,9 +229,11 @@ Type Typer::infer(const Expr& expr, Frame& frame) {
     case sum:
     case minimum:
     case maximum:
-    case filter:
+    case listing:
     case image:
       return quantifier(expr, frame);
+    case filter:
+      return agree(set_of({}), quantifier(expr, frame), expr.operands[0]->span);
     case graph:
       return graph_type(expr, frame);
     case can_send:  // only a rewrite adds it
@@ -269,7 +298,7 @@ Type Typer::declared(const TypeExpr& type, Frame& frame) {
     case TypeExpr::Kind::tuple:
       break;
   }
-  Type tuple{Kind::tuple};
+  Type tuple{Kind::tuple, 0, {}, type.names};
   for (const TypeExpr& part : type.parts) tuple.parts.push_back(declared(part, frame));
   return tuple;
 }
@@ -334,7 +363,7 @@ Type Typer::arithmetic(const Expr& expr, Frame& frame) {
 }
 
 Type Typer::collection(const Expr& expr, Frame& frame) {
-  if (expr.number == 1) return {Kind::tuple, 0, types_of(expr.operands, frame)};
+  if (expr.number == 1) return {Kind::tuple, 0, types_of(expr.operands, frame), expr.names};
   Type element;
   for (const ExprPtr& operand : expr.operands)
     element = agree(element, type_of(*operand, frame), operand->span);
@@ -348,7 +377,10 @@ Type Typer::item_type(const Expr& expr, Frame& frame) {
     return mismatch(expr.operands[0]->span, "an array, a list or a tuple", whole);
   }
   expect(position, frame, Kind::integer);
-  if (whole.kind == Kind::tuple && position.kind == ExprKind::integer) {
+  if (whole.kind != Kind::tuple) return with_default(whole.element(), expr, 2, frame);
+  if (expr.operands.size() > 2)
+    return refuse(Error("a tuple has all its items, so this takes no default", expr.span));
+  if (position.kind == ExprKind::integer) {
     if (position.number < std::ssize(whole.parts)) return whole.parts[position.number];
     return refuse(Error(fmt::format("this tuple has the items 0 to {}", whole.parts.size() - 1),
                         position.span));
@@ -366,8 +398,50 @@ Type Typer::item_type(const Expr& expr, Frame& frame) {
   return any_item;
 }
 
-Type Typer::quantifier(const Expr& expr, Frame& frame) {
-  const Type element = element_of(*expr.operands[0], frame);
+Type Typer::find_field(const Expr& expr, Frame& frame) {
+  const Type whole = type_of(*expr.operands[0], frame);
+  if (whole.kind == Kind::process && expr.kind == ExprKind::field) return variable_type(expr.index);
+  const auto position = std::ranges::find(whole.names, expr.names[0]) - whole.names.begin();
+  if (position == std::ssize(whole.names)) return {};
+  positions_->emplace(&expr, static_cast<int>(position));
+  return whole.parts[position];
+}
+
+// A definition is typed for each of its uses, but each `E.name` in it has one position for all.
+Type Typer::field_type(const Expr& expr, Frame& frame) {
+  const Type whole = type_of(*expr.operands[0], frame);
+  if (whole.kind == Kind::open) return {};
+  const std::string& name = expr.names[0];
+  const auto position = std::ranges::find(whole.names, name) - whole.names.begin();
+  const bool has_field = position < std::ssize(whole.names);
+  if (has_field && position == expr.operands[1]->number) return whole.parts[position];
+  const bool is_variable = whole.kind == Kind::process &&
+                           std::ranges::any_of(protocol_.variables, [&](const Variable& v) {
+                             return v.name == name && !v.global;
+                           });
+  if (has_field || is_variable) {
+    return refuse(
+        Error(fmt::format("here '{}' is read from {}, and in another use from {}", name,
+                          describe(whole, protocol_), has_field ? "another position" : "a tuple"),
+              expr.span, "write a definition for each of the two"));
+  }
+  return mismatch(expr.operands[0]->span, fmt::format("a tuple with the field '{}'", name), whole);
+}
+
+// The order of a comprehension is lost at once, so that of the ids does not matter to it.
+Type Typer::sorted_type(const Expr& expr, Frame& frame) {
+  const Expr& items = *expr.operands[0];
+  const Type item = items.kind == ExprKind::listing
+                        ? quantifier(items, frame, /*keeps_order=*/false).element()
+                        : member_of(items, frame);
+  if (item.kind == Kind::set) return refuse(Error("sets have no order to be sorted by", expr.span));
+  return list_of(ordered(item, expr.span));
+}
+
+Type Typer::quantifier(const Expr& expr, Frame& frame, bool keeps_order) {
+  const Expr& from = *expr.operands[0];
+  Type source = has_own_condition(expr) ? quantifier(from, frame) : walked(from, frame);
+  const Type element = source.element();
   const Expr& body = *expr.operands[1];
   frame.push_back(element);
   const Type value = type_of(body, frame);
@@ -376,9 +450,13 @@ Type Typer::quantifier(const Expr& expr, Frame& frame) {
   if (is_among(expr.kind, {forall, exists, sum}) && element.has_process())
     reads_.quantifiers_in_id_order.insert(&expr);
   if (expr.kind == image) return set_of(value);
+  if (expr.kind == listing) {
+    reads_.ids |= keeps_order && source.kind == Kind::set && element.has_process();
+    return list_of(value);
+  }
   if (expr.kind == minimum || expr.kind == maximum) return ordered(value, expr.span);
   agree({expr.kind == sum ? Kind::integer : Kind::boolean}, value, body.span);
-  if (expr.kind == filter) return set_of(element);
+  if (expr.kind == filter) return source;
   return {expr.kind == sum || expr.kind == count ? Kind::integer : Kind::boolean};
 }
 
@@ -419,6 +497,7 @@ void Typer::check(const Block& block, Frame& frame) {
           agree(type_of(*statement.target, frame).element(), type_of(message, frame), message.span);
         }
         agree(type_of(*statement.target, frame), picked(), statement.value->span);
+        if (positions_ != nullptr) positions_->erase(statement.target.get());  // it is no variable
         break;
       case StatementKind::let:
         frame.push_back(picked());

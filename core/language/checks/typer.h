@@ -3,6 +3,7 @@
 #pragma once
 
 #include <compare>
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
@@ -22,7 +23,8 @@ struct Type {
 
   Kind kind = Kind::open;
   int enumeration = 0;
-  std::vector<Type> parts;  // the element of a set or list, or the items of a tuple
+  std::vector<Type> parts;         // the element of a set or list, or the items of a tuple
+  std::vector<std::string> names;  // of a tuple's fields. One without names goes with any
 
   bool is(Kind other) const { return kind == other || kind == Kind::open; }
   Type element() const { return parts.empty() ? Type() : parts.front(); }
@@ -43,7 +45,12 @@ class Typer {
  public:
   using Frame = std::vector<Type>;
 
-  Typer(const Protocol& protocol, ErrorLog& log) : protocol_(protocol), log_(log) {}
+  using FieldPositions = std::map<const Expr*, int>;
+
+  // With `positions`, the fields of tuples are not yet told from variables. Each `E.name` that
+  // reads one is then entered there.
+  Typer(const Protocol& protocol, ErrorLog& log, FieldPositions* positions = nullptr)
+      : protocol_(protocol), log_(log), positions_(positions) {}
 
   Type type_of(const Expr& expr, Frame& frame);
   void expect(const Expr& expr, Frame& frame, Type::Kind kind);
@@ -75,7 +82,12 @@ class Typer {
   Type arithmetic(const Expr& expr, Frame& frame);
   Type collection(const Expr& expr, Frame& frame);
   Type item_type(const Expr& expr, Frame& frame);
-  Type quantifier(const Expr& expr, Frame& frame);
+  Type find_field(const Expr& expr, Frame& frame);
+  Type field_type(const Expr& expr, Frame& frame);
+  Type with_default(const Type& type, const Expr& expr, std::size_t operand, Frame& frame);
+  Type sorted_type(const Expr& expr, Frame& frame);
+  Type walked(const Expr& collection, Frame& frame);  // it is a list, or else must be a set
+  Type quantifier(const Expr& expr, Frame& frame, bool keeps_order = true);
   Type graph_type(const Expr& expr, Frame& frame);
   Type ordered(Type type, const Span& span);
   Type agree(const Type& wanted, const Type& found, const Span& span);
@@ -83,6 +95,7 @@ class Typer {
 
   const Protocol& protocol_;
   ErrorLog& log_;
+  FieldPositions* positions_;
   bool has_failed_ = false;
   Summaries<std::pair<const void*, Frame>, Type> summaries_;
   WalkLimit limit_;

@@ -60,6 +60,8 @@ inline std::span<const BuiltIn> built_ins() {
       {"subsets", 1, "subsets(S)", subsets},
       {"take", 2, "take(L, k)", take},
       {"drop", 2, "drop(L, k)", drop},
+      {"sorted", 1, "sorted(L)", sorted, {}, /*yields=*/true},
+      {"reversed", 1, "reversed(L)", reversed, {}, /*yields=*/true},
       {"terminal", 0, "terminal", terminal},
       {"legitimate", 0, "legitimate", legitimate},
       {"next", 1, "next(E)", next},

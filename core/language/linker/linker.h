@@ -64,6 +64,8 @@ struct LinkState {
   std::vector<std::pair<int, const std::vector<Reference>*>> references;  // with their module
   std::deque<std::vector<Reference>> added_references;  // those that are in no module
   std::map<int, ExprPtr> replaced_defaults;  // of the parameters that the command line gives
+  // Each `E.name` where some tuple has a field of that name. Only the type of E says what it reads.
+  std::vector<std::shared_ptr<Expr>> maybe_tuple_fields;
 };
 
 // The keys of a map, as did_you_mean takes them.

@@ -30,6 +30,7 @@ constexpr std::pair<std::string_view, std::string_view> expectations[] = {
     {"null", "did you mean 'none'?"},
     {"nil", "did you mean 'none'?"},
     {"len", "did you mean 'size'?"},
+    {"sort", "did you mean 'sorted'?"},
     {"neighbors", "the neighbours of p are N(p), and the type of one of them is 'neighbor'"},
     {"neighbours", "the neighbours of p are N(p), and the type of one of them is 'neighbor'"},
     {"count", "write count(x in S: C), or size(S)"},
@@ -70,6 +71,8 @@ class Resolver {
       : modules_(modules), state_(state), log_(log), protocol_(state.protocol) {}
 
   void run() {
+    for (const auto& [name, value] : modules_.given) collect_labels(value.references);
+    for (const auto& [module, references] : state_.references) collect_labels(*references);
     // A misspelt value may have chosen no module, which would cause all sorts of other errors.
     for (const auto& [name, value] : modules_.given) resolve_given(name, value);
     for (const Module& module : modules_.all) resolve_conditions(module);
@@ -85,6 +88,12 @@ class Resolver {
   }
 
  private:
+  void collect_labels(const std::vector<Reference>& references) {
+    for (const Reference& reference : references) {
+      if (reference.use == Use::label) labels_.insert(reference.name);
+    }
+  }
+
   void resolve_given(const std::string& name, const ParsedExpression& value) {
     try {
       const int last = static_cast<int>(modules_.all.size()) - 1;
@@ -199,7 +208,7 @@ class Resolver {
   }
 
   const Symbols& symbols_for(const Reference& reference) const {
-    if (reference.use == Use::field) return state_.fields;
+    if (reference.use == Use::field || reference.use == Use::label) return state_.fields;
     return reference.use == Use::statement ? state_.procedures : state_.values;
   }
 
@@ -209,6 +218,16 @@ class Resolver {
     const bool is_value = reference.use == Use::value || reference.use == Use::call;
     const Symbol* symbol =
         is_value ? find_value(reference) : find(symbols_for(reference), reference.name);
+    const bool is_array = !is_value && reference.use != Use::statement && symbol != nullptr &&
+                          protocol_.variables[symbol->index].indices;
+    if (reference.use == Use::label) {
+      if (!is_array) return;
+      throw Error(
+          fmt::format("the field '{}' has the name of an array or a channel", reference.name),
+          reference.span, "give it another name");
+    }
+    if (reference.use == Use::field && labels_.contains(reference.name) && !is_array)
+      return link_tuple_field(reference, symbol);
     if (symbol == nullptr) return is_value ? link_built_in(reference) : refuse_unknown(reference);
     if (reference.use != Use::field) check_arity(reference.name, *reference.node, symbol->arity);
     link(reference, *symbol);
@@ -228,6 +247,16 @@ class Resolver {
                   fmt::format("write {}[...]", text_of(node.span)));
     }
     absorb_index(reference);
+  }
+
+  // For now it is the variable of that name, if there is one, and otherwise the first item.
+  void link_tuple_field(const Reference& reference, const Symbol* variable) {
+    Expr& node = *reference.node;
+    node.names = {reference.name};
+    state_.maybe_tuple_fields.push_back(reference.node);
+    if (variable != nullptr) return link(reference, *variable);
+    node.kind = ExprKind::item;
+    node.operands.push_back(make_integer(0, reference.span));
   }
 
   // Each `full` calls a definition of its own, so that an error in it has the place of the call.
@@ -261,6 +290,10 @@ class Resolver {
 
   // Turns item(node, i) into the node with i as its last operand.
   static void absorb_index(const Reference& reference) {
+    if (reference.indexed->operands.size() > 2) {
+      throw Error(fmt::format("'{}' is not a list, so its index takes no default", reference.name),
+                  reference.indexed->operands[2]->span, "test the index with 'if'");
+    }
     Expr entry = *reference.node;
     entry.span = reference.indexed->span;
     entry.operands.push_back(reference.indexed->operands[1]);
@@ -414,6 +447,7 @@ class Resolver {
       if (key.second == everywhere || key.second == module_) known.push_back(key.first);
     }
     if (is_statement) known.emplace_back("skip");
+    if (is_field) known.insert(known.end(), labels_.begin(), labels_.end());
     if (!is_field && !is_statement) {
       for (Locals local = reference.locals; local; local = local->outer)
         known.push_back(local->name);
@@ -422,7 +456,8 @@ class Resolver {
     }
     std::string hint = other_meaning(reference);
     if (hint.empty()) hint = did_you_mean(reference.name, known);
-    const char* what = is_field ? "variable" : is_statement ? "statement" : "name";
+    const char* after_dot = labels_.empty() ? "variable" : "variable or field";
+    const char* what = is_field ? after_dot : is_statement ? "statement" : "name";
     throw Error(fmt::format("unknown {} '{}'", what, reference.name), reference.span, hint);
   }
 
@@ -432,7 +467,8 @@ class Resolver {
   Protocol& protocol_;
   int module_ = everywhere;  // the module whose names are being resolved
   std::set<const Reference*> resolved_;
-  std::int64_t terms_ = 0;  // how many nodes the resolver has made
+  std::set<std::string> labels_;  // the names of the fields of all tuples
+  std::int64_t terms_ = 0;        // how many nodes the resolver has made
 };
 
 }  // namespace

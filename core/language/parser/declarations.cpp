@@ -340,13 +340,10 @@ TypeExpr Parser::type() {
       in_.expect("to");
       made.expr = expression();
     }
-  } else if (in_.at("(") && (in_.find_inside(",") || in_.find_inside("?") || in_.at("of", 2))) {
+  } else if (in_.at("(") &&
+             (in_.find_inside(",") || in_.find_inside("?") || in_.at("of", 2) || at_label(1))) {
     made.kind = TypeExpr::Kind::tuple;
-    do {
-      in_.advance();
-      made.parts.push_back(type());
-    } while (in_.at(","));
-    in_.expect(")");
+    made.names = tuple_items([&] { made.parts.push_back(type()); });
     if (made.parts.size() == 1) made = TypeExpr(made.parts.front());
   } else {
     made.expr = expression();

@@ -1,6 +1,7 @@
 // Expressions, by precedence climbing.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "core/language/parser/parser.h"
@@ -106,8 +107,9 @@ Parser::Node Parser::postfix() {
       value = reference(Reference::Use::field, name, first, {value});
     } else if (in_.accept("[")) {
       const Node position = expression();
+      const Node otherwise = in_.accept("else") ? expression() : nullptr;
       in_.expect("]");
-      value = subscript(value, first, position);
+      value = subscript(value, first, position, otherwise);
     } else {
       return value;
     }
@@ -126,8 +128,7 @@ Parser::Node Parser::primary() {
   }
   if (in_.at(Token::Kind::word)) return name_or_call();
   if (in_.at("(")) return parenthesized();
-  if (in_.at("{")) return braced();
-  if (in_.accept("[")) return node(ExprKind::sequence, first, expression_list("]"));
+  if (in_.at("{") || in_.at("[")) return collection();
   if (in_.accept("none")) return node(ExprKind::none, first);
   if (in_.accept("{}")) return node(ExprKind::set, first);
   in_.expected("an expression");
@@ -152,16 +153,45 @@ Parser::Node Parser::name_or_call() {
     if (in_.callable(spelling) && !in_.find_inside(":")) break;
     in_.advance();
     Node aggregate = quantified(kind, first);
+    const bool is_extreme = kind == ExprKind::minimum || kind == ExprKind::maximum;
+    const Node otherwise = is_extreme && in_.accept("else") ? expression() : nullptr;
     in_.expect(")");
     aggregate->span = in_.since(first);
-    return aggregate;
+    if (!otherwise) return aggregate;
+    // min(x in S: E else D) is min({E for x in S} else D), so that D is not in the scope of x.
+    aggregate->kind = ExprKind::image;
+    return node(kind == ExprKind::minimum ? ExprKind::least : ExprKind::greatest, first,
+                {aggregate, otherwise});
   }
   in_.advance();
+  if (is_one_of(name.name, {"min", "max"}) && !in_.at(")")) return least_or_greatest(name, first);
   return reference(Reference::Use::call, name, first, expression_list(")"));
+}
+
+// What follows `min(` or `max(`. Only the built-in functions take a default.
+Parser::Node Parser::least_or_greatest(const Named& name, std::size_t first) {
+  const Node leading = expression();
+  if (in_.accept("else")) {
+    const Node otherwise = expression();
+    in_.expect(")");
+    return node(name.name == "min" ? ExprKind::least : ExprKind::greatest, first,
+                {leading, otherwise});
+  }
+  if (!in_.accept(",") && !in_.at(")")) in_.expected("',' or ')'");
+  std::vector<ExprPtr> arguments = expression_list(")");
+  arguments.insert(arguments.begin(), leading);
+  return reference(Reference::Use::call, name, first, std::move(arguments));
 }
 
 Parser::Node Parser::parenthesized() {
   const std::size_t first = in_.position();
+  if (at_label(1)) {
+    std::vector<ExprPtr> fields;
+    std::vector<std::string> names = tuple_items([&] { fields.push_back(expression()); });
+    Node tuple = node(ExprKind::sequence, first, std::move(fields), 0, /*a tuple*/ 1);
+    tuple->names = std::move(names);
+    return tuple;
+  }
   in_.expect("(");
   const bool alone = in_.at("without") && in_.at("environment", 1);
   if (alone) {
@@ -187,30 +217,65 @@ Parser::Node Parser::parenthesized() {
   return node(ExprKind::sequence, first, std::move(items), 0, /*a tuple*/ 1);
 }
 
-// {a, b}, {x in S: C}, {E for x in S} or {E for x in S: C}.
-Parser::Node Parser::braced() {
-  const Level level(*this);
+bool Parser::at_label(std::size_t ahead) const {
+  return in_.at(Token::Kind::word, ahead) && in_.at(":", ahead + 1);
+}
+
+// Reads (A, B) or (a: A, b: B), in a value or in a type, and returns the names. `item` reads each
+// of A and B.
+std::vector<std::string> Parser::tuple_items(const std::function<void()>& item) {
+  const std::size_t first = in_.position();
+  const bool has_names = at_label(1);
+  std::vector<std::string> names;
+  do {
+    in_.advance();
+    if (at_label() != has_names) {
+      throw Error("either all the items of a tuple have names, or none has", in_.here(),
+                  "write (a: A, b: B), or (A, B)");
+    }
+    if (has_names) {
+      const Named name = in_.expect_name("the name of a field");
+      if (std::ranges::count(names, name.name) > 0)
+        throw Error(fmt::format("the field '{}' is named twice", name.name), name.span);
+      names.push_back(name.name);
+      reference(Reference::Use::label, name, in_.position() - 1);
+      in_.advance();
+    }
+    item();
+  } while (in_.at(","));
+  in_.expect(")");
+  if (names.size() == 1) throw Error("a tuple has two fields or more", in_.since(first));
+  return names;
+}
+
+// {a, b}, {x in S: C}, {E for x in S} or {E for x in S: C}. A list has square brackets, and all
+// these forms but the second.
+Parser::Node Parser::collection() {
+  const bool is_list = in_.at("[");
+  const std::string_view bracket = is_list ? "]" : "}";
   const std::size_t first = in_.position();
   const std::size_t close = in_.peek().partner;
   const std::optional<std::size_t> loop = in_.find_inside("for");
-  const bool is_image = loop && at_binder(in_, *loop + 1);
-  const bool is_filter = in_.at("in", 2) && in_.find_inside(":");
-  in_.seek(first + (is_image ? *loop + 1 : 1));
-  if (!is_image && !is_filter) return node(ExprKind::set, first, expression_list("}"));
+  const bool is_comprehension = loop && at_binder(in_, *loop + 1);
+  const bool is_filter = !is_list && in_.at("in", 2) && in_.find_inside(":");
+  in_.seek(first + (is_comprehension ? *loop + 1 : 1));
+  if (is_list && !is_comprehension) return node(ExprKind::sequence, first, expression_list("]"));
+  const Level level(*this);
+  if (!is_comprehension && !is_filter) return node(ExprKind::set, first, expression_list("}"));
 
   const Named name = in_.expect_name("a name");
   in_.expect("in");
   Node set = expression();
   bind(name.name);
   const Node condition = in_.accept(":") ? expression() : nullptr;
-  in_.expect("}");
+  in_.expect(bracket, in_.at("if") ? "the condition follows a colon, as in 'for x in S: C'" : "");
   if (condition) set = node(ExprKind::filter, first, {set, condition});
-  if (!is_image) return set;
+  if (!is_comprehension) return set;
   in_.seek(first + 1);
   const Node element = expression();
   in_.expect("for");
   in_.seek(close + 1);
-  return node(ExprKind::image, first, {set, element});
+  return node(is_list ? ExprKind::listing : ExprKind::image, first, {set, element});
 }
 
 // The binders, colon and body of a quantifier or an aggregate.
@@ -252,8 +317,15 @@ std::vector<Binder> Parser::binders() {
 std::vector<ExprPtr> Parser::expression_list(std::string_view close) {
   std::vector<ExprPtr> list;
   while (!in_.accept(close)) {
+    const bool is_labelled = at_label();
     list.push_back(expression());
-    if (!in_.accept(",") && !in_.at(close)) in_.expected(fmt::format("',' or '{}'", close));
+    if (in_.accept(",") || in_.at(close)) continue;
+    std::string hint;
+    if (in_.at("else")) hint = "a default stands in min(S else D), max(S else D) and L[i else D]";
+    if (in_.at(":") && close == "]") hint = "write [E for x in S], or [E for x in S: C]";
+    if (is_labelled && close == ")" && !in_.at("in", 2))
+      hint = "only the items of a tuple have names, and then all of them, as in (a: 1, b: 2)";
+    in_.expected(fmt::format("',' or '{}'", close), {}, hint);
   }
   return list;
 }

@@ -26,7 +26,8 @@ using Locals = std::shared_ptr<const Local>;
 std::optional<int> find_local(const Locals& locals, std::string_view name);
 
 struct Reference : Named {
-  enum class Use { value, call, field, statement, full };
+  // A label gives its name to a field of a tuple, and has nothing to be filled in.
+  enum class Use { value, call, field, statement, full, label };
 
   Use use = Use::value;
   std::shared_ptr<Expr> node;     // of kind `call`, with the arguments or the field's process

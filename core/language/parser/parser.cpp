@@ -68,8 +68,11 @@ Parser::Node Parser::reference(Reference::Use use, const Named& name, std::size_
 }
 
 // Only the linker knows whether `base` is an array, a list or V, so its reference gets the item.
-Parser::Node Parser::subscript(const Node& base, std::size_t first, ExprPtr position) {
-  Node item = node(ExprKind::item, first, {base, std::move(position)});
+Parser::Node Parser::subscript(const Node& base, std::size_t first, ExprPtr position,
+                               ExprPtr otherwise) {
+  std::vector<ExprPtr> operands{base, std::move(position)};
+  if (otherwise) operands.push_back(std::move(otherwise));
+  Node item = node(ExprKind::item, first, std::move(operands));
   if (base->kind == ExprKind::call) {
     std::find_if(references_.rbegin(), references_.rend(), [&](const Reference& candidate) {
       return candidate.node == base;

@@ -2,6 +2,7 @@
 // declarations.cpp, communication.cpp and recovery.cpp, and what they share is in parser.cpp.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -52,7 +53,7 @@ class Parser {
   Node local(int position, std::size_t first) { return node(ExprKind::local, first, {}, position); }
   Node reference(Reference::Use use, const Named& name, std::size_t first,
                  std::vector<ExprPtr> operands = {});
-  Node subscript(const Node& base, std::size_t first, ExprPtr position);
+  Node subscript(const Node& base, std::size_t first, ExprPtr position, ExprPtr otherwise = {});
   void bind(const std::string& name);
   int frame_size() const { return locals_ ? locals_->position + 1 : 0; }
   bool at_prefix(std::string_view keyword) const;
@@ -64,8 +65,11 @@ class Parser {
   Node postfix();
   Node primary();
   Node name_or_call();
+  Node least_or_greatest(const Named& name, std::size_t first);
   Node parenthesized();
-  Node braced();
+  bool at_label(std::size_t ahead = 0) const;
+  std::vector<std::string> tuple_items(const std::function<void()>& item);
+  Node collection();
   Node quantified(ExprKind kind, std::size_t first);
   std::vector<ExprPtr> expression_list(std::string_view close);
   std::vector<Binder> binders();

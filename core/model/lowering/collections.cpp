@@ -181,7 +181,10 @@ Symbolic Algebra::extreme(const Symbolic& set, bool greatest) {
 // A set's elements in ascending order, with no gaps between the present ones.
 Symbolic Algebra::as_sequence(const Symbolic& collection) {
   if (collection.shape == Shape::sequence) return collection;
-  const Symbolic elements = ascending(collection);
+  return without_gaps(ascending(collection));
+}
+
+Symbolic Algebra::without_gaps(const Symbolic& elements) {
   Symbolic result = Symbolic::of(Shape::sequence);
   for (std::size_t i = 0; i < elements.items.size(); ++i) {
     if (result.present.empty() || result.present.back() == true_term) {
@@ -191,6 +194,48 @@ Symbolic Algebra::as_sequence(const Symbolic& collection) {
     Symbolic single = Symbolic::of(Shape::sequence);
     single.push(elements.items[i], elements.present[i]);
     result = concatenate(result, single);
+  }
+  return result;
+}
+
+// An insertion sort in which every exchange is a term, and an absent item counts as the greatest.
+Symbolic Algebra::sorted(const Symbolic& elements) {
+  std::vector<Symbolic> items = elements.items;
+  std::vector<Term> present = elements.present;
+  for (std::size_t i = 1; i < items.size(); ++i) {
+    for (std::size_t j = i; j > 0; --j) {
+      Symbolic& left = items[j - 1];
+      Symbolic& right = items[j];
+      const Term swap =
+          t_.both(present[j], t_.either(t_.negation(present[j - 1]), before(right, left)));
+      if (swap == false_term) break;
+      if (present[j - 1] == true_term && present[j] == true_term && left.shape == Shape::scalar &&
+          right.shape == Shape::scalar) {
+        const Term low = t_.apply(Op::smaller, left.number, right.number);
+        right = Symbolic::scalar(t_.apply(Op::larger, left.number, right.number));
+        left = Symbolic::scalar(low);
+        continue;
+      }
+      Symbolic low = choose(swap, right, left);
+      right = choose(swap, left, right);
+      left = std::move(low);
+      const Term either = t_.either(present[j - 1], present[j]);
+      present[j] = t_.both(present[j - 1], present[j]);
+      present[j - 1] = either;
+    }
+  }
+  Symbolic result = Symbolic::of(Shape::sequence);
+  for (std::size_t i = 0; i < items.size(); ++i) result.push(std::move(items[i]), present[i]);
+  return result;
+}
+
+Symbolic Algebra::reversed(const Symbolic& sequence) {
+  Symbolic result = Symbolic::of(Shape::sequence);
+  for (std::size_t length = 1; length <= sequence.items.size(); ++length) {
+    if (length < sequence.items.size() && sequence.present[length] == true_term) continue;
+    Symbolic turned = Symbolic::of(Shape::sequence);
+    for (std::size_t i = length; i-- > 0;) turned.push(sequence.items[i], true_term);
+    result = choose(sequence.present[length - 1], turned, result);
   }
   return result;
 }

@@ -9,6 +9,7 @@
 
 #include "core/base/supervision.h"
 #include "core/language/limits.h"
+#include "core/language/rounding.h"
 #include "core/model/lowering/lowering.h"
 
 namespace settle {
@@ -156,6 +157,13 @@ Symbolic Lowering::lower_kind(const Expr& expr, Frame& frame) {
     case ExprKind::divide:
     case ExprKind::modulo:
       return arithmetic(expr, frame);
+    case ExprKind::round_down:
+    case ExprKind::round_up:
+      return lower(*in_integers(protocol_, expr), frame);
+    case ExprKind::sorted:
+      return sorted(operand(0), frame);
+    case ExprKind::listing:
+      return algebra_.without_gaps(quantifier(expr, frame));
     case ExprKind::smaller:
     case ExprKind::larger:
     case ExprKind::range:
@@ -164,6 +172,7 @@ Symbolic Lowering::lower_kind(const Expr& expr, Frame& frame) {
     case ExprKind::item:
     case ExprKind::take:
     case ExprKind::drop:
+    case ExprKind::reversed:
     case ExprKind::size:
     case ExprKind::least:
     case ExprKind::greatest:
@@ -204,8 +213,6 @@ Symbolic Lowering::lower_kind(const Expr& expr, Frame& frame) {
     }
     case ExprKind::power:
     case ExprKind::logarithm:
-    case ExprKind::round_down:
-    case ExprKind::round_up:
       throw Error("this can only stand in a bound", expr.span);
     case ExprKind::always:
     case ExprKind::possibly:
@@ -376,6 +383,22 @@ Symbolic Lowering::extreme(const Symbolic& set, bool greatest) {
   return algebra_.extreme(set, greatest);
 }
 
+// A comprehension is sorted with the gaps that its condition leaves.
+Symbolic Lowering::sorted(const Expr& collection, Frame& frame) {
+  const bool is_listing = collection.kind == ExprKind::listing;
+  const Symbolic all = is_listing ? quantifier(collection, frame) : defined(collection, frame);
+  error_where(algebra_.contains(all, Symbolic()));
+  return is_set(all) && !is_listing ? algebra_.without_gaps(algebra_.ascending(all))
+                                    : algebra_.sorted(all);
+}
+
+Symbolic Lowering::or_default(const Symbolic& value, Term is_missing, const Expr& otherwise,
+                              Frame& frame) {
+  Symbolic fallback;
+  where(is_missing, [&] { fallback = lower(otherwise, frame); });
+  return algebra_.choose(is_missing, fallback, value);
+}
+
 Symbolic Lowering::collection(const Expr& expr, Frame& frame) {
   if (expr.kind == ExprKind::set || expr.kind == ExprKind::sequence ||
       expr.kind == ExprKind::smaller || expr.kind == ExprKind::larger) {
@@ -385,14 +408,25 @@ Symbolic Lowering::collection(const Expr& expr, Frame& frame) {
     return extreme(all, expr.kind == ExprKind::larger);
   }
   const Symbolic first = defined(*expr.operands[0], frame);
+  if (expr.kind == ExprKind::least || expr.kind == ExprKind::greatest) {
+    const bool greatest = expr.kind == ExprKind::greatest;
+    if (expr.operands.size() == 1) return extreme(first, greatest);
+    error_where(algebra_.contains(first, Symbolic()));
+    const Symbolic best = algebra_.extreme(first, greatest);
+    return or_default(best, algebra_.is_empty(first), *expr.operands[1], frame);
+  }
   const Term second = expr.operands.size() > 1 ? number(*expr.operands[1], frame) : false_term;
   switch (expr.kind) {
     case ExprKind::range:
       return pair_of(Shape::range, first.number, second);
-    case ExprKind::item:
-      error_where(t_.either(t_.less(second, false_term),
-                            t_.negation(t_.less(second, algebra_.size(first)))));
+    case ExprKind::item: {
+      const Term is_missing = t_.either(t_.less(second, false_term),
+                                        t_.negation(t_.less(second, algebra_.size(first))));
+      if (expr.operands.size() > 2)
+        return or_default(algebra_.item(first, second), is_missing, *expr.operands[2], frame);
+      error_where(is_missing);
       return algebra_.item(first, second);
+    }
     case ExprKind::take: {
       Symbolic front = Symbolic::of(Shape::sequence);
       for (std::int64_t i = 0; i < std::ssize(first.items); ++i) {
@@ -412,16 +446,19 @@ Symbolic Lowering::collection(const Expr& expr, Frame& frame) {
         });
       }
       return Symbolic::scalar(algebra_.size(first));
-    case ExprKind::subsets:
-      return algebra_.subsets(first);
+    case ExprKind::reversed:
+      return algebra_.reversed(first);
     default:
-      return extreme(first, expr.kind == ExprKind::greatest);
+      return algebra_.subsets(first);
   }
 }
 
+// Of a list by comprehension, it gives the items in their order, with gaps.
 Symbolic Lowering::quantifier(const Expr& expr, Frame& frame) {
   const ExprKind kind = expr.kind;
-  const Symbolic set = algebra_.ascending(defined(*expr.operands[0], frame));
+  Symbolic set = defined(*expr.operands[0], frame);
+  const bool is_list = set.shape == Shape::sequence;
+  if (!is_list) set = algebra_.ascending(set);
   if (order_dependence_ && protocol_.reads.quantifiers_in_id_order.contains(&expr)) {
     return in_any_order(expr, set, frame);
   }
@@ -447,7 +484,9 @@ Symbolic Lowering::quantifier(const Expr& expr, Frame& frame) {
     });
     frame.pop_back();
   }
-  if (kind == ExprKind::filter || kind == ExprKind::image) return gathered;
+  if (kind == ExprKind::filter && is_list) return algebra_.without_gaps(gathered);
+  if (kind == ExprKind::filter || kind == ExprKind::listing || kind == ExprKind::image)
+    return gathered;
   if (kind == ExprKind::minimum || kind == ExprKind::maximum) {
     return extreme(gathered, kind == ExprKind::maximum);
   }

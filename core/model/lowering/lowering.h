@@ -87,6 +87,8 @@ class Lowering {
   Symbolic quantifier(const Expr& expr, Frame& frame);
   Symbolic in_any_order(const Expr& quantifier, const Symbolic& set, Frame& frame);
   Symbolic extreme(const Symbolic& set, bool greatest);
+  Symbolic sorted(const Expr& collection, Frame& frame);
+  Symbolic or_default(const Symbolic& value, Term is_missing, const Expr& otherwise, Frame& frame);
   Symbolic fraction(const Expr& expr, Frame& frame);  // a pair: numerator, denominator
   Symbolic fraction_kind(const Expr& expr, Frame& frame);
 

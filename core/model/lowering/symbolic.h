@@ -68,6 +68,10 @@ class Algebra {
   Symbolic item(const Symbolic& sequence, Term position);
   Symbolic drop(const Symbolic& sequence, Term count);
   Symbolic concatenate(const Symbolic& a, const Symbolic& b);
+  Symbolic reversed(const Symbolic& sequence);
+  // These two give a sequence of the present items, repeats and all, whatever the shape.
+  Symbolic without_gaps(const Symbolic& elements);
+  Symbolic sorted(const Symbolic& elements);  // none of them is none
 
   Symbolic decode(const Domain& domain, Term digit);
   struct Encoded {

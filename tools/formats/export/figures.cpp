@@ -7,6 +7,7 @@
 
 #include "checker/runtime/memory.h"
 #include "core/base/words.h"
+#include "core/semantics/value_text.h"
 #include "tools/formats/export/drawing.h"
 #include "tools/formats/json/json.h"
 #include "tools/formats/report/text_models.h"
@@ -58,7 +59,8 @@ Picture picture_of(const Instance& instance, const std::vector<Panel>& panels, c
         is_unused_face(instance, *panel.state, cell))
       continue;
     auto& lines = cell.owner == no_process ? picture.caption : picture.cards[cell.owner].lines;
-    lines.push_back(instance.describe(cell) + " = " + instance.describe((*panel.state)[c]));
+    lines.push_back(instance.describe(cell) + " = " +
+                    value_text(instance, cell, (*panel.state)[c]));
   }
   const std::vector<std::string> faults = fault_marks(instance, *panel.state);
   for (std::size_t p = 0; p < faults.size(); ++p) {

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "checker/runtime/memory.h"
+#include "core/semantics/value_text.h"
 #include "tools/formats/export/drawing.h"
 #include "tools/formats/export/panels.h"
 #include "tools/formats/report/text_census.h"
@@ -36,7 +37,7 @@ Json panel_of(const Instance& instance, const Panel& panel, const Configuration*
     if (before == nullptr || (*before)[c] != value)
       changes.push_back({c, is_unused_face(instance, *panel.state, instance.cells()[c])
                                 ? ""
-                                : instance.describe(value)});
+                                : value_text(instance, instance.cells()[c], value)});
   }
   Json choices = Json::array();
   for (const auto& choice : panel.choices)

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/semantics/actions.h"
+#include "core/semantics/value_text.h"
 #include "tools/formats/report/text_models.h"
 #include "tools/formats/report/text_report.h"
 #include "tools/formats/report/text_trace.h"
@@ -151,8 +152,8 @@ CardSize card_size(const Instance& instance, const std::vector<Panel>& panels) {
     size.rows = std::max(size.rows, ++rows[cell.owner]);
     const std::size_t label = screen_width(instance.describe(cell)) + 3;
     for (const Panel& panel : panels) {
-      size.columns =
-          std::max(size.columns, label + screen_width(instance.describe((*panel.state)[c])));
+      size.columns = std::max(size.columns,
+                              label + screen_width(value_text(instance, cell, (*panel.state)[c])));
     }
   }
   for (Process p = 0; p < instance.network().size(); ++p) {
@@ -166,7 +167,7 @@ CardSize card_size(const Instance& instance, const std::vector<Panel>& panels) {
 }
 
 std::string link_label(const Instance& instance, const Cell& channel, const Value& messages) {
-  return name_of_channel(instance, channel) + " " + instance.describe(messages);
+  return name_of_channel(instance, channel) + " " + value_text(instance, channel, messages);
 }
 
 std::string card_title(const Instance& instance, Process p) {

@@ -9,6 +9,7 @@
 #include "core/base/wording.h"
 #include "core/language/build.h"
 #include "core/language/linker/built_ins.h"
+#include "core/language/rounding.h"
 #include "core/language/walk.h"
 
 namespace settle {
@@ -54,6 +55,8 @@ const std::map<std::string_view, const char*> built_in_notes{
     {"height", "${0}(p)$ is the length of the longest way down from $p$."},
     {"take", "${0}(L, k)$ is the list of the first $k$ items of $L$."},
     {"drop", "${0}(L, k)$ is $L$ without its first $k$ items."},
+    {"sorted", "${0}(L)$ is the list of the items of $L$ in ascending order, with repeats."},
+    {"reversed", "${0}(L)$ is the list $L$ backwards."},
     {"terminal", "${0}$ says that no action is enabled."},
     {"before", "${0}(E)$ is the value of $E$ before the fault."}};
 
@@ -74,6 +77,7 @@ std::string parenthesized(const std::string& text) { return "(" + nested(text) +
 
 MathFrame rounding(MathFrame frame) {
   frame.is_exact = false;
+  frame.is_rounded = false;
   return frame;
 }
 
@@ -131,7 +135,8 @@ std::string MathWriter::text(const Expr& expr, const MathFrame& frame, int least
   written_.emplace(expr.kind, expr.index);
   using enum ExprKind;
   const bool keeps_exactness =
-      is_among(expr.kind, {negate, add, subtract, multiply, divide, conditional, call});
+      is_among(expr.kind, {negate, add, subtract, multiply, divide, conditional, call}) ||
+      (frame.is_rounded && keeps_fractions(expr.kind, 0));
   const Piece written =
       frame.is_exact && !keeps_exactness ? piece(expr, rounding(frame)) : piece(expr, frame);
   return written.level < least_level ? parenthesized(written.text) : written.text;
@@ -234,15 +239,16 @@ MathWriter::Piece MathWriter::arithmetic(const Expr& expr, const MathFrame& fram
 
 MathWriter::Piece MathWriter::quantified(const Expr& expr, const MathFrame& frame) {
   const Expr* set = expr.operands[0].get();
-  const MathFrame inner = bind(words_.local_of(expr), *set, frame);
+  const std::string name = words_.local_of(expr);
   const Expr& body = *expr.operands[1];
   // {E for x in S: C} needs no braces around its filter.
   const Expr* condition = nullptr;
-  if (expr.kind == ExprKind::image && set->kind == ExprKind::filter &&
-      words_.local_of(*set) == inner.names.back()) {
+  if (is_among(expr.kind, {ExprKind::image, ExprKind::listing}) && set->kind == ExprKind::filter &&
+      !name.empty() && words_.local_of(*set) == name) {
     condition = set->operands[1].get();
     set = set->operands[0].get();
   }
+  const MathFrame inner = bind(name, *set, frame);
   std::string head =
       math_name(inner.names.back()) + " \\in " + text(*set, frame, precedence::range);
   if (condition != nullptr)
@@ -269,7 +275,14 @@ MathWriter::Piece MathWriter::quantified(const Expr& expr, const MathFrame& fram
     default:
       break;
   }
-  const std::string values = braced(nested(such_that(text(body, inner, precedence::range), head)));
+  const std::string each = nested(such_that(text(body, inner, precedence::range), head));
+  if (expr.kind == ExprKind::listing) {
+    note(
+        "$\\langle E : x \\in S\\rangle$ is the list with one item for each $x$, in the order of "
+        "$S$.");
+    return {"\\langle " + each + "\\rangle"};
+  }
+  const std::string values = braced(each);
   if (expr.kind == ExprKind::image) return {values};
   note_order(type_of(expr, frame));
   return {(expr.kind == ExprKind::minimum ? "\\min" : "\\max") + values};
@@ -331,13 +344,19 @@ std::string MathWriter::atom(const Expr& expr, const MathFrame& frame) {
     case ExprKind::set:
       return expr.operands.empty() ? "\\emptyset" : braced(nested(list(expr.operands, frame)));
     case ExprKind::sequence:
-      if (expr.number == 1) return parenthesized(list(expr.operands, frame));
+      if (expr.number == 1) return tuple(expr, frame);
       return "\\langle " + nested(list(expr.operands, frame)) + "\\rangle";
     case ExprKind::item: {
+      if (!expr.names.empty()) return operand(0, precedence::atom) + "." + math_name(expr.names[0]);
       note("The items of a tuple or a list count from 0.");
       const std::string whole = operand(0, precedence::atom);
-      return whole + "[" + operand(1) + "]";
+      if (expr.operands.size() == 2) return whole + "[" + operand(1) + "]";
+      note("$L[i \\;\\kw{else} d]$ is $d$ if $L$ has no item $i$.");
+      return whole + "[" + nested(or_else(expr, 1, frame)) + "]";
     }
+    case ExprKind::round_down:
+    case ExprKind::round_up:
+      return rounded(expr, frame);
     case ExprKind::subsets:
       note(subsets_note);
       return "\\mathcal{P}(" + operand(0) + ")";
@@ -349,13 +368,45 @@ std::string MathWriter::atom(const Expr& expr, const MathFrame& frame) {
     case ExprKind::smaller:
     case ExprKind::larger:
     case ExprKind::least:
-    case ExprKind::greatest:
+    case ExprKind::greatest: {
       note_order(type_of(expr, frame));
-      return (is_among(expr.kind, {ExprKind::smaller, ExprKind::least}) ? "\\min" : "\\max") +
-             parenthesized(list(expr.operands, frame));
+      const char* sign =
+          is_among(expr.kind, {ExprKind::smaller, ExprKind::least}) ? "\\min" : "\\max";
+      if (expr.operands.size() == 1 || is_among(expr.kind, {ExprKind::smaller, ExprKind::larger}))
+        return sign + parenthesized(list(expr.operands, frame));
+      note(fmt::format(R"(${}(S \;\kw{{else}} d)$ is $d$ if $S$ is empty.)", sign));
+      return sign + parenthesized(or_else(expr, 0, frame));
+    }
+    case ExprKind::sorted:
+      note_order(type_of(expr, frame).element());
+      return built_in(expr, frame);
     default:
       return built_in(expr, frame);
   }
+}
+
+std::string MathWriter::tuple(const Expr& expr, const MathFrame& frame) {
+  if (expr.names.empty()) return parenthesized(list(expr.operands, frame));
+  std::vector<std::string> fields;
+  for (const ExprPtr& item : expr.operands) {
+    fields.push_back(math_name(expr.names[fields.size()]) + "\\colon " +
+                     text(*item, frame, precedence::implication));
+  }
+  return parenthesized(joined(fields, ",\\br5 "));
+}
+
+// That operand, and the default after it.
+std::string MathWriter::or_else(const Expr& expr, std::size_t position, const MathFrame& frame) {
+  const std::string usual = text(*expr.operands[position], frame, precedence::implication);
+  return usual + R"( \;\br1\kw{else} )" + text(*expr.operands[position + 1], frame);
+}
+
+std::string MathWriter::rounded(const Expr& expr, const MathFrame& frame) {
+  MathFrame inner = frame;
+  inner.is_exact = inner.is_rounded = !accepts_rounding(expr);
+  const std::string number = nested(text(*expr.operands[0], inner));
+  return expr.kind == ExprKind::round_up ? "\\lceil " + number + " \\rceil"
+                                         : "\\lfloor " + number + " \\rfloor";
 }
 
 bool MathWriter::is_declared(std::string_view name, const MathFrame& frame) const {
@@ -381,9 +432,9 @@ std::string MathWriter::built_in(const Expr& expr, const MathFrame& frame) {
   if (entry == all.end()) throw Error("an algorithm box has no notation for this", expr.span);
   const std::string_view letter = entry->name == "max_degree" ? "Δ" : entry->name;
   const bool has_letter = (letter == "Δ" || letter.size() == 1) && !is_declared(letter, frame);
-  const std::string sign = entry->name == "N" ? "\\mathcal{N}"
-                           : has_letter       ? math_name(letter)
-                                              : math_name(entry->name, "\\mathrm");
+  std::string sign = entry->name == "N" ? "\\mathcal{N}"
+                     : has_letter       ? math_name(letter)
+                                        : math_name(entry->name, "\\mathrm");
   if (const auto found = built_in_notes.find(entry->name); found != built_in_notes.end())
     note(fmt::format(fmt::runtime(found->second), sign));
   if (expr.operands.empty()) return sign;
@@ -461,6 +512,11 @@ std::string MathWriter::domain(const TypeExpr& type, const MathFrame& frame, int
   if (type.kind == TypeExpr::Kind::set_of) {
     note(subsets_note);
     return "\\mathcal{P}" + parenthesized(parts[0]);
+  }
+  if (!type.names.empty()) {
+    for (std::size_t i = 0; i < parts.size(); ++i)
+      parts[i].insert(0, math_name(type.names[i]) + "\\colon ");
+    return parenthesized(joined(parts, ",\\br5 "));
   }
   std::string written;
   if (type.kind == TypeExpr::Kind::list_of) {

@@ -25,7 +25,8 @@ namespace settle {
 struct MathFrame {
   std::vector<std::string> names;
   Typer::Frame types;
-  bool is_exact = false;  // as in a probability, where a division does not round
+  bool is_exact = false;    // as in a probability, where a division does not round
+  bool is_rounded = false;  // it is exact for a `floor` or a `ceil`, and so in abs, min and max too
 
   static MathFrame of_process(const std::string& name = "p") {
     return {{name}, {{Type::Kind::process}}};
@@ -81,6 +82,9 @@ class MathWriter {
   Piece arithmetic(const Expr& expr, const MathFrame& frame);
   Piece quantified(const Expr& expr, const MathFrame& frame);
   std::string atom(const Expr& expr, const MathFrame& frame);
+  std::string tuple(const Expr& expr, const MathFrame& frame);
+  std::string or_else(const Expr& expr, std::size_t position, const MathFrame& frame);
+  std::string rounded(const Expr& expr, const MathFrame& frame);
   std::string call(const Expr& expr, const MathFrame& frame);
   std::string built_in(const Expr& expr, const MathFrame& frame);
   std::string list(const std::vector<ExprPtr>& items, const MathFrame& frame);

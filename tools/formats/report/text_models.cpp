@@ -7,6 +7,7 @@
 #include "core/base/wording.h"
 #include "core/language/models.h"
 #include "core/semantics/faults.h"
+#include "core/semantics/value_text.h"
 
 namespace settle {
 
@@ -84,8 +85,8 @@ std::vector<std::string> fault_effects(const Instance& instance, const Configura
     if (was && before.configuration[*was] == start[i]) continue;
     changes[cell.owner].push_back(
         fmt::format("{}: {} -> {}", instance.describe(cell),
-                    was ? instance.describe(before.configuration[*was]) : "(new)",
-                    instance.describe(start[i])));
+                    was ? value_text(instance, cell, before.configuration[*was]) : "(new)",
+                    value_text(instance, cell, start[i])));
   }
   for (Process p = 0; p < network.size(); ++p) {
     if (!changes[p].empty())

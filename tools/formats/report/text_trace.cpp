@@ -8,6 +8,7 @@
 #include "checker/job/job_spec.h"
 #include "core/base/supervision.h"
 #include "core/semantics/schedule.h"
+#include "core/semantics/value_text.h"
 #include "tools/formats/report/text_models.h"
 
 namespace settle {
@@ -92,14 +93,15 @@ class TracePrinter {
          std::ranges::equal_range(delta.changes, row(owner), {}, row_of)) {
       const Cell& cell = instance_.cells()[index];
       if (!is_channel(instance_, cell))
-        parts.push_back(change(instance_.describe(cell), before, after));
+        parts.push_back(change(instance_.describe(cell), cell, before, after));
     }
     return joined(parts);
   }
 
-  std::string change(const std::string& name, const Value& before, const Value& after) const {
-    return fmt::format("{}: {} -> {}", name, instance_.describe(before),
-                       style_(Ink::strong, instance_.describe(after)));
+  std::string change(const std::string& name, const Cell& cell, const Value& before,
+                     const Value& after) const {
+    return fmt::format("{}: {} -> {}", name, value_text(instance_, cell, before),
+                       style_(Ink::strong, value_text(instance_, cell, after)));
   }
 
   // What a step changes beside the variables of its movers.
@@ -115,7 +117,7 @@ class TracePrinter {
     for (const auto& [index, before, after] : delta.changes) {
       const Cell& cell = instance_.cells()[index];
       if (is_channel(instance_, cell))
-        parts.push_back(change(name_of_channel(instance_, cell), before, after));
+        parts.push_back(change(name_of_channel(instance_, cell), cell, before, after));
     }
     add("global ", no_process);
     return joined(parts, "; ");
@@ -260,12 +262,12 @@ std::string describe_variable(const Instance& instance, const Configuration& con
                               int variable, Process owner) {
   const auto [first, last] = instance.cells_of(variable, owner);
   if (!instance.protocol().variables[variable].indices) {
-    return instance.describe(configuration[first]);
+    return value_text(instance, instance.cells()[first], configuration[first]);
   }
   std::vector<std::string> entries;
   for (int cell = first; cell < last; ++cell) {
     entries.push_back(instance.describe(*instance.cells()[cell].key) + ": " +
-                      instance.describe(configuration[cell]));
+                      value_text(instance, instance.cells()[cell], configuration[cell]));
   }
   return "[" + joined(entries) + "]";
 }
@@ -319,11 +321,12 @@ std::string configuration_table(const Instance& instance, const Configuration& c
     const Cell& cell = instance.cells()[i];
     if (is_channel(instance, cell))
       rows.push_back({fmt::format("channel {}: {}", name_of_channel(instance, cell),
-                                  instance.describe(configuration[i]))});
+                                  value_text(instance, cell, configuration[i]))});
     if (protocol.variables[cell.variable].purpose == Purpose::face &&
         !is_unused_face(instance, configuration, cell))
-      rows.push_back({fmt::format("process {} shows {} = {}", network.name(cell.owner),
-                                  instance.describe(cell), instance.describe(configuration[i]))});
+      rows.push_back(
+          {fmt::format("process {} shows {} = {}", network.name(cell.owner),
+                       instance.describe(cell), value_text(instance, cell, configuration[i]))});
   }
   return table(rows, margin);
 }

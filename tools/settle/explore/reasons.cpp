@@ -13,6 +13,7 @@
 #include "core/semantics/evaluate.h"
 #include "core/semantics/evaluator.h"
 #include "core/semantics/faults.h"
+#include "core/semantics/value_text.h"
 
 namespace settle {
 namespace {
@@ -217,7 +218,7 @@ std::string describe_outcome(const Instance& instance, const Configuration& stat
     const bool is_foreign = cell.owner != mover && cell.owner != no_process;
     parts.push_back(fmt::format("{}{} = {}",
                                 is_foreign ? instance.network().name(cell.owner) + "." : "",
-                                instance.describe(cell), instance.describe(after[c])));
+                                instance.describe(cell), value_text(instance, cell, after[c])));
   }
   return parts.empty() ? "no change" : joined(parts);
 }

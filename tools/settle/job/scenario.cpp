@@ -7,6 +7,7 @@
 #include "checker/job/job_spec.h"
 #include "core/base/input.h"
 #include "core/base/words.h"
+#include "core/semantics/value_text.h"
 #include "core/topology/labels.h"
 #include "tools/formats/text/words.h"
 
@@ -34,6 +35,9 @@ Value read_value(const Instance& instance, const Cell& cell, const std::string& 
     if (without_blanks(instance.describe(domain.value(digit))) == wanted)
       return domain.value(digit);
   }
+  const FieldNames& names = instance.protocol().variables[cell.variable].field_names;
+  if (auto collection = read_collection(instance, names, domain, text))
+    return std::move(*collection);
   const std::string whose =
       cell.owner == no_process ? "" : " of process " + instance.network().name(cell.owner);
   throw Misuse(fmt::format("'{}' is not a value of {}{}, whose type is {}", text,

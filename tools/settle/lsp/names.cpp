@@ -137,6 +137,27 @@ std::vector<NameInfo> declared_names(const std::shared_ptr<const Source>& source
   return names;
 }
 
+// The words that stand before a colon in (a: A, b: B).
+std::vector<NameInfo> tuple_fields_in(const std::shared_ptr<const Source>& source,
+                                      const OutlineEntry& entry) {
+  std::vector<NameInfo> fields;
+  std::vector<bool> has_names{false};  // for each bracket that is open
+  for (std::size_t at = 0; at < entry.lexemes.size(); ++at) {
+    const Lexeme& here = entry.lexemes[at];
+    if (nesting_of(here) > 0)
+      has_names.push_back(here.text == "(" && text_at(entry, at + 2) == ":");
+    if (nesting_of(here) < 0 && has_names.size() > 1) has_names.pop_back();
+    const std::string_view before = text_at(entry, at - 1);
+    if (!has_names.back() || !here.is_word || text_at(entry, at + 1) != ":" ||
+        (before != "(" && before != ","))
+      continue;
+    fields.push_back({std::string(here.text), NameKind::field, words::span_of(source, here.text),
+                      shortened(words::trim(line_around(source->text, here.begin))),
+                      "A field of a tuple."});
+  }
+  return fields;
+}
+
 NameInfo built_in_name(const VocabularyEntry& entry) {
   const bool is_value = entry.kind == VocabularyEntry::Kind::built_in;
   return {std::string(entry.word),
@@ -189,6 +210,7 @@ NameIndex::NameIndex(const Source& main, const FindSource& find) {
         if ((entry.keyword == "needs") != needed || entry.keyword == "import") continue;
         if (entry.is_private && &file != files_.data()) continue;
         std::ranges::move(declared_names(file.source, entry), std::back_inserter(declared_));
+        std::ranges::move(tuple_fields_in(file.source, entry), std::back_inserter(tuple_fields_));
       }
     }
   }
@@ -241,6 +263,7 @@ std::vector<NameInfo> NameIndex::visible_at(const OutlineEntry& entry, std::size
   };
   if (follows_a_dot(entry.lexemes, lexeme)) {
     add({NameKind::field});
+    names.insert(names.end(), tuple_fields_.begin(), tuple_fields_.end());
   } else if (names_a_channel(entry.lexemes, lexeme)) {
     add({NameKind::field});
     std::erase_if(
@@ -288,6 +311,9 @@ std::optional<NameInfo> NameIndex::name_at(std::size_t offset) const {
     return replaced != declared_.end()
                ? *replaced
                : declared_names(main.source, *entry)[own - entry->names.begin()];
+  }
+  for (const NameInfo& field : tuple_fields_) {
+    if (field.place.source == main.source && field.place.begin == word.begin) return field;
   }
   const std::vector<NameInfo> names = visible_at(*entry, at);
   const auto found = std::ranges::find(names, word.text, &NameInfo::name);

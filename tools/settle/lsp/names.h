@@ -48,6 +48,7 @@ class NameIndex {
 
   std::vector<File> files_;  // an importer comes before what it imports
   std::vector<NameInfo> declared_;
+  std::vector<NameInfo> tuple_fields_;  // each place that names one, in a type or in a value
   std::map<std::size_t, std::shared_ptr<const Source>> imports_;  // by their place in the main file
 };
 

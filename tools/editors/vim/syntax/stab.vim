@@ -19,7 +19,7 @@ syntax keyword stabConstant true false none ring path tree central locally distr
 syntax keyword stabConstant unfair weak strong bound hierarchical crossover globally by
 syntax keyword stabConstant transient link crash byzantine broadcast
 syntax keyword stabBuiltIn faulty crashed before full
-syntax keyword stabBuiltIn m log2 floor ceil
+syntax keyword stabBuiltIn m log2 floor ceil sorted reversed
 syntax keyword stabBuiltIn n V N index id root degree max_degree diameter distance pred succ port
 syntax keyword stabBuiltIn at_port weight abs min max count sum size take drop subsets enabled
 syntax keyword stabBuiltIn terminal next moved parent children height
