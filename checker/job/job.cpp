@@ -180,7 +180,7 @@ std::vector<Warning> all_warnings(const Job& job, const Report& report) {
 }
 
 JobTemplate prepare_job_template(const JobSpec& spec, const Source& main, const FindSource& find) {
-  Amendments amendments{spec.parameters, {}};
+  Amendments amendments{.parameters = spec.parameters, .allows_holes = spec.allows_holes};
   std::vector<std::string> named = spec.properties;
   for (std::size_t i = 0; i < spec.initial.size(); ++i) {
     const std::string suffix = i == 0 ? "" : fmt::format("_{}", i + 1);

@@ -23,6 +23,7 @@ struct JobSpec {
   std::string faults;  // such as "transient:1", in place of the protocol's own
   std::vector<std::string> eval;
   std::vector<Source> conditions;  // to be parsed with it, and not checked
+  bool allows_holes = false;
 
   // Changes to the network: a list of ids or a node, or "random", or in a study "all"
   std::string ids;

@@ -108,6 +108,13 @@ std::shared_ptr<const Protocol> load_protocol(const Source& main, const FindSour
                                               const Amendments& amendments) {
   ErrorLog log;
   Protocol protocol = checked_protocol(main, find, amendments, log);
+  for (const Definition& definition : protocol.definitions) {
+    if (!definition.hole || amendments.allows_holes) continue;
+    throw Error(
+        "'" + definition.name + "' is a hole, so the protocol is not finished", definition.span,
+        "`settle synthesize FILE --graphs FAMILY --output FINISHED.stab` looks for a filling. "
+        "Or write a `def` in its place.");
+  }
   const auto is_of_step = [&](const ExprPtr& expr) {
     return expr && mentions(protocol, *expr, {ExprKind::moved, ExprKind::next});
   };

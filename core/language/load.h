@@ -39,6 +39,7 @@ struct Amendments {
   // the one that has its old meaning. The value is its daemon, on which one of them depends.
   std::optional<DaemonKind> migrate_under;
   std::vector<ExpressionSource> expressions;  // they see the names of the protocol
+  bool allows_holes = false;
 };
 
 // Throws Error at the first mistake in the text.

@@ -68,6 +68,20 @@ struct Variable : Named {
   bool is_hidden() const { return purpose == Purpose::transit || purpose == Purpose::before; }
 };
 
+// A function over finite types that `synthesize` is to find.
+struct Hole {
+  struct Argument : Named {
+    TypeExpr type;
+  };
+
+  Span declaration;
+  std::vector<Argument> arguments;
+  TypeExpr result;
+  // The candidate that is being tried: see HoleSignature. The plain evaluator and the compiled
+  // terms both read it here, so a new candidate needs no new compilation.
+  std::vector<std::int64_t> entries;
+};
+
 struct Definition : Named {
   int arity = 0;
   ExprPtr body;
@@ -76,6 +90,7 @@ struct Definition : Named {
   std::optional<int>
       tests_if_full;  // it is a `full` of this channel, given a sender and a receiver
   std::optional<int> tests_room_for;  // it says that no full channel blocks this procedure
+  std::shared_ptr<Hole> hole;         // if it is one, its body only lists its arguments
 };
 
 struct Procedure : Named {

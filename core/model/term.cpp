@@ -40,8 +40,10 @@ Terms::Terms() {
 Term Terms::intern(const TermNode& node) {
   Supervision::tick();
   if (const auto found = known_.find(node); found != known_.end()) return found->second;
-  const Bounds range = node.op == Op::constant
-                           ? Bounds{node.number, node.number}
+  const auto hole = node.op == Op::lookup ? holes_.find(tables_[node.number]) : holes_.end();
+  const Bounds range = node.op == Op::constant ? Bounds{node.number, node.number}
+                       : hole != holes_.end()
+                           ? Bounds{0, hole->second.values - 1}
                            : bounds(node, bounds(node.a), bounds(node.b), bounds(node.c));
   assert(range.low <= range.high);
   if (range.fixed() && node.op != Op::constant) return constant(range.low);
@@ -78,7 +80,16 @@ Term Terms::nested(const NestedClaim& claim, bool after_step) {
   return input({Input::Kind::nested, static_cast<int>(index), after_step ? 1 : 0});
 }
 
+Term Terms::entry(const Table& table, std::int64_t values, Term position) {
+  tables_.reserve(tables_.size() + 1);
+  if (holes_.try_emplace(&table, OpenTable{std::ssize(tables_), values}).second)
+    tables_.push_back(&table);
+  return lookup(table, position);
+}
+
 Term Terms::lookup(const Table& table, Term position) {
+  if (const auto hole = holes_.find(&table); hole != holes_.end())
+    return intern({.op = Op::lookup, .a = position, .number = hole->second.number});
   const Bounds range = bounds(position);
   const auto skips = [](std::int64_t a, std::int64_t b) { return b != compute(Op::add, a, 1); };
   if (range.low >= 0 && range.high < std::ssize(table) &&
@@ -203,7 +214,8 @@ const std::optional<Table>& Terms::candidates(Term term) {
       for (const Term part : {node.b, node.op == Op::choose ? node.c : node.a}) {
         if (seen.insert(part).second) open.push_back(part);
       }
-    } else if (node.op == Op::lookup && table_of(next).size() <= max_candidates) {
+    } else if (node.op == Op::lookup && !is_entry(next) &&
+               table_of(next).size() <= max_candidates) {
       values->insert(values->end(), table_of(next).begin(), table_of(next).end());
     } else if (range.span() < max_candidates) {
       for (std::uint64_t i = 0; i <= range.span(); ++i) values->push_back(range.low + i);

@@ -155,6 +155,9 @@ class Terms {
   Term input(const Input& input);
   Term nested(const NestedClaim& claim, bool after_step);
   Term lookup(const Table& table, Term position);
+  // A lookup in the table of a hole, whose entries may change to any number below `values`. Nothing
+  // is simplified by what they are now. The table must outlive the terms.
+  Term entry(const Table& table, std::int64_t values, Term position);
   Term choose(Term condition, Term then, Term otherwise);
   Term apply(Op op, Term a, Term b) { return apply(op, a, b, 0); }
   Term both(Term a, Term b) { return apply(Op::both, a, b); }
@@ -170,6 +173,9 @@ class Terms {
   const Table& table_of(Term term) const { return *tables_[(*this)[term].number]; }
   Bounds bounds(Term term) const { return bounds_[static_cast<std::size_t>(term)]; }
   bool is_constant(Term term) const { return (*this)[term].op == Op::constant; }
+  bool is_entry(Term term) const {
+    return (*this)[term].op == Op::lookup && holes_.contains(&table_of(term));
+  }
   // The bounds of an operation, given those of its operands.
   Bounds bounds(const TermNode& node, Bounds a, Bounds b, Bounds c) const;
   // An ascending list that has every value of the term, and perhaps others, unless it would be
@@ -203,6 +209,11 @@ class Terms {
   std::vector<NestedClaim> nested_;
   std::vector<const Table*> tables_;
   std::map<Table, std::int64_t> table_numbers_;
+  struct OpenTable {
+    std::int64_t number = 0;
+    std::int64_t values = 0;
+  };
+  std::map<const Table*, OpenTable> holes_;
   std::unordered_map<Term, std::optional<Table>> candidates_;
 };
 

@@ -11,6 +11,7 @@
 #include "core/language/rounding.h"
 #include "core/semantics/evaluate.h"
 #include "core/semantics/faults.h"
+#include "core/semantics/holes.h"
 #include "core/semantics/search.h"
 
 namespace settle {
@@ -79,6 +80,10 @@ Evaluator::Evaluator(const Instance& instance, const EvaluationContext& context,
 // A recursion over the links of a network makes the same call exponentially often. Without a
 // configuration, its value depends only on the arguments, and its errors also on the open calls.
 Value Evaluator::value_of_call(const Expr& expr) {
+  if (is_hole(expr)) {
+    configuration(expr);  // a hole is no constant
+    return value_of_hole(instance_, expr, operands(expr));
+  }
   const Call call(*this, expr);
   if (context_.configuration != nullptr ||
       !instance_.protocol().definitions[expr.index].depth_limit)
@@ -114,6 +119,7 @@ Elements Evaluator::elements(const Expr& expr) {
       return elements(chosen_branch(expr));
     }
     case ExprKind::call:
+      if (is_hole(expr)) return {value(expr), expr.span};
       return elements(Call(*this, expr).body());
     default:
       return {value(expr), expr.span};
@@ -139,6 +145,7 @@ Fraction Evaluator::fraction(const Expr& expr) {
       return fraction(chosen_branch(expr));
     }
     case ExprKind::call:
+      if (is_hole(expr)) return {integer(expr), 1};
       return fraction(Call(*this, expr).body());
     default:
       return {integer(expr), 1};

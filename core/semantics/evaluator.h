@@ -79,6 +79,9 @@ class Evaluator {
 
   Value compute(const Expr& expr);
   Value value_of_call(const Expr& expr);
+  bool is_hole(const Expr& call) const {
+    return instance_.protocol().definitions[call.index].hole != nullptr;
+  }
   Value operand(const Expr& expr, int position) { return value(*expr.operands[position]); }
   std::vector<Value> operands(const Expr& expr);
   const Expr& chosen_branch(const Expr& conditional);

@@ -187,6 +187,8 @@ ExprPtr CountRewriter::comparison(const ExprPtr& expr, const Frame& frame) {
 ExprPtr CountRewriter::quantifier(const ExprPtr& expr, const Frame& frame) {
   const ExprPtr& set = expr->operands[0];
   const bool over_members = is_set_of_members(*set, frame);
+  if (over_members && expr->kind == ExprKind::listing)
+    refuse_on_counts("this list has an item for each member", expr->span);
   const ExprPtr domain = over_members ? members(set, frame) : value(set, frame);
   const ExprPtr body = value(expr->operands[1], frame.with(over_members));
   if (!over_members || !is_among(expr->kind, {ExprKind::count, ExprKind::sum}))

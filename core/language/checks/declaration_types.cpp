@@ -24,6 +24,10 @@ class TypeCheck {
         if (protocol_.variables[i].indices) typer_.index_type(i);
       }
       for (const Requirement& required : protocol_.requirements) condition(required.condition);
+      for (const Definition& definition : protocol_.definitions) {
+        Typer::Frame empty;
+        if (definition.hole) typer_.hole_type(*definition.hole, {}, empty);
+      }
       for (const Action& action : protocol_.actions) {
         Typer::Frame frame = bind(action.binders, {{Kind::process}});
         condition(action.guard, frame);

@@ -95,6 +95,9 @@ class Dependence {
     }
     for (const Definition& definition : protocol_.definitions) {
       fixed(definition.depth_limit, 0, "a depth limit");
+      if (!definition.hole) continue;
+      for (const Hole::Argument& argument : definition.hole->arguments) check(argument.type, 0);
+      check(definition.hole->result, 0);
     }
     for (const Variable& variable : protocol_.variables) {
       fixed(variable.indices, variable.global ? 0 : 1, "the indices of an array");
@@ -170,8 +173,10 @@ class Dependence {
     Frame frame(locals);
     const Facts facts = facts_of(*expr, frame);
     if (facts.cause[varies] == nullptr) return true;
-    log_.report(Error(fmt::format("{} cannot depend on the configuration, as '{}' does", what,
-                                  text_of(facts.cause[varies]->span)),
+    const Expr& cause = *facts.cause[varies];
+    const bool is_a_hole = cause.kind == ExprKind::call && protocol_.definitions[cause.index].hole;
+    log_.report(Error(fmt::format("{} cannot depend on {}, as '{}' does", what,
+                                  is_a_hole ? "a hole" : "the configuration", text_of(cause.span)),
                       expr->span, hint));
     return false;
   }
@@ -264,7 +269,8 @@ class Dependence {
         }
         break;
       case ExprKind::call:
-        if (protocol_.definitions[expr.index].tests_if_full && arguments.front().is_actor) {
+        if (protocol_.definitions[expr.index].hole ||
+            (protocol_.definitions[expr.index].tests_if_full && arguments.front().is_actor)) {
           facts.add(expr, {varies});
         } else {
           facts.include(summary(*protocol_.definitions[expr.index].body, std::move(arguments)));

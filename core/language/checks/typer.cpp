@@ -272,11 +272,27 @@ Type Typer::call_type(const Expr& expr, Frame& frame) {
                        [&](Frame& inner) { return type_of(*parameter.value, inner); });
   }
   const Definition& definition = protocol_.definitions[expr.index];
+  if (definition.hole) return hole_type(*definition.hole, expr.operands, frame);
   return instantiate(definition, expr.operands, expr.span, frame, [&](Frame& inner) {
     Frame empty;
     if (definition.depth_limit) expect(*definition.depth_limit, empty, Kind::integer);
     return type_of(*definition.body, inner);
   });
+}
+
+Type Typer::hole_type(const Hole& hole, const std::vector<ExprPtr>& arguments, Frame& frame) {
+  const auto type_without_processes = [&](const TypeExpr& written) {
+    Frame empty;
+    const Type type = declared(written, empty);
+    if (!type.has_process()) return type;
+    return refuse(Error("the types of a hole cannot hold processes", written.span,
+                        "one filling serves every network, so take an id or a port instead"));
+  };
+  for (std::size_t i = 0; i < hole.arguments.size(); ++i) {
+    const Type wanted = type_without_processes(hole.arguments[i].type);
+    if (i < arguments.size()) agree(wanted, type_of(*arguments[i], frame), arguments[i]->span);
+  }
+  return type_without_processes(hole.result);
 }
 
 Type Typer::declared(const TypeExpr& type, Frame& frame) {

@@ -58,6 +58,7 @@ class Typer {
   Type variable_type(int index);
   Type index_type(int variable);
   void check(const Block& block, Frame& frame);
+  Type hole_type(const Hole& hole, const std::vector<ExprPtr>& arguments, Frame& frame);
 
   // The facts of the network that the expressions typed so far read.
   const Reads& reads() const { return reads_; }

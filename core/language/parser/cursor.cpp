@@ -35,7 +35,8 @@ Cursor::Cursor(const Source& source, bool goes_on)
 void Cursor::collect_names() {
   for (std::size_t i = 0; i < tokens_.size(); ++i) {
     if (!at_declaration(i)) continue;
-    if (at("def", i) || at("param", i) || at("statement", i)) callables_.insert(peek(i + 1).text);
+    if (at("def", i) || at("param", i) || at("statement", i) || at("hole", i))
+      callables_.insert(peek(i + 1).text);
     if (at("global", i)) callables_.insert(peek(at("ghost", i + 1) ? i + 3 : i + 2).text);
     if (at("enum", i) && at("{", i + 2)) {
       for (const std::size_t close = peek(i + 2).partner; i < close; ++i) {
@@ -51,7 +52,7 @@ const std::vector<std::string>& Cursor::declaration_words() {
       "def",     "recursive",   "statement",  "param",   "enum",     "property", "query",
       "measure", "initial",     "legitimate", "require", "topology", "daemon",   "import",
       "needs",   "compose",     "override",   "private", "protocol", "module",   "faults",
-      "channel", "interaction", "lemma"};
+      "channel", "interaction", "lemma",      "hole"};
   return words;
 }
 
@@ -109,10 +110,11 @@ bool Cursor::at_new_name(std::size_t ahead) const {
          !is_one_of(peek(ahead).text, {"initial", "legitimate", "require"});
 }
 
-// These four words are common names, so each is a keyword only where no name could stand.
+// These five words are common names, so each is a keyword only where no name could stand.
 bool Cursor::at_contextual_keyword(std::size_t ahead) const {
   if (at("channel", ahead) || at("lemma", ahead))
     return at_new_name(ahead + 1) && at(":", ahead + 2);
+  if (at("hole", ahead) && at_new_name(ahead + 1) && at(":", ahead + 2)) return true;
   if (at("faults", ahead)) {
     return at("none", ahead + 1) || (at_new_name(ahead + 1) && at(":", ahead + 2));
   }
@@ -124,7 +126,7 @@ bool Cursor::at_declaration(std::size_t ahead) const {
   if (!at(Token::Kind::word, ahead)) return false;
   const std::string& word = peek(ahead).text;
   if (std::ranges::count(declaration_words(), word) == 0) return false;
-  if (is_one_of(word, {"faults", "channel", "interaction", "lemma"}))
+  if (is_one_of(word, {"faults", "channel", "interaction", "lemma", "hole"}))
     return at_contextual_keyword(ahead);
   if (word == "initial") return at(":", ahead + 1);
   if (word == "legitimate") return at(":", ahead + 1) || at("almost", ahead + 1);

@@ -213,6 +213,8 @@ void Parser::declaration(ParsedFile& into) {
   made.is_private = !made.overrides && in_.accept("private");
   if (in_.at("def") || in_.at("recursive")) {
     made.what = definition();
+  } else if (in_.at("hole")) {
+    made.what = hole();
   } else if (in_.accept("statement")) {
     made.what =
         Procedure{in_.expect_name("the name of the statement"), parameters(), braced_block()};
@@ -376,6 +378,29 @@ Definition Parser::definition() {
   const int arity = parameters();
   in_.expect("=");
   return {name, arity, expression(), depth_limit};
+}
+
+Definition Parser::hole() {
+  const std::size_t first = in_.position();
+  in_.advance();
+  Definition made{in_.expect_name("the name of the hole")};
+  made.hole = std::make_shared<Hole>();
+  std::vector<Hole::Argument>& arguments = made.hole->arguments;
+  std::vector<ExprPtr> locals;
+  for (const bool has_list = in_.accept("("); has_list && !in_.accept(")");) {
+    const Named name = in_.expect_name("the name of an argument");
+    if (std::ranges::count(arguments, name.name, &Named::name) > 0)
+      throw Error(fmt::format("the argument '{}' is named twice", name.name), name.span);
+    in_.expect(":", "each argument of a hole has a type, as in own: 0..2");
+    arguments.push_back({name, type()});
+    locals.push_back(local(made.arity++, first));
+    if (!in_.accept(",") && !in_.at(")")) in_.expected("',' or ')'");
+  }
+  in_.expect(":", "a hole has a type, as in hole Next(own: 0..2): 0..2");
+  made.hole->result = type();
+  made.hole->declaration = in_.since(first);
+  made.body = node(ExprKind::sequence, first, locals);
+  return made;
 }
 
 // Binds the names in parentheses, if there are any, and returns their number.

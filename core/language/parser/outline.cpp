@@ -44,8 +44,9 @@ bool starts_declaration(Lexemes lexemes, std::size_t at) {
   if (word.text == "require" || next.text.starts_with('"')) return true;
   if (next.text == "(")
     return is_one_of(word.text, {"action", "environment", "interaction", "recursive"});
-  // These four are common names too.
-  if (is_one_of(word.text, {"faults", "channel", "interaction", "lemma"}) && !word.starts_line)
+  // These five are common names too.
+  if (is_one_of(word.text, {"faults", "channel", "interaction", "lemma", "hole"}) &&
+      !word.starts_line)
     return at + 2 < lexemes.size() && is_one_of(lexemes[at + 2].text, {":", "("});
   return next.is_word && !is_infix(next.text);
 }

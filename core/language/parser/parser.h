@@ -110,6 +110,7 @@ class Parser {
   TypeExpr type();
   Enum enumeration(Declaration& into);
   Definition definition();
+  Definition hole();
   Action action(Declaration& into);
   int parameters();
 

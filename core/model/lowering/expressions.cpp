@@ -11,6 +11,7 @@
 #include "core/language/limits.h"
 #include "core/language/rounding.h"
 #include "core/model/lowering/lowering.h"
+#include "core/semantics/holes.h"
 
 namespace settle {
 namespace {
@@ -223,6 +224,12 @@ Symbolic Lowering::lower_kind(const Expr& expr, Frame& frame) {
 
 Symbolic Lowering::call(const Expr& expr, Frame& frame, bool as_fraction) {
   const Definition& definition = protocol_.definitions[expr.index];
+  if (definition.hole) {
+    Symbolic value = entry_of_hole(expr, frame);
+    if (!as_fraction) return value;
+    error_where(value.absent);
+    return pair_of(Shape::sequence, value.number, true_term);
+  }
   Frame arguments;
   std::vector<std::int64_t> key{expr.index, as_fraction, std::ssize(open_calls_)};
   for (const ExprPtr& operand : expr.operands) {
@@ -252,6 +259,20 @@ Symbolic Lowering::call(const Expr& expr, Frame& frame, bool as_fraction) {
   const Result& result = view_.calls.at(key);
   error_where(result.erroneous);
   return result.value;
+}
+
+Symbolic Lowering::entry_of_hole(const Expr& call, Frame& frame) {
+  const Definition& definition = protocol_.definitions[call.index];
+  const HoleSignature signature = signature_of(instance_, definition);
+  Term position = false_term;
+  for (std::size_t i = 0; i < call.operands.size(); ++i) {
+    const Domain& type = signature.arguments[i];
+    const auto [fits, digit] = algebra_.encode(type, lower(*call.operands[i], frame));
+    error_where(t_.negation(fits));
+    position = t_.add(t_.apply(Op::multiply, position, t_.constant(type.size())), digit);
+  }
+  return algebra_.decode(signature.result,
+                         t_.entry(definition.hole->entries, signature.result.size(), position));
 }
 
 Term Lowering::comparison(const Expr& expr, Frame& frame) {

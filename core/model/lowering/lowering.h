@@ -80,6 +80,7 @@ class Lowering {
   Symbolic defined(const Expr& expr, Frame& frame);  // none is an error
   Term number(const Expr& expr, Frame& frame) { return defined(expr, frame).number; }
   Symbolic call(const Expr& expr, Frame& frame, bool as_fraction);
+  Symbolic entry_of_hole(const Expr& call, Frame& frame);
   Term comparison(const Expr& expr, Frame& frame);
   Symbolic arithmetic(const Expr& expr, Frame& frame);
   Term checked(Op op, Term a, Term b);

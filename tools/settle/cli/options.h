@@ -28,6 +28,11 @@ struct Options : StudySpec {
   std::optional<std::size_t> steps;
   std::optional<std::int64_t> run;  // the one of a sample to show
 
+  // A synthesis
+  std::string least;
+  bool all = false;
+  std::string output;
+
   // Resources
   std::optional<int> threads;
   std::optional<std::uint64_t> memory;

@@ -14,6 +14,7 @@ Command prove_command();
 Command hunt_command();
 Command simulate_command();
 Command sample_command();
+Command synthesize_command();
 Command explore_command();
 Command lint_command();
 Command lsp_command();

@@ -102,6 +102,7 @@ const std::vector<Command>& commands() {
       hunt_command(),
       simulate_command(),
       sample_command(),
+      synthesize_command(),
       explore_command(),
       lint_command(),
       lsp_command(),

@@ -116,7 +116,7 @@ NameKind kind_of(const OutlineEntry& entry) {
   if (keyword == "var" || keyword == "const" || keyword == "channel")
     return entry.is_global ? NameKind::value : NameKind::field;
   if (keyword == "param" || keyword == "enum" || keyword == "legitimate") return NameKind::value;
-  if (keyword == "def" || keyword == "needs") return NameKind::function;
+  if (keyword == "def" || keyword == "hole" || keyword == "needs") return NameKind::function;
   if (keyword == "statement") return NameKind::statement;
   if (keyword == "action" || keyword == "environment" || keyword == "interaction")
     return NameKind::action;

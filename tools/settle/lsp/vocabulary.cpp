@@ -18,6 +18,8 @@ std::span<const VocabularyEntry> vocabulary() {
       {declaration, "global", "global var g: TYPE", "One variable for the whole network."},
       {declaration, "ghost", "ghost var h: TYPE = EXPR",
        "A record of history, for specifications."},
+      {declaration, "hole", "hole F(a: TYPE, b: TYPE): TYPE",
+       "A function that `settle synthesize` is to find."},
       {declaration, "def", "def F(a, b) = EXPR", "A function."},
       {declaration, "recursive", "recursive(LIMIT) def F(a) = EXPR",
        "A function that may call itself."},

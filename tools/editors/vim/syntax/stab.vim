@@ -7,7 +7,7 @@ scriptencoding utf-8
 syntax keyword stabDeclaration protocol module import needs compose topology daemon require param
 syntax keyword stabDeclaration enum var const global ghost def recursive statement action environment
 syntax keyword stabDeclaration fair initial legitimate property query measure override private
-syntax keyword stabDeclaration explain faults channel interaction lemma
+syntax keyword stabDeclaration explain faults channel interaction lemma hole
 syntax keyword stabControl if then else for let with probability skip any random where as
 syntax keyword stabControl send receive on to
 syntax keyword stabOperator and or not implies in mod forall exists
