@@ -16,7 +16,7 @@ CompiledNetwork::CompiledNetwork(Goal goal)
   work_ = tuning::work_of_a_check +
           static_cast<std::int64_t>(std::min(product, 0x1p24L)) / tuning::configurations_per_work;
   if (is_small_) {
-    goal_.request.reductions = {false, false, false, false};
+    goal_.request.reductions = {.symmetry = false, .serialization = false, .blocks = false};
     if (instance().shared_channels().empty()) goal_.request.store = Store::indexed;
   }
   for (const int claim : goal_.request.claims) {

@@ -12,6 +12,18 @@ namespace settle::synthesis {
 // Conditions on the entries that no solution meets all together.
 using Lesson = std::vector<Term>;
 
+// That an entry has a digit, or that it has another one.
+struct EntryTest {
+  int entry = 0;
+  std::int64_t digit = 0;
+  bool is_equal = true;
+
+  friend auto operator<=>(const EntryTest&, const EntryTest&) = default;
+};
+// No solution passes all of these. Unlike a lesson, it means the same in every formula.
+using Nogood = std::vector<EntryTest>;
+Nogood nogood_of(const Filling& filling);
+
 class Formula {
  public:
   // Another `variant` tries the candidates in another order.
@@ -28,10 +40,11 @@ class Formula {
 
   std::int64_t value_in(const Filling& filling, Term term) const;
   Lesson just(const Filling& filling);
-  // Returns the lesson without the conditions that follow from others.
-  Lesson learn(Lesson lesson);
-  // The same lesson in these terms.
-  Lesson copy_of(const Formula& other, const Lesson& lesson);
+  // Tests that the filling passes, and that imply the lesson. It seeks few.
+  Nogood nogood_from(const Lesson& lesson, const Filling& filling) const;
+  void learn(const Nogood& nogood);
+  // Adds that the literals and the condition do not all hold.
+  void forbid(sat::Literals together, Term condition = true_term);
 
   // It is open if the work is not enough.
   sat::Answer solve(std::int64_t most_work) { return circuit_.solve({}, most_work); }
@@ -41,7 +54,8 @@ class Formula {
  private:
   static constexpr std::int64_t all_work = std::int64_t{1} << 62;
 
-  Term copy_of(const Terms& from, Term term);
+  std::optional<EntryTest> test_in(Term term, const Filling& filling) const;
+  void add_tests_that_decide(Term condition, const Filling& filling, Nogood& nogood) const;
 
   sat::Budget budget_;
   sat::Circuit circuit_;

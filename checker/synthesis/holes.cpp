@@ -47,8 +47,8 @@ void Holes::expect_the_same(const Instance& instance) const {
 
 void Holes::fill(const Protocol& protocol, const Filling& filling) const {
   for (const NumberedHole& hole : all) {
-    std::copy_n(filling.begin() + hole.first_entry, hole.entries(),
-                protocol.definitions[hole.definition].hole->entries.begin());
+    const auto first = filling.begin() + hole.first_entry;
+    protocol.definitions[hole.definition].hole->entries.assign(first, first + hole.entries());
   }
 }
 

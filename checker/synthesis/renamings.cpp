@@ -111,8 +111,8 @@ class SortInference {
     use(domain, frame);
     using enum ExprKind;
     const bool is_constant = !any_expression(protocol_, *domain, [&](const Expr& part) {
-      return !is_among(
-          part.kind, {integer, boolean, parameter, add, subtract, range, set, enum_set});
+      return !is_among(part.kind,
+                       {integer, boolean, parameter, add, subtract, range, set, enum_set});
     });
     if (!is_constant) return fixed();
     const int place = sorts_.add({});
@@ -236,7 +236,7 @@ Renaming renaming_of(const Holes& holes, const Sorts& sorts, const std::map<int,
     const auto found = std::ranges::find(digits, digit);
     return found == digits.end() ? digit : image->second[found - digits.begin()];
   };
-  Renaming renaming{std::vector<int>(holes.values.size())};
+  Renaming renaming;
   int result = 0;  // its place
   for (const NumberedHole& hole : holes.all) {
     Permutation results;
@@ -245,7 +245,7 @@ Renaming renaming_of(const Holes& holes, const Sorts& sorts, const std::map<int,
     for (int entry = 0; entry < hole.entries(); ++entry) {
       std::vector<std::int64_t> digits = hole.digits_of(entry);
       for (int i = 0; i < std::ssize(digits); ++i) digits[i] = renamed(result + 1 + i, digits[i]);
-      renaming.sources[hole.first_entry + hole.entry_of(digits)] = hole.first_entry + entry;
+      renaming.targets.push_back(hole.first_entry + static_cast<int>(hole.entry_of(digits)));
       renaming.digits.push_back(results);
     }
     result += 1 + static_cast<int>(hole.arguments.size());
@@ -281,7 +281,9 @@ std::vector<Renaming> renamings_of(const std::vector<Goal>& goals, const Holes& 
 
 void exclude_renamed(const std::vector<Renaming>& renamings, Formula& formula) {
   sat::Circuit& circuit = formula.circuit();
-  for (const auto& [sources, digits] : renamings) {
+  for (const auto& [targets, digits] : renamings) {
+    std::vector<int> sources(targets.size());
+    for (int entry = 0; entry < std::ssize(targets); ++entry) sources[targets[entry]] = entry;
     sat::Literal are_equal = sat::true_literal;  // in all earlier entries
     for (int entry = 0; entry < std::ssize(sources); ++entry) {
       const sat::Literal stay_equal = circuit.fresh();

@@ -14,8 +14,8 @@
 namespace settle::synthesis {
 
 struct Renaming {
-  // The entry of the original that each entry comes from, and what becomes of each of its digits.
-  std::vector<int> sources;
+  // For each entry: the one that it becomes, and what becomes of each of its digits.
+  std::vector<int> targets;
   std::vector<std::vector<std::int64_t>> digits;
 };
 

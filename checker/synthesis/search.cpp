@@ -22,9 +22,10 @@ Search::Network& Search::network(std::size_t goal) {
   return networks_[goal];
 }
 
-void Search::begin(const std::vector<Renaming>& renamings) {
+void Search::begin(const std::vector<Renaming>& renamings, bool excludes_renamed) {
+  if (renamings.size() <= tuning::listed_renamings) renamings_ = renamings;
   learn_on(0);
-  exclude_renamed(renamings, formula_);
+  if (excludes_renamed) exclude_renamed(renamings, formula_);
   std::int64_t steps_left = tuning::whole_steps;
   for (std::size_t goal = 0; goal < goals_.size() && steps_left > 0; ++goal) {
     Network& tiny = network(goal);
@@ -44,6 +45,17 @@ std::vector<Refutation> Search::check(std::size_t goal, const Filling& filling) 
   return compiled.check(own);
 }
 
+void Search::learn(const Lesson& lesson) {
+  const Nogood nogood = formula_.nogood_from(lesson, candidate_);
+  formula_.learn(news_.emplace_back(nogood));
+  for (const auto& [targets, digits] : renamings_) {
+    Nogood& image = news_.emplace_back();
+    for (const auto [entry, digit, is_equal] : nogood)
+      image.push_back({targets[entry], digits[entry][digit], is_equal});
+    formula_.learn(image);
+  }
+}
+
 // Says whether the candidate fails there.
 bool Search::learn_on(std::size_t goal) {
   findings_.largest_goal = std::max(findings_.largest_goal, goal);
@@ -55,17 +67,16 @@ bool Search::learn_on(std::size_t goal) {
     const Lesson lesson = lessons.from_error(candidate_);
     if (lesson.empty()) throw;
     if (findings_.erroneous++ == 0) findings_.first_error = error;
-    news_.push_back(formula_.learn(lesson));
+    learn(lesson);
     return true;
   }
-  for (const Refutation& refutation : refutations)
-    news_.push_back(formula_.learn(lessons.from(refutation, candidate_)));
+  for (const Refutation& refutation : refutations) learn(lessons.from(refutation, candidate_));
   return !refutations.empty();
 }
 
 Search::Outcome Search::take_turn(std::int64_t work_of_turn) {
   for (const std::int64_t end = work() + work_of_turn; work() < end;) {
-    const sat::Answer answer = formula_.solve(work_of_turn);
+    const sat::Answer answer = formula_.solve(work_of_turn + formula_.work() / 2);
     if (answer != sat::Answer::satisfiable)
       return answer == sat::Answer::open ? Outcome::open : Outcome::none;
     candidate_ = formula_.candidate();
@@ -89,7 +100,7 @@ bool Search::is_solution(const Filling& filling) {
 }
 
 void Search::learn_from(const Search& other) {
-  for (const Lesson& lesson : other.news_) formula_.learn(formula_.copy_of(other.formula_, lesson));
+  for (const Nogood& nogood : other.news_) formula_.learn(nogood);
 }
 
 }  // namespace settle::synthesis

@@ -18,12 +18,12 @@ class Search {
   Search(std::vector<Goal> goals, const Holes& holes, int variant, Context& context);
 
   // Throws the error of a first candidate if all candidates have it. Then it adds the tiny
-  // networks.
-  void begin(const std::vector<Renaming>& renamings);
+  // networks. What it learns of a candidate, it learns of the renamed ones too.
+  void begin(const std::vector<Renaming>& renamings, bool excludes_renamed);
   // Tries candidates until it has done this much work. The solution is the last candidate.
   Outcome take_turn(std::int64_t work);
   const Filling& candidate() const { return candidate_; }
-  void exclude(const Filling& solution) { formula_.learn(formula_.just(solution)); }
+  void exclude(const Filling& solution) { formula_.learn(nogood_of(solution)); }
   bool is_solution(const Filling& filling);
 
   void learn_from(const Search& other);
@@ -48,6 +48,7 @@ class Search {
   Network& network(std::size_t goal);
   std::vector<Refutation> check(std::size_t goal, const Filling& filling);
   bool learn_on(std::size_t goal);
+  void learn(const Lesson& lesson);
 
   std::vector<Goal> goals_;
   const Holes& holes_;
@@ -57,7 +58,8 @@ class Search {
   Formula formula_;
   std::deque<Network> networks_;
   Filling candidate_;
-  std::vector<Lesson> news_;  // since the other searches were last told
+  std::vector<Renaming> renamings_;
+  std::vector<Nogood> news_;  // since the other searches were last told
   Findings findings_;
   std::int64_t checking_work_ = 0;
 };

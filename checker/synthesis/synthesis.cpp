@@ -46,7 +46,9 @@ class Synthesis {
 
   void run(const std::function<void(const Findings&)>& progress) {
     side_by_side([&](Search& search) {
-      search.begin(renamings_);
+      // To exclude renamed candidates helps to show that there is no solution, and hinders to find
+      // one.
+      search.begin(renamings_, search.variant() == 0 || problem_.most_listed);
       return false;
     });
     while (take_turns()) {

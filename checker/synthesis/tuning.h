@@ -13,7 +13,7 @@ constexpr int          searches             = 2;         // So many work side by
 constexpr std::int64_t work_of_a_turn       = 20'000;    // They share what they have learnt after this much work,
 constexpr std::int64_t work_of_a_check      = 60;        // of which a check takes this,
 constexpr std::int64_t configurations_per_work = 16;     // and one more for so many configurations.
-constexpr long double  small_network        = 4096;      // With no more configurations, the checker uses no reduction.
+constexpr long double  small_network        = 4096;      // With no more configurations, the checker uses no reduction but tables.
 constexpr std::size_t  most_frozen          = 1 << 14;   // So many configurations may be kept as they are, in one lesson.
 
 // Networks that go into the formula whole

@@ -38,10 +38,13 @@ class WholeNetwork {
 
   void add() {
     list_starts();
-    for (int node = 0; node < size(); ++node) roots_.push_back(choices_from(node));
-    add_reachability();
+    reached_ = initial_ = everywhere(model_.initial().holds);
+    if (needs_steps()) {
+      for (int node = 0; node < size(); ++node) roots_.push_back(choices_from(node));
+      add_reachability();
+    }
     const Term error = model_.step_error(true);
-    for (int node = 0; node < size(); ++node) forbid({reached_[node], at(node, error)});
+    for (int node = 0; node < size(); ++node) forbid({reached_[node]}, residual_at(node, error));
     for (const Question& question : network_.questions()) {
       for (const Query& query : question.cases) {
         if (!question.wants_witness && !query.starts_anywhere() &&
@@ -60,6 +63,7 @@ class WholeNetwork {
   struct Options {
     std::vector<Option> all;
     Literal enabled = false_literal;
+    std::size_t number = 0;  // among those of its actor
   };
   // A choice lists its branches as pairs of a literal and a child. A child that is negative is the
   // end of a step: ~child is twice the node that it leads to, plus 1 if a program has moved.
@@ -70,10 +74,21 @@ class WholeNetwork {
   static constexpr int nothing = 0;  // the choice without branches
 
   int size() const { return static_cast<int>(nodes_.size()); }
-  void forbid(const sat::Literals& together) { circuit_.add(sat::negated(together)); }
-  Literal at(int node, Term condition) {
+  void forbid(sat::Literals together, Term condition = true_term) {
+    formula_.forbid(std::move(together), condition);
+  }
+  Term residual_at(int node, Term condition) {
     residuals_.go_to(nodes_[node]);
-    return formula_.holds(residuals_.of(condition));
+    return residuals_.of(condition);
+  }
+  Literal at(int node, Term condition) { return formula_.holds(residual_at(node, condition)); }
+
+  // Their gates would slow down every call of the solver.
+  bool needs_steps() const {
+    return model_.initial().holds != true_term ||
+           std::ranges::any_of(network_.questions(), [](const Question& question) {
+             return question.asks<BadStep>() || question.asks<Cost>();
+           });
   }
 
   int node_of(const Digits& digits) {
@@ -125,6 +140,7 @@ class WholeNetwork {
     const auto [entry, is_new] = views_[actor].try_emplace(std::move(view));
     Options& options = entry->second;
     if (!is_new) return options;
+    options.number = views_[actor].size();
     residuals_.go_to(digits);
     for (const Behavior::Alternative& alternative : model_.actors()[actor].behavior.alternatives) {
       for (const Behavior::Outcome& outcome : alternative.outcomes) {
@@ -140,7 +156,8 @@ class WholeNetwork {
   }
 
   // Goes through the steps that Concurrency allows. `nothing` must mean that there is no step.
-  int fold_steps(int node, const StepEnd& end, const Join& join) {
+  // What `end` gives may depend on the node only through the `question`.
+  int fold_steps(int node, Term question, const StepEnd& end, const Join& join) {
     const Concurrency& concurrency = model_.concurrency();
     std::vector<const Options*> options;
     options.reserve(model_.actors().size());
@@ -160,6 +177,13 @@ class WholeNetwork {
         if (--steps_left_ < 0) throw TooLarge();
         return step.empty() ? nothing : end(step, after[step.size()]);
       }
+      Digits key = after[step.size()];
+      key.push_back(static_cast<std::int64_t>(question));
+      for (const Move& move : step) key.push_back(-1 - move.action);
+      key.insert(key.end(), movers.begin(), movers.end());
+      key.push_back(-1 - actor);
+      for (const Options* later : std::span(options).subspan(actor)) key.push_back(later->number);
+      if (const auto known = folded_.find(key); known != folded_.end()) return known->second;
       Branches branches;
       const Literal may_stay = concurrency.forced[actor] ? !options[actor]->enabled : true_literal;
       if (may_stay != false_literal) branches.emplace_back(may_stay, from(actor + 1));
@@ -173,7 +197,7 @@ class WholeNetwork {
       }
       movers.pop_back();
       std::erase_if(branches, [](const auto& branch) { return branch.second == nothing; });
-      return branches.empty() ? nothing : join(branches);
+      return folded_[std::move(key)] = branches.empty() ? nothing : join(branches);
     };
     return from(0);
   }
@@ -183,16 +207,45 @@ class WholeNetwork {
       return ~(2 * node_of(after) +
                (is_program(model_.instance().protocol(), step.front()) ? 1 : 0));
     };
-    return fold_steps(node, end, [&](Branches& branches) {
-      std::ranges::sort(branches);
-      branches.erase(std::ranges::unique(branches).begin(), branches.end());
-      Choice key;
-      for (const auto& [condition, child] : branches)
-        key.insert(key.end(), {static_cast<int>(condition), child});
-      const auto [entry, is_new] = choice_numbers_.try_emplace(std::move(key), choices_.size());
-      if (is_new) choices_.push_back(branches);
-      return entry->second;
-    });
+    return fold_steps(node, false_term, end,
+                      [&](Branches& branches) { return choice_of(branches); });
+  }
+
+  int choice_of(Branches& branches) {
+    std::ranges::sort(branches);
+    branches.erase(std::ranges::unique(branches).begin(), branches.end());
+    if (branches.empty()) return nothing;
+    Choice key;
+    for (const auto& [condition, child] : branches)
+      key.insert(key.end(), {static_cast<int>(condition), child});
+    const auto [entry, is_new] = choice_numbers_.try_emplace(std::move(key), choices_.size());
+    if (is_new) choices_.push_back(branches);
+    return entry->second;
+  }
+
+  // A choice with the same steps as these branches, in which equal children and then equal
+  // conditions are joined. Where movers read different free choices, such as the faces of a
+  // Byzantine process, that turns the product of those choices into their sum.
+  int factored(const Branches& branches) {
+    Supervision::tick(branches.size());
+    std::map<int, sat::Literals> by_child;
+    for (const auto& [condition, child] : branches) {
+      if (child != nothing && condition != false_literal) by_child[child].push_back(condition);
+    }
+    Branches joined;
+    std::map<Literal, std::vector<int>> by_condition;
+    for (auto& [child, conditions] : by_child) {
+      const Literal condition = circuit_.any(std::move(conditions));
+      if (child < 0) joined.emplace_back(condition, child);
+      if (child > 0) by_condition[condition].push_back(child);
+    }
+    for (const auto& [condition, children] : by_condition) {
+      Branches all;
+      for (const int child : children)
+        all.insert(all.end(), choices_[child].begin(), choices_[child].end());
+      joined.emplace_back(condition, children.size() == 1 ? children.front() : factored(all));
+    }
+    return choice_of(joined);
   }
 
   Literal some_branch(const Branches& branches, const std::function<Literal(int)>& literal_of) {
@@ -203,11 +256,10 @@ class WholeNetwork {
   }
 
   // For each node, that it has a step to one with the literal.
-  std::vector<Literal> has_step_into(const std::vector<Literal>& targets, bool of_a_program) {
+  std::vector<Literal> has_step_into(const std::vector<Literal>& targets) {
     std::vector<Literal> by_choice;
     const auto literal_of = [&](int child) {
-      if (child >= 0) return by_choice[child];
-      return of_a_program && ~child % 2 == 0 ? false_literal : targets[~child / 2];
+      return child >= 0 ? by_choice[child] : targets[~child / 2];
     };
     for (const Branches& branches : choices_)
       by_choice.push_back(some_branch(branches, literal_of));
@@ -246,12 +298,12 @@ class WholeNetwork {
   }
 
   void add(const BadConfiguration& kind, const Query& /*query*/) {
-    for (int node = 0; node < size(); ++node) forbid({reached_[node], at(node, kind.bad)});
+    for (int node = 0; node < size(); ++node) forbid({reached_[node]}, residual_at(node, kind.bad));
   }
 
   void add(const BadStep& kind, const Query& /*query*/) {
     if (!kind.step) {
-      const std::vector<Literal> leaves = has_step_into(everywhere(kind.after), false);
+      const std::vector<Literal> leaves = has_step_into(everywhere(kind.after));
       for (int node = 0; node < size(); ++node)
         forbid({reached_[node], at(node, kind.before), leaves[node]});
       return;
@@ -262,12 +314,13 @@ class WholeNetwork {
     };
     for (int node = 0; node < size(); ++node) {
       residuals_.go_to(nodes_[node]);
-      if (residuals_.of(*kind.step) == false_term) continue;
+      const Term question = residuals_.of(*kind.step);
+      if (question == false_term) continue;
       const auto end = [&](const Step& step, const Digits& after) {
         residuals_.go_to(nodes_[node], &step, &after);
         return number_of(formula_.holds(residuals_.of(*kind.step)));
       };
-      const int bad = fold_steps(node, end, [&](const Branches& branches) {
+      const int bad = fold_steps(node, question, end, [&](const Branches& branches) {
         return number_of(some_branch(branches, [](int child) { return Literal{child}; }));
       });
       if (bad != nothing) forbid({reached_[node], Literal{bad}});
@@ -280,10 +333,14 @@ class WholeNetwork {
   }
 
   void forbid_early_ends(const Wait& wait) {
+    Terms& terms = formula_.terms();
     const Term target = at_rest(model_.terms(), wait.target);
     const Term may_end = model_.may_end(true);
-    for (int node = 0; node < size(); ++node)
-      forbid({begins_at(node, wait), at(node, may_end), !at(node, target)});
+    for (int node = 0; node < size(); ++node) {
+      const Term ends = residual_at(node, may_end);
+      if (ends != false_term)
+        forbid({begins_at(node, wait)}, terms.both(ends, terms.negation(residuals_.of(target))));
+    }
   }
 
   void add(const FairCycle& kind, const Query& /*query*/) { forbid_early_ends(kind.wait); }
@@ -295,14 +352,43 @@ class WholeNetwork {
     if (kind.unit == Unit::rounds || query.coins == Coins::random ||
         *kind.limit > tuning::most_layers)
       return;
-    const std::vector<Literal> arrived = everywhere(kind.wait.target);
-    std::vector<Literal> can_wait(nodes_.size(), true_literal);  // for so many steps
-    for (std::int64_t steps = 0; steps <= *kind.limit; ++steps) {
-      can_wait = has_step_into(can_wait, true);
-      for (int node = 0; node < size(); ++node)
-        can_wait[node] = circuit_.both(can_wait[node], !arrived[node]);
+    Waits waits{everywhere(kind.wait.target)};
+    Branches starts;
+    for (int node = 0; node < size(); ++node)
+      starts.emplace_back(circuit_.both(begins_at(node, kind.wait), !waits.has_arrived[node]),
+                          roots_[node]);
+    forbid({can_wait(waits, factored(starts), *kind.limit)});
+  }
+
+  struct Waits {
+    std::vector<Literal> has_arrived;            // by node
+    std::map<std::vector<int>, int> from_nodes;  // the steps from those of them that still wait
+    std::map<std::pair<int, std::int64_t>, Literal> known;
+  };
+
+  // It is true if the choice has a step of a program, after which the wait can go on for so many
+  // more. The solver is free to make it false otherwise.
+  Literal can_wait(Waits& waits, int choice, std::int64_t more) {
+    if (choice == nothing) return false_literal;
+    if (const auto known = waits.known.find({choice, more}); known != waits.known.end())
+      return known->second;
+    const Literal result = waits.known[{choice, more}] = circuit_.fresh();
+    std::map<Literal, std::vector<int>> ends;
+    for (const auto& [condition, child] : Branches(choices_[choice])) {
+      if (child >= 0) forbid({condition, can_wait(waits, child, more), !result});
+      if (child < 0 && ~child % 2 == 1) ends[condition].push_back(~child / 2);
     }
-    for (int node = 0; node < size(); ++node) forbid({begins_at(node, kind.wait), can_wait[node]});
+    for (const auto& [condition, nodes] : ends) {
+      const auto [entry, is_new] = waits.from_nodes.try_emplace(nodes);
+      if (is_new) {
+        Branches branches;
+        for (const int node : nodes) branches.emplace_back(!waits.has_arrived[node], roots_[node]);
+        entry->second = factored(branches);
+      }
+      forbid({condition, more == 0 ? true_literal : can_wait(waits, entry->second, more - 1),
+              !result});
+    }
+    return result;
   }
 
   const CompiledNetwork& network_;
@@ -317,6 +403,7 @@ class WholeNetwork {
   std::vector<std::map<Digits, Options>> views_;  // by actor, and by the cells that it reads
   std::vector<Branches> choices_{{}};             // the children come first
   std::unordered_map<Choice, int, WordsHash> choice_numbers_;
+  std::unordered_map<Digits, int, WordsHash> folded_;
   std::vector<int> roots_;  // by node
   std::vector<Literal> initial_, reached_;
 };

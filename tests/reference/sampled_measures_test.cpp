@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 
+#include "checker/replay/replay.h"
 #include "checker/sampling/sample.h"
 #include "checker/verify.h"
 #include "core/semantics/evaluate.h"

@@ -108,6 +108,7 @@ Solver::Solver(Budget& budget, Questions questions)
       library_(std::make_unique<Library>(budget.context())) {
   library_->use([&](CaDiCaL::Solver& cadical) {
     if (questions == Questions::easy) cadical.set("inprocessing", 0);
+    if (questions == Questions::many) cadical.set("lucky", 0);
     cadical.add(static_cast<int>(fresh()));  // true_literal
     cadical.add(0);
   });

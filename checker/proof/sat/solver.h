@@ -26,7 +26,9 @@ enum class Answer { satisfiable, unsatisfiable, open };
 class Solver {
  public:
   // Simplifying the clauses now and then would only delay many easy questions.
-  enum class Questions { hard, easy };
+  // With `many`, each follows a few new clauses, so trying the trivial assignments first is waste
+  // too.
+  enum class Questions { hard, easy, many };
 
   explicit Solver(Budget& budget, Questions questions = Questions::hard);
   ~Solver();

@@ -63,8 +63,9 @@ bool Generalizer::exclude_for_good(Cube cube, int& tries) {
 bool Generalizer::is_excluded(Cube& cube, int level) {
   frames_.tidy_up();
   std::optional<Cube> part = frames_.solver().apart_from_step(cube, level_below(level));
-  if (part) cube = samples_.kept_apart(*std::move(part), cube);
-  return part.has_value();
+  if (!part) return false;
+  cube = samples_.kept_apart(*std::move(part), cube);
+  return true;
 }
 
 int Generalizer::learn(Cube cube, int level, bool may_learn_more) {

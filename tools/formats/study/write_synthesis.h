@@ -5,7 +5,7 @@
 
 #include "checker/study/synthesis_study.h"
 #include "tools/formats/json/json.h"
-#include "tools/formats/text/diagnostic.h"
+#include "tools/formats/text/printable.h"
 
 namespace settle {
 
