@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <exception>
 #include <map>
 #include <stdexcept>
 
@@ -21,7 +22,9 @@ using Outcome = SynthesisReport::Outcome;
 
 constexpr int most_trials = 3;
 constexpr double seconds_of_a_trial = 0.25;
-constexpr std::int64_t most_values_without_instance = 64;  // of the parameter of --least
+constexpr std::int64_t telling_value =
+    3;  // if every value is refused, the reason for this one is given
+constexpr std::int64_t usual_last_value = 64;  // of the parameter of --least
 
 // Calls `visit` for each instance that suits the protocol, with only the claims that decide, until
 // it returns false. Throws the first refusal if none suits it.
@@ -88,12 +91,11 @@ class SynthesisStudy {
   }
 
  private:
-  // The values go up from 0, or through the range that the spec gives. A first value may leave no
-  // instance, or a type empty.
+  // The values go up from 0, or through the range that the spec gives. A value that leaves no
+  // instance is passed over. So is a first value that is an error, as one that leaves a type empty.
   void find_least() {
-    find_named(declared_->parameters, "parameter", spec_.least);
     std::int64_t first = 0;
-    std::optional<std::int64_t> last;
+    std::optional<std::int64_t> last = usual_last_value;
     if (const auto given = study_.parameters.find(spec_.least); given != study_.parameters.end()) {
       const std::vector<std::string> ends = split_outside_brackets(given->second, "..");
       const auto low = words::integer(ends.front());
@@ -105,23 +107,26 @@ class SynthesisStudy {
       }
       first = *low;
     }
-    for (std::int64_t value = first; value <= last.value_or(value); ++value) {
+    std::exception_ptr refusal;
+    for (std::int64_t value = first; value <= *last; ++value) {
       study_.parameters[spec_.least] = std::to_string(value);
-      if (report_.attempts.empty() && value < last.value_or(most_values_without_instance) &&
-          !has_goals())
-        continue;
-      attempt(value);
-      if (report_.outcome() != Outcome::none) return;
+      const std::size_t earlier = report_.attempts.size();
+      try {
+        attempt(value);
+        if (report_.outcome() != Outcome::none) return;
+      } catch (const Error& error) {
+        const bool leaves_no_instance = dynamic_cast<const Unsuitable*>(&error) != nullptr;
+        if (earlier > 0 && !leaves_no_instance) {
+          report_.attempts.resize(earlier + 1);
+          report_.attempts.back() = {value};
+          throw Unfinished(Unfinished::Cause::size,
+                           fmt::format("with {} = {}, {}", spec_.least, value, error.what()));
+        }
+        report_.attempts.resize(earlier);
+        if (value <= std::max(first, telling_value)) refusal = std::current_exception();
+      }
     }
-  }
-
-  bool has_goals() {
-    try {
-      const synthesis::Holes holes(goals().front().instance);
-      return true;
-    } catch (const Error&) {
-      return false;
-    }
+    if (report_.attempts.empty()) std::rethrow_exception(refusal);
   }
 
   std::vector<Goal> goals() {
@@ -143,6 +148,7 @@ class SynthesisStudy {
   void attempt(std::optional<std::int64_t> value) {
     const std::vector<Goal> all = goals();
     const synthesis::Holes holes(all.front().instance);
+    expect_to_be_writable(all.front().instance, holes);
     largest_ = all.back().instance.network().plan();
     SynthesisReport::Attempt& attempt = report_.attempts.emplace_back(SynthesisReport::Attempt{
         .value = value, .instances = all.size(), .entries = holes.values.size()});
@@ -176,6 +182,20 @@ class SynthesisStudy {
     publish_(report_);
   }
 
+  // That is not so for a hole that an import keeps to itself.
+  void expect_to_be_writable(const Instance& instance, const synthesis::Holes& holes) const {
+    const std::string text =
+        finished(instance, holes, synthesis::Filling(holes.values.size())).text;
+    Amendments amendments;
+    for (const auto& [name, value] : varied_) amendments.parameters[name] = value;
+    try {
+      load_protocol({main_.name, text}, find_, amendments);
+    } catch (const Error& error) {
+      throw Error(fmt::format("the finished protocol could not be written: {}", error.what()), {},
+                  "A hole in an import is overridden, so it must not be private.");
+    }
+  }
+
   // The holes and the given parameters are replaced where they stand, or overridden at the end if
   // they come from an import.
   SynthesisReport::Solution finished(const Instance& instance, const synthesis::Holes& holes,
@@ -196,10 +216,11 @@ class SynthesisStudy {
       solution.definitions.emplace_back(definition.name, definition_of(instance, hole, filling));
       replace(definition.hole->declaration, solution.definitions.back().second, "");
     }
-    for (const Parameter& parameter : declared_->parameters) {
-      const auto given = study_.parameters.find(parameter.name);
-      if (given != study_.parameters.end() && !is_varied(parameter.name))
-        replace(parameter.value->span, given->second, fmt::format("param {} = ", parameter.name));
+    for (const auto& [name, value] : study_.parameters) {
+      if (is_varied(name)) continue;
+      const auto own = std::ranges::find(declared_->parameters, name, &Parameter::name);
+      replace(own == declared_->parameters.end() ? Span() : own->value->span, value,
+              fmt::format("param {} = ", name));
     }
     for (const auto& [begin, edit] : edits)
       solution.text.replace(begin, edit.first - begin, edit.second);

@@ -30,6 +30,12 @@ CompiledNetwork::CompiledNetwork(Goal goal)
   }
 }
 
+bool CompiledNetwork::has_alike_members() const {
+  Context context({.threads = 1});
+  const Request usual{.daemon = goal_.request.daemon, .claims = goal_.request.claims};
+  return engine::Planner(model_, usual, context).has_multisets();
+}
+
 std::vector<Refutation> CompiledNetwork::check(Context& context) const {
   engine::Planner planner(model_, goal_.request, context);
   engine::Stores stores(planner);

@@ -33,6 +33,8 @@ class CompiledNetwork {
   const Model& model() const { return model_; }
   const std::vector<Question>& questions() const { return questions_; }
   bool is_small() const { return is_small_; }
+  // It is a population in which only their states tell the members apart.
+  bool has_alike_members() const;
   std::int64_t work_of_a_check() const { return work_; }
 
   // Has the checker try the candidate that is in the holes. Throws the Error that it meets.

@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <tuple>
 
 namespace settle::synthesis {
+
+constexpr std::array built_in_values{"true", "false", "none"};
 
 bool have_the_same_values(const Domain& a, const Domain& b) {
   return std::tie(a.kind, a.low, a.count, a.values, a.adds_none) ==
@@ -16,6 +19,18 @@ Holes::Holes(const Instance& instance) {
   const Protocol& protocol = *instance.declared();
   for (int i = 0; i < std::ssize(protocol.definitions); ++i) {
     if (!protocol.definitions[i].hole) continue;
+    for (const Hole::Argument& argument : protocol.definitions[i].hole->arguments) {
+      const auto has_it = [&](const Enum& type) {
+        return std::ranges::count(type.constants, argument.name) > 0;
+      };
+      if (std::ranges::any_of(protocol.enums, has_it) ||
+          std::ranges::count(built_in_values, argument.name) > 0) {
+        throw Error(
+            fmt::format("this argument would hide the value `{}` from the finished definition",
+                        argument.name),
+            argument.span, "Give it another name.");
+      }
+    }
     const NumberedHole& hole = all.emplace_back(NumberedHole{
         signature_of(instance, protocol.definitions[i]), i, static_cast<int>(values.size())});
     values.insert(values.end(), hole.entries(), hole.result.size());

@@ -32,6 +32,21 @@ struct Test {
   double length = 1;
 };
 
+// A tuple and a list have the same values, and only the type tells which brackets they need.
+std::string literal_of(const Instance& instance, const TypeExpr& type, const Value& value) {
+  using enum TypeExpr::Kind;
+  if (type.kind == values || value.is_none()) return instance.describe(value);
+  if (type.kind == optional) return literal_of(instance, type.parts[0], value);
+  std::vector<std::string> items;
+  for (const Value& item : value.items()) {
+    const std::string label = type.names.empty() ? "" : type.names[items.size()] + ": ";
+    items.push_back(label +
+                    literal_of(instance, type.parts[type.kind == tuple ? items.size() : 0], item));
+  }
+  const std::string_view brackets = type.kind == tuple ? "()" : type.kind == set_of ? "{}" : "[]";
+  return brackets[0] + joined(items) + brackets[1];
+}
+
 // The simple expressions and tests of one hole. Without an instance they have no text.
 class Phrases {
  public:
@@ -48,7 +63,7 @@ class Phrases {
       if (have_the_same_values(hole_.arguments[i], type)) all.push_back(shifted(i, 0, name(i), 1));
     }
     for (std::int64_t digit = 0; digit < size; ++digit)
-      all.push_back({describe(type.value(digit)), Filling(arguments_.size(), digit)});
+      all.push_back({describe(type, digit), Filling(arguments_.size(), digit)});
     for (std::size_t i = 0; i < hole_.arguments.size(); ++i) {
       if (!have_the_same_values(hole_.arguments[i], type)) continue;
       if (is_boolean(type)) all.push_back(shifted(i, 1, "not " + name(i), 1.25));
@@ -102,12 +117,17 @@ class Phrases {
   static bool is_integer(const Domain& type) {
     return type.kind == Domain::Kind::range && !type.adds_none;
   }
-  std::string describe(const Value& value) const {
-    return instance_ != nullptr ? instance_->describe(value) : "";
+  const Hole& declared() const { return *instance_->protocol().definitions[hole_.definition].hole; }
+  // The type is one of the hole's own.
+  std::string describe(const Domain& type, std::int64_t digit) const {
+    if (instance_ == nullptr) return "";
+    const TypeExpr& written = &type == &hole_.result
+                                  ? declared().result
+                                  : declared().arguments[&type - hole_.arguments.data()].type;
+    return literal_of(*instance_, written, type.value(digit));
   }
   std::string name(std::size_t argument) const {
-    if (instance_ == nullptr) return "";
-    return instance_->protocol().definitions[hole_.definition].hole->arguments[argument].name;
+    return instance_ == nullptr ? "" : declared().arguments[argument].name;
   }
 
   Simple shifted(std::size_t argument, std::int64_t by, std::string text, double length) const {

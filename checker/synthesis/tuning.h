@@ -20,6 +20,7 @@ constexpr std::size_t  most_frozen          = 1 << 14;   // So many configuratio
 constexpr std::size_t  first_whole_network  = 1 << 13;   // The first may have so many configurations,
 constexpr std::size_t  later_whole_network  = 1 << 8;    // and each later one so many.
 constexpr std::int64_t whole_steps          = 1 << 23;   // They may have so many steps in all.
+constexpr std::size_t  most_layered_branches = 1 << 18;  // A layer for each configuration may take so many branches.
 constexpr std::int64_t most_layers          = 64;        // A longer bound is left to the checker.
 
 // Renamings of values

@@ -34,6 +34,7 @@ class WholeNetwork {
         residuals_(residuals),
         most_configurations_(most_configurations),
         steps_left_(steps_left),
+        sorts_members_(network.has_alike_members()),
         views_(model_.actors().size()) {}
 
   void add() {
@@ -41,13 +42,16 @@ class WholeNetwork {
     reached_ = initial_ = everywhere(model_.initial().holds);
     if (needs_steps()) {
       for (int node = 0; node < size(); ++node) roots_.push_back(choices_from(node));
-      add_reachability();
+      initial_ = everywhere(model_.initial().holds);
+      reached_ = spread(initial_, everywhere(false_term));
     }
     const Term error = model_.step_error(true);
     for (int node = 0; node < size(); ++node) forbid({reached_[node]}, residual_at(node, error));
     for (const Question& question : network_.questions()) {
       for (const Query& query : question.cases) {
-        if (!question.wants_witness && !query.starts_anywhere() &&
+        const bool names_a_member =
+            sorts_members_ && Domain{.values = query.bindings}.has_processes();
+        if (!question.wants_witness && !query.starts_anywhere() && !names_a_member &&
             !reads_nested_claim(model_.terms(), query.terms()))
           std::visit([&](const auto& kind) { add(kind, query); }, query.kind);
       }
@@ -85,13 +89,35 @@ class WholeNetwork {
 
   // Their gates would slow down every call of the solver.
   bool needs_steps() const {
+    const auto is_about_steps = [&](const Question& question) {
+      return !question.asks<BadConfiguration>() &&
+             (!question.asks<FairCycle>() ||
+              std::ranges::any_of(question.cases,
+                                  [&](const Query& query) { return is_about_reaching(query); }));
+    };
     return model_.initial().holds != true_term ||
-           std::ranges::any_of(network_.questions(), [](const Question& question) {
-             return question.asks<BadStep>() || question.asks<Cost>();
-           });
+           std::ranges::any_of(network_.questions(), is_about_steps);
   }
 
+  // Under the other kinds of fairness, short loops make better lessons.
+  bool is_about_reaching(const Query& query) const {
+    return model_.daemon().fairness == Fairness::global || query.coins == Coins::random;
+  }
+
+  // The members of a population are put in the order of their states.
   int node_of(const Digits& digits) {
+    if (!sorts_members_) return number_of(digits);
+    const std::ptrdiff_t cells = std::ssize(digits) / model_.instance().network().size();
+    std::vector<Digits> members;
+    for (auto first = digits.begin(); first != digits.end(); first += cells)
+      members.emplace_back(first, first + cells);
+    std::ranges::sort(members);
+    Digits sorted;
+    for (const Digits& member : members) sorted.insert(sorted.end(), member.begin(), member.end());
+    return number_of(sorted);
+  }
+
+  int number_of(const Digits& digits) {
     if (const auto known = numbers_.find(digits); known != numbers_.end()) return known->second;
     if (nodes_.size() == most_configurations_) throw TooLarge();
     nodes_.push_back(digits);
@@ -276,25 +302,27 @@ class WholeNetwork {
     return literals;
   }
 
-  // Each node that can be reached has its literal, and the solver is free to deny it the others.
-  void add_reachability() {
-    reached_ = initial_ = everywhere(model_.initial().holds);
-    if (std::ranges::count(initial_, true_literal) == size()) return;
-    for (Literal& literal : reached_) {
+  // A node has its literal if a seed leads to it through nodes that are not barred. The solver is
+  // free to deny it the others.
+  std::vector<Literal> spread(std::vector<Literal> seeds, const std::vector<Literal>& is_barred) {
+    if (std::ranges::count(seeds, true_literal) == size()) return seeds;
+    for (Literal& literal : seeds) {
       if (literal == true_literal) continue;
-      const Literal is_initial = std::exchange(literal, circuit_.fresh());
-      forbid({is_initial, !literal});
+      const Literal is_a_seed = std::exchange(literal, circuit_.fresh());
+      forbid({is_a_seed, !literal});
     }
     std::vector<Literal> entered(choices_.size());
     for (Literal& literal : entered) literal = circuit_.fresh();
     const auto literal_of = [&](int child) {
-      return child >= 0 ? entered[child] : reached_[~child / 2];
+      return child >= 0 ? entered[child] : seeds[~child / 2];
     };
-    for (int node = 0; node < size(); ++node) forbid({reached_[node], !literal_of(roots_[node])});
+    for (int node = 0; node < size(); ++node)
+      forbid({seeds[node], !is_barred[node], !literal_of(roots_[node])});
     for (std::size_t i = 0; i < choices_.size(); ++i) {
       for (const auto& [condition, child] : choices_[i])
         forbid({entered[i], condition, !literal_of(child)});
     }
+    return seeds;
   }
 
   void add(const BadConfiguration& kind, const Query& /*query*/) {
@@ -309,7 +337,7 @@ class WholeNetwork {
       return;
     }
     if (kind.before != true_term || kind.after != true_term) return;
-    const auto number_of = [](Literal literal) {
+    const auto child_of = [](Literal literal) {
       return literal == false_literal ? nothing : static_cast<int>(literal);
     };
     for (int node = 0; node < size(); ++node) {
@@ -318,10 +346,10 @@ class WholeNetwork {
       if (question == false_term) continue;
       const auto end = [&](const Step& step, const Digits& after) {
         residuals_.go_to(nodes_[node], &step, &after);
-        return number_of(formula_.holds(residuals_.of(*kind.step)));
+        return child_of(formula_.holds(residuals_.of(*kind.step)));
       };
       const int bad = fold_steps(node, question, end, [&](const Branches& branches) {
-        return number_of(some_branch(branches, [](int child) { return Literal{child}; }));
+        return child_of(some_branch(branches, [](int child) { return Literal{child}; }));
       });
       if (bad != nothing) forbid({reached_[node], Literal{bad}});
     }
@@ -343,8 +371,44 @@ class WholeNetwork {
     }
   }
 
-  void add(const FairCycle& kind, const Query& /*query*/) { forbid_early_ends(kind.wait); }
-  void add(const CanReach& /*kind*/, const Query& /*query*/) {}
+  // It needs every step, so it is left out where some are missing.
+  void require_a_way(const std::vector<Literal>& from, const std::vector<Literal>& targets) {
+    std::size_t branches = 0;
+    for (const Branches& choice : choices_) branches += choice.size();
+    if (model_.concurrency().faults_act_alone ||
+        branches * nodes_.size() > tuning::most_layered_branches)
+      return;
+    std::vector<Literal> is_near = targets;
+    for (int steps = 1; steps < size(); ++steps) {
+      is_near = has_step_into(is_near);
+      for (int node = 0; node < size(); ++node)
+        is_near[node] = circuit_.either(is_near[node], targets[node]);
+    }
+    for (int node = 0; node < size(); ++node) forbid({from[node], !is_near[node]});
+  }
+
+  // Wherever a wait goes, the target must stay within reach. One that must last needs a set of
+  // nodes that all have it, and that no step leaves.
+  void add(const FairCycle& kind, const Query& query) {
+    forbid_early_ends(kind.wait);
+    if (!is_about_reaching(query) || kind.on_steps) return;
+    const std::vector<Literal> targets = everywhere(kind.wait.target);
+    if (kind.target_must_last) {
+      std::vector<Literal> seeds(nodes_.size());
+      for (Literal& seed : seeds) seed = circuit_.fresh();
+      const std::vector<Literal> closed = spread(seeds, everywhere(false_term));
+      for (int node = 0; node < size(); ++node) forbid({closed[node], !targets[node]});
+      return require_a_way(reached_, closed);
+    }
+    std::vector<Literal> begins;
+    begins.reserve(nodes_.size());
+    for (int node = 0; node < size(); ++node) begins.push_back(begins_at(node, kind.wait));
+    require_a_way(spread(begins, targets), targets);
+  }
+
+  void add(const CanReach& kind, const Query& /*query*/) {
+    require_a_way(reached_, everywhere(kind.target));
+  }
 
   // A step of the programs has at least one move.
   void add(const Cost& kind, const Query& query) {
@@ -398,6 +462,7 @@ class WholeNetwork {
   Residuals& residuals_;
   std::size_t most_configurations_;
   std::int64_t& steps_left_;
+  bool sorts_members_;
   std::deque<Digits> nodes_;
   std::unordered_map<Digits, int, WordsHash> numbers_;
   std::vector<std::map<Digits, Options>> views_;  // by actor, and by the cells that it reads

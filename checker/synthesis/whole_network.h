@@ -1,8 +1,9 @@
 // Puts a tiny network into the formula whole, with every step that some candidate may have.
 //
 // That covers errors, the claims about single configurations and steps, the bounds on steps and on
-// moves, and executions that end too early. It may leave out any of it, since the checker has the
-// last word on a candidate. What it adds is true of every solution.
+// moves, executions that end too early, and targets that must stay within reach. It may leave out
+// any of it, since the checker has the last word on a candidate. What it adds is true of every
+// solution.
 #pragma once
 
 #include <cstdint>

@@ -155,6 +155,8 @@ TEST_F(LargePopulations, AreCheckedExactlyPastTwoToTheSixtyFour) {
   EXPECT_NEAR(report["measures"]["expected-steps"]["low"].get<double>(), mean, 1e-2);
   EXPECT_THAT(output(duel + "--eval 'always count(q in V: q.lead) != 35'", 1),
               HasSubstr("112,186,277,816,662,845,432"));
+  EXPECT_THAT(output(duel + "--eval 'forall q in V: closed not q.lead'", 3),
+              HasSubstr("tells the members apart"));
 }
 
 }  // namespace

@@ -85,6 +85,11 @@ void Planner::refuse_unless_fits(long double nodes) const {
 // A hashed configuration costs far more time and memory than an indexed one. So where the product
 // could be indexed, hashing is given up once it has met a small share of it.
 std::optional<std::uint64_t> Planner::hashing_budget() {
+  if (multisets_ && !fits(reachable_, bytes_per_node_)) {
+    throw Unfinished(Unfinished::Cause::memory,
+                     "this question tells the members apart, or its trace has a loop. So it needs "
+                     "each configuration and not only their multisets, and those are too many");
+  }
   // With shared channels, a step is not the sum of its movers' changes to the index, which the
   // indexed store needs. Only the hashed store can take such steps.
   if (!model_.instance().shared_channels().empty())

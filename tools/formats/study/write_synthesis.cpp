@@ -30,7 +30,9 @@ std::string with_value(const SynthesisSpec& spec, const Attempt& attempt) {
 }
 
 std::string work_of(const Attempt& attempt) {
-  if (attempt.candidates == 0) return "no candidate was left to check";
+  if (attempt.candidates == 0)
+    return attempt.outcome == SynthesisOutcome::none ? "the smallest networks leave no candidate"
+                                                     : "no candidate yet";
   return fmt::format("{}, of which some came to {}", counted(attempt.candidates, "candidate"),
                      attempt.largest_network);
 }
