@@ -167,6 +167,16 @@ void Formula::forbid(sat::Literals together, Term condition) {
   circuit_.add(sat::negated(std::move(together)));
 }
 
+sat::Answer Formula::solve(std::int64_t most_work) {
+  for (const std::int64_t end = work() + most_work; work() < end;) {
+    const sat::Answer answer = circuit_.solve({}, end - work());
+    if (answer != sat::Answer::satisfiable ||
+        std::ranges::none_of(ways_, [&](const Reachability& way) { return way.refutes(circuit_); }))
+      return answer;
+  }
+  return sat::Answer::open;
+}
+
 Filling Formula::candidate() const {
   Filling filling;
   filling.reserve(numbers_.size());

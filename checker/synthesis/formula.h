@@ -6,6 +6,7 @@
 
 #include "checker/proof/sat/encoder.h"
 #include "checker/synthesis/holes.h"
+#include "checker/synthesis/reachability.h"
 
 namespace settle::synthesis {
 
@@ -46,8 +47,10 @@ class Formula {
   // Adds that the literals and the condition do not all hold.
   void forbid(sat::Literals together, Term condition = true_term);
 
+  void require(Reachability way) { ways_.push_back(std::move(way)); }
+
   // It is open if the work is not enough.
-  sat::Answer solve(std::int64_t most_work) { return circuit_.solve({}, most_work); }
+  sat::Answer solve(std::int64_t most_work);
   Filling candidate() const;  // of the last solution
   std::int64_t work() const { return all_work - budget_.left(); }
 
@@ -64,6 +67,7 @@ class Formula {
   std::vector<Term> entries_;
   std::vector<sat::Number> numbers_;
   sat::Encoder encoder_;
+  std::vector<Reachability> ways_;
 };
 
 }  // namespace settle::synthesis

@@ -29,10 +29,12 @@ void Search::begin(const std::vector<Renaming>& renamings, bool excludes_renamed
   std::int64_t steps_left = tuning::whole_steps;
   for (std::size_t goal = 0; goal < goals_.size() && steps_left > 0; ++goal) {
     Network& tiny = network(goal);
-    if (goal > 0 && !tiny.compiled.is_small()) break;
-    add_whole_network(tiny.compiled, formula_, tiny.residuals,
-                      goal == 0 ? tuning::first_whole_network : tuning::later_whole_network,
-                      steps_left);
+    const bool has_multisets = tiny.compiled.has_alike_members();
+    if (goal > 0 && !tiny.compiled.is_small() && !has_multisets) break;
+    const std::size_t most = goal == 0       ? tuning::first_whole_network
+                             : has_multisets ? tuning::whole_population
+                                             : tuning::later_whole_network;
+    add_whole_network(tiny.compiled, formula_, tiny.residuals, most, steps_left);
   }
 }
 

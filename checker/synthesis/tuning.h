@@ -18,9 +18,9 @@ constexpr std::size_t  most_frozen          = 1 << 14;   // So many configuratio
 
 // Networks that go into the formula whole
 constexpr std::size_t  first_whole_network  = 1 << 13;   // The first may have so many configurations,
-constexpr std::size_t  later_whole_network  = 1 << 8;    // and each later one so many.
+constexpr std::size_t  later_whole_network  = 1 << 8;    // each later one so many,
+constexpr std::size_t  whole_population     = 1 << 10;   // and a population so many multisets.
 constexpr std::int64_t whole_steps          = 1 << 23;   // They may have so many steps in all.
-constexpr std::size_t  most_layered_branches = 1 << 18;  // A layer for each configuration may take so many branches.
 constexpr std::int64_t most_layers          = 64;        // A longer bound is left to the checker.
 
 // Renamings of values

@@ -371,20 +371,28 @@ class WholeNetwork {
     }
   }
 
+  void list_edges(int child, Literal condition, Reachability::Edges& edges) {
+    if (--steps_left_ < 0) throw TooLarge();
+    if (condition == false_literal) return;
+    if (child < 0) {
+      edges.emplace_back(condition, ~child / 2);
+      return;
+    }
+    for (const auto& [also, next] : choices_[child])
+      list_edges(next, circuit_.both(condition, also), edges);
+  }
+
   // It needs every step, so it is left out where some are missing.
   void require_a_way(const std::vector<Literal>& from, const std::vector<Literal>& targets) {
-    std::size_t branches = 0;
-    for (const Branches& choice : choices_) branches += choice.size();
-    if (model_.concurrency().faults_act_alone ||
-        branches * nodes_.size() > tuning::most_layered_branches)
-      return;
-    std::vector<Literal> is_near = targets;
-    for (int steps = 1; steps < size(); ++steps) {
-      is_near = has_step_into(is_near);
-      for (int node = 0; node < size(); ++node)
-        is_near[node] = circuit_.either(is_near[node], targets[node]);
+    if (model_.concurrency().faults_act_alone) return;
+    Reachability way{std::vector<Reachability::Edges>(nodes_.size()), from, targets};
+    for (int node = 0; node < size(); ++node) {
+      Reachability::Edges& edges = way.edges[node];
+      list_edges(roots_[node], true_literal, edges);
+      std::ranges::sort(edges);
+      edges.erase(std::ranges::unique(edges).begin(), edges.end());
     }
-    for (int node = 0; node < size(); ++node) forbid({from[node], !is_near[node]});
+    formula_.require(std::move(way));
   }
 
   // Wherever a wait goes, the target must stay within reach. One that must last needs a set of

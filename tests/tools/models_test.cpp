@@ -149,6 +149,9 @@ TEST_F(OtherModels, WhatHasNoMeaningIsRefusedWithTheReason) {
   expect_refusal(ring + "--eval 'always before(true)'", "there is no such fault");
   expect_refusal(ring + "--fairness-by action", "the fairness here is unfair");
   expect_refusal(ring + "--fairness global --faults byzantine:1", "never have to strike");
+  write("lies.stab",
+        "protocol lies var x: bool daemon central globally fair\nfaults byzantine-broadcast:1");
+  expect_refusal("settle check lies.stab --graph path:2", "never have to strike");
   expect_refusal(ring + "--eval 'eventually moved(root) within 3 steps'", "without 'within'");
   expect_refusal("settle check counter_flushing --graph ring:3 --faults transient:1",
                  "what is legitimate");

@@ -116,6 +116,7 @@ bool Cursor::at_contextual_keyword(std::size_t ahead) const {
     return at_new_name(ahead + 1) && at(":", ahead + 2);
   if (at("hole", ahead) && at_new_name(ahead + 1) && at(":", ahead + 2)) return true;
   if (at("faults", ahead)) {
+    if (at("byzantine", ahead + 1) && at("broadcast", ahead + 3)) return true;
     return at("none", ahead + 1) || (at_new_name(ahead + 1) && at(":", ahead + 2));
   }
   const std::size_t name = at("(", ahead + 1) ? past_bracket(ahead + 1) : ahead + 1;

@@ -27,7 +27,7 @@ void check_global_fairness(const Protocol& protocol, const Daemon& daemon) {
   };
   if (daemon.bound > 0) refuse("a bound, which forbids some of them", {});
   const Faults& faults = protocol.faults;
-  if (faults.kind == FaultKind::crash || faults.kind == FaultKind::byzantine)
+  if (faults.kind == FaultKind::crash || faults.are_byzantine())
     refuse(fmt::format("{} faults, which never have to strike", name_of(faults.kind)), faults.span);
   for (const Action& action : protocol.actions) {
     if (action.role != Role::program)
