@@ -151,6 +151,15 @@ TEST_F(Paper, ASampleHasMeansOrAHistogram) {
   EXPECT_THAT(read("p.tex"), AllOf(HasSubstr("ybar interval"), HasSubstr("(3.5,9) (4.5,0)")));
 }
 
+TEST_F(Paper, ANegativeValueKeepsItsSign) {
+  EXPECT_THAT(output("settle check dijkstra --graph ring:3 --measure 'max -1' --property closure"),
+              testing::ContainsRegex("measure +-1[ \n]"));
+  EXPECT_THAT(
+      output("settle sweep dijkstra --graphs ring:3..4 --measure 'min -1000 * n' --html p.html"),
+      AllOf(HasSubstr(" -3,000"), HasSubstr(" -4,000")));
+  EXPECT_THAT(read("p.html"), HasSubstr("-4,000"));
+}
+
 TEST_F(Paper, NamesStayTextInAPlot) {
   write("odd.stab", "protocol odd\nparam α_1 = 1\nvar x: bool\nmeasure top_λ: max α_1");
   output("settle sweep odd.stab --graphs path:2..3 -p α_1=1,2 --measure top_λ --pgfplots p.tex");

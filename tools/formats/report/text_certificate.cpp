@@ -76,8 +76,9 @@ std::string certificate_summary(const Certificate& certificate, const Network* n
     if (network == nullptr) {
       text += " on n processes and m links";
     } else if (certificate.tables != Certificate::Tables::per_link) {
-      text += fmt::format(", which is {} here",
-                          grouped(bound->on(network->size(), std::ssize(network->plan().links))));
+      text += fmt::format(
+          ", which is {} here",
+          signed_grouped(bound->on(network->size(), std::ssize(network->plan().links))));
     }
   }
   text += certificate.with_environment ? "." : ", without the environment.";

@@ -109,7 +109,7 @@ std::string answers(const Job& job, const Report& report, Style style) {
     const Claim& claim = protocol.claims[result.claim];
     std::string notes = claim_notes(claim, result);
     if (const std::optional<std::int64_t> bound = claimed_bound(job.instance, result)) {
-      notes += fmt::format("; claimed at most {}", grouped(*bound));
+      notes += fmt::format("; claimed at most {}", signed_grouped(*bound));
     }
     rows.push_back({claim.name, text_verdict(result.verdict, style), notes});
   }
@@ -158,8 +158,8 @@ std::string claim_notes(const Claim& claim, const ClaimResult& result) {
   if (result.certificate && result.certificate->bound)
     notes.push_back(fmt::format("at most {} moves", result.certificate->bound->words()));
   if (result.at_most)
-    notes.push_back(
-        fmt::format("proved bound in {}: {}", plural_of(claim.unit), grouped(*result.at_most)));
+    notes.push_back(fmt::format("proved bound in {}: {}", plural_of(claim.unit),
+                                signed_grouped(*result.at_most)));
   if (result.certainty) notes.emplace_back(name_of(*result.certainty));
   return joined(notes, "; ");
 }

@@ -22,11 +22,6 @@ double margin_of(const Statistics& statistics) {
                   statistics.mean - statistics.interval->low);
 }
 
-std::string signed_grouped(std::int64_t value) {
-  const auto bits = static_cast<std::uint64_t>(value);
-  return value < 0 ? '-' + grouped(-bits) : grouped(bits);
-}
-
 // With the places that the confidence interval warrants.
 std::string rounded(double value, const Statistics& statistics) {
   const double margin = margin_of(statistics);

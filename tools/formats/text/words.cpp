@@ -50,6 +50,11 @@ std::string describe_enclosure(const Amount& amount) {
 
 }  // namespace
 
+std::string signed_grouped(std::int64_t value) {
+  const auto bits = static_cast<std::uint64_t>(value);
+  return value < 0 ? '-' + grouped(-bits) : grouped(bits);
+}
+
 std::string describe_seconds(double seconds) {
   if (seconds < 10) return fmt::format("{:.2f} s", seconds);
   if (seconds < 120) return fmt::format("{:.0f} s", seconds);
@@ -60,9 +65,9 @@ std::string describe_seconds(double seconds) {
 std::string describe(const Amount& amount) {
   switch (amount.kind) {
     case Amount::Kind::exact:
-      return grouped(amount.value);
+      return signed_grouped(amount.value);
     case Amount::Kind::at_least:
-      return "at least " + grouped(amount.value);
+      return "at least " + signed_grouped(amount.value);
     case Amount::Kind::enclosure:
       return describe_enclosure(amount);
     case Amount::Kind::unbounded:

@@ -21,6 +21,7 @@ auto mapped(const Items& items, const Convert& convert) {
   return results;
 }
 
+std::string signed_grouped(std::int64_t value);  // `grouped` takes no negative number
 std::string describe_seconds(double seconds);
 std::string describe(const Amount& amount);  // an enclosure is rounded outwards
 std::string describe(const Daemon& daemon);
