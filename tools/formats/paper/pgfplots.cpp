@@ -73,7 +73,7 @@ class PlotWriter {
 
   std::string picture() const {
     std::string text =
-        "\\begin{tikzpicture}\n\\begin{axis}[\n" + paragraph(joined(options()), "  ") + "]\n";
+        "\\par\\begin{tikzpicture}\n\\begin{axis}[\n" + paragraph(joined(options()), "  ") + "]\n";
     for (std::size_t i = 0; i < plot_.curves.size(); ++i)
       text += plot_.is_histogram ? bars(i) : band(i) + line(i) + doubtful_points(i);
     for (std::size_t i = 0; i < plot_.curves.size(); ++i) {
