@@ -160,6 +160,41 @@ TEST_F(Paper, ANegativeValueKeepsItsSign) {
   EXPECT_THAT(read("p.html"), HasSubstr("-4,000"));
 }
 
+TEST_F(Paper, CrowdedValuesArePlottedFromTheLeast) {
+  write("far.stab", "protocol far\nparam B = 0\nvar x: bool\nlegitimate: true\nmeasure b: max B");
+  const std::string sample = "settle sample far.stab --runs 3 --measure b --pgfplots p.tex ";
+  output(sample + "--graph path:2 -p B=123456789012");
+  expect_all(read("p.tex"), {"\\par\\begin{tikzpicture}", "(0,3) (1,0)", "xtick={0.5}",
+                             "xticklabels={{123,456,789,012}}"});
+  output(sample + "--graphs path:2 -p B=123456789012,123456789013");
+  expect_all(read("p.tex"), {"(0,123456789012)", "(1,123456789013)", "xtick={0,1}",
+                             "xticklabels={{123,456,789,012},{123,456,789,013}}"});
+}
+
+TEST_F(Paper, EachAxisHasItsOwnScale) {
+  write("far.stab", "protocol far\nparam B = 0\nvar x: bool\nlegitimate: true");
+  const auto plot = [&](const std::string& values, const std::string& measure) {
+    output("settle sample far.stab --graphs path:2 --runs 2000 --pgfplots p.tex -p B=" + values +
+           " --measure '" + measure + "'");
+    return read("p.tex");
+  };
+  EXPECT_THAT(plot("1,100", "max B + 100"),
+              AllOf(HasSubstr("xmode=log"), Not(HasSubstr("ymode=log"))));
+  EXPECT_THAT(plot("1,10", "max B * B"),
+              AllOf(Not(HasSubstr("xmode=log")), HasSubstr("ymode=log")));
+  write("far.stab", "protocol far\nparam B = 0\nvar x: 0..199\nlegitimate: true");
+  EXPECT_THAT(plot("1,200", "probability of root.x < B within 0 steps"),
+              AllOf(HasSubstr("xmode=log"), Not(HasSubstr("ymode=log"))));
+}
+
+TEST_F(Paper, AMeasureThatIsLeftOutHasNoPoint) {
+  const std::string sample = "settle sample population_leader --runs 2 --pgfplots p.tex --graphs ";
+  output(sample + "complete:5,200");
+  EXPECT_THAT(read("p.tex"), AllOf(HasSubstr("mean rounds"), Not(HasSubstr("no run"))));
+  output(sample + "complete:200,300");
+  EXPECT_THAT(read("p.tex"), AllOf(HasSubstr("mean steps"), Not(HasSubstr("mean rounds"))));
+}
+
 TEST_F(Paper, NamesStayTextInAPlot) {
   write("odd.stab", "protocol odd\nparam α_1 = 1\nvar x: bool\nmeasure top_λ: max α_1");
   output("settle sweep odd.stab --graphs path:2..3 -p α_1=1,2 --measure top_λ --pgfplots p.tex");

@@ -41,7 +41,40 @@ std::string axis_label(const std::string& text) {
   return is_letter ? "$" + text + "$" : latex_text(text);
 }
 
-std::string coordinate(double x, double y) { return fmt::format("({:.10g},{:.10g})", x, y); }
+std::string plot_number(double value) { return fmt::format("{:.15g}", value); }
+
+std::string coordinate(double x, double y) {
+  return fmt::format("({},{})", plot_number(x), plot_number(y));
+}
+
+bool is_whole(double value) { return value == std::floor(value) && std::abs(value) < 0x1p63; }
+
+std::string tick_label(double value) {
+  const std::string text =
+      is_whole(value) ? signed_grouped(static_cast<std::int64_t>(value)) : plot_number(value);
+  return value < 0 ? fmt::format("{{$-${}}}", text.substr(1)) : fmt::format("{{{}}}", text);
+}
+
+// The least of 1, 2 and 5 times a power of ten that is no less than `least`.
+double round_number_from(double least) {
+  const double power = std::pow(10.0, std::floor(std::log10(least)));
+  for (const double factor : {1.0, 2.0, 5.0}) {
+    if (factor * power >= least) return factor * power;
+  }
+  return 10 * power;
+}
+
+bool are_far_apart(const std::set<double>& values) {
+  return !values.empty() && *values.begin() > 0 && *values.rbegin() >= 50 * *values.begin();
+}
+
+// Whether they differ only in digits that pgfplots drops. It labels a tick with two decimals, from
+// 10,000 on after taking out a power of ten, and TeX's own arithmetic has few digits more.
+bool are_crowded(const std::set<double>& values) {
+  const double span = *values.rbegin() - *values.begin();
+  const double size = std::max(std::abs(*values.begin()), std::abs(*values.rbegin()));
+  return span < size / 10 && (size >= 9999 || (span > 0 && span < 0.1));
+}
 
 std::string add_plot(const std::string& options, const std::vector<std::string>& coordinates,
                      const char* end = "") {
@@ -65,7 +98,9 @@ class PlotWriter {
           caveats_.push_back(point.caveat);
       }
     }
-    is_logarithmic_ = plot.is_logarithmic && !ys_.empty() && *xs_.begin() > 0 && *ys_.begin() > 0;
+    x_is_logarithmic_ = plot.x_may_be_logarithmic && are_far_apart(xs_);
+    y_is_logarithmic_ = plot.y_may_be_logarithmic && are_far_apart(ys_);
+    if (are_crowded(xs_)) offset_ = *xs_.begin();
     const double span = scaled(*xs_.rbegin()) - scaled(*xs_.begin());
     const double margin = span == 0 ? 1 : span / 20;
     across_ = {scaled(*xs_.begin()) - margin, scaled(*xs_.rbegin()) + margin};
@@ -74,6 +109,8 @@ class PlotWriter {
   std::string picture() const {
     std::string text =
         "\\par\\begin{tikzpicture}\n\\begin{axis}[\n" + paragraph(joined(options()), "  ") + "]\n";
+    if (offset_ != 0)
+      text += latex_comment(fmt::format("Each x below is the true one less {}.", offset_));
     for (std::size_t i = 0; i < plot_.curves.size(); ++i)
       text += plot_.is_histogram ? bars(i) : band(i) + line(i) + doubtful_points(i);
     for (std::size_t i = 0; i < plot_.curves.size(); ++i) {
@@ -86,31 +123,60 @@ class PlotWriter {
   }
 
  private:
-  double scaled(double x) const { return is_logarithmic_ ? std::log(x) : x; }
-  double unscaled(double x) const { return is_logarithmic_ ? std::exp(x) : x; }
+  double scaled(double x) const { return x_is_logarithmic_ ? std::log(x) : x - offset_; }
+  std::string end_of_axis(double end) const {
+    return plot_number(x_is_logarithmic_ ? std::exp(end) : end);
+  }
+  std::string place(double x, double y) const { return coordinate(x - offset_, y); }
 
   std::string style_of(std::size_t curve) const {
     return curve_style(curve) + (plot_.curves[curve].is_joined ? "" : ", only marks");
   }
 
-  // Few values get a tick each, so that no tick stands between two sizes.
+  // Few values get a tick each, so that no tick stands between two sizes. An axis with an offset
+  // has long labels, and so fewer ticks. If there are none, pgfplots chooses them.
+  std::vector<double> ticks() const {
+    const std::size_t most_ticks = offset_ == 0 ? 10 : 4;
+    if (x_is_logarithmic_) return {};
+    if (!plot_.is_histogram && xs_.size() <= most_ticks && are_spread_out())
+      return {xs_.begin(), xs_.end()};
+    if (offset_ == 0) return {};
+    const bool are_whole = plot_.is_histogram || std::ranges::all_of(xs_, is_whole);
+    const double spacing =
+        std::max(are_whole ? 1.0 : 0.0, round_number_from((across_.high - across_.low) / 4));
+    const double first = std::ceil(*xs_.begin() / spacing);
+    std::set<double> round_values;
+    for (std::size_t i = 0; i < most_ticks; ++i) {
+      const double x = (first + static_cast<double>(i)) * spacing;
+      if (scaled(x) <= across_.high) round_values.insert(x);
+    }
+    return {round_values.begin(), round_values.end()};
+  }
+
   std::vector<std::string> options() const {
-    constexpr std::size_t most_ticks = 10;
     std::vector<std::string> all{"width=.85\\linewidth",
                                  "height=.55\\linewidth",
                                  "xlabel={" + axis_label(plot_.x_label) + "}",
                                  "ylabel={" + axis_label(plot_.y_label) + "}",
-                                 fmt::format("xmin={:.10g}", unscaled(across_.low)),
-                                 fmt::format("xmax={:.10g}", unscaled(across_.high))};
-    if (is_logarithmic_) {
-      all.insert(all.end(), {"xmode=log", "ymode=log"});
-    } else {
-      if (ys_.empty() || *ys_.begin() >= 0) all.emplace_back("ymin=0");
-      if (ys_.empty() || (*ys_.begin() == 0 && ys_.size() == 1)) all.emplace_back("ymax=1");
-      if (!plot_.is_histogram && xs_.size() <= most_ticks && are_spread_out())
-        all.push_back("xtick={" +
-                      joined(mapped(xs_, [](double x) { return fmt::format("{:.10g}", x); }), ",") +
-                      "}");
+                                 "xmin=" + end_of_axis(across_.low),
+                                 "xmax=" + end_of_axis(across_.high)};
+    if (x_is_logarithmic_) all.emplace_back("xmode=log");
+    // A linear y axis includes 0, so its span is never tiny beside its values.
+    if (y_is_logarithmic_) {
+      all.emplace_back("ymode=log");
+    } else if (ys_.empty() || *ys_.begin() >= 0) {
+      all.emplace_back("ymin=0");
+      if (ys_.empty() || *ys_.rbegin() == 0) all.emplace_back("ymax=1");
+    } else if (*ys_.rbegin() < 0) {
+      all.emplace_back("ymax=0");
+    }
+    if (const std::vector<double> xs = ticks(); !xs.empty()) {
+      const auto position = [&](double x) { return plot_number(scaled(x)); };
+      all.push_back(fmt::format("xtick={{{}}}", joined(mapped(xs, position), ",")));
+      if (offset_ != 0) {
+        all.push_back(fmt::format("xticklabels={{{}}}", joined(mapped(xs, tick_label), ",")));
+        all.emplace_back("scaled x ticks=false");
+      }
     }
     all.insert(
         all.end(),
@@ -122,7 +188,7 @@ class PlotWriter {
   }
 
   bool are_spread_out() const {
-    const double least_gap = (across_.high - across_.low) / 15;
+    const double least_gap = (across_.high - across_.low) / (offset_ == 0 ? 15 : 5);
     return std::ranges::adjacent_find(xs_, [&](double a, double b) { return b - a < least_gap; }) ==
            xs_.end();
   }
@@ -130,7 +196,7 @@ class PlotWriter {
   std::string bars(std::size_t curve) const {
     return add_plot(fmt::format("ybar interval, draw={0}, fill={0}!25", curve_colour(curve)),
                     mapped(plot_.curves[curve].points,
-                           [](const Plot::Point& point) { return coordinate(point.x, *point.y); }));
+                           [&](const Plot::Point& point) { return place(point.x, *point.y); }));
   }
 
   // Its upper edge from the left, and then its lower edge from the right.
@@ -138,11 +204,10 @@ class PlotWriter {
     std::vector<std::string> upper;
     std::vector<std::string> lower;
     for (const Plot::Point& point : plot_.curves[curve].points) {
-      if (!point.band || (is_logarithmic_ && point.band->high <= 0)) continue;
-      const bool is_off_scale = is_logarithmic_ && point.band->low <= 0;
-      upper.push_back(coordinate(point.x, point.band->high));
-      lower.push_back(
-          coordinate(point.x, is_off_scale ? std::min(*ys_.begin(), 1.0) : point.band->low));
+      if (!point.band || (y_is_logarithmic_ && point.band->high <= 0)) continue;
+      const bool is_off_scale = y_is_logarithmic_ && point.band->low <= 0;
+      upper.push_back(place(point.x, point.band->high));
+      lower.push_back(place(point.x, is_off_scale ? std::min(*ys_.begin(), 1.0) : point.band->low));
     }
     if (upper.size() < 2 || !plot_.curves[curve].is_joined) return "";
     upper.insert(upper.end(), lower.rbegin(), lower.rend());
@@ -171,11 +236,11 @@ class PlotWriter {
         end_stretch();
         continue;
       }
-      stretch.push_back(coordinate(point.x, *point.y));
+      stretch.push_back(place(point.x, *point.y));
       if (point.caveat.empty()) marked.push_back(std::to_string(stretch.size()));
       if (!point.bar) continue;
       has_bars = true;
-      const bool is_off_scale = is_logarithmic_ && point.bar->low <= 0;
+      const bool is_off_scale = y_is_logarithmic_ && point.bar->low <= 0;
       stretch.back() += fmt::format(" += {} -= {}", coordinate(0, point.bar->high - *point.y),
                                     coordinate(0, is_off_scale ? 0 : *point.y - point.bar->low));
     }
@@ -194,7 +259,7 @@ class PlotWriter {
       for (const Plot::Point& point : plot_.curves[curve].points) {
         if (point.caveat != caveats_[i]) continue;
         if (point.y) {
-          within.push_back(coordinate(point.x, *point.y));
+          within.push_back(place(point.x, *point.y));
           continue;
         }
         text += fmt::format(
@@ -210,7 +275,9 @@ class PlotWriter {
   std::set<double> xs_;
   std::set<double> ys_;
   std::vector<std::string> caveats_;
-  bool is_logarithmic_ = false;
+  bool x_is_logarithmic_ = false;
+  bool y_is_logarithmic_ = false;
+  double offset_ = 0;      // is taken from each x, and the labels of the ticks have it again
   Plot::Interval across_;  // the ends of the x axis, on its scale
 };
 

@@ -35,7 +35,9 @@ struct Plot {
   std::string y_label;
   std::string remark;  // a comment on what it shows
   std::vector<Curve> curves;
-  bool is_logarithmic = false;
+  // Such an axis is logarithmic if its own values are positive and far apart.
+  bool x_may_be_logarithmic = false;
+  bool y_may_be_logarithmic = false;
   bool is_histogram = false;  // each point begins a bar that ends at the next one
 };
 

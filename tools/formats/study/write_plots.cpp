@@ -61,22 +61,25 @@ Plot plot_of_means(const Json& networks, const std::string& measure, const Json&
   Plot plot{axis.at("name"), "mean " + measure,
             "A bar is the 95% confidence interval. A band goes from the 5th to the 95th percentile "
             "of the runs."};
+  plot.x_may_be_logarithmic = plot.y_may_be_logarithmic = true;
   const Json& places = axis.at("places");
   for (std::size_t i = 0; i < networks.size(); ++i) {
+    const Json& figures = networks[i].at("measures").at(measure);
+    if (figures.contains("left_out")) continue;
     const std::string title = places[i].at("curve");
     auto curve = std::ranges::find(plot.curves, title, &Plot::Curve::title);
     if (curve == plot.curves.end()) curve = plot.curves.insert(curve, {title});
     curve->points.push_back(sampled_point(networks[i], measure, places[i].at("x")));
-    if (networks[i].at("measures").at(measure).contains("probability"))
+    if (figures.contains("probability")) {
       plot.y_label = "probability " + measure;
+      plot.y_may_be_logarithmic = false;
+    }
   }
   for (Plot::Curve& curve : plot.curves) {
     std::ranges::stable_sort(curve.points, {}, &Plot::Point::x);
     curve.is_joined =
         std::ranges::adjacent_find(curve.points, {}, &Plot::Point::x) == curve.points.end();
   }
-  plot.is_logarithmic =
-      places.back().at("x").get<double>() >= 50 * places.front().at("x").get<double>();
   return plot;
 }
 

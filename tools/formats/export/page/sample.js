@@ -36,18 +36,19 @@ function framedPlot(label, x, y, axisName, ...marks) {
 function meanPlot(name, networks, axis, logarithmic) {
   const all = networks.map((network, i) =>
     ({...network.measures[name], ...axis.places[i], label: [network.graph.label, network.setting].filter(Boolean).join(", "), partial: network.unfinished > 0}))
-    .sort((a, b) => a.x - b.x);
+    .filter(point => !point.left_out).sort((a, b) => a.x - b.x);
   const isProbability = all.some(point => point.probability);
   const title = isProbability ? `probability ${name}` : `mean ${name}`;
   const points = all.filter(point => point.mean !== null);
   const missing = all.filter(point => point.mean === null);
   const {left, right, top, bottom} = sampleFrame;
   const x = valueAxis(all.map(point => point.x), logarithmic, left, right);
-  const y = valueAxis(points.flatMap(point => [...isProbability ? [] : [point.quantiles[5], point.quantiles[95]], point.low ?? point.mean, point.high ?? point.mean, point.mean]), logarithmic, bottom,
+  const y = valueAxis(points.flatMap(point => [...isProbability ? [] : [point.quantiles[5], point.quantiles[95]], point.low ?? point.mean, point.high ?? point.mean, point.mean]), logarithmic && !isProbability, bottom,
     missing.length ? top + 30 : top);
   const kinds = [...new Set(axis.places.map(place => place.curve))];
+  const shownKinds = kinds.filter(kind => all.some(point => point.curve === kind));
   const colour = kind => curveColour(kinds.indexOf(kind), kinds.length);
-  const curves = kinds.map(kind => {
+  const curves = shownKinds.map(kind => {
     const own = points.filter(point => point.curve === kind);
     const along = value => own.map(point => `${x.at(point.x)},${y.at(value(point))}`);
     const isCurve = own.length > 1 && new Set(own.map(point => point.x)).size === own.length;
@@ -64,7 +65,7 @@ function meanPlot(name, networks, axis, logarithmic) {
   });
   return html("div", {class: "plot"}, html("h5", {}, title), framedPlot(`${title} against ${axis.name}`, x, y, axis.name,
     missing.length > 0 && level(left, right, top, valueless.unknown.label, "dashed"), curves),
-    html("div", {class: "legend"}, kinds.map(kind => html("span", {}, html("i", {style: `background: ${colour(kind)}`}), kind))),
+    html("div", {class: "legend"}, shownKinds.map(kind => html("span", {}, html("i", {style: `background: ${colour(kind)}`}), kind))),
     points.some(point => point.partial) && html("p", {class: "key"}, "○  Some runs there did not finish."),
     missing.length > 0 && html("p", {class: "key"}, "?  No run there gave a value."));
 }
@@ -106,18 +107,19 @@ function switchedPlots(names, first, draw) {
 class SampleView {
   constructor({title, outcome, facts, cautions, measures, tables, axes, networks}) {
     const isWide = ({places}) => places[0].x > 0 && places.at(-1).x >= 50 * places[0].x;
+    const measuresOf = some => measures.filter(name => some.some(network => !network.measures[name].left_out));
     const spread = networks.slice(-40);
     this.element = html("div", {},
       banner(title, outcome, facts),
       cautions.length > 0 && sheet("Warnings", cautions.map(caution => html("p", {class: "warning"}, prose(caution)))),
       axes.map(axis => sheet(`Means against ${axis.name}`,
-        switchedPlots(["linear", "logarithmic"], Number(isWide(axis)), scale => measures.map(name => meanPlot(name, networks, axis, scale === 1))),
+        switchedPlots(["linear", "logarithmic"], Number(isWide(axis)), scale => measuresOf(networks).map(name => meanPlot(name, networks, axis, scale === 1))),
         html("small", {}, "A bar is the 95% confidence interval of the mean. The band goes from the 5th to the 95th percentile of the runs."))),
       tables.length > 0 && sheet("Figures", tables.map(rows => html("div", {class: "figures"}, titledTable(rows)))),
       spread.length > 0 && sheet("Distribution",
         switchedPlots(spread.map(({graph, setting}) => [graph.label, setting].filter(Boolean).join(", ")),
           Math.max(spread.findLastIndex(network => network.unfinished < network.runs), 0),
-          i => measures.map(name => histogramPlot(name, spread[i].measures[name]))),
+          i => measuresOf([spread[i]]).map(name => histogramPlot(name, spread[i].measures[name]))),
         html("small", {}, "The dashed line is the mean.")));
   }
 }
