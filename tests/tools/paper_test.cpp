@@ -195,6 +195,18 @@ TEST_F(Paper, AMeasureThatIsLeftOutHasNoPoint) {
   EXPECT_THAT(read("p.tex"), AllOf(HasSubstr("mean steps"), Not(HasSubstr("mean rounds"))));
 }
 
+TEST_F(Paper, ATableOfSamplesHasOnlyTheColumnsThatSaySomething) {
+  output(
+      "settle sample herman --graph ring:3 --runs 3 --latex t.tex --measure 'p: probability of "
+      "true'");
+  expect_all(read("t.tex"), {"graph & $n$ & runs & p ", "ring:3 & 3 & 3 & 1.00 [0.44, 1.00] "});
+  output("settle sample population_leader --graph complete:1000 --runs 2 --latex t.tex");
+  EXPECT_THAT(read("t.tex"), AllOf(HasSubstr("complete:1000 & 1,000 & 2 & "), HasSubstr("$\\pm$"),
+                                   Not(HasSubstr("& rounds"))));
+  output("settle sample matching --graph ring:80 --runs 2 --max-moves 1 --latex t.tex", 3);
+  expect_all(read("t.tex"), {"runs & unfinished & ", "ring:80 & 80 & 2 & 2 & --"});
+}
+
 TEST_F(Paper, NamesStayTextInAPlot) {
   write("odd.stab", "protocol odd\nparam α_1 = 1\nvar x: bool\nmeasure top_λ: max α_1");
   output("settle sweep odd.stab --graphs path:2..3 -p α_1=1,2 --measure top_λ --pgfplots p.tex");

@@ -227,7 +227,7 @@ TEST_F(SampleCommand, WritesARowForEachNetworkOfAFamily) {
   ASSERT_EQ(rows.size(), 4U);
   EXPECT_THAT(rows[3], testing::StartsWith("\"ring:7\",7,7,20,0,true,"));
   EXPECT_EQ(std::ranges::count(rows[3], ','), std::ranges::count(rows[0], ','));
-  EXPECT_THAT(read("t.tex"), HasSubstr("ring:7 & 7 & 20 & 0 & "));
+  EXPECT_THAT(read("t.tex"), HasSubstr("ring:7 & 7 & 20 & "));
 }
 
 TEST_F(SampleCommand, AHuntOnALargeNetworkPlaysTheSameRuns) {

@@ -60,6 +60,23 @@ Row figures_of(const std::optional<Statistics>& figures, const Sample& sample) {
           std::to_string(s.max_run)};
 }
 
+// The interval of a probability is lopsided near 0 and 1, so it gets both ends.
+std::string latex_estimate(const std::optional<Statistics>& figures) {
+  if (!figures) return "--";
+  const Statistics& s = *figures;
+  if (!s.interval) return rounded(s.mean, s);
+  if (!s.is_probability)
+    return fmt::format("{} $\\pm$ {}", rounded(s.mean, s), rounded(margin_of(s), s));
+  return fmt::format("{} [{}, {}]", rounded(s.mean, s), rounded(s.interval->low, s),
+                     rounded(s.interval->high, s));
+}
+
+bool is_left_out_everywhere(const Summary& summary, std::size_t measure) {
+  return !summary.samples.empty() && std::ranges::all_of(summary.samples, [&](const auto& each) {
+    return each.first.sample.left_out == measure;
+  });
+}
+
 Row followed_by(Row front, const Row& back) {
   front.insert(front.end(), back.begin(), back.end());
   return front;
@@ -130,8 +147,7 @@ std::vector<std::vector<Row>> figure_tables(const SampleStudy& study) {
   const bool shows_runs = study.is_family() || runs_differ;
   for (std::size_t i = 0; i < study.summary.times.size() && !study.summary.samples.empty(); ++i) {
     const std::string& measure = study.summary.times[i];
-    const auto is_left_out = [&](const auto& each) { return each.first.sample.left_out == i; };
-    if (std::ranges::all_of(study.summary.samples, is_left_out)) continue;
+    if (is_left_out_everywhere(study.summary, i)) continue;
     if (study.is_family() || tables.empty()) {
       Row titles = study.is_family() ? Row{measure, "n"} : Row{"measure"};
       if (shows_runs) titles.emplace_back(runs_differ ? "runs" : "finished");
@@ -348,21 +364,28 @@ std::string samples_csv(const SampleStudy& study) {
 }
 
 std::string samples_latex(const SampleStudy& study) {
-  std::string text = latex_comment(study.summary.protocol +
-                                   ": each mean with half of its 95% confidence interval");
+  const Summary& summary = study.summary;
+  std::string text = latex_comment(
+      summary.protocol +
+      ": each mean with half of its 95% confidence interval, and each probability with all of it");
   for (const Row& fact : samples_facts(study)) text += latex_comment(fact[0] + ": " + fact[1]);
   for (const std::string& caution : cautions_of(study)) text += latex_comment(caution);
-  if (study.is_grouped()) return text + latex_tabular(group_table(study.summary, latex_text), 'l');
-  std::vector<Row> rows{{"graph", "$n$", "runs", "unfinished"}};
-  for (const std::string& name : study.summary.times) rows[0].push_back(latex_text(name));
-  for (const auto& [network, setting] : study.summary.samples) {
+  if (study.is_grouped()) return text + latex_tabular(group_table(summary, latex_text), 'l');
+  const bool shows_unfinished = std::ranges::any_of(
+      summary.samples, [](const auto& each) { return each.first.sample.unfinished() > 0; });
+  std::vector<Row> rows{{"graph", "$n$", "runs"}};
+  if (shows_unfinished) rows[0].emplace_back("unfinished");
+  for (const auto& [network, setting] : summary.samples) {
     const Sample& sample = network.sample;
-    rows.push_back({latex_text(place_of({network.label, setting})), std::to_string(sample.size),
-                    std::to_string(sample.runs), std::to_string(sample.unfinished())});
-    for (const std::optional<Statistics>& s : sample.statistics) {
-      rows.back().push_back(s ? rounded(s->mean, *s) : "--");
-      if (s && s->interval) rows.back().back() += " $\\pm$ " + rounded(margin_of(*s), *s);
-    }
+    rows.push_back({latex_text(place_of({network.label, setting})), grouped(sample.size),
+                    grouped(sample.runs)});
+    if (shows_unfinished) rows.back().push_back(grouped(sample.unfinished()));
+  }
+  for (std::size_t i = 0; i < summary.times.size(); ++i) {
+    if (is_left_out_everywhere(summary, i)) continue;
+    rows[0].push_back(latex_text(summary.times[i]));
+    for (std::size_t k = 0; k < summary.samples.size(); ++k)
+      rows[k + 1].push_back(latex_estimate(summary.samples[k].first.sample.statistics[i]));
   }
   return text + latex_tabular(rows, 'l');
 }
