@@ -63,6 +63,40 @@ ClosedForm joined_by_choice(const std::vector<std::pair<std::string, ClosedForm>
   return all;
 }
 
+// Where the operand of the `^` at `sign` ends: the last character of the exponent if `step` is 1,
+// and the first of the base if it is -1.
+std::size_t end_of_operand(const std::string& formula, std::size_t sign, int step) {
+  auto end = static_cast<std::ptrdiff_t>(sign);
+  for (int depth = 0; end + step >= 0 && end + step < std::ssize(formula); end += step) {
+    const char c = formula[end + step];
+    if (c == '(') depth += step;
+    if (c == ')') depth -= step;
+    if (depth < 0 || (depth == 0 && (c == ' ' || c == '-'))) break;
+  }
+  return static_cast<std::size_t>(end);
+}
+
+// Only a bound may have `^`. So a fixed power becomes a product, and a power of 2 becomes a call of
+// a function, which is declared first under the name `power`.
+std::string definition_of(const std::string& name, const std::string& power, std::string formula) {
+  std::string helper;
+  for (std::size_t sign = formula.find('^'); sign != std::string::npos; sign = formula.find('^')) {
+    const std::size_t first = end_of_operand(formula, sign, -1);
+    const std::size_t last = end_of_operand(formula, sign, 1);
+    const std::string base = formula.substr(first, sign - first);
+    const std::string exponent = formula.substr(sign + 1, last - sign);
+    const auto times = words::count(exponent);
+    if (!times) {
+      helper =
+          fmt::format("recursive(64) def {0}(k) = if k <= 0 then 1 else 2 * {0}(k - 1)\n", power);
+    }
+    formula.replace(first, last + 1 - first,
+                    times ? joined(std::vector<std::string>(*times, base), " * ")
+                          : fmt::format("{}({})", power, exponent));
+  }
+  return fmt::format("{}def {} = {}", helper, name, formula);
+}
+
 }  // namespace
 
 void Conjectures::add(const StudyInstance& instance, const InstanceResult& result) {
@@ -206,8 +240,10 @@ std::vector<Conjecture> Conjectures::of(const Summary& summary, const FindSource
                                                  : claim_with_bound(*series.measure, formula);
     const std::string property = fmt::format("property {}: {}", name, claim.value_or(""));
     conjecture.is_claim = claim && loads_with(*series.job, find, property);
-    conjecture.declaration =
-        conjecture.is_claim ? property : fmt::format("def {} = {}", name, formula);
+    std::string power = "two_to";
+    while (hides(protocol, power) || names.contains(power)) power += "'";
+    conjecture.declaration = conjecture.is_claim ? property : definition_of(name, power, formula);
+    if (conjecture.declaration.starts_with("recursive")) names.insert(power);
   }
   return all;
 }

@@ -207,6 +207,24 @@ TEST_F(Paper, ATableOfSamplesHasOnlyTheColumnsThatSaySomething) {
   expect_all(read("t.tex"), {"runs & unfinished & ", "ring:80 & 80 & 2 & 2 & --"});
 }
 
+TEST_F(Paper, AFittedDefinitionWorksInAnyExpression) {
+  const std::string protocol = "protocol hidden\nvar x: bool\nlegitimate: true\n";
+  for (const auto& [value, at_eight] :
+       {std::pair("(n - 1) * (n - 1)", "49"), {"size(subsets(V)) + n * n", "320"}}) {
+    write("m.stab",
+          std::string("module m\nprivate def Value = ") + value + "\nmeasure v: max Value");
+    write("p.stab", protocol + "import m\n");
+    const std::string text =
+        output("settle sweep p.stab --graphs path:2..7 --measure v --fit | grep '^    .*def '");
+    write("p.stab", protocol + text);
+    EXPECT_THAT(output("settle check p.stab --graph path:8 --measure 'max v_fit'"),
+                testing::ContainsRegex(std::string("measure +") + at_eight));
+  }
+  EXPECT_THAT(output("settle sweep population_leader --graphs complete:2..6 --measure "
+                     "expected-steps --scheduler uniform --fit"),
+              HasSubstr("def expected_steps_fit = (n - 1) * (n - 1)\n"));
+}
+
 TEST_F(Paper, NamesStayTextInAPlot) {
   write("odd.stab", "protocol odd\nparam α_1 = 1\nvar x: bool\nmeasure top_λ: max α_1");
   output("settle sweep odd.stab --graphs path:2..3 -p α_1=1,2 --measure top_λ --pgfplots p.tex");

@@ -48,9 +48,9 @@ std::string conjectures_text(const std::vector<Conjecture>& conjectures, Style s
     }
     if (!conjecture.form) continue;
     text += fmt::format(
-        "  {}\n    {}\n",
+        "  {}\n{}",
         conjecture.is_claim ? "To claim it, paste:" : "No claim can state it. To name it, paste:",
-        conjecture.declaration);
+        paragraph(conjecture.declaration, "    ", std::string::npos));
   }
   return text;
 }
