@@ -123,8 +123,8 @@ std::optional<FitSolution> solve(const Shape& shape, const std::vector<FitPoint>
     const auto column = static_cast<std::size_t>(leading - row.begin());
     if (column == unknowns) return std::nullopt;
     if (column > unknowns) continue;
-    const Rational scale = *leading;
-    for (Rational& x : row) x /= scale;
+    const Rational inverse = Rational(1) / *leading;
+    for (Rational& x : row) x *= inverse;
     echelon[column] = std::move(row);
     solution.pivots.push_back(i);
   }

@@ -134,8 +134,8 @@ std::string polynomial_text(const Polynomial& polynomial, const std::vector<std:
   if (rest.size() > 1) {
     for (const Polynomial& sum : sums) factors.push_back("(" + writer.sum(sum) + ")");
   }
-  const std::string text = (rest.size() == 1 && rest.begin()->second < 0 ? "-" : "") +
-                           writer.product(Rational(top), factors);
+  std::string text = (rest.size() == 1 && rest.begin()->second < 0 ? "-" : "") +
+                     writer.product(Rational(top), factors);
   if (!divides) return text;
   if (bottom == 1 || divisor.empty())
     return text + " / " + (divisor.empty() ? bottom.str() : divisor);

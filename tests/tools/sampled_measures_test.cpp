@@ -1,4 +1,6 @@
 // Measures beyond times, in `check` and in `sample`, and the faults and the plots of `sample`.
+#include <fmt/core.h>
+
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <string>
@@ -137,8 +139,9 @@ TEST_F(MeasuresOfRuns, AFaultBeforeTheStartIsDrawnAsCheckAveragesIt) {
          {"expected moves until legitimate",
           "probability of exists q in V: faulty(q) and enabled(q) and before(not enabled(q))"}) {
       const auto exact = nlohmann::json::parse(
-          run("settle check " + arguments +
-              " --scheduler uniform --starts average --json --measure '" + form + "'")
+          run(fmt::format(
+                  "settle check {} --scheduler uniform --starts average --json --measure '{}'",
+                  arguments, form))
               .out);
       expect_near(figures(arguments + " --runs 3000", form),
                   exact["measures"]["measure"]["low"].get<double>());

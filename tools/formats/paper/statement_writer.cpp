@@ -55,7 +55,7 @@ bool StatementWriter::reads_local(std::span<const Statement> block, int local,
 }
 
 std::string StatementWriter::picked(const Statement& statement, const MathFrame& frame) {
-  const std::string value = math_.text(*statement.value, frame);
+  std::string value = math_.text(*statement.value, frame);
   if (statement.pick == Pick::value) return value;
   if (statement.pick == Pick::random) math_.note("Random choices are uniform and independent.");
   return fmt::format("\\kw{{{} element of}}\\br6 {}",
