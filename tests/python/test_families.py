@@ -84,3 +84,24 @@ def test_networkx_and_pandas_are_imported_only_when_used(monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
     with pytest.raises(ImportError, match="to_pandas needs pandas"):
         settle.sweep("dijkstra", "ring:3").to_pandas()
+
+
+def test_a_fit_gives_conjectures():
+    family = settle.sweep("israeli_jalfon", "ring:3..7", measure="expected-steps", fit=True)
+    conjecture = family.conjectures["expected-steps"]
+    assert (len(family), conjecture.sizes) == (5, [3, 4, 5, 6, 7])
+    assert (conjecture.formula, conjecture.claim) == ("n * (n - 1) / 2", None)
+    assert settle.sweep("dijkstra", "ring:3").conjectures == {}
+
+
+def test_drawing_the_page_does_not_write_the_plots_again(tmp_path):
+    family = settle.sweep("dijkstra", "ring:3", measure="steps", pgfplots="plot.tex")
+    (tmp_path / "plot.tex").unlink()
+    family.page()
+    assert not (tmp_path / "plot.tex").exists()
+
+
+def test_rounds_on_counts_are_left_out():
+    sample = settle.sample("population_leader", "complete:200", runs=2)
+    assert (sample.measures["rounds"].left_out, sample.measures["steps"].left_out) == (True, False)
+    assert "rounds  left out" in repr(sample)

@@ -12,6 +12,8 @@ hunts: settle.Family[settle.Report] = settle.hunt("p", graphs="ring:3..5", effor
 mean: float | None = settle.sample("p", "ring:3", runs=5).measures["steps"].mean
 samples: list[settle.Sample] = list(settle.sample("p", graphs="ring:3..5"))
 run: settle.Trace | None = settle.sample("p", "ring:3", run=1).trace
+formula: str | None = settle.sweep("p", "ring:3..6", fit=True).conjectures["steps"].formula
+solutions: list[settle.Solution] = settle.synthesize("p", "ring:3", least="S").solutions
 
 # Under --strict, an `ignore` that hides no error is an error.
 settle.check("p", "ring:3", daemon="centrall")  # type: ignore[arg-type]

@@ -10,12 +10,25 @@ Each function runs the command of its name. A keyword such as `max_moves=100` be
 of settle's manual has the details.
 """
 
-from ._commands import check, hunt, lint, prove, replay, sample, show, simulate, sweep, test
+from ._commands import (
+    check,
+    hunt,
+    lint,
+    prove,
+    replay,
+    sample,
+    show,
+    simulate,
+    sweep,
+    synthesize,
+    test,
+)
 from ._errors import AnswerWarning, Error, Interrupted
 from ._family import Family
 from ._reports import (
     Amount,
     Case,
+    Conjecture,
     Enclosure,
     MeasureDetail,
     Move,
@@ -29,11 +42,13 @@ from ._reports import (
     Trace,
     Verdict,
 )
+from ._synthesis import Solution, Synthesis, Trial
 
 __all__ = [
     "Amount",
     "AnswerWarning",
     "Case",
+    "Conjecture",
     "Enclosure",
     "Error",
     "Family",
@@ -44,10 +59,13 @@ __all__ = [
     "Replay",
     "Report",
     "Sample",
+    "Solution",
     "State",
     "Statistics",
     "Suite",
+    "Synthesis",
     "Trace",
+    "Trial",
     "Verdict",
     "check",
     "hunt",
@@ -58,5 +76,6 @@ __all__ = [
     "show",
     "simulate",
     "sweep",
+    "synthesize",
     "test",
 ]

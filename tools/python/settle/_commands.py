@@ -13,7 +13,17 @@ from ._errors import AnswerWarning, Error, Interrupted, printed_errors, read_err
 from ._family import Family
 from ._pages import Page
 from ._program import Call, Graph, Graphs, Json, Output, Text
-from ._reports import Case, Replay, Report, Sample, Suite, read_report, read_sample
+from ._reports import (
+    Case,
+    Replay,
+    Report,
+    Sample,
+    Suite,
+    read_conjectures,
+    read_report,
+    read_sample,
+)
+from ._synthesis import Synthesis, read_synthesis
 
 Parameters = Mapping[str, object] | None
 Names = str | Iterable[str] | None
@@ -114,6 +124,31 @@ def sample(protocol: Text, graph: Graph | None = None, **options: object) -> Any
     return _answer("sample", protocol, {"graph": graph, **options})
 
 
+def synthesize(
+    protocol: Text, graphs: Graphs, *,
+    param: Parameters = None, daemon: Daemon = None, property: Names = None,
+    least: str | None = None, **options: object,
+) -> Synthesis:  # fmt: skip
+    """Fills the holes of a protocol so that it is correct on each instance of a family.
+
+    That there is no solution is an answer, and raises nothing.
+    """
+    options.update(graphs=graphs, param=param, daemon=daemon, property=property, least=least)
+    call = Call("synthesize", {"json": True, **options})
+    call.add_protocol(protocol)
+    output = call.run()
+    lines = output.json_lines()
+    errors = [read_error(e, call.graph_files) for line in lines for e in line.get("errors", [])]
+    reports = [line for line in lines if "errors" not in line]
+    result = read_synthesis(reports[0], output.status) if reports else None
+    _raise_failure(output, result, errors)
+    if result is None:
+        raise Error(f"the program gave no report\n{output.stderr}")
+    for message in _doubts(reports) if result.solutions else []:
+        warnings.warn(message, AnswerWarning, stacklevel=2)
+    return result
+
+
 def replay(saved: Report | Family[Report] | Text, **options: object) -> Replay:
     """Checks the traces and proofs of a report, a family, or a file of JSON, step by step."""
     call = Call("replay", options)
@@ -182,7 +217,8 @@ def _answer(command: str, protocol: Text, options: dict[str, object]) -> Any:
 
     lines = output.json_lines()
     errors = [read_error(e, call.graph_files) for line in lines for e in line.get("errors", [])]
-    lines = [line for line in lines if "errors" not in line]
+    conjectures = read_conjectures(lines)
+    lines = [line for line in lines if "errors" not in line and "conjectures" not in line]
     page = Page(call, output, may_repeat=html is None and not draws and not output.interrupted)
 
     def read(line: Json, page: Page | None = None) -> Any:
@@ -192,7 +228,8 @@ def _answer(command: str, protocol: Text, options: dict[str, object]) -> Any:
 
     result = None
     if call.has("graphs") and (lines or not errors):
-        result = Family(page, [read(line) for line in lines], output.status, output.stderr)
+        members = [read(line) for line in lines]
+        result = Family(page, members, output.status, output.stderr, conjectures)
         errors += [member.error for member in result if member.error]
     elif lines:
         result = read(lines[0], page)

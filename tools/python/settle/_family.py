@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from ._pages import Shown
 from ._program import Json
-from ._reports import Amount, Enclosure, Report, Sample
+from ._reports import Amount, Conjecture, Enclosure, Report, Sample
 
 if TYPE_CHECKING:
     import pandas
@@ -27,12 +27,14 @@ class Family(Shown, Sequence[Member]):
     """A sequence with the result of each instance, smallest first.
 
     `status` is the exit status. `summary` is the program's own account, which says what was
-    skipped or not varied, and whether a limit left instances out.
+    skipped or not varied, and whether a limit left instances out. After `fit=True`, `conjectures`
+    has one for each measure.
     """
 
     _members: list[Member]
     status: int
     summary: str
+    conjectures: dict[str, Conjecture]
 
     @property
     def ok(self) -> bool:

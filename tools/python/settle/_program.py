@@ -29,7 +29,7 @@ _INPUTS = "/dev/stdin/"
 
 _REPEATED = {"eval", "initial", "measure"}  # their values may have commas
 _SWITCHES = {"blocks", "serialization", "symmetry", "tables"}
-_OUTPUTS = {"certificate", "csv", "dot", "itf", "latex", "tikz"}
+_OUTPUTS = {"certificate", "csv", "dot", "itf", "latex", "output", "pgfplots", "tikz"}
 _SECONDS_TO_STOP = 3  # the program promises one
 
 

@@ -93,7 +93,8 @@ class MeasureDetail:
 class Statistics:
     """A measure over the finished runs. `low` and `high` are the 95% interval of the mean.
 
-    A figure is None if too few runs finished.
+    A figure is None if too few runs finished, or if the measure is `left_out`, as the rounds of a
+    large population are.
     """
 
     mean: float | None
@@ -104,6 +105,24 @@ class Statistics:
     median: int | None
     max: int | None
     quantiles: dict[int, int]
+    left_out: bool
+    json: Json = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Conjecture:
+    """A formula that fits a measure of a sweep, or else the `reason` why there is none.
+
+    The declaration to paste into the protocol is the `claim` or the `definition`.
+    """
+
+    formula: str | None
+    reason: str | None
+    claim: str | None
+    definition: str | None
+    gives: Literal["each", "worst"] | None
+    sizes: list[int]
+    left_out: list[int]
     json: Json = field(repr=False)
 
 
@@ -178,10 +197,7 @@ class Sample(Result):
     measures: dict[str, Statistics]
 
     def __repr__(self) -> str:
-        means = [
-            (name, "unknown" if figures.mean is None else f"mean {figures.mean:g}")
-            for name, figures in self.measures.items()
-        ]
+        means = [(name, _mean(figures)) for name, figures in self.measures.items()]
         return self._summary([("runs", f"{self.runs}, {self.unfinished} unfinished"), *means])
 
 
@@ -216,7 +232,7 @@ class Suite:
     text: str = field(repr=False)
 
 
-Record = TypeVar("Record", Trace, Property, MeasureDetail, Statistics, Report, Sample)
+Record = TypeVar("Record", Trace, Property, MeasureDetail, Statistics, Conjecture, Report, Sample)
 
 
 def _record(kind: type[Record], json: Json, **converted: Any) -> Record:
@@ -264,6 +280,17 @@ def _property(json: Json) -> Property:
 def _statistics(json: Json) -> Statistics:
     quantiles = {int(percent): value for percent, value in json.get("quantiles", {}).items()}
     return _record(Statistics, json, quantiles=quantiles)
+
+
+def _mean(figures: Statistics) -> str:
+    if figures.left_out:
+        return "left out"
+    return "unknown" if figures.mean is None else f"mean {figures.mean:g}"
+
+
+def read_conjectures(lines: list[Json]) -> dict[str, Conjecture]:
+    found = (item for line in lines for item in line.get("conjectures", {}).items())
+    return {name: _record(Conjecture, each) for name, each in found}
 
 
 def _parameter(value: object) -> object:
