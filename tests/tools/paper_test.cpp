@@ -208,21 +208,20 @@ TEST_F(Paper, ATableOfSamplesHasOnlyTheColumnsThatSaySomething) {
 }
 
 TEST_F(Paper, AFittedDefinitionWorksInAnyExpression) {
-  const std::string protocol = "protocol hidden\nvar x: bool\nlegitimate: true\n";
-  for (const auto& [value, at_eight] :
-       {std::pair("(n - 1) * (n - 1)", "49"), {"size(subsets(V)) + n * n", "320"}}) {
-    write("m.stab",
-          std::string("module m\nprivate def Value = ") + value + "\nmeasure v: max Value");
-    write("p.stab", protocol + "import m\n");
-    const std::string text =
-        output("settle sweep p.stab --graphs path:2..7 --measure v --fit | grep '^    .*def '");
-    write("p.stab", protocol + text);
-    EXPECT_THAT(output("settle check p.stab --graph path:8 --measure 'max v_fit'"),
-                testing::ContainsRegex(std::string("measure +") + at_eight));
-  }
-  EXPECT_THAT(output("settle sweep population_leader --graphs complete:2..6 --measure "
-                     "expected-steps --scheduler uniform --fit"),
-              HasSubstr("def expected_steps_fit = (n - 1) * (n - 1)\n"));
+  const auto pasted_at_nine = [&](const std::string& steps) {
+    const std::string protocol =
+        "protocol count_up\ndaemon central\nglobal var x: 0..400\ninitial: x == 0\n"
+        "legitimate: terminal\naction Up: p == root and x < " +
+        steps + " -> x := x + 1\n";
+    write("p.stab", protocol);
+    write("p.stab", protocol + output("settle sweep p.stab --graphs path:2..8 --measure "
+                                      "expected-steps --fit | grep '^    .*def '"));
+    return output(
+        "settle check p.stab --graph path:9 --property closure --measure 'max expected_steps_fit'");
+  };
+  EXPECT_THAT(pasted_at_nine("(n - 1) * (n - 1)"), testing::ContainsRegex("measure +64"));
+  EXPECT_THAT(read("p.stab"), HasSubstr("def expected_steps_fit = (n - 1) * (n - 1)\n"));
+  EXPECT_THAT(pasted_at_nine("size(subsets(V)) + n * n"), testing::ContainsRegex("measure +593"));
 }
 
 TEST_F(Paper, NamesStayTextInAPlot) {
