@@ -81,6 +81,15 @@ TEST_F(Page, PlotsASampleAgainstWhateverVaries) {
   EXPECT_EQ(browser.texts(".legend span"), "gnp:9");
 }
 
+TEST_F(Page, AMeasureThatIsLeftOutHasNoPlot) {
+  show("settle sample population_leader --graphs complete:200,300 --runs 3");
+  EXPECT_THAT(browser.texts("h5"), HasSubstr("mean steps"));
+  EXPECT_THAT(browser.texts("h5"), testing::Not(HasSubstr("rounds")));
+  show("settle sample population_leader --graphs complete:5,300 --runs 3");
+  EXPECT_THAT(browser.texts("h5"), HasSubstr("mean rounds"));
+  expect_true("all('.plot circle').length == 5 && all('.missing').length == 0");
+}
+
 TEST_F(Page, PlotsAHistogram) {
   show("settle check herman --graph ring:3 --histogram steps --list 'not legitimate'");
   EXPECT_EQ(browser.texts(".bar title"), "steps 0: 6 starts|steps unbounded: 2 starts");

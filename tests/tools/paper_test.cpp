@@ -210,7 +210,7 @@ TEST_F(Paper, ATableOfSamplesHasOnlyTheColumnsThatSaySomething) {
 TEST_F(Paper, AFittedDefinitionWorksInAnyExpression) {
   const auto pasted_at_nine = [&](const std::string& steps) {
     const std::string protocol =
-        "protocol count_up\ndaemon central\nglobal var x: 0..400\ninitial: x == 0\n"
+        "protocol count_up\ndaemon central\nglobal var x: 0..600\ninitial: x == 0\n"
         "legitimate: terminal\naction Up: p == root and x < " +
         steps + " -> x := x + 1\n";
     write("p.stab", protocol);
