@@ -165,10 +165,10 @@ TEST_F(Paper, CrowdedValuesArePlottedFromTheLeast) {
   const std::string sample = "settle sample far.stab --runs 3 --measure b --pgfplots p.tex ";
   output(sample + "--graph path:2 -p B=123456789012");
   expect_all(read("p.tex"), {"\\par\\begin{tikzpicture}", "(0,3) (1,0)", "xtick={0.5}",
-                             "xticklabels={{123,456,789,012}}"});
+                             "xticklabels={$123{,}456{,}789{,}012$}"});
   output(sample + "--graphs path:2 -p B=123456789012,123456789013");
   expect_all(read("p.tex"), {"(0,123456789012)", "(1,123456789013)", "xtick={0,1}",
-                             "xticklabels={{123,456,789,012},{123,456,789,013}}"});
+                             "xticklabels={$123{,}456{,}789{,}012$,$123{,}456{,}789{,}013$}"});
 }
 
 TEST_F(Paper, EachAxisHasItsOwnScale) {

@@ -49,10 +49,13 @@ std::string coordinate(double x, double y) {
 
 bool is_whole(double value) { return value == std::floor(value) && std::abs(value) < 0x1p63; }
 
+// Each comma has braces of its own, since TeX takes those off a list of one label.
 std::string tick_label(double value) {
-  const std::string text =
+  const std::string digits =
       is_whole(value) ? signed_grouped(static_cast<std::int64_t>(value)) : plot_number(value);
-  return value < 0 ? fmt::format("{{$-${}}}", text.substr(1)) : fmt::format("{{{}}}", text);
+  std::string label;
+  for (const char c : digits) label += c == ',' ? "{,}" : std::string(1, c);
+  return fmt::format("${}$", label);
 }
 
 // The least of 1, 2 and 5 times a power of ten that is no less than `least`.
