@@ -151,6 +151,79 @@ TEST_F(Paper, ASampleHasMeansOrAHistogram) {
   EXPECT_THAT(read("p.tex"), AllOf(HasSubstr("ybar interval"), HasSubstr("(3.5,9) (4.5,0)")));
 }
 
+TEST_F(Paper, ANegativeValueKeepsItsSign) {
+  EXPECT_THAT(output("settle check dijkstra --graph ring:3 --measure 'max -1' --property closure"),
+              testing::ContainsRegex("measure +-1[ \n]"));
+  EXPECT_THAT(
+      output("settle sweep dijkstra --graphs ring:3..4 --measure 'min -1000 * n' --html p.html"),
+      AllOf(HasSubstr(" -3,000"), HasSubstr(" -4,000")));
+  EXPECT_THAT(read("p.html"), HasSubstr("-4,000"));
+}
+
+TEST_F(Paper, CrowdedValuesArePlottedFromTheLeast) {
+  write("far.stab", "protocol far\nparam B = 0\nvar x: bool\nlegitimate: true\nmeasure b: max B");
+  const std::string sample = "settle sample far.stab --runs 3 --measure b --pgfplots p.tex ";
+  output(sample + "--graph path:2 -p B=123456789012");
+  expect_all(read("p.tex"), {"\\par\\begin{tikzpicture}", "(0,3) (1,0)", "xtick={0.5}",
+                             "xticklabels={$123{,}456{,}789{,}012$}"});
+  output(sample + "--graphs path:2 -p B=123456789012,123456789013");
+  expect_all(read("p.tex"), {"(0,123456789012)", "(1,123456789013)", "xtick={0,1}",
+                             "xticklabels={$123{,}456{,}789{,}012$,$123{,}456{,}789{,}013$}"});
+}
+
+TEST_F(Paper, EachAxisHasItsOwnScale) {
+  write("far.stab", "protocol far\nparam B = 0\nvar x: bool\nlegitimate: true");
+  const auto plot = [&](const std::string& values, const std::string& measure) {
+    output("settle sample far.stab --graphs path:2 --runs 2000 --pgfplots p.tex -p B=" + values +
+           " --measure '" + measure + "'");
+    return read("p.tex");
+  };
+  EXPECT_THAT(plot("1,100", "max B + 100"),
+              AllOf(HasSubstr("xmode=log"), Not(HasSubstr("ymode=log"))));
+  EXPECT_THAT(plot("1,10", "max B * B"),
+              AllOf(Not(HasSubstr("xmode=log")), HasSubstr("ymode=log")));
+  write("far.stab", "protocol far\nparam B = 0\nvar x: 0..199\nlegitimate: true");
+  EXPECT_THAT(plot("1,200", "probability of root.x < B within 0 steps"),
+              AllOf(HasSubstr("xmode=log"), Not(HasSubstr("ymode=log"))));
+}
+
+TEST_F(Paper, AMeasureThatIsLeftOutHasNoPoint) {
+  const std::string sample = "settle sample population_leader --runs 2 --pgfplots p.tex --graphs ";
+  output(sample + "complete:5,200");
+  EXPECT_THAT(read("p.tex"), AllOf(HasSubstr("mean rounds"), Not(HasSubstr("no run"))));
+  output(sample + "complete:200,300");
+  EXPECT_THAT(read("p.tex"), AllOf(HasSubstr("mean steps"), Not(HasSubstr("mean rounds"))));
+}
+
+TEST_F(Paper, ATableOfSamplesHasOnlyTheColumnsThatSaySomething) {
+  output(
+      "settle sample herman --graph ring:3 --runs 3 --latex t.tex --measure 'p: probability of "
+      "true'");
+  expect_all(read("t.tex"), {"graph & $n$ & runs & p ", "ring:3 & 3 & 3 & 1.00 [0.44, 1.00] "});
+  output("settle sample population_leader --graph complete:1000 --runs 2 --latex t.tex");
+  EXPECT_THAT(read("t.tex"), AllOf(HasSubstr("complete:1000 & 1,000 & 2 & "), HasSubstr("$\\pm$"),
+                                   Not(HasSubstr("& rounds"))));
+  output("settle sample matching --graph ring:80 --runs 2 --max-moves 1 --latex t.tex", 3);
+  expect_all(read("t.tex"), {"runs & unfinished & ", "ring:80 & 80 & 2 & 2 & --"});
+}
+
+TEST_F(Paper, AFittedDefinitionWorksInAnyExpression) {
+  const auto pasted_at_nine = [&](const std::string& steps) {
+    const std::string protocol =
+        "protocol count_up\ndaemon central\nglobal var x: 0..600\ninitial: x == 0\n"
+        "legitimate: terminal\naction Up: p == root and x < " +
+        steps + " -> x := x + 1\n";
+    write("p.stab", protocol);
+    write("p.stab", protocol + output("settle sweep p.stab --graphs path:2..8 --measure "
+                                      "expected-steps --fit | grep '^    .*def '"));
+    return output(
+        "settle check p.stab --graph path:9 --property closure --measure 'max expected_steps_fit'");
+  };
+  EXPECT_THAT(pasted_at_nine("(n - 1) * (n - 1)"), testing::ContainsRegex("measure +64"));
+  EXPECT_THAT(read("p.stab"), HasSubstr("def expected_steps_fit = (n - 1) * (n - 1)\n"));
+  EXPECT_THAT(pasted_at_nine("size(subsets(V)) + n * n"), testing::ContainsRegex("measure +593"));
+}
+
 TEST_F(Paper, NamesStayTextInAPlot) {
   write("odd.stab", "protocol odd\nparam α_1 = 1\nvar x: bool\nmeasure top_λ: max α_1");
   output("settle sweep odd.stab --graphs path:2..3 -p α_1=1,2 --measure top_λ --pgfplots p.tex");
