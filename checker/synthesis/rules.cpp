@@ -226,6 +226,20 @@ std::vector<Rule> rules_before(std::size_t last, const std::vector<Simple>& valu
     }
     rules.push_back(std::move(best).value());
   }
+  // A later rule may have made an earlier one needless.
+  for (std::size_t needless = rules.size(); needless-- > 0;) {
+    Entries open = ~Entries(right[last].size());
+    bool is_right = true;
+    for (std::size_t i = 0; i < rules.size(); ++i) {
+      if (i == needless) continue;
+      Entries settled = open;
+      for (const Test* test : rules[i].tests) settled &= test->entries;
+      is_right = is_right && settled.is_subset_of(right[rules[i].value]);
+      open -= settled;
+    }
+    if (is_right && open.is_subset_of(right[last]))
+      rules.erase(rules.begin() + static_cast<std::ptrdiff_t>(needless));
+  }
   return rules;
 }
 

@@ -4,6 +4,7 @@
 
 #include "checker/synthesis/tuning.h"
 #include "checker/synthesis/whole_network.h"
+#include "core/model/too_many_terms.h"
 
 namespace settle::synthesis {
 
@@ -24,13 +25,13 @@ Search::Network& Search::network(std::size_t goal) {
 
 void Search::begin(const std::vector<Renaming>& renamings, bool excludes_renamed) {
   if (renamings.size() <= tuning::listed_renamings) renamings_ = renamings;
-  learn_on(0);
   if (excludes_renamed) exclude_renamed(renamings, formula_);
   std::int64_t steps_left = tuning::whole_steps;
   for (std::size_t goal = 0; goal < goals_.size() && steps_left > 0; ++goal) {
     Network& tiny = network(goal);
     const bool has_multisets = tiny.compiled.has_alike_members();
     if (goal > 0 && !tiny.compiled.is_small() && !has_multisets) break;
+    learn_on(goal);
     const std::size_t most = goal == 0       ? tuning::first_whole_network
                              : has_multisets ? tuning::whole_population
                                              : tuning::later_whole_network;
@@ -65,6 +66,8 @@ bool Search::learn_on(std::size_t goal) {
   std::vector<Refutation> refutations;
   try {
     refutations = check(goal, candidate_);
+  } catch (const TooManyTerms& limit) {
+    throw Unfinished(Unfinished::Cause::size, limit.what());
   } catch (const Error& error) {
     const Lesson lesson = lessons.from_error(candidate_);
     if (lesson.empty()) throw;

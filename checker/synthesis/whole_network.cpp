@@ -99,9 +99,12 @@ class WholeNetwork {
            std::ranges::any_of(network_.questions(), is_about_steps);
   }
 
-  // Under the other kinds of fairness, short loops make better lessons.
+  // Short loops make better lessons, unless they need a way from `initial` or there are none. With
+  // a lossy channel, an execution that takes every step need not be fair.
   bool is_about_reaching(const Query& query) const {
-    return model_.daemon().fairness == Fairness::global || query.coins == Coins::random;
+    return (model_.daemon().fairness == Fairness::global || query.coins == Coins::random ||
+            model_.instance().declared()->initial) &&
+           std::ranges::none_of(model_.instance().protocol().variables, &Variable::lossy);
   }
 
   // The members of a population are put in the order of their states.

@@ -113,6 +113,19 @@ TEST_F(Synthesize, RepairsAGuardWithIdsAndFindsAPopulationProtocol) {
   EXPECT_EQ(synthesized(elect, 1)["outcome"], "none");  // to stabilize takes n states
 }
 
+TEST_F(Synthesize, ShowsThatExactMajorityNeedsFourStates) {
+  write("majority.stab", R"(protocol majority param S = 4 var x: 0..S-1 const vote: 0..1
+      hole First(a: 0..S-1, b: 0..S-1): 0..S-1
+      hole Second(a: 0..S-1, b: 0..S-1): 0..S-1
+      hole Says(a: 0..S-1): bool
+      def Ayes = count(q in V: q.vote == 1)
+      initial: (forall q in V: q.x == q.vote) and 2 * Ayes != n
+      interaction Meet(a, b): true -> let old = a.x; a.x := First(old, b.x); b.x := Second(old, b.x)
+      property right: eventually always forall q in V: Says(q.x) == (2 * Ayes > n))");
+  EXPECT_EQ(synthesized("majority.stab --graphs complete:2..5 -p S=3", 1)["outcome"], "none");
+  EXPECT_EQ(synthesized("majority.stab --graphs complete:2..3")["outcome"], "found");
+}
+
 TEST_F(Synthesize, WritesTuplesWithTheirFields) {
   write("pair.stab", R"(protocol pair var x: bool action A: p.x -> p.x := false
       hole K(a: set of 0..1): (u: 0..1, v: bool)
@@ -145,6 +158,10 @@ TEST_F(Synthesize, ReportsAnErrorThatNoFillingAvoids) {
   output("sed 's/Next(pred(p).x, p.x) ->/Next(pred(p).x + 1, p.x) ->/' copy.stab > wide.stab");
   expect_refusal("settle synthesize wide.stab --graphs ring:3",
                  "the argument `left` of `Next` is 2, outside its type 0..1");
+  write("late.stab", R"(protocol late var x: bool hole F(d: 1..1): bool
+      action A: p.x != F(degree(p)) -> p.x := not p.x
+      property z: eventually terminal)");
+  expect_refusal("settle synthesize late.stab --graphs path:2..3", "the argument `d` of `F` is 2");
   expect_refusal("settle synthesize copy.stab --graphs ring:2..3 -p S=n",
                  "has other types on ring:3");
   expect_refusal("settle synthesize copy.stab --graphs ring:2 -p S=65", "4096 combinations");
