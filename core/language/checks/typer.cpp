@@ -283,7 +283,7 @@ Type Typer::call_type(const Expr& expr, Frame& frame) {
 Type Typer::hole_type(const Hole& hole, const std::vector<ExprPtr>& arguments, Frame& frame) {
   const auto type_without_processes = [&](const TypeExpr& written) {
     Frame empty;
-    const Type type = declared(written, empty);
+    Type type = declared(written, empty);
     if (!type.has_process()) return type;
     return refuse(Error("the types of a hole cannot hold processes", written.span,
                         "one filling serves every network, so take an id or a port instead"));

@@ -40,7 +40,7 @@ std::string work_of(const Attempt& attempt) {
 std::vector<Row> synthesis_facts(const SynthesisReport& report, const SynthesisSpec& spec) {
   std::vector<Row> rows;
   for (const auto& [name, value] : spec.study.parameters)
-    rows.push_back({"parameter", name + " = " + value});
+    rows.push_back({"parameter", fmt::format("{} = {}", name, value)});
   for (const std::string& condition : spec.study.initial) rows.push_back({"initial", condition});
   if (!spec.study.faults.empty()) rows.push_back({"faults", spec.study.faults});
   if (report.attempts.empty()) return rows;
