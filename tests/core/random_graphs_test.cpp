@@ -88,7 +88,9 @@ TEST(RandomGraphs, BadArgumentsAreRefused) {
   EXPECT_THAT(refusal_of_graph("hypercube:99"), HasSubstr("limit of 1024"));
   const LargeNetworks large;
   EXPECT_THAT(refusal_of_graph("ring:2000000"), HasSubstr("limit of 1048576 nodes"));
-  EXPECT_THAT(refusal_of_graph("complete:100000"), HasSubstr("links"));
+  // A population can name this graph, but its links are too many to list.
+  EXPECT_THAT([] { Network{read_graph("complete:100000")}; },
+              testing::ThrowsMessage<Error>(HasSubstr("links")));
   EXPECT_THAT(refusal_of_graph("gnp:100000+p=0.5"), HasSubstr("links"));
 }
 
