@@ -85,10 +85,12 @@ void compare(const Instance& drawn, Counts& counts) {
   }
 }
 
-void play(std::uint64_t usual_cases, const std::function<Drawn(std::uint64_t)>& draw,
+// The environment variable `how_many` may ask for another number of cases than the usual one.
+void play(const char* how_many, std::uint64_t usual_cases,
+          const std::function<Drawn(std::uint64_t)>& draw,
           const std::vector<std::string>& expected) {
   const std::uint64_t first = setting("SETTLE_SEED", 1);
-  const std::uint64_t cases = setting("SETTLE_CASES", usual_cases);
+  const std::uint64_t cases = setting(how_many, usual_cases);
   Counts counts;
   for (std::uint64_t seed = first; seed < first + cases && !testing::Test::HasFailure(); ++seed) {
     const Drawn drawn = draw(seed);
@@ -107,7 +109,7 @@ void play(std::uint64_t usual_cases, const std::function<Drawn(std::uint64_t)>& 
 }
 
 TEST(LivenessProofs, AgreeWithCheck) {
-  play(300,
+  play("SETTLE_CASES", 300,
        [](std::uint64_t seed) {
          const Case drawn = generate(seed);
          return Drawn{drawn.text(), [drawn] { return drawn.instance(); }};
@@ -117,7 +119,7 @@ TEST(LivenessProofs, AgreeWithCheck) {
 }
 
 TEST(LivenessProofs, UseALemmaOnlyWhereItApplies) {
-  play(40,
+  play("SETTLE_PROOFS", 40,
        [](std::uint64_t seed) {
          const ScopedClaims drawn = draw_scoped_claims(seed);
          std::string text = drawn.protocol;
@@ -133,7 +135,7 @@ TEST(LivenessProofs, UseALemmaOnlyWhereItApplies) {
 }
 
 TEST(LivenessProofs, AgreeWithCheckInOtherModels) {
-  play(300,
+  play("SETTLE_MODELS", 300,
        [](std::uint64_t seed) {
          const ModelCase drawn = generate_model(seed);
          return Drawn{"# " + drawn.graph + "\n" + drawn.text,

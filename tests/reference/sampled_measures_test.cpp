@@ -114,7 +114,7 @@ TEST(SampledMeasures, AgreeWithTheExactOnes) {
 }
 
 TEST(SampledMeasures, AlsoWithFaultsAndChannels) {
-  const std::uint64_t cases = setting("SETTLE_CASES", 60);
+  const std::uint64_t cases = setting("SETTLE_MODELS", 60);
   Comparisons made;
   for (std::uint64_t seed = 0; seed < cases && !HasFailure(); ++seed) {
     const ModelCase drawn = generate_model(seed);
