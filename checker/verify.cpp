@@ -68,6 +68,10 @@ void run_proofs(Driver& driver, const Instance& instance, const Request& request
   const bool tries_diagrams = is_large && request.may_exhaust && cost->may_compile;
   if (driver.has_open_claims() && is_large) {
     driver.run(short_hunts(std::min(deep_effort(), proof_tuning::effort_of_a_first_hunt)));
+    if (tries_diagrams && std::ranges::any_of(instance.protocol().claims, &Claim::lemma)) {
+      driver.run_side_by_side(
+          {refutation_on_diagrams(std::min(deep_effort(), proof_tuning::effort_before_lemmas))});
+    }
     try_with_lemmas(driver, solver, instance.protocol(), request);
   }
   std::vector<Turn> turns{solver.induction(deep)};

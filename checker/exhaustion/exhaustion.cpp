@@ -140,7 +140,7 @@ class Exhaustion : public Engine {
 };
 
 // It may be tried twice, so it does not warn about the actions. It needs a report of its own.
-class DiagramsOnly final : public Exhaustion {
+class DiagramsOnly : public Exhaustion {
  public:
   DiagramsOnly(const Setting& setting, double effort)
       : Exhaustion(setting, ExhaustionCost{0, Store::diagrams}) {
@@ -168,6 +168,19 @@ class DiagramsOnly final : public Exhaustion {
   }
 };
 
+class DiagramsThatRefute final : public DiagramsOnly {
+ public:
+  using DiagramsOnly::DiagramsOnly;
+
+  ClaimResult answer(int claim) override {
+    const std::vector<Warning> warnings = report_.warnings;
+    ClaimResult result = DiagramsOnly::answer(claim);
+    if (result.verdict == Verdict::fails) return result;
+    report_.warnings = warnings;
+    return {};
+  }
+};
+
 }  // namespace
 
 Turn exhaustion() { return {"the configurations", maker_of<Exhaustion>(std::nullopt)}; }
@@ -178,6 +191,10 @@ Turn exhaustion(const ExhaustionCost& cost) {
 
 Turn exhaustion_on_diagrams(double effort) {
   return {"the configurations", maker_of<DiagramsOnly>(effort), Turn::Reason::is_left_out};
+}
+
+Turn refutation_on_diagrams(double effort) {
+  return {"the configurations", maker_of<DiagramsThatRefute>(effort), Turn::Reason::is_left_out};
 }
 
 }  // namespace settle

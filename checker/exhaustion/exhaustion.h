@@ -37,5 +37,7 @@ Turn exhaustion();
 Turn exhaustion(const ExhaustionCost& cost);
 // The same on decision diagrams alone, whose cost no estimate can tell. They stop at this effort.
 Turn exhaustion_on_diagrams(double effort);
+// The same, but a true claim stays open, for an engine that gives a proof which can be read.
+Turn refutation_on_diagrams(double effort);
 
 }  // namespace settle

@@ -77,6 +77,7 @@ constexpr std::size_t most_instances = 40'000;     // They have up to this many 
 // Proofs of liveness and time on one network.
 constexpr std::int64_t work_of_a_first_try = 2'000'000;   // The try without lemmas gets this much work at most.
 constexpr double effort_of_a_first_hunt = 0.03;           // If it fails, a hunt with this effort comes before the next.
+constexpr double effort_before_lemmas = 0.1;              // With this effort, decision diagrams try to refute a claim first.
 constexpr std::int64_t loop_parts = 8;                    // One of this many parts of the budget is kept to look for a loop.
 constexpr std::int64_t invariant_parts = 4;               // A search for an invariant gets one of this many parts of what is left.
 constexpr std::int64_t work_of_a_local_goal = 100'000;    // A goal about a few processes is given up after this much work.

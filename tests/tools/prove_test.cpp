@@ -139,6 +139,13 @@ query soon: eventually legitimate within 8 steps
   }
 }
 
+TEST_F(ProveCommand, RefutesOnDiagramsBeforeItProvesTheLemmas) {
+  const std::string text =
+      output("settle prove dijkstra --graph ring:12 -p K=11 --property convergence", 1);
+  EXPECT_THAT(text, HasSubstr("convergence  fails  by exhaustion"));
+  EXPECT_THAT(text, testing::Not(HasSubstr("lemma;")));
+}
+
 TEST_F(ProveCommand, HandlesWideIntegers) {
   write("wide.stab",
         "protocol wide\nvar x: 0..1000000000000\n"
