@@ -7,16 +7,11 @@
 #include <vector>
 
 #include "core/language/checks/checks.h"
+#include "core/language/conjuncts.h"
 #include "core/language/walk.h"
 
 namespace settle {
 namespace {
-
-void split_conjunction(const ExprPtr& condition, std::vector<ExprPtr>& parts) {
-  if (!condition) return;
-  if (condition->kind != ExprKind::logical_and) return parts.push_back(condition);
-  for (const ExprPtr& operand : condition->operands) split_conjunction(operand, parts);
-}
 
 constexpr std::array fault_names{"none",  "transient", "link",
                                  "crash", "byzantine", "byzantine-broadcast"};
@@ -91,10 +86,8 @@ void check_models(const Protocol& protocol, ErrorLog& log) {
 }
 
 InitialAroundFault initial_around_fault(const Protocol& protocol) {
-  std::vector<ExprPtr> parts;
-  split_conjunction(protocol.initial, parts);
   InitialAroundFault sides;
-  for (const ExprPtr& part : parts) {
+  for (const ExprPtr& part : conjuncts_of(protocol.initial)) {
     using enum ExprKind;
     const bool only_after = mentions(protocol, *part, {faulty, crashed, before}) ||
                             part->span.source->name.starts_with("--");

@@ -8,6 +8,7 @@
 #include <set>
 #include <vector>
 
+#include "core/language/conjuncts.h"
 #include "core/language/models.h"
 #include "tools/formats/paper/math_writer.h"
 #include "tools/formats/paper/statement_writer.h"
@@ -51,17 +52,6 @@ constexpr const char* box_macros =
       \settleBlock{\settleName-4.1em}{##3}\fi}#2}
 \small\raggedright\parskip=1pt \binoppenalty=3000 \relpenalty=2000
 )tex";
-
-void add_conjuncts(const ExprPtr& expr, std::vector<ExprPtr>& all) {
-  if (expr->kind != ExprKind::logical_and) return all.push_back(expr);
-  for (const ExprPtr& operand : expr->operands) add_conjuncts(operand, all);
-}
-
-std::vector<ExprPtr> conjuncts_of(const ExprPtr& expr) {
-  std::vector<ExprPtr> all;
-  if (expr) add_conjuncts(expr, all);
-  return all;
-}
 
 // The kind of a condition inside its `forall`s.
 ExprKind innermost_kind(const Expr& expr) {
